@@ -1,0 +1,8 @@
+package dev.ttfleet.agent.log;
+
+import dev.ttfleet.common.link.LogId;
+
+/** Where logs are written. */
+public interface Logs {
+    Log open(LogId id);
+}

@@ -1,0 +1,34 @@
+package dev.ttfleet.agent.run;
+
+import dev.ttfleet.common.work.Result;
+import dev.ttfleet.common.work.Tree;
+import dev.ttfleet.common.work.Unit;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Does the work of attempts. Each call blocks its own thread until the attempt's processes are gone, and never throws. */
+public interface Runner {
+    /** Fetches and builds a tree. */
+    Result prepare(String attempt, Tree tree, Halt halt);
+
+    /** Runs a unit. Hands it back if its tree is not ready. */
+    Ran run(String attempt, Unit unit, Seat seat, Halt halt);
+
+    /** The keys of the trees that are ready. Quick. */
+    List<String> readyTrees();
+
+    /** Names the trees, besides those in use, whose folders must not be reused or evicted. Quick. */
+    void keep(Set<String> treeKeys);
+
+    /** Why the host can take no work now, such as a full disk. Quick. */
+    Optional<String> unavailable();
+
+    /**
+     * An attempt's result, and the state in which it left the board.
+     *
+     * @param killed whether the test was killed in mid-run, or hung, or found the board wedged: the board needs a reset
+     * @param hung whether the test itself hung, so that a triage has something to look at
+     */
+    record Ran(Result result, boolean killed, boolean hung) {}
+}

@@ -1,0 +1,20 @@
+package dev.ttfleet.agent.run;
+
+import dev.ttfleet.common.work.Board;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** The board that a unit runs on, as the test needs to know it. */
+public interface Seat {
+    Board board();
+
+    /** Its chips' full lower-case PCI addresses. */
+    List<String> pci();
+
+    /** Its chips' device node numbers, as they are now. */
+    List<Integer> nodes();
+
+    /** The processes that the driver shows as holding each of this host's other boards, by board id. */
+    Map<String, Set<Long>> holdersElsewhere();
+}

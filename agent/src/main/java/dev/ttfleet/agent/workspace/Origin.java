@@ -1,0 +1,22 @@
+package dev.ttfleet.agent.workspace;
+
+import dev.ttfleet.common.link.Submodule;
+import dev.ttfleet.common.work.Checkout;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+
+/** The coordinator as a source of code. An agent contacts no other git remote. */
+public interface Origin {
+    /** The URL that git fetches a mirror from. Any commit in it can be fetched by its id. */
+    String url(String mirror);
+
+    /** Variables that give git the token and the CA for {@link #url}. They must reach no build, test or log. */
+    Map<String, String> gitEnvironment();
+
+    /** A commit's direct submodules, once the coordinator has mirrored them. May take minutes. */
+    List<Submodule> submodules(Checkout checkout) throws IOException;
+
+    /** Whether the coordinator answers now, to tell its absence from a fault of the source. */
+    boolean reachable();
+}

@@ -1,0 +1,55 @@
+package dev.ttfleet.common.disk;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Objects;
+
+/** Replaces a file in one step, so that a reader or a crash sees the old content or the new. Makes missing folders. */
+public final class AtomicFile {
+    private AtomicFile() {}
+
+    /** For files that can be made again, such as a report. */
+    public static void write(Path file, byte[] content) throws IOException {
+        replace(file, content, "rw-r--r--", false);
+    }
+
+    /** Returns once the content would survive a power cut. Only the owner can read it. */
+    public static void writeDurably(Path file, byte[] content) throws IOException {
+        replace(file, content, "rw-------", true);
+    }
+
+    private static void replace(Path file, byte[] content, String mode, boolean durable) throws IOException {
+        Path folder = Objects.requireNonNull(file.toAbsolutePath().getParent());
+        if (!Files.isDirectory(folder)) {
+            Files.createDirectories(folder);
+        }
+        Path scratch = Files.createTempFile(
+                folder, ".", ".tmp", PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(mode)));
+        try {
+            try (FileChannel channel = FileChannel.open(scratch, StandardOpenOption.WRITE)) {
+                ByteBuffer bytes = ByteBuffer.wrap(content);
+                while (bytes.hasRemaining()) {
+                    channel.write(bytes);
+                }
+                if (durable) {
+                    channel.force(true);
+                }
+            }
+            Files.move(scratch, file, StandardCopyOption.ATOMIC_MOVE);
+        } catch (IOException e) {
+            Files.deleteIfExists(scratch);
+            throw e;
+        }
+        if (durable) {
+            try (FileChannel channel = FileChannel.open(folder, StandardOpenOption.READ)) {
+                channel.force(true);
+            }
+        }
+    }
+}

@@ -1,0 +1,18 @@
+package dev.ttfleet.common.link;
+
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a host is doing.
+ *
+ * @param trees the keys of the trees that are ready to run units in
+ * @param unavailable why the host takes no new work: it is stopping, or its disk is full
+ */
+public record HostStatus(
+        Map<String, String> labels,
+        int maxBuilds,
+        List<BoardStatus> boards,
+        List<String> trees,
+        @Nullable String unavailable) {}

@@ -1,0 +1,27 @@
+package dev.ttfleet.common.work;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a unit may run, within the boards that its job may use.
+ *
+ * @param boards the ids of the boards to choose from; empty for any
+ * @param exclusive a host runs one unit at a time among those that share this name
+ * @param quiet whether the host must run no build beside it
+ */
+public record Needs(List<String> boards, @Nullable String exclusive, boolean quiet) {
+    public static final Needs ANY_BOARD = new Needs(List.of(), null, false);
+
+    public Needs {
+        boards = List.copyOf(boards);
+    }
+
+    public Needs on(String board) {
+        return among(List.of(board));
+    }
+
+    public Needs among(List<String> candidates) {
+        return new Needs(candidates, exclusive, quiet);
+    }
+}

@@ -1,0 +1,25 @@
+package dev.ttfleet.common.work;
+
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The evidence from one attempt, of a unit or of a build.
+ *
+ * @param reason for any outcome but {@code COMPLETED}: what went wrong, fit to show to the user
+ */
+public record Result(Outcome outcome, @Nullable String reason, List<Run> runs, Timings timings, Compiled compiled) {
+    public Result {
+        runs = List.copyOf(runs);
+    }
+
+    public static Result completed(List<Run> runs, Timings timings) {
+        return new Result(Outcome.COMPLETED, null, runs, timings, Compiled.UNKNOWN);
+    }
+
+    /** An attempt that has nothing to show but why. */
+    public static Result without(Outcome outcome, String reason, Instant now) {
+        return new Result(outcome, reason, List.of(), Timings.none(now), Compiled.UNKNOWN);
+    }
+}

@@ -1,0 +1,119 @@
+package dev.ttfleet.common.work;
+
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How to run a test and what evidence to bring back: a job file's {@code test} section and its {@code setup}.
+ *
+ * @param prepare runs after the edits and yields no verdict
+ * @param dir the working folder, relative to the tree's root; empty for the root
+ * @param warmup runs to discard, before the {@code runs} that count
+ * @param timeout the longest wait for the next verdict
+ * @param startup extra time for the first run on a cold JIT cache; null leaves it to what the tree holds
+ * @param patterns the job's own, tried before the built-in ones
+ */
+public record Trial(
+        String command,
+        @Nullable String setup,
+        @Nullable String prepare,
+        String dir,
+        Map<String, String> env,
+        int runs,
+        int warmup,
+        Duration timeout,
+        @Nullable Duration startup,
+        Dispatch dispatch,
+        Repeat repeat,
+        VisibleDevices visibleDevices,
+        Workspace workspace,
+        List<LogPattern> patterns,
+        Capture capture) {
+    public Trial {
+        env = Collections.unmodifiableMap(new TreeMap<>(env));
+        patterns = List.copyOf(patterns);
+    }
+
+    public enum Dispatch {
+        SLOW,
+        FAST
+    }
+
+    public enum Repeat {
+        IN_PROCESS,
+        NEW_PROCESS
+    }
+
+    public enum VisibleDevices {
+        AUTO,
+        PCI,
+        NODE
+    }
+
+    public enum Workspace {
+        VIEW,
+        IN_PLACE
+    }
+
+    /** One run of a command, with nothing else set. */
+    public static Trial of(String command, Duration timeout) {
+        return new Trial(
+                command,
+                null,
+                null,
+                "",
+                Map.of(),
+                1,
+                0,
+                timeout,
+                null,
+                Dispatch.FAST,
+                Repeat.NEW_PROCESS,
+                VisibleDevices.AUTO,
+                Workspace.VIEW,
+                List.of(),
+                Capture.NOTHING);
+    }
+
+    public Trial withRuns(int count) {
+        return with(env, count, dispatch, capture);
+    }
+
+    /** Adds variables, in place of any with the same names. */
+    public Trial withEnv(Map<String, String> more) {
+        var merged = new TreeMap<>(env);
+        merged.putAll(more);
+        return with(merged, runs, dispatch, capture);
+    }
+
+    public Trial withDispatch(Dispatch mode) {
+        return with(env, runs, mode, capture);
+    }
+
+    public Trial withCapture(Capture evidence) {
+        return with(env, runs, dispatch, evidence);
+    }
+
+    private Trial with(Map<String, String> variables, int count, Dispatch mode, Capture evidence) {
+        return new Trial(
+                command,
+                setup,
+                prepare,
+                dir,
+                variables,
+                count,
+                warmup,
+                timeout,
+                startup,
+                mode,
+                repeat,
+                visibleDevices,
+                workspace,
+                patterns,
+                evidence);
+    }
+}

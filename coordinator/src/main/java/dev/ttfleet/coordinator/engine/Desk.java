@@ -1,0 +1,58 @@
+package dev.ttfleet.coordinator.engine;
+
+import dev.ttfleet.common.api.AttemptView;
+import dev.ttfleet.common.api.BoardView;
+import dev.ttfleet.common.api.JobStatus;
+import dev.ttfleet.common.link.SyncReply;
+import dev.ttfleet.common.link.SyncRequest;
+import dev.ttfleet.coordinator.job.JobOrder;
+import dev.ttfleet.coordinator.job.Planner;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * What the HTTP routes and the bus may ask of the engine. Any thread may call; nothing blocks. A future completes once
+ * its change is on disk, or fails with {@link NotFoundException} or {@link ConflictException}.
+ */
+public interface Desk {
+    CompletableFuture<SyncReply> sync(SyncRequest request);
+
+    CompletableFuture<JobStatus> submit(JobOrder order);
+
+    /** Newest first. */
+    CompletableFuture<List<JobStatus>> jobs(int limit);
+
+    CompletableFuture<JobStatus> job(String id);
+
+    /** The id of the latest job that a user submitted. */
+    CompletableFuture<String> lastJobOf(String user);
+
+    CompletableFuture<JobStatus> cancel(String id);
+
+    CompletableFuture<JobStatus> pause(String id);
+
+    CompletableFuture<JobStatus> resume(String id);
+
+    /** The report so far, in UTF-8, in one of {@link JobStatus#reportFiles}. */
+    CompletableFuture<byte[]> report(String id, String format);
+
+    /** A job's attempts whose numbers are above {@code after}, in order. */
+    CompletableFuture<List<AttemptView>> attempts(String id, long after, int limit);
+
+    /** A job as it was ordered, with a private planner that has been fed all that the job has learnt. */
+    CompletableFuture<Recalled> recall(String id);
+
+    CompletableFuture<List<BoardView>> boards();
+
+    /** A drained board finishes its unit and gets no more. */
+    CompletableFuture<BoardView> drain(String board, boolean drained);
+
+    /** Passes a {@link dev.ttfleet.common.link.BoardOrder} on to the board's agent. */
+    CompletableFuture<BoardView> reset(String board);
+
+    /** Reads a file of a tree that only the hosts have; see {@link dev.ttfleet.common.link.FileRead}. Fails with {@link dev.ttfleet.coordinator.job.SourceException}. */
+    CompletableFuture<Optional<byte[]>> readOnHost(String root, String path);
+
+    record Recalled(JobOrder order, Planner planner) {}
+}

@@ -1,0 +1,30 @@
+package dev.ttfleet.coordinator.job;
+
+/**
+ * How a job ended.
+ *
+ * @param outcome the report's word for it
+ * @param message a sentence or two for the user
+ */
+public record Conclusion(String outcome, Standing standing, String message) {
+    public enum Standing {
+        /** Finished and clean; for a bisect, a culprit was found. */
+        CLEAN(0),
+        /** Finished with a finding or a failing test; for a bisect, no single culprit. */
+        FINDING(1),
+        /** Finished, but nothing valid ran. */
+        INVALID(3),
+        /** The work could not be done, and the job's state is failed. */
+        FAILED(3);
+
+        private final int exitCode;
+
+        Standing(int exitCode) {
+            this.exitCode = exitCode;
+        }
+
+        public int exitCode() {
+            return exitCode;
+        }
+    }
+}

@@ -1,0 +1,20 @@
+package dev.ttfleet.coordinator.job;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A job that has been checked and can be stored.
+ *
+ * @param file the job file as submitted, less credentials in URLs; a follow-up has its parent's
+ * @param plan its kind's plan, as JSON
+ * @param inherits whether it starts with everything that its parent learnt
+ */
+public record JobOrder(
+        String kind,
+        String name,
+        String user,
+        String file,
+        String plan,
+        BoardFilter boards,
+        @Nullable String parent,
+        boolean inherits) {}

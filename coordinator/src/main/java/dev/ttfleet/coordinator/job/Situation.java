@@ -1,0 +1,25 @@
+package dev.ttfleet.coordinator.job;
+
+import dev.ttfleet.common.work.Board;
+import dev.ttfleet.common.work.Tree;
+import java.util.List;
+import java.util.Set;
+
+/** The fleet as one job sees it at one moment. */
+public interface Situation {
+    /**
+     * The boards that the job can count on, in a stable order: those that match it, up to its {@code max}, busy and
+     * resetting ones included. A board that is quarantined, drained, held by someone else or long silent drops out, and
+     * may come back; a unit that can run only there waits for as long as it is wanted.
+     */
+    List<Board> boards();
+
+    /** How many builds the hosts of those boards can run at once. */
+    int buildSlots();
+
+    /** The keys of the units that a host runs or holds. */
+    Set<String> underWay();
+
+    /** The names of the hosts that have a tree ready. */
+    Set<String> hostsWith(Tree tree);
+}

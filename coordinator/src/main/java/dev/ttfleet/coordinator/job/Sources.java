@@ -1,0 +1,36 @@
+package dev.ttfleet.coordinator.job;
+
+import dev.ttfleet.common.work.Checkout;
+import dev.ttfleet.common.work.Source;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Read access to source code. Calls may block for long, so they are made only at submission and in a {@link Lookup}.
+ * They throw {@link SourceException}.
+ */
+public interface Sources {
+    /** Brings the repository's mirror up to date and resolves a ref to a commit, which is then kept for good. */
+    Checkout freeze(String repo, String ref);
+
+    /** As {@link #freeze}, in the repository of a checkout that was just frozen. */
+    Checkout freeze(Checkout sibling, String ref);
+
+    /**
+     * A file as a host's checkout has it, through submodules and through symlinks that stay inside the tree.
+     *
+     * @return empty if there is no such file
+     */
+    Optional<byte[]> read(Source source, String path);
+
+    /** The commits that {@code tip} reaches and none of {@code excluded} does, parents before children. */
+    List<Commit> history(Checkout tip, List<String> excluded, boolean firstParent);
+
+    Commit commit(Checkout checkout);
+
+    /** The best common ancestors of a checkout and another commit of its repository. */
+    List<String> mergeBases(Checkout checkout, String other);
+
+    record Commit(String id, List<String> parents, String author, Instant date, String subject) {}
+}

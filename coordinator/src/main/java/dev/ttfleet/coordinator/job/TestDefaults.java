@@ -1,0 +1,17 @@
+package dev.ttfleet.coordinator.job;
+
+import dev.ttfleet.common.work.Trial;
+import java.time.Duration;
+import java.util.Map;
+
+/**
+ * A kind's defaults for a job file's {@code test} section.
+ *
+ * @param env set unless the job sets it
+ */
+public record TestDefaults(
+        int runs, Duration timeout, Trial.Dispatch dispatch, Trial.Repeat repeat, Map<String, String> env) {
+    /** For every kind that has no reason to differ. */
+    public static final TestDefaults PLAIN =
+            new TestDefaults(1, Duration.ofMinutes(30), Trial.Dispatch.FAST, Trial.Repeat.NEW_PROCESS, Map.of());
+}
