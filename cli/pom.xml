@@ -36,6 +36,13 @@
 
   <build>
     <plugins>
+      <!-- target/lib is the whole product: what the launcher runs, and the end-to-end tests too. -->
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <outputDirectory>${project.build.directory}/lib</outputDirectory>
+        </configuration>
+      </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <executions>
@@ -53,6 +60,11 @@
       </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <environmentVariables>
+            <TTFLEET_LIB>${project.build.directory}/lib</TTFLEET_LIB>
+          </environmentVariables>
+        </configuration>
         <executions>
           <execution>
             <goals>
