@@ -1,0 +1,116 @@
+package dev.ttfleet.agent.config;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An agent's configuration file, with the defaults filled in.
+ *
+ * @param ttSmi null to find it on {@code PATH} at start
+ * @param systemRoot where {@code sys/}, {@code proc/driver/} and {@code dev/tenstorrent/} are read
+ * @param maxBuilds builds at a time
+ * @param env set for builds and tests
+ * @param passEnv names of the agent's own variables that builds and tests get
+ * @param fixerEnv the same, for the fixer alone; their values appear in no log
+ * @param wrapper a shell command that runs the program in {@code "$@"}, for instance in a container; builds and tests
+ *     go through it
+ * @param stop a shell command that runs on every kill, to end what the wrapper started outside the process tree
+ */
+public record AgentConfig(
+        @Nullable Path ttSmi,
+        Path systemRoot,
+        int maxBuilds,
+        boolean allowFixer,
+        Map<String, String> labels,
+        Map<String, String> env,
+        List<String> passEnv,
+        List<String> fixerEnv,
+        @Nullable String wrapper,
+        @Nullable String stop,
+        Resets resets,
+        Disk disk,
+        Duration drainTimeout) {
+
+    public static final AgentConfig DEFAULT = new AgentConfig(
+            null,
+            Path.of("/"),
+            1,
+            false,
+            Map.of(),
+            Map.of(),
+            List.of(),
+            List.of(),
+            null,
+            null,
+            Resets.DEFAULT,
+            Disk.DEFAULT,
+            Duration.ofSeconds(60));
+
+    /**
+     * How boards are recovered.
+     *
+     * @param command a shell command that runs in place of tt-smi
+     * @param approval whether each reset waits for {@code ttfleet boards reset}
+     * @param timeout for the reset command
+     * @param triage a shell command that runs on a hung board before its reset
+     * @param healthCheck a shell command that runs on each board after a reset, and must exit with 0
+     * @param checkTimeout for the triage and for the health check
+     * @param recheck how often a quarantined board is looked at again
+     */
+    public record Resets(
+            ResetGroups groups,
+            @Nullable String command,
+            boolean approval,
+            Duration timeout,
+            @Nullable String triage,
+            @Nullable String healthCheck,
+            Duration checkTimeout,
+            Duration recheck) {
+        public static final Resets DEFAULT = new Resets(
+                ResetGroups.HOST,
+                null,
+                false,
+                Duration.ofMinutes(10),
+                null,
+                null,
+                Duration.ofMinutes(5),
+                Duration.ofMinutes(10));
+    }
+
+    /**
+     * How much of the disk the agent may use.
+     *
+     * @param budget bytes for build folders, views and caches together; {@link Long#MAX_VALUE} for no limit
+     * @param minFree the host takes no work while its data folder has fewer bytes free
+     * @param maxBuildFolders how many build folders are kept
+     */
+    public record Disk(long budget, long minFree, int maxBuildFolders) {
+        public static final Disk DEFAULT = new Disk(Long.MAX_VALUE, 1L << 30, 8);
+    }
+
+    /** Whether the boards are files of a simulated lab. */
+    public boolean simulated() {
+        return !systemRoot.equals(Path.of("/"));
+    }
+
+    /** The same configuration, reading boards elsewhere. */
+    public AgentConfig withHardware(@Nullable Path otherTtSmi, Path otherRoot, Resets otherResets) {
+        return new AgentConfig(
+                otherTtSmi,
+                otherRoot,
+                maxBuilds,
+                allowFixer,
+                labels,
+                env,
+                passEnv,
+                fixerEnv,
+                wrapper,
+                stop,
+                otherResets,
+                disk,
+                drainTimeout);
+    }
+}

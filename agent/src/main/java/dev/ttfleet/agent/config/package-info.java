@@ -1,0 +1,5 @@
+/** The agent's configuration file. */
+@NullMarked
+package dev.ttfleet.agent.config;
+
+import org.jspecify.annotations.NullMarked;
