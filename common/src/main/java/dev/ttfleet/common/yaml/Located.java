@@ -1,0 +1,249 @@
+package dev.ttfleet.common.yaml;
+
+import dev.ttfleet.common.json.Json;
+import dev.ttfleet.common.text.Credentials;
+import dev.ttfleet.common.text.Nearest;
+import java.math.BigInteger;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** A node together with the place where it was found. */
+final class Located implements Value {
+    private static final Pattern WHOLE = Pattern.compile("([+-]?\\d{1,30})(?:\\.0{1,30})?");
+    private static final Pattern DECIMAL = Pattern.compile("[+-]?(\\d++(\\.\\d*+)?|\\.\\d++)([eE][+-]?\\d++)?");
+
+    private final String fileName;
+    private final String path;
+    private final int line;
+    private final Node node;
+
+    Located(String fileName, String path, int line, Node node) {
+        this.fileName = fileName;
+        this.path = path;
+        this.line = line;
+        this.node = node;
+    }
+
+    @Override
+    public BadInputException refuse(String problem) {
+        return new BadInputException(
+                Credentials.strip(fileName + ":" + line + ": " + (path.isEmpty() ? "the file" : path) + " " + problem));
+    }
+
+    @Override
+    public boolean isList() {
+        return node instanceof Node.Sequence;
+    }
+
+    @Override
+    public boolean isMap() {
+        return node instanceof Node.Mapping;
+    }
+
+    @Override
+    public String text() {
+        if (!(node instanceof Node.Scalar scalar)) {
+            throw refuse("must be a single value, not " + shown() + "; put text that starts with [ or { in quotes");
+        }
+        if (scalar.text().indexOf(0) >= 0) {
+            throw refuse("holds a NUL character; remove it");
+        }
+        return scalar.text();
+    }
+
+    @Override
+    public int integer(int least, int most) {
+        Matcher whole = WHOLE.matcher(number());
+        if (whole.matches()) {
+            var value = new BigInteger(whole.group(1));
+            if (value.bitLength() < Integer.SIZE && value.intValue() >= least && value.intValue() <= most) {
+                return value.intValue();
+            }
+        }
+        throw refuse("must be a whole number from " + least + " to " + most + ", not " + shown());
+    }
+
+    @Override
+    public double decimal() {
+        String number = number();
+        if (DECIMAL.matcher(number).matches() && Double.isFinite(Double.parseDouble(number))) {
+            return Double.parseDouble(number);
+        }
+        throw refuse("must be a number such as 540 or 0.95, not " + shown());
+    }
+
+    private String number() {
+        return word().replaceAll("(?<=\\d)_(?=\\d)", "");
+    }
+
+    /** For types that no list or map can have, so that their own message names the fault. */
+    private String word() {
+        return node instanceof Node.Scalar scalar ? scalar.text().strip().toLowerCase(Locale.ROOT) : "";
+    }
+
+    @Override
+    public boolean flag() {
+        return switch (word()) {
+            case "true", "yes", "on" -> true;
+            case "false", "no", "off" -> false;
+            default -> throw refuse("must be true or false, not " + shown());
+        };
+    }
+
+    @Override
+    public Duration duration() {
+        Duration time = durationOrZero();
+        if (time.isZero()) {
+            throw refuse("must be longer than zero");
+        }
+        return time;
+    }
+
+    @Override
+    public Duration durationOrZero() {
+        return Durations.parse(word())
+                .orElseThrow(() -> refuse("must be a time such as 90s, 1m30s or 2h, of at most 3650d, not " + shown()));
+    }
+
+    @Override
+    public <E extends Enum<E>> E choice(Class<E> type) {
+        var words = new ArrayList<String>();
+        for (E constant : type.getEnumConstants()) {
+            if (Json.word(constant).equals(word().replace('_', '-'))) {
+                return constant;
+            }
+            words.add(Json.word(constant));
+        }
+        throw refuse("must be one of " + String.join(", ", words) + ", not " + shown());
+    }
+
+    @Override
+    public String pathInTree() {
+        String typed = text();
+        if (typed.startsWith("/") || typed.startsWith("~/")) {
+            throw refuse("must be relative to the tree's root, not " + shown());
+        }
+        if (typed.contains("\\")) {
+            throw refuse("must have / between folders, not \\ as in " + shown());
+        }
+        var parts = new ArrayDeque<String>();
+        for (String part : typed.split("/", -1)) {
+            if (part.equals("..")) {
+                if (parts.pollLast() == null) {
+                    throw refuse("must stay inside the tree, which " + shown() + " leaves");
+                }
+            } else if (!part.isEmpty() && !part.equals(".")) {
+                parts.add(part);
+            }
+        }
+        return String.join("/", parts);
+    }
+
+    @Override
+    public List<Value> list() {
+        if (!(node instanceof Node.Sequence sequence)) {
+            return isAbsent(node) ? List.of() : List.of(this);
+        }
+        var values = new ArrayList<Value>();
+        for (Node item : sequence.items()) {
+            values.add(new Located(fileName, path + "[" + values.size() + "]", item.line(), item));
+        }
+        return Collections.unmodifiableList(values);
+    }
+
+    @Override
+    public Map<String, Value> entries() {
+        var entries = new LinkedHashMap<String, Value>();
+        pairs().forEach(pair -> entries.put(pair.key(), child(pair)));
+        return Collections.unmodifiableMap(entries);
+    }
+
+    @Override
+    public Value only(String... keys) {
+        for (Node.Pair pair : pairs()) {
+            if (Arrays.stream(keys).noneMatch(pair.key()::equalsIgnoreCase)) {
+                throw child(pair)
+                        .refuse("is not a key; "
+                                + (keys.length == 0 ? "none belongs here" : Nearest.hint(pair.key(), List.of(keys))));
+            }
+        }
+        for (String key : keys) {
+            find(key);
+        }
+        return this;
+    }
+
+    @Override
+    public Optional<Value> optional(String key) {
+        Node.Pair pair = find(key);
+        return pair == null || isAbsent(pair.value()) ? Optional.empty() : Optional.of(child(pair));
+    }
+
+    @Override
+    public Value required(String key) {
+        return optional(key).orElseThrow(() -> {
+            Node.Pair empty = find(key);
+            return empty != null
+                    ? child(empty).refuse("is empty; give it a value")
+                    : new Located(fileName, Pairs.pathOf(path, key), line, node).refuse("is missing; add it");
+        });
+    }
+
+    private Node.@Nullable Pair find(String key) {
+        Node.Pair found = null;
+        for (Node.Pair pair : pairs()) {
+            if (!pair.key().equalsIgnoreCase(key)) {
+                continue;
+            }
+            if (found != null && !found.merged() && !pair.merged()) {
+                throw Pairs.repeated(fileName, Pairs.pathOf(path, pair.key()), pair.line(), found.line());
+            }
+            if (found == null || !pair.merged()) {
+                found = pair;
+            }
+        }
+        return found;
+    }
+
+    private List<Node.Pair> pairs() {
+        if (node instanceof Node.Mapping mapping) {
+            return mapping.pairs();
+        }
+        if (isAbsent(node)) {
+            return List.of();
+        }
+        throw refuse("must be a map of 'key: value' lines, not " + (isList() ? "a list" : "a single value"));
+    }
+
+    private Located child(Node.Pair pair) {
+        return new Located(fileName, Pairs.pathOf(path, shortened(pair.key())), pair.line(), pair.value());
+    }
+
+    private static boolean isAbsent(Node node) {
+        return node instanceof Node.Scalar scalar
+                && (scalar.absent() || scalar.text().isEmpty());
+    }
+
+    private String shown() {
+        if (node instanceof Node.Scalar scalar) {
+            return "'" + shortened(scalar.text()) + "'";
+        }
+        return isList() ? "a list" : "a map";
+    }
+
+    private static String shortened(String text) {
+        String safe = Credentials.strip(text);
+        return safe.length() <= 200 ? safe : safe.substring(0, 200) + "...";
+    }
+}

@@ -1,0 +1,18 @@
+package dev.ttfleet.common.yaml;
+
+import java.util.List;
+
+/** A parsed value. Aliases share nodes, so a node knows nothing of the key that leads to it. */
+sealed interface Node {
+    int line();
+
+    /** Text as typed. It is {@code absent} if it stands for no value: nothing at all, {@code ~} or {@code null}. */
+    record Scalar(int line, String text, boolean absent) implements Node {}
+
+    record Sequence(int line, List<Node> items) implements Node {}
+
+    record Mapping(int line, List<Pair> pairs) implements Node {}
+
+    /** A key and its value. One that a merge key brought in is {@code merged}, and yields to the map's own. */
+    record Pair(String key, int line, Node value, boolean merged) {}
+}

@@ -1,0 +1,184 @@
+package dev.ttfleet.common.yaml;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.snakeyaml.engine.v2.api.LoadSettings;
+import org.snakeyaml.engine.v2.api.lowlevel.Parse;
+import org.snakeyaml.engine.v2.events.AliasEvent;
+import org.snakeyaml.engine.v2.events.CollectionEndEvent;
+import org.snakeyaml.engine.v2.events.CollectionStartEvent;
+import org.snakeyaml.engine.v2.events.Event;
+import org.snakeyaml.engine.v2.events.MappingStartEvent;
+import org.snakeyaml.engine.v2.events.NodeEvent;
+import org.snakeyaml.engine.v2.events.ScalarEvent;
+import org.snakeyaml.engine.v2.exceptions.Mark;
+import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
+import org.snakeyaml.engine.v2.exceptions.ReaderException;
+import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
+
+/** Builds nodes from the YAML parser's events, so that a limit is met before the work that it guards against. */
+final class YamlNodes {
+    /** What the file may amount to with its aliases written out, in characters. */
+    private static final long MAX_EXPANDED = 4L * Yaml.MAX_BYTES;
+
+    private static final Set<String> NULLS = Set.of("", "~", "null", "Null", "NULL");
+
+    private final String text;
+    private final String fileName;
+    private final Iterator<Event> events;
+    private final Map<String, Anchored> anchors = new HashMap<>();
+    private long expanded;
+
+    private record Anchored(Node node, long size) {}
+
+    YamlNodes(String text, String fileName) {
+        this.text = text;
+        this.fileName = fileName;
+        var settings = LoadSettings.builder().setBufferSize(text.length() + 16).build();
+        this.events = new Parse(settings).parseString(text).iterator();
+    }
+
+    Optional<Node> document() {
+        try {
+            Node document = null;
+            while (events.hasNext()) {
+                if (events.next() instanceof NodeEvent event) {
+                    Node node = node(event, "", 1);
+                    if (node instanceof Node.Scalar scalar && scalar.absent()) {
+                        continue;
+                    }
+                    if (document != null) {
+                        throw at(node.line(), "a second document starts here; a file holds only one");
+                    }
+                    document = node;
+                }
+            }
+            return Optional.ofNullable(document);
+        } catch (MarkedYamlEngineException e) {
+            throw syntaxError(e);
+        } catch (ReaderException e) {
+            String before = text.substring(0, Math.max(0, text.indexOf(e.getCodePoint())));
+            throw at(
+                    1 + (int) before.chars().filter(c -> c == '\n').count(),
+                    String.format(
+                            Locale.ROOT,
+                            "the control character U+%04X cannot stand in YAML; remove it",
+                            e.getCodePoint()));
+        } catch (YamlEngineException | IllegalArgumentException e) {
+            throw new BadInputException(fileName + ": this is not valid YAML: " + e.getMessage());
+        }
+    }
+
+    private Node node(Event event, String path, int depth) {
+        int line = lineOf(event.getStartMark());
+        if (depth > Yaml.MAX_DEPTH) {
+            throw Yaml.tooDeep(fileName, line);
+        }
+        if (event instanceof AliasEvent alias) {
+            return aliased(alias.getAlias().getValue(), line);
+        }
+        long before = expanded++;
+        Node node;
+        if (event instanceof ScalarEvent scalar) {
+            checkTag(scalar.getTag(), path, line);
+            String value = scalar.getValue();
+            expanded += value.length();
+            node = new Node.Scalar(
+                    line, value, scalar.isPlain() && scalar.getTag().isEmpty() && NULLS.contains(value));
+        } else {
+            checkTag(((CollectionStartEvent) event).getTag(), path, line);
+            node = event instanceof MappingStartEvent ? mapping(path, line, depth) : sequence(path, line, depth);
+        }
+        ((NodeEvent) event)
+                .getAnchor()
+                .ifPresent(it -> anchors.put(it.getValue(), new Anchored(node, expanded - before)));
+        return node;
+    }
+
+    private Node aliased(String name, int line) {
+        Anchored anchored = anchors.get(name);
+        if (anchored == null) {
+            throw at(line, "*" + name + " names no finished anchor above it; put text that starts with * in quotes");
+        }
+        expanded += anchored.size();
+        if (expanded > MAX_EXPANDED) {
+            throw at(line, "aliases expand the file beyond the limit of 4 MiB");
+        }
+        return anchored.node();
+    }
+
+    /** Without this, the command {@code ! grep error log} would silently lose its first word. */
+    private void checkTag(Optional<String> tag, String path, int line) {
+        if (tag.isPresent() && !tag.get().matches("tag:yaml\\.org,2002:(str|int|float|bool|map|seq)")) {
+            throw at(
+                    line,
+                    (path.isEmpty() ? "the file" : path)
+                            + " starts with !, which YAML takes for a tag; put the value in quotes");
+        }
+    }
+
+    private Node sequence(String path, int line, int depth) {
+        var items = new ArrayList<Node>();
+        for (Event next = events.next(); !(next instanceof CollectionEndEvent); next = events.next()) {
+            items.add(node(next, path, depth + 1));
+        }
+        return new Node.Sequence(line, items);
+    }
+
+    private Node mapping(String path, int line, int depth) {
+        var pairs = new Pairs(fileName, path);
+        for (Event next = events.next(); !(next instanceof CollectionEndEvent); next = events.next()) {
+            int keyLine = lineOf(next.getStartMark());
+            if (!(node(next, path, depth + 1) instanceof Node.Scalar key)) {
+                throw at(keyLine, "a key must be plain text; put a value that starts with { or [ in quotes");
+            }
+            Node value = node(events.next(), Pairs.pathOf(path, key.text()), depth + 1);
+            if (key.text().equals("<<")) {
+                for (Node merged : value instanceof Node.Sequence many ? many.items() : List.of(value)) {
+                    if (!(merged instanceof Node.Mapping mapping)) {
+                        throw at(keyLine, "<< takes a map, or a list of maps");
+                    }
+                    pairs.merge(mapping);
+                }
+            } else {
+                pairs.add(key.text(), keyLine, value);
+            }
+        }
+        return pairs.toMapping(line);
+    }
+
+    /** The parser's own message quotes the line, which may hold a secret. */
+    private BadInputException syntaxError(MarkedYamlEngineException e) {
+        int line = lineOf(e.getProblemMark());
+        String problem = String.valueOf(e.getProblem());
+        var message = new StringBuilder("this is not valid YAML: ").append(problem);
+        if (e.getContextMark().isPresent() && lineOf(e.getContextMark()) != line) {
+            message.append(", ")
+                    .append(e.getContext())
+                    .append(" that starts on line ")
+                    .append(lineOf(e.getContextMark()));
+        }
+        if (problem.contains("TAB")) {
+            message.append("; indent with spaces");
+        } else if (problem.contains("mapping values")) {
+            message.append("; check the indentation, and put a value that holds ': ' in quotes");
+        } else if (problem.contains("escape")) {
+            message.append("; put a value with backslashes in single quotes");
+        }
+        return at(line, message.toString());
+    }
+
+    private static int lineOf(Optional<Mark> mark) {
+        return mark.map(it -> it.getLine() + 1).orElse(1);
+    }
+
+    private BadInputException at(int line, String problem) {
+        return new BadInputException(fileName + ":" + line + ": " + problem);
+    }
+}
