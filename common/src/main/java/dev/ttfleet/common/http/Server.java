@@ -1,0 +1,243 @@
+package dev.ttfleet.common.http;
+
+import dev.ttfleet.common.json.Json;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.net.HttpURLConnection;
+import java.net.InetAddress;
+import java.net.Proxy;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.net.URL;
+import java.net.URLEncoder;
+import java.net.UnknownHostException;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.List;
+import javax.net.ssl.HttpsURLConnection;
+import javax.net.ssl.SSLSocketFactory;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A coordinator's HTTP routes, called with a token. Paths are whole, as in {@code /api/v1/jobs?limit=5}. Any thread may
+ * call. A call throws {@link RefusedException} for an error reply and {@link UnreachableException} for none.
+ */
+public final class Server {
+    private static final Duration CONNECT = Duration.ofSeconds(3);
+    private static final Duration USUAL_PATIENCE = Duration.ofMinutes(2);
+    private static final int MAX_ERROR_BYTES = 1 << 16;
+
+    static {
+        // By default the JDK repeats a POST that got no answer, which would submit a job twice.
+        System.setProperty("sun.net.http.retryPost", "false");
+    }
+
+    private final URI url;
+    private final Token token;
+    private final boolean loopback;
+    private final @Nullable SSLSocketFactory pinned;
+    private final Duration patience;
+
+    /** Throws {@link IllegalArgumentException}, with a message for the user, if the two cannot be used safely. */
+    public Server(String url, String token) {
+        this.url = checkedUrl(url);
+        this.token = Token.parse(token);
+        if (!this.token.text().chars().allMatch(c -> c > ' ' && c < 127)) {
+            throw new IllegalArgumentException("the token has a space, a line break or a character that no token has");
+        }
+        this.loopback = isLoopback(this.url.getHost());
+        String pin = this.token.pin();
+        this.pinned = pin != null && this.url.getScheme().equals("https") ? PinnedTrust.sockets(pin) : null;
+        this.patience = USUAL_PATIENCE;
+    }
+
+    private Server(Server other, Duration patience) {
+        this.url = other.url;
+        this.token = other.token;
+        this.loopback = other.loopback;
+        this.pinned = other.pinned;
+        this.patience = patience;
+    }
+
+    /** A coordinator's URL without a closing slash. Throws {@link IllegalArgumentException} if no token may go to it. */
+    public static URI checkedUrl(String text) {
+        URI url;
+        try {
+            url = new URI(text.strip().replaceAll("/+$", ""));
+        } catch (URISyntaxException e) {
+            throw notAUrl(text);
+        }
+        boolean plain = "http".equals(url.getScheme());
+        if ((!plain && !"https".equals(url.getScheme()))
+                || url.getHost() == null
+                || url.getPort() > 65535
+                || url.getRawQuery() != null
+                || url.getRawFragment() != null) {
+            throw notAUrl(text);
+        }
+        if (plain && !isLoopback(url.getHost())) {
+            throw new IllegalArgumentException("a token is never sent to another host in plain HTTP; use https"
+                    + url.toString().substring("http".length()));
+        }
+        return url;
+    }
+
+    private static IllegalArgumentException notAUrl(String text) {
+        return new IllegalArgumentException(
+                "'" + text + "' is not a coordinator's URL; write it as https://HOST:PORT or http://127.0.0.1:PORT");
+    }
+
+    /** Whether every address of a host is on this machine's loopback. */
+    public static boolean isLoopback(String host) {
+        try {
+            for (InetAddress address : InetAddress.getAllByName(host)) {
+                if (!address.isLoopbackAddress()) {
+                    return false;
+                }
+            }
+            return true;
+        } catch (UnknownHostException e) {
+            return false;
+        }
+    }
+
+    /** Makes text safe as one segment of a path or one value of a query. */
+    public static String encode(String text) {
+        return URLEncoder.encode(text, StandardCharsets.UTF_8).replace("+", "%20");
+    }
+
+    public String url() {
+        return url.toString();
+    }
+
+    public Token token() {
+        return token;
+    }
+
+    /** The same server, with another limit than two minutes on the wait for a reply's next bytes. Zero is no limit. */
+    public Server withPatience(Duration limit) {
+        return new Server(this, limit);
+    }
+
+    public <T> T get(String path, Class<T> reply) throws IOException {
+        return parse(bytes(path), reply);
+    }
+
+    /** Gets a JSON array; name its type as in {@code BoardView[].class}. */
+    public <T> List<T> list(String path, Class<T[]> reply) throws IOException {
+        return List.of(get(path, reply));
+    }
+
+    public byte[] bytes(String path) throws IOException {
+        return whole(open("GET", path, null, null));
+    }
+
+    /** A reply's body as it arrives. The caller closes it. */
+    public InputStream stream(String path) throws IOException {
+        return open("GET", path, null, null);
+    }
+
+    public <T> T post(String path, Class<T> reply) throws IOException {
+        return post(path, new byte[0], "application/json", reply);
+    }
+
+    /** Posts a record as JSON. */
+    public <T> T post(String path, Object body, Class<T> reply) throws IOException {
+        return post(path, Json.bytes(body), "application/json", reply);
+    }
+
+    public <T> T post(String path, byte[] body, String contentType, Class<T> reply) throws IOException {
+        return parse(whole(open("POST", path, body, contentType)), reply);
+    }
+
+    public void delete(String path) throws IOException {
+        whole(open("DELETE", path, null, null));
+    }
+
+    /** Whether the coordinator says, within a few seconds, that it is ready. */
+    public boolean healthy() {
+        try {
+            withPatience(CONNECT).bytes("/healthz");
+            return true;
+        } catch (IOException e) {
+            return false;
+        }
+    }
+
+    private InputStream open(String method, String path, byte @Nullable [] body, @Nullable String contentType)
+            throws IOException {
+        URL target = URI.create(url + path).toURL();
+        var call = (HttpURLConnection) (loopback ? target.openConnection(Proxy.NO_PROXY) : target.openConnection());
+        if (pinned != null) {
+            ((HttpsURLConnection) call).setSSLSocketFactory(pinned);
+        }
+        call.setRequestMethod(method);
+        call.setInstanceFollowRedirects(false);
+        call.setConnectTimeout((int) CONNECT.toMillis());
+        call.setReadTimeout((int) Math.min(patience.toMillis(), Integer.MAX_VALUE));
+        call.setRequestProperty("Accept", "*/*");
+        if (!token.secret().isEmpty()) {
+            call.setRequestProperty("Authorization", "Bearer " + token.text());
+        }
+        int status;
+        try {
+            if (body != null) {
+                call.setRequestProperty("Content-Type", contentType);
+                call.setDoOutput(true);
+                try (OutputStream out = call.getOutputStream()) {
+                    out.write(body);
+                }
+            }
+            status = call.getResponseCode();
+            if (status / 100 == 2) {
+                return call.getInputStream();
+            }
+        } catch (IOException e) {
+            throw unreachable(e);
+        }
+        throw new RefusedException(status, errorOf(call, status));
+    }
+
+    private byte[] whole(InputStream body) throws IOException {
+        try (body) {
+            return body.readAllBytes();
+        } catch (IOException e) {
+            throw unreachable(e);
+        }
+    }
+
+    private <T> T parse(byte[] body, Class<T> type) throws IOException {
+        try {
+            return Json.read(body, type);
+        } catch (UncheckedIOException e) {
+            throw new IOException(
+                    "the reply of " + url + " is not that of a ttfleet coordinator: " + e.getMessage(), e);
+        }
+    }
+
+    private String errorOf(HttpURLConnection call, int status) {
+        String unexplained = url + " answered with HTTP status " + status;
+        try (InputStream body = call.getErrorStream()) {
+            return body == null
+                    ? unexplained
+                    : Json.mapper()
+                            .readTree(body.readNBytes(MAX_ERROR_BYTES))
+                            .path("error")
+                            .asText(unexplained);
+        } catch (IOException e) {
+            return unexplained;
+        }
+    }
+
+    private UnreachableException unreachable(IOException e) {
+        String cause = e instanceof UnknownHostException ? "no host has that name" : String.valueOf(e.getMessage());
+        if (cause.contains("unrecognized SSL message")) {
+            cause = "it speaks plain HTTP; use http://";
+        } else if (cause.contains("PKIX")) {
+            cause = "this host does not trust its certificate, and the token pins no CA; was the token cut short?";
+        }
+        return new UnreachableException("cannot reach the coordinator at " + url + ": " + cause, e);
+    }
+}

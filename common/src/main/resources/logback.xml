@@ -1,0 +1,22 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<configuration>
+  <statusListener class="ch.qos.logback.core.status.NopStatusListener"/>
+
+  <!-- Standard output is kept for what a command prints as its answer. -->
+  <appender name="stderr" class="ch.qos.logback.core.ConsoleAppender">
+    <target>System.err</target>
+    <encoder>
+      <pattern>%d{yyyy-MM-dd'T'HH:mm:ss.SSS'Z', UTC} %-5level %logger{0}: %msg%n</pattern>
+    </encoder>
+  </appender>
+
+  <logger name="dev.ttfleet" level="${TTFLEET_LOG:-INFO}"/>
+  <!-- These report every lost peer with a stack trace; the link says the same in one line. -->
+  <logger name="com.hazelcast" level="${TTFLEET_CLUSTER_LOG:-OFF}"/>
+  <logger name="io.vertx.core.eventbus" level="${TTFLEET_CLUSTER_LOG:-OFF}"/>
+  <logger name="io.vertx.spi.cluster" level="${TTFLEET_CLUSTER_LOG:-OFF}"/>
+
+  <root level="WARN">
+    <appender-ref ref="stderr"/>
+  </root>
+</configuration>
