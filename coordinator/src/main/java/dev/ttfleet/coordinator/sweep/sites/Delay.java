@@ -1,0 +1,48 @@
+package dev.ttfleet.coordinator.sweep.sites;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One actor's delay at one site.
+ *
+ * @param filler null for a timed wait of {@code count} cycles
+ * @param count at 0 nothing is emitted, unless there is a core: that gives the core's guard-only control
+ * @param core null for every core
+ */
+public record Delay(
+        ActorSites actor,
+        Site site,
+        Placement placement,
+        @Nullable Filler filler,
+        int count,
+        @Nullable Core core) {
+    public Delay {
+        if (count < 0 || !site.placements().contains(placement)) {
+            throw new IllegalArgumentException("no delay of " + count + " can go " + placement + " " + site.name());
+        }
+        if (filler != null && !filler.roles().contains(actor.kernel().role())) {
+            throw new IllegalArgumentException(actor.kernel().actor() + " cannot issue " + filler.name());
+        }
+        if (core != null && actor.llkTest()) {
+            throw new IllegalArgumentException("a tt-llk test cannot tell which core it is on");
+        }
+    }
+
+    public static Delay nops(ActorSites actor, Site site, Placement placement, Filler filler, int count) {
+        return new Delay(actor, site, placement, filler, count, null);
+    }
+
+    public static Delay cycles(ActorSites actor, Site site, Placement placement, int cycles) {
+        return new Delay(actor, site, placement, null, cycles, null);
+    }
+
+    /** The same delay on one core alone. Every core pays for the test of its coordinates. */
+    public Delay on(Core chosen) {
+        return new Delay(actor, site, placement, filler, count, chosen);
+    }
+
+    /** The control for a delay on one core: the same test of the coordinates, with nothing behind it. */
+    public Delay guardOnly() {
+        return new Delay(actor, site, placement, filler, 0, core);
+    }
+}

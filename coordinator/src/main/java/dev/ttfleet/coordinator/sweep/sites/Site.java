@@ -1,0 +1,23 @@
+package dev.ttfleet.coordinator.sweep.sites;
+
+import java.util.List;
+
+/**
+ * A place where one actor can be delayed.
+ *
+ * @param name unique within the actor and safe in a shell: {@code start}, or {@code FILE:FUNCTION:CALL}, with {@code
+ *     :2} and so on for a later occurrence
+ * @param line the call's, from 1
+ * @param from the byte offset at which the statement starts
+ * @param to the byte offset just past the statement
+ * @param braces whether the statement and its hook need braces round them
+ * @param placements those of the job's placements that are possible here, at least one. A start has only {@code
+ *     after}, whatever the job asks
+ */
+public record Site(String name, String file, int line, int from, int to, boolean braces, List<Placement> placements) {
+    public static final String START = "start";
+
+    public Site {
+        placements = List.copyOf(placements);
+    }
+}
