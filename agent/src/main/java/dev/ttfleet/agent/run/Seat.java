@@ -15,6 +15,11 @@ public interface Seat {
     /** Its chips' device node numbers, as they are now. */
     List<Integer> nodes();
 
+    /** The processes that the driver shows as holding this board; none where it cannot tell. */
+    default Set<Long> holders() {
+        return Set.of();
+    }
+
     /** The processes that the driver shows as holding each of this host's other boards, by board id. */
     Map<String, Set<Long>> holdersElsewhere();
 }
