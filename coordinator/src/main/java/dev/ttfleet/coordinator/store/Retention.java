@@ -1,0 +1,13 @@
+package dev.ttfleet.coordinator.store;
+
+import java.time.Duration;
+
+/**
+ * How much of the past a coordinator keeps. Nothing of a job that has not ended is evicted.
+ *
+ * @param keepJobs how long after its end a job is deleted, with its results, reports and logs
+ * @param logBytes past this, the oldest logs are deleted
+ */
+public record Retention(Duration keepJobs, long logBytes) {
+    public static final Retention DEFAULT = new Retention(Duration.ofDays(365), 20L << 30);
+}

@@ -1,0 +1,87 @@
+-- Times are ISO 8601 text in UTC. A released migration is never edited: add the next number.
+
+CREATE TABLE tokens (
+  name    TEXT PRIMARY KEY,
+  role    TEXT NOT NULL,
+  hash    TEXT NOT NULL UNIQUE,
+  created TEXT NOT NULL,
+  revoked TEXT
+);
+
+CREATE TABLE jobs (
+  number       INTEGER PRIMARY KEY AUTOINCREMENT,
+  id           TEXT NOT NULL UNIQUE,
+  kind         TEXT NOT NULL,
+  name         TEXT NOT NULL,
+  user         TEXT NOT NULL,
+  parent       TEXT,
+  submitted    TEXT NOT NULL,
+  state        TEXT NOT NULL,
+  message      TEXT NOT NULL,
+  outcome      TEXT,
+  exit_code    INTEGER,
+  ended        TEXT,
+  progress     TEXT NOT NULL,
+  revision     INTEGER NOT NULL,
+  report_files TEXT NOT NULL,
+  -- 1 once the job has ended and its final reports are stored.
+  closed       INTEGER NOT NULL DEFAULT 0
+);
+CREATE INDEX jobs_by_user ON jobs (user, number);
+CREATE INDEX jobs_open ON jobs (number) WHERE closed = 0;
+
+CREATE TABLE orders (
+  job  INTEGER PRIMARY KEY REFERENCES jobs ON DELETE CASCADE,
+  seed INTEGER NOT NULL,
+  body TEXT NOT NULL
+);
+
+-- All that a job's planner has been told, in order. The unique key is what lets exactly one result count.
+CREATE TABLE journal (
+  sequence INTEGER PRIMARY KEY,
+  job      INTEGER NOT NULL REFERENCES jobs ON DELETE CASCADE,
+  kind     TEXT NOT NULL,
+  key      TEXT NOT NULL,
+  body     TEXT NOT NULL,
+  UNIQUE (job, kind, key)
+);
+CREATE INDEX journal_by_job ON journal (job, sequence);
+
+CREATE TABLE attempts (
+  job        INTEGER NOT NULL REFERENCES jobs ON DELETE CASCADE,
+  number     INTEGER NOT NULL,
+  unit       TEXT,
+  host       TEXT NOT NULL,
+  boards     TEXT NOT NULL,
+  assigned   TEXT NOT NULL,
+  -- Kept while its host may still answer for it.
+  assignment TEXT,
+  outcome    TEXT,
+  reason     TEXT,
+  -- The result that its host sent, unless that counted and so is in the journal.
+  result     TEXT,
+  counted    INTEGER NOT NULL DEFAULT 0,
+  PRIMARY KEY (job, number)
+);
+CREATE INDEX attempts_open ON attempts (job) WHERE assignment IS NOT NULL;
+CREATE INDEX attempts_faulted ON attempts (job) WHERE outcome IN ('host-fault', 'board-fault', 'lost');
+
+-- An ended job's reports, gzipped, so that they read the same in every later release.
+CREATE TABLE reports (
+  job     INTEGER NOT NULL REFERENCES jobs ON DELETE CASCADE,
+  format  TEXT NOT NULL,
+  content BLOB NOT NULL,
+  PRIMARY KEY (job, format)
+);
+
+CREATE TABLE hosts (
+  name        TEXT PRIMARY KEY,
+  agent       TEXT NOT NULL,
+  incarnation INTEGER NOT NULL,
+  present     INTEGER NOT NULL,
+  status      TEXT NOT NULL
+);
+
+CREATE TABLE drained_boards (board TEXT PRIMARY KEY);
+
+CREATE TABLE board_orders (id TEXT PRIMARY KEY, board TEXT NOT NULL);
