@@ -1,0 +1,99 @@
+package dev.ttfleet.agent.link;
+
+import dev.ttfleet.agent.AgentOptions;
+import dev.ttfleet.common.cluster.Addresses;
+import dev.ttfleet.common.cluster.Node;
+import dev.ttfleet.common.cluster.Place;
+import dev.ttfleet.common.json.Json;
+import dev.ttfleet.common.link.Admission;
+import dev.ttfleet.common.link.Protocol;
+import dev.ttfleet.common.tls.Identity;
+import dev.ttfleet.common.tls.Keys;
+import io.vertx.core.eventbus.DeliveryOptions;
+import io.vertx.core.eventbus.ReplyException;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
+import java.security.PrivateKey;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/** One connection to the coordinator's bus, under one enrolment. */
+final class Bus implements Line, AutoCloseable {
+    private final Node node;
+    private final String pass;
+    private final String advertised;
+
+    private Bus(Node node, String pass, String advertised) {
+        this.node = node;
+        this.pass = pass;
+        this.advertised = advertised;
+    }
+
+    static Bus join(AgentOptions options, Admission admission, PrivateKey key) throws IOException {
+        Place place = place(options, admission);
+        Node node = Node.join(
+                admission.cluster(),
+                Addresses.bracketed(admission.clusterHost()) + ":" + admission.clusterPort(),
+                place,
+                new Identity(key, List.of(Keys.certificate(admission.certificate()))),
+                Keys.certificate(admission.authority()));
+        return new Bus(node, admission.pass(), place.advertised());
+    }
+
+    /** An advertised address that is not local is one that a gateway forwards to this host. */
+    static Place place(AgentOptions options, Admission admission) throws IOException {
+        InetAddress bound = Addresses.toward(InetAddress.getByName(admission.clusterHost()), admission.clusterPort());
+        InetAddress advertised = bound;
+        if (options.advertise() != null) {
+            try {
+                advertised = InetAddress.getByName(options.advertise());
+            } catch (UnknownHostException e) {
+                throw new IOException("--advertise " + options.advertise() + ": no host has that name", e);
+            }
+        }
+        return new Place(
+                Addresses.isLocal(advertised) ? advertised : bound,
+                Addresses.text(advertised),
+                options.clusterPort(),
+                options.busPort());
+    }
+
+    String advertised() {
+        return advertised;
+    }
+
+    @Override
+    public CompletableFuture<byte[]> ask(String address, Object message) {
+        var reply = new CompletableFuture<byte[]>();
+        var delivery = new DeliveryOptions().addHeader(Protocol.PASS, pass).setSendTimeout(SyncLoop.SILENCE.toMillis());
+        try {
+            node.vertx()
+                    .eventBus()
+                    .<byte[]>request(address, Json.bytes(message), delivery)
+                    .onComplete(outcome -> {
+                        if (outcome.succeeded()) {
+                            reply.complete(outcome.result().body());
+                        } else if (outcome.cause() instanceof ReplyException e
+                                && e.failureCode() == Protocol.NOT_ADMITTED) {
+                            reply.completeExceptionally(new NotAdmittedException(String.valueOf(e.getMessage())));
+                        } else {
+                            reply.completeExceptionally(outcome.cause());
+                        }
+                    });
+        } catch (RuntimeException e) {
+            reply.completeExceptionally(e);
+        }
+        return reply;
+    }
+
+    @Override
+    public boolean open() {
+        return node.seesCoordinator();
+    }
+
+    @Override
+    public void close() {
+        node.close();
+    }
+}

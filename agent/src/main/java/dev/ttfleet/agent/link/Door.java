@@ -1,0 +1,156 @@
+package dev.ttfleet.agent.link;
+
+import dev.ttfleet.agent.AgentOptions;
+import dev.ttfleet.agent.workspace.Origin;
+import dev.ttfleet.common.cluster.Addresses;
+import dev.ttfleet.common.disk.AtomicFile;
+import dev.ttfleet.common.http.Server;
+import dev.ttfleet.common.link.Admission;
+import dev.ttfleet.common.link.Enrolment;
+import dev.ttfleet.common.link.Protocol;
+import dev.ttfleet.common.link.Submodule;
+import dev.ttfleet.common.tls.Keys;
+import dev.ttfleet.common.work.Checkout;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.security.PublicKey;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The coordinator's HTTP routes as an agent uses them: to enrol, and as the origin of its sources. */
+final class Door implements Origin {
+    private static final Duration ENROL_PATIENCE = Duration.ofSeconds(5);
+    /** The coordinator may have to clone every submodule first. */
+    private static final Duration SUBMODULES_PATIENCE = Duration.ofHours(1);
+
+    private final AgentOptions options;
+    private final URI url;
+    private final Consumer<String> onSecret;
+    private final Path trustFolder;
+
+    private volatile @Nullable Server server;
+    private volatile String gitUrl;
+
+    Door(AgentOptions options, Consumer<String> onSecret) {
+        this.options = options;
+        this.url = Server.checkedUrl(options.server());
+        this.onSecret = onSecret;
+        this.trustFolder = options.data().toAbsolutePath().resolve("trust");
+        this.gitUrl = url + "/api/v1/agent/git/";
+    }
+
+    Admission enrol(PublicKey key) throws IOException {
+        Server current = readToken();
+        Admission admission = current.withPatience(ENROL_PATIENCE)
+                .post(Protocol.ENROL, new Enrolment(Protocol.VERSION, options.name(), Keys.pem(key)), Admission.class);
+        if (pinned(current)) {
+            trust(admission);
+        }
+        return admission;
+    }
+
+    @Override
+    public String url(String mirror) {
+        return gitUrl + mirror;
+    }
+
+    /** The settings hold for the coordinator's URL only, so that git shows the token to no other server. */
+    @Override
+    public Map<String, String> gitEnvironment() {
+        Server current = server;
+        if (current == null) {
+            return Map.of();
+        }
+        String settings = Stream.of(
+                        "extraHeader=Authorization: Bearer " + current.token().text(),
+                        "proxy=",
+                        "followRedirects=false",
+                        "sslVerify=true")
+                .map(setting -> "'" + ("http." + gitUrl + "." + setting).replace("'", "'\\''") + "'")
+                .collect(Collectors.joining(" "));
+        // Git before 2.31 knows no GIT_CONFIG_COUNT, and builds use that for their own redirects.
+        var environment = new TreeMap<>(Map.of("GIT_CONFIG_PARAMETERS", settings));
+        if (pinned(current)) {
+            environment.put("GIT_SSL_CAINFO", trustFolder.resolve("ca.pem").toString());
+            environment.put("GIT_SSL_CAPATH", trustFolder.toString());
+        }
+        return environment;
+    }
+
+    @Override
+    public List<Submodule> submodules(Checkout checkout) throws IOException {
+        Server current = server;
+        return (current == null ? readToken() : current)
+                .withPatience(SUBMODULES_PATIENCE)
+                .list(
+                        "/api/v1/agent/submodules/" + Server.encode(checkout.mirror()) + "/"
+                                + Server.encode(checkout.commit()),
+                        Submodule[].class);
+    }
+
+    @Override
+    public boolean reachable() {
+        Server current = server;
+        return current != null && current.healthy();
+    }
+
+    /** The file is read at each enrolment, so that a new token takes effect without a restart. */
+    private Server readToken() throws IOException {
+        Path file = options.tokenFile();
+        String text;
+        try {
+            text = new String(Files.readAllBytes(file), StandardCharsets.UTF_8)
+                    .replace("\uFEFF", "")
+                    .strip();
+        } catch (NoSuchFileException e) {
+            throw new IOException("the token file " + file + " is not there yet", e);
+        } catch (IOException e) {
+            throw new IOException(
+                    "cannot read the token file " + file + " (" + e.getClass().getSimpleName() + ")", e);
+        }
+        if (text.isEmpty()) {
+            throw new IOException("the token file " + file + " is empty");
+        }
+        Server current = server;
+        if (current == null || !current.token().text().equals(text)) {
+            try {
+                current = new Server(options.server(), text);
+            } catch (IllegalArgumentException e) {
+                throw new IOException(file + ": " + e.getMessage(), e);
+            }
+            onSecret.accept(current.token().secret());
+            server = current;
+        }
+        return current;
+    }
+
+    private boolean pinned(Server current) {
+        return url.getScheme().equals("https") && current.token().pin() != null;
+    }
+
+    /** Git checks the name in its URL against the certificate. For an alias, it gets the coordinator's own address. */
+    private void trust(Admission admission) throws IOException {
+        Path file = trustFolder.resolve("ca.pem");
+        byte[] authority = admission.authority().getBytes(StandardCharsets.US_ASCII);
+        if (!Files.exists(file) || !Arrays.equals(Files.readAllBytes(file), authority)) {
+            AtomicFile.write(file, authority);
+        }
+        String host = admission.names().contains(url.getHost().toLowerCase(Locale.ROOT))
+                ? url.getHost()
+                : Addresses.bracketed(admission.clusterHost());
+        gitUrl = "https://" + host + (url.getPort() < 0 ? "" : ":" + url.getPort()) + url.getRawPath()
+                + "/api/v1/agent/git/";
+    }
+}

@@ -1,0 +1,185 @@
+package dev.ttfleet.agent.link;
+
+import dev.ttfleet.agent.AgentOptions;
+import dev.ttfleet.agent.log.Spool;
+import dev.ttfleet.agent.workspace.Origin;
+import dev.ttfleet.common.http.RefusedException;
+import dev.ttfleet.common.link.Admission;
+import dev.ttfleet.common.link.SyncReply;
+import dev.ttfleet.common.tls.Keys;
+import java.io.IOException;
+import java.security.KeyPair;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Keeps an agent in touch with the coordinator. It enrols, joins the bus and syncs; when anything goes wrong it throws
+ * the connection away and begins again, for ever. Nothing that matters lives in a connection.
+ */
+public final class Link implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Link.class);
+    private static final Duration RETRY = Duration.ofMillis(250);
+    private static final Duration RETRY_REFUSED = Duration.ofSeconds(2);
+    private static final Duration FLUSH_POLL = Duration.ofMillis(20);
+    private static final Duration CLOSE_LIMIT = Duration.ofSeconds(5);
+
+    private final AgentOptions options;
+    private final Spool spool;
+    private final Door door;
+    private final LogShipper shipper;
+    private final Notice trouble = new Notice();
+    private final List<Thread> threads = new ArrayList<>();
+
+    private boolean working;
+    private volatile @Nullable SyncLoop loop;
+    private volatile boolean closed;
+
+    /** Contacts nobody yet. Throws {@link IllegalArgumentException} for a server's URL that cannot be used. */
+    public Link(AgentOptions options, Spool spool) {
+        this.options = options;
+        this.spool = spool;
+        this.door = new Door(options, spool::hide);
+        this.shipper = new LogShipper(spool);
+    }
+
+    public Origin origin() {
+        return door;
+    }
+
+    /** Returns at once, whether or not the coordinator and the token file are there. */
+    public synchronized void start(SyncSource source) {
+        source.onNews(() -> {
+            SyncLoop current = loop;
+            if (current != null) {
+                current.news();
+            }
+        });
+        spawn("link", () -> keepConnected(source));
+        spawn("link-logs", shipper::run);
+    }
+
+    /**
+     * Waits until the coordinator has the agent's present state, results and logs, and says whether it has. It does not
+     * wait for a coordinator that is away: what is left stays on disk for the next start.
+     */
+    public boolean flush(Duration limit) {
+        long began = System.nanoTime();
+        try {
+            for (SyncLoop current = loop;
+                    current != null && System.nanoTime() - began < limit.toNanos();
+                    current = loop) {
+                if (current.settledSince(began) && spool.shipped()) {
+                    return true;
+                }
+                // Each request releases the one before, which the coordinator would otherwise hold.
+                current.news();
+                Thread.sleep(FLUSH_POLL.toMillis());
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        return false;
+    }
+
+    @Override
+    public synchronized void close() {
+        closed = true;
+        threads.forEach(Thread::interrupt);
+        try {
+            for (Thread thread : threads) {
+                thread.join(CLOSE_LIMIT.toMillis());
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        spool.tidy();
+    }
+
+    private void keepConnected(SyncSource source) throws InterruptedException {
+        KeyPair keys = Keys.generate();
+        while (!closed) {
+            Duration pause = RETRY;
+            try {
+                connect(source, keys);
+            } catch (RefusedException e) {
+                trouble.say("The coordinator refuses this agent: " + e.getMessage());
+                pause = RETRY_REFUSED;
+            } catch (IOException e) {
+                if (!closed) {
+                    trouble.say((working ? "Lost the coordinator: " : "Waiting to connect: ") + e.getMessage());
+                }
+            } catch (RuntimeException e) {
+                if (!closed) {
+                    LOG.debug("The link failed", e);
+                    trouble.say("The link failed, and is built anew: " + e
+                            + (e.getCause() == null ? "" : ": " + e.getCause()));
+                }
+                pause = RETRY_REFUSED;
+            }
+            working = false;
+            // Jitter keeps a fleet that lost its coordinator from knocking all at once.
+            Thread.sleep(
+                    closed
+                            ? 0
+                            : pause.toMillis() / 2 + ThreadLocalRandom.current().nextLong(pause.toMillis()));
+        }
+    }
+
+    private void connect(SyncSource source, KeyPair keys) throws IOException, InterruptedException {
+        Admission admission = door.enrol(keys.getPublic());
+        try (Bus bus = Bus.join(options, admission, keys.getPrivate())) {
+            var current = new SyncLoop(source, bus, shipper, this::heard);
+            shipper.use(bus);
+            loop = current;
+            try {
+                if (!closed) {
+                    current.run();
+                }
+            } catch (IOException e) {
+                throw working || e instanceof Line.NotAdmittedException
+                        ? e
+                        : new IOException(
+                                e.getMessage()
+                                        + ". The bus ports must be open in both directions, and the coordinator must reach this host at "
+                                        + bus.advertised() + " (--advertise)",
+                                e);
+            } finally {
+                loop = null;
+                shipper.use(null);
+            }
+        }
+    }
+
+    private void heard(SyncReply reply) {
+        if (reply.refusal() != null) {
+            trouble.say("The coordinator refuses this agent: " + reply.refusal());
+        } else if (trouble.clear() || !working) {
+            LOG.info("Connected to {} as {}", options.server(), options.name());
+        }
+        working = true;
+    }
+
+    private void spawn(String name, Work work) {
+        var thread = new Thread(
+                () -> {
+                    try {
+                        work.run();
+                    } catch (InterruptedException e) {
+                        LOG.debug("{} ends", name);
+                    }
+                },
+                name);
+        thread.setDaemon(true);
+        threads.add(thread);
+        thread.start();
+    }
+
+    private interface Work {
+        void run() throws InterruptedException;
+    }
+}

@@ -1,0 +1,96 @@
+package dev.ttfleet.agent.link;
+
+import dev.ttfleet.agent.log.Spool;
+import dev.ttfleet.common.json.Json;
+import dev.ttfleet.common.link.LogBatch;
+import dev.ttfleet.common.link.LogId;
+import dev.ttfleet.common.link.Protocol;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+
+/** Moves logs from the spool to the coordinator, one batch at a time, over whichever line there is. */
+final class LogShipper {
+    private static final Duration INTERVAL = Duration.ofMillis(250);
+    private static final int ROUNDS_PER_TIDY = 4;
+    /** The longest that a batch is waited for, and that a result waits for its log. */
+    private static final Duration PATIENCE = Duration.ofSeconds(3);
+
+    private final Spool spool;
+    /** Fair, so that a result's log gets in between the batches of a flood. */
+    private final Lock shipping = new ReentrantLock(true);
+
+    private final Notice notice = new Notice();
+    private volatile @Nullable Line line;
+
+    LogShipper(Spool spool) {
+        this.spool = spool;
+    }
+
+    void use(@Nullable Line next) {
+        line = next;
+    }
+
+    /** Ships what is written, several times a second, until it is interrupted. */
+    void run() throws InterruptedException {
+        for (long round = 0; ; round++) {
+            Thread.sleep(INTERVAL.toMillis());
+            long until = System.nanoTime() + INTERVAL.toNanos();
+            boolean more = true;
+            while (more && System.nanoTime() - until < 0) {
+                more = ship(List.of(), System.nanoTime() + PATIENCE.toNanos()) && !spool.shipped();
+            }
+            if (round % ROUNDS_PER_TIDY == 0) {
+                tidy();
+            }
+        }
+    }
+
+    /** Ships some logs as far as they are written, and gives up if that fails or takes long. */
+    void shipNow(List<LogId> logs) throws InterruptedException {
+        long deadline = System.nanoTime() + PATIENCE.toNanos();
+        boolean going = true;
+        while (going && System.nanoTime() - deadline < 0 && logs.stream().anyMatch(spool::unshipped)) {
+            going = ship(logs, deadline);
+        }
+    }
+
+    /** Under the lock, so that no part is retired and opened anew between a batch and its receipt. */
+    private void tidy() throws InterruptedException {
+        shipping.lockInterruptibly();
+        try {
+            spool.tidy();
+        } finally {
+            shipping.unlock();
+        }
+    }
+
+    private boolean ship(List<LogId> logs, long deadline) throws InterruptedException {
+        Line current = line;
+        if (current == null || !shipping.tryLock(deadline - System.nanoTime(), TimeUnit.NANOSECONDS)) {
+            return false;
+        }
+        try {
+            LogBatch batch = spool.batch(logs);
+            if (batch.pieces().isEmpty()) {
+                return false;
+            }
+            byte[] receipt = current.ask(Protocol.LOGS, batch).get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
+            spool.stored(batch, Json.read(receipt, LogBatch.Receipt.class));
+            notice.clear();
+            return true;
+        } catch (ExecutionException | RuntimeException e) {
+            notice.say("The coordinator did not store some logs; they stay on this host until it does");
+            return false;
+        } catch (TimeoutException e) {
+            return false;
+        } finally {
+            shipping.unlock();
+        }
+    }
+}

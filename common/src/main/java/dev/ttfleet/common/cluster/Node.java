@@ -1,0 +1,155 @@
+package dev.ttfleet.common.cluster;
+
+import com.hazelcast.cluster.Member;
+import com.hazelcast.core.Hazelcast;
+import com.hazelcast.core.HazelcastInstance;
+import dev.ttfleet.common.tls.Identity;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import io.vertx.core.VertxOptions;
+import io.vertx.core.file.FileSystemOptions;
+import io.vertx.spi.cluster.hazelcast.HazelcastClusterManager;
+import java.io.IOException;
+import java.security.cert.X509Certificate;
+import java.time.Duration;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A Hazelcast member with a clustered Vert.x on it. The coordinator's is the only data member. An agent's is a
+ * connection that it throws away, since Hazelcast's own merge leaves the bus with stale routes.
+ */
+public final class Node implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Node.class);
+    private static final Duration START_LIMIT = Duration.ofSeconds(15);
+    private static final Duration CLOSE_LIMIT = Duration.ofSeconds(5);
+
+    private final HazelcastInstance member;
+    private final Vertx vertx;
+
+    private Node(HazelcastInstance member, Vertx vertx) {
+        this.member = member;
+        this.vertx = vertx;
+    }
+
+    /** Starts the coordinator's node, whose bus talks to peers that {@code trusted} signed for. */
+    public static Node found(String cluster, Place place, Identity identity, X509Certificate trusted)
+            throws IOException {
+        return withBus(
+                member(cluster, place, null), new VertxOptions().setEventLoopPoolSize(2), place, identity, trusted);
+    }
+
+    /** Starts an agent's node, and joins the coordinator's at {@code host:port}. */
+    public static Node join(String cluster, String coordinator, Place place, Identity identity, X509Certificate trusted)
+            throws IOException {
+        HazelcastInstance member = member(cluster, place, coordinator);
+        if (!hasCoordinator(member)) {
+            member.getLifecycleService().terminate();
+            throw new IOException(
+                    "cannot join the cluster at " + coordinator + "; that port must be open to this host");
+        }
+        var small =
+                new VertxOptions().setEventLoopPoolSize(1).setWorkerPoolSize(2).setInternalBlockingPoolSize(2);
+        return withBus(member, small, place, identity, trusted);
+    }
+
+    private static HazelcastInstance member(String cluster, Place place, @Nullable String coordinator)
+            throws IOException {
+        try {
+            return Hazelcast.newHazelcastInstance(MemberSettings.hazelcast(cluster, place, coordinator));
+        } catch (RuntimeException e) {
+            throw new IOException(
+                    "cannot start the cluster member on " + where(place, place.clusterPort()) + " (--cluster-port): "
+                            + cause(e),
+                    e);
+        }
+    }
+
+    private static Node withBus(
+            HazelcastInstance member, VertxOptions options, Place place, Identity identity, X509Certificate trusted)
+            throws IOException {
+        // Class path resolving would leave a cache folder behind at each kill.
+        options.setEventBusOptions(MemberSettings.bus(place, identity, trusted))
+                .setFileSystemOptions(new FileSystemOptions()
+                        .setClassPathResolvingEnabled(false)
+                        .setFileCachingEnabled(false));
+        Future<Vertx> starting = Vertx.builder()
+                .with(options)
+                .withClusterManager(new HazelcastClusterManager(member))
+                .buildClustered();
+        try {
+            return new Node(member, await(starting, START_LIMIT));
+        } catch (IOException e) {
+            member.getLifecycleService().terminate();
+            starting.onSuccess(Vertx::close);
+            throw new IOException(
+                    "cannot start the bus on " + where(place, place.busPort()) + " (--bus-port): " + cause(e), e);
+        }
+    }
+
+    /** Waits for a step of setting up, off the event loop. */
+    public static <T> T await(Future<T> step, Duration limit) throws IOException {
+        try {
+            return step.toCompletionStage().toCompletableFuture().get(limit.toMillis(), TimeUnit.MILLISECONDS);
+        } catch (ExecutionException e) {
+            throw new IOException(cause(e), e);
+        } catch (TimeoutException e) {
+            throw new IOException("no answer within " + limit.toSeconds() + " s", e);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new IOException("interrupted", e);
+        }
+    }
+
+    public Vertx vertx() {
+        return vertx;
+    }
+
+    public int clusterPort() {
+        return member.getCluster().getLocalMember().getAddress().getPort();
+    }
+
+    /** False is sure; true is not, since a route can be dead while the member list is whole. */
+    public boolean seesCoordinator() {
+        return hasCoordinator(member);
+    }
+
+    /** Leaves at once: a graceful exit would wait for peers that may be gone. */
+    @Override
+    public void close() {
+        boolean interrupted = Thread.interrupted();
+        member.getLifecycleService().terminate();
+        try {
+            await(vertx.close(), CLOSE_LIMIT);
+        } catch (IOException e) {
+            LOG.debug("Vert.x did not close cleanly", e);
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private static boolean hasCoordinator(HazelcastInstance member) {
+        if (member.getLifecycleService().isRunning()) {
+            for (Member each : member.getCluster().getMembers()) {
+                if (MemberSettings.COORDINATOR.equals(each.getAttribute(MemberSettings.ROLE))) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    private static String where(Place place, int port) {
+        return Addresses.bracketed(Addresses.text(place.bound())) + (port == 0 ? "" : ":" + port);
+    }
+
+    private static String cause(Throwable failure) {
+        Throwable cause = failure.getCause();
+        return cause == null || cause.getMessage() == null ? String.valueOf(failure.getMessage()) : cause(cause);
+    }
+}
