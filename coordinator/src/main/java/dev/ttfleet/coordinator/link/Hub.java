@@ -1,0 +1,215 @@
+package dev.ttfleet.coordinator.link;
+
+import dev.ttfleet.common.api.Role;
+import dev.ttfleet.common.cluster.Node;
+import dev.ttfleet.common.cluster.Place;
+import dev.ttfleet.common.json.Json;
+import dev.ttfleet.common.link.Admission;
+import dev.ttfleet.common.link.Enrolment;
+import dev.ttfleet.common.link.LogBatch;
+import dev.ttfleet.common.link.Protocol;
+import dev.ttfleet.common.link.SyncReply;
+import dev.ttfleet.common.link.SyncRequest;
+import dev.ttfleet.common.tls.Keys;
+import dev.ttfleet.coordinator.access.Access;
+import dev.ttfleet.coordinator.access.Authority;
+import dev.ttfleet.coordinator.access.Caller;
+import dev.ttfleet.coordinator.access.Listening;
+import dev.ttfleet.coordinator.engine.ConflictException;
+import io.vertx.core.Vertx;
+import io.vertx.core.eventbus.Message;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The coordinator's end of the bus. The event loop only hands messages on: one thread reads and writes the JSON of
+ * syncs, and another writes logs, so that a slow disk never delays work.
+ *
+ * <p>Agents get their certificates from a CA of their own, which lasts as long as the hub. Agents do not trust it, so
+ * no agent can pass for the coordinator.
+ */
+public final class Hub implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Hub.class);
+    private static final Pattern HOST = Pattern.compile("[^\\p{Cntrl}]{1,253}");
+    private static final Duration REGISTER_LIMIT = Duration.ofSeconds(15);
+
+    private final Access access;
+    private final Function<SyncRequest, CompletableFuture<SyncReply>> desk;
+    private final LogShelf shelf;
+    private final Passes passes;
+    private final Authority agents = Authority.create("ttfleet agents CA");
+    private final String cluster = UUID.randomUUID().toString();
+    private final ExecutorService syncThread = thread("hub-sync");
+    private final ExecutorService logThread = thread("hub-logs");
+    private final Map<String, String> lastFailures = new ConcurrentHashMap<>();
+    private final List<String> names;
+    private final Place place;
+    private final Node node;
+
+    private Hub(Path data, Access access, Function<SyncRequest, CompletableFuture<SyncReply>> desk) throws IOException {
+        this.access = access;
+        this.desk = desk;
+        shelf = new LogShelf(data.resolve("logs"));
+        passes = new Passes(access.tokens()::valid, InstantSource.system());
+        Listening listening = access.listening();
+        names = listening.names();
+        place = new Place(listening.bound(), listening.advertised(), listening.clusterPort(), listening.busPort());
+        node = Node.found(cluster, place, access.identity(), agents.certificate());
+    }
+
+    /**
+     * Returns once agents can be served; open the HTTP port only then.
+     *
+     * @param desk {@link Desk#sync}
+     */
+    public static Hub start(Path data, Access access, Function<SyncRequest, CompletableFuture<SyncReply>> desk)
+            throws IOException {
+        var hub = new Hub(data, access, desk);
+        try {
+            hub.serve(Protocol.SYNC, hub.syncThread, hub::sync);
+            hub.serve(Protocol.LOGS, hub.logThread, hub::storeLogs);
+        } catch (IOException e) {
+            hub.close();
+            throw e;
+        }
+        LOG.debug("The cluster listens on {}:{}", hub.place.advertised(), hub.node.clusterPort());
+        return hub;
+    }
+
+    /** For the HTTP server to run on. It closes with the hub. */
+    public Vertx vertx() {
+        return node.vertx();
+    }
+
+    /**
+     * Answers {@code POST /agent/enrol}; signing takes milliseconds, so call it off the event loop. Throws
+     * {@link IllegalArgumentException} for a bad request, and {@link ConflictException} for an agent that cannot join.
+     */
+    public Admission enrol(Caller caller, Enrolment request) {
+        if (caller.role() != Role.AGENT) {
+            throw new ConflictException("the token " + caller.name() + " is not an agent's");
+        }
+        if (request.protocol() != Protocol.VERSION) {
+            throw new ConflictException("this agent speaks protocol " + request.protocol()
+                    + " and the coordinator speaks " + Protocol.VERSION + "; upgrade ttfleet on the "
+                    + (request.protocol() < Protocol.VERSION ? "agent's" : "coordinator's") + " host");
+        }
+        if (request.host() == null || !HOST.matcher(request.host()).matches() || request.publicKey() == null) {
+            throw new IllegalArgumentException(
+                    "an enrolment needs a public key, and a host name of 1 to 253 printable characters");
+        }
+        String pass = passes.issue(caller, request.host());
+        String certificate = Keys.pem(agents.certify("ttfleet agent", Keys.publicKey(request.publicKey()), List.of()));
+        LOG.info("{} enrolled with the token {}", request.host(), caller.name());
+        return new Admission(
+                cluster,
+                place.advertised(),
+                node.clusterPort(),
+                certificate,
+                Keys.pem(access.authority().certificate()),
+                names,
+                pass);
+    }
+
+    @Override
+    public void close() {
+        node.close();
+        syncThread.shutdown();
+        logThread.shutdown();
+        try {
+            if (!logThread.awaitTermination(5, TimeUnit.SECONDS)) {
+                LOG.warn("Some logs were still being written; their agents will send them again");
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private CompletableFuture<?> sync(String host, byte[] body) {
+        SyncRequest request = Json.read(body, SyncRequest.class);
+        return host.equals(request.host())
+                ? desk.apply(request)
+                : CompletableFuture.completedFuture(SyncReply.refusing(
+                        request, "the agent enrolled as " + host + " and cannot speak for " + request.host()));
+    }
+
+    private CompletableFuture<?> storeLogs(String host, byte[] body) {
+        try {
+            return CompletableFuture.completedFuture(shelf.store(Json.read(body, LogBatch.class)));
+        } catch (IOException e) {
+            return CompletableFuture.failedFuture(e);
+        }
+    }
+
+    private void serve(String address, Executor thread, Service service) throws IOException {
+        var consumer = vertx().eventBus().<byte[]>consumer(address, message -> {
+            try {
+                thread.execute(() -> answer(message, thread, service));
+            } catch (RejectedExecutionException e) {
+                message.fail(Protocol.FAILED, "the coordinator is stopping");
+            }
+        });
+        Node.await(consumer.completion(), REGISTER_LIMIT);
+    }
+
+    private void answer(Message<byte[]> message, Executor thread, Service service) {
+        String host;
+        try {
+            host = passes.hostOf(message.headers().get(Protocol.PASS));
+        } catch (ConflictException e) {
+            message.fail(Protocol.NOT_ADMITTED, e.getMessage());
+            return;
+        }
+        try {
+            var unused = service.answer(host, message.body())
+                    .thenAcceptAsync(reply -> message.reply(Json.bytes(reply)), thread)
+                    .exceptionally(failure -> {
+                        fail(message, host, Objects.requireNonNullElse(failure.getCause(), failure));
+                        return null;
+                    });
+        } catch (RuntimeException e) {
+            fail(message, host, e);
+        }
+    }
+
+    /** Agents repeat a failed message several times a second, so the same failure is logged once. */
+    private void fail(Message<byte[]> message, String host, Throwable failure) {
+        if (failure instanceof RejectedExecutionException) {
+            return;
+        }
+        String why = failure.toString();
+        if (!why.equals(lastFailures.put(host + " " + message.address(), why))) {
+            LOG.warn("Cannot answer {} of {}: {}", message.address(), host, why);
+        }
+        message.fail(Protocol.FAILED, why);
+    }
+
+    private static ExecutorService thread(String name) {
+        return Executors.newSingleThreadExecutor(task -> {
+            var thread = new Thread(task, name);
+            thread.setDaemon(true);
+            return thread;
+        });
+    }
+
+    private interface Service {
+        CompletableFuture<?> answer(String host, byte[] body);
+    }
+}
