@@ -1,0 +1,222 @@
+package dev.ttfleet.coordinator.engine;
+
+import dev.ttfleet.common.api.JobState;
+import dev.ttfleet.common.json.Json;
+import dev.ttfleet.common.link.Assignment;
+import dev.ttfleet.common.link.Stop;
+import dev.ttfleet.common.link.SyncRequest;
+import dev.ttfleet.common.work.Outcome;
+import dev.ttfleet.common.work.Result;
+import dev.ttfleet.common.work.Tree;
+import dev.ttfleet.common.work.Unit;
+import dev.ttfleet.coordinator.job.Observation;
+import dev.ttfleet.coordinator.schedule.Attempt;
+import dev.ttfleet.coordinator.schedule.Demand;
+import dev.ttfleet.coordinator.schedule.Fleet;
+import dev.ttfleet.coordinator.schedule.Host;
+import dev.ttfleet.coordinator.store.AttemptId;
+import dev.ttfleet.coordinator.store.AttemptTable;
+import dev.ttfleet.coordinator.store.Store;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The life of attempts, in memory and on disk together: assigned, written off, opened again, finished. */
+final class Attempts {
+    private static final Logger LOG = LoggerFactory.getLogger(Attempts.class);
+
+    private final Store store;
+    private final Jobs jobs;
+
+    Attempts(Store store, Jobs jobs) {
+        this.store = store;
+        this.jobs = jobs;
+    }
+
+    void load(Fleet fleet, Instant now) {
+        for (AttemptTable.Open stored : store.attempts().open()) {
+            Assignment assignment;
+            String treeKey;
+            try {
+                assignment = Json.read(stored.assignment(), Assignment.class);
+                treeKey = assignment.tree().key();
+            } catch (RuntimeException e) {
+                LOG.warn("Attempt {} is damaged; its unit runs again", stored.id());
+                store.attempts().writeOff(stored.id(), Outcome.RETURNED, "its stored assignment was damaged");
+                store.attempts().forget(stored.id());
+                continue;
+            }
+            Attempt attempt = fleet.host(stored.host()).add(stored.id(), assignment, treeKey);
+            Unit unit = assignment.unit();
+            if (stored.writtenOff()) {
+                attempt.writeOff(now);
+            } else if (unit != null) {
+                jobs.unended(stored.id().job())
+                        .ifPresent(job -> job.demand().underWay().put(unit.key(), attempt));
+            }
+        }
+    }
+
+    Attempt assign(
+            Job job, Host host, Tree tree, String treeKey, @Nullable Unit unit, List<String> boards, Instant now) {
+        AttemptId id = job.nextAttempt();
+        var assignment = new Assignment(id.toString(), tree, unit, boards);
+        store.attempts().add(id, host.name(), assignment, now);
+        if (job.state() == JobState.QUEUED) {
+            jobs.become(job, JobState.RUNNING);
+        }
+        return host.add(id, assignment, treeKey);
+    }
+
+    /** Takes a host's result. One that comes twice changes nothing. */
+    void finish(Host host, SyncRequest.Finished finished, Instant now) {
+        Result result = finished.result();
+        Attempt attempt = host.attempt(finished.attempt()).orElse(null);
+        if (attempt == null) {
+            AttemptId.parse(finished.attempt())
+                    .ifPresent(id -> store.attempts().finish(id, host.name(), result, false));
+            return;
+        }
+        host.remove(attempt);
+        boolean counted = jobs.unended(attempt.id().job())
+                .map(job -> take(job, attempt, result, now))
+                .orElse(false);
+        store.attempts().finish(attempt.id(), host.name(), result, counted);
+    }
+
+    private boolean take(Job job, Attempt attempt, Result result, Instant now) {
+        Demand demand = job.demand();
+        // A host with a full disk, or one that is stopping, has said why it fails; that is not held against the work.
+        boolean excused = result.outcome() == Outcome.HOST_FAULT
+                && attempt.host().status().unavailable() != null;
+        Unit unit = attempt.unit();
+        if (unit == null) {
+            if (!excused) {
+                demand.builds().finished(attempt, result);
+            }
+            return false;
+        }
+        demand.underWay().remove(unit.key(), attempt);
+        demand.setbacks().pardon(unit.key(), attempt.id());
+        if (!result.outcome().settles()) {
+            if (!excused) {
+                blame(
+                        job,
+                        attempt,
+                        result.outcome(),
+                        Objects.requireNonNullElse(result.reason(), Json.word(result.outcome())),
+                        now);
+            }
+            return false;
+        }
+        demand.setbacks().workedOn(attempt.host().name());
+        return settle(
+                job,
+                new Observation(
+                        unit.key(),
+                        attempt.id().toString(),
+                        attempt.board(),
+                        result,
+                        demand.builds().used(attempt)),
+                now);
+    }
+
+    /** Makes a result count, unless its unit has one. */
+    boolean settle(Job job, Observation observation, Instant now) {
+        if (job.state().ended() || !store.journal().addResult(job.id(), observation)) {
+            return false;
+        }
+        job.demand().setbacks().settled(observation.key());
+        Attempt twin = job.demand().underWay().remove(observation.key());
+        if (twin != null) {
+            twin.withdraw(Stop.Urgency.SOON);
+        }
+        jobs.tell(job, planner -> planner.observe(observation), now);
+        return true;
+    }
+
+    /** Frees the units of a host that died or fell silent. Only those that had started can be the cause. */
+    void lose(List<Attempt> attempts, String reason, Instant now) {
+        List<Attempt> started = attempts.stream().filter(Attempt::mayBeRunning).toList();
+        attempts.forEach(
+                attempt -> writeOff(attempt, started.contains(attempt) ? Outcome.LOST : Outcome.RETURNED, reason, now));
+    }
+
+    void writeOff(Attempt attempt, Outcome outcome, String reason, Instant now) {
+        attempt.writeOff(now);
+        attempt.reported(false, false);
+        store.attempts().writeOff(attempt.id(), outcome, reason);
+        jobs.unended(attempt.id().job()).ifPresent(job -> {
+            Unit unit = attempt.unit();
+            if (unit == null) {
+                job.demand().builds().finished(attempt, Result.without(outcome, reason, now));
+            } else if (job.demand().underWay().remove(unit.key(), attempt)) {
+                blame(job, attempt, outcome, reason, now);
+            }
+        });
+    }
+
+    /** A host has come back with an attempt that was written off. It goes on if it is still the only one. */
+    void reclaim(Attempt attempt) {
+        Job job = jobs.unended(attempt.id().job()).orElse(null);
+        Unit unit = attempt.unit();
+        if (unit != null) {
+            if (job != null) {
+                job.demand().setbacks().pardon(unit.key(), attempt.id());
+            }
+            if (job == null
+                    || job.demand().underWay().containsKey(unit.key())
+                    || store.journal().hasResult(job.id(), unit.key())) {
+                attempt.withdraw(Stop.Urgency.SOON);
+                return;
+            }
+            job.demand().underWay().put(unit.key(), attempt);
+        }
+        attempt.reopen();
+        store.attempts().writeOff(attempt.id(), null, null);
+    }
+
+    /** Its host will never answer for it. */
+    void forget(Attempt attempt) {
+        attempt.host().remove(attempt);
+        store.attempts().forget(attempt.id());
+    }
+
+    /** Withdraws the units of jobs that are paused or over. The scheduler sees to their builds, which others may need. */
+    void withdrawUnwanted(Fleet fleet) {
+        for (Host host : fleet.hosts()) {
+            for (Attempt attempt : host.attempts()) {
+                if (attempt.unit() == null) {
+                    continue;
+                }
+                JobState state = jobs.find(attempt.id().job()).map(Job::state).orElse(JobState.FINISHED);
+                switch (state) {
+                    case PAUSED -> attempt.withdraw(Stop.Urgency.IF_WAITING);
+                    case CANCELLED -> attempt.withdraw(Stop.Urgency.NOW);
+                    case FINISHED, FAILED -> attempt.withdraw(Stop.Urgency.SOON);
+                    case QUEUED, RUNNING -> {}
+                }
+            }
+        }
+    }
+
+    private void blame(Job job, Attempt attempt, Outcome outcome, String reason, Instant now) {
+        String key = Objects.requireNonNull(attempt.unit()).key();
+        if (outcome != Outcome.RETURNED && !store.journal().hasResult(job.id(), key)) {
+            job.demand()
+                    .setbacks()
+                    .add(
+                            new AttemptTable.Fault(
+                                    key,
+                                    attempt.host().name(),
+                                    attempt.assignment().boards(),
+                                    outcome,
+                                    reason,
+                                    attempt.id()),
+                            now);
+        }
+    }
+}

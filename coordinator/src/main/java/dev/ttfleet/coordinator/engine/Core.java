@@ -1,0 +1,181 @@
+package dev.ttfleet.coordinator.engine;
+
+import dev.ttfleet.common.link.SyncReply;
+import dev.ttfleet.common.link.SyncRequest;
+import dev.ttfleet.common.work.Tree;
+import dev.ttfleet.common.work.Unit;
+import dev.ttfleet.coordinator.job.Conclusion;
+import dev.ttfleet.coordinator.job.JobKinds;
+import dev.ttfleet.coordinator.job.Lookup;
+import dev.ttfleet.coordinator.job.Observation;
+import dev.ttfleet.coordinator.schedule.Attempt;
+import dev.ttfleet.coordinator.schedule.Decisions;
+import dev.ttfleet.coordinator.schedule.Demand;
+import dev.ttfleet.coordinator.schedule.Fleet;
+import dev.ttfleet.coordinator.schedule.Host;
+import dev.ttfleet.coordinator.schedule.Scheduler;
+import dev.ttfleet.coordinator.store.JobId;
+import dev.ttfleet.coordinator.store.Store;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that the coordinator decides, with no thread and no clock: the same calls, times and seed give the same result.
+ *
+ * <p>Calls change memory and the open transaction together; {@link #settle} schedules, commits, and only then answers
+ * agents. After a {@link StoreException} memory is ahead of the disk, so the core must be thrown away and loaded anew.
+ */
+public final class Core {
+    /** A round also runs when nothing has happened, since time alone can take a board out of a job's reach. */
+    private static final Duration LONGEST_REST = Duration.ofSeconds(1);
+
+    private final Store store;
+    private final Fleet fleet = new Fleet();
+    private final Jobs jobs;
+    private final Attempts attempts;
+    private final Operators operators;
+    private final HostReads reads;
+    private final Syncs syncs;
+    private boolean changed = true;
+    private Instant lastRound = Instant.EPOCH;
+
+    /** A lookup that someone must answer, away from this thread. */
+    public record Question(JobId job, Lookup lookup) {}
+
+    /** Loads whatever the store holds. */
+    public Core(Store store, JobKinds kinds, Random random, Instant now) {
+        this.store = store;
+        Runnable change = () -> changed = true;
+        jobs = new Jobs(store, kinds, fleet, random, change);
+        attempts = new Attempts(store, jobs);
+        operators = new Operators(store, fleet, random, change);
+        reads = new HostReads(fleet, random);
+        syncs = new Syncs(store, fleet, attempts, operators, reads, change);
+        syncs.load(now);
+        operators.load();
+        jobs.load(now);
+        attempts.load(fleet, now);
+        store.commit();
+    }
+
+    public Jobs jobs() {
+        return jobs;
+    }
+
+    public Operators operators() {
+        return operators;
+    }
+
+    HostReads reads() {
+        return reads;
+    }
+
+    /** Takes an agent's request. The reply comes in this call or in a later {@link #settle}. */
+    public void sync(SyncRequest request, Consumer<SyncReply> reply, Instant now) {
+        syncs.take(request, reply, now);
+    }
+
+    public void answer(Question question, String json, Instant now) {
+        String key = question.lookup().key();
+        jobs.unended(question.job()).ifPresent(job -> {
+            job.asked().remove(key);
+            if (store.journal().addAnswer(job.id(), key, json)) {
+                jobs.tell(job, planner -> planner.learn(key, json), now);
+            }
+        });
+    }
+
+    public void cannotAnswer(Question question, String why, Instant now) {
+        jobs.unended(question.job()).ifPresent(job -> jobs.fail(job, why, now));
+    }
+
+    /** Whether {@link #settle} has more to do at once. */
+    public boolean unsettled() {
+        return changed;
+    }
+
+    /** Ends a batch of calls. To be called at least a few times a second. Returns the lookups that are new. */
+    public List<Question> settle(Instant now) {
+        syncs.age(now);
+        reads.route(now);
+        List<Question> questions = new ArrayList<>();
+        if (changed || !lastRound.plus(LONGEST_REST).isAfter(now)) {
+            changed = false;
+            lastRound = now;
+            Scheduler.round(
+                    fleet,
+                    jobs.live().stream().filter(Job::isActive).map(Job::demand).toList(),
+                    new Recorder(now),
+                    now);
+            attempts.withdrawUnwanted(fleet);
+            for (Job job : jobs.live()) {
+                if (job.isActive()) {
+                    job.measurePace(now);
+                    ask(job, questions, now);
+                }
+            }
+        }
+        syncs.dropUnsent(now);
+        store.commit();
+        syncs.answer(now);
+        return questions;
+    }
+
+    private void ask(Job job, List<Question> questions, Instant now) {
+        try {
+            job.planner().lookups().stream()
+                    .filter(lookup -> job.asked().add(lookup.key()))
+                    .forEach(lookup -> questions.add(new Question(job.id(), lookup)));
+        } catch (RuntimeException e) {
+            jobs.broke(job, e, now);
+        }
+    }
+
+    private final class Recorder implements Decisions {
+        private final Instant now;
+
+        Recorder(Instant now) {
+            this.now = now;
+        }
+
+        @Override
+        public Attempt assign(
+                Demand demand, Host host, Tree tree, String treeKey, @Nullable Unit unit, List<String> boards) {
+            if (unit != null && store.journal().hasResult(demand.job(), unit.key())) {
+                wantedTwice(demand, unit.key());
+            }
+            return attempts.assign(job(demand), host, tree, treeKey, unit, boards, now);
+        }
+
+        @Override
+        public void settle(Demand demand, Observation observation) {
+            if (!attempts.settle(job(demand), observation, now) && job(demand).isActive()) {
+                wantedTwice(demand, observation.key());
+            }
+        }
+
+        @Override
+        public void conclude(Demand demand, Conclusion conclusion) {
+            jobs.conclude(job(demand), conclusion, now);
+        }
+
+        @Override
+        public void broke(Demand demand, RuntimeException cause) {
+            jobs.broke(job(demand), cause, now);
+        }
+
+        /** Such a unit would run for ever, as no further result of it can count. */
+        private void wantedTwice(Demand demand, String key) {
+            broke(demand, new IllegalStateException("the planner wants " + key + ", which has its result"));
+        }
+
+        private Job job(Demand demand) {
+            return jobs.find(demand.job()).orElseThrow();
+        }
+    }
+}

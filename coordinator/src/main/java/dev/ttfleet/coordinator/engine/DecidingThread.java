@@ -1,0 +1,154 @@
+package dev.ttfleet.coordinator.engine;
+
+import dev.ttfleet.coordinator.store.Store;
+import dev.ttfleet.coordinator.store.StoreException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Runs the {@link Core} on its one thread. Takes requests in batches, and completes each after its batch's commit. */
+final class DecidingThread implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(DecidingThread.class);
+    private static final Duration TICK = Duration.ofMillis(100);
+    private static final Duration RETRY = Duration.ofSeconds(2);
+    private static final int LARGEST_BATCH = 1000;
+
+    /** Something to do with the core. */
+    interface Request<T> {
+        T apply(Core core, Instant now);
+    }
+
+    private record Call<T>(Request<T> request, CompletableFuture<T> future) {
+        /** Returns what completes the future. */
+        Runnable run(Core core, Instant now) {
+            try {
+                T value = request.apply(core, now);
+                return () -> future.complete(value);
+            } catch (StoreException e) {
+                throw e;
+            } catch (RuntimeException e) {
+                return () -> future.completeExceptionally(e);
+            }
+        }
+    }
+
+    private final Store store;
+    private final Function<Instant, Core> loader;
+    private final Consumer<Core.Question> questions;
+    private final BlockingQueue<Call<?>> calls = new LinkedBlockingQueue<>();
+    private final Thread thread = new Thread(this::loop, "ttfleet-engine");
+    private Core core;
+    private volatile boolean closed;
+
+    DecidingThread(Store store, Function<Instant, Core> loader, Consumer<Core.Question> questions) {
+        this.store = store;
+        this.loader = loader;
+        this.questions = questions;
+        this.core = loader.apply(now());
+    }
+
+    void start() {
+        thread.start();
+    }
+
+    <T> CompletableFuture<T> call(Request<T> request) {
+        var call = new Call<>(request, new CompletableFuture<>());
+        calls.add(call);
+        if (closed) {
+            refuseWaiting(stopping());
+        }
+        return call.future();
+    }
+
+    /** Returns once a change is on disk. */
+    void change(BiConsumer<Core, Instant> change) {
+        call((core, now) -> {
+                    change.accept(core, now);
+                    return true;
+                })
+                .join();
+    }
+
+    private void loop() {
+        try {
+            while (!closed) {
+                List<Call<?>> batch = new ArrayList<>();
+                Call<?> first = calls.poll(core.unsettled() ? 0 : TICK.toMillis(), TimeUnit.MILLISECONDS);
+                if (first != null) {
+                    batch.add(first);
+                    calls.drainTo(batch, LARGEST_BATCH);
+                }
+                try {
+                    run(batch);
+                } catch (RuntimeException e) {
+                    batch.forEach(call -> call.future().completeExceptionally(e));
+                    reload(e);
+                }
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private void run(List<Call<?>> batch) {
+        Instant now = now();
+        List<Runnable> completions = new ArrayList<>();
+        batch.forEach(call -> completions.add(call.run(core, now)));
+        core.settle(now).forEach(questions);
+        completions.forEach(Runnable::run);
+    }
+
+    /** Nothing of the failed batch was acknowledged, so agents send it again. */
+    private void reload(RuntimeException first) throws InterruptedException {
+        core.reads().abandon(first);
+        RuntimeException cause = first;
+        while (!closed) {
+            LOG.error("Nothing can be decided until this is mended; trying again in {} s", RETRY.toSeconds(), cause);
+            store.rollback();
+            Thread.sleep(RETRY.toMillis());
+            try {
+                core = loader.apply(now());
+                return;
+            } catch (RuntimeException e) {
+                cause = e;
+                refuseWaiting(e);
+            }
+        }
+    }
+
+    private void refuseWaiting(RuntimeException cause) {
+        for (Call<?> call = calls.poll(); call != null; call = calls.poll()) {
+            call.future().completeExceptionally(cause);
+        }
+    }
+
+    private static RuntimeException stopping() {
+        return new IllegalStateException("the coordinator is stopping");
+    }
+
+    private static Instant now() {
+        return Instant.ofEpochMilli(System.currentTimeMillis());
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+        try {
+            thread.join();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        refuseWaiting(stopping());
+        core.reads().abandon(stopping());
+    }
+}

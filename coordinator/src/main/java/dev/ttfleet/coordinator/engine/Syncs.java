@@ -1,0 +1,245 @@
+package dev.ttfleet.coordinator.engine;
+
+import dev.ttfleet.common.link.Assignment;
+import dev.ttfleet.common.link.HostStatus;
+import dev.ttfleet.common.link.Stop;
+import dev.ttfleet.common.link.SyncReply;
+import dev.ttfleet.common.link.SyncRequest;
+import dev.ttfleet.common.work.Outcome;
+import dev.ttfleet.coordinator.schedule.Attempt;
+import dev.ttfleet.coordinator.schedule.Fleet;
+import dev.ttfleet.coordinator.schedule.Host;
+import dev.ttfleet.coordinator.store.FleetTable;
+import dev.ttfleet.coordinator.store.Store;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The coordinator's side of the agents' one call: takes each host's state, and answers once there is a reason to. */
+final class Syncs {
+    private static final Logger LOG = LoggerFactory.getLogger(Syncs.class);
+    private static final Duration LONGEST_HOLD = Duration.ofSeconds(1);
+    /** How long a reply that started an attempt might still be on its way. */
+    private static final Duration LATEST_REPLY = Duration.ofMinutes(1);
+
+    private final Store store;
+    private final Fleet fleet;
+    private final Attempts attempts;
+    private final Operators operators;
+    private final HostReads reads;
+    private final Runnable changed;
+    private final Map<String, Caller> callers = new HashMap<>();
+    private final Map<String, Held> held = new LinkedHashMap<>();
+
+    /** The agent that speaks for a host, and the latest of its requests. */
+    private record Caller(String agent, long incarnation, long sequence) {}
+
+    private record Held(SyncRequest request, Consumer<SyncReply> reply, Instant until) {}
+
+    Syncs(Store store, Fleet fleet, Attempts attempts, Operators operators, HostReads reads, Runnable changed) {
+        this.store = store;
+        this.fleet = fleet;
+        this.attempts = attempts;
+        this.operators = operators;
+        this.reads = reads;
+        this.changed = changed;
+    }
+
+    void load(Instant now) {
+        for (FleetTable.Known known : store.fleet().hosts()) {
+            fleet.host(known.name())
+                    .report(
+                            known.status(),
+                            known.present() ? Host.Presence.EXPECTED : Host.Presence.GONE,
+                            known.present() ? now : Instant.EPOCH);
+            callers.put(known.name(), new Caller(known.agent(), known.incarnation(), -1));
+        }
+    }
+
+    void take(SyncRequest request, Consumer<SyncReply> reply, Instant now) {
+        Host host = fleet.host(request.host());
+        Caller known = callers.get(host.name());
+        boolean sameAgent = known != null && known.agent().equals(request.agent());
+        if (known != null && !sameAgent && host.holdsLease()) {
+            reply.accept(SyncReply.refusing(
+                    request,
+                    "another agent is using the name " + host.name()
+                            + "; give this one its own --name, or stop the other and wait " + Host.LEASE.toSeconds()
+                            + " s"));
+            return;
+        }
+        boolean sameRun = known != null && sameAgent && request.incarnation() == known.incarnation();
+        if (known != null
+                && (sameRun
+                        ? request.sequence() <= known.sequence()
+                        : sameAgent && request.incarnation() < known.incarnation() && host.holdsLease())) {
+            reply.accept(nothingNew(request, host));
+            return;
+        }
+        callers.put(host.name(), new Caller(request.agent(), request.incarnation(), request.sequence()));
+        takeStatus(host, request.status(), sameRun, now);
+        if (!request.results().isEmpty()) {
+            request.results().forEach(finished -> attempts.finish(host, finished, now));
+            changed.run();
+        }
+        takeAttempts(host, request, sameRun, now);
+        operators.taken(request.ordersTaken());
+        request.answers().forEach(answer -> reads.answered(host, answer));
+        Held overtaken = held.put(host.name(), new Held(request, reply, now.plus(LONGEST_HOLD)));
+        if (overtaken != null) {
+            overtaken.reply().accept(nothingNew(overtaken.request(), host));
+        }
+    }
+
+    private void takeStatus(Host host, HostStatus status, boolean sameRun, Instant now) {
+        boolean back = !sameRun || host.presence() != Host.Presence.ONLINE;
+        boolean different = back || !status.equals(host.status());
+        host.report(status, Host.Presence.ONLINE, now);
+        if (back) {
+            LOG.info(
+                    "Host {} is connected, with {} boards",
+                    host.name(),
+                    status.boards().size());
+            host.changed();
+        }
+        if (different) {
+            save(host);
+            changed.run();
+        }
+    }
+
+    private void takeAttempts(Host host, SyncRequest request, boolean sameRun, Instant now) {
+        Map<String, Boolean> running = new HashMap<>();
+        request.attempts().forEach(holding -> running.put(holding.attempt(), holding.running()));
+        request.queued().forEach(id -> running.put(id, true));
+        if (!sameRun) {
+            List<Attempt> gone = host.attempts().stream()
+                    .filter(attempt -> !running.containsKey(attempt.assignment().attempt()))
+                    .toList();
+            attempts.lose(
+                    gone.stream().filter(Attempt::open).toList(), "the agent on " + host.name() + " restarted", now);
+            gone.forEach(attempts::forget);
+        }
+        for (Attempt attempt : List.copyOf(host.attempts())) {
+            Boolean isRunning = running.get(attempt.assignment().attempt());
+            boolean wasListed = attempt.listed();
+            attempt.reported(isRunning != null, Boolean.TRUE.equals(isRunning));
+            if (!attempt.open() && attempt.listed() && !wasListed) {
+                attempts.reclaim(attempt);
+                changed.run();
+            } else if (!attempt.listed() && attempt.writtenOffBefore(now.minus(LATEST_REPLY))) {
+                attempts.forget(attempt);
+            }
+        }
+    }
+
+    /** Lets leases run out. */
+    void age(Instant now) {
+        for (Host host : fleet.hosts()) {
+            if (host.age(now)) {
+                if (host.presence() == Host.Presence.SILENT) {
+                    LOG.warn(
+                            "Host {} has been silent for {} s; its units are free to run elsewhere",
+                            host.name(),
+                            Host.LEASE.toSeconds());
+                }
+                save(host);
+                changed.run();
+            }
+            if (!host.holdsLease()
+                    && host.attempts().stream().anyMatch(attempt -> attempt.open() || attempt.listed())) {
+                attempts.lose(
+                        host.attempts().stream().filter(Attempt::open).toList(),
+                        "host " + host.name() + " fell silent",
+                        now);
+                host.attempts().forEach(attempt -> attempt.reported(false, false));
+                changed.run();
+            }
+        }
+    }
+
+    /** Writes off what is withdrawn before its host has it, since starting it only to stop it could cost a reset. */
+    void dropUnsent(Instant now) {
+        for (String name : held.keySet()) {
+            for (Attempt attempt : fleet.host(name).attempts()) {
+                if (attempt.open() && !attempt.listed() && attempt.stop() != null) {
+                    attempts.writeOff(attempt, Outcome.RETURNED, "withdrawn before it started", now);
+                    changed.run();
+                }
+            }
+        }
+    }
+
+    /** Answers the requests that have waited long enough or have something to hear. Call only after a commit. */
+    void answer(Instant now) {
+        held.values().removeIf(call -> {
+            SyncRequest request = call.request();
+            Host host = fleet.host(request.host());
+            if (!host.takeNews() && request.results().isEmpty() && now.isBefore(call.until())) {
+                return false;
+            }
+            call.reply().accept(replyTo(request, host));
+            return true;
+        });
+    }
+
+    private SyncReply replyTo(SyncRequest request, Host host) {
+        List<Assignment> start = new ArrayList<>();
+        List<Stop> stop = new ArrayList<>();
+        for (Attempt attempt : host.attempts()) {
+            Stop.Urgency urgency = attempt.stop();
+            if (urgency != null) {
+                stop.add(new Stop(attempt.assignment().attempt(), urgency));
+            } else if (attempt.open() && !attempt.listed()) {
+                start.add(attempt.assignment());
+            }
+        }
+        request.attempts().stream()
+                .filter(holding -> host.attempt(holding.attempt()).isEmpty())
+                .forEach(holding -> stop.add(new Stop(holding.attempt(), Stop.Urgency.SOON)));
+        return new SyncReply(
+                request.incarnation(),
+                request.sequence(),
+                null,
+                start,
+                stop,
+                request.results().stream().map(SyncRequest.Finished::attempt).toList(),
+                host.treesToKeep(),
+                operators.ordersFor(host),
+                reads.readsFor(host));
+    }
+
+    /** Promises nothing, so it need not wait for a commit. */
+    private static SyncReply nothingNew(SyncRequest request, Host host) {
+        return new SyncReply(
+                request.incarnation(),
+                request.sequence(),
+                null,
+                List.of(),
+                List.of(),
+                List.of(),
+                host.treesToKeep(),
+                List.of(),
+                List.of());
+    }
+
+    private void save(Host host) {
+        Caller caller = callers.get(host.name());
+        if (caller != null) {
+            store.fleet()
+                    .save(new FleetTable.Known(
+                            host.name(),
+                            caller.agent(),
+                            caller.incarnation(),
+                            host.presence() != Host.Presence.GONE,
+                            host.status()));
+        }
+    }
+}

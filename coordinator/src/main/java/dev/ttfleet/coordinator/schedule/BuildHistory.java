@@ -1,0 +1,86 @@
+package dev.ttfleet.coordinator.schedule;
+
+import dev.ttfleet.common.work.Outcome;
+import dev.ttfleet.common.work.Result;
+import dev.ttfleet.common.work.Timings;
+import dev.ttfleet.coordinator.store.AttemptId;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** How one job's builds went on each host. */
+public final class BuildHistory {
+    /** A checkout can fail by chance, so a host gets a second try. */
+    private static final int MAX_FAULTS = 2;
+    /** A host that keeps dropping a tree before any unit has used it must not build for ever. */
+    private static final int MAX_UNUSED = 10;
+
+    private final Map<String, Map<String, OnHost>> byTree = new HashMap<>();
+    private final Set<String> builtSomewhere = new HashSet<>();
+
+    /** The build that ruled a host out. */
+    record Failure(AttemptId attempt, String host, Result result) {}
+
+    private static final class OnHost {
+        private int faults;
+        private int losses;
+        private int unused;
+        private @Nullable Timings unclaimed;
+        private @Nullable Failure failure;
+    }
+
+    public void finished(Attempt build, Result result) {
+        OnHost history = byTree.computeIfAbsent(build.treeKey(), key -> new TreeMap<>())
+                .computeIfAbsent(build.host().name(), name -> new OnHost());
+        Result cause = result;
+        boolean ruledOut = switch (result.outcome()) {
+            case COMPLETED -> {
+                builtSomewhere.add(build.treeKey());
+                history.unclaimed = result.timings();
+                cause = Result.without(
+                        Outcome.HOST_FAULT,
+                        "the built tree was dropped again and again before a unit could use it",
+                        result.timings().started());
+                yield ++history.unused >= MAX_UNUSED;
+            }
+            case BUILD_FAILED -> true;
+            case LOST -> ++history.losses >= Setbacks.MAX_LOST;
+            case RETURNED -> false;
+            case INVALID, UNTESTABLE, HOST_FAULT, BOARD_FAULT -> ++history.faults >= MAX_FAULTS;
+        };
+        if (ruledOut) {
+            history.failure = new Failure(build.id(), build.host().name(), cause);
+        }
+    }
+
+    /** Notes that a unit used its tree, and gives the build's timings to the first that did. */
+    public @Nullable Timings used(Attempt unit) {
+        OnHost history =
+                byTree.getOrDefault(unit.treeKey(), Map.of()).get(unit.host().name());
+        if (history == null) {
+            return null;
+        }
+        Timings timings = history.unclaimed;
+        history.unclaimed = null;
+        history.unused = 0;
+        return timings;
+    }
+
+    boolean isBuiltSomewhere(String treeKey) {
+        return builtSomewhere.contains(treeKey);
+    }
+
+    /** By host name. */
+    Map<String, Failure> failures(String treeKey) {
+        Map<String, Failure> failures = new TreeMap<>();
+        byTree.getOrDefault(treeKey, Map.of()).forEach((host, history) -> {
+            if (history.failure != null) {
+                failures.put(host, history.failure);
+            }
+        });
+        return failures;
+    }
+}

@@ -1,0 +1,100 @@
+package dev.ttfleet.coordinator.schedule;
+
+import dev.ttfleet.common.work.Tree;
+import dev.ttfleet.coordinator.job.BoardFilter;
+import dev.ttfleet.coordinator.job.Planner;
+import dev.ttfleet.coordinator.store.JobId;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** One job as the scheduler knows it: its planner, the boards that it may use, and what it has out. */
+public final class Demand {
+    private final JobId job;
+    private final String user;
+    private final BoardFilter filter;
+    private final Planner planner;
+    private final Map<String, Attempt> underWay = new LinkedHashMap<>();
+    private final Map<Tree, String> treeKeys = new HashMap<>();
+    private final Setbacks setbacks = new Setbacks();
+    private final BuildHistory builds = new BuildHistory();
+    private Set<String> chosen = Set.of();
+    private List<String> treesNeeded = List.of();
+
+    public Demand(JobId job, String user, BoardFilter filter, Planner planner) {
+        this.job = job;
+        this.user = user;
+        this.filter = filter;
+        this.planner = planner;
+    }
+
+    public JobId job() {
+        return job;
+    }
+
+    public Planner planner() {
+        return planner;
+    }
+
+    public Setbacks setbacks() {
+        return setbacks;
+    }
+
+    public BuildHistory builds() {
+        return builds;
+    }
+
+    /** The open attempt of each unit that has one, by key. */
+    public Map<String, Attempt> underWay() {
+        return underWay;
+    }
+
+    String user() {
+        return user;
+    }
+
+    BoardFilter filter() {
+        return filter;
+    }
+
+    String keyOf(Tree tree) {
+        return treeKeys.computeIfAbsent(tree, Tree::key);
+    }
+
+    /** The keys of the trees that it needed when its planner was last asked. */
+    List<String> treesNeeded() {
+        return treesNeeded;
+    }
+
+    void needTrees(List<String> keys) {
+        treesNeeded = keys;
+    }
+
+    boolean matches(Slot slot) {
+        return filter.matches(slot.board(), slot.host().status().labels());
+    }
+
+    /** Under a {@code max} it stays with the boards that it has used, so that their baselines and builds go on serving. */
+    List<Slot> choose(List<Slot> usable) {
+        List<Slot> matching = usable.stream().filter(this::matches).toList();
+        Integer max = filter.max();
+        if (max == null) {
+            return matching;
+        }
+        Set<String> used = new HashSet<>(chosen);
+        underWay.values().forEach(attempt -> used.addAll(attempt.assignment().boards()));
+        chosen = matching.stream()
+                .sorted(Comparator.comparing((Slot slot) -> !used.contains(slot.id()))
+                        .thenComparing(slot -> !slot.takesWork())
+                        .thenComparing(Slot::load))
+                .limit(max)
+                .map(Slot::id)
+                .collect(Collectors.toSet());
+        return matching.stream().filter(slot -> chosen.contains(slot.id())).toList();
+    }
+}

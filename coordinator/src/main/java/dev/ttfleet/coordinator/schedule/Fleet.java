@@ -1,0 +1,101 @@
+package dev.ttfleet.coordinator.schedule;
+
+import dev.ttfleet.common.api.BoardView;
+import dev.ttfleet.common.link.BoardStatus;
+import dev.ttfleet.common.work.Board;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** Every host that has joined, and which boards operators have drained. */
+public final class Fleet {
+    /** Where two agents have reported one board, the one that could use it last has it. */
+    private static final Comparator<Slot> CLAIM = Comparator.comparing(Slot::takesWork)
+            .thenComparing(Slot::lastUsable)
+            .thenComparing(slot -> slot.host().lastHeard());
+
+    private final Map<String, Host> hosts = new TreeMap<>();
+    private final Set<String> drained = new HashSet<>();
+
+    /** Makes it if it is new. */
+    public Host host(String name) {
+        return hosts.computeIfAbsent(name, Host::new);
+    }
+
+    public Collection<Host> hosts() {
+        return hosts.values();
+    }
+
+    public void setDrained(String board, boolean isDrained) {
+        if (isDrained) {
+            drained.add(board);
+        } else {
+            drained.remove(board);
+        }
+    }
+
+    boolean isDrained(Slot slot) {
+        return drained.contains(slot.id());
+    }
+
+    /** One for each board, by host. */
+    List<Slot> slots() {
+        Map<String, Slot> byBoard = new LinkedHashMap<>();
+        for (Host host : hosts.values()) {
+            for (Slot slot : host.slots()) {
+                byBoard.merge(slot.id(), slot, (one, other) -> CLAIM.compare(one, other) >= 0 ? one : other);
+            }
+        }
+        return new ArrayList<>(byBoard.values());
+    }
+
+    public List<BoardView> boards() {
+        return slots().stream().map(this::view).toList();
+    }
+
+    BoardView view(Slot slot) {
+        Board board = slot.board();
+        Host host = slot.host();
+        String job = host.holdsLease()
+                ? slot.current().map(attempt -> attempt.id().job().text()).orElse(null)
+                : null;
+        BoardStatus.Health health = slot.status().health();
+        String reason = slot.status().reason();
+        BoardView.State state;
+        if (health == BoardStatus.Health.QUARANTINED) {
+            state = BoardView.State.QUARANTINED;
+        } else if (host.presence() != Host.Presence.ONLINE) {
+            state = BoardView.State.OFFLINE;
+            reason = host.presence() == Host.Presence.SILENT
+                    ? "no word from its agent since " + host.lastHeard().truncatedTo(ChronoUnit.SECONDS)
+                    : "its agent is not connected";
+        } else if (health == BoardStatus.Health.RECOVERING || health == BoardStatus.Health.BLOCKED) {
+            state = BoardView.State.RESETTING;
+        } else if (job != null || health == BoardStatus.Health.OCCUPIED) {
+            state = BoardView.State.BUSY;
+        } else if (isDrained(slot) || !host.takesWork()) {
+            state = BoardView.State.DRAINED;
+            reason = isDrained(slot) ? "drained by an operator" : host.status().unavailable();
+        } else {
+            state = BoardView.State.IDLE;
+        }
+        return new BoardView(
+                board.id(),
+                board.serial(),
+                host.name(),
+                board.type(),
+                board.arch(),
+                state,
+                reason,
+                board.firmware(),
+                board.simulated(),
+                job);
+    }
+}

@@ -1,0 +1,180 @@
+package dev.ttfleet.coordinator.schedule;
+
+import dev.ttfleet.common.link.Assignment;
+import dev.ttfleet.common.link.BoardStatus;
+import dev.ttfleet.common.link.HostStatus;
+import dev.ttfleet.coordinator.store.AttemptId;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A host as the coordinator knows it.
+ *
+ * <p>It is {@code ONLINE} while its requests come, {@code SILENT} once its lease has run out, and {@code GONE} when jobs
+ * no longer count on its boards. After the coordinator's own start it is {@code EXPECTED} for one lease: it keeps its
+ * attempts and gets no new ones.
+ */
+public final class Host {
+    /** How long a host may be silent before its units are freed to run elsewhere. */
+    public static final Duration LEASE = Duration.ofSeconds(20);
+
+    public enum Presence {
+        ONLINE,
+        EXPECTED,
+        SILENT,
+        GONE
+    }
+
+    private final String name;
+    private final Map<String, Attempt> attempts = new LinkedHashMap<>();
+    private Map<String, Slot> slots = new LinkedHashMap<>();
+    private HostStatus status = new HostStatus(Map.of(), 0, List.of(), List.of(), null);
+    private Presence presence = Presence.GONE;
+    private Instant lastHeard = Instant.EPOCH;
+    private List<String> treesToKeep = List.of();
+    private @Nullable Instant buildsHeldSince;
+    private boolean news;
+
+    Host(String name) {
+        this.name = name;
+    }
+
+    public String name() {
+        return name;
+    }
+
+    public HostStatus status() {
+        return status;
+    }
+
+    public Presence presence() {
+        return presence;
+    }
+
+    /** Takes what the host says of itself, or said before the coordinator's restart. */
+    public void report(HostStatus next, Presence now, Instant at) {
+        status = next;
+        presence = now;
+        lastHeard = at;
+        Map<String, Slot> reported = new LinkedHashMap<>();
+        for (BoardStatus board : next.boards()) {
+            Slot slot = slots.get(board.board().id());
+            slot = slot == null ? new Slot(this, board) : slot;
+            slot.report(board, now != Presence.GONE && next.unavailable() == null, at);
+            reported.put(slot.id(), slot);
+        }
+        slots = reported;
+    }
+
+    /** Lets time pass, and returns whether its presence changed. */
+    public boolean age(Instant now) {
+        Presence before = presence;
+        if (!lastHeard.plus(Slot.GRACE).isAfter(now)) {
+            presence = Presence.GONE;
+        } else if (holdsLease() && !lastHeard.plus(LEASE).isAfter(now)) {
+            presence = Presence.SILENT;
+        }
+        return presence != before;
+    }
+
+    public boolean holdsLease() {
+        return presence == Presence.ONLINE || presence == Presence.EXPECTED;
+    }
+
+    boolean takesWork() {
+        return presence == Presence.ONLINE && status.unavailable() == null;
+    }
+
+    Instant lastHeard() {
+        return lastHeard;
+    }
+
+    Collection<Slot> slots() {
+        return slots.values();
+    }
+
+    /** In the order of assignment. */
+    public Collection<Attempt> attempts() {
+        return attempts.values();
+    }
+
+    public Optional<Attempt> attempt(String id) {
+        return Optional.ofNullable(attempts.get(id));
+    }
+
+    public Attempt add(AttemptId id, Assignment assignment, String treeKey) {
+        List<Slot> taken = assignment.boards().stream()
+                .map(slots::get)
+                .filter(Objects::nonNull)
+                .toList();
+        var attempt = new Attempt(id, assignment, treeKey, this, taken);
+        attempts.put(assignment.attempt(), attempt);
+        taken.forEach(slot -> slot.queue().add(attempt));
+        changed();
+        return attempt;
+    }
+
+    public void remove(Attempt attempt) {
+        attempts.remove(attempt.assignment().attempt());
+        attempt.slots().forEach(slot -> slot.queue().remove(attempt));
+    }
+
+    boolean has(String treeKey) {
+        return status.trees().contains(treeKey);
+    }
+
+    Stream<Attempt> builds() {
+        return attempts.values().stream().filter(attempt -> attempt.unit() == null && attempt.occupies());
+    }
+
+    boolean isBuilding(String treeKey) {
+        return holdsLease() && builds().anyMatch(build -> build.treeKey().equals(treeKey));
+    }
+
+    boolean holdsUnit(Predicate<Attempt> which) {
+        return attempts.values().stream()
+                .anyMatch(attempt -> attempt.unit() != null && attempt.occupies() && which.test(attempt));
+    }
+
+    /** Since when a build has been waiting for units that want the host quiet. */
+    @Nullable
+    Instant buildsHeldSince() {
+        return buildsHeldSince;
+    }
+
+    void holdBuilds(boolean held, Instant now) {
+        buildsHeldSince = held ? Objects.requireNonNullElse(buildsHeldSince, now) : null;
+    }
+
+    public List<String> treesToKeep() {
+        return treesToKeep;
+    }
+
+    void keep(List<String> treeKeys) {
+        if (!treeKeys.equals(treesToKeep)) {
+            treesToKeep = treeKeys;
+            changed();
+        }
+    }
+
+    /** Notes that there is something to tell the host. */
+    public void changed() {
+        news = true;
+    }
+
+    /** Whether there is something to tell the host; the caller then tells it. */
+    public boolean takeNews() {
+        boolean had = news;
+        news = false;
+        return had;
+    }
+}

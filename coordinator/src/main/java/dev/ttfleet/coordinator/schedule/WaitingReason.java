@@ -1,0 +1,83 @@
+package dev.ttfleet.coordinator.schedule;
+
+import dev.ttfleet.common.api.BoardView;
+import dev.ttfleet.common.json.Json;
+import dev.ttfleet.coordinator.job.BoardFilter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Says what the fleet is doing for a job, or why it does nothing. */
+public final class WaitingReason {
+    private static final int MOST_BOARDS_NAMED = 3;
+
+    private WaitingReason() {}
+
+    /** Empty while the job has a unit on a board. */
+    public static Optional<String> of(Demand demand, Fleet fleet) {
+        if (demand.underWay().values().stream().anyMatch(Attempt::mayBeRunning)) {
+            return Optional.empty();
+        }
+        List<String> building = fleet.hosts().stream()
+                .filter(host -> demand.treesNeeded().stream().anyMatch(host::isBuilding))
+                .map(Host::name)
+                .toList();
+        if (!building.isEmpty()) {
+            return Optional.of("checking out and building on " + String.join(", ", building));
+        }
+        List<Slot> all = fleet.slots();
+        if (all.isEmpty()) {
+            return Optional.of(
+                    fleet.hosts().isEmpty()
+                            ? "waiting: no agent has joined; start one with ttfleet agent"
+                            : "waiting: no agent has found a board");
+        }
+        List<Slot> matching = all.stream().filter(demand::matches).toList();
+        if (matching.isEmpty()) {
+            return Optional.of("waiting: no board matches " + describe(demand.filter()) + "; the fleet has "
+                    + tally(all.stream()
+                            .map(slot ->
+                                    slot.board().type() + " (" + slot.board().arch() + ")")));
+        }
+        List<BoardView> views = matching.stream().map(fleet::view).toList();
+        String reasons = views.stream()
+                .filter(board -> board.reason() != null)
+                .limit(MOST_BOARDS_NAMED)
+                .map(board -> "; " + board.id() + " on " + board.host() + ": " + board.reason())
+                .collect(Collectors.joining());
+        boolean slotsTaken = views.stream().anyMatch(board -> board.state() == BoardView.State.IDLE)
+                && matching.stream()
+                        .map(Slot::host)
+                        .filter(Host::takesWork)
+                        .allMatch(host -> host.builds().count() >= host.status().maxBuilds());
+        return Optional.of(
+                slotsTaken
+                        ? "waiting for a build slot: other jobs' builds hold them all"
+                        : "waiting for a board: " + tally(views.stream().map(board -> Json.word(board.state())))
+                                + reasons);
+    }
+
+    private static String describe(BoardFilter filter) {
+        List<String> parts = new ArrayList<>();
+        if (filter.arch() != null) {
+            parts.add("arch " + filter.arch());
+        }
+        if (filter.type() != null) {
+            parts.add("type " + filter.type());
+        }
+        filter.labels().forEach((label, value) -> parts.add("label " + label + "=" + value));
+        return String.join(", ", parts);
+    }
+
+    private static String tally(Stream<String> words) {
+        return words
+                .collect(Collectors.groupingBy(word -> word, TreeMap::new, Collectors.counting()))
+                .entrySet()
+                .stream()
+                .map(entry -> entry.getValue() + " " + entry.getKey())
+                .collect(Collectors.joining(", "));
+    }
+}

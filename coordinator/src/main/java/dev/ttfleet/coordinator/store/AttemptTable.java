@@ -1,0 +1,137 @@
+package dev.ttfleet.coordinator.store;
+
+import dev.ttfleet.common.api.AttemptView;
+import dev.ttfleet.common.json.Json;
+import dev.ttfleet.common.link.Assignment;
+import dev.ttfleet.common.work.Outcome;
+import dev.ttfleet.common.work.Result;
+import dev.ttfleet.common.work.Unit;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Every attempt that was ever assigned, and how it ended. */
+public final class AttemptTable {
+    private final Store store;
+
+    AttemptTable(Store store) {
+        this.store = store;
+    }
+
+    /**
+     * An attempt that its host may still answer for.
+     *
+     * @param assignment as JSON
+     * @param writtenOff whether its unit has been freed to run elsewhere
+     */
+    public record Open(AttemptId id, String host, String assignment, boolean writtenOff) {}
+
+    /** An attempt at a unit that has no result yet, which failed through no fault of the test. */
+    public record Fault(String unit, String host, List<String> boards, Outcome outcome, String reason, AttemptId id) {}
+
+    public void add(AttemptId id, String host, Assignment assignment, Instant now) {
+        Unit unit = assignment.unit();
+        store.write(
+                "INSERT INTO attempts (job, number, unit, host, boards, assigned, assignment) VALUES (?, ?, ?, ?, ?, ?, ?)",
+                id.job().number(),
+                id.number(),
+                unit == null ? null : unit.key(),
+                host,
+                Json.text(assignment.boards()),
+                now,
+                Json.text(assignment));
+    }
+
+    /** Records that no result is expected, although one may come. Nulls take that back. */
+    public void writeOff(AttemptId id, @Nullable Outcome outcome, @Nullable String reason) {
+        store.write(
+                "UPDATE attempts SET outcome = ?, reason = ? WHERE job = ? AND number = ?",
+                outcome == null ? null : Json.word(outcome),
+                reason,
+                id.job().number(),
+                id.number());
+    }
+
+    /** Records that its host will not answer for it. */
+    public void forget(AttemptId id) {
+        store.write(
+                "UPDATE attempts SET assignment = NULL WHERE job = ? AND number = ?",
+                id.job().number(),
+                id.number());
+    }
+
+    /** Stores a host's result, unless the attempt is not that host's or has one already. */
+    public void finish(AttemptId id, String host, Result result, boolean counted) {
+        store.write(
+                "UPDATE attempts SET assignment = NULL, outcome = ?, reason = ?, result = ?, counted = ?"
+                        + " WHERE job = (SELECT number FROM jobs WHERE id = ?) AND number = ? AND host = ? AND result IS NULL AND counted = 0",
+                Json.word(result.outcome()),
+                result.reason(),
+                counted ? null : Json.text(result),
+                counted,
+                id.job().text(),
+                id.number(),
+                host);
+    }
+
+    public long lastNumber(JobId job) {
+        return store.read()
+                .first("SELECT max(number) FROM attempts WHERE job = ?", row -> row.getLong(1), job.number())
+                .orElse(0L);
+    }
+
+    /** In the order in which they were assigned. */
+    public List<Open> open() {
+        return store.read()
+                .query(
+                        "SELECT job, id, attempts.number, host, assignment, attempts.outcome FROM attempts INDEXED BY attempts_open"
+                                + " JOIN jobs ON jobs.number = job WHERE assignment IS NOT NULL ORDER BY attempts.rowid",
+                        row -> new Open(
+                                new AttemptId(new JobId(row.getLong(1), row.getString(2)), row.getLong(3)),
+                                row.getString(4),
+                                row.getString(5),
+                                row.getString(6) != null));
+    }
+
+    public List<Fault> faults(JobId job) {
+        return store.read()
+                .query(
+                        "SELECT unit, host, boards, outcome, coalesce(reason, outcome), number FROM attempts INDEXED BY attempts_faulted"
+                                + " WHERE job = ? AND outcome IN ('host-fault', 'board-fault', 'lost') AND unit IS NOT NULL AND NOT EXISTS"
+                                + " (SELECT 1 FROM journal WHERE journal.job = attempts.job AND kind = 'result' AND key = unit) ORDER BY number",
+                        row -> new Fault(
+                                row.getString(1),
+                                row.getString(2),
+                                boards(row.getString(3)),
+                                Store.constant(Outcome.class, row.getString(4)),
+                                row.getString(5),
+                                new AttemptId(job, row.getLong(6))),
+                        job.number());
+    }
+
+    public List<AttemptView> page(JobId job, long after, int limit) {
+        return store.read()
+                .query(
+                        "SELECT number, unit, host, boards, assigned, outcome, reason, counted FROM attempts WHERE job = ? AND number > ? ORDER BY number LIMIT ?",
+                        row -> {
+                            String outcome = row.getString(6);
+                            return new AttemptView(
+                                    new AttemptId(job, row.getLong(1)).toString(),
+                                    row.getLong(1),
+                                    row.getString(2),
+                                    row.getString(3),
+                                    boards(row.getString(4)),
+                                    Instant.parse(row.getString(5)),
+                                    outcome == null ? null : Store.constant(Outcome.class, outcome),
+                                    row.getString(7),
+                                    row.getBoolean(8));
+                        },
+                        job.number(),
+                        after,
+                        limit);
+    }
+
+    private static List<String> boards(String json) {
+        return List.of(Json.read(json, String[].class));
+    }
+}

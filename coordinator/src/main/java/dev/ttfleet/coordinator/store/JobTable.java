@@ -1,0 +1,174 @@
+package dev.ttfleet.coordinator.store;
+
+import dev.ttfleet.common.api.JobState;
+import dev.ttfleet.common.api.JobStatus;
+import dev.ttfleet.common.api.Progress;
+import dev.ttfleet.common.json.Json;
+import dev.ttfleet.coordinator.job.JobOrder;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.function.Function;
+
+/** Jobs: what was ordered, their last stored status, and their final reports. */
+public final class JobTable {
+    private final Store store;
+
+    JobTable(Store store) {
+        this.store = store;
+    }
+
+    /** A job as it was ordered, and the seed of its planner. */
+    public record Ordered(JobOrder order, long seed) {}
+
+    private record ReportFiles(Map<String, String> files) {}
+
+    public JobId nextId(Random random) {
+        long last = store.read()
+                .first("SELECT seq FROM sqlite_sequence WHERE name = 'jobs'", row -> row.getLong(1))
+                .orElse(0L);
+        return JobId.draw(last + 1, random);
+    }
+
+    public void add(JobId id, Ordered ordered, JobStatus status) {
+        store.write(
+                "INSERT INTO jobs (number, id, kind, name, user, parent, submitted, state, message, progress, revision, report_files)"
+                        + " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                id.number(),
+                id.text(),
+                status.kind(),
+                status.name(),
+                status.user(),
+                status.parent(),
+                status.submitted(),
+                Json.word(status.state()),
+                status.message(),
+                Json.text(status.progress()),
+                status.revision(),
+                Json.text(new ReportFiles(status.reportFiles())));
+        store.write(
+                "INSERT INTO orders (job, seed, body) VALUES (?, ?, ?)",
+                id.number(),
+                ordered.seed(),
+                Json.text(ordered.order()));
+    }
+
+    public void update(JobStatus status) {
+        store.write(
+                "UPDATE jobs SET state = ?, message = ?, outcome = ?, exit_code = ?, ended = ?, progress = ?, revision = ? WHERE id = ?",
+                Json.word(status.state()),
+                status.message(),
+                status.outcome(),
+                status.exitCode(),
+                status.ended(),
+                Json.text(status.progress()),
+                status.revision(),
+                status.id());
+    }
+
+    /** Stores an ended job's reports, after which it is never loaded again. */
+    public void close(JobId id, Map<String, byte[]> gzippedReports) {
+        gzippedReports.forEach((format, content) -> store.write(
+                "INSERT OR REPLACE INTO reports (job, format, content) VALUES (?, ?, ?)",
+                id.number(),
+                format,
+                content));
+        store.write("UPDATE jobs SET closed = 1 WHERE number = ?", id.number());
+    }
+
+    public Optional<byte[]> gzippedReport(JobId id, String format) {
+        return store.read()
+                .first(
+                        "SELECT content FROM reports WHERE job = ? AND format = ?",
+                        row -> row.getBytes(1),
+                        id.number(),
+                        format);
+    }
+
+    public Ordered ordered(JobId id) {
+        return store.read()
+                .first(
+                        "SELECT body, seed FROM orders WHERE job = ?",
+                        row -> new Ordered(Json.read(row.getBytes(1), JobOrder.class), row.getLong(2)),
+                        id.number())
+                .orElseThrow(() -> new IllegalStateException("the order of job " + id + " is missing"));
+    }
+
+    public Optional<JobStatus> find(JobId id) {
+        return store.read()
+                .first("SELECT * FROM jobs WHERE number = ?", JobTable::status, id.number())
+                .filter(job -> id.names(job.id()));
+    }
+
+    public List<JobStatus> newest(int limit) {
+        return store.read().query("SELECT * FROM jobs ORDER BY number DESC LIMIT ?", JobTable::status, limit);
+    }
+
+    public List<JobStatus> notClosed() {
+        return store.read().query("SELECT * FROM jobs WHERE closed = 0 ORDER BY number", JobTable::status);
+    }
+
+    public Optional<String> lastOf(String user) {
+        return store.read()
+                .first(
+                        "SELECT id FROM jobs WHERE user = ? ORDER BY number DESC LIMIT 1",
+                        row -> row.getString(1),
+                        user);
+    }
+
+    /** The ids of the oldest few jobs that ended before a time. */
+    public List<String> closedBefore(Instant time, int limit) {
+        return store.read()
+                .query(
+                        "SELECT id FROM jobs WHERE closed = 1 AND ended < ? ORDER BY number LIMIT ?",
+                        row -> row.getString(1),
+                        time,
+                        limit);
+    }
+
+    /** Deletes a job with its journal, attempts and reports. */
+    public void delete(String id) {
+        store.write("DELETE FROM jobs WHERE id = ?", id);
+    }
+
+    private static JobStatus status(ResultSet row) throws SQLException {
+        String ended = row.getString("ended");
+        Integer exitCode = row.getObject("exit_code") == null ? null : row.getInt("exit_code");
+        return new JobStatus(
+                row.getString("id"),
+                row.getString("kind"),
+                row.getString("name"),
+                row.getString("user"),
+                readOr(row.getString("state"), word -> Store.constant(JobState.class, word), JobState.FAILED),
+                row.getString("message"),
+                row.getString("outcome"),
+                exitCode,
+                readOr(row.getString("submitted"), Instant::parse, Instant.EPOCH),
+                ended == null ? null : readOr(ended, Instant::parse, Instant.EPOCH),
+                readOr(
+                        row.getString("progress"),
+                        json -> Json.read(json, Progress.class),
+                        new Progress(0, 0, "units", "", List.of())),
+                null,
+                0,
+                row.getLong("revision"),
+                readOr(
+                        row.getString("report_files"),
+                        json -> Json.read(json, ReportFiles.class).files(),
+                        Map.of()),
+                row.getString("parent"));
+    }
+
+    /** One damaged row must not take the list of all jobs with it. */
+    private static <T> T readOr(String stored, Function<String, T> reader, T fallback) {
+        try {
+            return reader.apply(stored);
+        } catch (RuntimeException e) {
+            return fallback;
+        }
+    }
+}

@@ -1,0 +1,58 @@
+package dev.ttfleet.coordinator.store;
+
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** The coordinator's tables. Writes gather in one transaction until {@link #commit}. For one thread at a time. */
+public final class Store {
+    private final Database database;
+    private final JobTable jobs;
+    private final Journal journal;
+    private final AttemptTable attempts;
+    private final FleetTable fleet;
+
+    public Store(Database database) {
+        this.database = database;
+        this.jobs = new JobTable(this);
+        this.journal = new Journal(this);
+        this.attempts = new AttemptTable(this);
+        this.fleet = new FleetTable(this);
+    }
+
+    public JobTable jobs() {
+        return jobs;
+    }
+
+    public Journal journal() {
+        return journal;
+    }
+
+    public AttemptTable attempts() {
+        return attempts;
+    }
+
+    public FleetTable fleet() {
+        return fleet;
+    }
+
+    public void commit() {
+        database.commit();
+    }
+
+    public void rollback() {
+        database.rollback();
+    }
+
+    Database read() {
+        return database;
+    }
+
+    int write(String sql, @Nullable Object... arguments) {
+        database.begin();
+        return database.update(sql, arguments);
+    }
+
+    static <E extends Enum<E>> E constant(Class<E> type, String word) {
+        return Enum.valueOf(type, word.toUpperCase(Locale.ROOT).replace('-', '_'));
+    }
+}

@@ -1,0 +1,167 @@
+package dev.ttfleet.coordinator.engine;
+
+import dev.ttfleet.common.api.AttemptView;
+import dev.ttfleet.common.api.BoardView;
+import dev.ttfleet.common.api.JobState;
+import dev.ttfleet.common.api.JobStatus;
+import dev.ttfleet.common.link.Assignment;
+import dev.ttfleet.common.link.BoardStatus;
+import dev.ttfleet.common.link.Stop;
+import dev.ttfleet.common.work.Needs;
+import dev.ttfleet.common.work.Outcome;
+import dev.ttfleet.common.work.Unit;
+import dev.ttfleet.coordinator.job.BoardFilter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import static dev.ttfleet.coordinator.engine.ListKind.unit;
+import static dev.ttfleet.coordinator.engine.ListKind.units;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+class SchedulingTest {
+    @AutoClose
+    private final Rig rig = new Rig();
+
+    @Test
+    void eachHostBuildsOnceAndThenEachBoardRunsOneUnitAndHoldsTheNext() {
+        ScriptedAgent a = rig.agent("a", 2);
+        ScriptedAgent b = rig.agent("b", 1);
+        String job = rig.submit(units(20));
+        assertThat(a.holding()).containsExactly("build c");
+        assertThat(b.holding()).containsExactly("build c");
+        assertThat(rig.status(job).message()).isEqualTo("checking out and building on a, b");
+
+        a.finishRunning(Outcome.COMPLETED);
+        rig.exchange();
+        assertThat(a.holding()).containsExactly("u0", "u1", "u2", "u3");
+        assertThat(a.treesToKeep).containsExactly(ListKind.tree("c").key());
+
+        rig.runToEnd(job, agent -> Outcome.COMPLETED);
+        assertThat(rig.status(job).exitCode()).isZero();
+        assertThat(rig.attempts(job)).filteredOn(AttemptView::counted).hasSize(20);
+        assertThat(a.treesToKeep).isEmpty();
+    }
+
+    @Test
+    void aTreeWithOneUnitIsBuiltOnOneHost() {
+        ScriptedAgent a = rig.agent("a", 2);
+        ScriptedAgent b = rig.agent("b", 2);
+        rig.submit(List.of(unit("x", "x", Needs.ANY_BOARD), unit("y", "y", Needs.ANY_BOARD), unit("z", "z", Needs.ANY_BOARD)));
+        assertThat(a.holding()).containsExactly("build x");
+        assertThat(b.holding()).containsExactly("build y");
+    }
+
+    @Test
+    void aHeldUnitMovesToABoardThatFallsIdle() {
+        ScriptedAgent a = rig.agent("a", 1).having("c");
+        ScriptedAgent b = rig.agent("b", 1).having("c");
+        rig.submit(units(3));
+        assertThat(a.holding()).containsExactly("u0", "u2");
+
+        b.finishRunning(Outcome.COMPLETED);
+        rig.exchange();
+        assertThat(a.stopping()).isEqualTo(Map.of("u2", Stop.Urgency.IF_WAITING));
+        a.finish("u2", Outcome.RETURNED);
+        rig.exchange();
+        assertThat(b.holding()).containsExactly("u2");
+    }
+
+    @Test
+    void aSmallJobIsNotStarvedByALargeOne() {
+        ScriptedAgent a = rig.agent("a", 1).having("c");
+        rig.submit(units(100));
+        rig.submit(ListKind.order("colleague", BoardFilter.ANY, List.of(unit("small", "c", Needs.ANY_BOARD))));
+        a.finishRunning(Outcome.COMPLETED);
+        rig.exchange();
+        assertThat(a.holding()).containsExactly("u1", "small");
+    }
+
+    @Test
+    void unitsForOneBusyBoardDoNotKeepTheOthersIdle() {
+        ScriptedAgent a = rig.agent("a", 2).having("c");
+        List<Unit> units = new ArrayList<>();
+        IntStream.range(0, 200).forEach(i -> units.add(unit("p" + i, "c", Needs.ANY_BOARD.on("a0"))));
+        units.add(unit("free", "c", Needs.ANY_BOARD));
+        rig.submit(units);
+        assertThat(a.holding()).containsExactly("p0", "free", "p1");
+    }
+
+    @Test
+    void maxKeepsAJobToTheSameFewBoards() {
+        rig.agent("a", 4).having("c");
+        String job = rig.submit(ListKind.order("user", new BoardFilter(null, null, 2, Map.of()), units(30)));
+        rig.runToEnd(job, agent -> Outcome.COMPLETED);
+        assertThat(rig.attempts(job).stream().map(AttemptView::boards).distinct()).hasSize(2);
+    }
+
+    @Test
+    void exclusiveUnitsRunOnePerHost() {
+        ScriptedAgent a = rig.agent("a", 3).having("c");
+        ScriptedAgent b = rig.agent("b", 3).having("c");
+        var needs = new Needs(List.of(), "llk", false);
+        rig.submit(List.of(unit("x", "c", needs), unit("y", "c", needs), unit("z", "c", needs)));
+        assertThat(a.holding()).containsExactly("x");
+        assertThat(b.holding()).containsExactly("y");
+    }
+
+    @Test
+    void aQuietUnitAndABuildNeverShareAHost() {
+        ScriptedAgent a = rig.agent("a", 2);
+        var quiet = new Needs(List.of(), null, true);
+        rig.submit(List.of(unit("x", "x", quiet), unit("y", "y", quiet)));
+        a.finishRunning(Outcome.COMPLETED);
+        rig.exchange();
+        assertThat(a.holding()).containsExactly("x");
+        a.finishRunning(Outcome.COMPLETED);
+        rig.exchange();
+        assertThat(a.holding()).containsExactly("build y");
+    }
+
+    @Test
+    void aJobSaysWhyItWaits() {
+        String job = rig.submit(units(1));
+        assertThat(rig.status(job).message()).contains("no agent has joined");
+
+        rig.agent("a", 1).health.put("a0", BoardStatus.Health.QUARANTINED);
+        String picky = rig.submit(ListKind.order("user", new BoardFilter("blackhole", null, null, Map.of()), units(1)));
+        assertThat(rig.status(job).message()).isEqualTo("waiting for a board: 1 quarantined");
+        assertThat(rig.status(picky).message()).isEqualTo("waiting: no board matches arch blackhole; the fleet has 1 n150 (wormhole)");
+        assertThat(rig.status(picky).state()).isEqualTo(JobState.QUEUED);
+    }
+
+    @Test
+    void aDrainedBoardGetsNothingEvenAfterARestart() {
+        ScriptedAgent a = rig.agent("a", 2).having("c");
+        rig.exchange();
+        assertThat(rig.core.operators().drain("A0", true).state()).isEqualTo(BoardView.State.DRAINED);
+        rig.exchange();
+        rig.restartCoordinator();
+        rig.submit(units(5));
+        assertThat(a.held.values()).extracting(Assignment::boards).containsOnly(List.of("a1"));
+    }
+
+    @Test
+    void pauseRecallsWhatWaitsAndCancelKillsWhatRuns() {
+        ScriptedAgent a = rig.agent("a", 1).having("c");
+        ScriptedAgent b = rig.agent("b", 1);
+        String job = rig.submit(units(9));
+        rig.core.jobs().pause(job, rig.now);
+        rig.exchange();
+        assertThat(a.stopping()).isEqualTo(Map.of("u1", Stop.Urgency.IF_WAITING));
+        assertThat(b.stopping()).containsOnlyKeys("build c");
+
+        rig.core.jobs().cancel(job, rig.now);
+        rig.exchange();
+        assertThat(a.stopping()).containsEntry("u0", Stop.Urgency.NOW);
+        JobStatus cancelled = rig.status(job);
+        a.finishRunning(Outcome.COMPLETED);
+        rig.exchange();
+        assertThat(rig.core.jobs().cancel(job, rig.now)).isEqualTo(cancelled);
+        assertThat(rig.report(job)).isEmpty();
+        assertThatThrownBy(() -> rig.core.jobs().resume(job, rig.now)).isInstanceOf(ConflictException.class);
+    }
+}
