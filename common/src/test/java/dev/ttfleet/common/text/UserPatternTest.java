@@ -1,14 +1,16 @@
 package dev.ttfleet.common.text;
 
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import org.junit.jupiter.api.Test;
 
 class UserPatternTest {
     @Test
     void theValueIsWhatFollowsKeepOrTheFirstGroupOrTheWholeOfTheLastMatch() {
         String log = "rate: 700 rate: 710";
-        assertThat(UserPattern.compile("(rate):\\s*\\K[0-9.]+").lastValueIn(log)).contains("710");
+        assertThat(UserPattern.compile("(rate):\\s*\\K[0-9.]+").lastValueIn(log))
+                .contains("710");
         assertThat(UserPattern.compile("rate: (\\d)\\d+").lastValueIn(log)).contains("7");
         assertThat(UserPattern.compile("\\d+").lastValueIn(log)).contains("710");
         assertThat(UserPattern.compile("speed").lastValueIn(log)).isEmpty();
@@ -22,6 +24,7 @@ class UserPatternTest {
 
     @Test
     void aPatternThatBacktracksWithoutEndIsGivenUp() {
-        assertThatThrownBy(() -> UserPattern.compile("(.*a){20}b").foundIn("a".repeat(200))).isInstanceOf(UserPattern.TooSlowException.class);
+        assertThatThrownBy(() -> UserPattern.compile("(.*a){20}b").foundIn("a".repeat(200)))
+                .isInstanceOf(UserPattern.TooSlowException.class);
     }
 }

@@ -1,12 +1,13 @@
 package dev.ttfleet.common.work;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.ttfleet.common.json.Json;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class WorkTest {
     private static final Source SOURCE = Source.of(new Checkout("repo", "mirror", "abc"));
@@ -26,7 +27,9 @@ class WorkTest {
     @Test
     void splicesCountBytes() {
         var edit = new Edit("f", "", List.of(new Edit.Splice(3, 1, "37"), new Edit.Splice(5, 0, "!")));
-        assertThat(edit.applyTo("é=0;".getBytes(StandardCharsets.UTF_8))).asString(StandardCharsets.UTF_8).isEqualTo("é=37;!");
+        assertThat(edit.applyTo("é=0;".getBytes(StandardCharsets.UTF_8)))
+                .asString(StandardCharsets.UTF_8)
+                .isEqualTo("é=37;!");
     }
 
     @Test

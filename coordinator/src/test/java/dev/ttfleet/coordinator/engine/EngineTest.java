@@ -1,5 +1,9 @@
 package dev.ttfleet.coordinator.engine;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
 import dev.ttfleet.common.work.Outcome;
 import dev.ttfleet.coordinator.job.BoardFilter;
 import dev.ttfleet.coordinator.job.JobKinds;
@@ -12,9 +16,6 @@ import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 
 class EngineTest {
     @TempDir
@@ -26,7 +27,9 @@ class EngineTest {
 
     private String runOneJob(Engine engine) {
         ScriptedAgent agent = new ScriptedAgent("a", 1).having("c");
-        String job = engine.submit(ListKind.order("user", BoardFilter.ANY, ListKind.units(2))).join().id();
+        String job = engine.submit(ListKind.order("user", BoardFilter.ANY, ListKind.units(2)))
+                .join()
+                .id();
         while (!engine.job(job).join().state().ended()) {
             agent.finishRunning(Outcome.COMPLETED);
             agent.accept(engine.sync(agent.request()).join());
@@ -46,9 +49,13 @@ class EngineTest {
         }
         assertThat(data.resolve("reports").resolve(job).resolve("list.md")).hasContent("u0:completed u1:completed");
         try (Engine engine = Engine.start(data, new JobKinds(List.of()), null, Retention.DEFAULT)) {
-            assertThat(engine.report("1", "md").join()).asString(StandardCharsets.UTF_8).isEqualTo("u0:completed u1:completed");
+            assertThat(engine.report("1", "md").join())
+                    .asString(StandardCharsets.UTF_8)
+                    .isEqualTo("u0:completed u1:completed");
             assertThat(engine.lastJobOf("user").join()).isEqualTo(job);
-            assertThatThrownBy(() -> engine.report(job, "csv").join()).hasCauseInstanceOf(NotFoundException.class).hasMessageContaining("it has md");
+            assertThatThrownBy(() -> engine.report(job, "csv").join())
+                    .hasCauseInstanceOf(NotFoundException.class)
+                    .hasMessageContaining("it has md");
         }
     }
 
@@ -61,7 +68,10 @@ class EngineTest {
         try (Engine engine = start(new Retention(Duration.ofSeconds(-5), 0))) {
             await().until(() -> engine.jobs(9).join().isEmpty());
             assertThat(data.resolve("reports").resolve(job)).doesNotExist();
-            assertThat(engine.submit(ListKind.order("user", BoardFilter.ANY, ListKind.units(1))).join().id()).startsWith("2-");
+            assertThat(engine.submit(ListKind.order("user", BoardFilter.ANY, ListKind.units(1)))
+                            .join()
+                            .id())
+                    .startsWith("2-");
         }
     }
 }

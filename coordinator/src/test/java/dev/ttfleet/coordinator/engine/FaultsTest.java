@@ -1,5 +1,9 @@
 package dev.ttfleet.coordinator.engine;
 
+import static dev.ttfleet.coordinator.engine.ListKind.unit;
+import static dev.ttfleet.coordinator.engine.ListKind.units;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.ttfleet.common.api.AttemptView;
 import dev.ttfleet.common.api.JobState;
 import dev.ttfleet.common.api.JobStatus;
@@ -10,9 +14,6 @@ import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
-import static dev.ttfleet.coordinator.engine.ListKind.unit;
-import static dev.ttfleet.coordinator.engine.ListKind.units;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class FaultsTest {
     @AutoClose
@@ -47,7 +48,8 @@ class FaultsTest {
     void aSilentHostsUnitRunsElsewhereAndOnlyTheFirstResultCounts() {
         ScriptedAgent a = rig.agent("a", 1).having("c");
         ScriptedAgent b = rig.agent("b", 1).having("c");
-        String job = rig.submit(List.of(unit("x", "c", Needs.ANY_BOARD), unit("later", "c", Needs.ANY_BOARD.on("absent"))));
+        String job =
+                rig.submit(List.of(unit("x", "c", Needs.ANY_BOARD), unit("later", "c", Needs.ANY_BOARD.on("absent"))));
         a.connected = false;
         rig.pass(Host.LEASE);
         assertThat(b.holding()).containsExactly("x");
@@ -59,7 +61,9 @@ class FaultsTest {
         b.finishRunning(Outcome.INVALID);
         rig.exchange();
         assertThat(rig.report(job)).isEqualTo("x:completed");
-        assertThat(rig.attempts(job)).extracting(it -> it.host() + " " + it.counted()).containsExactly("a true", "b false");
+        assertThat(rig.attempts(job))
+                .extracting(it -> it.host() + " " + it.counted())
+                .containsExactly("a true", "b false");
     }
 
     @Test
@@ -72,7 +76,10 @@ class FaultsTest {
         rig.exchange();
         assertThat(a.holding()).containsExactly("build c");
         assertThat(a.stopping()).isEmpty();
-        assertThat(rig.attempts(job)).singleElement().extracting(AttemptView::outcome).isNull();
+        assertThat(rig.attempts(job))
+                .singleElement()
+                .extracting(AttemptView::outcome)
+                .isNull();
     }
 
     @Test
@@ -171,7 +178,9 @@ class FaultsTest {
         rig.database.update("UPDATE attempts SET assignment = 'x' WHERE job = 1");
         rig.restartCoordinator();
         rig.runToEnd(whole, agent -> Outcome.COMPLETED);
-        assertThat(rig.core.jobs().newest(9, rig.now)).extracting(JobStatus::state).containsExactly(JobState.FINISHED, JobState.FAILED);
+        assertThat(rig.core.jobs().newest(9, rig.now))
+                .extracting(JobStatus::state)
+                .containsExactly(JobState.FINISHED, JobState.FAILED);
         assertThat(rig.status(damaged).message()).contains("damaged");
     }
 }

@@ -45,7 +45,9 @@ final class ListKind implements JobKind<ListKind.Plan> {
     }
 
     static List<Unit> units(int count) {
-        return IntStream.range(0, count).mapToObj(i -> unit("u" + i, "c", Needs.ANY_BOARD)).toList();
+        return IntStream.range(0, count)
+                .mapToObj(i -> unit("u" + i, "c", Needs.ANY_BOARD))
+                .toList();
     }
 
     static JobOrder order(String user, BoardFilter boards, List<Unit> units) {
@@ -95,7 +97,9 @@ final class ListKind implements JobKind<ListKind.Plan> {
 
             @Override
             public Iterator<Unit> wanted(Situation situation) {
-                return plan.units().stream().filter(unit -> stillWants(unit.key())).iterator();
+                return plan.units().stream()
+                        .filter(unit -> stillWants(unit.key()))
+                        .iterator();
             }
 
             @Override
@@ -105,7 +109,9 @@ final class ListKind implements JobKind<ListKind.Plan> {
 
             @Override
             public Optional<Conclusion> conclusion(Situation situation) {
-                return seen.size() < plan.units().size() ? Optional.empty() : Optional.of(new Conclusion("done", Conclusion.Standing.CLEAN, "all ran"));
+                return seen.size() < plan.units().size()
+                        ? Optional.empty()
+                        : Optional.of(new Conclusion("done", Conclusion.Standing.CLEAN, "all ran"));
             }
 
             @Override
@@ -115,7 +121,9 @@ final class ListKind implements JobKind<ListKind.Plan> {
 
             @Override
             public Report report() {
-                String text = seen.values().stream().map(it -> it.key() + ":" + Json.word(it.result().outcome())).collect(Collectors.joining(" "));
+                String text = seen.values().stream()
+                        .map(it -> it.key() + ":" + Json.word(it.result().outcome()))
+                        .collect(Collectors.joining(" "));
                 return (format, job, out) -> out.write(text);
             }
         };

@@ -46,7 +46,9 @@ final class Rig implements AutoCloseable {
     /** Lets messages go to and fro until all that is known has been said. */
     void exchange() {
         for (int i = 0; i < 4; i++) {
-            agents.stream().filter(agent -> agent.connected).forEach(agent -> core.sync(agent.request(), agent::accept, now));
+            agents.stream()
+                    .filter(agent -> agent.connected)
+                    .forEach(agent -> core.sync(agent.request(), agent::accept, now));
             core.settle(now);
         }
     }
@@ -75,7 +77,8 @@ final class Rig implements AutoCloseable {
     }
 
     String report(String job) {
-        return new String(ReportKeeper.render(core.jobs().snapshot(job, now).orElseThrow(), "md"), StandardCharsets.UTF_8);
+        return new String(
+                ReportKeeper.render(core.jobs().snapshot(job, now).orElseThrow(), "md"), StandardCharsets.UTF_8);
     }
 
     List<AttemptView> attempts(String job) {

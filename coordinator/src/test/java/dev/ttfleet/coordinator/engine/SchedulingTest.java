@@ -1,5 +1,10 @@
 package dev.ttfleet.coordinator.engine;
 
+import static dev.ttfleet.coordinator.engine.ListKind.unit;
+import static dev.ttfleet.coordinator.engine.ListKind.units;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.ttfleet.common.api.AttemptView;
 import dev.ttfleet.common.api.BoardView;
 import dev.ttfleet.common.api.JobState;
@@ -17,10 +22,6 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
-import static dev.ttfleet.coordinator.engine.ListKind.unit;
-import static dev.ttfleet.coordinator.engine.ListKind.units;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 class SchedulingTest {
     @AutoClose
@@ -50,7 +51,8 @@ class SchedulingTest {
     void aTreeWithOneUnitIsBuiltOnOneHost() {
         ScriptedAgent a = rig.agent("a", 2);
         ScriptedAgent b = rig.agent("b", 2);
-        rig.submit(List.of(unit("x", "x", Needs.ANY_BOARD), unit("y", "y", Needs.ANY_BOARD), unit("z", "z", Needs.ANY_BOARD)));
+        rig.submit(List.of(
+                unit("x", "x", Needs.ANY_BOARD), unit("y", "y", Needs.ANY_BOARD), unit("z", "z", Needs.ANY_BOARD)));
         assertThat(a.holding()).containsExactly("build x");
         assertThat(b.holding()).containsExactly("build y");
     }
@@ -95,7 +97,8 @@ class SchedulingTest {
         rig.agent("a", 4).having("c");
         String job = rig.submit(ListKind.order("user", new BoardFilter(null, null, 2, Map.of()), units(30)));
         rig.runToEnd(job, agent -> Outcome.COMPLETED);
-        assertThat(rig.attempts(job).stream().map(AttemptView::boards).distinct()).hasSize(2);
+        assertThat(rig.attempts(job).stream().map(AttemptView::boards).distinct())
+                .hasSize(2);
     }
 
     @Test
@@ -129,7 +132,8 @@ class SchedulingTest {
         rig.agent("a", 1).health.put("a0", BoardStatus.Health.QUARANTINED);
         String picky = rig.submit(ListKind.order("user", new BoardFilter("blackhole", null, null, Map.of()), units(1)));
         assertThat(rig.status(job).message()).isEqualTo("waiting for a board: 1 quarantined");
-        assertThat(rig.status(picky).message()).isEqualTo("waiting: no board matches arch blackhole; the fleet has 1 n150 (wormhole)");
+        assertThat(rig.status(picky).message())
+                .isEqualTo("waiting: no board matches arch blackhole; the fleet has 1 n150 (wormhole)");
         assertThat(rig.status(picky).state()).isEqualTo(JobState.QUEUED);
     }
 

@@ -48,18 +48,34 @@ final class ScriptedAgent {
 
     SyncRequest request() {
         List<BoardStatus> boards = health.entrySet().stream()
-                .map(it -> new BoardStatus(new Board(it.getKey(), it.getKey(), name, "n150", "wormhole", null, true), it.getValue(), null))
+                .map(it -> new BoardStatus(
+                        new Board(it.getKey(), it.getKey(), name, "n150", "wormhole", null, true), it.getValue(), null))
                 .toList();
-        return new SyncRequest(name, identity, incarnation, ++sequence, new HostStatus(Map.of(), 1, boards, List.copyOf(trees), null),
-                held.values().stream().map(it -> new SyncRequest.Holding(it.attempt(), running().contains(it))).toList(),
-                outbox.entrySet().stream().map(it -> new SyncRequest.Finished(it.getKey(), it.getValue())).toList(), List.of(), List.of(), List.of());
+        return new SyncRequest(
+                name,
+                identity,
+                incarnation,
+                ++sequence,
+                new HostStatus(Map.of(), 1, boards, List.copyOf(trees), null),
+                held.values().stream()
+                        .map(it ->
+                                new SyncRequest.Holding(it.attempt(), running().contains(it)))
+                        .toList(),
+                outbox.entrySet().stream()
+                        .map(it -> new SyncRequest.Finished(it.getKey(), it.getValue()))
+                        .toList(),
+                List.of(),
+                List.of(),
+                List.of());
     }
 
     void accept(SyncReply reply) {
         if (connected && reply.incarnation() == incarnation) {
             refusal = reply.refusal();
             treesToKeep = reply.keepTrees();
-            reply.start().stream().filter(it -> !outbox.containsKey(it.attempt())).forEach(it -> held.putIfAbsent(it.attempt(), it));
+            reply.start().stream()
+                    .filter(it -> !outbox.containsKey(it.attempt()))
+                    .forEach(it -> held.putIfAbsent(it.attempt(), it));
             reply.stop().forEach(it -> stops.put(it.attempt(), it.urgency()));
             reply.forget().forEach(outbox::remove);
         }
@@ -77,11 +93,18 @@ final class ScriptedAgent {
     }
 
     Map<String, Stop.Urgency> stopping() {
-        return held.values().stream().filter(it -> stops.containsKey(it.attempt())).collect(Collectors.toMap(ScriptedAgent::label, it -> stops.get(it.attempt())));
+        return held.values().stream()
+                .filter(it -> stops.containsKey(it.attempt()))
+                .collect(Collectors.toMap(ScriptedAgent::label, it -> stops.get(it.attempt())));
     }
 
     void finish(String label, Outcome outcome) {
-        finish(held.values().stream().filter(it -> label(it).equals(label)).findFirst().orElseThrow(), outcome);
+        finish(
+                held.values().stream()
+                        .filter(it -> label(it).equals(label))
+                        .findFirst()
+                        .orElseThrow(),
+                outcome);
     }
 
     void finishRunning(Outcome outcome) {
@@ -102,6 +125,8 @@ final class ScriptedAgent {
     }
 
     private static String label(Assignment assignment) {
-        return assignment.unit() == null ? "build " + assignment.tree().source().checkout().commit() : assignment.unit().key();
+        return assignment.unit() == null
+                ? "build " + assignment.tree().source().checkout().commit()
+                : assignment.unit().key();
     }
 }

@@ -1,5 +1,8 @@
 package dev.ttfleet.coordinator.store;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.ttfleet.common.disk.AtomicFile;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -9,8 +12,6 @@ import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 class StorageTest {
     @TempDir
@@ -20,8 +21,10 @@ class StorageTest {
     void theDatabaseIsDurableAndRefusesANewerFormat() {
         Path file = folder.resolve("odd ?name#.db");
         try (Database database = Database.open(file)) {
-            assertThat(database.first("PRAGMA journal_mode", row -> row.getString(1))).contains("wal");
-            assertThat(database.first("PRAGMA synchronous", row -> row.getInt(1))).contains(2);
+            assertThat(database.first("PRAGMA journal_mode", row -> row.getString(1)))
+                    .contains("wal");
+            assertThat(database.first("PRAGMA synchronous", row -> row.getInt(1)))
+                    .contains(2);
             database.update("PRAGMA user_version = 900");
         }
         assertThat(file).exists();
@@ -32,10 +35,13 @@ class StorageTest {
     void aFullDiskUndoesTheTransactionAndTheDatabaseWorksOnceThereIsRoom() {
         try (Database database = Database.open(folder.resolve("db"))) {
             var store = new Store(database);
-            int pages = database.first("PRAGMA page_count", row -> row.getInt(1)).orElseThrow();
+            int pages =
+                    database.first("PRAGMA page_count", row -> row.getInt(1)).orElseThrow();
             database.first("PRAGMA max_page_count = " + pages, row -> true);
             store.fleet().setDrained("small", true);
-            assertThatThrownBy(() -> store.fleet().setDrained("x".repeat(100_000), true)).isInstanceOf(StoreException.class).hasMessageContaining("full");
+            assertThatThrownBy(() -> store.fleet().setDrained("x".repeat(100_000), true))
+                    .isInstanceOf(StoreException.class)
+                    .hasMessageContaining("full");
             store.rollback();
             store.fleet().setDrained("later", true);
             store.commit();
@@ -45,7 +51,8 @@ class StorageTest {
 
     @Test
     void theOldestLogsGoFirstButNeverARunningJobs() throws IOException {
-        List<String> oldestFirst = List.of("jobs/1-live/1.log", "jobs/2-old/1.log", "boards/b/x.log", "jobs/3-new/1.log");
+        List<String> oldestFirst =
+                List.of("jobs/1-live/1.log", "jobs/2-old/1.log", "boards/b/x.log", "jobs/3-new/1.log");
         for (String name : oldestFirst) {
             Path log = folder.resolve(name);
             AtomicFile.write(log, new byte[100]);
@@ -54,6 +61,8 @@ class StorageTest {
             Files.setLastModifiedTime(log.getParent(), time);
         }
         LogEviction.apply(folder, 250, Set.of("1-live"));
-        assertThat(oldestFirst).filteredOn(name -> Files.exists(folder.resolve(name))).containsExactly("jobs/1-live/1.log", "jobs/3-new/1.log");
+        assertThat(oldestFirst)
+                .filteredOn(name -> Files.exists(folder.resolve(name)))
+                .containsExactly("jobs/1-live/1.log", "jobs/3-new/1.log");
     }
 }
