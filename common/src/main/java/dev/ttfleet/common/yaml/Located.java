@@ -200,6 +200,12 @@ final class Located implements Value {
         });
     }
 
+    @Override
+    public Value section(String key) {
+        Node.Pair pair = find(key);
+        return child(pair != null ? pair : new Node.Pair(key, line, new Node.Mapping(line, List.of()), false));
+    }
+
     private Node.@Nullable Pair find(String key) {
         Node.Pair found = null;
         for (Node.Pair pair : pairs()) {

@@ -52,4 +52,7 @@ public interface Value {
     Optional<Value> optional(String key);
 
     Value required(String key);
+
+    /** The value of a key that holds a map; where it is absent, an empty map whose errors still name the key. */
+    Value section(String key);
 }

@@ -20,6 +20,9 @@ public interface JobKind<P> {
 
     Class<P> planType();
 
+    /** Refuses what is wrong in the kind's own section whatever the source, so that a typo need not wait for a clone. */
+    default void check(Value section) {}
+
     /** Checks the kind's own section against the source and freezes it. Throws {@code BadInputException}. */
     P plan(JobSpec spec, Value section, Sources sources);
 

@@ -1,0 +1,62 @@
+package dev.ttfleet.coordinator.job.spec;
+
+import dev.ttfleet.common.text.Nearest;
+import dev.ttfleet.common.yaml.Value;
+import dev.ttfleet.coordinator.job.BoardFilter;
+import java.util.List;
+import java.util.Locale;
+import java.util.TreeMap;
+
+/** Reads {@code boards}, in the spellings of Tenstorrent's tools and shop. */
+final class BoardsSection {
+    private static final String WORMHOLE = "wormhole";
+    private static final String BLACKHOLE = "blackhole";
+    private static final List<String> TYPES =
+            List.of("n150", "n300", "p100", "p150", "p300", "galaxy", "galaxy-wormhole", "galaxy-blackhole");
+
+    private BoardsSection() {}
+
+    static BoardFilter read(Value boards) {
+        boards.only("arch", "type", "max", "labels");
+        String arch = boards.optional("arch").map(BoardsSection::arch).orElse(null);
+        String type = boards.optional("type").map(BoardsSection::type).orElse(null);
+        if (arch != null && type != null && !type.equals("galaxy") && !archOf(type).equals(arch)) {
+            throw boards.required("type").refuse("is a " + archOf(type) + " board, but boards.arch is " + arch + "; remove one of them");
+        }
+        var labels = new TreeMap<String, String>();
+        boards.section("labels").entries().forEach((name, value) -> labels.put(name, value.text()));
+        return new BoardFilter(arch, type, boards.optional("max").map(it -> it.integer(1, 100_000)).orElse(null), labels);
+    }
+
+    private static String arch(Value value) {
+        String typed = spelling(value);
+        return switch (typed) {
+            case WORMHOLE, "wormhole-b0", "wh", "wh-b0" -> WORMHOLE;
+            case BLACKHOLE, "bh" -> BLACKHOLE;
+            default -> throw value.refuse("names no architecture: " + typed + "; " + Nearest.hint(typed, List.of(WORMHOLE, BLACKHOLE)));
+        };
+    }
+
+    private static String type(Value value) {
+        // A Wormhole card's letter tells only its cooling, which a host cannot see.
+        String typed = spelling(value).replaceFirst("^tt-", "").replaceFirst("^(n\\d{3})[sd]$", "$1");
+        return switch (typed) {
+            case "galaxy-wh", "wh-galaxy", "wormhole-galaxy" -> "galaxy-wormhole";
+            case "galaxy-bh", "bh-galaxy", "blackhole-galaxy" -> "galaxy-blackhole";
+            default -> {
+                if (!TYPES.contains(typed.replaceFirst("^(p\\d{3})[a-z]$", "$1"))) {
+                    throw value.refuse("names no board type: " + typed + "; the types are " + String.join(", ", TYPES));
+                }
+                yield typed;
+            }
+        };
+    }
+
+    private static String archOf(String type) {
+        return type.startsWith("n") || type.endsWith(WORMHOLE) ? WORMHOLE : BLACKHOLE;
+    }
+
+    private static String spelling(Value value) {
+        return value.text().strip().toLowerCase(Locale.ROOT).replace('_', '-').replace(' ', '-');
+    }
+}

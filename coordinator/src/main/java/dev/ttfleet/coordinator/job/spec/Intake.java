@@ -1,0 +1,88 @@
+package dev.ttfleet.coordinator.job.spec;
+
+import dev.ttfleet.common.api.DryRun;
+import dev.ttfleet.common.json.Json;
+import dev.ttfleet.common.text.Credentials;
+import dev.ttfleet.common.yaml.BadInputException;
+import dev.ttfleet.common.yaml.Value;
+import dev.ttfleet.common.yaml.Yaml;
+import dev.ttfleet.coordinator.job.JobKind;
+import dev.ttfleet.coordinator.job.JobOrder;
+import dev.ttfleet.coordinator.job.JobSpec;
+import dev.ttfleet.coordinator.job.Planner;
+import dev.ttfleet.coordinator.job.SourceException;
+import dev.ttfleet.coordinator.job.Sources;
+import java.util.Map;
+
+/**
+ * Checks what users ask for and makes orders of it. It stores nothing and needs no engine. Calls may block on git, and
+ * throw {@link BadInputException}.
+ */
+public final class Intake {
+    /** What errors call a job file that came with no name. */
+    public static final String UNNAMED = "job";
+
+    private final JobKinds kinds;
+    private final Sources sources;
+
+    public Intake(JobKinds kinds, Sources sources) {
+        this.kinds = kinds;
+        this.sources = sources;
+    }
+
+    public JobOrder order(byte[] content, String fileName, String user) {
+        Planned<?> job = plan(content, fileName);
+        String stored = Credentials.strip(Yaml.text(content, fileName));
+        return new JobOrder(job.kind().name(), job.spec().name(), user, stored, Json.text(job.plan()), job.spec().boards(), null, false);
+    }
+
+    public DryRun dryRun(byte[] content, String fileName) {
+        return plan(content, fileName).describe();
+    }
+
+    /** Orders a job that goes on from another. {@code options} is the request's body, which may be empty. */
+    public JobOrder followUp(String parentId, JobOrder parent, Planner state, String action, byte[] options, String user) {
+        JobKind.FollowUp<?> next = followUp(kindOf(parent), parent, state, action, Yaml.readOrEmpty(options, action));
+        return new JobOrder(parent.kind(), next.name(), user, parent.file(), Json.text(next.plan()), parent.boards(), parentId, next.inherits());
+    }
+
+    /** Makes files from what a job has learnt: each file's text by its name. */
+    public Map<String, String> export(JobOrder job, Planner state, byte[] options) {
+        return export(kindOf(job), job, state, Yaml.readOrEmpty(options, "export"));
+    }
+
+    private <P> JobKind.FollowUp<P> followUp(JobKind<P> kind, JobOrder parent, Planner state, String action, Value options) {
+        return kind.followUp(action, options, Json.read(parent.plan(), kind.planType()), state, sources);
+    }
+
+    private <P> Map<String, String> export(JobKind<P> kind, JobOrder job, Planner state, Value options) {
+        return kind.export(options, Json.read(job.plan(), kind.planType()), state, sources);
+    }
+
+    private JobKind<?> kindOf(JobOrder job) {
+        return kinds.find(job.kind()).orElseThrow(() -> new BadInputException("this release has no job kind called " + job.kind()));
+    }
+
+    private Planned<?> plan(byte[] content, String fileName) {
+        Value file = Yaml.read(content, fileName);
+        return plan(JobFile.kind(file, kinds), file, fileName);
+    }
+
+    private <P> Planned<P> plan(JobKind<P> kind, Value file, String fileName) {
+        String stem = fileName.substring(fileName.lastIndexOf('/') + 1).replaceFirst("(?i)\\.(ya?ml|json)$", "");
+        boolean fitToShow = !fileName.equals(UNNAMED) && stem.matches("[\\p{L}\\p{N}][\\p{L}\\p{N} ._-]{0,99}");
+        JobSpec spec = JobFile.read(file, kind, fitToShow ? stem : kind.name(), sources);
+        Value section = file.section(kind.name());
+        try {
+            return new Planned<>(kind, spec, kind.plan(spec, section, sources));
+        } catch (SourceException e) {
+            throw SourceSection.unusable(section, e);
+        }
+    }
+
+    private record Planned<P>(JobKind<P> kind, JobSpec spec, P plan) {
+        DryRun describe() {
+            return kind.describe(spec.name(), plan);
+        }
+    }
+}

@@ -1,0 +1,100 @@
+package dev.ttfleet.coordinator.job.spec;
+
+import dev.ttfleet.common.text.Credentials;
+import dev.ttfleet.common.text.Nearest;
+import dev.ttfleet.common.work.Build;
+import dev.ttfleet.common.work.Checkout;
+import dev.ttfleet.common.work.Needs;
+import dev.ttfleet.common.work.Source;
+import dev.ttfleet.common.work.Tree;
+import dev.ttfleet.common.work.Trial;
+import dev.ttfleet.common.yaml.Value;
+import dev.ttfleet.coordinator.job.BoardFilter;
+import dev.ttfleet.coordinator.job.JobKind;
+import dev.ttfleet.coordinator.job.JobSpec;
+import dev.ttfleet.coordinator.job.Sources;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Reads the sections that every job file has. */
+public final class JobFile {
+    private static final List<String> KEYS = List.of("kind", "name", "source", "setup", "build", "test", "boards");
+    private static final Duration BUILD_TIMEOUT = Duration.ofMinutes(60);
+    private static final int MAX_NAME = 200;
+
+    private JobFile() {}
+
+    /** The kind that a file names, once its top-level keys are known to be that kind's. */
+    public static JobKind<?> kind(Value file, JobKinds kinds) {
+        Optional<JobKind<?>> found = file.optional("kind").flatMap(it -> kinds.find(it.text().strip().toLowerCase(Locale.ROOT)));
+        if (found.isEmpty()) {
+            if (file.optional("kind").isEmpty()) {
+                file.only(Stream.concat(KEYS.stream(), kinds.names().stream()).toArray(String[]::new));
+            }
+            Value kind = file.required("kind");
+            throw kind.refuse("cannot be " + kind.text() + "; " + Nearest.hint(kind.text(), kinds.names()));
+        }
+        String name = found.get().name();
+        for (String other : kinds.names()) {
+            if (!other.equals(name) && file.optional(other).isPresent()) {
+                throw file.required(other).refuse("has no place in a " + name + " job; remove it, or change kind");
+            }
+        }
+        file.only(Stream.concat(KEYS.stream(), Stream.of(name)).toArray(String[]::new));
+        return found.get();
+    }
+
+    /**
+     * Checks the common sections and freezes the source. Git comes last, since a first clone can take minutes.
+     *
+     * @param defaultName for a file that gives none
+     */
+    public static JobSpec read(Value file, JobKind<?> kind, String defaultName, Sources sources) {
+        String name = file.optional("name").map(JobFile::name).orElse(defaultName);
+        var source = new SourceSection(file.required("source"));
+        var test = new TestSection(file.required("test"));
+        Trial trial = test.trial(kind.defaults(), file.optional("setup").map(Variables::command).orElse(null), source.workspace());
+        Build build = file.optional("build").map(JobFile::build).orElse(null);
+        if (build != null && source.onHosts()) {
+            throw file.required("build").refuse("cannot go with source.path, which names a tree that is already built; remove one");
+        }
+        BoardFilter boards = BoardsSection.read(file.section("boards"));
+        Optional<String> exclusive = test.exclusive();
+        boolean quiet = test.quiet();
+        kind.check(file.section(kind.name()));
+
+        Source frozen = source.freeze(sources);
+        var needs = new Needs(List.of(), exclusive.or(() -> inPlace(trial, frozen)).orElse(null), quiet);
+        return new JobSpec(name, new Tree(frozen, build), trial, needs, boards, file);
+    }
+
+    /** Named for the repository and not the commit, since a job's units may be at other commits than its own. */
+    private static Optional<String> inPlace(Trial trial, Source source) {
+        if (trial.workspace() != Trial.Workspace.IN_PLACE) {
+            return Optional.empty();
+        }
+        Checkout checkout = source.checkout();
+        return Optional.of("in-place:" + (checkout != null ? checkout.mirror() : Objects.requireNonNull(source.hostPath()).path()));
+    }
+
+    private static Build build(Value build) {
+        build.only("command", "fetch", "timeout", "env");
+        return new Build(
+                Variables.command(build.required("command")),
+                build.optional("fetch").map(Variables::command).orElse(null),
+                build.optional("timeout").map(Value::duration).orElse(BUILD_TIMEOUT),
+                Variables.read(build.section("env")));
+    }
+
+    private static String name(Value value) {
+        String name = Credentials.strip(value.text().strip());
+        if (name.isEmpty() || name.length() > MAX_NAME || name.chars().anyMatch(Character::isISOControl)) {
+            throw value.refuse("must be one line of at most " + MAX_NAME + " characters");
+        }
+        return name;
+    }
+}

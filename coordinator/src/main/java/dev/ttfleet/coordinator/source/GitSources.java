@@ -1,0 +1,138 @@
+package dev.ttfleet.coordinator.source;
+
+import dev.ttfleet.common.link.Submodule;
+import dev.ttfleet.common.work.Checkout;
+import dev.ttfleet.common.work.Source;
+import dev.ttfleet.coordinator.job.SourceException;
+import dev.ttfleet.coordinator.job.Sources;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Source code from a folder of mirrors, which one process owns. Any thread may call. */
+public final class GitSources implements Sources, AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(GitSources.class);
+    private static final Duration HOST_LIMIT = Duration.ofMinutes(2);
+
+    private final Mirrors mirrors;
+    private final Submodules submodules;
+    private final HostFiles hosts;
+    private final @Nullable Path base;
+
+    private GitSources(Mirrors mirrors, Submodules submodules, HostFiles hosts, @Nullable Path base) {
+        this.mirrors = mirrors;
+        this.submodules = submodules;
+        this.hosts = hosts;
+        this.base = base;
+    }
+
+    /** The folder is made when the first mirror is. */
+    public static GitSources open(Path folder, HostFiles hosts) {
+        var mirrors = new Mirrors(folder);
+        return new GitSources(mirrors, new Submodules(mirrors), hosts, null);
+    }
+
+    /** The same mirrors, for a job file whose relative repository paths count from a folder. */
+    public Sources relativeTo(Path folder) {
+        return new GitSources(mirrors, submodules, hosts, folder.toAbsolutePath());
+    }
+
+    @Override
+    public Checkout freeze(String repo, String ref) {
+        Remote remote = Remote.of(repo, base);
+        Revision revision = Revision.of(ref);
+        return orExplain("cannot mirror " + remote, () -> {
+            Mirror mirror = mirrors.of(remote);
+            var checkout = new Checkout(remote.toString(), mirror.name(), mirror.freezeLatest(remote, revision));
+            submodules.mirrorAll(checkout);
+            return checkout;
+        });
+    }
+
+    @Override
+    public Checkout freeze(Checkout sibling, String ref) {
+        Revision revision = Revision.of(ref);
+        Mirror mirror = mirrors.of(sibling);
+        Checkout checkout = orExplain("cannot mirror " + sibling.repo(), () -> sibling.at(mirror.freezeKnown(mirror.remote(), revision)));
+        try {
+            submodules.mirrorAll(checkout);
+        } catch (IOException | SourceException e) {
+            // An old commit's submodule may be gone for good. That spoils the commit's own units, not the whole job.
+            LOG.warn("The submodules of {} are not all mirrored: {}", checkout.commit(), e.getMessage());
+        }
+        return checkout;
+    }
+
+    @Override
+    public Optional<byte[]> read(Source source, String path) {
+        Checkout checkout = source.checkout();
+        if (checkout == null) {
+            return readOnHost(Objects.requireNonNull(source.hostPath()).path(), path);
+        }
+        return orExplain("cannot read " + path + " in " + checkout.repo(), () -> new TreeFiles(mirrors, submodules).read(checkout, path));
+    }
+
+    @Override
+    public List<Commit> history(Checkout tip, List<String> excluded, boolean firstParent) {
+        return orExplain("cannot read the history of " + tip.repo(), () -> new History(mirrors.of(tip)).between(tip.commit(), excluded, firstParent));
+    }
+
+    @Override
+    public Commit commit(Checkout checkout) {
+        return orExplain("cannot read the history of " + checkout.repo(), () -> new History(mirrors.of(checkout)).one(checkout.commit()));
+    }
+
+    @Override
+    public List<String> mergeBases(Checkout checkout, String other) {
+        return orExplain("cannot read the history of " + checkout.repo(), () -> new History(mirrors.of(checkout)).mergeBases(checkout.commit(), other));
+    }
+
+    /** A commit's direct submodules, which are mirrored first if they are not yet. */
+    public List<Submodule> submodules(String mirror, String commit) {
+        return orExplain("cannot list the submodules of " + commit, () -> submodules.of(new Checkout(mirror, mirror, commit)));
+    }
+
+    /** Empty if there is no such mirror. */
+    public Optional<UploadPack> uploadPack(String mirror) {
+        return mirrors.find(mirror).map(it -> new UploadPack(it.git()));
+    }
+
+    @Override
+    public void close() {
+        mirrors.close();
+    }
+
+    private Optional<byte[]> readOnHost(String root, String path) {
+        try {
+            return hosts.read(root, path).get(HOST_LIMIT.toSeconds(), TimeUnit.SECONDS);
+        } catch (ExecutionException e) {
+            throw new SourceException(String.valueOf(Objects.requireNonNullElse(e.getCause(), e).getMessage()));
+        } catch (TimeoutException e) {
+            throw new SourceException("no host answered for " + root + "; is an agent running?");
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new SourceException("stopped while a host read " + root);
+        }
+    }
+
+    private interface Question<T> {
+        T ask() throws IOException;
+    }
+
+    private static <T> T orExplain(String failure, Question<T> question) {
+        try {
+            return question.ask();
+        } catch (IOException e) {
+            throw new SourceException(failure + ": " + e.getMessage());
+        }
+    }
+}

@@ -1,0 +1,141 @@
+package dev.ttfleet.coordinator.source;
+
+import dev.ttfleet.common.git.Git;
+import dev.ttfleet.common.link.Submodule;
+import dev.ttfleet.common.work.Checkout;
+import dev.ttfleet.coordinator.job.SourceException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Finds a commit's submodules, and mirrors them. */
+final class Submodules {
+    private static final int MAX_DEPTH = 10;
+    private static final Pattern SETTING = Pattern.compile("submodule\\.([^\\n]+)\\.(path|url|update)\\n(.*)", Pattern.DOTALL);
+
+    private final Mirrors mirrors;
+    private final Recent<String, List<Submodule>> known = new Recent<>(1000);
+
+    Submodules(Mirrors mirrors) {
+        this.mirrors = mirrors;
+    }
+
+    void mirrorAll(Checkout checkout) throws IOException {
+        mirrorAll(checkout, 0);
+    }
+
+    private void mirrorAll(Checkout checkout, int depth) throws IOException {
+        if (depth > MAX_DEPTH) {
+            throw new SourceException("submodules are nested deeper than the limit of " + MAX_DEPTH + " at " + checkout.repo());
+        }
+        for (Submodule submodule : of(checkout)) {
+            mirrorAll(submodule.checkout(), depth + 1);
+        }
+    }
+
+    /** The direct ones that {@code git submodule update --init} would check out, each mirrored and kept. */
+    List<Submodule> of(Checkout checkout) throws IOException {
+        String key = checkout.mirror() + " " + Revision.commitId(checkout.commit());
+        List<Submodule> submodules = known.get(key);
+        if (submodules == null) {
+            submodules = find(mirrors.of(checkout), checkout.commit());
+            known.put(key, submodules);
+        }
+        return submodules;
+    }
+
+    private List<Submodule> find(Mirror mirror, String commit) throws IOException {
+        var found = new ArrayList<Submodule>();
+        for (var declared : declarations(mirror, commit).entrySet()) {
+            Map<String, String> settings = declared.getValue();
+            String path = settings.getOrDefault("path", "").replaceFirst("^\\./", "").replaceFirst("/+$", "");
+            String url = settings.get("url");
+            Optional<String> pinned = pinnedAt(mirror, commit, path);
+            if (url == null || pinned.isEmpty() || "none".equals(settings.get("update"))) {
+                continue;
+            }
+            try {
+                found.add(new Submodule(declared.getKey(), path, freeze(remotes(mirror.remote(), path, url), pinned.get())));
+            } catch (SourceException e) {
+                throw new SourceException("submodule " + path + " of " + mirror.remote() + ": " + e.getMessage());
+            }
+        }
+        return List.copyOf(found);
+    }
+
+    private static Map<String, Map<String, String>> declarations(Mirror mirror, String commit) throws IOException {
+        var byName = new LinkedHashMap<String, Map<String, String>>();
+        ObjectReader.Entry file = mirror.objects().tree(commit).get(".gitmodules");
+        if (file != null && file.type() == ObjectReader.Type.FILE) {
+            for (String line : mirror.git().text("config", "--no-includes", "--blob", file.id(), "--list", "-z").split("\0", -1)) {
+                Matcher setting = SETTING.matcher(line);
+                if (setting.matches()) {
+                    byName.computeIfAbsent(setting.group(1), name -> new HashMap<>()).put(setting.group(2), setting.group(3));
+                }
+            }
+        }
+        return byName;
+    }
+
+    private static Optional<String> pinnedAt(Mirror mirror, String commit, String path) throws IOException {
+        var entry = new ObjectReader.Entry(ObjectReader.Type.FOLDER, commit);
+        for (String name : path.split("/", -1)) {
+            boolean plain = entry.type() == ObjectReader.Type.FOLDER && !name.matches("(?i)\\.|\\.\\.|\\.git");
+            entry = plain ? mirror.objects().tree(entry.id()).get(name) : null;
+            if (entry == null) {
+                return Optional.empty();
+            }
+        }
+        return entry.type() == ObjectReader.Type.SUBMODULE ? Optional.of(entry.id()) : Optional.empty();
+    }
+
+    /**
+     * Where the pinned commit may be. A user's working copy of the submodule comes first: it has what is not pushed yet.
+     * As in git, a relative URL in a clone counts from the clone's origin.
+     */
+    private List<Remote> remotes(Remote parent, String path, String url) throws IOException {
+        Optional<Path> folder = parent.folder();
+        if (folder.isEmpty()) {
+            Remote declared = parent.resolve(url);
+            if (declared.folder().isPresent()) {
+                throw new SourceException("a remote repository may not name the coordinator's own folder " + declared);
+            }
+            return List.of(declared);
+        }
+        var remotes = new ArrayList<Remote>();
+        Remote workingCopy = parent.resolve("./" + path);
+        if (Files.exists(workingCopy.folder().orElseThrow().resolve(".git")) || mirrors.of(workingCopy).exists()) {
+            remotes.add(workingCopy);
+        }
+        if (url.startsWith(".") && Files.exists(folder.get().resolve(".git"))) {
+            Git.Exit origin = Git.in(folder.get()).attempt("config", "--get", "remote.origin.url");
+            if (origin.ok()) {
+                remotes.add(Remote.of(origin.text(), folder.get()).resolve(url));
+            }
+        }
+        remotes.add(parent.resolve(url));
+        return remotes;
+    }
+
+    private Checkout freeze(List<Remote> remotes, String commit) throws IOException {
+        var reasons = new LinkedHashSet<String>();
+        for (Remote remote : remotes) {
+            Mirror mirror = mirrors.of(remote);
+            try {
+                return new Checkout(remote.toString(), mirror.name(), mirror.freezeKnown(remote, Revision.of(commit)));
+            } catch (SourceException e) {
+                reasons.add(String.valueOf(e.getMessage()));
+            }
+        }
+        throw new SourceException(String.join(" Also, ", reasons));
+    }
+}
