@@ -35,7 +35,12 @@ public final class UploadPack {
         feeder.setDaemon(true);
         try (InputStream pack = process.getInputStream()) {
             feeder.start();
-            pack.transferTo(out);
+            byte[] buffer = new byte[1 << 16];
+            for (int read = pack.read(buffer); read >= 0; read = pack.read(buffer)) {
+                out.write(buffer, 0, read);
+                // While it counts objects, git sends a few bytes now and then to keep the client waiting.
+                out.flush();
+            }
         } finally {
             Git.kill(process);
         }

@@ -1,0 +1,59 @@
+package dev.ttfleet.coordinator.api;
+
+import dev.ttfleet.coordinator.access.Caller;
+import dev.ttfleet.coordinator.api.Routes.Lane;
+import dev.ttfleet.coordinator.source.GitSources;
+import dev.ttfleet.coordinator.source.UploadPack;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.util.zip.GZIPInputStream;
+
+/** The mirrors, for agents to fetch from. Nothing can be pushed. */
+final class GitRoutes {
+    private static final int MAX_REQUEST = 16 << 20;
+
+    private final GitSources sources;
+
+    GitRoutes(GitSources sources) {
+        this.sources = sources;
+    }
+
+    void addTo(Routes routes) {
+        routes.get("/agent/git/:mirror/info/refs", Role.AGENT, Lane.PACKS, this::advertise);
+        routes.post("/agent/git/:mirror/git-upload-pack", Role.AGENT, Lane.PACKS, this::serve);
+        routes.get("/agent/submodules/:mirror/:commit", Role.AGENT, Lane.SOURCES, (request, caller) ->
+                Reply.json(200, sources.submodules(request.path("mirror"), request.path("commit"))));
+    }
+
+    private Reply advertise(Request request, Caller caller) {
+        if (!request.query("service").orElse("").equals("git-upload-pack")) {
+            throw new HttpError(403, "a mirror can only be fetched from, with git's smart protocol");
+        }
+        UploadPack mirror = mirror(request);
+        return Reply.stream("application/x-git-upload-pack-advertisement", out -> mirror.advertise(request.header("Git-Protocol"), out));
+    }
+
+    private Reply serve(Request request, Caller caller) {
+        UploadPack mirror = mirror(request);
+        byte[] sent = request.body(MAX_REQUEST);
+        byte[] wants = request.header("Content-Encoding").contains("gzip") ? gunzip(sent) : sent;
+        return Reply.stream("application/x-git-upload-pack-result", out -> mirror.serve(request.header("Git-Protocol"), wants, out));
+    }
+
+    private UploadPack mirror(Request request) {
+        String name = request.path("mirror");
+        return sources.uploadPack(name).orElseThrow(() -> new HttpError(404, "there is no mirror called " + name));
+    }
+
+    private static byte[] gunzip(byte[] packed) {
+        try (var in = new GZIPInputStream(new ByteArrayInputStream(packed))) {
+            byte[] plain = in.readNBytes(MAX_REQUEST + 1);
+            if (plain.length > MAX_REQUEST) {
+                throw Request.tooLarge(MAX_REQUEST);
+            }
+            return plain;
+        } catch (IOException e) {
+            throw new HttpError(400, "the body is not valid gzip: " + e.getMessage());
+        }
+    }
+}

@@ -1,0 +1,131 @@
+package dev.ttfleet.coordinator.api;
+
+import dev.ttfleet.common.api.AttemptView;
+import dev.ttfleet.common.disk.Folders;
+import dev.ttfleet.common.json.Json;
+import dev.ttfleet.common.link.LogId;
+import dev.ttfleet.common.work.Outcome;
+import dev.ttfleet.coordinator.access.Caller;
+import dev.ttfleet.coordinator.api.Routes.Lane;
+import dev.ttfleet.coordinator.engine.Desk;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** The logs of a job or a board, one after another as plain text. */
+final class LogRoutes {
+    private static final int BATCH = 1000;
+
+    private final Desk desk;
+    private final Path logs;
+
+    LogRoutes(Desk desk, Path logs) {
+        this.desk = desk;
+        this.logs = logs;
+    }
+
+    void addTo(Routes routes) {
+        routes.get("/jobs/:job/logs", Role.VIEWER, Lane.DOWNLOADS, this::ofJob);
+        routes.get("/boards/:board/logs", Role.VIEWER, Lane.DOWNLOADS, this::ofBoard);
+    }
+
+    private Reply ofJob(Request request, Caller caller) throws IOException {
+        boolean timestamps = request.flag("timestamps");
+        Optional<Long> number = request.number("attempt", 1, Long.MAX_VALUE);
+        Optional<String> unit = request.query("unit");
+        String job = JobRoutes.named(desk, request, caller).id();
+        Iterable<AttemptView> chosen = choose(job, number, unit);
+        Map<String, List<Path>> resets = resetsByAttempt();
+        return Reply.stream(Reply.TEXT, out -> {
+            var text = new LogText(out, timestamps);
+            for (AttemptView attempt : chosen) {
+                Path log = logs.resolve(LogId.ofAttempt(attempt.id()).path());
+                boolean neverStarted = (attempt.outcome() == null || attempt.outcome() == Outcome.RETURNED) && !Files.exists(log);
+                if (!neverStarted || number.isPresent()) {
+                    text.append(title(attempt), log);
+                }
+                for (Path reset : resets.getOrDefault(attempt.id(), List.of())) {
+                    text.append("reset of board " + reset.getName(reset.getNameCount() - 2) + " after attempt " + attempt.number(), reset);
+                }
+            }
+        });
+    }
+
+    private Iterable<AttemptView> choose(String job, Optional<Long> number, Optional<String> unit) {
+        if (number.isPresent()) {
+            List<AttemptView> next = desk.attempts(job, number.get() - 1, 1).join();
+            if (next.isEmpty() || next.get(0).number() != number.get()) {
+                throw new HttpError(404, "job " + job + " has no attempt " + number.get());
+            }
+            return next;
+        }
+        Predicate<AttemptView> wanted = unit.map(key -> ofUnit(job, key)).orElse(attempt -> true);
+        return () -> attempts(job).filter(wanted).iterator();
+    }
+
+    /** A whole key means that unit alone: count 3 is not also counts 30 to 39. */
+    private Predicate<AttemptView> ofUnit(String job, String key) {
+        Predicate<AttemptView> exact = attempt -> key.equals(attempt.unit());
+        Predicate<AttemptView> prefixed = attempt -> attempt.unit() != null && attempt.unit().startsWith(key);
+        return Stream.of(exact, prefixed)
+                .filter(match -> attempts(job).anyMatch(match))
+                .findFirst()
+                .orElseThrow(() -> new HttpError(404, "job " + job + " has run no unit whose key starts with " + key));
+    }
+
+    private Stream<AttemptView> attempts(String job) {
+        return Stream.iterate(
+                        desk.attempts(job, 0, BATCH).join(),
+                        batch -> !batch.isEmpty(),
+                        batch -> batch.size() < BATCH ? List.of() : desk.attempts(job, batch.get(BATCH - 1).number(), BATCH).join())
+                .flatMap(List::stream);
+    }
+
+    private Map<String, List<Path>> resetsByAttempt() throws IOException {
+        var resets = new HashMap<String, List<Path>>();
+        for (Path board : Folders.children(logs.resolve("boards"))) {
+            for (Path log : Folders.children(board)) {
+                String[] timeAndAttempt = stem(log).split("_", 2);
+                if (timeAndAttempt.length == 2) {
+                    resets.computeIfAbsent(timeAndAttempt[1], attempt -> new ArrayList<>()).add(log);
+                }
+            }
+        }
+        return resets;
+    }
+
+    private Reply ofBoard(Request request, Caller caller) throws IOException {
+        boolean timestamps = request.flag("timestamps");
+        String board = BoardRoutes.named(request);
+        Path folder = logs.resolve(LogId.folderOfBoard(board.matches("[a-z0-9][a-z0-9/_-]{0,150}") ? board : "-"));
+        if (!Files.isDirectory(folder) && desk.boards().join().stream().noneMatch(it -> it.id().equals(board))) {
+            throw new HttpError(404, "there is no board " + board + "; ttfleet boards lists them");
+        }
+        List<Path> resets = Folders.children(folder);
+        return Reply.stream(Reply.TEXT, out -> {
+            var text = new LogText(out, timestamps);
+            for (Path reset : resets) {
+                text.append("reset of board " + board + " at " + stem(reset).replaceFirst("_", " after attempt "), reset);
+            }
+        });
+    }
+
+    private static String stem(Path log) {
+        return String.valueOf(log.getFileName()).replaceFirst("\\.log$", "");
+    }
+
+    private static String title(AttemptView attempt) {
+        return "attempt " + attempt.number() + ": " + Objects.requireNonNullElse(attempt.unit(), "build") + " on " + attempt.host()
+                + (attempt.boards().isEmpty() ? "" : ", board " + String.join(" ", attempt.boards()))
+                + (attempt.outcome() == null ? ", under way" : ", " + Json.word(attempt.outcome()))
+                + (attempt.reason() == null ? "" : ": " + attempt.reason());
+    }
+}

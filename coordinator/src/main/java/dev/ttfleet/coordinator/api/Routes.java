@@ -1,0 +1,170 @@
+package dev.ttfleet.coordinator.api;
+
+import dev.ttfleet.common.json.Json;
+import dev.ttfleet.coordinator.access.Caller;
+import io.vertx.core.Vertx;
+import io.vertx.core.http.HttpMethod;
+import io.vertx.core.http.HttpServerResponse;
+import io.vertx.ext.web.Router;
+import io.vertx.ext.web.RoutingContext;
+import java.io.IOException;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The table of routes. None can be added under {@code /api} without the role that it needs. */
+final class Routes implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Routes.class);
+    private static final Pattern BEARER = Pattern.compile("(?i)Bearer +(\\S+) *");
+    private static final int MAX_WAITING = 1000;
+
+    private final Router router;
+    private final Function<String, Optional<Caller>> callers;
+    private final Map<Lane, ExecutorService> workers = new EnumMap<>(Lane.class);
+
+    /** Each has its own threads, so that slow clones never hold up a status or a cancel. */
+    enum Lane {
+        QUICK(16),
+        /** May wait for a git remote. */
+        SOURCES(16),
+        /** Sends as much as a client cares to read. */
+        DOWNLOADS(32),
+        /** Makes a pack for an agent. */
+        PACKS(16);
+
+        private final int threads;
+
+        Lane(int threads) {
+            this.threads = threads;
+        }
+    }
+
+    interface Route {
+        Reply answer(Request request, Caller caller) throws IOException;
+    }
+
+    private interface Step {
+        void run() throws IOException;
+    }
+
+    Routes(Vertx vertx, Function<String, Optional<Caller>> callers) {
+        this.router = Router.router(vertx);
+        this.callers = callers;
+        for (Lane lane : Lane.values()) {
+            workers.put(lane, pool(lane));
+        }
+        router.get("/healthz").handler(routed -> send(routed.response(), Reply.json(200, Map.of("status", "ok"))));
+        refuse(400, routed -> "the URL is not properly encoded");
+        refuse(404, routed -> routed.request().path() + " is not a route; the API is under /api/v1");
+        refuse(405, routed -> routed.request().path() + " does not take " + routed.request().method());
+        router.errorHandler(500, routed -> fail(routed.response(), HttpError.of(routed.failure(), routed.request().path())));
+    }
+
+    Router router() {
+        return router;
+    }
+
+    void get(String path, Role role, Lane lane, Route route) {
+        add(HttpMethod.GET, path, role, lane, route);
+    }
+
+    void post(String path, Role role, Lane lane, Route route) {
+        add(HttpMethod.POST, path, role, lane, route);
+    }
+
+    void delete(String path, Role role, Route route) {
+        add(HttpMethod.DELETE, path, role, Lane.QUICK, route);
+    }
+
+    private void add(HttpMethod method, String path, Role role, Lane lane, Route route) {
+        router.route(method, "/api/v1" + path).handler(routed -> {
+            var request = new Request(routed);
+            HttpServerResponse response = routed.response();
+            dispatch(Lane.QUICK, request, response, () -> {
+                Caller caller = admit(request, role);
+                dispatch(lane, request, response, () -> {
+                    route.answer(request, caller).sendTo(response);
+                    request.dropRest();
+                });
+            });
+        });
+    }
+
+    private Caller admit(Request request, Role needed) {
+        Matcher bearer = BEARER.matcher(request.header("Authorization"));
+        if (!bearer.matches()) {
+            throw new HttpError(401, "no token was given; set TTFLEET_TOKEN, or send the header Authorization: Bearer TOKEN");
+        }
+        Caller caller = callers.apply(bearer.group(1))
+                .orElseThrow(() -> new HttpError(401, "the token is unknown or revoked; ask an admin for a new one"));
+        if (!caller.role().covers(needed)) {
+            throw new HttpError(403, "the token " + caller.name() + " has the role " + Json.word(caller.role()) + ", and this needs the role " + Json.word(needed));
+        }
+        return caller;
+    }
+
+    private void dispatch(Lane lane, Request request, HttpServerResponse response, Step step) {
+        try {
+            Objects.requireNonNull(workers.get(lane)).execute(() -> {
+                try {
+                    step.run();
+                } catch (Reply.ClientGoneException e) {
+                    response.reset();
+                } catch (IOException | RuntimeException | StackOverflowError | OutOfMemoryError e) {
+                    fail(response, HttpError.of(e, request.toString()));
+                    request.dropRest();
+                }
+            });
+        } catch (RejectedExecutionException e) {
+            fail(response, new HttpError(503, "the coordinator is stopping, or has too many requests waiting; try again"));
+            request.dropRest();
+        }
+    }
+
+    private void refuse(int status, Function<RoutingContext, String> why) {
+        router.errorHandler(status, routed -> fail(routed.response(), new HttpError(status, why.apply(routed))));
+    }
+
+    /** Once a body has begun, only a broken connection can tell the client that it is not whole. */
+    static void fail(HttpServerResponse response, HttpError error) {
+        if (response.headWritten()) {
+            response.reset();
+        } else {
+            send(response, Reply.error(error));
+        }
+    }
+
+    private static void send(HttpServerResponse response, Reply reply) {
+        try {
+            reply.sendTo(response);
+        } catch (IOException e) {
+            LOG.debug("A client left before its reply", e);
+        }
+    }
+
+    private static ExecutorService pool(Lane lane) {
+        var pool = new ThreadPoolExecutor(lane.threads, lane.threads, 20, TimeUnit.SECONDS, new LinkedBlockingQueue<>(MAX_WAITING), task -> {
+            var thread = new Thread(task, "http-" + Json.word(lane));
+            thread.setDaemon(true);
+            return thread;
+        });
+        pool.allowCoreThreadTimeOut(true);
+        return pool;
+    }
+
+    @Override
+    public void close() {
+        workers.values().forEach(ExecutorService::shutdownNow);
+    }
+}
