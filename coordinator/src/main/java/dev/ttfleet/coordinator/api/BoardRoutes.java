@@ -1,6 +1,7 @@
 package dev.ttfleet.coordinator.api;
 
 import dev.ttfleet.common.api.BoardView;
+import dev.ttfleet.common.api.Role;
 import dev.ttfleet.coordinator.api.Routes.Lane;
 import dev.ttfleet.coordinator.engine.Desk;
 import java.util.Locale;
@@ -16,7 +17,11 @@ final class BoardRoutes {
     }
 
     void addTo(Routes routes) {
-        routes.get("/boards", Role.VIEWER, Lane.QUICK, (request, caller) -> Reply.json(200, desk.boards().join()));
+        routes.get(
+                "/boards",
+                Role.VIEWER,
+                Lane.QUICK,
+                (request, caller) -> Reply.json(200, desk.boards().join()));
         routes.post("/boards/:board/drain", Role.ADMIN, Lane.QUICK, order(board -> desk.drain(board, true)));
         routes.post("/boards/:board/undrain", Role.ADMIN, Lane.QUICK, order(board -> desk.drain(board, false)));
         routes.post("/boards/:board/reset", Role.ADMIN, Lane.QUICK, order(desk::reset));

@@ -1,5 +1,6 @@
 package dev.ttfleet.coordinator.api;
 
+import dev.ttfleet.common.api.Role;
 import dev.ttfleet.coordinator.access.Caller;
 import dev.ttfleet.coordinator.api.Routes.Lane;
 import dev.ttfleet.coordinator.source.GitSources;
@@ -21,8 +22,12 @@ final class GitRoutes {
     void addTo(Routes routes) {
         routes.get("/agent/git/:mirror/info/refs", Role.AGENT, Lane.PACKS, this::advertise);
         routes.post("/agent/git/:mirror/git-upload-pack", Role.AGENT, Lane.PACKS, this::serve);
-        routes.get("/agent/submodules/:mirror/:commit", Role.AGENT, Lane.SOURCES, (request, caller) ->
-                Reply.json(200, sources.submodules(request.path("mirror"), request.path("commit"))));
+        routes.get(
+                "/agent/submodules/:mirror/:commit",
+                Role.AGENT,
+                Lane.SOURCES,
+                (request, caller) ->
+                        Reply.json(200, sources.submodules(request.path("mirror"), request.path("commit"))));
     }
 
     private Reply advertise(Request request, Caller caller) {
@@ -30,14 +35,18 @@ final class GitRoutes {
             throw new HttpError(403, "a mirror can only be fetched from, with git's smart protocol");
         }
         UploadPack mirror = mirror(request);
-        return Reply.stream("application/x-git-upload-pack-advertisement", out -> mirror.advertise(request.header("Git-Protocol"), out));
+        return Reply.stream(
+                "application/x-git-upload-pack-advertisement",
+                out -> mirror.advertise(request.header("Git-Protocol"), out));
     }
 
     private Reply serve(Request request, Caller caller) {
         UploadPack mirror = mirror(request);
         byte[] sent = request.body(MAX_REQUEST);
         byte[] wants = request.header("Content-Encoding").contains("gzip") ? gunzip(sent) : sent;
-        return Reply.stream("application/x-git-upload-pack-result", out -> mirror.serve(request.header("Git-Protocol"), wants, out));
+        return Reply.stream(
+                "application/x-git-upload-pack-result",
+                out -> mirror.serve(request.header("Git-Protocol"), wants, out));
     }
 
     private UploadPack mirror(Request request) {

@@ -38,7 +38,8 @@ final class HttpError extends RuntimeException {
             return new HttpError(status, String.valueOf(cause.getMessage()));
         }
         LOG.error("Cannot answer {}", request, cause);
-        String why = Objects.requireNonNullElse(cause.getMessage(), cause.getClass().getSimpleName());
+        String why =
+                Objects.requireNonNullElse(cause.getMessage(), cause.getClass().getSimpleName());
         return new HttpError(status, "the coordinator failed to answer: " + why + "; its log has the details");
     }
 

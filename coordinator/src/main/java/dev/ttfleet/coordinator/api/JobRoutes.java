@@ -1,10 +1,12 @@
 package dev.ttfleet.coordinator.api;
 
 import dev.ttfleet.common.api.JobStatus;
+import dev.ttfleet.common.api.Role;
 import dev.ttfleet.common.yaml.Yaml;
 import dev.ttfleet.coordinator.access.Caller;
 import dev.ttfleet.coordinator.api.Routes.Lane;
 import dev.ttfleet.coordinator.engine.Desk;
+import dev.ttfleet.coordinator.job.JobKinds;
 import dev.ttfleet.coordinator.job.JobOrder;
 import dev.ttfleet.coordinator.job.spec.Intake;
 import dev.ttfleet.coordinator.source.GitSources;
@@ -32,8 +34,17 @@ final class JobRoutes {
 
     void addTo(Routes routes) {
         routes.post("/jobs", Role.USER, Lane.SOURCES, this::submit);
-        routes.get("/jobs", Role.VIEWER, Lane.QUICK, (request, caller) -> Reply.json(200, desk.jobs(limit(request, 50)).join()));
-        routes.get("/jobs/:job", Role.VIEWER, Lane.QUICK, (request, caller) -> Reply.json(200, named(desk, request, caller)));
+        routes.get(
+                "/jobs",
+                Role.VIEWER,
+                Lane.QUICK,
+                (request, caller) ->
+                        Reply.json(200, desk.jobs(limit(request, 50)).join()));
+        routes.get(
+                "/jobs/:job",
+                Role.VIEWER,
+                Lane.QUICK,
+                (request, caller) -> Reply.json(200, named(desk, request, caller)));
         routes.get("/jobs/:job/report", Role.VIEWER, Lane.DOWNLOADS, this::report);
         routes.get("/jobs/:job/attempts", Role.VIEWER, Lane.QUICK, this::attempts);
         routes.post("/jobs/:job/cancel", Role.USER, Lane.QUICK, steer(desk::cancel));
@@ -46,23 +57,31 @@ final class JobRoutes {
     /** The job that a request's path names, by its id or as {@code last}. */
     static JobStatus named(Desk desk, Request request, Caller caller) {
         String id = request.path("job");
-        return desk.job(id.equals("last") ? desk.lastJobOf(caller.name()).join() : id).join();
+        return desk.job(id.equals("last") ? desk.lastJobOf(caller.name()).join() : id)
+                .join();
     }
 
     private Reply submit(Request request, Caller caller) {
         request.onlyQueries("dry_run", "file", "base");
         boolean dryRun = request.flag("dry_run");
-        String fileName = request.query("file").map(it -> it.replaceAll("\\p{Cntrl}", "?")).orElse(Intake.UNNAMED);
-        var intake = new Intake(kinds, request.query("base").map(it -> sources.relativeTo(folder(it))).orElse(sources));
+        String fileName = request.query("file")
+                .map(it -> it.replaceAll("\\p{Cntrl}", "?"))
+                .orElse(Intake.UNNAMED);
+        var intake = new Intake(
+                kinds,
+                request.query("base").map(it -> sources.relativeTo(folder(it))).orElse(sources));
         byte[] file = request.body(Yaml.MAX_BYTES);
-        return dryRun ? Reply.json(200, intake.dryRun(file, fileName)) : created(intake.order(file, fileName, caller.name()));
+        return dryRun
+                ? Reply.json(200, intake.dryRun(file, fileName))
+                : created(intake.order(file, fileName, caller.name()));
     }
 
     private Reply followUp(Request request, Caller caller) {
         byte[] options = request.body(Yaml.MAX_BYTES);
         String id = named(desk, request, caller).id();
         Desk.Recalled parent = desk.recall(id).join();
-        return created(new Intake(kinds, sources).followUp(id, parent.order(), parent.planner(), request.path("action"), options, caller.name()));
+        return created(new Intake(kinds, sources)
+                .followUp(id, parent.order(), parent.planner(), request.path("action"), options, caller.name()));
     }
 
     private Reply export(Request request, Caller caller) {
@@ -88,7 +107,10 @@ final class JobRoutes {
 
     private Reply attempts(Request request, Caller caller) {
         long after = request.number("after", 0, Long.MAX_VALUE).orElse(0L);
-        return Reply.json(200, desk.attempts(named(desk, request, caller).id(), after, limit(request, 1000)).join());
+        return Reply.json(
+                200,
+                desk.attempts(named(desk, request, caller).id(), after, limit(request, 1000))
+                        .join());
     }
 
     private Reply report(Request request, Caller caller) {
@@ -101,7 +123,9 @@ final class JobRoutes {
         }
         byte[] report = desk.report(named(desk, request, caller).id(), format).join();
         if (paged) {
-            return Reply.stream(Reply.JSON, out -> new ReportPage(after.orElse(0L), limit.orElse((long) Integer.MAX_VALUE)).copy(report, out));
+            return Reply.stream(
+                    Reply.JSON,
+                    out -> new ReportPage(after.orElse(0L), limit.orElse((long) Integer.MAX_VALUE)).copy(report, out));
         }
         return Reply.bytes(200, contentType(format), report);
     }

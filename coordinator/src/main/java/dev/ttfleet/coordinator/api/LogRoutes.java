@@ -1,6 +1,7 @@
 package dev.ttfleet.coordinator.api;
 
 import dev.ttfleet.common.api.AttemptView;
+import dev.ttfleet.common.api.Role;
 import dev.ttfleet.common.disk.Folders;
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.link.LogId;
@@ -48,12 +49,16 @@ final class LogRoutes {
             var text = new LogText(out, timestamps);
             for (AttemptView attempt : chosen) {
                 Path log = logs.resolve(LogId.ofAttempt(attempt.id()).path());
-                boolean neverStarted = (attempt.outcome() == null || attempt.outcome() == Outcome.RETURNED) && !Files.exists(log);
+                boolean neverStarted =
+                        (attempt.outcome() == null || attempt.outcome() == Outcome.RETURNED) && !Files.exists(log);
                 if (!neverStarted || number.isPresent()) {
                     text.append(title(attempt), log);
                 }
                 for (Path reset : resets.getOrDefault(attempt.id(), List.of())) {
-                    text.append("reset of board " + reset.getName(reset.getNameCount() - 2) + " after attempt " + attempt.number(), reset);
+                    text.append(
+                            "reset of board " + reset.getName(reset.getNameCount() - 2) + " after attempt "
+                                    + attempt.number(),
+                            reset);
                 }
             }
         });
@@ -74,7 +79,8 @@ final class LogRoutes {
     /** A whole key means that unit alone: count 3 is not also counts 30 to 39. */
     private Predicate<AttemptView> ofUnit(String job, String key) {
         Predicate<AttemptView> exact = attempt -> key.equals(attempt.unit());
-        Predicate<AttemptView> prefixed = attempt -> attempt.unit() != null && attempt.unit().startsWith(key);
+        Predicate<AttemptView> prefixed =
+                attempt -> attempt.unit() != null && attempt.unit().startsWith(key);
         return Stream.of(exact, prefixed)
                 .filter(match -> attempts(job).anyMatch(match))
                 .findFirst()
@@ -85,7 +91,10 @@ final class LogRoutes {
         return Stream.iterate(
                         desk.attempts(job, 0, BATCH).join(),
                         batch -> !batch.isEmpty(),
-                        batch -> batch.size() < BATCH ? List.of() : desk.attempts(job, batch.get(BATCH - 1).number(), BATCH).join())
+                        batch -> batch.size() < BATCH
+                                ? List.of()
+                                : desk.attempts(job, batch.get(BATCH - 1).number(), BATCH)
+                                        .join())
                 .flatMap(List::stream);
     }
 
@@ -95,7 +104,8 @@ final class LogRoutes {
             for (Path log : Folders.children(board)) {
                 String[] timeAndAttempt = stem(log).split("_", 2);
                 if (timeAndAttempt.length == 2) {
-                    resets.computeIfAbsent(timeAndAttempt[1], attempt -> new ArrayList<>()).add(log);
+                    resets.computeIfAbsent(timeAndAttempt[1], attempt -> new ArrayList<>())
+                            .add(log);
                 }
             }
         }
@@ -106,14 +116,16 @@ final class LogRoutes {
         boolean timestamps = request.flag("timestamps");
         String board = BoardRoutes.named(request);
         Path folder = logs.resolve(LogId.folderOfBoard(board.matches("[a-z0-9][a-z0-9/_-]{0,150}") ? board : "-"));
-        if (!Files.isDirectory(folder) && desk.boards().join().stream().noneMatch(it -> it.id().equals(board))) {
+        if (!Files.isDirectory(folder)
+                && desk.boards().join().stream().noneMatch(it -> it.id().equals(board))) {
             throw new HttpError(404, "there is no board " + board + "; ttfleet boards lists them");
         }
         List<Path> resets = Folders.children(folder);
         return Reply.stream(Reply.TEXT, out -> {
             var text = new LogText(out, timestamps);
             for (Path reset : resets) {
-                text.append("reset of board " + board + " at " + stem(reset).replaceFirst("_", " after attempt "), reset);
+                text.append(
+                        "reset of board " + board + " at " + stem(reset).replaceFirst("_", " after attempt "), reset);
             }
         });
     }
@@ -123,7 +135,8 @@ final class LogRoutes {
     }
 
     private static String title(AttemptView attempt) {
-        return "attempt " + attempt.number() + ": " + Objects.requireNonNullElse(attempt.unit(), "build") + " on " + attempt.host()
+        return "attempt " + attempt.number() + ": " + Objects.requireNonNullElse(attempt.unit(), "build") + " on "
+                + attempt.host()
                 + (attempt.boards().isEmpty() ? "" : ", board " + String.join(" ", attempt.boards()))
                 + (attempt.outcome() == null ? ", under way" : ", " + Json.word(attempt.outcome()))
                 + (attempt.reason() == null ? "" : ": " + attempt.reason());

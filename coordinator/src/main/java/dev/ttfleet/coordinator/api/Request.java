@@ -64,7 +64,8 @@ final class Request {
     Optional<Long> number(String name, long least, long most) {
         return query(name).map(text -> {
             if (!text.matches("\\d{1,18}") || Long.parseLong(text) < least || Long.parseLong(text) > most) {
-                throw new HttpError(400, name + " must be a whole number from " + least + " to " + most + ", not " + text);
+                throw new HttpError(
+                        400, name + " must be a whole number from " + least + " to " + most + ", not " + text);
             }
             return Long.parseLong(text);
         });
@@ -98,7 +99,9 @@ final class Request {
         try {
             return body.orTimeout(BODY_PATIENCE.toSeconds(), TimeUnit.SECONDS).join();
         } catch (CompletionException e) {
-            throw e.getCause() instanceof TimeoutException ? new HttpError(408, "the body did not arrive within two minutes") : e;
+            throw e.getCause() instanceof TimeoutException
+                    ? new HttpError(408, "the body did not arrive within two minutes")
+                    : e;
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.ttfleet.coordinator.api;
 
+import dev.ttfleet.common.api.Role;
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.coordinator.access.Caller;
 import io.vertx.core.Vertx;
@@ -67,8 +68,15 @@ final class Routes implements AutoCloseable {
         router.get("/healthz").handler(routed -> send(routed.response(), Reply.json(200, Map.of("status", "ok"))));
         refuse(400, routed -> "the URL is not properly encoded");
         refuse(404, routed -> routed.request().path() + " is not a route; the API is under /api/v1");
-        refuse(405, routed -> routed.request().path() + " does not take " + routed.request().method());
-        router.errorHandler(500, routed -> fail(routed.response(), HttpError.of(routed.failure(), routed.request().path())));
+        refuse(
+                405,
+                routed -> routed.request().path() + " does not take "
+                        + routed.request().method());
+        router.errorHandler(
+                500,
+                routed -> fail(
+                        routed.response(),
+                        HttpError.of(routed.failure(), routed.request().path())));
     }
 
     Router router() {
@@ -104,12 +112,16 @@ final class Routes implements AutoCloseable {
     private Caller admit(Request request, Role needed) {
         Matcher bearer = BEARER.matcher(request.header("Authorization"));
         if (!bearer.matches()) {
-            throw new HttpError(401, "no token was given; set TTFLEET_TOKEN, or send the header Authorization: Bearer TOKEN");
+            throw new HttpError(
+                    401, "no token was given; set TTFLEET_TOKEN, or send the header Authorization: Bearer TOKEN");
         }
         Caller caller = callers.apply(bearer.group(1))
                 .orElseThrow(() -> new HttpError(401, "the token is unknown or revoked; ask an admin for a new one"));
         if (!caller.role().covers(needed)) {
-            throw new HttpError(403, "the token " + caller.name() + " has the role " + Json.word(caller.role()) + ", and this needs the role " + Json.word(needed));
+            throw new HttpError(
+                    403,
+                    "the token " + caller.name() + " has the role " + Json.word(caller.role())
+                            + ", and this needs the role " + Json.word(needed));
         }
         return caller;
     }
@@ -127,7 +139,9 @@ final class Routes implements AutoCloseable {
                 }
             });
         } catch (RejectedExecutionException e) {
-            fail(response, new HttpError(503, "the coordinator is stopping, or has too many requests waiting; try again"));
+            fail(
+                    response,
+                    new HttpError(503, "the coordinator is stopping, or has too many requests waiting; try again"));
             request.dropRest();
         }
     }
@@ -154,11 +168,12 @@ final class Routes implements AutoCloseable {
     }
 
     private static ExecutorService pool(Lane lane) {
-        var pool = new ThreadPoolExecutor(lane.threads, lane.threads, 20, TimeUnit.SECONDS, new LinkedBlockingQueue<>(MAX_WAITING), task -> {
-            var thread = new Thread(task, "http-" + Json.word(lane));
-            thread.setDaemon(true);
-            return thread;
-        });
+        var pool = new ThreadPoolExecutor(
+                lane.threads, lane.threads, 20, TimeUnit.SECONDS, new LinkedBlockingQueue<>(MAX_WAITING), task -> {
+                    var thread = new Thread(task, "http-" + Json.word(lane));
+                    thread.setDaemon(true);
+                    return thread;
+                });
         pool.allowCoreThreadTimeOut(true);
         return pool;
     }

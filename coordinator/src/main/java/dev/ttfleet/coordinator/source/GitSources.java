@@ -62,7 +62,8 @@ public final class GitSources implements Sources, AutoCloseable {
     public Checkout freeze(Checkout sibling, String ref) {
         Revision revision = Revision.of(ref);
         Mirror mirror = mirrors.of(sibling);
-        Checkout checkout = orExplain("cannot mirror " + sibling.repo(), () -> sibling.at(mirror.freezeKnown(mirror.remote(), revision)));
+        Checkout checkout = orExplain(
+                "cannot mirror " + sibling.repo(), () -> sibling.at(mirror.freezeKnown(mirror.remote(), revision)));
         try {
             submodules.mirrorAll(checkout);
         } catch (IOException | SourceException e) {
@@ -78,27 +79,36 @@ public final class GitSources implements Sources, AutoCloseable {
         if (checkout == null) {
             return readOnHost(Objects.requireNonNull(source.hostPath()).path(), path);
         }
-        return orExplain("cannot read " + path + " in " + checkout.repo(), () -> new TreeFiles(mirrors, submodules).read(checkout, path));
+        return orExplain(
+                "cannot read " + path + " in " + checkout.repo(),
+                () -> new TreeFiles(mirrors, submodules).read(checkout, path));
     }
 
     @Override
     public List<Commit> history(Checkout tip, List<String> excluded, boolean firstParent) {
-        return orExplain("cannot read the history of " + tip.repo(), () -> new History(mirrors.of(tip)).between(tip.commit(), excluded, firstParent));
+        return orExplain(
+                "cannot read the history of " + tip.repo(),
+                () -> new History(mirrors.of(tip)).between(tip.commit(), excluded, firstParent));
     }
 
     @Override
     public Commit commit(Checkout checkout) {
-        return orExplain("cannot read the history of " + checkout.repo(), () -> new History(mirrors.of(checkout)).one(checkout.commit()));
+        return orExplain(
+                "cannot read the history of " + checkout.repo(),
+                () -> new History(mirrors.of(checkout)).one(checkout.commit()));
     }
 
     @Override
     public List<String> mergeBases(Checkout checkout, String other) {
-        return orExplain("cannot read the history of " + checkout.repo(), () -> new History(mirrors.of(checkout)).mergeBases(checkout.commit(), other));
+        return orExplain(
+                "cannot read the history of " + checkout.repo(),
+                () -> new History(mirrors.of(checkout)).mergeBases(checkout.commit(), other));
     }
 
     /** A commit's direct submodules, which are mirrored first if they are not yet. */
     public List<Submodule> submodules(String mirror, String commit) {
-        return orExplain("cannot list the submodules of " + commit, () -> submodules.of(new Checkout(mirror, mirror, commit)));
+        return orExplain(
+                "cannot list the submodules of " + commit, () -> submodules.of(new Checkout(mirror, mirror, commit)));
     }
 
     /** Empty if there is no such mirror. */
@@ -115,7 +125,8 @@ public final class GitSources implements Sources, AutoCloseable {
         try {
             return hosts.read(root, path).get(HOST_LIMIT.toSeconds(), TimeUnit.SECONDS);
         } catch (ExecutionException e) {
-            throw new SourceException(String.valueOf(Objects.requireNonNullElse(e.getCause(), e).getMessage()));
+            throw new SourceException(
+                    String.valueOf(Objects.requireNonNullElse(e.getCause(), e).getMessage()));
         } catch (TimeoutException e) {
             throw new SourceException("no host answered for " + root + "; is an agent running?");
         } catch (InterruptedException e) {

@@ -21,7 +21,11 @@ final class History {
     List<Sources.Commit> between(String tip, List<String> excluded, boolean firstParent) throws IOException {
         var range = new StringBuilder(Revision.commitId(tip)).append('\n');
         excluded.forEach(id -> range.append('^').append(Revision.commitId(id)).append('\n'));
-        return list(range.toString(), firstParent ? List.of("--topo-order", "--reverse", "--first-parent") : List.of("--topo-order", "--reverse"));
+        return list(
+                range.toString(),
+                firstParent
+                        ? List.of("--topo-order", "--reverse", "--first-parent")
+                        : List.of("--topo-order", "--reverse"));
     }
 
     Sources.Commit one(String commit) throws IOException {
@@ -37,7 +41,8 @@ final class History {
     }
 
     private List<Sources.Commit> list(String range, List<String> options) throws IOException {
-        var command = new ArrayList<>(List.of("rev-list", "--encoding=UTF-8", "--format=%H%x00%P%x00%an%x00%at%x00%s", "--stdin"));
+        var command = new ArrayList<>(
+                List.of("rev-list", "--encoding=UTF-8", "--format=%H%x00%P%x00%an%x00%at%x00%s", "--stdin"));
         command.addAll(options);
         String output = git.withInput(range.getBytes(StandardCharsets.UTF_8)).text(command.toArray(String[]::new));
         var commits = new ArrayList<Sources.Commit>();
@@ -45,7 +50,9 @@ final class History {
             String[] fields = line.split("\0", FIELDS);
             if (fields.length == FIELDS) {
                 List<String> parents = fields[1].isEmpty() ? List.of() : List.of(fields[1].split(" ", -1));
-                Instant date = fields[3].matches("\\d{1,12}") ? Instant.ofEpochSecond(Long.parseLong(fields[3])) : Instant.EPOCH;
+                Instant date = fields[3].matches("\\d{1,12}")
+                        ? Instant.ofEpochSecond(Long.parseLong(fields[3]))
+                        : Instant.EPOCH;
                 commits.add(new Sources.Commit(fields[0], parents, fields[2], date, fields[4]));
             }
         }

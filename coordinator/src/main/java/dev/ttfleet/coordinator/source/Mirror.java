@@ -33,7 +33,10 @@ final class Mirror {
 
     /** HEAD is a pattern so that a remote without one is no error. */
     private static final List<String> LISTED = List.of(
-            "+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*", "+refs/remotes/*:refs/remotes/*", "+HEAD*:" + REMOTE_HEAD + "*");
+            "+refs/heads/*:refs/heads/*",
+            "+refs/tags/*:refs/tags/*",
+            "+refs/remotes/*:refs/remotes/*",
+            "+HEAD*:" + REMOTE_HEAD + "*");
 
     private static final List<String> PULL_REQUESTS =
             List.of("+refs/pull/*/head:refs/pull/*/head", "+refs/merge-requests/*/head:refs/merge-requests/*/head");
@@ -126,7 +129,9 @@ final class Mirror {
             }
         }
         Optional<String> commit = resolve(ref);
-        if (commit.isEmpty() && ref.isCommitId() && fetch(folder, remote, List.of(ref.name())).ok()) {
+        if (commit.isEmpty()
+                && ref.isCommitId()
+                && fetch(folder, remote, List.of(ref.name())).ok()) {
             commit = resolve(ref);
         }
         if (commit.isEmpty() && ref.mayBeShortId()) {
@@ -153,12 +158,20 @@ final class Mirror {
         if (ref.toString().equals("HEAD")) {
             return remote + " has no default branch; commit to it, or name a ref";
         }
-        if (ref.mayBeShortId() && git().attempt("rev-parse", "--verify", ref.name() + "^{commit}").error().contains("is ambiguous")) {
+        if (ref.mayBeShortId()
+                && git().attempt("rev-parse", "--verify", ref.name() + "^{commit}")
+                        .error()
+                        .contains("is ambiguous")) {
             return "several objects of " + remote + " start with " + ref.name() + "; give more digits";
         }
-        List<String> names = git().text("for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads", "refs/tags").lines().toList();
+        List<String> names = git().text("for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads", "refs/tags")
+                .lines()
+                .toList();
         return remote + " has no branch, tag or commit " + ref
-                + Nearest.to(ref.name(), names).filter(it -> !it.equals(ref.name())).map(it -> "; did you mean " + it + "?").orElse("; has it been pushed?");
+                + Nearest.to(ref.name(), names)
+                        .filter(it -> !it.equals(ref.name()))
+                        .map(it -> "; did you mean " + it + "?")
+                        .orElse("; has it been pushed?");
     }
 
     private void refresh(Remote remote) throws IOException {
@@ -195,7 +208,8 @@ final class Mirror {
             return;
         }
         try (Stream<Path> files = Files.walk(folder)) {
-            for (Path file : files.filter(it -> it.toString().matches(".*(\\.lock|/objects/pack/tmp_[^/]*|/gc\\.pid)")).toList()) {
+            for (Path file : files.filter(it -> it.toString().matches(".*(\\.lock|/objects/pack/tmp_[^/]*|/gc\\.pid)"))
+                    .toList()) {
                 Files.deleteIfExists(file);
             }
         }
@@ -204,7 +218,8 @@ final class Mirror {
 
     private static Git.Exit fetch(Path repository, Remote remote, List<String> refspecs) throws IOException {
         String depth = Files.exists(repository.resolve("shallow")) ? "--unshallow" : "--update-shallow";
-        var command = new ArrayList<>(List.of("fetch", "--quiet", "--prune", "--no-tags", "--no-recurse-submodules", depth, "--", remote.url()));
+        var command = new ArrayList<>(List.of(
+                "fetch", "--quiet", "--prune", "--no-tags", "--no-recurse-submodules", depth, "--", remote.url()));
         command.addAll(refspecs);
         return gitIn(repository).withTimeout(FETCH_LIMIT).attempt(command.toArray(String[]::new));
     }

@@ -33,7 +33,8 @@ final class Mirrors implements AutoCloseable {
 
     Mirror of(Checkout checkout) {
         return find(checkout.mirror())
-                .orElseThrow(() -> new SourceException("the coordinator has no mirror of " + checkout.repo() + "; submit the job again"));
+                .orElseThrow(() -> new SourceException(
+                        "the coordinator has no mirror of " + checkout.repo() + "; submit the job again"));
     }
 
     @Override

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** Where a repository is. Its {@link #toString} has no credentials. */
 final class Remote {
     private static final Pattern URL_OR_SCP = Pattern.compile("[^/]*:.*");
-    private static final Pattern STRAY_PASSWORD = Pattern.compile("[^/]*://[^/@\\[:]*:(?!\\d*/).*@.*");
+    private static final Pattern STRAY_PASSWORD = Pattern.compile("[^/]*://[^/@\\[:]*:(?!\\d*/)[^@/?#]*[/?#][^@]*@.*");
 
     private final String url;
 
@@ -31,7 +31,7 @@ final class Remote {
         if (typed.matches("(?i)(ext|fd)::.*")) {
             throw new SourceException("the ext:: and fd:: transports are not allowed; give a URL or a path");
         }
-        if (STRAY_PASSWORD.matcher(Credentials.strip(typed)).matches()) {
+        if (STRAY_PASSWORD.matcher(typed).matches()) {
             throw new SourceException("the password in the URL has a character that must be percent-encoded");
         }
         if (typed.startsWith("/") || URL_OR_SCP.matcher(typed).matches()) {
@@ -41,7 +41,8 @@ final class Remote {
             return new Remote(System.getProperty("user.home") + typed.substring(1));
         }
         if (base == null) {
-            throw new SourceException(typed + " is a relative path; give a URL, or an absolute path on the coordinator");
+            throw new SourceException(
+                    typed + " is a relative path; give a URL, or an absolute path on the coordinator");
         }
         return new Remote(base.resolve(path(typed)).normalize().toString());
     }
@@ -60,8 +61,12 @@ final class Remote {
     /** The same for every set of credentials, and safe as a file name and in a URL. */
     String mirrorName() {
         String address = toString().replaceFirst("^file://", "").replaceFirst("/+$", "");
-        String last = address.replaceFirst("/?\\.git$", "").replaceFirst(".*[/:]", "").replaceAll("[^A-Za-z0-9_-]+", "-").replaceFirst("^[_-]+", "");
-        return (last.isEmpty() ? "repo" : last.substring(0, Math.min(40, last.length()))) + "-" + Sha256.hex(address).substring(0, 12);
+        String last = address.replaceFirst("/?\\.git$", "")
+                .replaceFirst(".*[/:]", "")
+                .replaceAll("[^A-Za-z0-9_-]+", "-")
+                .replaceFirst("^[_-]+", "");
+        return (last.isEmpty() ? "repo" : last.substring(0, Math.min(40, last.length()))) + "-"
+                + Sha256.hex(address).substring(0, 12);
     }
 
     /** The URL of one of its submodules, which may be relative to its own. */

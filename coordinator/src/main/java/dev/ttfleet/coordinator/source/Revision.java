@@ -15,15 +15,21 @@ import java.util.stream.Stream;
  * @param steps what follows the name, such as {@code ~3}
  */
 record Revision(String name, String steps) {
-    private static final Pattern FORM = Pattern.compile("([^-~^:?*\\[\\\\\\s\\p{Cntrl}][^~^:?*\\[\\\\\\s\\p{Cntrl}]*)([~^][~^\\d]*)?");
+    private static final Pattern FORM =
+            Pattern.compile("([^-~^:?*\\[\\\\\\s\\p{Cntrl}][^~^:?*\\[\\\\\\s\\p{Cntrl}]*)([~^][~^\\d]*)?");
     private static final Pattern COMMIT_ID = Pattern.compile("[0-9a-fA-F]{40}");
 
     static Revision of(String typed) {
         Matcher form = FORM.matcher(typed);
-        if (typed.length() > 500 || !form.matches() || typed.contains("..") || typed.contains("@{") || typed.startsWith("FETCH_HEAD")) {
+        if (typed.length() > 500
+                || !form.matches()
+                || typed.contains("..")
+                || typed.contains("@{")
+                || typed.startsWith("FETCH_HEAD")) {
             throw SourceException.ofRef("'" + typed + "' is not a ref; give one branch, tag or commit");
         }
-        return new Revision(form.group(1).equals("@") ? "HEAD" : form.group(1), Objects.requireNonNullElse(form.group(2), ""));
+        return new Revision(
+                form.group(1).equals("@") ? "HEAD" : form.group(1), Objects.requireNonNullElse(form.group(2), ""));
     }
 
     /** For ids that come from a request or a planner. */
@@ -47,7 +53,9 @@ record Revision(String name, String steps) {
         if (name.matches("(pull|merge-requests)/\\d+/(head|merge)")) {
             return Optional.of("refs/" + name);
         }
-        return name.matches("refs/(?!heads/|tags/|remotes/|replace/|ttfleet/).+") ? Optional.of(name) : Optional.empty();
+        return name.matches("refs/(?!heads/|tags/|remotes/|replace/|ttfleet/).+")
+                ? Optional.of(name)
+                : Optional.empty();
     }
 
     /** The names to try in a mirror, in order. */

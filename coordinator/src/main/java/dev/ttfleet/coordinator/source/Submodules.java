@@ -20,7 +20,8 @@ import java.util.regex.Pattern;
 /** Finds a commit's submodules, and mirrors them. */
 final class Submodules {
     private static final int MAX_DEPTH = 10;
-    private static final Pattern SETTING = Pattern.compile("submodule\\.([^\\n]+)\\.(path|url|update)\\n(.*)", Pattern.DOTALL);
+    private static final Pattern SETTING =
+            Pattern.compile("submodule\\.([^\\n]+)\\.(path|url|update)\\n(.*)", Pattern.DOTALL);
 
     private final Mirrors mirrors;
     private final Recent<String, List<Submodule>> known = new Recent<>(1000);
@@ -35,7 +36,8 @@ final class Submodules {
 
     private void mirrorAll(Checkout checkout, int depth) throws IOException {
         if (depth > MAX_DEPTH) {
-            throw new SourceException("submodules are nested deeper than the limit of " + MAX_DEPTH + " at " + checkout.repo());
+            throw new SourceException(
+                    "submodules are nested deeper than the limit of " + MAX_DEPTH + " at " + checkout.repo());
         }
         for (Submodule submodule : of(checkout)) {
             mirrorAll(submodule.checkout(), depth + 1);
@@ -57,14 +59,16 @@ final class Submodules {
         var found = new ArrayList<Submodule>();
         for (var declared : declarations(mirror, commit).entrySet()) {
             Map<String, String> settings = declared.getValue();
-            String path = settings.getOrDefault("path", "").replaceFirst("^\\./", "").replaceFirst("/+$", "");
+            String path =
+                    settings.getOrDefault("path", "").replaceFirst("^\\./", "").replaceFirst("/+$", "");
             String url = settings.get("url");
             Optional<String> pinned = pinnedAt(mirror, commit, path);
             if (url == null || pinned.isEmpty() || "none".equals(settings.get("update"))) {
                 continue;
             }
             try {
-                found.add(new Submodule(declared.getKey(), path, freeze(remotes(mirror.remote(), path, url), pinned.get())));
+                found.add(new Submodule(
+                        declared.getKey(), path, freeze(remotes(mirror.remote(), path, url), pinned.get())));
             } catch (SourceException e) {
                 throw new SourceException("submodule " + path + " of " + mirror.remote() + ": " + e.getMessage());
             }
@@ -76,10 +80,13 @@ final class Submodules {
         var byName = new LinkedHashMap<String, Map<String, String>>();
         ObjectReader.Entry file = mirror.objects().tree(commit).get(".gitmodules");
         if (file != null && file.type() == ObjectReader.Type.FILE) {
-            for (String line : mirror.git().text("config", "--no-includes", "--blob", file.id(), "--list", "-z").split("\0", -1)) {
+            for (String line : mirror.git()
+                    .text("config", "--no-includes", "--blob", file.id(), "--list", "-z")
+                    .split("\0", -1)) {
                 Matcher setting = SETTING.matcher(line);
                 if (setting.matches()) {
-                    byName.computeIfAbsent(setting.group(1), name -> new HashMap<>()).put(setting.group(2), setting.group(3));
+                    byName.computeIfAbsent(setting.group(1), name -> new HashMap<>())
+                            .put(setting.group(2), setting.group(3));
                 }
             }
         }
@@ -113,7 +120,8 @@ final class Submodules {
         }
         var remotes = new ArrayList<Remote>();
         Remote workingCopy = parent.resolve("./" + path);
-        if (Files.exists(workingCopy.folder().orElseThrow().resolve(".git")) || mirrors.of(workingCopy).exists()) {
+        if (Files.exists(workingCopy.folder().orElseThrow().resolve(".git"))
+                || mirrors.of(workingCopy).exists()) {
             remotes.add(workingCopy);
         }
         if (url.startsWith(".") && Files.exists(folder.get().resolve(".git"))) {

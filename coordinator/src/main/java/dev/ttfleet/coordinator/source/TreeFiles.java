@@ -52,7 +52,9 @@ final class TreeFiles {
                     return names.isEmpty() ? Optional.of(objects.content(entry.id())) : Optional.empty();
                 }
                 case FOLDER -> folders.add(new Folder(here.checkout(), entry.id(), here.prefix() + name + "/"));
-                case SYMLINK -> inside = ++symlinks <= MAX_SYMLINKS && prepend(names, new String(objects.content(entry.id()), StandardCharsets.UTF_8));
+                case SYMLINK ->
+                    inside = ++symlinks <= MAX_SYMLINKS
+                            && prepend(names, new String(objects.content(entry.id()), StandardCharsets.UTF_8));
                 case SUBMODULE -> inside = enter(folders, here.checkout(), here.prefix() + name);
             }
         }

@@ -20,12 +20,20 @@ final class BoardsSection {
         boards.only("arch", "type", "max", "labels");
         String arch = boards.optional("arch").map(BoardsSection::arch).orElse(null);
         String type = boards.optional("type").map(BoardsSection::type).orElse(null);
-        if (arch != null && type != null && !type.equals("galaxy") && !archOf(type).equals(arch)) {
-            throw boards.required("type").refuse("is a " + archOf(type) + " board, but boards.arch is " + arch + "; remove one of them");
+        if (arch != null
+                && type != null
+                && !type.equals("galaxy")
+                && !archOf(type).equals(arch)) {
+            throw boards.required("type")
+                    .refuse("is a " + archOf(type) + " board, but boards.arch is " + arch + "; remove one of them");
         }
         var labels = new TreeMap<String, String>();
         boards.section("labels").entries().forEach((name, value) -> labels.put(name, value.text()));
-        return new BoardFilter(arch, type, boards.optional("max").map(it -> it.integer(1, 100_000)).orElse(null), labels);
+        return new BoardFilter(
+                arch,
+                type,
+                boards.optional("max").map(it -> it.integer(1, 100_000)).orElse(null),
+                labels);
     }
 
     private static String arch(Value value) {
@@ -33,7 +41,9 @@ final class BoardsSection {
         return switch (typed) {
             case WORMHOLE, "wormhole-b0", "wh", "wh-b0" -> WORMHOLE;
             case BLACKHOLE, "bh" -> BLACKHOLE;
-            default -> throw value.refuse("names no architecture: " + typed + "; " + Nearest.hint(typed, List.of(WORMHOLE, BLACKHOLE)));
+            default ->
+                throw value.refuse(
+                        "names no architecture: " + typed + "; " + Nearest.hint(typed, List.of(WORMHOLE, BLACKHOLE)));
         };
     }
 

@@ -7,6 +7,7 @@ import dev.ttfleet.common.yaml.BadInputException;
 import dev.ttfleet.common.yaml.Value;
 import dev.ttfleet.common.yaml.Yaml;
 import dev.ttfleet.coordinator.job.JobKind;
+import dev.ttfleet.coordinator.job.JobKinds;
 import dev.ttfleet.coordinator.job.JobOrder;
 import dev.ttfleet.coordinator.job.JobSpec;
 import dev.ttfleet.coordinator.job.Planner;
@@ -33,7 +34,15 @@ public final class Intake {
     public JobOrder order(byte[] content, String fileName, String user) {
         Planned<?> job = plan(content, fileName);
         String stored = Credentials.strip(Yaml.text(content, fileName));
-        return new JobOrder(job.kind().name(), job.spec().name(), user, stored, Json.text(job.plan()), job.spec().boards(), null, false);
+        return new JobOrder(
+                job.kind().name(),
+                job.spec().name(),
+                user,
+                stored,
+                Json.text(job.plan()),
+                job.spec().boards(),
+                null,
+                false);
     }
 
     public DryRun dryRun(byte[] content, String fileName) {
@@ -41,9 +50,18 @@ public final class Intake {
     }
 
     /** Orders a job that goes on from another. {@code options} is the request's body, which may be empty. */
-    public JobOrder followUp(String parentId, JobOrder parent, Planner state, String action, byte[] options, String user) {
+    public JobOrder followUp(
+            String parentId, JobOrder parent, Planner state, String action, byte[] options, String user) {
         JobKind.FollowUp<?> next = followUp(kindOf(parent), parent, state, action, Yaml.readOrEmpty(options, action));
-        return new JobOrder(parent.kind(), next.name(), user, parent.file(), Json.text(next.plan()), parent.boards(), parentId, next.inherits());
+        return new JobOrder(
+                parent.kind(),
+                next.name(),
+                user,
+                parent.file(),
+                Json.text(next.plan()),
+                parent.boards(),
+                parentId,
+                next.inherits());
     }
 
     /** Makes files from what a job has learnt: each file's text by its name. */
@@ -51,7 +69,8 @@ public final class Intake {
         return export(kindOf(job), job, state, Yaml.readOrEmpty(options, "export"));
     }
 
-    private <P> JobKind.FollowUp<P> followUp(JobKind<P> kind, JobOrder parent, Planner state, String action, Value options) {
+    private <P> JobKind.FollowUp<P> followUp(
+            JobKind<P> kind, JobOrder parent, Planner state, String action, Value options) {
         return kind.followUp(action, options, Json.read(parent.plan(), kind.planType()), state, sources);
     }
 
@@ -60,7 +79,8 @@ public final class Intake {
     }
 
     private JobKind<?> kindOf(JobOrder job) {
-        return kinds.find(job.kind()).orElseThrow(() -> new BadInputException("this release has no job kind called " + job.kind()));
+        return kinds.find(job.kind())
+                .orElseThrow(() -> new BadInputException("this release has no job kind called " + job.kind()));
     }
 
     private Planned<?> plan(byte[] content, String fileName) {

@@ -11,6 +11,7 @@ import dev.ttfleet.common.work.Trial;
 import dev.ttfleet.common.yaml.Value;
 import dev.ttfleet.coordinator.job.BoardFilter;
 import dev.ttfleet.coordinator.job.JobKind;
+import dev.ttfleet.coordinator.job.JobKinds;
 import dev.ttfleet.coordinator.job.JobSpec;
 import dev.ttfleet.coordinator.job.Sources;
 import java.time.Duration;
@@ -30,7 +31,8 @@ public final class JobFile {
 
     /** The kind that a file names, once its top-level keys are known to be that kind's. */
     public static JobKind<?> kind(Value file, JobKinds kinds) {
-        Optional<JobKind<?>> found = file.optional("kind").flatMap(it -> kinds.find(it.text().strip().toLowerCase(Locale.ROOT)));
+        Optional<JobKind<?>> found =
+                file.optional("kind").flatMap(it -> kinds.find(it.text().strip().toLowerCase(Locale.ROOT)));
         if (found.isEmpty()) {
             if (file.optional("kind").isEmpty()) {
                 file.only(Stream.concat(KEYS.stream(), kinds.names().stream()).toArray(String[]::new));
@@ -57,10 +59,12 @@ public final class JobFile {
         String name = file.optional("name").map(JobFile::name).orElse(defaultName);
         var source = new SourceSection(file.required("source"));
         var test = new TestSection(file.required("test"));
-        Trial trial = test.trial(kind.defaults(), file.optional("setup").map(Variables::command).orElse(null), source.workspace());
+        Trial trial = test.trial(
+                kind.defaults(), file.optional("setup").map(Variables::command).orElse(null), source.workspace());
         Build build = file.optional("build").map(JobFile::build).orElse(null);
         if (build != null && source.onHosts()) {
-            throw file.required("build").refuse("cannot go with source.path, which names a tree that is already built; remove one");
+            throw file.required("build")
+                    .refuse("cannot go with source.path, which names a tree that is already built; remove one");
         }
         BoardFilter boards = BoardsSection.read(file.section("boards"));
         Optional<String> exclusive = test.exclusive();
@@ -68,7 +72,8 @@ public final class JobFile {
         kind.check(file.section(kind.name()));
 
         Source frozen = source.freeze(sources);
-        var needs = new Needs(List.of(), exclusive.or(() -> inPlace(trial, frozen)).orElse(null), quiet);
+        var needs =
+                new Needs(List.of(), exclusive.or(() -> inPlace(trial, frozen)).orElse(null), quiet);
         return new JobSpec(name, new Tree(frozen, build), trial, needs, boards, file);
     }
 
@@ -78,7 +83,10 @@ public final class JobFile {
             return Optional.empty();
         }
         Checkout checkout = source.checkout();
-        return Optional.of("in-place:" + (checkout != null ? checkout.mirror() : Objects.requireNonNull(source.hostPath()).path()));
+        return Optional.of("in-place:"
+                + (checkout != null
+                        ? checkout.mirror()
+                        : Objects.requireNonNull(source.hostPath()).path()));
     }
 
     private static Build build(Value build) {

@@ -54,7 +54,9 @@ final class SourceSection {
     }
 
     Trial.Workspace workspace() {
-        return source.optional("workspace").map(it -> it.choice(Trial.Workspace.class)).orElse(Trial.Workspace.VIEW);
+        return source.optional("workspace")
+                .map(it -> it.choice(Trial.Workspace.class))
+                .orElse(Trial.Workspace.VIEW);
     }
 
     Source freeze(Sources sources) {
@@ -81,14 +83,16 @@ final class SourceSection {
         Value repo = section.required("repo");
         Optional<Value> ref = section.optional("ref");
         try {
-            return sources.freeze(repo.text().strip(), ref.map(it -> it.text().strip()).orElse("HEAD"));
+            return sources.freeze(
+                    repo.text().strip(), ref.map(it -> it.text().strip()).orElse("HEAD"));
         } catch (SourceException e) {
             throw unusable(e.refAtFault() ? ref.orElse(repo) : repo, e);
         }
     }
 
     private static void checkRepository(Value section) {
-        for (Value value : Stream.concat(Stream.of(section.required("repo")), section.optional("ref").stream()).toList()) {
+        for (Value value : Stream.concat(Stream.of(section.required("repo")), section.optional("ref").stream())
+                .toList()) {
             if (value.text().strip().startsWith("-")) {
                 throw value.refuse("cannot start with -, as git's options do");
             }
@@ -97,9 +101,12 @@ final class SourceSection {
 
     private static String hostPath(Value value) {
         String typed = value.text();
-        List<String> parts = Arrays.stream(typed.split("/", -1)).filter(it -> !it.isEmpty() && !it.equals(".")).toList();
+        List<String> parts = Arrays.stream(typed.split("/", -1))
+                .filter(it -> !it.isEmpty() && !it.equals("."))
+                .toList();
         if (!typed.startsWith("/") || parts.isEmpty() || parts.contains("..")) {
-            throw value.refuse("must be the absolute path of a tree on the hosts, such as /opt/tt-metal, not '" + typed + "'");
+            throw value.refuse(
+                    "must be the absolute path of a tree on the hosts, such as /opt/tt-metal, not '" + typed + "'");
         }
         return "/" + String.join("/", parts);
     }

@@ -27,8 +27,20 @@ final class TestSection {
 
     TestSection(Value test) {
         this.test = test.only(
-                "command", "runs", "timeout", "startup", "dispatch", "repeat", "warmup", "prepare", "dir",
-                "visible_devices", "env", "patterns", "exclusive", "quiet");
+                "command",
+                "runs",
+                "timeout",
+                "startup",
+                "dispatch",
+                "repeat",
+                "warmup",
+                "prepare",
+                "dir",
+                "visible_devices",
+                "env",
+                "patterns",
+                "exclusive",
+                "quiet");
     }
 
     Trial trial(TestDefaults defaults, @Nullable String setup, Trial.Workspace workspace) {
@@ -47,7 +59,9 @@ final class TestSection {
                 test.optional("startup").map(Value::durationOrZero).orElse(null),
                 dispatch(defaults.dispatch()),
                 test.optional("repeat").map(it -> it.choice(Trial.Repeat.class)).orElse(defaults.repeat()),
-                test.optional("visible_devices").map(it -> it.choice(Trial.VisibleDevices.class)).orElse(Trial.VisibleDevices.AUTO),
+                test.optional("visible_devices")
+                        .map(it -> it.choice(Trial.VisibleDevices.class))
+                        .orElse(Trial.VisibleDevices.AUTO),
                 workspace,
                 patterns(),
                 Capture.NOTHING);
@@ -57,7 +71,8 @@ final class TestSection {
         return test.optional("exclusive").map(value -> {
             String name = value.text();
             if (!name.matches("[A-Za-z0-9][A-Za-z0-9._-]{0,63}") || name.matches("(?i)true|false|yes|no|on|off")) {
-                throw value.refuse("must be a short name, such as llk-build, that every job which shares the resource uses");
+                throw value.refuse(
+                        "must be a short name, such as llk-build, that every job which shares the resource uses");
             }
             return name.toLowerCase(Locale.ROOT);
         });
@@ -74,7 +89,8 @@ final class TestSection {
             return chosen.orElse(byDefault);
         }
         if (!variable.text().matches("(?i)1|true")) {
-            throw variable.refuse("turns slow dispatch on whatever its value; remove it, and set test.dispatch to slow or fast");
+            throw variable.refuse(
+                    "turns slow dispatch on whatever its value; remove it, and set test.dispatch to slow or fast");
         }
         if (chosen.orElse(Trial.Dispatch.SLOW) == Trial.Dispatch.FAST) {
             throw variable.refuse("contradicts test.dispatch: fast; remove one of them");
@@ -95,7 +111,8 @@ final class TestSection {
                 if (patterns.size() == MAX_PATTERNS) {
                     throw section.refuse("has more than the limit of " + MAX_PATTERNS + " patterns");
                 }
-                patterns.add(new LogPattern(Objects.requireNonNull(meanings.get(key.toLowerCase(Locale.ROOT))), regex(item)));
+                patterns.add(new LogPattern(
+                        Objects.requireNonNull(meanings.get(key.toLowerCase(Locale.ROOT))), regex(item)));
             }
         });
         return patterns;

@@ -9,7 +9,8 @@ import java.util.regex.Pattern;
 
 /** The environment variables that a job may set. */
 public final class Variables {
-    private static final Set<String> RESERVED = Set.of("TTFLEET_HOST", "TTFLEET_BOARD", "TTFLEET_PCI", "TT_VISIBLE_DEVICES");
+    private static final Set<String> RESERVED =
+            Set.of("TTFLEET_HOST", "TTFLEET_BOARD", "TTFLEET_PCI", "TT_VISIBLE_DEVICES");
     private static final Pattern NAME = Pattern.compile("[A-Za-z_][A-Za-z0-9_]{0,199}");
 
     /** Linux refuses an argument or a variable of 128 KiB. */

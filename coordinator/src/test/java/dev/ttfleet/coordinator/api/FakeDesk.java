@@ -1,0 +1,146 @@
+package dev.ttfleet.coordinator.api;
+
+import dev.ttfleet.common.api.AttemptView;
+import dev.ttfleet.common.api.BoardView;
+import dev.ttfleet.common.api.JobState;
+import dev.ttfleet.common.api.JobStatus;
+import dev.ttfleet.common.api.Progress;
+import dev.ttfleet.common.link.SyncReply;
+import dev.ttfleet.common.link.SyncRequest;
+import dev.ttfleet.coordinator.engine.ConflictException;
+import dev.ttfleet.coordinator.engine.Desk;
+import dev.ttfleet.coordinator.engine.NotFoundException;
+import dev.ttfleet.coordinator.job.JobOrder;
+import java.nio.charset.StandardCharsets;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+
+/** Keeps jobs in a list and runs none. */
+final class FakeDesk implements Desk {
+    final List<JobOrder> orders = Collections.synchronizedList(new ArrayList<>());
+    final List<AttemptView> attempts = Collections.synchronizedList(new ArrayList<>());
+    final List<String> calls = Collections.synchronizedList(new ArrayList<>());
+
+    private static <T> CompletableFuture<T> later(Supplier<T> answer) {
+        return CompletableFuture.supplyAsync(answer, Runnable::run);
+    }
+
+    private JobOrder order(String id) {
+        if (!id.matches("\\d+") || Integer.parseInt(id) > orders.size()) {
+            throw new NotFoundException("there is no job " + id);
+        }
+        return orders.get(Integer.parseInt(id) - 1);
+    }
+
+    @Override
+    public CompletableFuture<SyncReply> sync(SyncRequest request) {
+        throw new UnsupportedOperationException("no route syncs");
+    }
+
+    @Override
+    public CompletableFuture<JobStatus> submit(JobOrder order) {
+        orders.add(order);
+        return job(String.valueOf(orders.size()));
+    }
+
+    @Override
+    public CompletableFuture<List<JobStatus>> jobs(int limit) {
+        return later(() -> IntStream.range(0, orders.size())
+                .limit(limit)
+                .mapToObj(i -> job(String.valueOf(orders.size() - i)).join())
+                .toList());
+    }
+
+    @Override
+    public CompletableFuture<JobStatus> job(String id) {
+        return later(() -> order(id))
+                .thenApply(order -> new JobStatus(
+                        id,
+                        order.kind(),
+                        order.name(),
+                        order.user(),
+                        JobState.QUEUED,
+                        "",
+                        null,
+                        null,
+                        Instant.EPOCH,
+                        null,
+                        new Progress(0, 0, "runs", "", List.of()),
+                        null,
+                        0,
+                        0,
+                        Map.of(),
+                        order.parent()));
+    }
+
+    @Override
+    public CompletableFuture<String> lastJobOf(String user) {
+        return jobs(99).thenApply(jobs -> jobs.stream()
+                .filter(job -> job.user().equals(user))
+                .findFirst()
+                .orElseThrow(() -> new NotFoundException("no job yet"))
+                .id());
+    }
+
+    @Override
+    public CompletableFuture<JobStatus> cancel(String id) {
+        calls.add("cancel " + id);
+        return job(id);
+    }
+
+    @Override
+    public CompletableFuture<JobStatus> pause(String id) {
+        return CompletableFuture.failedFuture(new ConflictException("it has ended"));
+    }
+
+    @Override
+    public CompletableFuture<JobStatus> resume(String id) {
+        return job(id);
+    }
+
+    @Override
+    public CompletableFuture<byte[]> report(String id, String format) {
+        return later(() ->
+                "{\"points\":[{\"n\":[0]},{\"n\":[1]},{\"n\":[2]}],\"outcome\":null}".getBytes(StandardCharsets.UTF_8));
+    }
+
+    @Override
+    public CompletableFuture<List<AttemptView>> attempts(String id, long after, int limit) {
+        return later(() ->
+                attempts.stream().filter(it -> it.number() > after).limit(limit).toList());
+    }
+
+    @Override
+    public CompletableFuture<Recalled> recall(String id) {
+        return later(() -> new Recalled(order(id), null));
+    }
+
+    @Override
+    public CompletableFuture<List<BoardView>> boards() {
+        return later(List::of);
+    }
+
+    @Override
+    public CompletableFuture<BoardView> drain(String board, boolean drained) {
+        calls.add((drained ? "drain " : "undrain ") + board);
+        return later(() -> new BoardView(
+                board, board, "alpha", "n150", "wormhole", BoardView.State.DRAINED, null, null, true, null));
+    }
+
+    @Override
+    public CompletableFuture<BoardView> reset(String board) {
+        return CompletableFuture.failedFuture(new NotFoundException("there is no board " + board));
+    }
+
+    @Override
+    public CompletableFuture<Optional<byte[]>> readOnHost(String root, String path) {
+        return later(Optional::empty);
+    }
+}
