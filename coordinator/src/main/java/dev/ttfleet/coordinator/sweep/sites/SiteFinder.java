@@ -1,7 +1,9 @@
 package dev.ttfleet.coordinator.sweep.sites;
 
+import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.yaml.BadInputException;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
 
@@ -19,9 +21,77 @@ public final class SiteFinder {
      */
     public static List<ActorSites> scan(
             List<Kernel> kernels, SiteOptions options, Function<String, Optional<byte[]>> files) {
-        if (kernels.isEmpty()) {
-            return List.of();
+        var tree = new SourceTree(files, options.includeDirs());
+        var vocabulary = new Vocabulary(options.vocabulary());
+        List<ActorScan> scans = kernels.stream()
+                .map(kernel -> scan(placed(kernel, kernels), tree, vocabulary, options.placements()))
+                .toList();
+        options.add().forEach(line -> add(line, scans));
+        for (String pattern : options.keep()) {
+            if (scans.stream()
+                    .noneMatch(scan -> scan.sites().stream().anyMatch(it -> matches(pattern, scan, it.name())))) {
+                throw new BadInputException(
+                        "sweep.sites.keep: " + pattern + " matches no site; without it, ttfleet sites lists them all");
+            }
         }
-        throw new BadInputException("hooks: auto is not available yet; use hooks: manual");
+        return scans.stream()
+                .map(scan -> scan.result(name -> options.drop().stream().noneMatch(it -> matches(it, scan, name))
+                        && (options.keep().isEmpty()
+                                || options.keep().stream().anyMatch(it -> matches(it, scan, name)))))
+                .toList();
+    }
+
+    /** Only the processor can tell a reader from a writer that is built from the same file. */
+    private static Kernel placed(Kernel kernel, List<Kernel> all) {
+        boolean shared = all.stream()
+                .anyMatch(it -> it.file().equals(kernel.file()) && !it.role().compute() && it.role() != kernel.role());
+        return shared && !kernel.role().compute() && kernel.processor() == null
+                ? new Kernel(
+                        kernel.actor(),
+                        kernel.role(),
+                        kernel.file(),
+                        kernel.role().usualProcessor())
+                : kernel;
+    }
+
+    private static ActorScan scan(Kernel kernel, SourceTree tree, Vocabulary vocabulary, List<Placement> placements) {
+        String where = "the kernel of actor " + kernel.actor() + ", " + kernel.file() + ", ";
+        SourceTree.File source = tree.file(kernel.file())
+                .orElseThrow(() -> new BadInputException(where + "is not in the tree; give its path from the root"));
+        try {
+            var program = new Program(kernel, source, false, tree, vocabulary);
+            if (program.entries().isEmpty() && kernel.role().compute()) {
+                program = new Program(kernel, source, true, tree, vocabulary);
+            }
+            if (program.entries().isEmpty()) {
+                throw new BadInputException(where + "has no entry for " + Json.word(kernel.role())
+                        + ": it defines none of kernel_main(), MAIN and, for a thread of a tt-llk test, run_kernel()");
+            }
+            return new ActorScan(program, placements);
+        } catch (StackOverflowError e) {
+            throw new BadInputException(where + "nests too deeply to be scanned; use hooks: manual");
+        }
+    }
+
+    private static void add(SiteOptions.Line line, List<ActorScan> scans) {
+        boolean found = false;
+        for (ActorScan scan : scans) {
+            if (line.actor() == null
+                    || line.actor().equalsIgnoreCase(scan.kernel().actor())) {
+                found |= scan.add(line.file(), line.line());
+            }
+        }
+        if (!found) {
+            throw new BadInputException(
+                    "sweep.sites.add: " + line.file() + ":" + line.line() + " holds no statement that "
+                            + (line.actor() == null ? "an actor" : "an actor called " + line.actor())
+                            + " runs; check the line, and that include_dirs leads to the file");
+        }
+    }
+
+    /** A pattern matches whole parts, next to each other, of {@code ACTOR:FILE:FUNCTION:CALL:OCCURRENCE}. */
+    private static boolean matches(String pattern, ActorScan scan, String site) {
+        String text = ":" + scan.kernel().actor() + ":" + site + ":";
+        return Glob.matches(("*:" + pattern + ":*").toLowerCase(Locale.ROOT), text.toLowerCase(Locale.ROOT));
     }
 }

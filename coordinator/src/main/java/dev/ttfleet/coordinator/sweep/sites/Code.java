@@ -1,0 +1,130 @@
+package dev.ttfleet.coordinator.sweep.sites;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+
+/** Tokens without directives, with their brackets paired. An index out of range gives an empty token. */
+final class Code {
+    private static final Token NONE = new Token(Token.Kind.END, "", 0, 0, 0, -1);
+    private static final Set<String> BEFORE_AN_EXPRESSION = Set.of(
+            "return",
+            "else",
+            "do",
+            "case",
+            "throw",
+            "new",
+            "delete",
+            "goto",
+            "not",
+            "and",
+            "or",
+            "template",
+            "co_return");
+
+    private final List<Token> tokens;
+    private final int[] partners;
+
+    Code(List<Token> tokens) {
+        this.tokens = tokens;
+        partners = new int[tokens.size()];
+        var open = new ArrayDeque<Integer>();
+        for (int i = 0; i < partners.length; i++) {
+            partners[i] = i;
+            if (opens(i)) {
+                open.push(i);
+            } else if (!open.isEmpty() && closes(i) && "()[]{}".contains(text(open.element()) + text(i))) {
+                partners[i] = open.pop();
+                partners[partners[i]] = i;
+            }
+        }
+    }
+
+    int size() {
+        return tokens.size();
+    }
+
+    Token token(int at) {
+        return at >= 0 && at < tokens.size() ? tokens.get(at) : NONE;
+    }
+
+    String text(int at) {
+        return token(at).text();
+    }
+
+    boolean is(int at, String... texts) {
+        return Arrays.asList(texts).contains(text(at));
+    }
+
+    /** Whether it is an identifier, or a keyword that could end a type or a value. */
+    boolean isName(int at) {
+        return token(at).kind() == Token.Kind.NAME && !BEFORE_AN_EXPRESSION.contains(text(at));
+    }
+
+    boolean opens(int at) {
+        return is(at, "(", "[", "{");
+    }
+
+    boolean closes(int at) {
+        return is(at, ")", "]", "}");
+    }
+
+    /** A bracket's other half; the same index for any other token, and for a bracket that has none. */
+    int partner(int at) {
+        return at >= 0 && at < partners.length ? partners[at] : at;
+    }
+
+    /** The index after a token, or after the whole group that it opens. */
+    int next(int at) {
+        return Math.max(at, partner(at)) + 1;
+    }
+
+    /** The first index of one of these texts outside brackets, or {@code end}. */
+    int find(int from, int end, String... texts) {
+        int at = from;
+        while (at < end && !is(at, texts)) {
+            at = next(at);
+        }
+        return Math.min(at, end);
+    }
+
+    /** The index after the template arguments that start here; the same index if none do. */
+    int pastAngles(int from) {
+        int depth = 0;
+        for (int at = from; is(from, "<") && at < size() && !is(at, ";") && !closes(at); at = next(at)) {
+            depth += is(at, "<") ? 1 : is(at, ">") ? -1 : 0;
+            if (depth == 0) {
+                return at + 1;
+            }
+        }
+        return from;
+    }
+
+    /** The index before the template arguments that end here; the same index if none do. */
+    int beforeAngles(int from) {
+        int depth = 0;
+        for (int at = from;
+                is(from, ">") && at >= 0 && !is(at, ";") && !opens(at);
+                at = Math.min(at, partner(at)) - 1) {
+            depth += is(at, ">") ? 1 : is(at, "<") ? -1 : 0;
+            if (depth == 0) {
+                return at - 1;
+            }
+        }
+        return from;
+    }
+
+    /** The tokens of each argument in the parentheses that open here. */
+    List<List<Token>> arguments(int open) {
+        var arguments = new ArrayList<List<Token>>();
+        int at = open + 1;
+        while (at < partner(open)) {
+            int end = find(at, partner(open), ",");
+            arguments.add(tokens.subList(at, end));
+            at = end + 1;
+        }
+        return arguments;
+    }
+}

@@ -1,0 +1,161 @@
+package dev.ttfleet.coordinator.sweep.sites;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+
+/** A kernel and all that it includes, as one actor's compiler may see them. */
+final class Program {
+    private final Kernel kernel;
+    private final boolean llkTest;
+    private final Vocabulary vocabulary;
+    private final Map<String, SourceTree.File> files = new LinkedHashMap<>();
+    private final Map<String, List<String>> includes = new HashMap<>();
+    private final Map<String, List<Token>> setAside = new HashMap<>();
+    private final Map<String, List<Routine>> byName = new HashMap<>();
+    private final Map<String, List<Routine>> byFile = new HashMap<>();
+    private final Set<String> classes = new HashSet<>();
+    private final Set<String> missing = new TreeSet<>();
+    private final Set<String> firmware = new HashSet<>();
+    private final Map<Routine, Body> bodies = new HashMap<>();
+    private final Receivers receivers;
+
+    Program(Kernel kernel, SourceTree.File source, boolean llkTest, SourceTree tree, Vocabulary vocabulary) {
+        this.kernel = kernel;
+        this.llkTest = llkTest;
+        this.vocabulary = vocabulary;
+        this.receivers = new Receivers(vocabulary, byFile, classes);
+        read(source, tree, new Condition(kernel, llkTest));
+        files.keySet().stream().filter(Vocabulary::isFirmwareHeader).forEach(this::markFirmware);
+    }
+
+    private void read(SourceTree.File file, SourceTree tree, Condition condition) {
+        String path = file.path();
+        if (files.putIfAbsent(path, file) != null) {
+            return;
+        }
+        var arms = new Arms(file.tokens(), condition);
+        var included = new ArrayList<String>();
+        for (String include : arms.includes()) {
+            List<SourceTree.File> found = tree.included(include, path, kernel.file());
+            if (found.isEmpty() && include.startsWith("\"")) {
+                missing.add(SourceTree.name(include));
+            }
+            for (SourceTree.File header : found) {
+                included.add(header.path());
+                read(header, tree, condition);
+            }
+        }
+        Code code = arms.code();
+        var outline = new Outline(path, code, 0, code.size(), null);
+        includes.put(path, included);
+        setAside.put(path, arms.setAside());
+        byFile.put(path, outline.routines());
+        classes.addAll(outline.classes());
+        Stream.concat(outline.routines().stream(), arms.defines().stream().map(it -> Outline.macro(path, it)))
+                .forEach(it -> byName.computeIfAbsent(it.name(), unused -> new ArrayList<>())
+                        .add(it));
+    }
+
+    private void markFirmware(String path) {
+        if (firmware.add(path)) {
+            includes.getOrDefault(path, List.of()).forEach(this::markFirmware);
+        }
+    }
+
+    Kernel kernel() {
+        return kernel;
+    }
+
+    boolean llkTest() {
+        return llkTest;
+    }
+
+    Vocabulary vocabulary() {
+        return vocabulary;
+    }
+
+    Receivers receivers() {
+        return receivers;
+    }
+
+    Map<String, SourceTree.File> files() {
+        return files;
+    }
+
+    List<String> missing() {
+        return List.copyOf(missing);
+    }
+
+    boolean isFirmware(String path) {
+        return firmware.contains(path);
+    }
+
+    /** The tokens inside a routine that had to be left out; see {@link Arms#setAside}. */
+    List<Token> setAside(Routine routine) {
+        Code code = routine.code();
+        return setAside.getOrDefault(routine.file(), List.of()).stream()
+                .filter(it -> it.from() > code.token(routine.head()).from()
+                        && it.to() < code.token(routine.end()).to())
+                .toList();
+    }
+
+    /** More than one where {@code #if} arms each define it. */
+    List<Routine> entries() {
+        return (llkTest ? Stream.of("run_kernel") : Stream.of("kernel_main", "MAIN"))
+                .flatMap(name -> byName.getOrDefault(name, List.of()).stream())
+                .filter(it -> it.kind() == Routine.Kind.FUNCTION)
+                .toList();
+    }
+
+    Body body(Routine routine) {
+        return bodies.computeIfAbsent(routine, it -> StatementParser.parse(it, kernel.role(), vocabulary));
+    }
+
+    /** All that a use may run. Overloads are not told apart, so this errs towards too many. */
+    List<Routine> targets(Routine caller, Use use) {
+        var named = new ArrayList<>(byName.getOrDefault(use.name(), List.of()));
+        for (Routine scope = caller; scope != null; scope = scope.outer()) {
+            for (Routine local : body(scope).locals()) {
+                if (local.name().equals(use.name())) {
+                    named.add(local);
+                }
+            }
+        }
+        if (named.isEmpty() || use.qualifier().equals("std")) {
+            return List.of();
+        }
+        if (use.isMethod()) {
+            String type = receivers.typeOf(caller, use).orElse("");
+            return !use.isCall() || type.equals(Receivers.STANDARD)
+                    ? List.of()
+                    : preferring(type, named.stream().filter(this::isMethod).toList());
+        }
+        if (!use.qualifier().isEmpty()) {
+            return preferring(use.qualifier(), named);
+        }
+        boolean inClass = isMethod(caller.outermost());
+        boolean variable = !use.isCall() && receivers.isVariable(caller, use);
+        List<Routine> visible = named.stream()
+                .filter(it -> !isMethod(it) || inClass || it.name().equals(it.scope()))
+                .filter(it -> !variable || it.outer() != null || it.declares("["))
+                .toList();
+        return inClass ? preferring(caller.outermost().scope(), visible) : visible;
+    }
+
+    private boolean isMethod(Routine routine) {
+        return routine.kind() == Routine.Kind.METHOD || classes.contains(routine.scope());
+    }
+
+    private static List<Routine> preferring(String scope, List<Routine> routines) {
+        List<Routine> inScope =
+                routines.stream().filter(it -> it.scope().equals(scope)).toList();
+        return inScope.isEmpty() ? routines : inScope;
+    }
+}

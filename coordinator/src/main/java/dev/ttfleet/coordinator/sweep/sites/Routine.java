@@ -1,0 +1,43 @@
+package dev.ttfleet.coordinator.sweep.sites;
+
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A function, a named lambda or a macro: code that runs where its name is used.
+ *
+ * @param scope the class or innermost namespace that it belongs to; empty for none
+ * @param head the index of the first token of its declaration
+ * @param from the index of its body's first token
+ * @param end the index just past its body's last token
+ * @param outer the routine that it is declared in, if any
+ */
+record Routine(
+        Kind kind,
+        String name,
+        String scope,
+        String file,
+        Code code,
+        int head,
+        int from,
+        int end,
+        @Nullable Routine outer) {
+    enum Kind {
+        FUNCTION,
+        METHOD,
+        MACRO
+    }
+
+    boolean isMacro() {
+        return kind == Kind.MACRO;
+    }
+
+    /** Whether a word stands in the declaration, before the body. */
+    boolean declares(String word) {
+        return IntStream.range(head, from).anyMatch(at -> code.is(at, word));
+    }
+
+    Routine outermost() {
+        return outer == null ? this : outer.outermost();
+    }
+}
