@@ -14,6 +14,7 @@
   <!-- These report every lost peer with a stack trace; the link says the same in one line. -->
   <logger name="com.hazelcast" level="${TTFLEET_CLUSTER_LOG:-OFF}"/>
   <logger name="io.vertx.core.eventbus" level="${TTFLEET_CLUSTER_LOG:-OFF}"/>
+  <logger name="io.vertx.core.net.impl.ConnectionBase" level="${TTFLEET_CLUSTER_LOG:-OFF}"/>
   <logger name="io.vertx.spi.cluster" level="${TTFLEET_CLUSTER_LOG:-OFF}"/>
 
   <root level="WARN">

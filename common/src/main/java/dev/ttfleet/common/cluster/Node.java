@@ -8,7 +8,6 @@ import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import io.vertx.core.file.FileSystemOptions;
-import io.vertx.spi.cluster.hazelcast.HazelcastClusterManager;
 import java.io.IOException;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
@@ -79,7 +78,7 @@ public final class Node implements AutoCloseable {
                         .setFileCachingEnabled(false));
         Future<Vertx> starting = Vertx.builder()
                 .with(options)
-                .withClusterManager(new HazelcastClusterManager(member))
+                .withClusterManager(new DisposableClusterManager(member))
                 .buildClustered();
         try {
             return new Node(member, await(starting, START_LIMIT));
