@@ -1,0 +1,24 @@
+package dev.ttfleet.agent.board;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One look at all of a host's boards.
+ *
+ * @param began nothing in it is older than this
+ */
+public record Survey(Instant began, List<Sighting> sightings) {
+    /**
+     * What the driver shows of one board.
+     *
+     * @param present whether all its chips have a device node
+     * @param fault what is wrong with a board that is present, such as a heartbeat that has stopped
+     * @param holders the pids that have it open; 0 stands for any outside the agent's pid namespace
+     * @param lockedOut why this agent does not have the board's lock
+     */
+    public record Sighting(
+            Card card, boolean present, @Nullable String fault, Set<Long> holders, @Nullable String lockedOut) {}
+}

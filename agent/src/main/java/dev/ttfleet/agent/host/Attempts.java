@@ -1,0 +1,175 @@
+package dev.ttfleet.agent.host;
+
+import dev.ttfleet.agent.board.Aftermath;
+import dev.ttfleet.agent.board.Rack;
+import dev.ttfleet.common.link.Assignment;
+import dev.ttfleet.common.link.Stop;
+import dev.ttfleet.common.work.Outcome;
+import dev.ttfleet.common.work.Result;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The attempts that a host has taken: it starts each as soon as its boards or a build slot are free. */
+final class Attempts {
+    /** How long a test that nobody needs may take to end its run, since a kill costs a reset. */
+    static final Duration GRACE = Duration.ofSeconds(15);
+
+    private static final class Attempt {
+        final Assignment assignment;
+        final String tree;
+        boolean running;
+        boolean killed;
+        @Nullable Instant killAt;
+
+        Attempt(Assignment assignment) {
+            this.assignment = assignment;
+            this.tree = assignment.tree().key();
+        }
+
+        String id() {
+            return assignment.attempt();
+        }
+    }
+
+    private final Map<String, Attempt> taken = new LinkedHashMap<>();
+    private final Journal journal;
+    private final Rack rack;
+    private final Effects effects;
+    private final int maxBuilds;
+    private int builds;
+
+    Attempts(Journal journal, Rack rack, Effects effects, int maxBuilds) {
+        this.journal = journal;
+        this.rack = rack;
+        this.effects = effects;
+        this.maxBuilds = maxBuilds;
+    }
+
+    void take(Assignment assignment, Instant now) {
+        if (journal.knows(assignment.attempt())) {
+            return;
+        }
+        if (assignment.unit() != null && assignment.boards().isEmpty()) {
+            journal.finish(assignment.attempt(), Result.without(Outcome.HOST_FAULT, "this agent runs no unit without a board", now));
+            return;
+        }
+        taken.put(assignment.attempt(), new Attempt(assignment));
+        journal.hold(assignment.attempt(), false);
+    }
+
+    void stop(Stop stop, Instant now) {
+        Attempt attempt = taken.get(stop.attempt());
+        if (attempt == null) {
+            return;
+        }
+        if (!attempt.running) {
+            handBack(attempt, "it was withdrawn before it started", now);
+        } else if (stop.urgency() == Stop.Urgency.NOW) {
+            kill(attempt);
+        } else if (stop.urgency() == Stop.Urgency.SOON && attempt.killAt == null) {
+            attempt.killAt = now.plus(GRACE);
+            effects.halt(attempt.id(), false);
+        }
+    }
+
+    void killAll() {
+        taken.values().stream().filter(attempt -> attempt.running).forEach(this::kill);
+    }
+
+    private void kill(Attempt attempt) {
+        if (!attempt.killed) {
+            attempt.killed = true;
+            effects.halt(attempt.id(), true);
+        }
+    }
+
+    /**
+     * Starts what can start, in the order taken, and hands back what would wait long.
+     *
+     * @param unavailable why the host starts nothing
+     */
+    void advance(@Nullable String unavailable, Instant now) {
+        var spokenFor = new HashSet<String>();
+        for (Attempt attempt : List.copyOf(taken.values())) {
+            List<String> boards = attempt.assignment.boards();
+            if (attempt.running) {
+                if (attempt.killAt != null && !now.isBefore(attempt.killAt)) {
+                    kill(attempt);
+                }
+            } else {
+                String refusal = unavailable == null ? refusal(boards) : unavailable;
+                if (refusal != null) {
+                    handBack(attempt, refusal, now);
+                    continue;
+                }
+                if (Collections.disjoint(spokenFor, boards)) {
+                    tryStart(attempt, now);
+                }
+            }
+            spokenFor.addAll(boards);
+        }
+    }
+
+    private @Nullable String refusal(List<String> boards) {
+        for (String board : boards) {
+            Optional<String> refusal = rack.refusal(board);
+            if (refusal.isPresent()) {
+                return refusal.get();
+            }
+        }
+        return null;
+    }
+
+    private void tryStart(Attempt attempt, Instant now) {
+        if (attempt.assignment.unit() != null) {
+            rack.claim(attempt.assignment.boards(), now).ifPresent(cards -> {
+                markRunning(attempt);
+                effects.run(attempt.assignment, cards);
+            });
+        } else if (builds < maxBuilds) {
+            builds++;
+            markRunning(attempt);
+            effects.build(attempt.assignment);
+        }
+    }
+
+    private void markRunning(Attempt attempt) {
+        attempt.running = true;
+        journal.hold(attempt.id(), true);
+    }
+
+    private void handBack(Attempt attempt, String why, Instant now) {
+        taken.remove(attempt.id());
+        journal.finish(attempt.id(), Result.without(Outcome.RETURNED, why, now));
+    }
+
+    void built(String id, Result result) {
+        Objects.requireNonNull(taken.remove(id), id);
+        builds--;
+        journal.finish(id, result);
+    }
+
+    void ran(String id, Aftermath left, Instant now) {
+        Attempt attempt = Objects.requireNonNull(taken.remove(id), id);
+        // The board's record goes first: a crash between the two must not leave a hang's result and a sound board.
+        rack.release(attempt.assignment.boards(), id, left, now);
+        journal.finish(id, left.ran().result());
+    }
+
+    Stream<String> trees() {
+        return taken.values().stream().map(attempt -> attempt.tree);
+    }
+
+    boolean isEmpty() {
+        return taken.isEmpty();
+    }
+}

@@ -1,0 +1,38 @@
+package dev.ttfleet.agent.host;
+
+import dev.ttfleet.agent.board.Card;
+import dev.ttfleet.agent.board.Recovery;
+import dev.ttfleet.common.link.Assignment;
+import dev.ttfleet.common.link.FileRead;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** What a {@link Host} asks of the world. Every call returns at once, and none calls the host back before it does. */
+public interface Effects {
+    /** Ends in {@link Host#built}. */
+    void build(Assignment assignment);
+
+    /** Ends in {@link Host#ran}. */
+    void run(Assignment assignment, List<Card> cards);
+
+    /** Asks a build or a run to end: by a kill, or else when the test's run in progress does. */
+    void halt(String attempt, boolean kill);
+
+    /** Ends in {@link Host#recovered}. */
+    void recover(Recovery recovery);
+
+    /** Ends in {@link Host#answered}. */
+    void read(FileRead read);
+
+    /** Names the trees whose folders must stay. */
+    void keep(Set<String> treeKeys);
+
+    List<String> readyTrees();
+
+    /** Why the workspaces can take no work now. */
+    Optional<String> unavailable();
+
+    /** Says that the next request would tell the coordinator something new. */
+    void news();
+}
