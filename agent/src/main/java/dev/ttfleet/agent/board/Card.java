@@ -2,6 +2,7 @@ package dev.ttfleet.agent.board;
 
 import dev.ttfleet.common.work.Board;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * A board and where it sits. Node numbers are not part of it, because a reset can change them.
@@ -15,6 +16,13 @@ public record Card(Board board, List<String> pci) {
 
     public String id() {
         return board.id();
+    }
+
+    /** A p300 is leased and reset as a whole, so half of one is a fault. */
+    Optional<String> missingChip() {
+        return board.type().startsWith("p300") && pci.size() < 2
+                ? Optional.of("the driver shows only one of its two chips")
+                : Optional.empty();
     }
 
     boolean inGalaxy() {

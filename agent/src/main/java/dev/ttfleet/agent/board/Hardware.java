@@ -1,0 +1,159 @@
+package dev.ttfleet.agent.board;
+
+import dev.ttfleet.agent.config.AgentConfig;
+import dev.ttfleet.agent.log.Log;
+import dev.ttfleet.agent.log.Logs;
+import dev.ttfleet.agent.process.Processes;
+import dev.ttfleet.agent.run.Runner;
+import dev.ttfleet.agent.run.Seat;
+import dev.ttfleet.common.work.Board;
+import dev.ttfleet.common.work.Outcome;
+import dev.ttfleet.common.work.Result;
+import dev.ttfleet.common.work.Verdict;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
+
+/** The host's cards. Every call but {@link #close} can block for long; one thread surveys, and any may do the rest. */
+public final class Hardware implements AutoCloseable {
+    /** A test that exits by itself has closed the device, so a holder that stays any longer is someone else. */
+    private static final Duration AFTER_EXIT = Duration.ofMillis(500);
+
+    private final Sysfs sysfs;
+    private final Traffic traffic = new Traffic();
+    private final BoardLocks locks;
+    private final Surveyor surveyor;
+    private final Resetter resetter;
+    private final Processes processes;
+    private final Logs logs;
+    private final Patience patience;
+    private volatile List<Card> present = List.of();
+
+    /** {@code folder} is where tt-smi and the configured commands start. */
+    public Hardware(String host, AgentConfig config, Path folder, Processes processes, Logs logs) {
+        this(host, config, new Tools(processes, folder, host, config, System.getenv()), processes, logs, Patience.DEFAULT);
+    }
+
+    Hardware(String host, AgentConfig config, Tools tools, Processes processes, Logs logs, Patience patience) {
+        var smi = new TtSmi(tools, config.ttSmi());
+        this.sysfs = new Sysfs(config.systemRoot());
+        this.locks = new BoardLocks(config.systemRoot(), host);
+        this.surveyor = new Surveyor(host, config, sysfs, smi, locks, traffic);
+        this.resetter = new Resetter(sysfs, tools, smi, traffic, config, patience);
+        this.processes = processes;
+        this.logs = logs;
+        this.patience = patience;
+    }
+
+    /** Names, before the first survey, a card that an earlier run of the agent saw. */
+    public void expect(Card card) {
+        surveyor.expect(card);
+    }
+
+    public Survey survey(Instant now) {
+        Survey survey = surveyor.survey(now);
+        present = survey.sightings().stream().filter(Survey.Sighting::present).map(Survey.Sighting::card).toList();
+        return survey;
+    }
+
+    /** Runs a unit on cards that nobody holds, and sees what it leaves behind. */
+    public Aftermath use(List<Card> cards, Function<Seat, Runner.Ran> unit) {
+        return traffic.onBoards(() -> {
+            Map<String, Set<Long>> before = holders(cards);
+            if (!before.isEmpty() || cards.stream().anyMatch(card -> sysfs.nodesOf(card).size() < card.pci().size())) {
+                String why = before.isEmpty() ? "the board is gone" : "another process has the board open";
+                return new Aftermath(new Runner.Ran(Result.without(Outcome.RETURNED, why, Instant.now()), false, false), before);
+            }
+            Runner.Ran ran = voidIfBoardDied(cards, unit.apply(new CardSeat(cards)));
+            return new Aftermath(ran, survivors(cards, ran.killed() ? patience.release() : AFTER_EXIT));
+        });
+    }
+
+    /** A card that leaves the bus makes a test crash or compute nonsense, often with no line that says so. */
+    private Runner.Ran voidIfBoardDied(List<Card> cards, Runner.Ran ran) {
+        Result result = ran.result();
+        if (ran.killed() || result.runs().stream().allMatch(run -> run.verdict() == Verdict.PASS)) {
+            return ran;
+        }
+        return cards.stream().flatMap(card -> card.pci().stream())
+                .filter(pci -> sysfs.heartbeat(pci).isEmpty() && sysfs.offBus(pci))
+                .findFirst()
+                .map(pci -> new Runner.Ran(
+                        new Result(Outcome.BOARD_FAULT, Heartbeats.offBus(pci), result.runs(), result.timings(), result.compiled()), true, false))
+                .orElse(ran);
+    }
+
+    private Map<String, Set<Long>> survivors(List<Card> cards, Duration limit) {
+        if (holders(cards).isEmpty()) {
+            return Map.of();
+        }
+        processes.killStrays();
+        boolean beside;
+        do {
+            // The tt-smi that resets another group opens these cards too.
+            beside = traffic.anyReset();
+            if (Patience.await(limit, Duration.ofMillis(5), () -> holders(cards).isEmpty())) {
+                return Map.of();
+            }
+        } while ((beside || traffic.anyReset()) && !Thread.currentThread().isInterrupted());
+        return holders(cards);
+    }
+
+    private Map<String, Set<Long>> holders(List<Card> cards) {
+        var holders = new TreeMap<String, Set<Long>>();
+        cards.forEach(card -> holders.put(card.id(), sysfs.holders(card)));
+        holders.values().removeIf(Set::isEmpty);
+        return holders;
+    }
+
+    public Recovery.Report recover(Recovery recovery) {
+        return traffic.onBoards(() -> {
+            Map<String, Set<Long>> holders = resetter.holders(recovery);
+            if (!holders.isEmpty()) {
+                return Recovery.Report.deferred(holders);
+            }
+            try (Log log = new RecoveryLog(logs, recovery, Instant.now())) {
+                return resetter.recover(recovery, log);
+            }
+        });
+    }
+
+    /** Gives up the boards' locks. */
+    @Override
+    public void close() {
+        locks.close();
+    }
+
+    private final class CardSeat implements Seat {
+        private final List<Card> cards;
+
+        CardSeat(List<Card> cards) {
+            this.cards = cards;
+        }
+
+        @Override
+        public Board board() {
+            return cards.get(0).board();
+        }
+
+        @Override
+        public List<String> pci() {
+            return cards.stream().flatMap(card -> card.pci().stream()).toList();
+        }
+
+        @Override
+        public List<Integer> nodes() {
+            return cards.stream().flatMap(card -> sysfs.nodesOf(card).stream()).toList();
+        }
+
+        @Override
+        public Map<String, Set<Long>> holdersElsewhere() {
+            return holders(present.stream().filter(other -> cards.stream().noneMatch(card -> card.id().equals(other.id()))).toList());
+        }
+    }
+}

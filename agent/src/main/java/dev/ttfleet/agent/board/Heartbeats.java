@@ -1,0 +1,46 @@
+package dev.ttfleet.agent.board;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+
+/** Notices a chip whose heartbeat has stopped. For one thread. */
+final class Heartbeats {
+    private static final Duration PERIOD = Duration.ofSeconds(2);
+    /** Counted in readings and not in time, so that an agent that was frozen blames no board. */
+    private static final int STILL_READINGS = 10;
+
+    private record Reading(String value, Instant at, int repeats) {}
+
+    private final Sysfs sysfs;
+    private final Map<String, Reading> last = new HashMap<>();
+
+    Heartbeats(Sysfs sysfs) {
+        this.sysfs = sysfs;
+    }
+
+    /** What is wrong with a chip. It is read only if its last reading is old. */
+    Optional<String> fault(String pci, Instant now) {
+        Reading before = last.get(pci);
+        if (before == null || before.repeats() >= STILL_READINGS || !now.isBefore(before.at().plus(PERIOD))) {
+            String value = sysfs.heartbeat(pci).orElse("");
+            boolean still = before != null && !value.isEmpty() && value.equals(before.value());
+            before = new Reading(value, now, still ? before.repeats() + 1 : 0);
+            last.put(pci, before);
+        }
+        if (sysfs.offBus(pci)) {
+            return Optional.of(offBus(pci));
+        }
+        return before.repeats() >= STILL_READINGS ? Optional.of(stopped(pci)) : Optional.empty();
+    }
+
+    static String offBus(String pci) {
+        return "the chip at " + pci + " is off the bus (it reads as all ones)";
+    }
+
+    static String stopped(String pci) {
+        return "the chip at " + pci + " has no heartbeat";
+    }
+}

@@ -1,0 +1,161 @@
+package dev.ttfleet.agent.board;
+
+import dev.ttfleet.agent.config.AgentConfig;
+import dev.ttfleet.common.work.Board;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Finds the host's boards, takes their locks and sees how they are doing. For one thread. */
+final class Surveyor {
+    private static final Logger LOG = LoggerFactory.getLogger(Surveyor.class);
+    private static final Duration REFRESH = Duration.ofMinutes(1);
+
+    private record Known(Chip chip, int node, Instant at) {}
+
+    private final String host;
+    private final AgentConfig config;
+    private final Sysfs sysfs;
+    private final TtSmi smi;
+    private final BoardLocks locks;
+    private final Traffic traffic;
+    private final Heartbeats heartbeats;
+    private final Map<String, Known> chips = new TreeMap<>();
+    private final Map<String, Card> cards = new TreeMap<>();
+    private final Set<String> warned = new HashSet<>();
+    private Instant nextSnapshot = Instant.EPOCH;
+
+    Surveyor(String host, AgentConfig config, Sysfs sysfs, TtSmi smi, BoardLocks locks, Traffic traffic) {
+        this.host = host;
+        this.config = config;
+        this.sysfs = sysfs;
+        this.smi = smi;
+        this.locks = locks;
+        this.traffic = traffic;
+        this.heartbeats = new Heartbeats(sysfs);
+    }
+
+    /** Names a card from an earlier run, which may since have lost the power to say who it is. */
+    void expect(Card card) {
+        Board was = card.board();
+        cards.put(card.id(), new Card(
+                new Board(was.id(), was.serial(), host, was.type(), was.arch(), was.firmware(), config.simulated()), card.pci()));
+    }
+
+    Survey survey(Instant now) {
+        SortedMap<String, Integer> nodes = sysfs.nodes();
+        chips.keySet().removeIf(pci -> !nodes.containsKey(pci) && !traffic.beingReset(pci));
+        nodes.forEach((pci, node) -> identify(pci, node, now));
+        if (!now.isBefore(nextSnapshot) && nodes.keySet().stream().anyMatch(this::needsSnapshot)) {
+            traffic.ifIdle(() -> snapshot(nodes, now));
+        }
+        gatherCards();
+        Map<String, String> lockedOut = takeLocks(nodes);
+        Map<Integer, Set<Long>> holders = sysfs.holders(nodes.values());
+        var sightings = new ArrayList<Survey.Sighting>();
+        for (Card card : cards.values()) {
+            boolean present = card.pci().stream().allMatch(pci -> nodes.containsKey(pci) && belongs(pci, card));
+            String locked = lockedOut.get(card.board().serial());
+            var pids = new TreeSet<Long>();
+            card.pci().stream().filter(pci -> nodes.containsKey(pci) && belongs(pci, card))
+                    .forEach(pci -> pids.addAll(holders.getOrDefault(nodes.get(pci), Set.of())));
+            sightings.add(new Survey.Sighting(card, present, present && locked == null ? fault(card, now) : null, pids, locked));
+        }
+        nodes.keySet().forEach(this::warnIfNameless);
+        return new Survey(now, sightings);
+    }
+
+    private void identify(String pci, int node, Instant now) {
+        Known known = chips.get(pci);
+        if (!traffic.beingReset(pci) && (known == null || known.node() != node || now.isAfter(known.at().plus(REFRESH)))) {
+            Chip.read(sysfs, pci)
+                    // An attribute that fails to read for a moment must not rename a board.
+                    .map(chip -> known != null && known.chip().serial().equals(chip.serial()) && chip.asic() == null && known.chip().asic() != null
+                            ? known.chip()
+                            : chip)
+                    .ifPresent(chip -> chips.put(pci, new Known(chip, node, now)));
+        }
+    }
+
+    private boolean needsSnapshot(String pci) {
+        return !chips.containsKey(pci) && !traffic.beingReset(pci) && !sysfs.offers(pci, "tt_serial") && sysfs.node(pci).isPresent();
+    }
+
+    private void snapshot(Map<String, Integer> nodes, Instant now) {
+        if (sysfs.holders(nodes.values()).values().stream().anyMatch(pids -> !pids.isEmpty())
+                || nodes.keySet().stream().anyMatch(pci -> sysfs.offBus(pci) || sysfs.configurationIsBlank(pci))) {
+            return;
+        }
+        nextSnapshot = now.plus(REFRESH);
+        try {
+            for (Chip chip : smi.snapshot(sysfs)) {
+                Integer node = nodes.get(chip.pci());
+                if (node != null) {
+                    chips.putIfAbsent(chip.pci(), new Known(chip, node, now));
+                }
+            }
+        } catch (IOException e) {
+            LOG.warn("The driver is too old to show serials, and {}", e.getMessage());
+        }
+    }
+
+    private void gatherCards() {
+        chips.values().stream().map(Known::chip)
+                .collect(Collectors.groupingBy(Chip::boardId))
+                .forEach((id, parts) -> {
+                    Card before = cards.get(id);
+                    Chip chip = parts.get(0);
+                    // A board that has lost a chip keeps its addresses, so that the loss shows.
+                    List<String> pci = before != null && before.pci().size() > parts.size()
+                            ? before.pci()
+                            : parts.stream().map(Chip::pci).toList();
+                    cards.put(id, new Card(
+                            new Board(id, chip.serial(), host, chip.type(), chip.arch(), chip.firmware(), config.simulated()), pci));
+                });
+    }
+
+    /** A chip that cannot say who it is counts as the one last seen at its address only when it is plainly dead. */
+    private boolean belongs(String pci, Card card) {
+        Known known = chips.get(pci);
+        return known == null ? sysfs.offBus(pci) : known.chip().boardId().equals(card.id());
+    }
+
+    private Map<String, String> takeLocks(Map<String, Integer> nodes) {
+        var lockedOut = new HashMap<String, String>();
+        cards.values().stream()
+                .filter(card -> card.pci().stream().anyMatch(pci -> nodes.containsKey(pci) && belongs(pci, card)))
+                .collect(Collectors.groupingBy(
+                        Rack.grouping(config.resets(), cards.values()),
+                        Collectors.mapping(card -> card.board().serial(), Collectors.toList())))
+                .values()
+                .forEach(serials -> lockedOut.putAll(locks.take(serials)));
+        return lockedOut;
+    }
+
+    private @Nullable String fault(Card card, Instant now) {
+        return card.missingChip()
+                .or(() -> card.pci().stream().filter(pci -> !traffic.beingReset(pci))
+                        .flatMap(pci -> heartbeats.fault(pci, now).stream()).findFirst())
+                .orElse(null);
+    }
+
+    private void warnIfNameless(String pci) {
+        if (!chips.containsKey(pci) && cards.values().stream().noneMatch(card -> card.pci().contains(pci)) && warned.add(pci)) {
+            LOG.warn("The card at {} is not used until its serial can be read{}", pci,
+                    sysfs.offBus(pci) ? "; it is off the bus" : "; on an old driver that takes tt-smi and an idle host");
+        }
+    }
+}

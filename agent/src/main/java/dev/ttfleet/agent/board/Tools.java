@@ -1,0 +1,83 @@
+package dev.ttfleet.agent.board;
+
+import dev.ttfleet.agent.config.AgentConfig;
+import dev.ttfleet.agent.process.Exit;
+import dev.ttfleet.agent.process.HostEnvironment;
+import dev.ttfleet.agent.process.Launch;
+import dev.ttfleet.agent.process.Processes;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Runs the programs that look after boards: tt-smi, and the commands in the agent's configuration. */
+final class Tools {
+    private static final Pattern COLOUR = Pattern.compile("\\e\\[[0-9;?]*[A-Za-z]");
+
+    private final Processes processes;
+    private final Path folder;
+    private final String host;
+    private final Map<String, String> own;
+    private final Map<String, String> configured;
+
+    /** {@code environment} is the agent's own; {@code folder} is where commands start. */
+    Tools(Processes processes, Path folder, String host, AgentConfig config, Map<String, String> environment) {
+        this.processes = processes;
+        this.folder = folder;
+        this.host = host;
+        this.own = new HashMap<>(HostEnvironment.filter(environment, config.passEnv()));
+        this.own.remove("TT_VISIBLE_DEVICES");
+        this.configured = config.env();
+    }
+
+    Path folder() {
+        return folder;
+    }
+
+    /** The first program of this name on the agent's {@code PATH}. */
+    Optional<Path> find(String program) {
+        return Stream.of(own.getOrDefault("PATH", "").split(":", -1))
+                .filter(it -> !it.isEmpty())
+                .map(it -> Path.of(it, program).toAbsolutePath())
+                .filter(it -> Files.isRegularFile(it) && Files.isExecutable(it))
+                .findFirst();
+    }
+
+    /** Runs a program. Its lines come without colour codes. */
+    Exit run(List<String> command, Map<String, String> variables, Duration limit, Consumer<String> lines) throws IOException {
+        var environment = new HashMap<>(own);
+        environment.putAll(variables);
+        return processes.run(
+                Launch.of(command, Files.createDirectories(folder), environment),
+                limit,
+                line -> lines.accept(COLOUR.matcher(line).replaceAll("")));
+    }
+
+    /** Runs a configured command, and tells it which boards it is for. */
+    Exit shell(String script, ResetTarget target, Duration limit, Consumer<String> lines) throws IOException {
+        var variables = new HashMap<>(configured);
+        variables.put("TTFLEET_HOST", host);
+        variables.put("TTFLEET_BOARD", commas(target.cards().stream().map(Card::id).toList()));
+        variables.put("TTFLEET_PCI", commas(target.pci()));
+        variables.put("TTFLEET_NODES", commas(target.nodes()));
+        variables.put("TT_VISIBLE_DEVICES", commas(target.pci()));
+        return run(List.of("bash", "-c", script), variables, limit, lines);
+    }
+
+    static String commas(List<?> items) {
+        return items.stream().map(String::valueOf).collect(Collectors.joining(","));
+    }
+
+    /** How a command failed, as the end of a sentence. */
+    static String failure(Exit exit, Duration limit) {
+        return exit.killed() ? "did not end within " + limit.toSeconds() + " s" : "exited with " + exit.code();
+    }
+}

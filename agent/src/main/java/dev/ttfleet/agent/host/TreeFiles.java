@@ -1,0 +1,63 @@
+package dev.ttfleet.agent.host;
+
+import dev.ttfleet.common.link.FileRead;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.Optional;
+
+/** Answers the coordinator's questions about a tree that only the hosts have. It shows nothing outside the tree. */
+final class TreeFiles {
+    static final int MAX_BYTES = 4 << 20;
+
+    private TreeFiles() {}
+
+    static FileRead.Answer read(FileRead read) {
+        try {
+            return new FileRead.Answer(read.id(), content(read).map(java.util.Base64.getEncoder()::encodeToString).orElse(null), null);
+        } catch (Refusal e) {
+            return new FileRead.Answer(read.id(), null, e.getMessage());
+        } catch (IOException | InvalidPathException e) {
+            return new FileRead.Answer(read.id(), null, "cannot read " + read.path() + " in " + read.root() + ": " + e);
+        }
+    }
+
+    private static Optional<byte[]> content(FileRead read) throws IOException {
+        Path named = Path.of(read.root());
+        if (!named.isAbsolute() || !Files.isDirectory(named)) {
+            throw new Refusal("there is no folder " + read.root());
+        }
+        if (read.path().isEmpty()) {
+            return Optional.of(new byte[0]);
+        }
+        Path root = named.toRealPath();
+        Path file = root.resolve(read.path()).normalize();
+        if (file.startsWith(root) && !Files.exists(file)) {
+            return Optional.empty();
+        }
+        if (!file.startsWith(root) || !file.toRealPath().startsWith(root)) {
+            throw new Refusal(read.path() + " leads out of " + read.root());
+        }
+        // Opening a pipe or a device could block for ever.
+        if (!Files.isRegularFile(file)) {
+            return Optional.empty();
+        }
+        try (InputStream in = Files.newInputStream(file.toRealPath(), java.nio.file.LinkOption.NOFOLLOW_LINKS)) {
+            byte[] content = in.readNBytes(MAX_BYTES + 1);
+            if (content.length > MAX_BYTES) {
+                throw new Refusal(read.path() + " is larger than " + (MAX_BYTES >> 20) + " MiB");
+            }
+            return Optional.of(content);
+        }
+    }
+
+    private static final class Refusal extends IOException {
+        private static final long serialVersionUID = 1L;
+
+        Refusal(String message) {
+            super(message);
+        }
+    }
+}
