@@ -49,7 +49,10 @@ final class BoardLocks implements AutoCloseable {
                 String why = e instanceof LockFile.TakenException
                         ? e.getMessage() + " has the lock of board " + serial
                         : "cannot take the lock of board " + serial + " in " + folder + ": " + e;
-                return serials.stream().distinct().filter(it -> !held.containsKey(it)).collect(Collectors.toMap(it -> it, it -> why));
+                return serials.stream()
+                        .distinct()
+                        .filter(it -> !held.containsKey(it))
+                        .collect(Collectors.toMap(it -> it, it -> why));
             }
         }
         held.putAll(taken);

@@ -11,7 +11,13 @@ import org.jspecify.annotations.Nullable;
  * @param serial 16 lower-case hex digits; the chips of a p300, or of a Galaxy, share one
  * @param asic tells a Galaxy's chips apart
  */
-record Chip(String pci, String serial, String type, String arch, @Nullable String asic, @Nullable String firmware) {
+record Chip(
+        String pci,
+        String serial,
+        String type,
+        String arch,
+        @Nullable String asic,
+        @Nullable String firmware) {
     private static final Pattern HEX = Pattern.compile("[0-9a-f]{1,16}");
 
     /** A serial in its one spelling: sysfs prints upper case, and old versions of tt-smi drop leading zeros. */
@@ -24,16 +30,18 @@ record Chip(String pci, String serial, String type, String arch, @Nullable Strin
 
     /** Reads a chip from sysfs. Empty if its serial cannot be had there. */
     static Optional<Chip> read(Sysfs sysfs, String pci) {
-        return sysfs.serial(pci).map(serial -> of(
-                sysfs,
-                pci,
-                serial,
-                sysfs.attribute(pci, "tt_card_type").orElse("unknown"),
-                sysfs.attribute(pci, "tt_asic_id").flatMap(Chip::serial).orElse(null),
-                sysfs.attribute(pci, "tt_fw_bundle_ver").orElse(null)));
+        return sysfs.serial(pci)
+                .map(serial -> of(
+                        sysfs,
+                        pci,
+                        serial,
+                        sysfs.attribute(pci, "tt_card_type").orElse("unknown"),
+                        sysfs.attribute(pci, "tt_asic_id").flatMap(Chip::serial).orElse(null),
+                        sysfs.attribute(pci, "tt_fw_bundle_ver").orElse(null)));
     }
 
-    static Chip of(Sysfs sysfs, String pci, String serial, String type, @Nullable String asic, @Nullable String firmware) {
+    static Chip of(
+            Sysfs sysfs, String pci, String serial, String type, @Nullable String asic, @Nullable String firmware) {
         String known = switch (sysfs.pciFile(pci, "subsystem_device")) {
             case "0x0035" -> "galaxy-wormhole";
             case "0x0047" -> "galaxy-blackhole";
@@ -42,9 +50,10 @@ record Chip(String pci, String serial, String type, String arch, @Nullable Strin
         String arch = switch (sysfs.pciFile(pci, "device")) {
             case "0x401e" -> "wormhole";
             case "0xb140" -> "blackhole";
-            default -> known.startsWith("p") || known.endsWith("blackhole")
-                    ? "blackhole"
-                    : known.startsWith("n") || known.endsWith("wormhole") ? "wormhole" : "unknown";
+            default ->
+                known.startsWith("p") || known.endsWith("blackhole")
+                        ? "blackhole"
+                        : known.startsWith("n") || known.endsWith("wormhole") ? "wormhole" : "unknown";
         };
         return new Chip(pci, serial, known, arch, asic, firmware);
     }

@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /** The host's cards. Every call but {@link #close} can block for long; one thread surveys, and any may do the rest. */
 public final class Hardware implements AutoCloseable {
@@ -36,7 +37,13 @@ public final class Hardware implements AutoCloseable {
 
     /** {@code folder} is where tt-smi and the configured commands start. */
     public Hardware(String host, AgentConfig config, Path folder, Processes processes, Logs logs) {
-        this(host, config, new Tools(processes, folder, host, config, System.getenv()), processes, logs, Patience.DEFAULT);
+        this(
+                host,
+                config,
+                new Tools(processes, folder, host, config, System.getenv()),
+                processes,
+                logs,
+                Patience.DEFAULT);
     }
 
     Hardware(String host, AgentConfig config, Tools tools, Processes processes, Logs logs, Patience patience) {
@@ -57,7 +64,10 @@ public final class Hardware implements AutoCloseable {
 
     public Survey survey(Instant now) {
         Survey survey = surveyor.survey(now);
-        present = survey.sightings().stream().filter(Survey.Sighting::present).map(Survey.Sighting::card).toList();
+        present = survey.sightings().stream()
+                .filter(Survey.Sighting::present)
+                .map(Survey.Sighting::card)
+                .toList();
         return survey;
     }
 
@@ -65,9 +75,13 @@ public final class Hardware implements AutoCloseable {
     public Aftermath use(List<Card> cards, Function<Seat, Runner.Ran> unit) {
         return traffic.onBoards(() -> {
             Map<String, Set<Long>> before = holders(cards);
-            if (!before.isEmpty() || cards.stream().anyMatch(card -> sysfs.nodesOf(card).size() < card.pci().size())) {
+            if (!before.isEmpty()
+                    || cards.stream()
+                            .anyMatch(card ->
+                                    sysfs.nodesOf(card).size() < card.pci().size())) {
                 String why = before.isEmpty() ? "the board is gone" : "another process has the board open";
-                return new Aftermath(new Runner.Ran(Result.without(Outcome.RETURNED, why, Instant.now()), false, false), before);
+                return new Aftermath(
+                        new Runner.Ran(Result.without(Outcome.RETURNED, why, Instant.now()), false, false), before);
             }
             Runner.Ran ran = voidIfBoardDied(cards, unit.apply(new CardSeat(cards)));
             return new Aftermath(ran, survivors(cards, ran.killed() ? patience.release() : AFTER_EXIT));
@@ -80,11 +94,19 @@ public final class Hardware implements AutoCloseable {
         if (ran.killed() || result.runs().stream().allMatch(run -> run.verdict() == Verdict.PASS)) {
             return ran;
         }
-        return cards.stream().flatMap(card -> card.pci().stream())
+        return cards.stream()
+                .flatMap(card -> card.pci().stream())
                 .filter(pci -> sysfs.heartbeat(pci).isEmpty() && sysfs.offBus(pci))
                 .findFirst()
                 .map(pci -> new Runner.Ran(
-                        new Result(Outcome.BOARD_FAULT, Heartbeats.offBus(pci), result.runs(), result.timings(), result.compiled()), true, false))
+                        new Result(
+                                Outcome.BOARD_FAULT,
+                                Heartbeats.offBus(pci),
+                                result.runs(),
+                                result.timings(),
+                                result.compiled()),
+                        true,
+                        false))
                 .orElse(ran);
     }
 
@@ -152,8 +174,15 @@ public final class Hardware implements AutoCloseable {
         }
 
         @Override
+        public Set<Long> holders() {
+            return cards.stream().flatMap(card -> sysfs.holders(card).stream()).collect(Collectors.toSet());
+        }
+
+        @Override
         public Map<String, Set<Long>> holdersElsewhere() {
-            return holders(present.stream().filter(other -> cards.stream().noneMatch(card -> card.id().equals(other.id()))).toList());
+            return Hardware.this.holders(present.stream()
+                    .filter(other -> cards.stream().noneMatch(card -> card.id().equals(other.id())))
+                    .toList());
         }
     }
 }

@@ -24,10 +24,12 @@ final class Heartbeats {
     /** What is wrong with a chip. It is read only if its last reading is old. */
     Optional<String> fault(String pci, Instant now) {
         Reading before = last.get(pci);
-        if (before == null || before.repeats() >= STILL_READINGS || !now.isBefore(before.at().plus(PERIOD))) {
+        if (before == null
+                || before.repeats() >= STILL_READINGS
+                || !now.isBefore(before.at().plus(PERIOD))) {
             String value = sysfs.heartbeat(pci).orElse("");
-            boolean still = before != null && !value.isEmpty() && value.equals(before.value());
-            before = new Reading(value, now, still ? before.repeats() + 1 : 0);
+            int repeats = before != null && !value.isEmpty() && value.equals(before.value()) ? before.repeats() + 1 : 0;
+            before = new Reading(value, now, repeats);
             last.put(pci, before);
         }
         if (sysfs.offBus(pci)) {

@@ -1,10 +1,8 @@
 package dev.ttfleet.agent.board;
 
 import java.io.IOException;
-import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
-import java.nio.channels.FileLock;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
@@ -34,7 +32,10 @@ public final class LockFile implements AutoCloseable {
         private static final long serialVersionUID = 1L;
 
         TakenException(String owner) {
-            super(owner.isBlank() ? "another agent" : owner.replaceAll("\\p{Cntrl}", " ").strip());
+            super(
+                    owner.isBlank()
+                            ? "another agent"
+                            : owner.replaceAll("\\p{Cntrl}", " ").strip());
         }
     }
 
@@ -93,7 +94,8 @@ public final class LockFile implements AutoCloseable {
     }
 
     private static Object inode(Path file) throws IOException {
-        return Objects.requireNonNullElse(Files.readAttributes(file, BasicFileAttributes.class).fileKey(), file);
+        return Objects.requireNonNullElse(
+                Files.readAttributes(file, BasicFileAttributes.class).fileKey(), file);
     }
 
     /** Whether others still run into it. systemd clears a user's files out of /dev/shm when the user logs out. */

@@ -36,7 +36,7 @@ public final class Rack {
         this.rules = rules;
         this.ledger = ledger;
         for (BoardRecord record : remembered) {
-            add(record.card(), now).restore(record, now);
+            add(record.card()).restore(record, now);
         }
     }
 
@@ -48,19 +48,21 @@ public final class Rack {
         return card -> groups.groupOf(card.board().serial());
     }
 
-    private BoardState add(Card card, Instant now) {
-        return boards.computeIfAbsent(card.id(), id -> new BoardState(card, ledger, now));
+    private BoardState add(Card card) {
+        return boards.computeIfAbsent(card.id(), id -> new BoardState(card, ledger));
     }
 
     public void sighted(Survey survey, Instant now) {
         for (Survey.Sighting sighting : survey.sightings()) {
-            add(sighting.card(), now).sighted(sighting, survey.began());
+            add(sighting.card()).sighted(sighting, survey.began());
         }
         surveyed = true;
-        Function<Card, String> groupOf = grouping(rules, boards.values().stream().map(BoardState::card).toList());
+        Function<Card, String> groupOf =
+                grouping(rules, boards.values().stream().map(BoardState::card).toList());
         groups = boards.values().stream()
                 .collect(Collectors.groupingBy(board -> groupOf.apply(board.card()), TreeMap::new, Collectors.toList()))
-                .values().stream()
+                .values()
+                .stream()
                 .map(members -> new ResetGroup(members, rules, ledger))
                 .toList();
     }
@@ -111,7 +113,7 @@ public final class Rack {
             return Optional.empty();
         }
         wanted.forEach(board -> board.markInUse(now));
-        if (!wanted.stream().allMatch(BoardState::markedInUse)) {
+        if (!wanted.stream().allMatch(BoardState::stored)) {
             return Optional.empty();
         }
         wanted.forEach(board -> board.begin(Activity.UNIT));
@@ -146,7 +148,8 @@ public final class Rack {
     }
 
     private boolean recovering() {
-        return boards.values().stream().anyMatch(board -> board.activity() != Activity.NONE && board.activity() != Activity.UNIT);
+        return boards.values().stream()
+                .anyMatch(board -> board.activity() != Activity.NONE && board.activity() != Activity.UNIT);
     }
 
     /** Whether nothing runs on any board, and no record says otherwise. */

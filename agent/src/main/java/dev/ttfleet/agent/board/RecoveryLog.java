@@ -13,7 +13,9 @@ final class RecoveryLog implements Log {
     RecoveryLog(Logs all, Recovery recovery, Instant began) {
         logs = recovery.members().stream()
                 .map(member -> all.open(LogId.ofRecovery(
-                        member.card().id(), began, member.damage() == null ? null : member.damage().attempt())))
+                        member.card().id(),
+                        began,
+                        member.damage() == null ? null : member.damage().attempt())))
                 .toList();
     }
 

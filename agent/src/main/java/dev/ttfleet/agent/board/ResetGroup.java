@@ -2,8 +2,8 @@ package dev.ttfleet.agent.board;
 
 import dev.ttfleet.agent.board.BoardState.Activity;
 import dev.ttfleet.agent.config.AgentConfig;
-import dev.ttfleet.common.link.BoardStatus.Health;
 import dev.ttfleet.common.link.BoardStatus;
+import dev.ttfleet.common.link.BoardStatus.Health;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -30,16 +30,21 @@ final class ResetGroup {
     Optional<Recovery> advance(boolean mayBegin, Instant now) {
         List<BoardState> intending = doing(Activity.INTENT);
         if (!intending.isEmpty()) {
-            if (!mayBegin || obstacle().isPresent() || !allOf(member -> member.activity() == Activity.INTENT || idleAndAway(member))) {
-                intending.forEach(BoardState::withdrawIntent);
+            if (!mayBegin
+                    || obstacle().isPresent()
+                    || !allOf(member -> member.activity() == Activity.INTENT || idleAndAway(member))) {
+                intending.forEach(member -> member.begin(Activity.NONE));
             } else if (intending.stream().allMatch(BoardState::stored)) {
                 intending.forEach(member -> member.begin(Activity.RESET));
                 return Optional.of(new Recovery(
-                        intending.stream().map(BoardState::asMember).toList(), true, intending.stream().anyMatch(BoardState::ordered)));
+                        intending.stream().map(BoardState::asMember).toList(),
+                        true,
+                        intending.stream().anyMatch(member -> member.condition().ordered())));
             }
         } else if (mayBegin
                 && patient().isPresent()
-                && allOf(member -> member.activity() == Activity.NONE && member.mayRetry(now))
+                && allOf(member ->
+                        member.activity() == Activity.NONE && member.condition().mayRetry(now))
                 && obstacle().isEmpty()) {
             members.stream().filter(BoardState::reachable).forEach(member -> member.begin(Activity.INTENT));
         }
@@ -61,15 +66,20 @@ final class ResetGroup {
             }
             BoardStatus status = member.ownStatus();
             if (status == null && member.needsReset()) {
-                String why = Objects.requireNonNull(member.asMember().damage()).why();
+                String why =
+                        Objects.requireNonNull(member.condition().complaint()).why();
                 status = obstacle == null
                         ? member.status(Health.RECOVERING, why)
                         : member.status(Health.BLOCKED, why + "; its reset waits " + obstacle);
             } else if (status == null && member.occupant().isPresent()) {
                 status = member.status(Health.OCCUPIED, member.occupant().get());
             } else if (status == null && (resetting || (patient != null && obstacle == null))) {
-                status = member.status(Health.RECOVERING,
-                        "its group is reset" + (patient == null ? "" : " for board " + patient.card().id()));
+                status = member.status(
+                        Health.RECOVERING,
+                        "its group is reset"
+                                + (patient == null
+                                        ? ""
+                                        : " for board " + patient.card().id()));
             }
             statuses.put(member.card().id(), status == null ? member.status(Health.READY, null) : status);
         }
@@ -86,8 +96,9 @@ final class ResetGroup {
 
     /** What the reset waits for, as the end of a sentence. */
     private Optional<String> obstacle() {
-        if (rules.approval() && allOf(member -> !member.ordered())) {
-            return patient().map(it -> "for approval: ttfleet boards reset " + it.card().id());
+        if (rules.approval() && allOf(member -> !member.condition().ordered())) {
+            return patient()
+                    .map(it -> "for approval: ttfleet boards reset " + it.card().id());
         }
         for (BoardState member : members) {
             Optional<String> occupant = member.occupant();
@@ -101,7 +112,9 @@ final class ResetGroup {
     private List<BoardState> doing(Activity activity) {
         return allOf(member -> member.activity() != activity)
                 ? List.of()
-                : members.stream().filter(member -> member.activity() == activity).toList();
+                : members.stream()
+                        .filter(member -> member.activity() == activity)
+                        .toList();
     }
 
     private boolean allOf(Predicate<BoardState> test) {

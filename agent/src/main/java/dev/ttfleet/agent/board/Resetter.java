@@ -48,7 +48,8 @@ final class Resetter {
     }
 
     /** What stands between the boards and their verification. Both fields are empty after a clean reset. */
-    private record Attempted(Map<String, Set<Long>> holders, @Nullable Failure doubt) {
+    private record Attempted(
+            Map<String, Set<Long>> holders, @Nullable Failure doubt) {
         static final Attempted CLEAN = new Attempted(Map.of(), null);
 
         static Attempted doubting(String reason, boolean hopeless) {
@@ -67,22 +68,27 @@ final class Resetter {
         Attempted attempted = Attempted.CLEAN;
         if (recovery.reset()) {
             recovery.members().forEach(member -> triage(member, log));
-            List<String> pci = recovery.members().stream().flatMap(member -> member.card().pci().stream()).toList();
+            List<String> pci = recovery.members().stream()
+                    .flatMap(member -> member.card().pci().stream())
+                    .toList();
             attempted = traffic.resetting(pci, () -> reset(recovery, log));
         }
         if (!attempted.holders().isEmpty()) {
             log.note("not reset, because of these holders: " + attempted.holders());
             return Report.deferred(attempted.holders());
         }
-        List<Member> members = recovery.members().stream().filter(Member::verify).toList();
-        var failures = new TreeMap<>(verifier.verify(members.stream().map(Member::card).toList(), log));
+        List<Member> members =
+                recovery.members().stream().filter(Member::verify).toList();
+        var failures =
+                new TreeMap<>(verifier.verify(members.stream().map(Member::card).toList(), log));
         for (Member member : members) {
             // A wedged board has a heartbeat too, so only a real test can make up for a reset that went wrong.
             if (attempted.doubt() != null && member.damage() != null && rules.healthCheck() == null) {
                 failures.putIfAbsent(member.card().id(), attempted.doubt());
             }
             Failure failure = failures.get(member.card().id());
-            log.note("board " + member.card().id() + (failure == null ? " is verified" : " failed: " + failure.reason()));
+            log.note("board " + member.card().id()
+                    + (failure == null ? " is verified" : " failed: " + failure.reason()));
         }
         return Report.done(failures);
     }
@@ -91,18 +97,28 @@ final class Resetter {
         if (member.damage() == null) {
             return;
         }
-        log.note("recovering board " + member.card().id() + ": " + member.damage().why());
-        if (member.damage().hung() && rules.triage() != null && member.card().pci().stream().noneMatch(sysfs::offBus)) {
+        log.note("recovering board " + member.card().id() + ": "
+                + member.damage().why());
+        if (member.damage().hung()
+                && rules.triage() != null
+                && member.card().pci().stream().noneMatch(sysfs::offBus)) {
             log.note("running the triage command");
             try {
-                Exit exit = tools.shell(rules.triage(), ResetTarget.lookUp(sysfs, List.of(member.card())), rules.checkTimeout(), log::line);
+                Exit exit = tools.shell(
+                        rules.triage(),
+                        ResetTarget.lookUp(sysfs, List.of(member.card())),
+                        rules.checkTimeout(),
+                        log::line);
                 if (!exit.succeeded()) {
                     log.note("the triage command " + Tools.failure(exit, rules.checkTimeout()));
                 }
             } catch (IOException e) {
                 log.note("the triage command could not start: " + e.getMessage());
             }
-            Patience.await(Duration.ofSeconds(2), Duration.ofMillis(10), () -> sysfs.holders(member.card()).isEmpty());
+            Patience.await(
+                    Duration.ofSeconds(2),
+                    Duration.ofMillis(10),
+                    () -> sysfs.holders(member.card()).isEmpty());
         }
     }
 
@@ -112,11 +128,13 @@ final class Resetter {
             // An operator who asks all the same says that the host has been rebooted.
             return recovery.ordered()
                     ? Attempted.CLEAN
-                    : Attempted.doubting("tt-smi cannot reset cards on an ARM host; reboot it, then run ttfleet boards reset", true);
+                    : Attempted.doubting(
+                            "tt-smi cannot reset cards on an ARM host; reboot it, then run ttfleet boards reset", true);
         }
         // tt-smi gives up on a whole target that has a dead chip in it.
         List<Card> cards = recovery.members().stream()
-                .filter(member -> member.verify() || member.card().pci().stream().noneMatch(sysfs::offBus))
+                .filter(member ->
+                        member.verify() || member.card().pci().stream().noneMatch(sysfs::offBus))
                 .map(Member::card)
                 .toList();
         var complaint = new AtomicReference<String>();

@@ -20,5 +20,9 @@ public record Survey(Instant began, List<Sighting> sightings) {
      * @param lockedOut why this agent does not have the board's lock
      */
     public record Sighting(
-            Card card, boolean present, @Nullable String fault, Set<Long> holders, @Nullable String lockedOut) {}
+            Card card,
+            boolean present,
+            @Nullable String fault,
+            Set<Long> holders,
+            @Nullable String lockedOut) {}
 }

@@ -51,8 +51,18 @@ final class Surveyor {
     /** Names a card from an earlier run, which may since have lost the power to say who it is. */
     void expect(Card card) {
         Board was = card.board();
-        cards.put(card.id(), new Card(
-                new Board(was.id(), was.serial(), host, was.type(), was.arch(), was.firmware(), config.simulated()), card.pci()));
+        cards.put(
+                card.id(),
+                new Card(
+                        new Board(
+                                was.id(),
+                                was.serial(),
+                                host,
+                                was.type(),
+                                was.arch(),
+                                was.firmware(),
+                                config.simulated()),
+                        card.pci()));
     }
 
     Survey survey(Instant now) {
@@ -70,9 +80,11 @@ final class Surveyor {
             boolean present = card.pci().stream().allMatch(pci -> nodes.containsKey(pci) && belongs(pci, card));
             String locked = lockedOut.get(card.board().serial());
             var pids = new TreeSet<Long>();
-            card.pci().stream().filter(pci -> nodes.containsKey(pci) && belongs(pci, card))
+            card.pci().stream()
+                    .filter(pci -> nodes.containsKey(pci) && belongs(pci, card))
                     .forEach(pci -> pids.addAll(holders.getOrDefault(nodes.get(pci), Set.of())));
-            sightings.add(new Survey.Sighting(card, present, present && locked == null ? fault(card, now) : null, pids, locked));
+            sightings.add(new Survey.Sighting(
+                    card, present, present && locked == null ? fault(card, now) : null, pids, locked));
         }
         nodes.keySet().forEach(this::warnIfNameless);
         return new Survey(now, sightings);
@@ -80,10 +92,16 @@ final class Surveyor {
 
     private void identify(String pci, int node, Instant now) {
         Known known = chips.get(pci);
-        if (!traffic.beingReset(pci) && (known == null || known.node() != node || now.isAfter(known.at().plus(REFRESH)))) {
+        if (!traffic.beingReset(pci)
+                && (known == null
+                        || known.node() != node
+                        || now.isAfter(known.at().plus(REFRESH)))) {
             Chip.read(sysfs, pci)
                     // An attribute that fails to read for a moment must not rename a board.
-                    .map(chip -> known != null && known.chip().serial().equals(chip.serial()) && chip.asic() == null && known.chip().asic() != null
+                    .map(chip -> known != null
+                                    && known.chip().serial().equals(chip.serial())
+                                    && chip.asic() == null
+                                    && known.chip().asic() != null
                             ? known.chip()
                             : chip)
                     .ifPresent(chip -> chips.put(pci, new Known(chip, node, now)));
@@ -91,7 +109,10 @@ final class Surveyor {
     }
 
     private boolean needsSnapshot(String pci) {
-        return !chips.containsKey(pci) && !traffic.beingReset(pci) && !sysfs.offers(pci, "tt_serial") && sysfs.node(pci).isPresent();
+        return !chips.containsKey(pci)
+                && !traffic.beingReset(pci)
+                && !sysfs.offers(pci, "tt_serial")
+                && sysfs.node(pci).isPresent();
     }
 
     private void snapshot(Map<String, Integer> nodes, Instant now) {
@@ -113,7 +134,8 @@ final class Surveyor {
     }
 
     private void gatherCards() {
-        chips.values().stream().map(Known::chip)
+        chips.values().stream()
+                .map(Known::chip)
                 .collect(Collectors.groupingBy(Chip::boardId))
                 .forEach((id, parts) -> {
                     Card before = cards.get(id);
@@ -122,8 +144,18 @@ final class Surveyor {
                     List<String> pci = before != null && before.pci().size() > parts.size()
                             ? before.pci()
                             : parts.stream().map(Chip::pci).toList();
-                    cards.put(id, new Card(
-                            new Board(id, chip.serial(), host, chip.type(), chip.arch(), chip.firmware(), config.simulated()), pci));
+                    cards.put(
+                            id,
+                            new Card(
+                                    new Board(
+                                            id,
+                                            chip.serial(),
+                                            host,
+                                            chip.type(),
+                                            chip.arch(),
+                                            chip.firmware(),
+                                            config.simulated()),
+                                    pci));
                 });
     }
 
@@ -147,15 +179,23 @@ final class Surveyor {
 
     private @Nullable String fault(Card card, Instant now) {
         return card.missingChip()
-                .or(() -> card.pci().stream().filter(pci -> !traffic.beingReset(pci))
-                        .flatMap(pci -> heartbeats.fault(pci, now).stream()).findFirst())
+                .or(() -> card.pci().stream()
+                        .filter(pci -> !traffic.beingReset(pci))
+                        .flatMap(pci -> heartbeats.fault(pci, now).stream())
+                        .findFirst())
                 .orElse(null);
     }
 
     private void warnIfNameless(String pci) {
-        if (!chips.containsKey(pci) && cards.values().stream().noneMatch(card -> card.pci().contains(pci)) && warned.add(pci)) {
-            LOG.warn("The card at {} is not used until its serial can be read{}", pci,
-                    sysfs.offBus(pci) ? "; it is off the bus" : "; on an old driver that takes tt-smi and an idle host");
+        if (!chips.containsKey(pci)
+                && cards.values().stream().noneMatch(card -> card.pci().contains(pci))
+                && warned.add(pci)) {
+            LOG.warn(
+                    "The card at {} is not used until its serial can be read{}",
+                    pci,
+                    sysfs.offBus(pci)
+                            ? "; it is off the bus"
+                            : "; on an old driver that takes tt-smi and an idle host");
         }
     }
 }

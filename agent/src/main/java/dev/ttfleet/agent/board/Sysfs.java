@@ -1,12 +1,10 @@
 package dev.ttfleet.agent.board;
 
-import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Collection;
@@ -15,7 +13,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.OptionalLong;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -32,7 +29,8 @@ final class Sysfs {
     private static final String NODE_PREFIX = "tenstorrent!";
     private static final Pattern NODE = Pattern.compile(NODE_PREFIX + "\\d{1,6}");
     private static final Pattern ADDRESS = Pattern.compile("[0-9a-f]{4,8}:[0-9a-f]{2}:[0-9a-f]{2}\\.[0-7]");
-    private static final Map<String, String> ALL_ONES = Map.of("tt_heartbeat", "4294967295", "tt_serial", "FFFFFFFFFFFFFFFF");
+    private static final Map<String, String> ALL_ONES =
+            Map.of("tt_heartbeat", "4294967295", "tt_serial", "FFFFFFFFFFFFFFFF");
 
     private final Path root;
     private final Path devices;
@@ -68,7 +66,10 @@ final class Sysfs {
 
     /** The node numbers of those of a card's chips that have one. */
     List<Integer> nodesOf(Card card) {
-        return card.pci().stream().flatMapToInt(pci -> node(pci).stream()).boxed().toList();
+        return card.pci().stream()
+                .flatMapToInt(pci -> node(pci).stream())
+                .boxed()
+                .toList();
     }
 
     boolean hasDevice(int node) {
@@ -119,8 +120,9 @@ final class Sysfs {
 
     /** Whether the vendor id in the chip's configuration space reads as all ones: all that the oldest drivers can show. */
     boolean configurationIsBlank(String pci) {
-        try (InputStream in = new FileInputStream(devices.resolve(pci).resolve("config").toFile())) {
-            return in.read() == 0xff && in.read() == 0xff;
+        try (InputStream in =
+                new FileInputStream(devices.resolve(pci).resolve("config").toFile())) {
+            return Arrays.equals(in.readNBytes(2), new byte[] {-1, -1});
         } catch (IOException e) {
             return false;
         }
@@ -143,7 +145,8 @@ final class Sysfs {
         Path lists = root.resolve("proc/driver/tenstorrent");
         for (int node : nodes) {
             Optional<String> list = text(lists.resolve(node + "/pids"));
-            list.ifPresent(pids -> holders.put(node, pids.lines().map(Sysfs::pid).collect(Collectors.toSet())));
+            list.ifPresent(
+                    pids -> holders.put(node, pids.lines().map(Sysfs::pid).collect(Collectors.toSet())));
         }
         return holders.isEmpty() && !nodes.isEmpty() && !Files.isDirectory(lists) ? openers(nodes) : holders;
     }
@@ -158,7 +161,8 @@ final class Sysfs {
 
     private Map<Integer, Set<Long>> openers(Collection<Integer> nodes) {
         var holders = new HashMap<Integer, Set<Long>>();
-        Map<String, Integer> byPath = nodes.stream().collect(Collectors.toMap(node -> "/dev/tenstorrent/" + node, node -> node));
+        Map<String, Integer> byPath =
+                nodes.stream().collect(Collectors.toMap(node -> "/dev/tenstorrent/" + node, node -> node));
         for (String process : names(root.resolve("proc"))) {
             Path handles = root.resolve("proc/" + process + "/fd");
             for (String handle : Character.isDigit(process.charAt(0)) ? names(handles) : List.<String>of()) {
@@ -190,7 +194,8 @@ final class Sysfs {
 
     private static Optional<String> text(Path file) {
         try (InputStream in = new FileInputStream(file.toFile())) {
-            return Optional.of(new String(in.readNBytes(1 << 16), StandardCharsets.ISO_8859_1).strip()).filter(it -> !it.isEmpty());
+            return Optional.of(new String(in.readNBytes(1 << 16), StandardCharsets.ISO_8859_1).strip())
+                    .filter(it -> !it.isEmpty());
         } catch (IOException e) {
             return Optional.empty();
         }

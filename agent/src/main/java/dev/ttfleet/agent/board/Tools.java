@@ -52,7 +52,8 @@ final class Tools {
     }
 
     /** Runs a program. Its lines come without colour codes. */
-    Exit run(List<String> command, Map<String, String> variables, Duration limit, Consumer<String> lines) throws IOException {
+    Exit run(List<String> command, Map<String, String> variables, Duration limit, Consumer<String> lines)
+            throws IOException {
         var environment = new HashMap<>(own);
         environment.putAll(variables);
         return processes.run(
@@ -65,7 +66,8 @@ final class Tools {
     Exit shell(String script, ResetTarget target, Duration limit, Consumer<String> lines) throws IOException {
         var variables = new HashMap<>(configured);
         variables.put("TTFLEET_HOST", host);
-        variables.put("TTFLEET_BOARD", commas(target.cards().stream().map(Card::id).toList()));
+        variables.put(
+                "TTFLEET_BOARD", commas(target.cards().stream().map(Card::id).toList()));
         variables.put("TTFLEET_PCI", commas(target.pci()));
         variables.put("TTFLEET_NODES", commas(target.nodes()));
         variables.put("TT_VISIBLE_DEVICES", commas(target.pci()));

@@ -32,7 +32,8 @@ final class TtSmi {
     TtSmi(Tools tools, @Nullable Path configured) {
         this.tools = tools;
         this.program = configured == null || configured.getParent() == null
-                ? tools.find(configured == null ? "tt-smi" : configured.toString()).orElse(null)
+                ? tools.find(configured == null ? "tt-smi" : configured.toString())
+                        .orElse(null)
                 : configured;
     }
 
@@ -55,22 +56,30 @@ final class TtSmi {
             Matcher match = VERSION.matcher(line.strip());
             if (match.find()) {
                 return new Version(
-                        Integer.parseInt(match.group(1)), Integer.parseInt(match.group(2)), Integer.parseInt(match.group(3)));
+                        Integer.parseInt(match.group(1)),
+                        Integer.parseInt(match.group(2)),
+                        Integer.parseInt(match.group(3)));
             }
         }
         throw new IOException(program + " -v " + (exit.succeeded() ? "printed no version" : Tools.failure(exit, ASKING))
                 + (lines.isEmpty() ? "" : ": " + lines.get(lines.size() - 1)));
     }
 
-    Exit reset(Version version, ResetTarget target, Duration limit, Log log, Consumer<String> lines) throws IOException {
+    Exit reset(Version version, ResetTarget target, Duration limit, Log log, Consumer<String> lines)
+            throws IOException {
         List<String> arguments;
         Map<String, String> variables = Map.of();
         if (target.cards().stream().anyMatch(Card::inGalaxy)) {
             require(version, version.atLeast(3, 0, 21), "a Galaxy");
             arguments = List.of("-glx_reset");
         } else if (version.atLeast(4, 2, 0)) {
-            // A path that matches nothing resets nothing. An address or a number that matches nothing resets everything.
-            arguments = List.of("-r", Tools.commas(target.nodes().stream().map(node -> "/dev/tenstorrent/" + node).toList()));
+            // A path that matches nothing resets nothing. An address or a number that matches nothing resets
+            // everything.
+            arguments = List.of(
+                    "-r",
+                    Tools.commas(target.nodes().stream()
+                            .map(node -> "/dev/tenstorrent/" + node)
+                            .toList()));
             variables = Map.of("TT_VISIBLE_DEVICES", Tools.commas(target.pci()));
         } else {
             require(version, version.atLeast(3, 0, 0), "one board");
@@ -82,7 +91,8 @@ final class TtSmi {
 
     private static void require(Version version, boolean enough, String what) throws IOException {
         if (!enough) {
-            throw new IOException("tt-smi " + version + " is too old to reset " + what + "; upgrade it, or set reset_command");
+            throw new IOException(
+                    "tt-smi " + version + " is too old to reset " + what + "; upgrade it, or set reset_command");
         }
     }
 
@@ -92,16 +102,19 @@ final class TtSmi {
         Path file = tools.folder().resolve("snapshot.json");
         Files.deleteIfExists(file);
         var lines = new ArrayList<String>();
-        List<String> arguments = version.atLeast(3, 0, 5) ? List.of("-f", file.toString()) : List.of("-s", "-f", file.toString());
+        List<String> arguments =
+                version.atLeast(3, 0, 5) ? List.of("-f", file.toString()) : List.of("-s", "-f", file.toString());
         Exit exit = run(arguments, Map.of(), ASKING, lines::add);
         if (!exit.succeeded() || !Files.exists(file)) {
-            throw new IOException("tt-smi gave no snapshot: " + String.join(" ", lines).strip());
+            throw new IOException(
+                    "tt-smi gave no snapshot: " + String.join(" ", lines).strip());
         }
         var chips = new ArrayList<Chip>();
         for (JsonNode device : Json.mapper().readTree(file.toFile()).path("device_info")) {
             String pci = device.path("board_info").path("bus_id").asText("N/A").toLowerCase(Locale.ROOT);
             String firmware = device.path("firmwares").path("fw_bundle_version").asText("N/A");
-            Optional<String> serial = Chip.serial(device.path("board_info").path("board_id").asText(""));
+            Optional<String> serial =
+                    Chip.serial(device.path("board_info").path("board_id").asText(""));
             // The type comes from the serial, as old versions call every Blackhole card "bh".
             if (!pci.equals("n/a") && serial.isPresent()) {
                 chips.add(Chip.of(sysfs, pci, serial.get(), "unknown", null, firmware.equals("N/A") ? null : firmware));
@@ -115,6 +128,7 @@ final class TtSmi {
         if (program == null) {
             throw new IOException("tt-smi is not on the agent's PATH; set tt_smi in its configuration");
         }
-        return tools.run(Stream.concat(Stream.of(program.toString()), arguments.stream()).toList(), variables, limit, lines);
+        return tools.run(
+                Stream.concat(Stream.of(program.toString()), arguments.stream()).toList(), variables, limit, lines);
     }
 }

@@ -43,14 +43,17 @@ final class Verifier {
         var failures = new HashMap<String, Failure>();
         for (Card card : cards) {
             String fault = silent.get(card.id());
-            Optional<Failure> failure = fault == null ? healthCheck(card, log) : Optional.of(new Failure(Cause.SILENT, fault, false));
+            Optional<Failure> failure =
+                    fault == null ? healthCheck(card, log) : Optional.of(new Failure(Cause.SILENT, fault, false));
             failure.ifPresent(it -> failures.put(card.id(), it));
         }
         return failures;
     }
 
     private Optional<String> silence(Card card, Map<String, String> firstBeats) {
-        List<String> faults = card.pci().stream().flatMap(pci -> silence(pci, card, firstBeats).stream()).toList();
+        List<String> faults = card.pci().stream()
+                .flatMap(pci -> silence(pci, card, firstBeats).stream())
+                .toList();
         return faults.stream().findFirst().or(card::missingChip);
     }
 
@@ -58,9 +61,12 @@ final class Verifier {
         if (sysfs.node(pci).isEmpty()) {
             return Optional.of("the driver no longer shows the chip at " + pci);
         }
-        boolean named = !sysfs.offers(pci, "tt_serial") || sysfs.serial(pci).equals(Optional.of(card.board().serial()));
+        boolean named = !sysfs.offers(pci, "tt_serial")
+                || sysfs.serial(pci).equals(Optional.of(card.board().serial()));
         boolean beats = !sysfs.offers(pci, "tt_heartbeat")
-                || sysfs.heartbeat(pci).filter(beat -> !beat.equals(firstBeats.computeIfAbsent(pci, it -> beat))).isPresent();
+                || sysfs.heartbeat(pci)
+                        .filter(beat -> !beat.equals(firstBeats.computeIfAbsent(pci, it -> beat)))
+                        .isPresent();
         if (sysfs.offBus(pci) || (!sysfs.offers(pci, "tt_serial") && sysfs.configurationIsBlank(pci))) {
             return Optional.of(Heartbeats.offBus(pci));
         }
@@ -80,7 +86,10 @@ final class Verifier {
         String problem;
         try {
             Exit exit = tools.shell(command, ResetTarget.lookUp(sysfs, List.of(card)), rules.checkTimeout(), log::line);
-            Patience.await(patience.release(), Duration.ofMillis(10), () -> sysfs.holders(card).isEmpty());
+            Patience.await(
+                    patience.release(),
+                    Duration.ofMillis(10),
+                    () -> sysfs.holders(card).isEmpty());
             if (exit.succeeded()) {
                 return Optional.empty();
             }

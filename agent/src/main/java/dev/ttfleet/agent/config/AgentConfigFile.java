@@ -30,7 +30,8 @@ import org.jspecify.annotations.Nullable;
 public final class AgentConfigFile {
     private static final Pattern SIZE = Pattern.compile("(\\d{1,12}(?:\\.\\d{1,6})?)\\s*(?:([KMGT])(?:I?B)?|B)?");
     private static final Pattern VARIABLE = Pattern.compile("[A-Za-z_][A-Za-z0-9_]*");
-    private static final Set<String> RESERVED = Set.of("TT_VISIBLE_DEVICES", "TTFLEET_HOST", "TTFLEET_BOARD", "TTFLEET_PCI");
+    private static final Set<String> RESERVED =
+            Set.of("TT_VISIBLE_DEVICES", "TTFLEET_HOST", "TTFLEET_BOARD", "TTFLEET_PCI");
 
     private AgentConfigFile() {}
 
@@ -40,16 +41,39 @@ public final class AgentConfigFile {
         try {
             content = Files.readAllBytes(file);
         } catch (IOException e) {
-            throw new BadInputException(file + (e instanceof NoSuchFileException ? ": no such file" : ": cannot be read: " + e));
+            throw new BadInputException(
+                    file + (e instanceof NoSuchFileException ? ": no such file" : ": cannot be read: " + e));
         }
         // A sample with every line commented out is a common first configuration.
-        if (new String(content, StandardCharsets.UTF_8).lines().allMatch(line -> line.matches("\\x{FEFF}?\\s*(---\\s*)?(#.*)?"))) {
+        if (new String(content, StandardCharsets.UTF_8)
+                .lines()
+                .allMatch(line -> line.matches("\\x{FEFF}?\\s*(---\\s*)?(#.*)?"))) {
             return AgentConfig.DEFAULT;
         }
-        Value top = Yaml.read(content, file.toString()).only(
-                "tt_smi", "system_root", "reset_groups", "reset_command", "reset_approval", "reset_timeout", "triage",
-                "health_check", "check_timeout", "recheck_interval", "max_builds", "allow_fixer", "labels", "env", "pass_env",
-                "fixer_env", "wrapper", "stop", "disk_budget", "min_free_disk", "max_build_folders", "drain_timeout");
+        Value top = Yaml.read(content, file.toString())
+                .only(
+                        "tt_smi",
+                        "system_root",
+                        "reset_groups",
+                        "reset_command",
+                        "reset_approval",
+                        "reset_timeout",
+                        "triage",
+                        "health_check",
+                        "check_timeout",
+                        "recheck_interval",
+                        "max_builds",
+                        "allow_fixer",
+                        "labels",
+                        "env",
+                        "pass_env",
+                        "fixer_env",
+                        "wrapper",
+                        "stop",
+                        "disk_budget",
+                        "min_free_disk",
+                        "max_build_folders",
+                        "drain_timeout");
         Path folder = Objects.requireNonNull(file.toAbsolutePath().getParent());
         AgentConfig base = AgentConfig.DEFAULT;
         return new AgentConfig(
@@ -66,8 +90,12 @@ public final class AgentConfigFile {
                 resets(top),
                 new Disk(
                         top.optional("disk_budget").map(AgentConfigFile::bytes).orElse(Disk.DEFAULT.budget()),
-                        top.optional("min_free_disk").map(AgentConfigFile::bytes).orElse(Disk.DEFAULT.minFree()),
-                        top.optional("max_build_folders").map(it -> it.integer(1, 10_000)).orElse(Disk.DEFAULT.maxBuildFolders())),
+                        top.optional("min_free_disk")
+                                .map(AgentConfigFile::bytes)
+                                .orElse(Disk.DEFAULT.minFree()),
+                        top.optional("max_build_folders")
+                                .map(it -> it.integer(1, 10_000))
+                                .orElse(Disk.DEFAULT.maxBuildFolders())),
                 top.optional("drain_timeout").map(Value::durationOrZero).orElse(base.drainTimeout()));
     }
 
@@ -155,10 +183,11 @@ public final class AgentConfigFile {
 
     private static Map<String, String> texts(Value top, String key, BiConsumer<String, Value> check) {
         var texts = new TreeMap<String, String>();
-        top.optional(key).ifPresent(map -> map.entries().forEach((name, value) -> {
-            check.accept(name, value);
-            texts.put(name, value.text());
-        }));
+        top.optional(key)
+                .ifPresent(map -> map.entries().forEach((name, value) -> {
+                    check.accept(name, value);
+                    texts.put(name, value.text());
+                }));
         return Collections.unmodifiableMap(texts);
     }
 

@@ -28,7 +28,9 @@ final class Attempts {
         final String tree;
         boolean running;
         boolean killed;
-        @Nullable Instant killAt;
+
+        @Nullable
+        Instant killAt;
 
         Attempt(Assignment assignment) {
             this.assignment = assignment;
@@ -59,7 +61,9 @@ final class Attempts {
             return;
         }
         if (assignment.unit() != null && assignment.boards().isEmpty()) {
-            journal.finish(assignment.attempt(), Result.without(Outcome.HOST_FAULT, "this agent runs no unit without a board", now));
+            journal.finish(
+                    assignment.attempt(),
+                    Result.without(Outcome.HOST_FAULT, "this agent runs no unit without a board", now));
             return;
         }
         taken.put(assignment.attempt(), new Attempt(assignment));

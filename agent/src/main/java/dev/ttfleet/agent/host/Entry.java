@@ -11,4 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param forgotten an attempt whose result the coordinator has
  */
 public record Entry(
-        @Nullable Holding holds, @Nullable Finished finished, @Nullable String forgotten, @Nullable BoardRecord board) {}
+        @Nullable Holding holds,
+        @Nullable Finished finished,
+        @Nullable String forgotten,
+        @Nullable BoardRecord board) {}

@@ -10,9 +10,9 @@ import dev.ttfleet.common.link.BoardStatus;
 import dev.ttfleet.common.link.FileRead;
 import dev.ttfleet.common.link.HostStatus;
 import dev.ttfleet.common.link.SyncReply;
+import dev.ttfleet.common.link.SyncRequest;
 import dev.ttfleet.common.link.SyncRequest.Finished;
 import dev.ttfleet.common.link.SyncRequest.Holding;
-import dev.ttfleet.common.link.SyncRequest;
 import dev.ttfleet.common.work.Outcome;
 import dev.ttfleet.common.work.Result;
 import java.time.Duration;
@@ -42,7 +42,7 @@ public final class Host {
     private final Journal journal;
     private final Rack rack;
     private final Attempts attempts;
-    private final Drain drain = new Drain();
+
     /** The reads that the coordinator asks for, with the answers that are in. */
     private final Map<String, Optional<FileRead.Answer>> reads = new LinkedHashMap<>();
 
@@ -54,9 +54,11 @@ public final class Host {
     private long answered;
     private List<BoardStatus> boards = List.of();
     private @Nullable String unavailable;
+    private @Nullable Instant drainDeadline;
 
     /** Starts from the journal of the agent's last run. What was running then is lost; what waited is handed back. */
-    public Host(Identity identity, AgentConfig config, List<Entry> remembered, Disk disk, Effects effects, Instant now) {
+    public Host(
+            Identity identity, AgentConfig config, List<Entry> remembered, Disk disk, Effects effects, Instant now) {
         this.identity = identity;
         this.config = config;
         this.effects = effects;
@@ -64,9 +66,15 @@ public final class Host {
         rack = new Rack(config.resets(), journal.boards(), journal, now);
         attempts = new Attempts(journal, rack, effects, config.maxBuilds());
         for (Holding held : journal.holdings()) {
-            journal.finish(held.attempt(), held.running()
-                    ? Result.without(Outcome.LOST, "the agent on " + identity.host() + " died while it ran", now)
-                    : Result.without(Outcome.RETURNED, "the agent on " + identity.host() + " died before it started", now));
+            journal.finish(
+                    held.attempt(),
+                    held.running()
+                            ? Result.without(
+                                    Outcome.LOST, "the agent on " + identity.host() + " died while it ran", now)
+                            : Result.without(
+                                    Outcome.RETURNED,
+                                    "the agent on " + identity.host() + " died before it started",
+                                    now));
         }
     }
 
@@ -79,7 +87,10 @@ public final class Host {
             Result result = finished.result();
             if (weight < REQUEST_WEIGHT) {
                 results.add(finished);
-                weight += 4 + result.runs().size() + result.compiled().binaries().size() + result.compiled().kernels().size();
+                weight += 4
+                        + result.runs().size()
+                        + result.compiled().binaries().size()
+                        + result.compiled().kernels().size();
             } else {
                 queued.add(finished.attempt());
             }
@@ -94,7 +105,10 @@ public final class Host {
                 journal.holdings(),
                 results,
                 queued,
-                orders.entrySet().stream().filter(it -> journal.stored(it.getValue())).map(Map.Entry::getKey).toList(),
+                orders.entrySet().stream()
+                        .filter(it -> journal.stored(it.getValue()))
+                        .map(Map.Entry::getKey)
+                        .toList(),
                 reads.values().stream().flatMap(Optional::stream).toList());
     }
 
@@ -103,11 +117,12 @@ public final class Host {
             return;
         }
         answered = reply.sequence();
-        drain.heardFromCoordinator(now);
+
         reply.start().forEach(assignment -> attempts.take(assignment, now));
         reply.stop().forEach(stop -> attempts.stop(stop, now));
         reply.forget().forEach(journal::forget);
-        Set<String> trees = Stream.concat(reply.keepTrees().stream(), attempts.trees()).collect(Collectors.toSet());
+        Set<String> trees =
+                Stream.concat(reply.keepTrees().stream(), attempts.trees()).collect(Collectors.toSet());
         if (!trees.equals(kept)) {
             kept = trees;
             effects.keep(trees);
@@ -174,23 +189,26 @@ public final class Host {
 
     /** Takes no more work, and kills what still runs after the limit. A reset is never cut short. */
     public void drain(Duration limit, Instant now) {
-        drain.begin(now.plus(limit));
+        if (drainDeadline == null || now.plus(limit).isBefore(drainDeadline)) {
+            drainDeadline = now.plus(limit);
+        }
         tick(now);
     }
 
-    /** Whether a drain is over, so that the agent may exit. */
-    public boolean drained(Instant now) {
-        return drain.begun() && drain.over(attempts.isEmpty() && rack.atRest() && journal.settled(), journal.outboxEmpty(), now);
+    /** Whether a drain is over: nothing runs, and the journal is written. */
+    public boolean drained() {
+        return drainDeadline != null && attempts.isEmpty() && rack.atRest() && journal.settled();
     }
 
     public void tick(Instant now) {
-        String obstacle = drain.begun()
+        boolean overdue = drainDeadline != null && !now.isBefore(drainDeadline);
+        String obstacle = drainDeadline != null
                 ? "the agent is stopping"
                 : journal.trouble().or(effects::unavailable).orElse(null);
-        if (drain.overdue(now)) {
+        if (overdue) {
             attempts.killAll();
         }
-        rack.advance(!drain.overdue(now), now).forEach(effects::recover);
+        rack.advance(!overdue, now).forEach(effects::recover);
         attempts.advance(obstacle, now);
         journal.flush(now);
         List<BoardStatus> statuses = rack.statuses();

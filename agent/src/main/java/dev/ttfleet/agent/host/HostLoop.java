@@ -28,7 +28,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Runs a {@link Host} on one thread, and surveys its boards on another. Any thread may call. */
-public final class HostLoop implements SyncSource {
+public final class HostLoop implements SyncSource, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(HostLoop.class);
     private static final Duration TICK = Duration.ofMillis(100);
     private static final Duration SURVEY = Duration.ofMillis(500);
@@ -37,7 +37,7 @@ public final class HostLoop implements SyncSource {
 
     private final BlockingQueue<BiConsumer<Host, Instant>> events = new LinkedBlockingQueue<>();
     private final CompletableFuture<Void> surveyed = new CompletableFuture<>();
-    private final CompletableFuture<Void> ended = new CompletableFuture<>();
+    private final CompletableFuture<Void> drained = new CompletableFuture<>();
     private final Instant epoch = Instant.now();
     private final long epochNanos = System.nanoTime();
     private final Map<String, BoardStatus> logged = new HashMap<>();
@@ -45,23 +45,28 @@ public final class HostLoop implements SyncSource {
     private final Workers workers;
     private final Host host;
     private List<BoardStatus> loggedBoards = List.of();
+    private volatile boolean closed;
     private volatile Runnable listener = () -> {};
 
     private HostLoop(DataFolder data, AgentConfig config, Hardware hardware, Runner runner) throws IOException {
         var journal = new JournalFile(data.journal());
         List<Entry> remembered = journal.read();
-        remembered.stream().flatMap(entry -> Stream.ofNullable(entry.board())).forEach(board -> hardware.expect(board.card()));
+        remembered.stream()
+                .flatMap(entry -> Stream.ofNullable(entry.board()))
+                .forEach(board -> hardware.expect(board.card()));
         this.hardware = hardware;
         this.workers = new Workers(runner, hardware, journal, events::add, () -> listener.run());
         this.host = new Host(data.identity(), config, remembered, workers, workers, epoch);
     }
 
     /** Starts to use the boards, so an earlier agent's strays must be dead by now. */
-    public static HostLoop start(DataFolder data, AgentConfig config, Hardware hardware, Runner runner) throws IOException {
+    public static HostLoop start(DataFolder data, AgentConfig config, Hardware hardware, Runner runner)
+            throws IOException {
         var loop = new HostLoop(data, config, hardware, runner);
         thread("host", loop::decide).start();
         thread("survey", loop::survey).start();
-        CompletableFuture.delayedExecutor(FIRST_SURVEY.toSeconds(), TimeUnit.SECONDS).execute(() -> loop.surveyed.complete(null));
+        CompletableFuture.delayedExecutor(FIRST_SURVEY.toSeconds(), TimeUnit.SECONDS)
+                .execute(() -> loop.surveyed.complete(null));
         return loop;
     }
 
@@ -78,11 +83,15 @@ public final class HostLoop implements SyncSource {
 
     private void decide() {
         try {
-            while (!host.drained(now())) {
+            while (!closed) {
                 BiConsumer<Host, Instant> event = events.poll(TICK.toMillis(), TimeUnit.MILLISECONDS);
                 try {
-                    Objects.<BiConsumer<Host, Instant>>requireNonNullElse(event, Host::tick).accept(host, now());
+                    Objects.<BiConsumer<Host, Instant>>requireNonNullElse(event, Host::tick)
+                            .accept(host, now());
                     logChanges();
+                    if (host.drained()) {
+                        drained.complete(null);
+                    }
                 } catch (RuntimeException e) {
                     LOG.error("The agent failed to handle an event", e);
                 }
@@ -91,7 +100,7 @@ public final class HostLoop implements SyncSource {
             Thread.currentThread().interrupt();
         } finally {
             workers.close();
-            ended.complete(null);
+            drained.complete(null);
         }
     }
 
@@ -100,7 +109,11 @@ public final class HostLoop implements SyncSource {
             loggedBoards = host.boards();
             for (BoardStatus status : loggedBoards) {
                 if (!status.equals(logged.put(status.board().id(), status))) {
-                    LOG.info("Board {} ({}) is {}{}", status.board().id(), status.board().type(), Json.word(status.health()),
+                    LOG.info(
+                            "Board {} ({}) is {}{}",
+                            status.board().id(),
+                            status.board().type(),
+                            Json.word(status.health()),
                             status.reason() == null ? "" : ": " + status.reason());
                 }
             }
@@ -108,7 +121,7 @@ public final class HostLoop implements SyncSource {
     }
 
     private void survey() {
-        while (!ended.isDone()) {
+        while (!closed) {
             try {
                 Survey survey = hardware.survey(now());
                 events.add((it, now) -> it.sighted(survey, now));
@@ -154,9 +167,14 @@ public final class HostLoop implements SyncSource {
         this.listener = listener;
     }
 
-    /** See {@link Host#drain}. The future completes when the loop has ended. */
+    /** See {@link Host#drain}. The loop goes on answering the link until it is closed. */
     public CompletableFuture<Void> drain(Duration limit) {
         events.add((it, now) -> it.drain(limit, now));
-        return ended.copy();
+        return drained.copy();
+    }
+
+    @Override
+    public void close() {
+        closed = true;
     }
 }

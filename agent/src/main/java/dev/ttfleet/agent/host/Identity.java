@@ -1,7 +1,5 @@
 package dev.ttfleet.agent.host;
 
-
-
 /**
  * Who an agent is; see {@link dev.ttfleet.common.link.SyncRequest}.
  *

@@ -41,6 +41,7 @@ final class Journal implements Ledger {
     private int appended;
     /** The file may end in a torn entry, at start and after a failure, and nothing may follow one. */
     private boolean rewrite = true;
+
     private @Nullable String trouble;
     private Instant retryAt = Instant.EPOCH;
 
@@ -157,7 +158,10 @@ final class Journal implements Ledger {
      * the only one that they can reach.
      */
     List<Finished> offerable() {
-        return outbox.values().stream().takeWhile(this::offerable).map(Kept::finished).toList();
+        return outbox.values().stream()
+                .takeWhile(this::offerable)
+                .map(Kept::finished)
+                .toList();
     }
 
     private boolean offerable(Kept kept) {
@@ -166,7 +170,10 @@ final class Journal implements Ledger {
 
     /** The attempts whose results are still on their way to the disk. */
     List<String> landing() {
-        return outbox.values().stream().dropWhile(this::offerable).map(kept -> kept.finished().attempt()).toList();
+        return outbox.values().stream()
+                .dropWhile(this::offerable)
+                .map(kept -> kept.finished().attempt())
+                .toList();
     }
 
     /** Whether the write under way holds a result. */

@@ -16,7 +16,12 @@ final class TreeFiles {
 
     static FileRead.Answer read(FileRead read) {
         try {
-            return new FileRead.Answer(read.id(), content(read).map(java.util.Base64.getEncoder()::encodeToString).orElse(null), null);
+            return new FileRead.Answer(
+                    read.id(),
+                    content(read)
+                            .map(java.util.Base64.getEncoder()::encodeToString)
+                            .orElse(null),
+                    null);
         } catch (Refusal e) {
             return new FileRead.Answer(read.id(), null, e.getMessage());
         } catch (IOException | InvalidPathException e) {

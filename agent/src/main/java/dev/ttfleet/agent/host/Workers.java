@@ -43,7 +43,12 @@ final class Workers implements Effects, Disk {
     private final ExecutorService threads = Executors.newCachedThreadPool(task -> HostLoop.thread("worker", task));
     private final ExecutorService disk = Executors.newSingleThreadExecutor(task -> HostLoop.thread("journal", task));
 
-    Workers(Runner runner, Hardware hardware, JournalFile journal, Consumer<BiConsumer<Host, Instant>> post, Runnable news) {
+    Workers(
+            Runner runner,
+            Hardware hardware,
+            JournalFile journal,
+            Consumer<BiConsumer<Host, Instant>> post,
+            Runnable news) {
         this.runner = runner;
         this.hardware = hardware;
         this.journal = journal;
@@ -90,14 +95,19 @@ final class Workers implements Effects, Disk {
     public void recover(Recovery recovery) {
         work(
                 () -> hardware.recover(recovery),
-                why -> Recovery.Report.done(recovery.members().stream().collect(Collectors.toMap(
-                        member -> member.card().id(), member -> new Recovery.Failure(BoardRecord.Cause.WEDGED, why, false)))),
+                why -> Recovery.Report.done(recovery.members().stream()
+                        .collect(Collectors.toMap(
+                                member -> member.card().id(),
+                                member -> new Recovery.Failure(BoardRecord.Cause.WEDGED, why, false)))),
                 report -> (host, now) -> host.recovered(recovery, report, now));
     }
 
     @Override
     public void read(FileRead read) {
-        work(() -> TreeFiles.read(read), why -> new FileRead.Answer(read.id(), null, why), answer -> (host, now) -> host.answered(answer));
+        work(
+                () -> TreeFiles.read(read),
+                why -> new FileRead.Answer(read.id(), null, why),
+                answer -> (host, now) -> host.answered(answer));
     }
 
     /** Whatever goes wrong, the host must hear of an end, or a board would stay taken for ever. */
