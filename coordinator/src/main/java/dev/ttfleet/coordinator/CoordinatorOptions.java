@@ -1,6 +1,8 @@
 package dev.ttfleet.coordinator;
 
 import dev.ttfleet.common.yaml.BadInputException;
+import dev.ttfleet.coordinator.access.Listening;
+import dev.ttfleet.coordinator.store.Retention;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.stream.IntStream;
@@ -44,6 +46,16 @@ public record CoordinatorOptions(
     /** On 127.0.0.1 and free ports, for a coordinator inside another command. */
     public static CoordinatorOptions local(Path data) {
         return new CoordinatorOptions(data, "127.0.0.1", 0, 0, 0, null, null, null, null, null);
+    }
+
+    Listening listening() {
+        return new Listening(host, advertise, clusterPort, busPort, tlsCert, tlsKey);
+    }
+
+    Retention retention() {
+        return new Retention(
+                keepJobs == null ? Retention.DEFAULT.keepJobs() : keepJobs,
+                logBytes == null ? Retention.DEFAULT.logBytes() : logBytes);
     }
 
     private static void checkPort(String flag, int port) {

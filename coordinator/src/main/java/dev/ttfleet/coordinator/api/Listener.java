@@ -11,6 +11,7 @@ import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.net.KeyCertOptions;
 import java.io.IOException;
+import java.net.SocketException;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletionException;
@@ -65,10 +66,11 @@ final class Listener implements AutoCloseable {
                     .actualPort();
         } catch (CompletionException e) {
             Throwable cause = Objects.requireNonNullElse(e.getCause(), e);
+            String advice = tls == null || cause instanceof SocketException
+                    ? "choose another --port or --host"
+                    : "check --tls-cert and --tls-key";
             throw new IOException(
-                    "cannot listen on " + host + ":" + port + ": " + cause.getMessage()
-                            + "; choose another --port or --host",
-                    e);
+                    "cannot listen on " + host + ":" + port + ": " + cause.getMessage() + "; " + advice, e);
         }
     }
 

@@ -1,0 +1,85 @@
+package dev.ttfleet.coordinator;
+
+import dev.ttfleet.coordinator.access.Access;
+import dev.ttfleet.coordinator.api.Api;
+import dev.ttfleet.coordinator.engine.Desk;
+import dev.ttfleet.coordinator.engine.Engine;
+import dev.ttfleet.coordinator.job.JobKinds;
+import dev.ttfleet.coordinator.link.Hub;
+import dev.ttfleet.coordinator.source.GitSources;
+import dev.ttfleet.coordinator.store.StoreException;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.concurrent.CompletableFuture;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A running coordinator. Its parts stop in the reverse of the order in which they started. */
+public final class Coordinator implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Coordinator.class);
+
+    private final Deque<AutoCloseable> parts = new ArrayDeque<>();
+    private String url = "";
+
+    private Coordinator() {}
+
+    /**
+     * Returns once it serves users and agents. The HTTP port opens last, so that an answer from it means ready.
+     *
+     * @throws IOException with a message for the operator; nothing is left running
+     */
+    public static Coordinator start(CoordinatorOptions options) throws IOException {
+        var coordinator = new Coordinator();
+        try {
+            coordinator.assemble(options);
+            return coordinator;
+        } catch (StoreException e) {
+            coordinator.close();
+            throw new IOException(e.getMessage(), e);
+        } catch (IOException | RuntimeException e) {
+            coordinator.close();
+            throw e;
+        }
+    }
+
+    private void assemble(CoordinatorOptions options) throws IOException {
+        Path data = options.data();
+        own(DataLock.take(data));
+        Access access = own(Access.open(data, options.listening()));
+        // The engine reads through the sources, which read the hosts' trees through the engine.
+        var desk = new CompletableFuture<Desk>();
+        GitSources sources = own(GitSources.open(
+                data.resolve("mirrors"), (root, path) -> desk.thenCompose(it -> it.readOnHost(root, path))));
+        JobKinds kinds = Kinds.all();
+        Engine engine = own(Engine.start(data, kinds, sources, options.retention()));
+        desk.complete(engine);
+        Hub hub = own(Hub.start(data, access, engine::sync));
+        url = own(new Api(access, hub, engine, kinds, sources, data.resolve("logs")))
+                .listen(options.port());
+    }
+
+    private <T extends AutoCloseable> T own(T part) {
+        parts.push(part);
+        return part;
+    }
+
+    /** Where clients and agents reach it, with no closing slash. */
+    public String url() {
+        return url;
+    }
+
+    /** Safe to repeat. Agents keep what they hold until it is back. */
+    @Override
+    public synchronized void close() {
+        while (!parts.isEmpty()) {
+            AutoCloseable part = parts.pop();
+            try {
+                part.close();
+            } catch (Exception e) {
+                LOG.warn("{} did not stop cleanly", part.getClass().getSimpleName(), e);
+            }
+        }
+    }
+}

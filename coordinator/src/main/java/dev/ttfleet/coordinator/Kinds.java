@@ -1,0 +1,15 @@
+package dev.ttfleet.coordinator;
+
+import dev.ttfleet.coordinator.job.JobKind;
+import dev.ttfleet.coordinator.job.JobKinds;
+import java.util.ArrayList;
+
+/** The kinds of job that ttfleet runs. A new kind is one line here. */
+public final class Kinds {
+    private Kinds() {}
+
+    public static JobKinds all() {
+        var kinds = new ArrayList<JobKind<?>>();
+        return new JobKinds(kinds);
+    }
+}

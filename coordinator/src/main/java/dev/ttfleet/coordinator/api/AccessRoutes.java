@@ -1,0 +1,58 @@
+package dev.ttfleet.coordinator.api;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import dev.ttfleet.common.api.Role;
+import dev.ttfleet.common.json.Json;
+import dev.ttfleet.common.link.Enrolment;
+import dev.ttfleet.common.yaml.Value;
+import dev.ttfleet.common.yaml.Yaml;
+import dev.ttfleet.coordinator.access.Caller;
+import dev.ttfleet.coordinator.access.Tokens;
+import dev.ttfleet.coordinator.api.Routes.Lane;
+import dev.ttfleet.coordinator.link.Hub;
+import java.io.IOException;
+
+/** Who gets in: tokens, and agents' enrolment. */
+final class AccessRoutes {
+    private final Tokens tokens;
+    private final Hub hub;
+
+    AccessRoutes(Tokens tokens, Hub hub) {
+        this.tokens = tokens;
+        this.hub = hub;
+    }
+
+    void addTo(Routes routes) {
+        routes.get("/tokens", Role.ADMIN, Lane.QUICK, (request, caller) -> Reply.json(200, tokens.list()));
+        routes.post("/tokens", Role.ADMIN, Lane.QUICK, this::create);
+        routes.delete(
+                "/tokens/:name", Role.ADMIN, (request, caller) -> Reply.json(200, tokens.revoke(request.path("name"))));
+        routes.post("/agent/enrol", Role.AGENT, Lane.QUICK, this::enrol);
+    }
+
+    private Reply create(Request request, Caller caller) {
+        Value body = Yaml.read(request.body(Yaml.MAX_BYTES), "token").only("name", "role");
+        try {
+            return Reply.json(
+                    201,
+                    tokens.create(
+                            body.required("name").text(), body.required("role").choice(Role.class)));
+        } catch (IllegalArgumentException e) {
+            throw new HttpError(400, String.valueOf(e.getMessage()));
+        }
+    }
+
+    private Reply enrol(Request request, Caller caller) throws IOException {
+        try {
+            Enrolment enrolment = Json.mapper().readValue(request.body(Yaml.MAX_BYTES), Enrolment.class);
+            if (enrolment == null) {
+                throw new HttpError(400, "the body is not an enrolment");
+            }
+            return Reply.json(200, hub.enrol(caller, enrolment));
+        } catch (JsonProcessingException e) {
+            throw new HttpError(400, "the body is not an enrolment: " + e.getOriginalMessage());
+        } catch (IllegalArgumentException e) {
+            throw new HttpError(400, String.valueOf(e.getMessage()));
+        }
+    }
+}

@@ -1,0 +1,49 @@
+package dev.ttfleet.coordinator.api;
+
+import dev.ttfleet.common.cluster.Addresses;
+import dev.ttfleet.coordinator.access.Access;
+import dev.ttfleet.coordinator.access.Listening;
+import dev.ttfleet.coordinator.engine.Desk;
+import dev.ttfleet.coordinator.job.JobKinds;
+import dev.ttfleet.coordinator.link.Hub;
+import dev.ttfleet.coordinator.source.GitSources;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.nio.file.Path;
+
+/** All the routes, behind one port. */
+public final class Api implements AutoCloseable {
+    private final Access access;
+    private final Listener listener;
+
+    /** Opens no port yet. {@code logs} is the folder that the hub writes to. */
+    public Api(Access access, Hub hub, Desk desk, JobKinds kinds, GitSources sources, Path logs) {
+        this.access = access;
+        this.listener = new Listener(access.tokens()::check);
+        new JobRoutes(desk, kinds, sources).addTo(listener.routes());
+        new BoardRoutes(desk).addTo(listener.routes());
+        new LogRoutes(desk, logs).addTo(listener.routes());
+        new GitRoutes(sources).addTo(listener.routes());
+        new AccessRoutes(access.tokens(), hub).addTo(listener.routes());
+    }
+
+    /** Opens a port, any free one for 0, and returns the URL to give to clients and agents. */
+    public String listen(int port) throws IOException {
+        Listening listening = access.listening();
+        InetAddress address = InetAddress.getByName(listening.host());
+        int opened =
+                listener.listen(address.getHostAddress(), port, access.https().orElse(null));
+        String host = listening.host();
+        if (!address.isLoopbackAddress() && listening.advertise() != null) {
+            host = listening.advertise();
+        } else if (address.isAnyLocalAddress()) {
+            host = listening.advertised();
+        }
+        return (listening.https() ? "https://" : "http://") + Addresses.bracketed(host) + ":" + opened;
+    }
+
+    @Override
+    public void close() {
+        listener.close();
+    }
+}
