@@ -1,0 +1,203 @@
+package dev.ttfleet.coordinator.sweep;
+
+import dev.ttfleet.common.json.Json;
+import dev.ttfleet.common.work.Checkout;
+import dev.ttfleet.common.work.Tree;
+import dev.ttfleet.common.work.Trial;
+import dev.ttfleet.common.yaml.Value;
+import dev.ttfleet.coordinator.job.JobSpec;
+import dev.ttfleet.coordinator.job.SourceException;
+import dev.ttfleet.coordinator.job.Sources;
+import dev.ttfleet.coordinator.sweep.plan.AutoHooks;
+import dev.ttfleet.coordinator.sweep.plan.Counts;
+import dev.ttfleet.coordinator.sweep.plan.Escalation;
+import dev.ttfleet.coordinator.sweep.plan.Escalations;
+import dev.ttfleet.coordinator.sweep.plan.NamedDelay;
+import dev.ttfleet.coordinator.sweep.plan.SweepPlan;
+import dev.ttfleet.coordinator.sweep.plan.Version;
+import dev.ttfleet.coordinator.sweep.sites.Core;
+import dev.ttfleet.coordinator.sweep.sites.SiteFinder;
+import dev.ttfleet.coordinator.sweep.sites.SiteOptions;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a job file's {@code sweep} section into a plan. */
+final class SectionReader {
+    static final int MOST_POINTS = 2_000_000;
+
+    private static final int MOST_PAIRS = 100_000;
+    private static final int MOST_CORES = 256;
+    private static final int DEFAULT_MAX_HANGS = 8;
+    private static final List<Integer> DEFAULT_COUNTS =
+            IntStream.rangeClosed(1, 100).boxed().toList();
+    private static final List<String> KEYS = List.of(
+            "counts",
+            "max_hangs",
+            "hooks",
+            "actors",
+            "escalate",
+            "max_pairs",
+            "cores",
+            "stop",
+            "fast_dispatch_control",
+            "refs");
+
+    private enum HookMode {
+        AUTO,
+        MANUAL
+    }
+
+    private enum Stop {
+        NEVER,
+        FIRST_FINDING
+    }
+
+    private final JobSpec spec;
+    private final Value section;
+    private final Sources sources;
+
+    SectionReader(JobSpec spec, Value section, Sources sources) {
+        this.spec = spec;
+        this.section = section.only(
+                Stream.concat(KEYS.stream(), SiteOptions.KEYS.stream()).toArray(String[]::new));
+        this.sources = sources;
+    }
+
+    SweepPlan plan() {
+        List<Integer> counts = section.optional("counts").map(Counts::read).orElse(DEFAULT_COUNTS);
+        int maxHangs = section.optional("max_hangs")
+                .map(it -> it.integer(1, Counts.LARGEST))
+                .orElse(DEFAULT_MAX_HANGS);
+        boolean stop =
+                section.optional("stop").map(it -> it.choice(Stop.class)).orElse(Stop.NEVER) == Stop.FIRST_FINDING;
+        List<Version> versions = versions();
+        var plan = new SweepPlan(
+                spec.name(),
+                versions,
+                spec.trial(),
+                spec.needs(),
+                counts,
+                maxHangs,
+                escalations(section, "escalate", versions, Escalations.NONE),
+                stop,
+                fastDispatchControl());
+        if (plan.points() > MOST_POINTS) {
+            throw section.optional("counts")
+                    .orElse(section)
+                    .refuse("makes " + plan.points() + " points, and a sweep may have " + MOST_POINTS
+                            + "; sweep fewer counts or positions");
+        }
+        return plan;
+    }
+
+    private boolean fastDispatchControl() {
+        boolean wanted =
+                section.optional("fast_dispatch_control").map(Value::flag).orElse(false);
+        if (wanted && spec.trial().dispatch() == Trial.Dispatch.FAST) {
+            throw section.required("fast_dispatch_control")
+                    .refuse("compares with slow dispatch, but test.dispatch is fast; remove one of them");
+        }
+        return wanted;
+    }
+
+    private List<Version> versions() {
+        Optional<Value> refs = section.optional("refs");
+        if (refs.isEmpty()) {
+            return List.of(version(null, spec.tree()));
+        }
+        Checkout checkout = spec.tree().source().checkout();
+        List<String> names = refs.get().list().stream().map(Value::text).toList();
+        if (checkout == null) {
+            throw refs.get().refuse("needs source.repo; a tree on the hosts has no refs");
+        }
+        if (names.size() != 2 || NamedDelay.safe(names.get(0)).equals(NamedDelay.safe(names.get(1)))) {
+            throw refs.get().refuse("must name two different refs: the old one that fails, and then the fix");
+        }
+        var versions = new ArrayList<Version>();
+        for (Value ref : refs.get().list()) {
+            versions.add(version(
+                    ref.text(),
+                    new Tree(
+                            spec.tree().source().at(freeze(checkout, ref)),
+                            spec.tree().build())));
+        }
+        return versions;
+    }
+
+    private Checkout freeze(Checkout sibling, Value ref) {
+        try {
+            return sources.freeze(sibling, ref.text());
+        } catch (SourceException e) {
+            throw ref.refuse("cannot be used: " + e.getMessage());
+        }
+    }
+
+    private Version version(@Nullable String ref, Tree tree) {
+        Function<String, Optional<byte[]>> files = path -> sources.read(tree.source(), path);
+        var actors = new ActorsReader(section.required("actors"));
+        if (section.optional("hooks").map(it -> it.choice(HookMode.class)).orElse(HookMode.AUTO) == HookMode.MANUAL) {
+            for (String key : SiteOptions.KEYS) {
+                if (!key.equals("include_dirs") && section.optional(key).isPresent()) {
+                    throw section.required(key)
+                            .refuse("applies only to hooks: auto; hand-placed hooks are run as they are written");
+                }
+            }
+            return new Version(ref, tree, actors.manualHooks(files), null);
+        }
+        SiteOptions options = SiteOptions.read(section);
+        var hooks = new AutoHooks(options, SiteFinder.scan(actors.kernels(files), options, files));
+        if (hooks.delays().isEmpty()) {
+            throw section.optional("sites").orElse(section).refuse("leaves no site to sweep; ttfleet sites lists them");
+        }
+        return new Version(ref, tree, null, hooks);
+    }
+
+    /**
+     * Reads the steps under one key, with {@code max_pairs} and {@code cores} beside it.
+     *
+     * @param earlier gives what the section leaves out
+     */
+    static Escalations escalations(Value section, String key, List<Version> versions, Escalations earlier) {
+        var steps = new LinkedHashSet<Escalation>();
+        for (Value item : section.optional(key).map(Value::list).orElse(List.of())) {
+            Escalation step = item.choice(Escalation.class);
+            for (Version version : versions) {
+                step.obstacleIn(version).ifPresent(obstacle -> {
+                    throw item.refuse("is " + Json.word(step) + ", which " + obstacle);
+                });
+            }
+            steps.add(step);
+        }
+        return new Escalations(
+                List.copyOf(steps),
+                0,
+                section.optional("max_pairs")
+                        .map(it -> it.integer(1, MOST_PAIRS))
+                        .orElse(earlier.pairBudget()),
+                section.optional("cores").map(SectionReader::cores).orElse(earlier.cores()),
+                null);
+    }
+
+    private static List<Core> cores(Value list) {
+        List<Core> cores =
+                list.list().stream().map(SectionReader::core).distinct().toList();
+        if (cores.isEmpty() || cores.size() > MOST_CORES) {
+            throw list.refuse("must list from 1 to " + MOST_CORES + " cores, as in [{x: 1, y: 0}]");
+        }
+        return cores;
+    }
+
+    private static Core core(Value core) {
+        if (!core.isMap()) {
+            throw core.refuse("must be a core's logical coordinates, as in {x: 1, y: 0}");
+        }
+        core.only("x", "y");
+        return new Core(core.required("x").integer(0, 255), core.required("y").integer(0, 255));
+    }
+}

@@ -1,0 +1,37 @@
+package dev.ttfleet.coordinator.sweep.plan;
+
+import dev.ttfleet.coordinator.sweep.sites.ActorSites;
+import java.util.List;
+import java.util.Optional;
+
+/** A wider search, for when one actor's NOPs reproduce nothing. */
+public enum Escalation {
+    /** Delays of 100 to 10,000 cycles. */
+    COARSE,
+    /** Two actors at once. */
+    PAIRS,
+    /** One core alone. */
+    CORES;
+
+    /** Why it cannot be tried on a version, as the end of a sentence that starts with its name. */
+    public Optional<String> obstacleIn(Version version) {
+        Instrumentation hooks = version.hooks();
+        AutoHooks auto = version.auto();
+        List<Actor> actors = hooks.actors();
+        if (this == CORES && auto == null) {
+            return Optional.of("needs hooks: auto, since hand-placed hooks cannot be confined to one core");
+        }
+        if (this == CORES && auto != null && auto.scanned().stream().anyMatch(ActorSites::llkTest)) {
+            return Optional.of("does not apply to a tt-llk test, where the host picks the one core");
+        }
+        if (this == PAIRS
+                && !actors.isEmpty()
+                && actors.stream()
+                        .noneMatch(one ->
+                                actors.stream().anyMatch(other -> !one.equals(other) && hooks.combine(one, other)))) {
+            return Optional.of(
+                    "needs two actors that can be delayed at once; with hooks: manual, the threads of one compute kernel share one NOP_COUNT");
+        }
+        return Optional.empty();
+    }
+}

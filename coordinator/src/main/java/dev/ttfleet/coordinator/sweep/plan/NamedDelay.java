@@ -1,0 +1,75 @@
+package dev.ttfleet.coordinator.sweep.plan;
+
+import dev.ttfleet.common.json.Json;
+import dev.ttfleet.coordinator.sweep.sites.Core;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One delay in one actor, in the words of a report.
+ *
+ * @param filler null unless the job sweeps fillers
+ * @param placement null unless the job sweeps placements
+ * @param unit null for NOPs in a job's own counts
+ * @param core null for every core
+ */
+public record NamedDelay(
+        String actor,
+        String position,
+        int count,
+        @Nullable String filler,
+        @Nullable String placement,
+        @Nullable Measure unit,
+        @Nullable Core core) {
+    private static final Pattern UNSAFE_IN_A_SHELL = Pattern.compile("[^\\p{L}\\p{N}_.:=-]+");
+
+    /** What a count counts. */
+    public enum Measure {
+        NOPS,
+        CYCLES
+    }
+
+    public static NamedDelay at(String actor, String position) {
+        return new NamedDelay(actor, position, 0, null, null, null, null);
+    }
+
+    public NamedDelay times(int otherCount) {
+        return new NamedDelay(actor, position, otherCount, filler, placement, unit, core);
+    }
+
+    NamedDelay in(Measure measure) {
+        return new NamedDelay(
+                actor, position, count, measure == Measure.CYCLES ? null : filler, placement, measure, core);
+    }
+
+    NamedDelay on(Core chosen) {
+        return new NamedDelay(actor, position, count, filler, placement, unit, chosen);
+    }
+
+    /** Everything but the count, as a part of a point's id: {@code math:start:risc_nop}. */
+    public String name() {
+        return Stream.concat(Stream.of(actor, position), details().stream())
+                .map(NamedDelay::safe)
+                .collect(Collectors.joining(":"));
+    }
+
+    /** The optional axes that apply, a word each. */
+    public List<String> details() {
+        return Stream.of(
+                        filler,
+                        placement,
+                        unit == null ? null : Json.word(unit),
+                        core == null ? null : "core" + core.x() + "." + core.y())
+                .filter(Objects::nonNull)
+                .toList();
+    }
+
+    /** A user's name as it stands in an id, where it needs no quoting in a shell. */
+    public static String safe(String name) {
+        return UNSAFE_IN_A_SHELL.matcher(name).replaceAll("_");
+    }
+}

@@ -1,0 +1,135 @@
+package dev.ttfleet.coordinator.sweep.report;
+
+import dev.ttfleet.common.json.Json;
+import dev.ttfleet.common.text.Markdown;
+import dev.ttfleet.coordinator.sweep.odds.Rate;
+import dev.ttfleet.coordinator.sweep.odds.Symptom;
+import dev.ttfleet.coordinator.sweep.odds.Tally;
+import dev.ttfleet.coordinator.sweep.plan.Actor;
+import dev.ttfleet.coordinator.sweep.plan.Counts;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The middle of the Markdown report: for each actor, what each position's counts did. */
+final class ActorsSection {
+    private static final int MOST_ROWS = 60;
+    private static final int MOST_COUNTS_NAMED = 24;
+
+    private final SweepView sweep;
+    private final Markdown page;
+    private final Map<List<String>, Tally> baselines = new HashMap<>();
+
+    ActorsSection(SweepView sweep, Markdown page) {
+        this.sweep = sweep;
+        this.page = page;
+        sweep.controls().stream()
+                .filter(it -> it.kind() == ControlView.Kind.BASELINE)
+                .forEach(it -> baselines.put(key(it.ref(), it.board()), it.tally()));
+    }
+
+    private static List<String> key(@Nullable String ref, @Nullable String board) {
+        return List.of(Objects.toString(ref, ""), Objects.toString(board, ""));
+    }
+
+    void write() {
+        page.heading(2, "Actors");
+        page.paragraph("These are first measurements: a failure here is a finding only if it is listed as one. "
+                + CountMap.LEGEND);
+        for (Actor actor : sweep.actors()) {
+            List<LaneView> lanes = sweep.lanesOf(actor);
+            page.heading(3, actor.name() + ": " + sweep.statusOf(actor));
+            page.paragraph(actor.file() + ": " + (lanes.isEmpty() ? "no sites" : new Census(lanes).text()) + ".");
+            // Pairs come in hundreds of series with a point or two each.
+            List<LaneView> listed = lanes.stream()
+                    .filter(it -> it.series().with() == null || failed(it))
+                    .toList();
+            List<LaneView> shown = listed.size() <= MOST_ROWS
+                    ? listed
+                    : listed.stream()
+                            .sorted(Comparator.comparing(
+                                            (LaneView it) -> it.findings().isEmpty())
+                                    .thenComparing(it -> !failed(it)))
+                            .limit(MOST_ROWS)
+                            .toList();
+            if (!shown.isEmpty()) {
+                page.table(
+                        List.of(
+                                "Position",
+                                "Points",
+                                "Counts that fail most",
+                                "Rate",
+                                "Baseline",
+                                "Kind",
+                                "Counts that hang"),
+                        shown.stream().map(this::row).toList());
+                map(shown);
+            }
+            if (shown.size() < lanes.size()) {
+                page.paragraph((lanes.size() - shown.size()) + " more series are in the JSON and CSV reports.");
+            }
+        }
+    }
+
+    private void map(List<LaneView> lanes) {
+        List<LaneView> fine = lanes.stream()
+                .filter(it -> it.series().counts().equals(sweep.plan().counts()) && !it.dead())
+                .toList();
+        if (!fine.isEmpty()) {
+            page.code("text", new CountMap(sweep.plan().counts()).draw(fine, this::label));
+        }
+    }
+
+    private static boolean failed(LaneView lane) {
+        return lane.measurements().stream().anyMatch(it -> it.tally().failures() > 0);
+    }
+
+    private String label(LaneView lane) {
+        return lane.series().place() + (sweep.severalArchs() ? " on " + lane.arch() : "");
+    }
+
+    private static double wrong(Measurement measurement) {
+        Tally tally = measurement.tally();
+        return new Rate(tally.failures() - tally.hangs(), tally.runs()).value();
+    }
+
+    private List<String> row(LaneView lane) {
+        String points = lane.dead() ? "dead: compiled out" : new Census(List.of(lane)).text();
+        String hangs = some(lane.countsWhere(it -> it.tally().hangs() > 0));
+        Measurement worst = lane.measurements().stream()
+                .max(Comparator.comparingDouble(ActorsSection::wrong))
+                .orElseThrow();
+        if (wrong(worst) == 0) {
+            return List.of(label(lane), points, "", "", "", hangs.isEmpty() ? "" : "hang", hangs);
+        }
+        Tally tally = worst.tally();
+        Tally baseline = baselines.getOrDefault(key(lane.series().ref(), worst.board()), Tally.NONE);
+        String kinds = Stream.of(Symptom.values())
+                .filter(kind ->
+                        kind != Symptom.MASKING && lane.measurements().stream().anyMatch(it -> kind.in(it.tally()) > 0))
+                .map(Json::word)
+                .collect(Collectors.joining(", "));
+        return List.of(
+                label(lane),
+                points,
+                some(lane.countsWhere(it -> wrong(it) >= wrong(worst))),
+                new Rate(tally.failures() - tally.hangs(), tally.runs()).fraction(),
+                new Rate(baseline.failures() - baseline.hangs(), baseline.runs()).fraction(),
+                kinds,
+                hangs);
+    }
+
+    private static String some(List<Integer> counts) {
+        String all = Counts.write(counts);
+        boolean crowded = all.chars().filter(it -> it == ',').count() >= MOST_COUNTS_NAMED;
+        return crowded
+                ? Counts.write(counts.subList(0, MOST_COUNTS_NAMED)) + " and " + (counts.size() - MOST_COUNTS_NAMED)
+                        + " more"
+                : all;
+    }
+}

@@ -1,0 +1,98 @@
+package dev.ttfleet.coordinator.sweep.report;
+
+import dev.ttfleet.common.json.Json;
+import dev.ttfleet.common.text.Csv;
+import dev.ttfleet.coordinator.sweep.odds.Tally;
+import dev.ttfleet.coordinator.sweep.plan.NamedDelay;
+import dev.ttfleet.coordinator.sweep.plan.Series;
+import java.io.IOException;
+import java.io.Writer;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The points, a row each. */
+final class CsvReport {
+    private static final List<String> COLUMNS = List.of(
+            "id",
+            "actor",
+            "position",
+            "count",
+            "status",
+            "runs",
+            "mismatches",
+            "nans",
+            "hangs",
+            "errors",
+            "board",
+            "finding",
+            "reason",
+            "arch",
+            "ref",
+            "filler",
+            "placement",
+            "unit",
+            "core",
+            "with",
+            "injection",
+            "jit_cache",
+            "simulated");
+
+    private final SweepView sweep;
+    private final String simulated;
+
+    CsvReport(SweepView sweep) {
+        this.sweep = sweep;
+        this.simulated = String.valueOf(sweep.simulated());
+    }
+
+    void write(Writer out) throws IOException {
+        out.write(Csv.row(COLUMNS));
+        for (LaneView lane : sweep.lanes()) {
+            var findings = new HashMap<Integer, String>();
+            lane.findings()
+                    .forEach(finding -> finding.counts()
+                            .forEach(count -> findings.merge(
+                                    count, Json.word(finding.kind()), (one, other) -> one + " " + other)));
+            for (int index = 0; index < lane.measurements().size(); index++) {
+                int count = lane.series().counts().get(index);
+                out.write(Csv.row(cells(lane, count, lane.measurements().get(index), findings.get(count))));
+            }
+        }
+    }
+
+    private List<String> cells(LaneView lane, int count, Measurement measurement, @Nullable String finding) {
+        Series series = lane.series();
+        NamedDelay delay = series.delay();
+        NamedDelay with = series.with();
+        Tally tally = measurement.tally();
+        return Stream.<@Nullable Object>of(
+                        sweep.id(series, count, lane.arch()),
+                        delay.actor(),
+                        delay.position(),
+                        count,
+                        measurement.status(),
+                        tally.runs(),
+                        tally.mismatches(),
+                        tally.nans(),
+                        tally.hangs(),
+                        tally.errors(),
+                        measurement.board(),
+                        finding,
+                        measurement.reason(),
+                        lane.arch(),
+                        series.ref(),
+                        delay.filler(),
+                        delay.placement(),
+                        delay.unit(),
+                        delay.core(),
+                        with == null ? null : with.name() + ":" + with.count(),
+                        measurement.injection(),
+                        measurement.cacheLine(),
+                        simulated)
+                .map(cell -> cell instanceof Enum<?> constant ? Json.word(constant) : Objects.toString(cell, ""))
+                .toList();
+    }
+}

@@ -1,0 +1,152 @@
+package dev.ttfleet.coordinator.sweep.report;
+
+import dev.ttfleet.coordinator.sweep.odds.Rate;
+import dev.ttfleet.coordinator.sweep.odds.Tally;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/** What a reader must know beside the findings, in plain sentences. */
+final class Notes {
+    private static final double FAST_ONLY_BELOW = 0.01;
+    private static final int MOST_NAMED = 8;
+
+    private final SweepView sweep;
+    private final Census census;
+
+    Notes(SweepView sweep, Census census) {
+        this.sweep = sweep;
+        this.census = census;
+    }
+
+    List<String> all() {
+        var notes = new ArrayList<String>();
+        baselines(notes);
+        fastDispatchOnly().ifPresent(notes::add);
+        guards(notes);
+        unconfirmed(notes);
+        injection(notes);
+        return notes;
+    }
+
+    private List<ControlView> controls(ControlView.Kind kind) {
+        return sweep.controls().stream().filter(it -> it.kind() == kind).toList();
+    }
+
+    /** One control of this kind for each ref and architecture. */
+    private Collection<ControlView> groups(ControlView.Kind kind) {
+        var groups = new LinkedHashMap<String, ControlView>();
+        controls(kind).forEach(it -> groups.putIfAbsent(it.id() + "/" + it.arch(), it));
+        return groups.values();
+    }
+
+    private static String where(ControlView control) {
+        return control.arch() + (control.ref() == null ? "" : " at " + control.ref());
+    }
+
+    private static Rate failures(Tally tally) {
+        return new Rate(tally.failures(), tally.runs());
+    }
+
+    private void baselines(List<String> notes) {
+        for (ControlView group : groups(ControlView.Kind.BASELINE)) {
+            Tally total = sweep.total(ControlView.Kind.BASELINE, group.ref(), group.arch());
+            if (total.failures() > 0) {
+                notes.add((total.failures() == total.runs() ? "The baseline always fails" : "The baseline is flaky")
+                        + " on " + where(group) + ": with no delay "
+                        + failures(total).withInterval()
+                        + " of runs failed. A point counts only where it differs from its own board's baseline.");
+            }
+        }
+        for (ControlView control : controls(ControlView.Kind.BASELINE)) {
+            if (control.sick()) {
+                notes.add("Board " + control.board() + " looks sick: with no delay it failed "
+                        + failures(control.tally()).withInterval() + ", and the other boards "
+                        + failures(sweep.total(control.kind(), control.ref(), control.arch()))
+                                .fraction() + ". That is no race. It was given no more points.");
+            } else if (control.tally().runs() == 0 && census.done() > 0) {
+                notes.add("Board " + control.board() + " has no valid baseline: " + control.reason());
+            }
+        }
+    }
+
+    Optional<String> fastDispatchOnly() {
+        for (ControlView group : groups(ControlView.Kind.FAST_DISPATCH)) {
+            Rate fast = failures(sweep.total(group.kind(), group.ref(), group.arch()));
+            Rate slow = failures(sweep.total(ControlView.Kind.BASELINE, group.ref(), group.arch()));
+            if (fast.chanceAbove(slow) < FAST_ONLY_BELOW) {
+                return Optional.of(
+                        "On " + where(group) + " the test fails " + (slow.failures() == 0 ? "only" : "more often")
+                                + " under fast dispatch: " + fast.fraction() + " runs, against " + slow.fraction()
+                                + " under slow dispatch. Suspect dispatch, but slow dispatch also enlarges the compute grid, so the op may split its work differently.");
+            }
+        }
+        return Optional.empty();
+    }
+
+    private void guards(List<String> notes) {
+        List<String> failing = controls(ControlView.Kind.GUARD).stream()
+                .filter(it -> failures(it.tally())
+                                .chanceAbove(failures(sweep.total(ControlView.Kind.BASELINE, it.ref(), it.arch())))
+                        < FAST_ONLY_BELOW)
+                .map(ControlView::id)
+                .distinct()
+                .toList();
+        if (!failing.isEmpty()) {
+            notes.add("The test for the core alone, with no NOPs behind it, raises the failure rate at " + some(failing)
+                    + ". Its few instructions delay every core.");
+        }
+    }
+
+    private void unconfirmed(List<String> notes) {
+        List<String> open = sweep.lanes().stream()
+                .flatMap(lane -> lane.checks().stream()
+                        .filter(it -> !it.decided()
+                                && lane.findings().stream()
+                                        .noneMatch(found -> found.counts().contains(it.count()))))
+                .map(it -> it.point() + " (" + failures(it.runs()).fraction() + ", baseline "
+                        + failures(it.baseline()).fraction() + ")")
+                .toList();
+        if (!open.isEmpty()) {
+            notes.add("Fresh runs neither confirmed nor cleared " + some(open) + ". Replay them with more runs.");
+        }
+    }
+
+    private void injection(List<String> notes) {
+        long unverified = census.with(Measurement.Injection.NOT_VERIFIED);
+        if (unverified > 0) {
+            notes.add(
+                    "Not verified: for " + unverified + " of " + census.done()
+                            + " points no compiled kernel was found to compare with the baseline's, so nothing proves that their delay reached the binary.");
+        }
+        List<String> inert = sweep.lanes().stream()
+                .filter(it -> new Census(List.of(it)).inert())
+                .map(it -> it.series().title())
+                .toList();
+        if (!inert.isEmpty()) {
+            notes.add("Inert: the compiled code is the baseline's at every count of " + some(inert)
+                    + ". Those points tested no delay.");
+        }
+    }
+
+    /** What a sweep without findings has shown to be unlikely. */
+    String ruledOut() {
+        int runs = sweep.plan().trial().runs();
+        boolean flaky = controls(ControlView.Kind.BASELINE).stream()
+                .anyMatch(it -> !it.sick() && it.tally().failures() > 0);
+        return "With 95% confidence, " + runs + " clean runs of a point rule out a failure rate of "
+                + Rate.percent(Rate.ruledOutBy(runs))
+                + " or more at that count, and a rate of " + Rate.percent(Rate.ruledOutBy(8L * runs))
+                + " or more over a window of eight counts."
+                + (flaky ? " The baseline fails too, so a race must be more frequent than that to stand out." : "")
+                + " Rarer failures, other fillers and other boards are not ruled out, and nor is a latency hazard within one thread.";
+    }
+
+    private static String some(List<String> names) {
+        String named = names.stream().limit(MOST_NAMED).collect(Collectors.joining("; "));
+        return names.size() > MOST_NAMED ? named + " and " + (names.size() - MOST_NAMED) + " more" : named;
+    }
+}

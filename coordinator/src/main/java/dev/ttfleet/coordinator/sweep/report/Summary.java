@@ -1,0 +1,124 @@
+package dev.ttfleet.coordinator.sweep.report;
+
+import dev.ttfleet.common.json.Json;
+import dev.ttfleet.coordinator.job.Conclusion;
+import dev.ttfleet.coordinator.sweep.odds.Symptom;
+import dev.ttfleet.coordinator.sweep.plan.Version;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** A sweep's outcome, and the few sentences that say it. */
+public final class Summary {
+    private static final int FINDINGS_NAMED = 3;
+
+    private final SweepView sweep;
+    private final Census census;
+
+    public Summary(SweepView sweep) {
+        this(sweep, new Census(sweep.lanes()));
+    }
+
+    Summary(SweepView sweep, Census census) {
+        this.sweep = sweep;
+        this.census = census;
+    }
+
+    public Conclusion conclusion() {
+        List<FindingView> findings = sweep.findings();
+        if (!findings.isEmpty()) {
+            return new Conclusion("reproduced", Conclusion.Standing.FINDING, join(reproduced(findings), fix()));
+        }
+        if (census.done() == 0 || census.inert()) {
+            return new Conclusion("invalid", Conclusion.Standing.INVALID, invalid());
+        }
+        Optional<String> fastOnly = new Notes(sweep, census).fastDispatchOnly();
+        return new Conclusion(
+                "nothing-reproduced",
+                fastOnly.isPresent() ? Conclusion.Standing.FINDING : Conclusion.Standing.CLEAN,
+                join(join(nothing(), fix()), fastOnly));
+    }
+
+    private static String join(String first, Optional<String> second) {
+        return first + second.map(it -> " " + it).orElse("");
+    }
+
+    private String reproduced(List<FindingView> findings) {
+        String named = findings.stream()
+                .limit(FINDINGS_NAMED)
+                .map(it -> it.series().title() + " (" + Json.word(it.kind()) + ")")
+                .collect(Collectors.joining(", "));
+        boolean cures = findings.stream().allMatch(it -> it.kind() == Symptom.MASKING);
+        return (cures ? "A delay cures the failure: " : "Reproduced: ")
+                + named
+                + (findings.size() > FINDINGS_NAMED ? " and " + (findings.size() - FINDINGS_NAMED) + " more." : ".")
+                + (sweep.stopped() ? " The sweep stopped at its first finding." : "");
+    }
+
+    private String invalid() {
+        if (census.inert()) {
+            return "The sweep was inert: no count changed the compiled kernels. Check that the hooks use the defines, and that the test runs these files.";
+        }
+        if (census.dead() == census.all()) {
+            return "Nothing valid ran: every site is dead. The test does not run these kernels, or not these paths of them.";
+        }
+        return "Nothing valid ran: " + census.firstTrouble().orElse("no point could be measured");
+    }
+
+    private String nothing() {
+        boolean failing = sweep.controls().stream()
+                .anyMatch(it ->
+                        it.kind() == ControlView.Kind.BASELINE && it.tally().failures() > 0);
+        long untested = census.all() - census.done() - census.dead();
+        return "Nothing reproduced: no delay changed the failure rate in " + census.done() + " points of "
+                + sweep.plan().trial().runs() + " runs."
+                + (untested > 0 ? " " + untested + " more were skipped or invalid." : "")
+                + (failing ? " The test also fails with no delay; the report gives the rates." : "");
+    }
+
+    /** Where two refs were swept, what the comparison shows. */
+    Optional<String> fix() {
+        List<Version> versions = sweep.plan().versions();
+        if (versions.size() < 2) {
+            return Optional.empty();
+        }
+        String old = versions.get(0).ref();
+        String fixed = versions.get(1).ref();
+        List<LaneView> lanes = lanesOf(fixed);
+        if (fails(lanes)) {
+            return Optional.of(
+                    fixed + " is not clean; " + old + (fails(lanesOf(old)) ? " fails too." : " showed no failure."));
+        }
+        if (!fails(lanesOf(old))) {
+            return Optional.of("The old ref, " + old + ", did not fail, so this sweep says nothing about the fix.");
+        }
+        var ran = new Census(lanes);
+        long untested = ran.all() - ran.done() - ran.dead();
+        int baseline = sweep.controls().stream()
+                .filter(it -> Objects.equals(it.ref(), fixed) && !it.sick())
+                .mapToInt(it -> it.tally().failures())
+                .sum();
+        if (baseline > 0) {
+            return Optional.of(old + " still fails. No delay makes " + fixed + " worse, but it is not clean: it failed "
+                    + baseline + " times with no delay.");
+        }
+        if (untested > 0 || ran.done() == 0 || ran.inert()) {
+            return Optional.of(
+                    old + " still fails. " + fixed + " showed no failure, but not all of its range was tested: "
+                            + (ran.inert() ? "its hooks are inert" : ran.text()) + ".");
+        }
+        return Optional.of(old + " still fails, and " + fixed + " is clean over the whole range.");
+    }
+
+    private List<LaneView> lanesOf(@Nullable String ref) {
+        return sweep.lanes().stream()
+                .filter(it -> Objects.equals(it.series().ref(), ref))
+                .toList();
+    }
+
+    private static boolean fails(List<LaneView> lanes) {
+        return lanes.stream().anyMatch(it -> !it.findings().isEmpty());
+    }
+}

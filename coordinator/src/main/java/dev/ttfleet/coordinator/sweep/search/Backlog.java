@@ -1,0 +1,83 @@
+package dev.ttfleet.coordinator.sweep.search;
+
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The order of the points of one step: a thin pass over all its lanes, and then each lane in turn. */
+final class Backlog {
+    private final List<Lane> lanes;
+    private final Map<Lane, Integer> numbers = new HashMap<>();
+    /** By rank and then by lane. */
+    private final BitSet thin = new BitSet();
+
+    private final BitSet inThinPass = new BitSet();
+    private final BitSet unfinished = new BitSet();
+
+    Backlog(List<Lane> lanes) {
+        this.lanes = lanes;
+        for (int number = 0; number < lanes.size(); number++) {
+            numbers.put(lanes.get(number), number);
+            setThin(number, true);
+        }
+        unfinished.set(0, lanes.size());
+    }
+
+    private void setThin(int number, boolean value) {
+        inThinPass.set(number, value);
+        for (int rank = 0; rank < lanes.get(number).spread().thinRanks(); rank++) {
+            thin.set(rank * lanes.size() + number, value);
+        }
+    }
+
+    /** Call after the point's lane has recorded it. */
+    void measured(Point point) {
+        Lane lane = point.lane();
+        Integer number = numbers.get(lane);
+        if (number == null) {
+            return;
+        }
+        int rank = lane.spread().rank(point.index());
+        if (rank < lane.spread().thinRanks()) {
+            thin.clear(rank * lanes.size() + number);
+        }
+        if (lane.leftThinPass() && inThinPass.get(number)) {
+            setThin(number, false);
+        }
+        unfinished.set(number, lane.pending() > 0);
+    }
+
+    void skipAll(String reason) {
+        unfinished.stream().forEach(number -> lanes.get(number).skipFrom(0, reason));
+        unfinished.clear();
+        thin.clear();
+    }
+
+    boolean isEmpty() {
+        return unfinished.isEmpty();
+    }
+
+    /** The lane that the sweep has reached; empty during the thin pass and at the end. */
+    Optional<Lane> current() {
+        return thin.isEmpty() && !isEmpty() ? Optional.of(lanes.get(unfinished.nextSetBit(0))) : Optional.empty();
+    }
+
+    /** A point of the thin pass comes up a second time with its lane. */
+    Iterator<Point> next() {
+        Iterator<Point> first = thin.stream()
+                .filter(bit -> lanes.get(bit % lanes.size()).mayRun(bit / lanes.size()))
+                .mapToObj(this::thinPoint)
+                .iterator();
+        Iterator<Iterator<Point>> inTurn =
+                unfinished.stream().mapToObj(number -> lanes.get(number).next()).iterator();
+        return Lazily.concat(first, Lazily.flatten(inTurn));
+    }
+
+    private Point thinPoint(int bit) {
+        Lane lane = lanes.get(bit % lanes.size());
+        return new Point(lane, lane.spread().index(bit / lanes.size()));
+    }
+}

@@ -1,0 +1,118 @@
+package dev.ttfleet.coordinator.sweep.search;
+
+import dev.ttfleet.coordinator.sweep.odds.Symptom;
+import dev.ttfleet.coordinator.sweep.odds.Tally;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A point under suspicion. It waits for its turn, is checked on its home board (or on another, if that one has dropped
+ * out) and closes. The first to confirm a finding is then its witness, and is tried on other boards.
+ */
+final class Case {
+    private static final double SUSPECT_BELOW = 0.1;
+    private static final double EVIDENT_BELOW = 0.01;
+    private static final int MOST_OTHER_BOARDS = 4;
+
+    private final Point point;
+    private final Map<String, Check> checks = new LinkedHashMap<>(2);
+    private Bench home;
+    private Set<Symptom> symptoms;
+    private boolean unconditional;
+    private boolean closed;
+    private @Nullable Check confirmation;
+
+    Case(Point point, Bench home) {
+        this.point = point;
+        this.home = home;
+        Set<Symptom> failures = suspected(point.measurement().tally(), Tally.NONE);
+        this.symptoms = failures.isEmpty() ? EnumSet.of(Symptom.MASKING) : failures;
+    }
+
+    /** The ways in which a first measurement is unlike a baseline, enough to be worth fresh runs. */
+    static Set<Symptom> suspected(Tally point, Tally baseline) {
+        Set<Symptom> symptoms = EnumSet.noneOf(Symptom.class);
+        for (Symptom symptom : Symptom.values()) {
+            boolean novel = symptom != Symptom.MASKING && symptom.in(point) > 0 && symptom.in(baseline) == 0;
+            if (novel || symptom.chance(point, baseline) < SUSPECT_BELOW) {
+                symptoms.add(symptom);
+            }
+        }
+        return symptoms;
+    }
+
+    /** Whether a longer baseline could hardly clear the point. */
+    static boolean evident(Tally point, Tally baseline) {
+        return Stream.of(Symptom.values()).anyMatch(it -> it.chance(point, baseline) < EVIDENT_BELOW);
+    }
+
+    Point point() {
+        return point;
+    }
+
+    Bench home() {
+        return home;
+    }
+
+    /** Whether it is checked whatever its first measurement showed. */
+    boolean unconditional() {
+        return unconditional;
+    }
+
+    boolean closed() {
+        return closed;
+    }
+
+    boolean begun() {
+        return !checks.isEmpty();
+    }
+
+    /** The check that confirmed it, if one did. */
+    @Nullable
+    Check confirmation() {
+        return confirmation;
+    }
+
+    void insistOn(Bench bench, Set<Symptom> sought) {
+        home = bench;
+        symptoms = sought;
+        unconditional = true;
+    }
+
+    void begin(Set<Symptom> suspected) {
+        symptoms = unconditional || suspected.isEmpty() ? symptoms : suspected;
+        checks.computeIfAbsent(home.board(), board -> new Check(home, home.tally(), symptoms));
+    }
+
+    void close(@Nullable Check decisive) {
+        closed = true;
+        if (decisive != null && !decisive.shown().isEmpty()) {
+            confirmation = decisive;
+            symptoms = decisive.shown();
+        }
+    }
+
+    Check checkOn(Bench bench) {
+        return checks.computeIfAbsent(bench.board(), board -> peek(bench));
+    }
+
+    /** Another board's baseline had no part in choosing the point, so all of it counts. */
+    Check peek(Bench bench) {
+        Check check = checks.get(bench.board());
+        return check == null ? new Check(bench, Tally.NONE, symptoms) : check;
+    }
+
+    /** Whether a confirmed point should still be tried on another board. */
+    boolean wantsOtherBoards() {
+        List<Check> others = checks.values().stream()
+                .filter(it -> it.decided() && !it.equals(confirmation))
+                .toList();
+        return others.size() < MOST_OTHER_BOARDS
+                && others.stream().noneMatch(it -> it.shown().containsAll(symptoms));
+    }
+}

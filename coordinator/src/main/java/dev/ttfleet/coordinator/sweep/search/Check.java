@@ -1,0 +1,135 @@
+package dev.ttfleet.coordinator.sweep.search;
+
+import dev.ttfleet.coordinator.sweep.odds.Symptom;
+import dev.ttfleet.coordinator.sweep.odds.Tally;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Fresh runs of one point on one board, beside that board's baseline, in rounds until they decide. */
+final class Check {
+    private static final int RUNS_A_ROUND = 20;
+    /** A hang costs a reset, so three of them make a round, and more baseline runs, which are cheap, make up for it. */
+    private static final int EXTRA_FOR_A_HANG = 6;
+
+    private static final int ROUNDS = 5;
+    /** For a rare failure whose evidence keeps growing. */
+    private static final int MOST_ROUNDS = 10;
+
+    private static final double PROMISING_BELOW = 0.02;
+    private static final double DROP_ABOVE = 0.2;
+
+    private final Bench bench;
+    private final Tally baselineBefore;
+    private final Set<Symptom> undecided = EnumSet.noneOf(Symptom.class);
+    private final Set<Symptom> shown = EnumSet.noneOf(Symptom.class);
+    private final Set<Symptom> absent = EnumSet.noneOf(Symptom.class);
+    private Tally tally = Tally.NONE;
+    private int round = 1;
+    private int units;
+    private int strikes;
+    private @Nullable String evidence;
+
+    /** What it takes to decide. */
+    interface Standard {
+        /** A chance below this shows the symptom. */
+        double level(Symptom symptom);
+
+        /** Whether so many runs without a difference are enough to say that there is none. */
+        boolean clears(Symptom symptom, Tally runs);
+    }
+
+    /**
+     * Starts with no runs of the point.
+     *
+     * @param baselineBefore the baseline's runs that helped to choose the point, which therefore do not count
+     */
+    Check(Bench bench, Tally baselineBefore, Set<Symptom> symptoms) {
+        this.bench = bench;
+        this.baselineBefore = baselineBefore;
+        undecided.addAll(symptoms);
+    }
+
+    Bench bench() {
+        return bench;
+    }
+
+    Tally tally() {
+        return tally;
+    }
+
+    Tally baseline() {
+        return bench.tally().minus(baselineBefore);
+    }
+
+    int units() {
+        return units;
+    }
+
+    @Nullable
+    String evidence() {
+        return evidence;
+    }
+
+    Set<Symptom> shown() {
+        return shown;
+    }
+
+    Set<Symptom> absent() {
+        return absent;
+    }
+
+    boolean decided() {
+        return undecided.isEmpty();
+    }
+
+    void record(Reading reading) {
+        units++;
+        tally = tally.plus(reading.tally());
+        strikes = reading.trouble() == null ? 0 : strikes + 1;
+        evidence = evidence == null && reading.trouble() == null ? reading.evidence() : evidence;
+    }
+
+    /** After a hang the baseline goes first, since its runs may make another hang needless. */
+    int runsDue() {
+        return tally.hangs() > 0 && baselineRunsDue() > 0 ? 0 : shortfall();
+    }
+
+    private int shortfall() {
+        return Math.max(0, RUNS_A_ROUND * round - tally.runs() - EXTRA_FOR_A_HANG * tally.hangs());
+    }
+
+    int baselineRunsDue() {
+        return bench.shortfall(baselineBefore, Bench.ENOUGH_RUNS * round * (tally.hangs() > 0 ? 2 : 1));
+    }
+
+    void weigh(Standard standard) {
+        Tally baseline = baseline();
+        for (Symptom symptom : Symptom.values()) {
+            if (symptom.chance(tally, baseline) < standard.level(symptom)) {
+                shown.add(symptom);
+                undecided.remove(symptom);
+            }
+        }
+        if (strikes >= Bench.STRIKES || bench.givenUp()) {
+            undecided.clear();
+        }
+        while (!decided() && shortfall() == 0 && baselineRunsDue() == 0) {
+            for (Symptom symptom : List.copyOf(undecided)) {
+                endRound(symptom, symptom.chance(tally, baseline), standard);
+            }
+            round++;
+        }
+    }
+
+    private void endRound(Symptom symptom, double chance, Standard standard) {
+        boolean recurs = symptom != Symptom.MASKING && symptom.in(tally) >= round && symptom.in(bench.tally()) == 0;
+        if (chance > DROP_ABOVE && !recurs && standard.clears(symptom, tally)) {
+            absent.add(symptom);
+            undecided.remove(symptom);
+        } else if (round >= (chance < PROMISING_BELOW ? MOST_ROUNDS : ROUNDS)) {
+            undecided.remove(symptom);
+        }
+    }
+}

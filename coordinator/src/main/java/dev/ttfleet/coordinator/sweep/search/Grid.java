@@ -1,0 +1,239 @@
+package dev.ttfleet.coordinator.sweep.search;
+
+import dev.ttfleet.common.work.Board;
+import dev.ttfleet.coordinator.sweep.plan.Escalation;
+import dev.ttfleet.coordinator.sweep.plan.NamedDelay;
+import dev.ttfleet.coordinator.sweep.plan.Series;
+import dev.ttfleet.coordinator.sweep.plan.SweepPlan;
+import dev.ttfleet.coordinator.sweep.plan.Version;
+import dev.ttfleet.coordinator.sweep.report.Measurement;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** All the points of one version of the source on one architecture. Nothing is ever compared across grids. */
+final class Grid {
+    /** With no valid baseline and so many invalid points, the rest would only waste boards. */
+    private static final int HOPELESS_AFTER = 64;
+
+    private final SweepPlan plan;
+    private final Version version;
+    private final String arch;
+    private final Control baseline;
+    private final Control fastDispatch;
+    private final Court court;
+    private final Measurements measurements;
+    private final Map<String, Dossier> dossiers = new LinkedHashMap<>();
+    private final Map<String, Control> controls = new LinkedHashMap<>();
+    private final Set<Control> unrunGuards = new LinkedHashSet<>();
+    private final Set<Point> retries = new LinkedHashSet<>();
+    private final Map<Integer, Spread> spreads = new HashMap<>();
+    private Backlog backlog = new Backlog(List.of());
+    private int escalations;
+    private long points;
+    private long pending;
+    private long valid;
+    private long invalid;
+
+    Grid(SweepPlan plan, Version version, String arch, Court.Listener listener) {
+        this.plan = plan;
+        this.version = version;
+        this.arch = arch;
+        baseline = control(version.prefix() + "baseline", List.of());
+        fastDispatch = control(version.prefix() + "fast-dispatch", List.of());
+        court = new Court(arch, this::dossier, listener);
+        measurements = new Measurements(version.hooks(), baseline);
+        open(version.hooks().delays().stream()
+                .map(it -> Series.of(version, it, null, null, plan.counts()))
+                .toList());
+    }
+
+    private Control control(String name, List<NamedDelay> delays) {
+        return controls.computeIfAbsent(name, it -> new Control(name, delays));
+    }
+
+    private void open(List<Series> step) {
+        var lanes = new ArrayList<Lane>();
+        for (Series series : step) {
+            boolean unproven = version.hooks().automatic() && series.escalation() == null;
+            var lane = new Lane(
+                    series, spreads.computeIfAbsent(series.counts().size(), Spread::new), plan.maxHangs(), unproven);
+            // The test for the core costs every core a few instructions, so it is part of what a point is compared
+            // with.
+            Control control = series.delay().core() == null ? baseline : control(series.id(0), series.delaysAt(0));
+            if (!control.equals(baseline)) {
+                unrunGuards.add(control);
+            }
+            dossiers.put(series.name(), new Dossier(lane, control));
+            lanes.add(lane);
+            points += lane.size();
+            pending += lane.size();
+        }
+        backlog = new Backlog(lanes);
+    }
+
+    void escalate(long seed) {
+        var live = new LinkedHashMap<List<String>, NamedDelay>();
+        for (Dossier dossier : dossiers.values()) {
+            Series series = dossier.lane().series();
+            if (series.escalation() == null && !dossier.lane().dead()) {
+                live.putIfAbsent(List.of(series.delay().actor(), series.delay().position()), series.delay());
+            }
+        }
+        Escalation step = plan.escalations().steps().get(escalations++);
+        open(plan.escalations().series(step, version, List.copyOf(live.values()), plan.counts(), seed));
+    }
+
+    void observe(UnitKey key, @Nullable Board board, Reading reading) {
+        Control control = controls.get(key.subject());
+        String pinned = key.board();
+        if (pinned == null) {
+            point(key.subject()).ifPresent(point -> measured(point, key, measurements.of(point, board, reading)));
+        } else if (control == null) {
+            point(key.subject()).ifPresent(point -> court.checked(point, pinned, reading));
+        } else {
+            unrunGuards.remove(control);
+            court.baselineGrew(control.record(pinned, reading));
+        }
+    }
+
+    private void measured(Point point, UnitKey key, Measurement measurement) {
+        Lane lane = point.lane();
+        retries.remove(point);
+        pending -= lane.pending();
+        lane.record(point.index(), measurement);
+        pending += lane.pending();
+        backlog.measured(point);
+        dossier(lane).changed();
+        if (measurement.validOn() != null) {
+            valid++;
+        } else if (key.number() == 0 && !measurement.dead() && blamesBoard(measurement.board())) {
+            retries.add(point);
+        } else if (++invalid >= HOPELESS_AFTER && valid == 0 && baseline.total().runs() == 0) {
+            skipRest("not even the baseline is valid");
+        }
+        court.measured(point);
+    }
+
+    /** Whether a point is invalid on a board where the baseline is too, although it works on others. */
+    private boolean blamesBoard(@Nullable String board) {
+        return baseline.total().runs() > 0
+                && (board == null || baseline.peek(board).trouble() != null);
+    }
+
+    void skipRest(String reason) {
+        backlog.skipAll(reason);
+        pending = 0;
+        dossiers.values().forEach(Dossier::changed);
+    }
+
+    Optional<Point> point(String id) {
+        int colon = id.lastIndexOf(':');
+        Dossier dossier = dossiers.get(id.substring(0, Math.max(0, colon)));
+        if (dossier == null) {
+            return Optional.empty();
+        }
+        int index =
+                Collections.binarySearch(dossier.lane().series().counts(), Integer.valueOf(id.substring(colon + 1)));
+        return index < 0 ? Optional.empty() : Optional.of(new Point(dossier.lane(), index));
+    }
+
+    /** First measurements, best first. None is wanted before a baseline has come back, which proves the build. */
+    Iterator<Errands.Errand> nextPoints() {
+        if (baseline.benches().isEmpty()) {
+            return Collections.emptyIterator();
+        }
+        return Lazily.concat(
+                retries.stream().map(it -> errand(it, 1)).iterator(),
+                Lazily.stream(backlog.next()).map(it -> errand(it, 0)).iterator());
+    }
+
+    private Errands.Errand errand(Point point, int number) {
+        return new Errands.Errand(
+                new UnitKey(point.id(), arch, number, null),
+                point.delays(),
+                plan.trial().runs(),
+                true);
+    }
+
+    /** Those of the boards whose first measurements are worth having: not the sick ones, while there are others. */
+    List<String> fitAmong(List<String> boards) {
+        List<String> fit = boards.stream()
+                .map(baseline::peek)
+                .filter(it -> it.trouble() == null && !baseline.isSick(it))
+                .map(Bench::board)
+                .toList();
+        return fit.isEmpty() ? boards : fit;
+    }
+
+    boolean allMeasured() {
+        return backlog.isEmpty() && retries.isEmpty();
+    }
+
+    Dossier dossier(Lane lane) {
+        return Objects.requireNonNull(dossiers.get(lane.series().name()));
+    }
+
+    Collection<Dossier> dossiers() {
+        return dossiers.values();
+    }
+
+    Collection<Control> controls() {
+        return controls.values();
+    }
+
+    Set<Control> unrunGuards() {
+        return unrunGuards;
+    }
+
+    Optional<Lane> currentLane() {
+        return backlog.current();
+    }
+
+    Version version() {
+        return version;
+    }
+
+    String arch() {
+        return arch;
+    }
+
+    Control baseline() {
+        return baseline;
+    }
+
+    Control fastDispatch() {
+        return fastDispatch;
+    }
+
+    Court court() {
+        return court;
+    }
+
+    /** How many of the plan's escalations it has begun. */
+    int escalations() {
+        return escalations;
+    }
+
+    long points() {
+        return points;
+    }
+
+    long pending() {
+        return pending;
+    }
+
+    boolean anyValid() {
+        return valid > 0;
+    }
+}

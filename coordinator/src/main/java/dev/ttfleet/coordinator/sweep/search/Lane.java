@@ -1,0 +1,141 @@
+package dev.ttfleet.coordinator.sweep.search;
+
+import dev.ttfleet.coordinator.sweep.plan.Series;
+import dev.ttfleet.coordinator.sweep.report.Measurement;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** The first measurements of one series on one architecture, and which of its counts should run next. */
+final class Lane {
+    private final Series series;
+    private final Spread spread;
+    private final int maxHangs;
+    private final Measurement[] measurements;
+    private final BitSet pendingRanks = new BitSet();
+    private final TreeSet<Integer> hung = new TreeSet<>();
+    private int pending;
+    private int lowestPending;
+    private boolean unproven;
+    private boolean dead;
+    private @Nullable List<Measurement> snapshot;
+
+    /**
+     * Starts with every count pending.
+     *
+     * @param unproven whether one count must show that the hook is compiled in before the others run
+     */
+    Lane(Series series, Spread spread, int maxHangs, boolean unproven) {
+        this.series = series;
+        this.spread = spread;
+        this.maxHangs = maxHangs;
+        this.unproven = unproven;
+        pending = series.counts().size();
+        measurements = new Measurement[pending];
+        Arrays.fill(measurements, Measurement.PENDING);
+        pendingRanks.set(0, pending);
+    }
+
+    Series series() {
+        return series;
+    }
+
+    Spread spread() {
+        return spread;
+    }
+
+    int size() {
+        return measurements.length;
+    }
+
+    int pending() {
+        return pending;
+    }
+
+    boolean dead() {
+        return dead;
+    }
+
+    Measurement measurement(int index) {
+        return measurements[index];
+    }
+
+    /** A copy, which is made again only after a change. */
+    List<Measurement> measurements() {
+        if (snapshot == null) {
+            snapshot = List.of(measurements);
+        }
+        return snapshot;
+    }
+
+    void record(int index, Measurement measurement) {
+        put(index, measurement);
+        unproven = false;
+        if (measurement.dead()) {
+            dead = true;
+            skipFrom(0, Measurement.DEAD);
+        } else if (measurement.tally().hangs() > 0) {
+            hung.add(index);
+            if (hung.size() > maxHangs) {
+                hung.pollLast();
+            }
+            if (hung.size() == maxHangs) {
+                skipFrom(hung.last() + 1, "max_hangs");
+            }
+        }
+    }
+
+    void skipFrom(int first, String reason) {
+        Measurement skipped = Measurement.skipped(reason);
+        for (int rank = pendingRanks.nextSetBit(0); rank >= 0; rank = pendingRanks.nextSetBit(rank + 1)) {
+            if (spread.index(rank) >= first) {
+                put(spread.index(rank), skipped);
+            }
+        }
+    }
+
+    private void put(int index, Measurement measurement) {
+        pending -= isPending(index) ? 1 : 0;
+        measurements[index] = measurement;
+        pendingRanks.clear(spread.rank(index));
+        snapshot = null;
+        while (lowestPending < size() && !isPending(lowestPending)) {
+            lowestPending++;
+        }
+    }
+
+    private boolean isPending(int index) {
+        return pendingRanks.get(spread.rank(index));
+    }
+
+    /** Whether it has left the first pass: it is done, or it has hung and now goes upwards. */
+    boolean leftThinPass() {
+        return pending == 0 || !hung.isEmpty();
+    }
+
+    boolean mayRun(int rank) {
+        return rank == 0 || !unproven;
+    }
+
+    /** The pending points that may run now, best first. */
+    Iterator<Point> next() {
+        IntStream indexes;
+        if (hung.isEmpty()) {
+            indexes = IntStream.iterate(
+                            pendingRanks.nextSetBit(0),
+                            rank -> rank >= 0 && mayRun(rank),
+                            rank -> pendingRanks.nextSetBit(rank + 1))
+                    .map(spread::index);
+        } else {
+            // Each hang costs a reset. Going upwards, a few counts at a time, reaches max_hangs with the fewest.
+            indexes = IntStream.range(lowestPending, size())
+                    .filter(this::isPending)
+                    .limit(hung.size() > 1 ? maxHangs : size());
+        }
+        return indexes.mapToObj(index -> new Point(this, index)).iterator();
+    }
+}

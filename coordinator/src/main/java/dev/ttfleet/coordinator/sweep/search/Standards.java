@@ -1,0 +1,60 @@
+package dev.ttfleet.coordinator.sweep.search;
+
+import dev.ttfleet.coordinator.sweep.odds.Symptom;
+import dev.ttfleet.coordinator.sweep.odds.Tally;
+
+/** How much evidence each question needs. */
+final class Standards {
+    private static final double CONFIRM_BELOW = 1e-4;
+    /** Shared among all points. At most a tenth of them are ever checked, so a sweep errs once in a hundred at worst. */
+    private static final double CONFIRM_BUDGET = 0.1;
+
+    private static final double ANOTHER_HANG_BELOW = 1e-3;
+    private static final double ELSEWHERE_BELOW = 0.01;
+    private static final double HANG_ELSEWHERE_BELOW = 0.05;
+    /** A board is clean only after runs in which the home board would have failed this often. */
+    private static final int MISSED_FAILURES = 5;
+
+    private Standards() {}
+
+    /**
+     * For a new finding, or a new count of one.
+     *
+     * @param points how many the sweep tries
+     * @param knownToHang whether this position already has a confirmed hang, so that one more needs fewer resets
+     */
+    static Check.Standard confirmation(long points, boolean knownToHang) {
+        return new Check.Standard() {
+            @Override
+            public double level(Symptom symptom) {
+                return symptom == Symptom.HANG && knownToHang
+                        ? ANOTHER_HANG_BELOW
+                        : Math.min(CONFIRM_BELOW, CONFIRM_BUDGET / (double) points);
+            }
+
+            @Override
+            public boolean clears(Symptom symptom, Tally runs) {
+                return true;
+            }
+        };
+    }
+
+    /** For the one question whether a confirmed point also differs on another board. */
+    static Check.Standard elsewhere(Check home) {
+        return new Check.Standard() {
+            @Override
+            public double level(Symptom symptom) {
+                if (!home.shown().contains(symptom)) {
+                    return 0;
+                }
+                return symptom == Symptom.HANG ? HANG_ELSEWHERE_BELOW : ELSEWHERE_BELOW;
+            }
+
+            @Override
+            public boolean clears(Symptom symptom, Tally runs) {
+                return symptom == Symptom.MASKING
+                        || symptom.rate(home.tally()).value() * runs.runs() >= MISSED_FAILURES;
+            }
+        };
+    }
+}

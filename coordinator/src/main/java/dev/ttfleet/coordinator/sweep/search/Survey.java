@@ -1,0 +1,161 @@
+package dev.ttfleet.coordinator.sweep.search;
+
+import dev.ttfleet.common.work.Board;
+import dev.ttfleet.common.work.Outcome;
+import dev.ttfleet.common.work.Result;
+import dev.ttfleet.coordinator.job.Observation;
+import dev.ttfleet.coordinator.sweep.plan.Escalation;
+import dev.ttfleet.coordinator.sweep.plan.SweepPlan;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** All that a sweep has learnt. It changes on results alone, so feeding it the same ones again gives the same state. */
+final class Survey implements Court.Listener {
+    private final SweepPlan plan;
+    private final long seed;
+    private final Map<String, List<Grid>> gridsByArch = new TreeMap<>();
+    private final Map<String, Board> boards = new TreeMap<>();
+    private final Map<Finding, Headline> headlines = new LinkedHashMap<>();
+    /** Grids with nothing observed, which stand for an architecture until its first result. */
+    private final Map<String, List<Grid>> blank = new HashMap<>();
+
+    private int escalations;
+    private @Nullable String buildFailure;
+
+    Survey(SweepPlan plan, long seed) {
+        this.plan = plan;
+        this.seed = seed;
+    }
+
+    void observe(Observation observation) {
+        Result result = observation.result();
+        if (result.outcome() == Outcome.BUILD_FAILED) {
+            buildFailure = Objects.requireNonNullElse(result.reason(), "see its log");
+            return;
+        }
+        Board board = observation.board();
+        if (board != null) {
+            boards.put(board.id(), board);
+        }
+        UnitKey key = UnitKey.parse(observation.key());
+        List<Grid> grids = gridsByArch.computeIfAbsent(key.arch(), this::gridsOf);
+        blank.remove(key.arch());
+        blank.remove("");
+        for (Grid grid : grids) {
+            if (key.subject().startsWith(grid.version().prefix())) {
+                grid.observe(key, board, Reading.of(result));
+            }
+        }
+        grids.forEach(it -> it.court().proceed());
+        if (stopped()) {
+            grids().stream().filter(it -> it.pending() > 0).forEach(it -> it.skipRest("stopped at the first finding"));
+        } else {
+            escalate();
+        }
+    }
+
+    /** An architecture that came late catches up; the next step waits until all have reproduced nothing. */
+    private void escalate() {
+        List<Grid> grids = grids();
+        while (true) {
+            for (Grid grid : grids) {
+                while (grid.escalations() < escalations && grid.allMeasured()) {
+                    grid.escalate(seed);
+                }
+            }
+            boolean called = escalations < plan.escalations().forced()
+                    || (headlines.isEmpty() && grids.stream().anyMatch(Grid::anyValid));
+            if (escalations == plan.escalations().steps().size()
+                    || !called
+                    || !grids.stream()
+                            .allMatch(it -> it.allMeasured() && !it.court().hasCases())) {
+                return;
+            }
+            escalations++;
+        }
+    }
+
+    @Override
+    public long points() {
+        return grids().stream().mapToLong(Grid::points).sum();
+    }
+
+    /** A fix is judged where it matters most: at the old ref's failing counts, on the boards where they failed. */
+    @Override
+    public void confirmed(Point point, Check check, String arch) {
+        List<Grid> grids = gridsOf(arch);
+        Grid own = grids.stream()
+                .filter(it ->
+                        Objects.equals(it.version().ref(), point.lane().series().ref()))
+                .findFirst()
+                .orElseThrow();
+        Dossier dossier = own.dossier(point.lane());
+        dossier.findings()
+                .values()
+                .forEach(it -> headlines.computeIfAbsent(it, finding -> new Headline(finding, dossier, arch)));
+        if (grids.size() > 1 && own.equals(grids.get(0))) {
+            Grid fixed = grids.get(1);
+            fixed.point(fixed.version().prefix()
+                            + point.id().substring(own.version().prefix().length()))
+                    .ifPresent(
+                            twin -> fixed.court().insistOn(twin, check.bench().board(), check.shown()));
+        }
+    }
+
+    /** One for each version, whether or not anything has run on that architecture. */
+    List<Grid> gridsOf(String arch) {
+        List<Grid> known = gridsByArch.get(arch);
+        return known != null
+                ? known
+                : blank.computeIfAbsent(
+                        arch,
+                        it -> plan.versions().stream()
+                                .map(version -> new Grid(plan, version, arch, this))
+                                .toList());
+    }
+
+    /** The grids that have a result. */
+    List<Grid> grids() {
+        var grids = new ArrayList<Grid>();
+        gridsByArch.values().forEach(grids::addAll);
+        return grids;
+    }
+
+    /** The grids to report: before the first result, those of an architecture that is not known yet. */
+    List<Grid> shown() {
+        return gridsByArch.isEmpty() ? gridsOf("") : grids();
+    }
+
+    Set<String> archs() {
+        return gridsByArch.keySet();
+    }
+
+    List<Board> boards() {
+        return List.copyOf(boards.values());
+    }
+
+    Collection<Headline> headlines() {
+        return headlines.values();
+    }
+
+    List<Escalation> escalationsBegun() {
+        return plan.escalations().steps().subList(0, escalations);
+    }
+
+    boolean stopped() {
+        return plan.stopAtFirstFinding() && !headlines.isEmpty();
+    }
+
+    Optional<String> buildFailure() {
+        return Optional.ofNullable(buildFailure);
+    }
+}

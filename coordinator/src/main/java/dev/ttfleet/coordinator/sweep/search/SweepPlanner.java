@@ -1,0 +1,208 @@
+package dev.ttfleet.coordinator.sweep.search;
+
+import dev.ttfleet.common.api.Progress;
+import dev.ttfleet.common.json.Json;
+import dev.ttfleet.common.work.Board;
+import dev.ttfleet.common.work.Capture;
+import dev.ttfleet.common.work.Needs;
+import dev.ttfleet.common.work.Tree;
+import dev.ttfleet.common.work.Trial;
+import dev.ttfleet.common.work.Unit;
+import dev.ttfleet.coordinator.job.Conclusion;
+import dev.ttfleet.coordinator.job.Observation;
+import dev.ttfleet.coordinator.job.Planner;
+import dev.ttfleet.coordinator.job.Situation;
+import dev.ttfleet.coordinator.sweep.plan.Actor;
+import dev.ttfleet.coordinator.sweep.plan.SweepPlan;
+import dev.ttfleet.coordinator.sweep.plan.Version;
+import dev.ttfleet.coordinator.sweep.report.ControlView;
+import dev.ttfleet.coordinator.sweep.report.LaneView;
+import dev.ttfleet.coordinator.sweep.report.Summary;
+import dev.ttfleet.coordinator.sweep.report.SweepView;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
+/** Runs a sweep: a baseline on every board, every point once, and fresh runs for whatever looks different. */
+public final class SweepPlanner implements Planner {
+    private static final int MOST_HEADLINES = 50;
+
+    private final SweepPlan plan;
+    private final Survey survey;
+    private final Trial trial;
+
+    public SweepPlanner(SweepPlan plan, long seed) {
+        this.plan = plan;
+        this.survey = new Survey(plan, seed);
+        this.trial = plan.trial().withCapture(new Capture(Map.of(), true, false));
+    }
+
+    @Override
+    public void observe(Observation observation) {
+        survey.observe(observation);
+    }
+
+    @Override
+    public Iterator<Unit> wanted(Situation situation) {
+        if (survey.stopped() || survey.buildFailure().isPresent()) {
+            return Collections.emptyIterator();
+        }
+        var offered = new HashSet<String>();
+        Set<String> underWay = situation.underWay();
+        Predicate<Errands.Errand> fresh = it -> {
+            String key = it.key().text();
+            return !underWay.contains(key) && offered.add(key);
+        };
+        var pinned = new ArrayList<Iterator<Unit>>();
+        var points = new ArrayList<Iterator<Unit>>();
+        var shares = new ArrayList<Integer>();
+        byArch(situation).forEach((arch, boards) -> {
+            for (Grid grid : survey.gridsOf(arch)) {
+                List<String> fit = grid.fitAmong(boards);
+                Needs needs = fit.size() == situation.boards().size()
+                        ? plan.needs()
+                        : plan.needs().among(fit);
+                pinned.add(new Errands(grid, boards, plan)
+                        .all().stream()
+                                .filter(fresh)
+                                .map(it -> unit(grid, it, needs))
+                                .iterator());
+                points.add(Lazily.stream(grid.nextPoints())
+                        .filter(fresh)
+                        .map(it -> unit(grid, it, needs))
+                        .iterator());
+                shares.add(boards.size());
+            }
+        });
+        return Lazily.concat(Lazily.flatten(pinned.iterator()), Lazily.inTurns(points, shares));
+    }
+
+    private static Map<String, List<String>> byArch(Situation situation) {
+        return situation.boards().stream()
+                .collect(Collectors.groupingBy(
+                        Board::arch, TreeMap::new, Collectors.mapping(Board::id, Collectors.toList())));
+    }
+
+    private Unit unit(Grid grid, Errands.Errand errand, Needs unpinned) {
+        UnitKey key = errand.key();
+        Trial runs = errand.runs() == trial.runs() ? trial : trial.withRuns(errand.runs());
+        boolean fast = key.subject().equals(grid.fastDispatch().name());
+        String board = key.board();
+        return new Unit(
+                key.text(),
+                grid.version().tree(),
+                grid.version().hooks().edits(errand.delays()),
+                fast ? runs.withDispatch(Trial.Dispatch.FAST) : runs,
+                board == null ? unpinned : plan.needs().on(board));
+    }
+
+    /** Stopping a test in mid-run costs a reset, which is dearer than letting it finish. */
+    @Override
+    public boolean stillWants(String key) {
+        return true;
+    }
+
+    @Override
+    public List<Tree> treesToKeep() {
+        return plan.versions().stream().map(Version::tree).toList();
+    }
+
+    @Override
+    public Optional<Conclusion> conclusion(Situation situation) {
+        Optional<String> buildFailure = survey.buildFailure();
+        if (buildFailure.isPresent()) {
+            return Optional.of(
+                    new Conclusion("invalid", Conclusion.Standing.FAILED, "The build failed: " + buildFailure.get()));
+        }
+        return survey.stopped() || finished(situation)
+                ? Optional.of(new Summary(report()).conclusion())
+                : Optional.empty();
+    }
+
+    private boolean finished(Situation situation) {
+        List<Grid> grids = survey.grids();
+        if (grids.isEmpty()
+                || !grids.stream().allMatch(Grid::allMeasured)
+                || !situation.underWay().isEmpty()) {
+            return false;
+        }
+        Map<String, List<String>> boards = byArch(situation);
+        for (Grid grid : grids) {
+            if (!boards.containsKey(grid.arch()) && grid.court().hasCases()) {
+                return false;
+            }
+        }
+        return boards.entrySet().stream()
+                .noneMatch(arch -> survey.gridsOf(arch.getKey()).stream()
+                        .anyMatch(grid -> new Errands(grid, arch.getValue(), plan)
+                                .all().stream().anyMatch(Errands.Errand::vital)));
+    }
+
+    @Override
+    public Progress progress() {
+        long total = survey.shown().stream().mapToLong(Grid::points).sum();
+        long pending = survey.shown().stream().mapToLong(Grid::pending).sum();
+        List<String> findings = survey.headlines().stream()
+                .limit(MOST_HEADLINES)
+                .map(it -> it.text(survey.archs().size() > 1))
+                .toList();
+        return new Progress(total - pending, total, "points", stage(), findings);
+    }
+
+    private String stage() {
+        if (survey.archs().isEmpty()) {
+            return "baselines";
+        }
+        Optional<Grid> behind =
+                survey.grids().stream().filter(it -> !it.allMeasured()).findFirst();
+        if (behind.isEmpty()) {
+            return survey.grids().stream().anyMatch(it -> it.court().hasCases())
+                    ? "confirming hits"
+                    : "all points have run";
+        }
+        Grid grid = behind.get();
+        List<Actor> actors = grid.version().hooks().actors();
+        String step = grid.escalations() == 0
+                ? ""
+                : Json.word(plan.escalations().steps().get(grid.escalations() - 1)) + ": ";
+        String where = grid.currentLane()
+                .map(lane -> grid.version().hooks().actor(lane.series().delay().actor()))
+                .map(actor -> actor.name() + ", " + (actors.indexOf(actor) + 1) + " of " + actors.size() + " actors")
+                .orElse("a first pass over all actors");
+        return step + where + (survey.archs().size() > 1 ? ", on " + grid.arch() : "");
+    }
+
+    @Override
+    public SweepView report() {
+        var lanes = new ArrayList<LaneView>();
+        var controls = new ArrayList<ControlView>();
+        for (Grid grid : survey.shown()) {
+            grid.dossiers().forEach(it -> lanes.add(it.view(grid.arch())));
+            for (Control control : grid.controls()) {
+                ControlView.Kind kind = control.equals(grid.baseline())
+                        ? ControlView.Kind.BASELINE
+                        : control.equals(grid.fastDispatch()) ? ControlView.Kind.FAST_DISPATCH : ControlView.Kind.GUARD;
+                control.benches().stream()
+                        .filter(it -> it.units() > 0)
+                        .forEach(it -> controls.add(new ControlView(
+                                control.name(),
+                                kind,
+                                grid.version().ref(),
+                                grid.arch(),
+                                it.board(),
+                                it.tally(),
+                                control.isSick(it),
+                                it.trouble())));
+            }
+        }
+        return new SweepView(plan, survey.boards(), controls, lanes, survey.escalationsBegun(), survey.stopped());
+    }
+}

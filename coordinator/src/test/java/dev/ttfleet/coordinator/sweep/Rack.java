@@ -1,0 +1,237 @@
+package dev.ttfleet.coordinator.sweep;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.ttfleet.common.api.JobState;
+import dev.ttfleet.common.api.JobStatus;
+import dev.ttfleet.common.json.Json;
+import dev.ttfleet.common.work.Board;
+import dev.ttfleet.common.work.Compiled;
+import dev.ttfleet.common.work.Outcome;
+import dev.ttfleet.common.work.Result;
+import dev.ttfleet.common.work.Run;
+import dev.ttfleet.common.work.Timings;
+import dev.ttfleet.common.work.Tree;
+import dev.ttfleet.common.work.Unit;
+import dev.ttfleet.common.work.Verdict;
+import dev.ttfleet.coordinator.job.Conclusion;
+import dev.ttfleet.coordinator.job.Observation;
+import dev.ttfleet.coordinator.job.Planner;
+import dev.ttfleet.coordinator.job.Situation;
+import dev.ttfleet.coordinator.job.Sources;
+import dev.ttfleet.coordinator.sweep.plan.Counts;
+import dev.ttfleet.coordinator.sweep.plan.SweepPlan;
+import dev.ttfleet.coordinator.sweep.report.SweepView;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Simulated boards that drive a real planner, one unit each at a time, with results in a seeded random order. */
+final class Rack implements Situation {
+    private static final int MOST_UNITS = 5_000_000;
+
+    /** What one run does. */
+    interface Silicon {
+        Verdict run(Shot shot);
+    }
+
+    /** One run of a unit on a board. */
+    record Shot(Unit unit, String subject, Board board, SplittableRandom random) {
+        boolean at(String series, int from, int to) {
+            int colon = subject.lastIndexOf(':');
+            if (colon != series.length() || !subject.startsWith(series)) {
+                return false;
+            }
+            int count = Integer.parseInt(subject.substring(colon + 1));
+            return count >= from && count <= to;
+        }
+
+        Verdict fails(double rate) {
+            return fails(rate, Verdict.MISMATCH);
+        }
+
+        Verdict fails(double rate, Verdict verdict) {
+            return random.nextDouble() < rate ? verdict : Verdict.PASS;
+        }
+    }
+
+    final List<Board> boards = new ArrayList<>();
+    final List<Observation> observations = new ArrayList<>();
+    final Planner planner;
+    Function<Shot, Compiled> jit = shot -> Compiled.UNKNOWN;
+    Runnable afterEachResult = () -> {};
+    Sources sources = new Jobs();
+    long runs;
+    int hangs;
+
+    private final Map<Board, Unit> running = new LinkedHashMap<>();
+    private final Set<String> underWay = new HashSet<>();
+    private final Set<String> observed = new HashSet<>();
+    private final SplittableRandom random;
+    private final Silicon silicon;
+    private @Nullable Conclusion conclusion;
+
+    Rack(SweepPlan plan, int size, long seed, Silicon silicon) {
+        this.planner = new SweepKind().planner(plan, seed);
+        this.random = new SplittableRandom(seed);
+        this.silicon = silicon;
+        IntStream.range(0, size).forEach(number -> boards.add(board("b" + number, "wormhole")));
+    }
+
+    static Board board(String id, String arch) {
+        return new Board(id, id, "host", "n150", arch, "18.5.0", true);
+    }
+
+    Conclusion finish() {
+        while (observations.size() < MOST_UNITS) {
+            planner.lookups()
+                    .forEach(it ->
+                            planner.learn(it.key(), Json.text(it.question().apply(sources))));
+            Optional<Conclusion> ended = planner.conclusion(this);
+            if (ended.isPresent()) {
+                conclusion = ended.get();
+                return conclusion;
+            }
+            assign();
+            if (running.isEmpty()) {
+                throw new AssertionError("the planner wants nothing and has not ended");
+            }
+            complete(List.copyOf(running.keySet()).get(random.nextInt(running.size())));
+            afterEachResult.run();
+        }
+        throw new AssertionError("the planner does not end");
+    }
+
+    private void assign() {
+        Iterator<Unit> wanted = planner.wanted(this);
+        for (int seen = 0;
+                seen < 8 * boards.size() && !running.keySet().containsAll(boards) && wanted.hasNext();
+                seen++) {
+            Unit unit = wanted.next();
+            if (observed.contains(unit.key())) {
+                throw new AssertionError(unit.key() + " is wanted again");
+            }
+            List<String> allowed = unit.needs().boards();
+            boards.stream()
+                    .filter(it -> !running.containsKey(it) && (allowed.isEmpty() || allowed.contains(it.id())))
+                    .findFirst()
+                    .ifPresent(board -> {
+                        if (underWay.add(unit.key())) {
+                            running.put(board, unit);
+                        }
+                    });
+        }
+    }
+
+    private void complete(Board board) {
+        Unit unit = running.remove(board);
+        underWay.remove(unit.key());
+        if (!boards.contains(board)) {
+            return;
+        }
+        var shot = new Shot(unit, unit.key().substring(0, unit.key().indexOf('/')), board, random);
+        var verdicts = new ArrayList<Run>();
+        Verdict last = Verdict.PASS;
+        while (verdicts.size() < unit.trial().runs()
+                && last != Verdict.HANG
+                && last != Verdict.SKIP
+                && last != Verdict.COMPILE_ERROR) {
+            last = silicon.run(shot);
+            verdicts.add(Run.of(last));
+        }
+        runs += verdicts.size();
+        hangs += last == Verdict.HANG ? 1 : 0;
+        var observation = new Observation(
+                unit.key(),
+                "attempt",
+                board,
+                new Result(Outcome.COMPLETED, null, verdicts, Timings.none(Instant.EPOCH), jit.apply(shot)),
+                null);
+        observed.add(unit.key());
+        observations.add(observation);
+        planner.observe(observation);
+    }
+
+    String report(String format) {
+        return report(planner, format);
+    }
+
+    String report(Planner of, String format) {
+        var job = new JobStatus(
+                "7",
+                "sweep",
+                "untilize",
+                "admin",
+                conclusion == null ? JobState.RUNNING : JobState.FINISHED,
+                conclusion == null ? "" : conclusion.message(),
+                conclusion == null ? null : conclusion.outcome(),
+                null,
+                Instant.EPOCH,
+                null,
+                of.progress(),
+                null,
+                0,
+                0,
+                Map.of(),
+                null);
+        var text = new StringWriter();
+        try {
+            of.report().write(format, job, text);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return text.toString();
+    }
+
+    JsonNode json() {
+        return Json.read(report("json"), JsonNode.class);
+    }
+
+    /** Each as "SERIES KIND [COUNTS]", and the boards that it is confined to. */
+    List<String> findings() {
+        return ((SweepView) planner.report())
+                .findings().stream()
+                        .map(it -> it.series().name() + " " + Json.word(it.kind()) + " " + Counts.write(it.counts())
+                                + (it.onlyOn().isEmpty() ? "" : " only on " + it.onlyOn()))
+                        .toList();
+    }
+
+    List<JsonNode> points(String field, String value) {
+        return json().get("points")
+                .valueStream()
+                .filter(it -> it.path(field).asText().equals(value))
+                .toList();
+    }
+
+    @Override
+    public List<Board> boards() {
+        return boards;
+    }
+
+    @Override
+    public int buildSlots() {
+        return 1;
+    }
+
+    @Override
+    public Set<String> underWay() {
+        return underWay;
+    }
+
+    @Override
+    public Set<String> hostsWith(Tree tree) {
+        return Set.of("host");
+    }
+}
