@@ -2,6 +2,7 @@ package dev.ttfleet.coordinator;
 
 import dev.ttfleet.coordinator.job.JobKind;
 import dev.ttfleet.coordinator.job.JobKinds;
+import dev.ttfleet.coordinator.sweep.SweepKind;
 import java.util.ArrayList;
 
 /** The kinds of job that ttfleet runs. A new kind is one line here. */
@@ -10,6 +11,7 @@ public final class Kinds {
 
     public static JobKinds all() {
         var kinds = new ArrayList<JobKind<?>>();
+        kinds.add(new SweepKind());
         return new JobKinds(kinds);
     }
 }
