@@ -24,7 +24,7 @@ import org.slf4j.LoggerFactory;
 public final class Link implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Link.class);
     private static final Duration RETRY = Duration.ofMillis(250);
-    private static final Duration RETRY_REFUSED = Duration.ofSeconds(2);
+    private static final Duration RETRY_SLOWLY = Duration.ofSeconds(2);
     private static final Duration FLUSH_POLL = Duration.ofMillis(20);
     private static final Duration CLOSE_LIMIT = Duration.ofSeconds(5);
 
@@ -105,10 +105,13 @@ public final class Link implements AutoCloseable {
         while (!closed) {
             Duration pause = RETRY;
             try {
-                connect(source, keys);
+                Admission admission = door.enrol(keys.getPublic());
+                // A try that gets this far is costly for both sides, so one that fails is not repeated at once.
+                pause = RETRY_SLOWLY;
+                connect(source, admission, keys);
             } catch (RefusedException e) {
                 trouble.say("The coordinator refuses this agent: " + e.getMessage());
-                pause = RETRY_REFUSED;
+                pause = RETRY_SLOWLY;
             } catch (IOException e) {
                 if (!closed) {
                     trouble.say((working ? "Lost the coordinator: " : "Waiting to connect: ") + e.getMessage());
@@ -119,8 +122,9 @@ public final class Link implements AutoCloseable {
                     trouble.say("The link failed, and is built anew: " + e
                             + (e.getCause() == null ? "" : ": " + e.getCause()));
                 }
-                pause = RETRY_REFUSED;
+                pause = RETRY_SLOWLY;
             }
+            pause = working ? RETRY : pause;
             working = false;
             // Jitter keeps a fleet that lost its coordinator from knocking all at once.
             Thread.sleep(
@@ -130,8 +134,8 @@ public final class Link implements AutoCloseable {
         }
     }
 
-    private void connect(SyncSource source, KeyPair keys) throws IOException, InterruptedException {
-        Admission admission = door.enrol(keys.getPublic());
+    private void connect(SyncSource source, Admission admission, KeyPair keys)
+            throws IOException, InterruptedException {
         try (Bus bus = Bus.join(options, admission, keys.getPrivate())) {
             var current = new SyncLoop(source, bus, shipper, this::heard);
             shipper.use(bus);

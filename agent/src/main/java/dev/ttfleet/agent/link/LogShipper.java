@@ -7,6 +7,7 @@ import dev.ttfleet.common.link.LogId;
 import dev.ttfleet.common.link.Protocol;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
@@ -85,7 +86,11 @@ final class LogShipper {
             notice.clear();
             return true;
         } catch (ExecutionException | RuntimeException e) {
-            notice.say("The coordinator did not store some logs; they stay on this host until it does");
+            Throwable cause = Objects.requireNonNullElse(e.getCause(), e);
+            // The sync loop reports a line that is lost or refused.
+            if (current.open() && !(cause instanceof Line.NotAdmittedException)) {
+                notice.say("Logs stay on this host until the coordinator can store them: " + cause.getMessage());
+            }
             return false;
         } catch (TimeoutException e) {
             return false;

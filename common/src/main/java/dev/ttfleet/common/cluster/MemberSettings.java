@@ -120,6 +120,7 @@ final class MemberSettings {
                 .setProperty("hazelcast.health.monitoring.level", "OFF")
                 .setProperty("hazelcast.heartbeat.interval.seconds", "1")
                 .setProperty("hazelcast.max.no.heartbeat.seconds", "10")
+                .setProperty("hazelcast.connection.monitor.max.faults", "1")
                 .setProperty("hazelcast.merge.first.run.delay.seconds", "2")
                 .setProperty("hazelcast.merge.next.run.delay.seconds", "2")
                 .setProperty("hazelcast.wait.seconds.before.join", "0")
