@@ -25,7 +25,7 @@ final class GitRoutes {
         routes.get(
                 "/agent/submodules/:mirror/:commit",
                 Role.AGENT,
-                Lane.SOURCES,
+                Lane.SUBMODULES,
                 (request, caller) ->
                         Reply.json(200, sources.submodules(request.path("mirror"), request.path("commit"))));
     }

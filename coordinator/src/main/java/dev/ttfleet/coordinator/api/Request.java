@@ -14,6 +14,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
@@ -111,16 +112,20 @@ final class Request {
 
     /** Frees the connection for its next request. */
     void dropRest() {
-        loop.runOnContext(unused -> {
-            if (!http.isEnded()) {
-                http.handler(chunk -> {
-                    if (http.bytesRead() > MAX_DROPPED) {
-                        http.connection().close();
-                    }
-                });
-                http.resume();
-            }
-        });
+        try {
+            loop.runOnContext(unused -> {
+                if (!http.isEnded()) {
+                    http.handler(chunk -> {
+                        if (http.bytesRead() > MAX_DROPPED) {
+                            http.connection().close();
+                        }
+                    });
+                    http.resume();
+                }
+            });
+        } catch (RejectedExecutionException expected) {
+            // The port has closed, and the connection with it.
+        }
     }
 
     @Override

@@ -42,7 +42,9 @@ final class Routes implements AutoCloseable {
         /** Sends as much as a client cares to read. */
         DOWNLOADS(32),
         /** Makes a pack for an agent. */
-        PACKS(16);
+        PACKS(16),
+        /** May wait for a git remote, for an agent. */
+        SUBMODULES(16);
 
         private final int threads;
 
@@ -55,10 +57,7 @@ final class Routes implements AutoCloseable {
         Reply answer(Request request, Caller caller) throws IOException;
     }
 
-    private interface Step {
-        void run() throws IOException;
-    }
-
+    /** {@code callers} says who holds a token. It runs on the event loop, so it must answer from memory. */
     Routes(Vertx vertx, Function<String, Optional<Caller>> callers) {
         this.router = Router.router(vertx);
         this.callers = callers;
@@ -99,13 +98,18 @@ final class Routes implements AutoCloseable {
         router.route(method, "/api/v1" + path).handler(routed -> {
             var request = new Request(routed);
             HttpServerResponse response = routed.response();
-            dispatch(Lane.QUICK, request, response, () -> {
+            try {
                 Caller caller = admit(request, role);
-                dispatch(lane, request, response, () -> {
-                    route.answer(request, caller).sendTo(response);
-                    request.dropRest();
-                });
-            });
+                Objects.requireNonNull(workers.get(lane)).execute(() -> answer(route, request, caller, response));
+            } catch (HttpError e) {
+                fail(response, e);
+                request.dropRest();
+            } catch (RejectedExecutionException e) {
+                fail(
+                        response,
+                        new HttpError(503, "the coordinator is stopping, or has too many requests waiting; try again"));
+                request.dropRest();
+            }
         });
     }
 
@@ -126,22 +130,14 @@ final class Routes implements AutoCloseable {
         return caller;
     }
 
-    private void dispatch(Lane lane, Request request, HttpServerResponse response, Step step) {
+    private static void answer(Route route, Request request, Caller caller, HttpServerResponse response) {
         try {
-            Objects.requireNonNull(workers.get(lane)).execute(() -> {
-                try {
-                    step.run();
-                } catch (Reply.ClientGoneException e) {
-                    response.reset();
-                } catch (IOException | RuntimeException | StackOverflowError | OutOfMemoryError e) {
-                    fail(response, HttpError.of(e, request.toString()));
-                    request.dropRest();
-                }
-            });
-        } catch (RejectedExecutionException e) {
-            fail(
-                    response,
-                    new HttpError(503, "the coordinator is stopping, or has too many requests waiting; try again"));
+            route.answer(request, caller).sendTo(response);
+        } catch (Reply.ClientGoneException e) {
+            response.reset();
+        } catch (IOException | RuntimeException | StackOverflowError | OutOfMemoryError e) {
+            fail(response, HttpError.of(e, request.toString()));
+        } finally {
             request.dropRest();
         }
     }

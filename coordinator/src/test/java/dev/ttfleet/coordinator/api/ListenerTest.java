@@ -1,0 +1,112 @@
+package dev.ttfleet.coordinator.api;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import dev.ttfleet.common.api.Role;
+import dev.ttfleet.common.http.RefusedException;
+import dev.ttfleet.common.http.Server;
+import dev.ttfleet.common.http.Token;
+import dev.ttfleet.common.http.UnreachableException;
+import dev.ttfleet.common.tls.Keys;
+import dev.ttfleet.coordinator.access.Authority;
+import dev.ttfleet.coordinator.access.Caller;
+import dev.ttfleet.coordinator.engine.NotFoundException;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.net.PemKeyCertOptions;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.Socket;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+class ListenerTest {
+    private final Listener listener = new Listener(token -> Optional.of(new Caller("ada", Role.USER, token)));
+
+    @AfterEach
+    void stop() {
+        listener.close();
+    }
+
+    private void serve(Reply.Body body) {
+        listener.routes()
+                .get(
+                        "/stream",
+                        Role.VIEWER,
+                        Routes.Lane.DOWNLOADS,
+                        (request, caller) -> Reply.stream(Reply.TEXT, body));
+    }
+
+    private Server client() throws IOException {
+        return new Server("http://127.0.0.1:" + listener.listen("127.0.0.1", 0, null), "token");
+    }
+
+    @Test
+    void streamWaitsForItsReaderAndEndsWithIt() throws IOException {
+        var written = new AtomicLong();
+        var ended = new CompletableFuture<Long>();
+        serve(out -> {
+            try {
+                while (written.addAndGet(1 << 16) < 256 << 20) {
+                    out.write(new byte[1 << 16]);
+                }
+            } finally {
+                ended.complete(written.get());
+            }
+        });
+        try (var socket = new Socket(InetAddress.getLoopbackAddress(), listener.listen("127.0.0.1", 0, null))) {
+            socket.getOutputStream()
+                    .write("GET /api/v1/stream HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer t\r\n\r\n"
+                            .getBytes(StandardCharsets.US_ASCII));
+            var seen = new AtomicLong(-1);
+            await().until(() -> written.get() > 0 && seen.getAndSet(written.get()) == written.get());
+        }
+        await().until(ended::isDone);
+        assertThat(ended.join()).isLessThan(64 << 20);
+    }
+
+    @Test
+    void streamThatFailsEarlyIsAnError() {
+        serve(out -> {
+            throw new NotFoundException("gone");
+        });
+        assertThatThrownBy(() -> client().bytes("/api/v1/stream"))
+                .isInstanceOf(RefusedException.class)
+                .hasMessage("gone");
+    }
+
+    @Test
+    void streamThatFailsLateNeverLooksWhole() {
+        serve(out -> {
+            out.write(new byte[1 << 18]);
+            throw new NotFoundException("gone");
+        });
+        assertThatThrownBy(() -> client().bytes("/api/v1/stream")).isInstanceOf(UnreachableException.class);
+    }
+
+    @Test
+    void httpsServesAClientThatPinsItsAuthority() throws IOException {
+        Authority authority = Authority.create("test");
+        int port = listener.listen(
+                "127.0.0.1",
+                0,
+                authority.identity("coordinator", List.of("127.0.0.1")).options());
+        String token = Token.random(Keys.fingerprint(authority.certificate())).text();
+        assertThat(new Server("https://127.0.0.1:" + port, token).healthy()).isTrue();
+        assertThat(new Server("http://127.0.0.1:" + port, token).healthy()).isFalse();
+    }
+
+    @Test
+    void damagedCertificateNamesItsFlags() {
+        var damaged = new PemKeyCertOptions().setCertValue(Buffer.buffer("x")).setKeyValue(Buffer.buffer("y"));
+        assertThatThrownBy(() -> listener.listen("127.0.0.1", 0, damaged))
+                .isInstanceOf(IOException.class)
+                .hasMessageEndingWith("check --tls-cert and --tls-key");
+    }
+}
