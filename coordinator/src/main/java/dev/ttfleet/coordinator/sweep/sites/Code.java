@@ -3,8 +3,11 @@ package dev.ttfleet.coordinator.sweep.sites;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /** Tokens without directives, with their brackets paired. An index out of range gives an empty token. */
 final class Code {
@@ -26,6 +29,7 @@ final class Code {
 
     private final List<Token> tokens;
     private final int[] partners;
+    private final Map<String, List<Integer>> places = new HashMap<>();
 
     Code(List<Token> tokens) {
         this.tokens = tokens;
@@ -54,8 +58,22 @@ final class Code {
         return token(at).text();
     }
 
+    boolean is(int at, String text) {
+        return text(at).equals(text);
+    }
+
     boolean is(int at, String... texts) {
         return Arrays.asList(texts).contains(text(at));
+    }
+
+    /** The indices of the tokens with this text, in order. */
+    List<Integer> places(String text) {
+        if (places.isEmpty()) {
+            for (int at = 0; at < size(); at++) {
+                places.computeIfAbsent(text(at), unused -> new ArrayList<>()).add(at);
+            }
+        }
+        return places.getOrDefault(text, List.of());
     }
 
     /** Whether it is an identifier, or a keyword that could end a type or a value. */
@@ -114,6 +132,20 @@ final class Code {
             }
         }
         return from;
+    }
+
+    /** The number of items in the parentheses that open here; -1 if angle brackets or a pack leave it unclear. */
+    int arity(int open) {
+        int close = partner(open);
+        if (find(open + 1, close, "<") < close && find(open + 1, close, ",") < close) {
+            return -1;
+        }
+        boolean pack = IntStream.range(open, close).anyMatch(at -> is(at, ".") && is(at + 1, "."));
+        return pack
+                ? -1
+                : is(open + 1, "void") && close == open + 2
+                        ? 0
+                        : arguments(open).size();
     }
 
     /** The tokens of each argument in the parentheses that open here. */

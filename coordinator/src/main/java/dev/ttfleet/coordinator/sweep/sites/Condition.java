@@ -27,6 +27,7 @@ final class Condition {
             }
         }
         set("LLK_TRISC_ISOLATE_SFPU", false);
+        set("ARCH_QUASAR", false);
         if (kernel.role().compute()) {
             defined.put("COMPILE_FOR_TRISC", (long) kernel.role().thread());
         } else {

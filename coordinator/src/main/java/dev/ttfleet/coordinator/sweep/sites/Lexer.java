@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
 /** Splits any bytes into C++ tokens. Bytes above 127 are letters, so every encoding that extends ASCII will do. */
 final class Lexer {
     /** No pair starts with {@code >}, which may close a template's arguments. */
-    private static final List<String> PAIRS = List.of("::", "->", "&&", "||", "==", "!=", "<=", "<<", "##", "++", "--");
+    private static final Set<String> PAIRS = Set.of("::", "->", "&&", "||", "==", "!=", "<=", "<<", "##", "++", "--");
 
     private static final Set<String> RAW_PREFIXES = Set.of("R", "LR", "uR", "UR", "u8R");
     private static final Pattern RAW_OPENING = Pattern.compile("\"([^\\s()\\\\]{0,16})\\(");
@@ -126,7 +126,7 @@ final class Lexer {
             return add(Kind.QUOTED, from, endOfQuote(from));
         }
         if (!isLetterOrDigit(c)) {
-            boolean pair = PAIRS.stream().anyMatch(it -> text.startsWith(it, from));
+            boolean pair = PAIRS.contains("" + c + peek(from + 1));
             return add(Kind.PUNCTUATION, from, from + (pair ? 2 : 1));
         }
         int end = from;

@@ -16,6 +16,7 @@ final class Outline {
     private final @Nullable Routine outer;
     private final List<Routine> routines = new ArrayList<>();
     private final Set<String> classes = new HashSet<>();
+    private final Set<String> defaulted = new HashSet<>();
 
     Outline(String file, Code code, int from, int end, @Nullable Routine outer) {
         this.file = file;
@@ -30,6 +31,11 @@ final class Outline {
 
     Set<String> classes() {
         return classes;
+    }
+
+    /** The functions that are declared, or defined, with a default argument. */
+    Set<String> defaulted() {
+        return defaulted;
     }
 
     static Routine macro(String file, List<Token> define) {
@@ -47,6 +53,8 @@ final class Outline {
                 head = at + 1;
             } else if (code.is(at, "{") && definition(head, at, name, inClass)) {
                 head = code.next(at);
+            } else if (code.is(at, "(") && code.find(at + 1, code.partner(at), "=") < code.partner(at)) {
+                defaulted.add(code.text(at - 1));
             }
         }
     }

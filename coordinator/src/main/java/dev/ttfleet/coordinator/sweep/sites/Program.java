@@ -24,6 +24,8 @@ final class Program {
     private final Set<String> missing = new TreeSet<>();
     private final Set<String> firmware = new HashSet<>();
     private final Map<Routine, Body> bodies = new HashMap<>();
+    private final Set<String> defaulted = new HashSet<>();
+    private final Map<Use, List<Routine>> targets = new HashMap<>();
     private final Receivers receivers;
 
     Program(Kernel kernel, SourceTree.File source, boolean llkTest, SourceTree tree, Vocabulary vocabulary) {
@@ -58,6 +60,7 @@ final class Program {
         setAside.put(path, arms.setAside());
         byFile.put(path, outline.routines());
         classes.addAll(outline.classes());
+        defaulted.addAll(outline.defaulted());
         Stream.concat(outline.routines().stream(), arms.defines().stream().map(it -> Outline.macro(path, it)))
                 .forEach(it -> byName.computeIfAbsent(it.name(), unused -> new ArrayList<>())
                         .add(it));
@@ -118,8 +121,24 @@ final class Program {
         return bodies.computeIfAbsent(routine, it -> StatementParser.parse(it, kernel.role(), vocabulary));
     }
 
-    /** All that a use may run. Overloads are not told apart, so this errs towards too many. */
+    /** All that a use may run. Only the number of arguments tells overloads apart, so this errs towards too many. */
     List<Routine> targets(Routine caller, Use use) {
+        return targets.computeIfAbsent(use, unused -> {
+            List<Routine> visible = visible(caller, use);
+            List<Routine> fitting = visible.stream()
+                    .filter(it -> visible.size() > 1 && takes(it, use))
+                    .toList();
+            return fitting.isEmpty() ? visible : fitting;
+        });
+    }
+
+    private boolean takes(Routine routine, Use use) {
+        int given = use.isCall() ? use.code().arity(use.open()) : -1;
+        int taken = routine.arity();
+        return given < 0 || taken < 0 || given == taken || (given < taken && defaulted.contains(routine.name()));
+    }
+
+    private List<Routine> visible(Routine caller, Use use) {
         var named = new ArrayList<>(byName.getOrDefault(use.name(), List.of()));
         for (Routine scope = caller; scope != null; scope = scope.outer()) {
             for (Routine local : body(scope).locals()) {

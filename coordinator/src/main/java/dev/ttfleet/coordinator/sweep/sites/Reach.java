@@ -53,11 +53,14 @@ final class Reach {
     Optional<String> recording(Routine routine, Statement statement) {
         boolean opens = program.body(routine).uses().stream()
                 .anyMatch(it -> it.statement().equals(statement) && recordings.opens(routine, it));
-        if (opens || recordings.covers(routine, statement.first()) || recordings.covers(routine, statement.last())) {
+        if (opens || recordings.surelyCovers(routine, statement.first())) {
             return Optional.of("inside a replay recording");
         }
+        if (recordings.covers(routine, statement.first()) || recordings.covers(routine, statement.last())) {
+            return Optional.of("after the start of a replay recording whose end does not show");
+        }
         return recorded.contains(routine)
-                ? Optional.of("in a function that a replay recording calls")
+                ? Optional.of("in a function that a replay recording may call")
                 : Optional.empty();
     }
 

@@ -4,7 +4,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.IntStream;
 
 /** Works out the type that a method is called on, from the declarations in the same file. */
 final class Receivers {
@@ -48,8 +47,7 @@ final class Receivers {
         Code code = use.code();
         int receiver = receiver(use);
         return code.isName(receiver)
-                && IntStream.range(0, code.size())
-                        .filter(at -> code.is(at, code.text(receiver)))
+                && code.places(code.text(receiver)).stream()
                         .map(at -> code.is(at + 1, "[") ? code.next(at + 1) : at + 1)
                         .anyMatch(at -> code.is(at, ".", "->")
                                 && vocabulary.named(code.text(at + 1)).stream()
@@ -73,16 +71,16 @@ final class Receivers {
     private int declaration(Routine caller, int use) {
         Code code = caller.code();
         String name = code.text(use);
-        for (int at = use; code.isName(use) && at >= caller.outermost().head(); at--) {
-            if (code.is(at, name) && typeBefore(code, at) >= 0) {
-                return at;
-            }
-        }
+        List<Integer> declarations = code.places(name).stream()
+                .filter(at -> code.isName(at) && typeBefore(code, at) >= 0)
+                .toList();
         List<Routine> routines = routinesByFile.getOrDefault(caller.file(), List.of());
-        return IntStream.range(0, code.isName(use) ? code.size() : 0)
-                .filter(at -> code.is(at, name) && typeBefore(code, at) >= 0)
-                .filter(at -> routines.stream().noneMatch(it -> it.head() <= at && at < it.end()))
-                .findFirst()
+        return declarations.stream()
+                .filter(at -> caller.outermost().head() <= at && at <= use)
+                .max(Integer::compare)
+                .or(() -> declarations.stream()
+                        .filter(at -> routines.stream().noneMatch(it -> it.head() <= at && at < it.end()))
+                        .findFirst())
                 .orElse(-1);
     }
 
@@ -120,8 +118,8 @@ final class Receivers {
             if (vocabulary.isType(name) || classes.contains(name)) {
                 return Optional.of(name);
             }
-            at = IntStream.range(0, code.size())
-                    .filter(it -> code.is(it, name) && code.is(it - 1, "using") && code.is(it + 1, "="))
+            at = code.places(name).stream()
+                    .filter(it -> code.is(it - 1, "using") && code.is(it + 1, "="))
                     .map(it -> code.beforeAngles(code.find(it, code.size(), ";") - 1))
                     .findFirst()
                     .orElse(-1);

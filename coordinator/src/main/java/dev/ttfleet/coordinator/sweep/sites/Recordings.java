@@ -13,7 +13,7 @@ import java.util.stream.Stream;
  * the routine.
  */
 final class Recordings {
-    private record Stretch(int from, int to) {}
+    private record Stretch(int from, int to, boolean endShows) {}
 
     /**
      * A routine's recordings.
@@ -35,6 +35,11 @@ final class Recordings {
     /** Whether the token at an index lies in a recording that the routine starts, itself or through a callee. */
     boolean covers(Routine routine, int at) {
         return covers(of(routine).stretches(), at);
+    }
+
+    /** As {@link #covers}, of the recordings whose ends show in the source. */
+    boolean surelyCovers(Routine routine, int at) {
+        return covers(of(routine).stretches().stream().filter(Stretch::endShows).toList(), at);
     }
 
     /** Whether a recording is still open when a call returns. */
@@ -65,13 +70,13 @@ final class Recordings {
             if (use.isCall()
                     && (program.vocabulary().recordsArguments(use)
                             || callees(routine, use).anyMatch(Found::recordsArgument))) {
-                stretches.add(new Stretch(use.open(), use.end()));
+                stretches.add(new Stretch(use.open(), use.end(), true));
             } else if (opens(routine, use)) {
                 List<Use> later =
                         uses.stream().filter(it -> it.at() > use.end()).toList();
                 int length = program.vocabulary().recordsNext(use) ? length(routine, use) : -1;
                 OptionalInt end = end(use, later, length);
-                stretches.add(new Stretch(use.end(), end.orElse(routine.end())));
+                stretches.add(new Stretch(use.end(), end.orElse(routine.end()), end.isPresent()));
                 staysOpen |= end.isEmpty() && goesOn(use, later, length);
             }
         }

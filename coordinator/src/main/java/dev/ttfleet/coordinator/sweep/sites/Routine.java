@@ -37,6 +37,15 @@ record Routine(
         return IntStream.range(head, from).anyMatch(at -> code.is(at, word));
     }
 
+    /** The number of its parameters; -1 if that is unclear. */
+    int arity() {
+        return code.places(name).stream()
+                .filter(at -> head <= at && at < from && code.is(at + 1, "("))
+                .map(at -> code.arity(at + 1))
+                .findFirst()
+                .orElse(-1);
+    }
+
     Routine outermost() {
         return outer == null ? this : outer.outermost();
     }

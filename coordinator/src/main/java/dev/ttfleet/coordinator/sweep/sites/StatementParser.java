@@ -111,8 +111,9 @@ final class StatementParser {
             noHook = code.is(next - 1, ";") ? null : "in a statement whose end cannot be found";
         }
         String noHookAfter = code.is(at, "for", "switch") ? IN_A_CONDITION : null;
-        expressions.scan(open, code.next(open), add(at, next, position, noHook, noHookAfter));
-        tails = Set.of();
+        Statement statement = add(at, next, position, noHook, noHookAfter);
+        expressions.scan(open, code.next(open), statement);
+        tails = Set.of(statement);
         return next;
     }
 

@@ -68,9 +68,22 @@ class SiteFinderTest {
     }
 
     @Test
+    void overloadsAreToldApartByTheirNumberOfArguments() {
+        Kernels kernels = Kernels.of("""
+                void f(int a) { mop_sync(); }
+                void f(void) { tensix_sync(); }
+                void g(int a, int b = 0);
+                void g(int a, int b) { cfg_write(); }
+                void g(char a) {}
+                void kernel_main() { f(); g(1); }""");
+
+        assertThat(kernels.sites(Role.MATH)).containsExactly("k.cpp:f:tensix_sync", "k.cpp:g:cfg_write");
+    }
+
+    @Test
     void lastCallInsideASiteIsNoSecondSite() {
         Kernels kernels = Kernels.of("""
-                void llk_wait_tiles() { mop_sync(); if (a) { tensix_sync(); } }
+                void llk_wait_tiles() { mop_sync(); if (a) { tensix_sync(); } else while (semaphore_read(0)); }
                 void cb_wait_front() { UNPACK((llk_wait_tiles())); MATH((work())); }
                 void kernel_main() { cb_wait_front(); }""");
 
