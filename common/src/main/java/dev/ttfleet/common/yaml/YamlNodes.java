@@ -29,6 +29,10 @@ final class YamlNodes {
 
     private static final Set<String> NULLS = Set.of("", "~", "null", "Null", "NULL");
 
+    private static final int NO_BREAK_SPACE = 0xA0;
+    private static final String NO_BREAK_ADVICE =
+            "a no-break space, as text pasted from a web page may; type a plain space in its place";
+
     private final String text;
     private final String fileName;
     private final Iterator<Event> events;
@@ -63,9 +67,8 @@ final class YamlNodes {
         } catch (MarkedYamlEngineException e) {
             throw syntaxError(e);
         } catch (ReaderException e) {
-            String before = text.substring(0, Math.max(0, text.indexOf(e.getCodePoint())));
             throw at(
-                    1 + (int) before.chars().filter(c -> c == '\n').count(),
+                    lineAt(text.indexOf(e.getCodePoint())),
                     String.format(
                             Locale.ROOT,
                             "the control character U+%04X cannot stand in YAML; remove it",
@@ -138,6 +141,9 @@ final class YamlNodes {
             if (!(node(next, path, depth + 1) instanceof Node.Scalar key)) {
                 throw at(keyLine, "a key must be plain text; put a value that starts with { or [ in quotes");
             }
+            if (key.text().indexOf(NO_BREAK_SPACE) >= 0) {
+                throw at(keyLine, "this key has " + NO_BREAK_ADVICE);
+            }
             Node value = node(events.next(), Pairs.pathOf(path, key.text()), depth + 1);
             if (key.text().equals("<<")) {
                 for (Node merged : value instanceof Node.Sequence many ? many.items() : List.of(value)) {
@@ -164,14 +170,25 @@ final class YamlNodes {
                     .append(" that starts on line ")
                     .append(lineOf(e.getContextMark()));
         }
+        int noBreak = text.indexOf(NO_BREAK_SPACE);
         if (problem.contains("TAB")) {
-            message.append("; indent with spaces");
+            return at(line, "YAML allows no tab here; indent with spaces");
+        } else if (noBreak >= 0 && lineAt(noBreak) <= line) {
+            message.append("; line ").append(lineAt(noBreak)).append(" has ").append(NO_BREAK_ADVICE);
         } else if (problem.contains("mapping values")) {
             message.append("; check the indentation, and put a value that holds ': ' in quotes");
         } else if (problem.contains("escape")) {
             message.append("; put a value with backslashes in single quotes");
         }
         return at(line, message.toString());
+    }
+
+    private int lineAt(int offset) {
+        return 1
+                + (int) text.chars()
+                        .limit(Math.max(0, offset))
+                        .filter(c -> c == '\n')
+                        .count();
     }
 
     private static int lineOf(Optional<Mark> mark) {

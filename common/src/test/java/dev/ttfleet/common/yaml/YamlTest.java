@@ -160,6 +160,12 @@ class YamlTest {
         assertThatThrownBy(() -> read(text.replace("\\n", "\n"))).hasMessageStartingWith(start);
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"a:_1\nb: 2", "a:\n__b: 2"})
+    void pastedNoBreakSpaceIsNamed(String text) {
+        assertThatThrownBy(() -> read(text.replace('_', (char) 0xA0))).hasMessageContaining("no-break space");
+    }
+
     @Test
     void errorsShowNoCredentials() {
         assertThatThrownBy(() -> scalar("https://ada:secret@host/x").flag())

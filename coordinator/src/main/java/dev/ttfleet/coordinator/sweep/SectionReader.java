@@ -64,9 +64,15 @@ final class SectionReader {
 
     SectionReader(JobSpec spec, Value section, Sources sources) {
         this.spec = spec;
-        this.section = section.only(
-                Stream.concat(KEYS.stream(), SiteOptions.KEYS.stream()).toArray(String[]::new));
+        this.section = check(section);
         this.sources = sources;
+    }
+
+    /** Refuses the slips that need no source to see. */
+    static Value check(Value section) {
+        section.only(Stream.concat(KEYS.stream(), SiteOptions.KEYS.stream()).toArray(String[]::new));
+        section.optional("counts").ifPresent(Counts::read);
+        return section;
     }
 
     SweepPlan plan() {

@@ -47,6 +47,11 @@ public final class SweepKind implements JobKind<SweepPlan> {
     }
 
     @Override
+    public void check(Value section) {
+        SectionReader.check(section);
+    }
+
+    @Override
     public SweepPlan plan(JobSpec spec, Value section, Sources sources) {
         return new SectionReader(spec, section, sources).plan();
     }
