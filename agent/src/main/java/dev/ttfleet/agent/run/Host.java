@@ -1,0 +1,28 @@
+package dev.ttfleet.agent.run;
+
+import dev.ttfleet.agent.process.Processes;
+import dev.ttfleet.agent.verdict.JitCaches;
+import dev.ttfleet.agent.workspace.Origin;
+import dev.ttfleet.agent.workspace.Workspaces;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.Map;
+
+/**
+ * What all of a host's attempts share.
+ *
+ * @param environment what builds and tests start from: the agent's own, filtered, and its configured {@code env}
+ * @param pluginFolder holds the pytest plugin, and the files that it appends to
+ * @param grace how long a run may go on after a halt, since killing it costs a reset
+ */
+record Host(
+        String name,
+        Map<String, String> environment,
+        Processes processes,
+        Workspaces workspaces,
+        Origin origin,
+        JitCaches jitCaches,
+        Path pluginFolder,
+        Duration grace,
+        InstantSource clock) {}

@@ -1,0 +1,123 @@
+package dev.ttfleet.agent.run;
+
+import dev.ttfleet.agent.config.AgentConfig;
+import dev.ttfleet.agent.log.Log;
+import dev.ttfleet.agent.log.Logs;
+import dev.ttfleet.agent.process.HostEnvironment;
+import dev.ttfleet.agent.process.Processes;
+import dev.ttfleet.agent.verdict.JitCaches;
+import dev.ttfleet.agent.verdict.PytestPlugin;
+import dev.ttfleet.agent.workspace.Origin;
+import dev.ttfleet.agent.workspace.Workspaces;
+import dev.ttfleet.common.disk.Folders;
+import dev.ttfleet.common.link.LogId;
+import dev.ttfleet.common.work.Outcome;
+import dev.ttfleet.common.work.Result;
+import dev.ttfleet.common.work.Tree;
+import dev.ttfleet.common.work.Unit;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Runs attempts on this host. Any thread may call. */
+public final class HostRunner implements Runner, AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(HostRunner.class);
+    private static final Duration GRACE = Duration.ofSeconds(15);
+
+    private final Host host;
+    private final Logs logs;
+
+    HostRunner(Host host, Logs logs) {
+        this.host = host;
+        this.logs = logs;
+    }
+
+    /** Takes over {@code data/work}. The caller keeps {@code processes}, and closes it after this. */
+    public static HostRunner open(
+            String name, Path data, AgentConfig config, Processes processes, Origin origin, Logs logs)
+            throws IOException {
+        return new HostRunner(host(name, data, config, processes, origin, GRACE, InstantSource.system()), logs);
+    }
+
+    static Host host(
+            String name,
+            Path data,
+            AgentConfig config,
+            Processes processes,
+            Origin origin,
+            Duration grace,
+            InstantSource clock)
+            throws IOException {
+        var workspaces = new Workspaces(data, origin, processes, config.disk(), clock);
+        Path pluginFolder = workspaces.root().resolve("pytest");
+        Folders.delete(pluginFolder);
+        PytestPlugin.install(pluginFolder);
+        var environment = new HashMap<>(HostEnvironment.filter(System.getenv(), config.passEnv()));
+        environment.putAll(config.env());
+        return new Host(
+                name,
+                Map.copyOf(environment),
+                processes,
+                workspaces,
+                origin,
+                new JitCaches(),
+                pluginFolder,
+                grace,
+                clock);
+    }
+
+    @Override
+    public Result prepare(String attempt, Tree tree, Halt halt) {
+        try (Log log = logs.open(LogId.ofAttempt(attempt))) {
+            return new Preparation(host, attempt, tree, halt, log).run();
+        } catch (RuntimeException e) {
+            return defect(attempt, e);
+        }
+    }
+
+    @Override
+    public Ran run(String attempt, Unit unit, Seat seat, Halt halt) {
+        try (Log log = logs.open(LogId.ofAttempt(attempt))) {
+            return new UnitRun(host, attempt, unit, seat, halt, log).run();
+        } catch (RuntimeException e) {
+            // The test may have been cut off in mid-run.
+            return new Ran(defect(attempt, e), true, false);
+        }
+    }
+
+    private Result defect(String attempt, RuntimeException e) {
+        LOG.error("Attempt {} failed in the agent itself", attempt, e);
+        return Result.without(
+                Outcome.HOST_FAULT,
+                "the agent failed; its log has the details: " + e,
+                host.clock().instant());
+    }
+
+    @Override
+    public List<String> readyTrees() {
+        return host.workspaces().readyTrees();
+    }
+
+    @Override
+    public void keep(Set<String> treeKeys) {
+        host.workspaces().keep(treeKeys);
+    }
+
+    @Override
+    public Optional<String> unavailable() {
+        return host.workspaces().fullDisk();
+    }
+
+    @Override
+    public void close() {
+        host.workspaces().close();
+    }
+}

@@ -1,0 +1,210 @@
+package dev.ttfleet.agent.run;
+
+import dev.ttfleet.agent.log.Log;
+import dev.ttfleet.agent.process.Exit;
+import dev.ttfleet.agent.process.Launch;
+import dev.ttfleet.agent.verdict.Patterns;
+import dev.ttfleet.agent.workspace.BuildSite;
+import dev.ttfleet.common.work.Build;
+import dev.ttfleet.common.work.Compiled;
+import dev.ttfleet.common.work.Outcome;
+import dev.ttfleet.common.work.Result;
+import dev.ttfleet.common.work.Source;
+import dev.ttfleet.common.work.Timings;
+import dev.ttfleet.common.work.Tree;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** One attempt to make a tree ready: check out, then fetch or build. */
+final class Preparation {
+    private static final Pattern ERROR = Pattern.compile("(?i)\\berror\\b[: ]|undefined reference");
+    private static final Patterns BUILT_IN = new Patterns(List.of(), Map.of());
+    private static final int CHECKOUT_TRIES = 2;
+
+    /** A longer build is flushed to disk before it is called ready, since a reset can take the host down. */
+    private static final Duration WORTH_FLUSHING = Duration.ofSeconds(30);
+
+    private final Host host;
+    private final String attempt;
+    private final Tree tree;
+    private final Halt halt;
+    private final Log log;
+    private final Instant started;
+    private Duration checkoutTime = Duration.ZERO;
+    private Duration buildTime = Duration.ZERO;
+    private @Nullable String firstError;
+    private @Nullable String hostFault;
+    private String lastLine = "";
+
+    Preparation(Host host, String attempt, Tree tree, Halt halt, Log log) {
+        this.host = host;
+        this.attempt = attempt;
+        this.tree = tree;
+        this.halt = halt;
+        this.log = log;
+        this.started = host.clock().instant();
+    }
+
+    Result run() {
+        for (int tries = 1; ; tries++) {
+            try (BuildSite site = claim()) {
+                return prepare(site);
+            } catch (InterruptedException e) {
+                return end(Outcome.RETURNED, Reasons.HALTED);
+            } catch (IOException e) {
+                if (halt.whenSoon().isDone()) {
+                    return end(Outcome.RETURNED, Reasons.HALTED);
+                }
+                if (!host.origin().reachable()) {
+                    return end(Outcome.RETURNED, "the coordinator went away during the checkout");
+                }
+                // The coordinator may have been away a moment ago.
+                if (tries == CHECKOUT_TRIES || !buildTime.isZero()) {
+                    return end(Outcome.HOST_FAULT, "cannot prepare the tree: " + Reasons.of(e));
+                }
+            }
+        }
+    }
+
+    private BuildSite claim() throws IOException, InterruptedException {
+        long began = System.nanoTime();
+        try (var unused = new Interruption(halt)) {
+            return host.workspaces().claim(tree);
+        } finally {
+            checkoutTime = checkoutTime.plusNanos(System.nanoTime() - began);
+        }
+    }
+
+    private Result prepare(BuildSite site) throws IOException, InterruptedException {
+        if (site.readyAlready()) {
+            log.note("the tree is ready in " + site.root());
+            return end(Outcome.COMPLETED, null);
+        }
+        log.note("checking out " + name(tree.source()) + " in " + site.root()
+                + site.before().map(it -> ", warm from " + name(it)).orElse(""));
+        Result failure = checkOutAndBuild(site);
+        if (failure != null && failure.outcome() == Outcome.BUILD_FAILED && site.suspect()) {
+            log.note("an agent died during a build in this folder; building again from nothing");
+            site.wipe();
+            failure = checkOutAndBuild(site);
+        }
+        if (failure != null) {
+            return failure;
+        }
+        if (buildTime.compareTo(WORTH_FLUSHING) > 0) {
+            host.processes()
+                    .run(
+                            Launch.of(List.of("sync", "-f", "."), site.root(), host.environment()),
+                            Duration.ofMinutes(10),
+                            log::line);
+        }
+        site.seal();
+        log.note("the tree is ready");
+        return end(Outcome.COMPLETED, null);
+    }
+
+    /** Null if it worked. */
+    private @Nullable Result checkOutAndBuild(BuildSite site) throws IOException, InterruptedException {
+        long began = System.nanoTime();
+        try (var unused = new Interruption(halt)) {
+            site.checkOut();
+        } finally {
+            checkoutTime = checkoutTime.plusNanos(System.nanoTime() - began);
+        }
+        Build build = tree.build();
+        if (build == null
+                || (build.fetch() != null
+                        && command("fetch", build.fetch(), build, site).succeeded())) {
+            return null;
+        }
+        Exit exit = command("build", build.command(), build, site);
+        Integer code = exit.code();
+        if (exit.succeeded()) {
+            return null;
+        }
+        if (halt.whenSoon().isDone()) {
+            return end(Outcome.RETURNED, Reasons.HALTED);
+        }
+        if (code == null) {
+            return end(
+                    Outcome.BUILD_FAILED,
+                    "the build did not end within " + build.timeout().toSeconds() + " s");
+        }
+        String cause = hostFault != null ? hostFault : firstError != null ? firstError : lastLine;
+        boolean hosts = hostFault != null || code == 126 || code == 127 || code == 137;
+        return end(hosts ? Outcome.HOST_FAULT : Outcome.BUILD_FAILED, Reasons.exited("the build", code, cause));
+    }
+
+    private Exit command(String what, String script, Build build, BuildSite site)
+            throws IOException, InterruptedException {
+        if (halt.whenSoon().isDone()) {
+            throw new InterruptedException();
+        }
+        var environment = new HashMap<>(host.environment());
+        environment.put("TMPDIR", site.tmp().toString());
+        environment.put("RUNNER_TEMP", site.tmp().toString());
+        String metalRoot = tree.source().metalRoot();
+        if (metalRoot != null || Files.isDirectory(site.root().resolve("tt_metal"))) {
+            String metal = site.root()
+                    .resolve(Objects.toString(metalRoot, ""))
+                    .normalize()
+                    .toString();
+            environment.put("TT_METAL_HOME", metal);
+            environment.put("TT_METAL_RUNTIME_ROOT", metal);
+        }
+        environment.putAll(build.env());
+        environment.put("TTFLEET_HOST", host.name());
+        environment.put("TTFLEET_ATTEMPT", attempt);
+        firstError = null;
+        hostFault = null;
+        lastLine = "";
+        log.note(what + ": " + script.strip().replace("\n", "; "));
+        Exit exit = host.processes()
+                .run(
+                        Launch.shell(script, site.root(), environment).throughWrapper(),
+                        build.timeout(),
+                        halt.whenSoon()::isDone,
+                        this::line);
+        buildTime = buildTime.plus(exit.time());
+        log.note(what + (exit.killed() ? " was stopped" : " exited with " + exit.code()) + " after "
+                + exit.time().toSeconds() + " s");
+        return exit;
+    }
+
+    private void line(String line) {
+        log.line(line);
+        lastLine = line.isBlank() ? lastLine : line;
+        if (hostFault == null && BUILT_IN.blamesHost(line)) {
+            hostFault = line;
+        }
+        if (firstError == null && ERROR.matcher(line).find()) {
+            firstError = line;
+        }
+    }
+
+    private static String name(Source source) {
+        return source.checkout() != null
+                ? source.checkout().commit()
+                : Objects.requireNonNull(source.hostPath()).path();
+    }
+
+    private Result end(Outcome outcome, @Nullable String reason) {
+        if (reason != null) {
+            log.note(reason);
+        }
+        return new Result(
+                outcome,
+                reason,
+                List.of(),
+                new Timings(started, checkoutTime, buildTime, Duration.ZERO),
+                Compiled.UNKNOWN);
+    }
+}

@@ -1,0 +1,109 @@
+package dev.ttfleet.agent.run;
+
+import dev.ttfleet.agent.verdict.PytestEvent;
+import dev.ttfleet.common.json.Json;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The file that one process's pytest plugin appends to. It never appears if the command is not pytest. */
+final class PytestRecord implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(PytestRecord.class);
+    private static final int MAX_CAPTURED = 64 * 1024;
+
+    private final Path file;
+    private final ByteArrayOutputStream partial = new ByteArrayOutputStream();
+    private long offset;
+    private boolean stopped;
+
+    PytestRecord(Path file) {
+        this.file = file;
+    }
+
+    Map<String, String> variables(int runs) {
+        return Map.of("TTFLEET_PYTEST_RECORD", file.toString(), "TTFLEET_PYTEST_RUNS", Integer.toString(runs));
+    }
+
+    /** Gives the events that were appended since the last call. */
+    void poll(Consumer<PytestEvent> events) throws IOException {
+        if (file.toFile().length() <= offset) {
+            return;
+        }
+        try (var in = new RandomAccessFile(file.toFile(), "r")) {
+            in.seek(offset);
+            byte[] buffer = new byte[8192];
+            for (int count = in.read(buffer); count > 0; count = in.read(buffer)) {
+                offset += count;
+                for (int i = 0; i < count; i++) {
+                    if (buffer[i] == '\n') {
+                        deliver(events);
+                    } else {
+                        partial.write(buffer[i]);
+                    }
+                }
+            }
+        }
+    }
+
+    private void deliver(Consumer<PytestEvent> events) throws IOException {
+        try {
+            events.accept(Json.read(partial.toByteArray(), PytestEvent.class));
+            partial.reset();
+        } catch (UncheckedIOException e) {
+            throw new IOException("the record of pytest's results is damaged; is the disk full?", e);
+        }
+    }
+
+    /** Asks pytest to end after the present run. */
+    void stop() throws IOException {
+        if (!stopped) {
+            stopped = true;
+            Files.write(stopFile(), new byte[0]);
+        }
+    }
+
+    /** The end of what pytest is holding back of the present test's output, which it keeps in unnamed files. */
+    static String captured(long pid) {
+        var text = new StringBuilder();
+        for (String descriptor : List.of("1", "2")) {
+            Path link = Path.of("/proc/" + pid + "/fd/" + descriptor);
+            try {
+                if (Files.isRegularFile(link)
+                        && Files.readSymbolicLink(link).toString().endsWith(" (deleted)")) {
+                    try (var in = new RandomAccessFile(link.toFile(), "r")) {
+                        byte[] tail = new byte[(int) Math.min(MAX_CAPTURED, in.length())];
+                        in.seek(Math.max(0, in.length() - tail.length));
+                        in.readFully(tail);
+                        text.append(new String(tail, StandardCharsets.UTF_8));
+                    }
+                }
+            } catch (IOException e) {
+                LOG.trace("Pytest moved on while its output was read", e);
+            }
+        }
+        return text.toString();
+    }
+
+    private Path stopFile() {
+        return file.resolveSibling(file.getFileName() + ".stop");
+    }
+
+    @Override
+    public void close() throws IOException {
+        if (offset > 0) {
+            Files.deleteIfExists(file);
+        }
+        if (stopped) {
+            Files.deleteIfExists(stopFile());
+        }
+    }
+}

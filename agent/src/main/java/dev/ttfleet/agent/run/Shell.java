@@ -1,0 +1,136 @@
+package dev.ttfleet.agent.run;
+
+import dev.ttfleet.agent.process.Launch;
+import dev.ttfleet.agent.verdict.PytestPlugin;
+import dev.ttfleet.agent.workspace.Workspace;
+import dev.ttfleet.common.work.Trial;
+import dev.ttfleet.common.work.Unit;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** How a unit's commands are started: their folder, their variables, and the job's {@code setup} before them. */
+final class Shell {
+    static final String SLOW_DISPATCH = "TT_METAL_SLOW_DISPATCH_MODE";
+
+    /** The line that ends the output of {@code setup}. */
+    static final String READY = "[ttfleet-ready]";
+
+    private static final Pattern SHELL_NAME = Pattern.compile("[A-Za-z_]\\w*");
+    private static final String SETUP_SCRIPT = load();
+
+    private final Trial trial;
+    private final Path root;
+    private final Path folder;
+    private final Path pluginFolder;
+    private final Map<String, String> inherited;
+
+    /** The agent's and the job's variables, which hold whatever {@code setup} does. */
+    private final Map<String, String> fixed = new HashMap<>();
+
+    Shell(Host host, String attempt, Unit unit, Seat seat, Workspace workspace) throws IOException {
+        trial = unit.trial();
+        root = workspace.root();
+        folder = workspace.folder(trial.dir());
+        pluginFolder = host.pluginFolder();
+        inherited = new HashMap<>(host.environment());
+        inherited.remove(SLOW_DISPATCH);
+        if (unit.tree().source().hostPath() != null) {
+            // The tree's virtualenv still imports from the user's own folder.
+            inherited.putIfAbsent("PYTHONPYCACHEPREFIX", workspace.bytecode().toString());
+        }
+        workspace.metal().ifPresent(metal -> {
+            fixed.put("TT_METAL_HOME", metal.toString());
+            fixed.put("TT_METAL_RUNTIME_ROOT", metal.toString());
+        });
+        fixed.put("TT_METAL_CACHE", workspace.jitCache().toString());
+        fixed.put("TMPDIR", workspace.tmp().toString());
+        fixed.put("RUNNER_TEMP", workspace.tmp().toString());
+        fixed.put("CHIP_ARCH", seat.board().arch());
+        // A search path is meant to be extended, as a virtualenv does.
+        trial.env().forEach((name, value) -> (isSearchPath(name) ? inherited : fixed).put(name, value));
+        fixed.put("TTFLEET_HOST", host.name());
+        fixed.put("TTFLEET_ATTEMPT", attempt);
+        fixed.put("TTFLEET_BOARD", seat.board().id());
+        fixed.put("TTFLEET_PCI", String.join(",", seat.pci()));
+        boolean nodes = trial.visibleDevices() == Trial.VisibleDevices.NODE
+                || (trial.visibleDevices() == Trial.VisibleDevices.AUTO && workspace.needsNodeNumbers());
+        String visible = (nodes ? seat.nodes() : seat.pci())
+                .stream().map(Object::toString).collect(Collectors.joining(","));
+        if (visible.isEmpty()) {
+            throw new IOException("the board " + seat.board().id() + " has no device on this host now");
+        }
+        fixed.put("TT_VISIBLE_DEVICES", visible);
+        fixed.remove(SLOW_DISPATCH);
+        if (trial.dispatch() == Trial.Dispatch.SLOW) {
+            fixed.put(SLOW_DISPATCH, "1");
+        }
+    }
+
+    private static boolean isSearchPath(String name) {
+        return Set.of("PATH", "PYTHONPATH", "LD_LIBRARY_PATH", "PYTEST_ADDOPTS", "PYTEST_PLUGINS")
+                .contains(name);
+    }
+
+    Path folder() {
+        return folder;
+    }
+
+    Optional<String> variable(String name) {
+        return Optional.ofNullable(fixed.getOrDefault(name, inherited.get(name)));
+    }
+
+    boolean hasSetup() {
+        return trial.setup() != null;
+    }
+
+    /** {@code forPlugin} holds the pytest plugin's variables, or none to leave the plugin out. */
+    Launch launch(String command, Map<String, String> forPlugin) {
+        var environment = new HashMap<>(inherited);
+        environment.putAll(fixed);
+        environment.putAll(forPlugin);
+        String setup = trial.setup();
+        if (setup == null) {
+            if (!forPlugin.isEmpty()) {
+                environment.merge(
+                        "PYTHONPATH", pluginFolder.toString(), (own, ours) -> own.isEmpty() ? ours : own + ":" + ours);
+                environment.merge(
+                        "PYTEST_PLUGINS", PytestPlugin.MODULE, (own, ours) -> own.isEmpty() ? ours : own + "," + ours);
+            }
+            return Launch.shell(command, folder, environment).throughWrapper();
+        }
+        String names = Stream.concat(fixed.keySet().stream(), Stream.of(SLOW_DISPATCH))
+                .filter(SHELL_NAME.asMatchPredicate())
+                .collect(Collectors.joining(" "));
+        List<String> words = List.of(
+                "bash",
+                "-c",
+                SETUP_SCRIPT,
+                "bash",
+                setup,
+                command,
+                folder.toString(),
+                names,
+                forPlugin.isEmpty() ? "" : pluginFolder.toString());
+        return Launch.of(words, root, environment).throughWrapper();
+    }
+
+    private static String load() {
+        try (InputStream in = Objects.requireNonNull(Shell.class.getResourceAsStream("setup.sh"))) {
+            return new String(in.readAllBytes(), StandardCharsets.UTF_8).replaceAll("(?m)^#.*\n", "");
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

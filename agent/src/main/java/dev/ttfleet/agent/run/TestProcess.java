@@ -1,0 +1,224 @@
+package dev.ttfleet.agent.run;
+
+import dev.ttfleet.agent.log.Log;
+import dev.ttfleet.agent.process.Child;
+import dev.ttfleet.agent.process.Exit;
+import dev.ttfleet.agent.process.Launch;
+import dev.ttfleet.agent.verdict.Ending;
+import dev.ttfleet.agent.verdict.Judgement;
+import dev.ttfleet.agent.verdict.Patterns;
+import dev.ttfleet.agent.verdict.PytestEvent;
+import dev.ttfleet.agent.verdict.Transcript;
+import dev.ttfleet.common.work.Outcome;
+import dev.ttfleet.common.work.Trial;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Watches one process of a test: its deadline, the runs that pytest reports, the boards that it opens, and a halt. */
+final class TestProcess {
+    private static final Duration POLL = Duration.ofMillis(100);
+    private static final long FIRST_LOOK = TimeUnit.MILLISECONDS.toNanos(250);
+    private static final long LOOK_EVERY = TimeUnit.SECONDS.toNanos(1);
+
+    /**
+     * What the process came to.
+     *
+     * @param fault ends the attempt whatever the runs say; {@code reason} then says why
+     * @param killed whether the agent killed it while it could have been using the board
+     */
+    record Ended(List<Judgement> runs, @Nullable Outcome fault, String reason, boolean killed) {}
+
+    private final Host host;
+    private final Seat seat;
+    private final Halt halt;
+    private final Log log;
+    private final Trial trial;
+    private final Patterns patterns;
+    private final Transcript transcript;
+    private final Contention contention = new Contention();
+    private volatile boolean setUp;
+    private volatile String setupLine = "";
+    private boolean progressed;
+    private boolean wedged;
+    private boolean enough;
+    private long pytest;
+    private @Nullable PytestEvent lastFailure;
+    private Optional<String> capturedWait = Optional.empty();
+    private @Nullable String intruded;
+    private @Nullable Duration silence;
+    private @Nullable Ended cutShort;
+
+    TestProcess(Host host, Seat seat, Halt halt, Log log, Trial trial, Patterns patterns, Transcript transcript) {
+        this.host = host;
+        this.seat = seat;
+        this.halt = halt;
+        this.log = log;
+        this.trial = trial;
+        this.patterns = patterns;
+        this.transcript = transcript;
+        this.setUp = trial.setup() == null;
+    }
+
+    /** {@code startup} is extra time for the first run. */
+    Ended run(Launch launch, PytestRecord record, Duration startup) throws IOException {
+        Child child = host.processes().start(launch, this::line);
+        Exit exit;
+        try {
+            watch(child, record, startup);
+            if (silence != null && pytest != 0 && child.owns(pytest)) {
+                String held = PytestRecord.captured(pytest);
+                held.lines().forEach(log::line);
+                transcript.unreported(held);
+            }
+        } finally {
+            exit = child.finish();
+        }
+        record.poll(this::event);
+        if (exit.killed() && lastFailure != null) {
+            // Pytest prints failures at its end, which it did not reach.
+            (Objects.toString(lastFailure.output(), "") + "\n" + lastFailure.message())
+                    .strip()
+                    .lines()
+                    .forEach(log::line);
+        }
+        if (!exit.survivors().isEmpty()) {
+            log.note("processes " + exit.survivors() + " outlived the kill");
+        }
+        if (cutShort != null) {
+            return cutShort;
+        }
+        if (!setUp) {
+            return setupFailed(exit);
+        }
+        return new Ended(
+                transcript.judge(new Ending(exit.code(), exit.time(), exit.killed() ? silence : null)),
+                null,
+                "",
+                exit.killed());
+    }
+
+    private Ended setupFailed(Exit exit) {
+        Integer code = exit.code();
+        if (code == null && silence == null) {
+            return new Ended(List.of(), Outcome.RETURNED, Reasons.HALTED, false);
+        }
+        String reason =
+                code == null ? "setup did not end within test.timeout" : Reasons.exited("setup", code, setupLine);
+        boolean hosts = code != null && (code == 126 || code == 127 || patterns.blamesHost(setupLine));
+        return new Ended(List.of(), hosts ? Outcome.HOST_FAULT : Outcome.INVALID, reason, false);
+    }
+
+    private void line(String line) {
+        if (setUp) {
+            transcript.line(line, log);
+            return;
+        }
+        boolean last = line.endsWith(Shell.READY);
+        String text = last ? line.substring(0, line.length() - Shell.READY.length()) : line;
+        if (!text.isEmpty()) {
+            log.line(text);
+            setupLine = text;
+        }
+        setUp = last;
+    }
+
+    private void event(PytestEvent event) {
+        transcript.event(event);
+        capturedWait = Optional.empty();
+        pytest = event.event().equals("start") ? event.pid() : pytest;
+        progressed |= event.event().equals("run") || "call".equals(event.when());
+        boolean failed = "failed".equals(event.outcome());
+        if (failed && !wedged) {
+            lastFailure = event;
+        }
+        if (failed || event.event().equals("run")) {
+            transcript.sofar(event.run()).ifPresent(run -> {
+                wedged |= run.wedged();
+                enough |= run.endsUnit();
+            });
+        }
+    }
+
+    /** Returns when the process has ended or must be killed. */
+    private void watch(Child child, PytestRecord record, Duration startup) throws IOException {
+        long before = System.nanoTime();
+        long nextLook = before + FIRST_LOOK;
+        Duration limit = trial.timeout().plus(startup);
+        Duration quiet = Duration.ZERO;
+        Duration waited = Duration.ZERO;
+        Duration sinceHalt = Duration.ZERO;
+        boolean wasSetUp = setUp;
+        while (!child.await(POLL)) {
+            long now = System.nanoTime();
+            // A long step means that the agent was frozen, and perhaps the test with it.
+            Duration step = Duration.ofNanos(Math.min(now - before, LOOK_EVERY));
+            before = now;
+            record.poll(this::event);
+            if (now - nextLook >= 0 || intruded != null) {
+                nextLook = now + LOOK_EVERY;
+                look(child);
+            }
+            boolean waiting = contention.holds(transcript.contention().or(() -> capturedWait), child);
+            waited = waiting ? waited.plus(step) : waited;
+            quiet = progressed || setUp != wasSetUp ? Duration.ZERO : waiting ? quiet : quiet.plus(step);
+            limit = progressed ? trial.timeout() : limit;
+            progressed = false;
+            wasSetUp = setUp;
+            boolean halted = halt.whenSoon().isDone();
+            sinceHalt = halted ? sinceHalt.plus(step) : sinceHalt;
+            if (halted || enough || transcript.invalid()) {
+                record.stop();
+            }
+            if (waiting && (halted || waited.compareTo(Contention.LIMIT) > 0)) {
+                cutShort = new Ended(
+                        List.of(),
+                        Outcome.RETURNED,
+                        halted ? Reasons.HALTED : "another process held the board for too long",
+                        false);
+            }
+            if (quiet.compareTo(limit) > 0 && !wedged) {
+                silence = limit;
+            }
+            if (cutShort != null
+                    || wedged
+                    || silence != null
+                    || halt.whenNow().isDone()
+                    || (halted && !setUp)
+                    || sinceHalt.compareTo(host.grace()) > 0) {
+                return;
+            }
+        }
+    }
+
+    /** The checks that read /proc. */
+    private void look(Child child) {
+        String seen = seat.holdersElsewhere().entrySet().stream()
+                .filter(board -> board.getValue().stream().anyMatch(child::owns))
+                .map(Map.Entry::getKey)
+                .findFirst()
+                .orElse(null);
+        // UMD opens every card for an instant to learn its address, so one sighting proves nothing.
+        if (seen != null && seen.equals(intruded)) {
+            String reason = "the test opened board " + seen
+                    + ", which is not its own; does it override TT_VISIBLE_DEVICES, or need another test.visible_devices?";
+            cutShort = new Ended(List.of(), Outcome.BOARD_FAULT, reason, true);
+        }
+        intruded = seen;
+        if (pytest == 0) {
+            if (trial.dispatch() == Trial.Dispatch.SLOW
+                    && seat.holders().stream().anyMatch(pid -> child.startedWithout(pid, Shell.SLOW_DISPATCH))) {
+                transcript.lacksSlowDispatch();
+            }
+        } else if (child.owns(pytest)) {
+            String held = PytestRecord.captured(pytest).strip();
+            capturedWait =
+                    Optional.of(held.substring(held.lastIndexOf('\n') + 1)).filter(patterns::showsContention);
+        }
+    }
+}

@@ -1,0 +1,215 @@
+package dev.ttfleet.agent.run;
+
+import dev.ttfleet.agent.log.Log;
+import dev.ttfleet.agent.process.Exit;
+import dev.ttfleet.agent.process.Launch;
+import dev.ttfleet.agent.verdict.Ending;
+import dev.ttfleet.agent.verdict.Judgement;
+import dev.ttfleet.agent.verdict.Patterns;
+import dev.ttfleet.agent.verdict.Transcript;
+import dev.ttfleet.agent.workspace.RefusedPathException;
+import dev.ttfleet.agent.workspace.Workspace;
+import dev.ttfleet.common.json.Json;
+import dev.ttfleet.common.text.UserPattern;
+import dev.ttfleet.common.work.Compiled;
+import dev.ttfleet.common.work.Outcome;
+import dev.ttfleet.common.work.Result;
+import dev.ttfleet.common.work.Run;
+import dev.ttfleet.common.work.Timings;
+import dev.ttfleet.common.work.Trial;
+import dev.ttfleet.common.work.Unit;
+import dev.ttfleet.common.work.Verdict;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.PatternSyntaxException;
+import org.jspecify.annotations.Nullable;
+
+/** One attempt at a unit: its edits, its {@code prepare}, and as many processes as its runs take. */
+final class UnitRun {
+    private static final Duration METAL_STARTUP = Duration.ofMinutes(15);
+
+    private final Host host;
+    private final String attempt;
+    private final Unit unit;
+    private final Trial trial;
+    private final Seat seat;
+    private final Halt halt;
+    private final Log log;
+    private final Instant started;
+    private final long began = System.nanoTime();
+    private final List<Run> runs = new ArrayList<>();
+    private Duration entering = Duration.ZERO;
+    private Outcome outcome = Outcome.COMPLETED;
+    private @Nullable String reason;
+    private @Nullable String cacheLine;
+    private Compiled compiled = Compiled.UNKNOWN;
+    private int made;
+    private boolean over;
+    private boolean killed;
+    private boolean hung;
+
+    UnitRun(Host host, String attempt, Unit unit, Seat seat, Halt halt, Log log) {
+        this.host = host;
+        this.attempt = attempt;
+        this.unit = unit;
+        this.trial = unit.trial();
+        this.seat = seat;
+        this.halt = halt;
+        this.log = log;
+        this.started = host.clock().instant();
+    }
+
+    Runner.Ran run() {
+        try {
+            Optional<Workspace> leased =
+                    host.workspaces().lease(unit, seat.board().id());
+            if (leased.isEmpty()) {
+                end(Outcome.RETURNED, "its tree is not ready on this host");
+            } else {
+                try (Workspace workspace = leased.get()) {
+                    runIn(workspace);
+                }
+            }
+        } catch (InterruptedException e) {
+            end(Outcome.RETURNED, Reasons.HALTED);
+        } catch (RefusedPathException
+                | PatternSyntaxException
+                | UserPattern.TooSlowException
+                | java.nio.file.InvalidPathException e) {
+            end(Outcome.INVALID, Reasons.of(e));
+        } catch (IOException e) {
+            end(halt.whenSoon().isDone() ? Outcome.RETURNED : Outcome.HOST_FAULT, Reasons.of(e));
+        }
+        var timings = new Timings(
+                started,
+                entering,
+                Duration.ZERO,
+                Duration.ofNanos(System.nanoTime() - began).minus(entering));
+        return new Runner.Ran(
+                new Result(outcome, reason, outcome == Outcome.COMPLETED ? runs : List.of(), timings, compiled),
+                killed,
+                hung);
+    }
+
+    private void runIn(Workspace workspace) throws IOException, InterruptedException {
+        var patterns = new Patterns(trial.patterns(), trial.capture().metrics());
+        try (var unused = workspace.mayWait() ? new Interruption(halt) : null) {
+            workspace.enter();
+        }
+        entering = Duration.ofNanos(System.nanoTime() - began);
+        if (workspace.spoiled().isEmpty()) {
+            var shell = new Shell(host, attempt, unit, seat, workspace);
+            var survey = new KernelSurvey(unit, workspace, shell);
+            Duration startup = workspace.cold()
+                    ? Objects.requireNonNullElse(
+                            trial.startup(), workspace.metal().isPresent() ? METAL_STARTUP : Duration.ZERO)
+                    : Duration.ZERO;
+            survey.begin();
+            if (trial.prepare() != null) {
+                prepare(shell, trial.prepare(), patterns, startup);
+            }
+            test(shell, patterns, startup);
+            if (outcome == Outcome.COMPLETED) {
+                // A skip or a compile error comes before the cache is filled.
+                if (runs.stream()
+                        .anyMatch(run -> run.verdict() != Verdict.SKIP && run.verdict() != Verdict.COMPILE_ERROR)) {
+                    workspace.markWarm();
+                }
+                compiled = survey.finish(host.jitCaches(), cacheLine);
+            }
+            workspace.leave();
+        }
+        workspace.spoiled().ifPresent(why -> end(Outcome.RETURNED, why));
+    }
+
+    private void prepare(Shell shell, String command, Patterns patterns, Duration startup) throws IOException {
+        var transcript = new Transcript(patterns, Trial.Dispatch.FAST, 1, false);
+        Duration limit = trial.timeout().plus(startup);
+        Exit exit = host.processes().run(shell.launch(command, Map.of()), limit, halt.whenSoon()::isDone, line -> {
+            if (!line.equals(Shell.READY)) {
+                transcript.line(line, log);
+            }
+        });
+        if (exit.succeeded()) {
+            return;
+        }
+        if (halt.whenSoon().isDone()) {
+            end(Outcome.RETURNED, Reasons.HALTED);
+        } else if (exit.killed()) {
+            end(Outcome.INVALID, "test.prepare did not end within " + limit.toSeconds() + " s");
+        } else {
+            Judgement failure =
+                    transcript.judge(new Ending(exit.code(), exit.time(), null)).get(0);
+            Outcome fault = failure.fault();
+            killed = fault == Outcome.BOARD_FAULT;
+            end(
+                    fault == null ? Outcome.INVALID : fault,
+                    "test.prepare failed: " + failure.run().evidence());
+        }
+    }
+
+    private void test(Shell shell, Patterns patterns, Duration startup) throws IOException {
+        int total = trial.warmup() + trial.runs();
+        boolean plugin = true;
+        for (int number = 1; !over && made < total; number++) {
+            if (halt.whenSoon().isDone()) {
+                end(Outcome.RETURNED, Reasons.HALTED);
+                return;
+            }
+            int asked = trial.repeat() == Trial.Repeat.IN_PROCESS ? total - made : 1;
+            var transcript = new Transcript(patterns, trial.dispatch(), asked, made > 0);
+            TestProcess.Ended ended;
+            try (var record = new PytestRecord(host.pluginFolder().resolve(attempt + "-" + number + ".jsonl"))) {
+                Launch launch = shell.launch(trial.command(), plugin ? record.variables(asked) : Map.of());
+                ended = new TestProcess(host, seat, halt, log, trial, patterns, transcript)
+                        .run(launch, record, made == 0 ? startup : Duration.ZERO);
+            }
+            killed |= ended.killed();
+            cacheLine = cacheLine != null ? cacheLine : transcript.cacheLine().orElse(null);
+            if (plugin && transcript.pluginMissing() && !killed) {
+                log.note(
+                        "the command replaces PYTHONPATH, so each run gets a process of its own; set it in setup or test.env, or append to it");
+                plugin = false;
+            } else if (ended.fault() != null) {
+                end(ended.fault(), ended.reason());
+            } else {
+                ended.runs().forEach(this::count);
+                if (!over && made < total && (killed || ended.runs().isEmpty())) {
+                    end(Outcome.RETURNED, Reasons.HALTED);
+                }
+            }
+        }
+    }
+
+    private void count(Judgement judgement) {
+        Run run = judgement.run();
+        killed |= judgement.wedged();
+        if (judgement.fault() != null) {
+            end(judgement.fault(), Objects.requireNonNull(run.evidence()));
+            return;
+        }
+        made++;
+        hung |= run.verdict() == Verdict.HANG;
+        over = judgement.endsUnit();
+        boolean warmup = made <= trial.warmup();
+        // What ends a unit counts in a warm-up too, or the unit would have nothing to show.
+        if (!warmup || over) {
+            runs.add(run);
+        }
+        log.note((warmup ? "warm-up " + made : "run " + (made - trial.warmup())) + ": " + Json.word(run.verdict())
+                + (run.evidence() == null ? "" : ": " + run.evidence()));
+    }
+
+    private void end(Outcome how, String why) {
+        outcome = how;
+        reason = why;
+        over = true;
+        log.note(why);
+    }
+}

@@ -1,0 +1,107 @@
+package dev.ttfleet.agent.verdict;
+
+import dev.ttfleet.common.work.Outcome;
+import dev.ttfleet.common.work.Verdict;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The telling lines and the metrics of one stretch of output. */
+final class Evidence {
+    private static final int MAX_LENGTH = 300;
+
+    /** The first line of each kind, in the order in which they came. */
+    private final Map<Sign, String> signs = new LinkedHashMap<>();
+
+    final Map<String, Double> metrics = new HashMap<>();
+    private @Nullable String ownSkip;
+    private @Nullable String lastLine;
+    private @Nullable String complaint;
+
+    /** Takes a line that is no quotation. Returns its meaning, if it has one. */
+    @Nullable
+    Sign add(String line, Patterns patterns) {
+        if (line.isBlank()) {
+            return null;
+        }
+        lastLine = line;
+        if (line.startsWith("E   ") || line.startsWith("ERROR: ") || line.contains(": error: ")) {
+            complaint = line;
+        }
+        patterns.measure(line, metrics);
+        Patterns.Match match = patterns.match(line);
+        if (match == null) {
+            return null;
+        }
+        signs.putIfAbsent(match.sign(), shorten(line));
+        if (match.own() && match.sign() == Sign.SKIP) {
+            ownSkip = shorten(line);
+        }
+        return match.sign();
+    }
+
+    Evidence and(Evidence later) {
+        var both = new Evidence();
+        for (Evidence part : List.of(this, later)) {
+            part.signs.forEach(both.signs::putIfAbsent);
+            both.metrics.putAll(part.metrics);
+            both.ownSkip = part.ownSkip == null ? both.ownSkip : part.ownSkip;
+            both.lastLine = part.lastLine == null ? both.lastLine : part.lastLine;
+            both.complaint = part.complaint == null ? both.complaint : part.complaint;
+        }
+        return both;
+    }
+
+    /** A description with the last line of output, if there was any. */
+    String withLastLine(String what) {
+        return lastLine == null ? what : what + ": " + shorten(lastLine);
+    }
+
+    /** The line most likely to say why a command could not start. */
+    String cause() {
+        String line = signs.getOrDefault(Sign.HOST_FAULT, complaint != null ? complaint : lastLine);
+        return line == null ? "it printed nothing" : shorten(line);
+    }
+
+    /** Text never fails a run that passed; only a job's own pattern can say that it was skipped. */
+    Judgement ofSuccess() {
+        return Judgement.of(ownSkip == null ? Verdict.PASS : Verdict.SKIP, ownSkip);
+    }
+
+    /** The hang, or the fault of the board, that the lines show. Whichever came first caused the other. */
+    Optional<Judgement> ofBoard(boolean boardWorked) {
+        for (Map.Entry<Sign, String> sign : signs.entrySet()) {
+            if (sign.getKey() == Sign.HANG || (sign.getKey() == Sign.STUCK && boardWorked)) {
+                return Optional.of(Judgement.of(Verdict.HANG, sign.getValue()));
+            }
+            if (sign.getKey() == Sign.BOARD_FAULT || sign.getKey() == Sign.STUCK) {
+                return Optional.of(Judgement.fault(Outcome.BOARD_FAULT, "the board was wedged: " + sign.getValue()));
+            }
+        }
+        return Optional.ofNullable(signs.get(Sign.TIMEOUT)).map(line -> Judgement.of(Verdict.HANG, line));
+    }
+
+    /** What the lines say about a run that failed, if anything. */
+    Optional<Judgement> ofFailure(boolean boardWorked) {
+        return ofBoard(boardWorked)
+                .or(() -> Optional.ofNullable(signs.get(Sign.HOST_FAULT))
+                        .map(line -> Judgement.fault(Outcome.HOST_FAULT, line)))
+                .or(() -> verdict(Sign.COMPILE_ERROR, Verdict.COMPILE_ERROR))
+                .or(() -> verdict(Sign.NAN, Verdict.NAN))
+                .or(() -> ownSkip == null ? Optional.empty() : Optional.of(ofSuccess()))
+                .or(() -> verdict(Sign.MISMATCH, Verdict.MISMATCH))
+                .or(() -> verdict(Sign.SKIP, Verdict.SKIP));
+    }
+
+    private Optional<Judgement> verdict(Sign sign, Verdict verdict) {
+        return Optional.ofNullable(signs.get(sign)).map(line -> Judgement.of(verdict, line));
+    }
+
+    static String shorten(String line) {
+        String text = line.strip();
+        return text.length() <= MAX_LENGTH ? text : text.substring(0, text.offsetByCodePoints(MAX_LENGTH, -1)) + "...";
+    }
+}

@@ -1,0 +1,23 @@
+package dev.ttfleet.agent.verdict;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A line of the file that the pytest plugin appends to.
+ *
+ * @param event {@code start}, {@code phase} (a test's setup, call or teardown), {@code run} or {@code finish}
+ * @param run counted from 1 in each pytest session
+ * @param slow whether the process had the slow-dispatch variable
+ * @param status pytest's exit status
+ */
+public record PytestEvent(
+        String event,
+        long pid,
+        int run,
+        @Nullable String when,
+        @Nullable String outcome,
+        @Nullable String message,
+        @Nullable String output,
+        boolean slow,
+        double seconds,
+        int status) {}

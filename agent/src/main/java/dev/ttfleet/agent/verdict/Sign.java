@@ -1,0 +1,18 @@
+package dev.ttfleet.agent.verdict;
+
+/** What a line of output points to: the meanings that a job can name, and two that depend on the circumstances. */
+enum Sign {
+    MISMATCH,
+    NAN,
+    HANG,
+    SKIP,
+    COMPILE_ERROR,
+    BOARD_FAULT,
+    HOST_FAULT,
+    CONTENTION,
+    COMMAND_QUEUE,
+    /** A hang, unless a fault of the board explains it. */
+    TIMEOUT,
+    /** A hang if the board worked earlier in the unit; otherwise the board's fault. */
+    STUCK
+}

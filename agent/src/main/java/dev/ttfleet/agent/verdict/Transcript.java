@@ -1,0 +1,269 @@
+package dev.ttfleet.agent.verdict;
+
+import dev.ttfleet.agent.log.Log;
+import dev.ttfleet.common.text.UserPattern;
+import dev.ttfleet.common.work.Outcome;
+import dev.ttfleet.common.work.Trial;
+import dev.ttfleet.common.work.Verdict;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One process's output and, if it is pytest, the plugin's events, turned into runs. Lines and events may come from
+ * different threads.
+ */
+public final class Transcript {
+    private static final String RUN_MARK = "[ttfleet-run ";
+    private static final Pattern RUN = Pattern.compile("\\[ttfleet-run (\\d{1,7})]$");
+    private static final Pattern COLOUR = Pattern.compile("\u001b\\[[0-9;?]*[A-Za-z]");
+    private static final Pattern ALL_SKIPPED =
+            Pattern.compile("(=+ )?\\d+ (skipped|xfailed)(, \\d+ (xfailed|deselected|warnings?))* in [\\d.]+s.*");
+    private static final String CACHE = "JIT cache stats:";
+    private static final int SIGKILL = 137;
+
+    private final Patterns patterns;
+    private final boolean slow;
+    private final boolean boardWorked;
+    private final int asked;
+    private final List<RunRecord> runs = new ArrayList<>(List.of(new RunRecord()));
+    private final Evidence afterRuns = new Evidence();
+    private Evidence current = runs.get(0).stream;
+    private Quotations quotations = new Quotations();
+    private boolean plugin;
+    private boolean pluginMissing;
+    private boolean looksLikePytest;
+    private @Nullable Integer pytestStatus;
+    private @Nullable String skippedSummary;
+    private @Nullable String cacheLine;
+    private @Nullable String contention;
+    private @Nullable String invalid;
+
+    /**
+     * Starts an empty one.
+     *
+     * @param asked the runs that a pytest process is to make
+     * @param boardWorked whether an earlier run of the unit had the board working
+     */
+    public Transcript(Patterns patterns, Trial.Dispatch dispatch, int asked, boolean boardWorked) {
+        this.patterns = patterns;
+        this.slow = dispatch == Trial.Dispatch.SLOW;
+        this.asked = asked;
+        this.boardWorked = boardWorked;
+    }
+
+    /** Takes a line of output, and writes to the log what belongs there. */
+    public synchronized void line(String line, Log log) {
+        Matcher mark = line.contains(RUN_MARK) ? RUN.matcher(line) : null;
+        if (mark == null || !mark.find()) {
+            log.line(line);
+            streamed(bare(line));
+            return;
+        }
+        if (mark.start() > 0) {
+            line(line.substring(0, mark.start()), log);
+        }
+        int run = Integer.parseInt(mark.group(1));
+        current = run == 0 ? afterRuns : record(run).stream;
+        quotations = new Quotations();
+    }
+
+    private void streamed(String line) {
+        pluginMissing |= line.contains("Error importing plugin \"" + PytestPlugin.MODULE);
+        looksLikePytest |= line.contains("= test session starts =")
+                || line.startsWith("ERROR: usage: ")
+                || line.contains("no tests ran in ");
+        if (line.contains("ed") && ALL_SKIPPED.matcher(line).matches()) {
+            skippedSummary = line;
+        }
+        Sign sign = read(line, quotations, current);
+        contention = sign == Sign.CONTENTION ? line : line.isBlank() ? contention : null;
+    }
+
+    private @Nullable Sign read(String line, Quotations quoted, Evidence into) {
+        if (quoted.quotes(line)) {
+            return null;
+        }
+        if (line.contains(CACHE)) {
+            cacheLine = Evidence.shorten(line.substring(line.indexOf(CACHE)));
+        }
+        try {
+            Sign sign = invalid == null ? into.add(line, patterns) : null;
+            if (sign == Sign.COMMAND_QUEUE && slow) {
+                invalid = "the test made a command queue, so it was not in slow dispatch: " + Evidence.shorten(line);
+            }
+            return sign;
+        } catch (UserPattern.TooSlowException e) {
+            invalid = e.getMessage();
+            return null;
+        }
+    }
+
+    public synchronized void event(PytestEvent event) {
+        plugin = true;
+        contention = null;
+        switch (event.event()) {
+            case "start" -> pytestStatus = null;
+            case "phase" -> {
+                if (slow && !event.slow()) {
+                    lacksSlowDispatch();
+                }
+                record(event.run()).phase(event, evidenceOf(event.output()), evidenceOf(event.message()));
+            }
+            case "run" -> {
+                RunRecord run = record(event.run());
+                run.ended = true;
+                run.time = run.time.plusNanos((long) (event.seconds() * 1e9));
+            }
+            case "finish" -> pytestStatus = event.status();
+            default -> {}
+        }
+    }
+
+    /** Takes what pytest had captured of a test that never reported. */
+    public synchronized void unreported(String output) {
+        RunRecord run = runs.stream().filter(it -> !it.ended).findFirst().orElse(runs.get(runs.size() - 1));
+        run.captured = run.captured.and(evidenceOf(output));
+    }
+
+    public synchronized void lacksSlowDispatch() {
+        invalid = "the test's process lacks TT_METAL_SLOW_DISPATCH_MODE; does the command unset it?";
+    }
+
+    private Evidence evidenceOf(@Nullable String text) {
+        var evidence = new Evidence();
+        var quoted = new Quotations();
+        Objects.toString(text, "").lines().forEach(line -> read(bare(line), quoted, evidence));
+        return evidence;
+    }
+
+    private RunRecord record(int number) {
+        int index = Math.max(1, Math.min(number, asked)) - 1;
+        while (runs.size() <= index) {
+            runs.add(new RunRecord());
+        }
+        return runs.get(index);
+    }
+
+    private static String bare(String line) {
+        return line.indexOf('\u001b') < 0 ? line : COLOUR.matcher(line).replaceAll("");
+    }
+
+    /** The last line of output, while that says that the test waits for its board. */
+    public synchronized Optional<String> contention() {
+        return Optional.ofNullable(contention);
+    }
+
+    public synchronized Optional<String> cacheLine() {
+        return Optional.ofNullable(cacheLine);
+    }
+
+    /** Whether pytest did not start because the command took the plugin off {@code PYTHONPATH}. */
+    public synchronized boolean pluginMissing() {
+        return pluginMissing && !plugin;
+    }
+
+    public synchronized boolean invalid() {
+        return invalid != null;
+    }
+
+    /** What the tests of a run have come to so far, once that is certain to be bad or the run is over. */
+    public synchronized Optional<Judgement> sofar(int number) {
+        RunRecord run = record(number);
+        return run.failed() || run.ended ? Optional.of(run.judge(boardWorked || number > 1)) : Optional.empty();
+    }
+
+    /** The process's runs, up to the first that ends the unit. Empty only if it was killed on request before one ended. */
+    public synchronized List<Judgement> judge(Ending ending) {
+        var judged = new ArrayList<Judgement>();
+        int count = (int) runs.stream().takeWhile(it -> it.ended).count();
+        // A run that had begun when the process went, or that pytest's own loop made; or a command that is not pytest.
+        boolean open = count < runs.size() || (pytestStatus == null && count < asked && ending.silence() != null);
+        Duration rest = ending.time();
+        for (int i = 0; i < count + (open ? 1 : 0); i++) {
+            RunRecord run = record(i + 1);
+            boolean last = i == count - (open ? 0 : 1);
+            Judgement judgement = last ? judgeLast(run, ending, boardWorked || i > 0) : run.judge(boardWorked || i > 0);
+            if (judgement == null) {
+                break;
+            }
+            boolean alone = last && i == 0 && (asked == 1 || !plugin);
+            // Pytest's summary repeats what earlier runs printed, so it counts last only for a run that had the process
+            // to itself.
+            Evidence measured = alone ? run.all().and(afterRuns) : run.all();
+            judged.add(judgement.measured(
+                    alone ? ending.code() : null, run.ended && !alone ? run.time : rest, measured.metrics));
+            rest = rest.minus(run.time).isNegative() ? Duration.ZERO : rest.minus(run.time);
+            if (judgement.endsUnit()) {
+                break;
+            }
+        }
+        if (invalid != null && judged.stream().noneMatch(it -> it.fault() != null)) {
+            boolean wedged = judged.stream().anyMatch(Judgement::wedged);
+            return List.of(
+                    new Judgement(Judgement.fault(Outcome.INVALID, invalid).run(), Outcome.INVALID, wedged));
+        }
+        return judged;
+    }
+
+    /** The last run also answers for the way in which the process ended. */
+    private @Nullable Judgement judgeLast(RunRecord run, Ending ending, boolean worked) {
+        Judgement reported = run.judge(worked);
+        boolean whole = run.ended || (run.begun && pytestStatus != null && (pytestStatus <= 1 || run.failed()));
+        if (run.failed() && (reported.wedged() || reported.fault() != null)) {
+            return reported;
+        }
+        // Pytest's summary quotes other runs' failures, so it is read only when there were none.
+        boolean anyFailed = runs.stream().anyMatch(RunRecord::failed);
+        Evidence evidence = anyFailed ? run.all() : run.all().and(afterRuns);
+        if (ending.silence() != null) {
+            String why = "no verdict within " + ending.silence().toMillis() / 1000.0 + " s";
+            return evidence.ofBoard(worked).orElseGet(() -> Judgement.of(Verdict.HANG, why.replace(".0 s", " s")));
+        }
+        Integer code = ending.code();
+        if (code == null) {
+            return whole ? reported : null;
+        }
+        if (code == SIGKILL) {
+            Judgement killed = Judgement.fault(
+                    Outcome.HOST_FAULT, "something on the host killed the test with SIGKILL; is it out of memory?");
+            return evidence.ofBoard(worked).orElse(new Judgement(killed.run(), killed.fault(), true));
+        }
+        if (whole && (code == 0 || run.failed() || (anyFailed && code < 126))) {
+            return reported;
+        }
+        return judgeExit(code, evidence, worked);
+    }
+
+    private Judgement judgeExit(int code, Evidence evidence, boolean worked) {
+        int status = pytestStatus != null && pytestStatus > 1 ? pytestStatus : code;
+        if (status == 0) {
+            if (plugin) {
+                return Judgement.of(Verdict.SKIP, evidence.withLastLine("pytest ran no test to its end"));
+            }
+            return skippedSummary != null
+                    ? Judgement.of(Verdict.SKIP, Evidence.shorten(skippedSummary))
+                    : evidence.ofSuccess();
+        }
+        if (status == 125) {
+            return Judgement.of(Verdict.SKIP, evidence.withLastLine("exit code 125"));
+        }
+        boolean pytestGaveUp =
+                status >= 2 && status <= 5 && (plugin ? pytestStatus == null || pytestStatus > 1 : looksLikePytest);
+        if (pytestGaveUp || status == 126 || status == 127) {
+            String what = pytestGaveUp
+                    ? "pytest could not run the tests (exit code "
+                    : "the command could not be started (exit code ";
+            String cause = evidence.cause();
+            return evidence.ofBoard(worked)
+                    .orElseGet(() -> Judgement.fault(Outcome.HOST_FAULT, what + status + "): " + cause));
+        }
+        String what = status > 128 && status < 160 ? "killed by signal " + (status - 128) : "exit code " + status;
+        return evidence.ofFailure(worked).orElseGet(() -> Judgement.of(Verdict.ERROR, evidence.withLastLine(what)));
+    }
+}

@@ -1,0 +1,131 @@
+package dev.ttfleet.agent.workspace;
+
+import dev.ttfleet.common.disk.AtomicFile;
+import dev.ttfleet.common.json.Json;
+import dev.ttfleet.common.text.Sha256;
+import dev.ttfleet.common.work.Edit;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermission;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A unit's edits, and the means to take them back. A file is replaced and never written through, since other trees may
+ * share it. A file that is put back is new as well, so that {@code make} does not keep what it built from the edit.
+ */
+final class Edits {
+    record Original(String path, ByteBuffer content, String mode) {
+        void replaceWith(byte[] replacement) throws IOException {
+            Path file = Path.of(path);
+            Set<PosixFilePermission> permissions = PosixFilePermissions.fromString(mode);
+            Files.deleteIfExists(file);
+            Files.write(file, replacement, StandardOpenOption.CREATE_NEW);
+            Files.setPosixFilePermissions(file, permissions);
+        }
+    }
+
+    private record Journal(List<Original> originals) {}
+
+    private final List<Original> originals = new ArrayList<>();
+    private final List<byte[]> replacements = new ArrayList<>();
+    private @Nullable Path journal;
+
+    /** Reads and checks the files, and changes nothing yet. They must really lie under {@code top}. */
+    Edits(List<Edit> edits, Path root, Path top) throws IOException {
+        for (Edit edit : edits) {
+            Path file = locate(edit.path(), root, top);
+            if (files().contains(file)) {
+                throw new RefusedPathException(edit.path() + " is edited twice, under two names");
+            }
+            byte[] content = Files.readAllBytes(file);
+            if (!Sha256.hex(content).equals(edit.original())) {
+                throw new IOException(
+                        edit.path()
+                                + " on this host differs from the file that the job was planned with; does the build or a test rewrite it?");
+            }
+            if (edit.splices().stream().anyMatch(it -> (long) it.offset() + it.length() > content.length)) {
+                throw new RefusedPathException("an edit lies past the end of " + edit.path());
+            }
+            originals.add(new Original(
+                    file.toString(),
+                    ByteBuffer.wrap(content),
+                    PosixFilePermissions.toString(Files.getPosixFilePermissions(file))));
+            replacements.add(edit.applyTo(content));
+        }
+    }
+
+    private static Path locate(String name, Path root, Path top) throws IOException {
+        if (!root.resolve(name).normalize().startsWith(top)) {
+            throw new RefusedPathException(name + " lies outside the tree");
+        }
+        try {
+            Path file = root.resolve(name).toRealPath();
+            if (!file.startsWith(top) || ("/" + top.relativize(file) + "/").contains("/.git/")) {
+                throw new RefusedPathException(name + " leads outside the tree, to " + file);
+            }
+            if (!Files.isRegularFile(file)) {
+                throw new RefusedPathException(name + " is not a regular file");
+            }
+            return file;
+        } catch (NoSuchFileException e) {
+            throw new IOException(name + " is not in the tree on this host", e);
+        }
+    }
+
+    List<Path> files() {
+        return originals.stream().map(it -> Path.of(it.path())).toList();
+    }
+
+    /** Saves the originals where {@link #recover} finds them after a crash. */
+    void journalTo(Path file) throws IOException {
+        AtomicFile.writeDurably(file, Json.bytes(new Journal(originals)));
+        journal = file;
+    }
+
+    void apply() throws IOException {
+        for (int i = 0; i < originals.size(); i++) {
+            originals.get(i).replaceWith(replacements.get(i));
+        }
+    }
+
+    void undo() throws IOException {
+        restore(originals, journal);
+    }
+
+    static void recover(Path journal) throws IOException {
+        if (Files.exists(journal)) {
+            restore(Json.read(Files.readAllBytes(journal), Journal.class).originals(), journal);
+        }
+    }
+
+    private static void restore(List<Original> originals, @Nullable Path journal) throws IOException {
+        for (Original original : originals) {
+            Path folder = Objects.requireNonNull(Path.of(original.path()).getParent());
+            if (!folder.toRealPath().equals(folder)) {
+                throw new IOException(folder + " has become a symlink");
+            }
+            byte[] content = new byte[original.content().remaining()];
+            original.content().duplicate().get(content);
+            original.replaceWith(content);
+            if (journal != null) {
+                // The reset that follows a hang can take the host down.
+                try (FileChannel file = FileChannel.open(Path.of(original.path()))) {
+                    file.force(true);
+                }
+            }
+        }
+        if (journal != null) {
+            Files.delete(journal);
+        }
+    }
+}

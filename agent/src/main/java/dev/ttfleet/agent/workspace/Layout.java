@@ -1,0 +1,79 @@
+package dev.ttfleet.agent.workspace;
+
+import dev.ttfleet.common.disk.Folders;
+import dev.ttfleet.common.work.Source;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where things lie in a prepared tree, and what its tt-metal understands.
+ *
+ * @param metal tt-metal's folder, relative to the root; null if the tree holds none
+ * @param oldUmd whether it holds a UMD before 0.9.2, which reads any PCI address as card 0
+ */
+record Layout(@Nullable String metal, boolean oldUmd) {
+    private static final Pattern VERSION = Pattern.compile("(\\d{1,6})\\.(\\d{1,6})\\.(\\d{1,6})");
+    private static final Pattern PROJECT = Pattern.compile("(?is)\\bproject\\s*\\([^)]*?\\bVERSION\\s+([\\d.]+)");
+    private static final int[] FIRST_WITH_PCI = {0, 9, 2};
+
+    static Layout of(Path root, @Nullable String metalRoot) throws IOException {
+        String metal = metalRoot != null ? metalRoot : Files.isDirectory(root.resolve("tt_metal")) ? "" : null;
+        if (metal == null) {
+            return new Layout(null, false);
+        }
+        if (!root.resolve(metal).normalize().startsWith(root.getParent()) || !Files.isDirectory(root.resolve(metal))) {
+            throw new IOException("source.metal_root " + metal + " is not a folder of the tree");
+        }
+        return new Layout(metal, isOld(root.resolve(metal).resolve("tt_metal/third_party/umd")));
+    }
+
+    /** The folders in which tt-metal writes {@code generated/} and {@code built/}. */
+    static Set<Path> outputRoots(Path root, @Nullable String metalRoot) {
+        return Set.copyOf(
+                List.of(root, root.resolve(metalRoot == null ? "" : metalRoot).normalize()));
+    }
+
+    /** The name of the root's folder: the repository's own, as scripts beside it expect. */
+    static String rootName(Source source) {
+        String where = source.checkout() != null
+                ? source.checkout().repo()
+                : Objects.requireNonNull(source.hostPath()).path();
+        String name = where.replaceAll("(/?\\.git)?/*$", "").replaceAll("(?s).*[/:]", "");
+        if (!name.matches("\\w[\\w.-]{0,60}")) {
+            name = "tree";
+        }
+        while (source.beside().containsKey(name)) {
+            name += "_";
+        }
+        return name;
+    }
+
+    private static boolean isOld(Path umd) throws IOException {
+        Matcher version = VERSION.matcher(text(umd.resolve("VERSION")));
+        if (!version.find()) {
+            Matcher project = PROJECT.matcher(text(umd.resolve("CMakeLists.txt")));
+            version = VERSION.matcher(project.find() ? project.group(1) : "");
+            if (!version.find()) {
+                // A UMD that states no version is from before it had any.
+                return !Folders.children(umd).isEmpty();
+            }
+        }
+        int[] found = {
+            Integer.parseInt(version.group(1)), Integer.parseInt(version.group(2)), Integer.parseInt(version.group(3))
+        };
+        return Arrays.compare(found, FIRST_WITH_PCI) < 0;
+    }
+
+    private static String text(Path file) throws IOException {
+        return Files.isRegularFile(file) ? Files.readString(file, StandardCharsets.ISO_8859_1) : "";
+    }
+}

@@ -1,0 +1,134 @@
+"""Repeats the selected tests in one pytest process, and appends each result to a file as it comes.
+
+The agent loads this through PYTEST_PLUGINS. It records facts and judges nothing: the agent decides what a failure
+means. It must work with any pytest from 7 on, and needs no other package.
+"""
+
+from __future__ import annotations
+
+import copy
+import json
+import os
+import sys
+import time
+from typing import Any
+
+import pytest
+
+MAX_TEXT = 256 * 1024
+
+# Taken out of the environment, so that a pytest that a test starts is an ordinary one.
+RECORD = os.environ.pop("TTFLEET_PYTEST_RECORD", "")
+RUNS = int(os.environ.pop("TTFLEET_PYTEST_RUNS", "1"))
+
+
+def forget(variable: str, separator: str, ours: str) -> None:
+    others = [item for item in os.environ.get(variable, ours).split(separator) if item != ours]
+    if others:
+        os.environ[variable] = separator.join(others)
+    else:
+        os.environ.pop(variable, None)
+
+
+def record(event: str, **fields: Any) -> None:
+    line = json.dumps({"event": event, **fields}) + "\n"
+    descriptor = os.open(RECORD, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o666)
+    try:
+        os.write(descriptor, line.encode())
+    finally:
+        os.close(descriptor)
+
+
+def announce(run: int) -> None:
+    """Tells the agent which run the output that follows belongs to; 0 is none."""
+    try:
+        sys.stdout.flush()
+        sys.stderr.flush()
+        os.write(1, f"[ttfleet-run {run}]\n".encode())
+    except (OSError, ValueError):
+        pass  # A test closed the stream; the record still has its result.
+
+
+def shortened(text: str) -> str:
+    half = MAX_TEXT // 2
+    return text if len(text) <= MAX_TEXT else text[:half] + "\n" + text[-half:]
+
+
+def message_of(report: pytest.TestReport) -> str:
+    """The exceptions' own words, without the source code that a traceback quotes."""
+    problem = report.longrepr
+    if isinstance(problem, tuple):
+        return str(problem[-1])
+    if hasattr(report, "wasxfail"):
+        return f"expected to fail: {report.wasxfail}"
+    crashes = [link[1] for link in getattr(problem, "chain", [])] or [getattr(problem, "reprcrash", None)]
+    messages = [crash.message for crash in crashes if crash is not None]
+    return "\n".join(messages) if messages else str(problem or "")
+
+
+def refresh(item: pytest.Item) -> None:
+    """Drops what an item keeps from its last run. Pytest itself makes its fixtures anew."""
+    item._report_sections.clear()
+    if getattr(item, "cls", None) is not None and "_obj" in vars(item):
+        vars(item).pop("_instance", None)
+        item._obj = None
+
+
+class Repeater:
+    def __init__(self) -> None:
+        self.run = 1
+        self.fixture_failed = False
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        self.fixture_failed |= report.failed and report.when != "call"
+        record("phase", run=self.run, when=report.when, outcome=report.outcome,
+               message="" if report.passed else shortened(message_of(report)),
+               output=shortened("\n".join(text for title, text in report.sections if title.endswith(report.when))),
+               slow="TT_METAL_SLOW_DISPATCH_MODE" in os.environ)
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtestloop(self, session: pytest.Session) -> bool | None:
+        config = session.config
+        if session.testsfailed or config.option.collectonly or config.pluginmanager.hasplugin("dsession"):
+            return None  # Pytest's or xdist's own loop makes one run, and the agent starts a process for the next.
+        try:
+            for self.run in range(1, RUNS + 1 if session.items else 1):
+                announce(self.run)
+                began = time.monotonic()
+                self.run_all(session)
+                record("run", run=self.run, seconds=time.monotonic() - began)
+                # Pytest would repeat a wide fixture's error without trying it again, and that is no new evidence.
+                if self.fixture_failed or session.shouldfail or session.shouldstop or os.path.exists(RECORD + ".stop"):
+                    break
+        finally:
+            announce(0)
+        if session.shouldfail:
+            raise session.Failed(session.shouldfail)
+        if session.shouldstop:
+            raise session.Interrupted(session.shouldstop)
+        return True
+
+    def run_all(self, session: pytest.Session) -> None:
+        items = session.items
+        # What the next item shares with this one stays set up. A copy shares all but the function's own fixtures.
+        after_last = copy.copy(items[0]) if self.run < RUNS else None
+        for item, following in zip(items, [*items[1:], after_last]):
+            if self.run > 1:
+                refresh(item)
+            item.config.hook.pytest_runtest_protocol(item=item, nextitem=following)
+            if session.shouldfail or session.shouldstop:
+                return
+
+    def pytest_sessionfinish(self, exitstatus: int) -> None:
+        record("finish", status=int(exitstatus))
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    if RECORD:
+        config.pluginmanager.register(Repeater(), "ttfleet-repeater")
+
+
+if RECORD:
+    forget("PYTEST_PLUGINS", ",", __name__)
+    forget("PYTHONPATH", os.pathsep, os.path.dirname(__file__))
+    record("start", pid=os.getpid())
