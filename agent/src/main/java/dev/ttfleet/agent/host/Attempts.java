@@ -6,7 +6,6 @@ import dev.ttfleet.common.link.Assignment;
 import dev.ttfleet.common.link.Stop;
 import dev.ttfleet.common.work.Outcome;
 import dev.ttfleet.common.work.Result;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.HashSet;
@@ -20,8 +19,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The attempts that a host has taken: it starts each as soon as its boards or a build slot are free. */
 final class Attempts {
-    /** How long a test that nobody needs may take to end its run, since a kill costs a reset. */
-    static final Duration GRACE = Duration.ofSeconds(15);
 
     private static final class Attempt {
         final Assignment assignment;
@@ -29,8 +26,7 @@ final class Attempts {
         boolean running;
         boolean killed;
 
-        @Nullable
-        Instant killAt;
+        boolean halted;
 
         Attempt(Assignment assignment) {
             this.assignment = assignment;
@@ -79,8 +75,8 @@ final class Attempts {
             handBack(attempt, "it was withdrawn before it started", now);
         } else if (stop.urgency() == Stop.Urgency.NOW) {
             kill(attempt);
-        } else if (stop.urgency() == Stop.Urgency.SOON && attempt.killAt == null) {
-            attempt.killAt = now.plus(GRACE);
+        } else if (stop.urgency() == Stop.Urgency.SOON && !attempt.halted) {
+            attempt.halted = true;
             effects.halt(attempt.id(), false);
         }
     }
@@ -105,11 +101,7 @@ final class Attempts {
         var spokenFor = new HashSet<String>();
         for (Attempt attempt : List.copyOf(taken.values())) {
             List<String> boards = attempt.assignment.boards();
-            if (attempt.running) {
-                if (attempt.killAt != null && !now.isBefore(attempt.killAt)) {
-                    kill(attempt);
-                }
-            } else {
+            if (!attempt.running) {
                 String refusal = unavailable == null ? refusal(boards) : unavailable;
                 if (refusal != null) {
                     handBack(attempt, refusal, now);

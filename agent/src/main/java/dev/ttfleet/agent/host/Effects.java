@@ -16,7 +16,7 @@ public interface Effects {
     /** Ends in {@link Host#ran}. */
     void run(Assignment assignment, List<Card> cards);
 
-    /** Asks a build or a run to end: by a kill, or else when the test's run in progress does. */
+    /** Asks a build or a run to end: by a kill, or else after a little time for the test's run in progress. */
     void halt(String attempt, boolean kill);
 
     /** Ends in {@link Host#recovered}. */

@@ -1,7 +1,7 @@
 package dev.ttfleet.agent.board;
 
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ttfleet.agent.board.BoardRecord.Cause;
 import dev.ttfleet.agent.config.AgentConfig;
@@ -102,15 +102,15 @@ class ResetTest {
 
     @Test
     void ttSmiNeverRunsWithATargetThatIsEmptyGoneOrAnotherBoard() throws IOException {
-        assertThatThrownBy(() -> ResetTarget.lookUp(new Sysfs(driver.root), List.of())).hasMessageContaining("no board");
-reset(0, false);
+        assertThatThrownBy(() -> ResetTarget.lookUp(new Sysfs(driver.root), List.of()))
+                .hasMessageContaining("no board");
+        reset(0, false);
         driver.remove(ONE, 5);
         assertThat(failure().cause()).isEqualTo(Cause.SILENT);
         driver.chip(ONE, 5, "n150", "0100018511fa00ff");
         assertThat(failure()).isNotNull();
         assertThat(driver.calls()).isEmpty();
-        assertThat(String.join("\n", driver.log))
-                .contains( "has no device node", "now holds board 0100018511fa00ff");
+        assertThat(String.join("\n", driver.log)).contains("has no device node", "now holds board 0100018511fa00ff");
     }
 
     @ParameterizedTest

@@ -121,7 +121,7 @@ class HostTest {
     }
 
     @Test
-    void stopHandsBackWhatWaitsAndKillsWhatRunsOnlyAfterItsGrace() {
+    void stopHandsBackWhatWaitsAndHaltsWhatRunsOnceForEachUrgency() {
         rig.start(unit("1", "a"), unit("2", "a"), unit("3", "b"));
         rig.stop("1", Stop.Urgency.IF_WAITING);
         rig.stop("2", Stop.Urgency.IF_WAITING);
@@ -130,7 +130,7 @@ class HostTest {
         rig.stop("1", Stop.Urgency.SOON);
         rig.stop("3", Stop.Urgency.NOW);
         assertThat(rig.halts).containsExactly("1:soon", "3:kill");
-        rig.pass(Attempts.GRACE);
+        rig.stop("1", Stop.Urgency.NOW);
         assertThat(rig.halts).containsExactly("1:soon", "3:kill", "1:kill");
     }
 
