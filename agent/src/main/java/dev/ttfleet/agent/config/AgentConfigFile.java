@@ -3,6 +3,7 @@ package dev.ttfleet.agent.config;
 import dev.ttfleet.agent.config.AgentConfig.Disk;
 import dev.ttfleet.agent.config.AgentConfig.Resets;
 import dev.ttfleet.common.yaml.BadInputException;
+import dev.ttfleet.common.yaml.Sizes;
 import dev.ttfleet.common.yaml.Value;
 import dev.ttfleet.common.yaml.Yaml;
 import java.io.IOException;
@@ -22,13 +23,11 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads an agent's configuration file. A relative path in it starts at the file's folder. */
 public final class AgentConfigFile {
-    private static final Pattern SIZE = Pattern.compile("(\\d{1,12}(?:\\.\\d{1,6})?)\\s*(?:([KMGT])(?:I?B)?|B)?");
     private static final Pattern VARIABLE = Pattern.compile("[A-Za-z_][A-Za-z0-9_]*");
     private static final Set<String> RESERVED =
             Set.of("TT_VISIBLE_DEVICES", "TTFLEET_HOST", "TTFLEET_BOARD", "TTFLEET_PCI");
@@ -207,11 +206,6 @@ public final class AgentConfigFile {
     }
 
     private static long bytes(Value value) {
-        Matcher size = SIZE.matcher(value.text().strip().toUpperCase(Locale.ROOT));
-        if (!size.matches()) {
-            throw value.refuse("must be a size such as 500M or 200G");
-        }
-        int power = size.group(2) == null ? 0 : "KMGT".indexOf(size.group(2)) + 1;
-        return (long) (Double.parseDouble(size.group(1)) * Math.pow(1024, power));
+        return Sizes.parse(value.text()).orElseThrow(() -> value.refuse("must be a size such as 500M or 200G"));
     }
 }

@@ -9,12 +9,12 @@ import java.nio.file.Path;
 import java.util.Optional;
 
 /** Answers the coordinator's questions about a tree that only the hosts have. It shows nothing outside the tree. */
-final class TreeFiles {
+public final class TreeFiles {
     static final int MAX_BYTES = 4 << 20;
 
     private TreeFiles() {}
 
-    static FileRead.Answer read(FileRead read) {
+    public static FileRead.Answer read(FileRead read) {
         try {
             return new FileRead.Answer(
                     read.id(),

@@ -1,0 +1,128 @@
+package dev.ttfleet.cli.client;
+
+import static dev.ttfleet.common.http.Server.encode;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.ttfleet.common.api.TokenRequest;
+import dev.ttfleet.common.http.Server;
+import dev.ttfleet.common.yaml.BadInputException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The routes under {@code /api/v1}. A job's id may be "last". */
+public final class Api {
+    private static final String ROOT = "/api/v1";
+    private static final int ATTEMPTS_A_PAGE = 1000;
+
+    private final Server server;
+
+    public Api(Server server) {
+        this.server = server;
+    }
+
+    public Server server() {
+        return server;
+    }
+
+    public Job submit(JobFile file) throws IOException {
+        return new Job(send(file, ""));
+    }
+
+    /** Returns a {@link dev.ttfleet.common.api.DryRun}. */
+    public JsonNode dryRun(JobFile file) throws IOException {
+        return send(file, "&dry_run=true");
+    }
+
+    /** With no limit on the wait: the coordinator's first clone of a large repository takes many minutes. */
+    private JsonNode send(JobFile file, String more) throws IOException {
+        String query =
+                "?file=" + encode(file.name()) + "&base=" + encode(file.folder().toString()) + more;
+        return server.withPatience(Duration.ZERO)
+                .post(ROOT + "/jobs" + query, file.content(), "application/yaml", JsonNode.class);
+    }
+
+    public JsonNode jobs(int limit) throws IOException {
+        return get("/jobs?limit=" + limit);
+    }
+
+    public Job job(String id) throws IOException {
+        return new Job(server.withPatience(Duration.ofSeconds(20)).get(ROOT + jobPath(id), JsonNode.class));
+    }
+
+    /** Asks to "cancel", "pause" or "resume" a job. */
+    public Job steer(String id, String action) throws IOException {
+        return new Job(server.post(ROOT + jobPath(id) + "/" + action, JsonNode.class));
+    }
+
+    public InputStream report(String id, String format) throws IOException {
+        return server.stream(reportPath(id, format));
+    }
+
+    public byte[] wholeReport(String id, String format) throws IOException {
+        return server.bytes(reportPath(id, format));
+    }
+
+    /** Every {@link dev.ttfleet.common.api.AttemptView} of a job, in order. */
+    public List<JsonNode> attempts(String id) throws IOException {
+        var all = new ArrayList<JsonNode>();
+        JsonNode page;
+        do {
+            long after =
+                    all.isEmpty() ? 0 : all.get(all.size() - 1).path("number").asLong();
+            page = get(jobPath(id) + "/attempts?after=" + after + "&limit=" + ATTEMPTS_A_PAGE);
+            page.forEach(all::add);
+        } while (!page.isEmpty());
+        return all;
+    }
+
+    public InputStream logs(String id, @Nullable Long attempt, @Nullable String unit, boolean timestamps)
+            throws IOException {
+        return server.stream(ROOT + jobPath(id) + "/logs?timestamps=" + timestamps
+                + (attempt == null ? "" : "&attempt=" + attempt)
+                + (unit == null ? "" : "&unit=" + encode(unit)));
+    }
+
+    public JsonNode boards() throws IOException {
+        return get("/boards");
+    }
+
+    /** Asks to "drain", "undrain" or "reset" a board. */
+    public JsonNode steerBoard(String board, String action) throws IOException {
+        return server.post(ROOT + "/boards/" + encode(board) + "/" + action, JsonNode.class);
+    }
+
+    public InputStream boardLogs(String board, boolean timestamps) throws IOException {
+        return server.stream(ROOT + "/boards/" + encode(board) + "/logs?timestamps=" + timestamps);
+    }
+
+    public JsonNode tokens() throws IOException {
+        return get("/tokens");
+    }
+
+    public JsonNode createToken(TokenRequest request) throws IOException {
+        return server.post(ROOT + "/tokens", request, JsonNode.class);
+    }
+
+    public void revokeToken(String name) throws IOException {
+        server.delete(ROOT + "/tokens/" + encode(name));
+    }
+
+    private JsonNode get(String path) throws IOException {
+        return server.get(ROOT + path, JsonNode.class);
+    }
+
+    private static String jobPath(String id) {
+        if (id.isBlank()) {
+            throw new BadInputException("the job's id is empty; give an id from 'ttfleet jobs', or last");
+        }
+        return "/jobs/" + encode(id);
+    }
+
+    private static String reportPath(String id, String format) {
+        return ROOT + jobPath(id) + "/report?format=" + encode(format);
+    }
+}

@@ -1,0 +1,92 @@
+package dev.ttfleet.cli.command;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import dev.ttfleet.cli.client.Api;
+import dev.ttfleet.common.json.Json;
+import dev.ttfleet.common.yaml.BadInputException;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "boards",
+        header = "List the fleet's boards, or drain, undrain or reset some.",
+        subcommands = {BoardsCommand.Drain.class, BoardsCommand.Undrain.class, BoardsCommand.Reset.class},
+        footer = {"  ttfleet boards", "  ttfleet boards drain 0100018511fa0001"})
+final class BoardsCommand extends ClientCommand {
+    private static final List<String> COLUMNS = List.of("id", "host", "type", "arch", "state", "job", "reason");
+
+    @Override
+    public Integer call() throws IOException {
+        JsonNode boards = api().boards();
+        int exitCode = printTable(
+                boards, "No agent has reported a board yet. 'ttfleet agent --help' says how a host joins.", COLUMNS);
+        long simulated = boards.valueStream()
+                .filter(it -> it.path("simulated").asBoolean())
+                .count();
+        if (simulated > 0 && !json()) {
+            terminal()
+                    .note((simulated == boards.size() ? "These" : simulated + " of these") + " boards are simulated.");
+        }
+        return exitCode;
+    }
+
+    /** Acts through the route of its own name, once every board that was named is known to exist. */
+    abstract static class Action extends ClientCommand {
+        @Parameters(
+                paramLabel = "BOARD",
+                arity = "1..*",
+                description = "A board's id, or a host's name for all its boards.")
+        private List<String> names = new ArrayList<>();
+
+        @Override
+        public final Integer call() throws IOException {
+            Api api = api();
+            JsonNode fleet = api.boards();
+            var ids = new LinkedHashSet<String>();
+            names.forEach(name -> ids.addAll(boardsCalled(name, fleet)));
+            ArrayNode changed = Json.mapper().createArrayNode();
+            for (String id : ids) {
+                changed.add(api.steerBoard(id, spec.name()));
+            }
+            return printTable(changed, "", COLUMNS);
+        }
+
+        private static List<String> boardsCalled(String name, JsonNode fleet) {
+            List<String> ids = fleet.valueStream()
+                    .filter(it -> it.path("id").asText().equalsIgnoreCase(name)
+                            || it.path("host").asText().equals(name))
+                    .map(it -> it.path("id").asText())
+                    .toList();
+            if (ids.isEmpty()) {
+                throw new BadInputException(
+                        "there is no board or host called '" + name + "'; 'ttfleet boards' lists them");
+            }
+            return ids;
+        }
+    }
+
+    @Command(
+            name = "drain",
+            header = "Let boards finish their units, and give them no more.",
+            footer = {"  ttfleet boards drain 0100018511fa0001", "  ttfleet boards drain lab-host-3"})
+    static final class Drain extends Action {}
+
+    @Command(
+            name = "undrain",
+            header = "Put drained boards back to work.",
+            footer = "  ttfleet boards undrain 0100018511fa0001")
+    static final class Undrain extends Action {}
+
+    @Command(
+            name = "reset",
+            header = "Reset boards, approve a reset, or clear a quarantine.",
+            description =
+                    "The board's whole reset group finishes its units first. A quarantine ends if the board then verifies.",
+            footer = {"  ttfleet boards reset 0100018511fa0001", "  ttfleet logs --board 0100018511fa0001"})
+    static final class Reset extends Action {}
+}

@@ -1,0 +1,122 @@
+package dev.ttfleet.cli.command;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.ttfleet.cli.client.Api;
+import dev.ttfleet.cli.client.Connection;
+import dev.ttfleet.cli.client.Job;
+import dev.ttfleet.cli.shell.ExitCode;
+import dev.ttfleet.cli.shell.UserFiles;
+import dev.ttfleet.cli.terminal.Table;
+import dev.ttfleet.cli.watch.Display;
+import dev.ttfleet.cli.watch.ReportFolder;
+import dev.ttfleet.cli.watch.Watch;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** A command that talks to a coordinator. Its flags may also stand before it, as in {@code boards --json drain X}. */
+abstract class ClientCommand extends Subcommand {
+    @Option(names = "--json", order = 900, description = "Print JSON.")
+    private boolean json;
+
+    @Option(
+            names = "--server",
+            order = 901,
+            paramLabel = "URL",
+            description = "The coordinator, in place of TTFLEET_SERVER.")
+    private @Nullable String server;
+
+    @Option(
+            names = "--token-file",
+            order = 902,
+            paramLabel = "FILE",
+            description = "Holds the token, in place of TTFLEET_TOKEN.")
+    private @Nullable Path tokenFile;
+
+    final boolean json() {
+        return json || outer().filter(ClientCommand::json).isPresent();
+    }
+
+    final Connection connection() {
+        ClientCommand outer = outer().orElse(this);
+        return new Connection(
+                shell().environment(),
+                server != null ? server : outer.server,
+                tokenFile != null ? tokenFile : outer.tokenFile);
+    }
+
+    final Api api() {
+        return connection().open();
+    }
+
+    private Optional<ClientCommand> outer() {
+        return spec.parent().userObject() instanceof ClientCommand outer ? Optional.of(outer) : Optional.empty();
+    }
+
+    /** Prints a reply as it is for {@code --json}, and otherwise for people. */
+    final int print(JsonNode reply, Supplier<Object> forPeople) {
+        if (json()) {
+            terminal().json(reply);
+        } else {
+            terminal().say(forPeople.get().toString());
+        }
+        return ExitCode.DONE;
+    }
+
+    /** Prints a list as a table, or a hint where it is empty. Each column is a field, headed by its name. */
+    final int printTable(JsonNode list, String whenEmpty, List<String> fields) {
+        if (list.isEmpty() && !json()) {
+            terminal().note(whenEmpty);
+            return ExitCode.DONE;
+        }
+        return print(list, () -> {
+            var table = new Table()
+                    .row(fields.stream().map(it -> it.toUpperCase(Locale.ROOT)).toArray(String[]::new));
+            list.forEach(row ->
+                    table.row(fields.stream().map(it -> cell(row.path(it))).toArray(String[]::new)));
+            return table;
+        });
+    }
+
+    private static String cell(JsonNode value) {
+        if (value.isBoolean()) {
+            return value.asBoolean() ? "yes" : "no";
+        }
+        String text = value.isArray()
+                ? value.valueStream().map(JsonNode::asText).collect(Collectors.joining(","))
+                : value.asText("").replaceFirst("^(\\d{4}-\\d\\d-\\d\\dT[\\d:]{8})\\.\\d+Z$", "$1Z");
+        return text.isEmpty() ? "-" : text;
+    }
+
+    /** The progress of a job that was just submitted, or only its end for {@code --json}. */
+    final Display progressOrJson() {
+        return json() ? Display.json(terminal()) : Display.progress(terminal());
+    }
+
+    /**
+     * Waits for a job, keeps its reports, and returns what to exit with. Ctrl-C leaves the job running.
+     *
+     * @param out the user's folder for the reports; null for the default
+     */
+    final int await(Api api, String id, @Nullable Path out, Display display) throws IOException {
+        var watch = new Watch(api, display, shell().signals().get());
+        Job job = watch.find(id);
+        Job last = watch.follow(job, reportFolder(job, out));
+        if (!last.ended()) {
+            terminal()
+                    .note("%s goes on. 'ttfleet watch %s' follows it; 'ttfleet cancel %s' ends it."
+                            .formatted(last.title(), last.id(), last.id()));
+        }
+        return Watch.exitCode(last);
+    }
+
+    final Path reportFolder(Job job, @Nullable Path out) {
+        return out == null ? ReportFolder.of(job, shell().environment()) : UserFiles.writableFolder(out);
+    }
+}

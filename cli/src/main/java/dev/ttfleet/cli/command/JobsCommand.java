@@ -1,0 +1,63 @@
+package dev.ttfleet.cli.command;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.ttfleet.cli.client.Job;
+import dev.ttfleet.cli.terminal.Table;
+import dev.ttfleet.cli.terminal.Text;
+import dev.ttfleet.common.yaml.BadInputException;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "jobs",
+        header = "List jobs, newest first.",
+        footer = {"  ttfleet jobs", "  ttfleet jobs --limit 200 --json"})
+final class JobsCommand extends ClientCommand {
+    @Option(
+            names = {"-n", "--limit"},
+            paramLabel = "N",
+            description = "How many (default: 20).")
+    private int limit = 20;
+
+    @Override
+    public Integer call() throws IOException {
+        if (limit < 1) {
+            throw new BadInputException("--limit must be 1 or more, not " + limit);
+        }
+        JsonNode jobs = api().jobs(limit);
+        if (jobs.isEmpty()) {
+            return printTable(jobs, "There are no jobs yet. 'ttfleet submit JOB.yaml' starts one.", List.of());
+        }
+        return print(jobs, () -> table(jobs, Instant.now()));
+    }
+
+    private static Table table(JsonNode jobs, Instant now) {
+        var table = new Table().row("ID", "NAME", "KIND", "USER", "STATE", "PROGRESS", "SUBMITTED", "RESULT");
+        jobs.valueStream()
+                .map(Job::new)
+                .forEach(job -> table.row(
+                        job.id(),
+                        job.text("name"),
+                        job.text("kind"),
+                        job.text("user"),
+                        job.state(),
+                        job.count(),
+                        Text.duration(Duration.between(job.submitted(), now)) + " ago",
+                        result(job)));
+        return table;
+    }
+
+    private static String result(Job job) {
+        if (job.state().equals("finished")) {
+            return job.text("outcome");
+        }
+        String message = job.message().lines().findFirst().orElse("");
+        return job.timeLeft()
+                .map(left -> Text.duration(left) + " left")
+                .orElse(message.length() > 80 ? message.substring(0, 77) + "..." : message);
+    }
+}

@@ -1,0 +1,38 @@
+package dev.ttfleet.cli.command;
+
+import dev.ttfleet.cli.shell.ExitCode;
+import dev.ttfleet.common.yaml.BadInputException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "report",
+        header = "Print a job's report as it stands.",
+        footer = {"  ttfleet report last", "  ttfleet report 12 --format csv > points.csv"})
+final class ReportCommand extends ClientCommand {
+    @Parameters(paramLabel = "JOB", arity = "0..1", description = "A job's id, or last (the default).")
+    private String id = "last";
+
+    @Option(
+            names = "--format",
+            paramLabel = "FORMAT",
+            description = "md (the default), json, csv, junit or html, as far as the job's kind has them.")
+    private @Nullable String format;
+
+    @Override
+    public Integer call() throws IOException {
+        String chosen = format == null ? (json() ? "json" : "md") : format.toLowerCase(Locale.ROOT);
+        if (json() && !chosen.equals("json")) {
+            throw new BadInputException("--json and --format " + format + " ask for two formats; give one");
+        }
+        try (InputStream report = api().report(id, chosen)) {
+            terminal().copy(report);
+        }
+        return ExitCode.DONE;
+    }
+}

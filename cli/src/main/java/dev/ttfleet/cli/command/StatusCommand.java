@@ -1,0 +1,58 @@
+package dev.ttfleet.cli.command;
+
+import dev.ttfleet.cli.client.Job;
+import dev.ttfleet.cli.terminal.Table;
+import dev.ttfleet.cli.terminal.Text;
+import java.io.IOException;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "status",
+        header = "Show a job's state and findings, or why it waits.",
+        footer = {"  ttfleet status last", "  ttfleet status 12 --json"})
+final class StatusCommand extends ClientCommand {
+    @Parameters(paramLabel = "JOB", arity = "0..1", description = "A job's id, or last (the default).")
+    private String id = "last";
+
+    @Override
+    public Integer call() throws IOException {
+        Job job = api().job(id);
+        return print(job.json(), () -> describe(job));
+    }
+
+    private static String describe(Job job) {
+        var facts = new LinkedHashMap<String, String>();
+        facts.put("Kind", job.text("kind"));
+        facts.put("Follows", job.text("parent"));
+        facts.put("Submitted", job.submitted().truncatedTo(ChronoUnit.SECONDS) + " by " + job.text("user"));
+        facts.put("State", job.state());
+        facts.put("Outcome", job.text("outcome"));
+        facts.put("Progress", job.count());
+        facts.put("Stage", job.ended() ? "" : job.progress().stage());
+        facts.put("Running", job.ended() ? "" : job.text("running"));
+        facts.put(
+                "Time",
+                Text.duration(job.age(Instant.now()))
+                        + job.timeLeft()
+                                .map(left -> ", about " + Text.duration(left) + " left")
+                                .orElse(""));
+        var table = new Table();
+        facts.forEach((name, value) -> {
+            if (!value.isEmpty()) {
+                table.row("  " + name, value);
+            }
+        });
+        var lines = new ArrayList<>(List.of(job.title(), table.toString()));
+        if (!job.message().isEmpty()) {
+            lines.add(job.message());
+        }
+        job.progress().findings().forEach(finding -> lines.add("  - " + Text.line(finding)));
+        return String.join("\n", lines);
+    }
+}

@@ -1,0 +1,127 @@
+package dev.ttfleet.cli.command;
+
+import dev.ttfleet.cli.shell.ExitCode;
+import dev.ttfleet.cli.shell.Shell;
+import dev.ttfleet.cli.terminal.Terminal;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.PrintWriter;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Properties;
+import java.util.stream.Stream;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
+
+/** The root of the command line. */
+@Command(
+        name = "ttfleet",
+        synopsisSubcommandLabel = "COMMAND",
+        description = "Runs perturb sweeps and other jobs on a fleet of hosts with Tenstorrent cards.",
+        commandListHeading = "%nCommands:%n",
+        footer = {
+            "",
+            "Start with 'ttfleet demo'. 'ttfleet COMMAND --help' has flags and examples.",
+            "Clients read TTFLEET_SERVER and TTFLEET_TOKEN, then the keys server and token",
+            "of ~/.config/ttfleet/client.yaml.",
+            "",
+            "Exit codes:",
+            "  0  done and clean",
+            "  1  done, with a finding or a failing test",
+            "  2  bad usage or a bad job file",
+            "  3  the work could not be done"
+        })
+public final class Ttfleet {
+    static final List<Class<? extends Subcommand>> COMMANDS = List.of(
+            DemoCommand.class,
+            SubmitCommand.class,
+            JobsCommand.class,
+            StatusCommand.class,
+            WatchCommand.class,
+            WaitCommand.class,
+            ReportCommand.class,
+            LogsCommand.class,
+            CancelCommand.class,
+            PauseCommand.class,
+            ResumeCommand.class,
+            BoardsCommand.class,
+            TokenCommand.class,
+            CoordinatorCommand.class,
+            AgentCommand.class);
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = ScopeType.INHERIT,
+            order = 1000,
+            description = "Show this help.")
+    boolean help;
+
+    @Option(
+            names = {"-V", "--version"},
+            versionHelp = true,
+            description = "Show the version.")
+    boolean version;
+
+    final Shell shell;
+
+    private Ttfleet(Shell shell) {
+        this.shell = shell;
+    }
+
+    /** Runs one command line, and returns its exit code. */
+    public static int run(Shell shell, String... arguments) {
+        Terminal terminal = shell.terminal();
+        var line = new CommandLine(new Ttfleet(shell));
+        commandsFor(arguments).forEach(line::addSubcommand);
+        line.getCommandSpec().versionProvider(Ttfleet::versionLines);
+        var faults = new Faults(terminal);
+        boolean colour =
+                terminal.interactive() && shell.environment().get("NO_COLOR").isEmpty();
+        line.setOut(new PrintWriter(terminal.out(), true, StandardCharsets.UTF_8))
+                .setErr(new PrintWriter(terminal.err(), true, StandardCharsets.UTF_8))
+                .setColorScheme(CommandLine.Help.defaultColorScheme(
+                        colour ? CommandLine.Help.Ansi.ON : CommandLine.Help.Ansi.OFF))
+                .setExpandAtFiles(false)
+                .setInterpolateVariables(false)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setParameterExceptionHandler(faults)
+                .setExecutionExceptionHandler(faults);
+        if (arguments.length == 0) {
+            line.usage(line.getErr());
+            return ExitCode.BAD_USAGE;
+        }
+        if (arguments[0].equals("help")) {
+            return run(
+                    shell,
+                    Stream.concat(Stream.of(arguments).skip(1), Stream.of("--help"))
+                            .toArray(String[]::new));
+        }
+        return line.execute(arguments);
+    }
+
+    /** Only the command that was typed, if one was: picocli takes a noticeable time to read each. */
+    private static List<Class<? extends Subcommand>> commandsFor(String... arguments) {
+        List<Class<? extends Subcommand>> typed = COMMANDS.stream()
+                .filter(it -> arguments.length > 0 && nameOf(it).equals(arguments[0]))
+                .toList();
+        return typed.isEmpty() ? COMMANDS : typed;
+    }
+
+    static String nameOf(Class<?> command) {
+        return command.getAnnotation(Command.class).name();
+    }
+
+    private static String[] versionLines() throws IOException {
+        var build = new Properties();
+        try (InputStream in =
+                Ttfleet.class.getResourceAsStream("/META-INF/maven/dev.ttfleet/ttfleet-cli/pom.properties")) {
+            if (in != null) {
+                build.load(in);
+            }
+        }
+        return new String[] {"ttfleet " + build.getProperty("version", "(not packaged)")};
+    }
+}

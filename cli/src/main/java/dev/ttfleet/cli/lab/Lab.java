@@ -1,0 +1,52 @@
+package dev.ttfleet.cli.lab;
+
+import dev.ttfleet.cli.lab.SimulatedHost.Card;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.TimeUnit;
+
+/** Simulated hosts in a folder. Until it is closed, it does the driver's part: heartbeats tick and dead holders go. */
+public final class Lab implements AutoCloseable {
+    private final Path folder;
+    private final List<SimulatedHost> hosts = new CopyOnWriteArrayList<>();
+    private final ScheduledExecutorService driver = Executors.newSingleThreadScheduledExecutor(task -> {
+        var thread = new Thread(task, "simulated-driver");
+        thread.setDaemon(true);
+        return thread;
+    });
+    private final ScheduledFuture<?> ticking;
+
+    public Lab(Path folder) {
+        this.folder = folder.toAbsolutePath();
+        ticking = driver.scheduleWithFixedDelay(
+                () -> boards().forEach(SimulatedBoard::tick), 0, 50, TimeUnit.MILLISECONDS);
+    }
+
+    public SimulatedHost addHost(String name, Card card, int boards, String smiVersion) throws IOException {
+        String serialPrefix = "%s511fa%02x".formatted(card.serialPrefix(), hosts.size() + 1);
+        var host = SimulatedHost.create(folder.resolve(name), card, boards, serialPrefix, smiVersion);
+        hosts.add(host);
+        return host;
+    }
+
+    public List<SimulatedHost> hosts() {
+        return List.copyOf(hosts);
+    }
+
+    public List<SimulatedBoard> boards() {
+        return hosts.stream().flatMap(host -> host.boards().stream()).toList();
+    }
+
+    /** Returns once nothing more will be written to the folder. */
+    @Override
+    public void close() {
+        ticking.cancel(false);
+        CompletableFuture.runAsync(driver::shutdown, driver).join();
+    }
+}

@@ -1,0 +1,88 @@
+package dev.ttfleet.cli.lab;
+
+import dev.ttfleet.common.json.Json;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** One host's folder: {@code root/} with the driver's files, the boards' hidden state, tt-smi and an agent's file. */
+public record SimulatedHost(Path folder, List<SimulatedBoard> boards) {
+    /** The cards that have one chip on the PCI bus. */
+    public enum Card {
+        N150("0100018", "0x401e"),
+        N300("0100014", "0x401e"),
+        P150A("0000040", "0xb140");
+
+        private final String serialPrefix;
+        private final String pciDevice;
+
+        Card(String serialPrefix, String pciDevice) {
+            this.serialPrefix = serialPrefix;
+            this.pciDevice = pciDevice;
+        }
+
+        String serialPrefix() {
+            return serialPrefix;
+        }
+
+        String pciDevice() {
+            return pciDevice;
+        }
+    }
+
+    static SimulatedHost create(Path folder, Card card, int count, String serialPrefix, String smiVersion)
+            throws IOException {
+        for (String script : List.of("tt-smi", "driver.sh", "device.sh")) {
+            LabFiles.write(folder.resolve(script), LabFiles.resource("host/" + script));
+        }
+        LabFiles.write(folder.resolve("tt-smi.version"), smiVersion + "\n");
+        LabFiles.write(folder.resolve("root/sys/module/tenstorrent/version"), "2.10.0\n");
+        Files.createDirectories(folder.resolve("root/dev/shm"));
+        var boards = new ArrayList<SimulatedBoard>();
+        for (int slot = 0; slot < count; slot++) {
+            var board = new SimulatedBoard(
+                    folder, "0000:%02x:00.0".formatted(0x0a + slot), "%s%02x".formatted(serialPrefix, slot));
+            // Node numbers run against PCI order, so that taking one for the other hits the wrong board.
+            board.attach(card, count - 1 - slot);
+            boards.add(board);
+        }
+        var host = new SimulatedHost(folder, List.copyOf(boards));
+        LabFiles.write(host.agentConfig(), """
+                tt_smi: %s
+                system_root: %s
+                reset_groups: board
+                env: {SIMULATED_HOST: %s}
+                """.formatted(
+                        quoted(folder.resolve("tt-smi")), quoted(folder.resolve("root")), quoted(folder)));
+        return host;
+    }
+
+    private static String quoted(Path path) {
+        return Json.text(path.toString());
+    }
+
+    public String name() {
+        return String.valueOf(folder.getFileName());
+    }
+
+    public Path agentConfig() {
+        return folder.resolve("agent.yaml");
+    }
+
+    /** The PCI address of each board that tt-smi has reset, in order. */
+    public List<String> resets() throws IOException {
+        return lines("resets.log");
+    }
+
+    /** What was done here that would do harm on a real host, such as a reset of a board in use. */
+    public List<String> misuse() throws IOException {
+        return lines("misuse.log");
+    }
+
+    private List<String> lines(String name) throws IOException {
+        Path file = folder.resolve(name);
+        return Files.exists(file) ? Files.readAllLines(file) : List.of();
+    }
+}

@@ -1,0 +1,124 @@
+package dev.ttfleet.cli.local;
+
+import dev.ttfleet.agent.Agent;
+import dev.ttfleet.agent.AgentOptions;
+import dev.ttfleet.agent.config.AgentConfig;
+import dev.ttfleet.cli.client.Api;
+import dev.ttfleet.cli.client.Connection;
+import dev.ttfleet.cli.client.Job;
+import dev.ttfleet.cli.shell.StopSignal;
+import dev.ttfleet.cli.shell.UserFiles;
+import dev.ttfleet.common.http.Server;
+import dev.ttfleet.coordinator.Coordinator;
+import dev.ttfleet.coordinator.CoordinatorOptions;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+
+/** A whole fleet in this process, on loopback and free ports. Its parts talk over HTTP and the bus, as anywhere. */
+public final class LocalFleet implements AutoCloseable {
+    private static final Duration JOINING = Duration.ofSeconds(90);
+
+    private final Path data;
+    private final Coordinator coordinator;
+    private final Api api;
+    private final Map<String, Agent> agents = new LinkedHashMap<>();
+
+    private LocalFleet(Path data, Coordinator coordinator) {
+        this.data = data;
+        this.coordinator = coordinator;
+        api = new Api(new Server(coordinator.url(), Connection.tokenIn(adminTokenFile())));
+    }
+
+    /** Starts a coordinator with no agents yet. From then on, this process logs to {@link #log}. */
+    public static LocalFleet start(Path folder) throws IOException {
+        Path data = UserFiles.writableFolder(folder);
+        ServiceLog.divertTo(logIn(data));
+        return new LocalFleet(data, Coordinator.start(CoordinatorOptions.local(data.resolve("coordinator"))));
+    }
+
+    public Api api() {
+        return api;
+    }
+
+    public Path adminTokenFile() {
+        return data.resolve("coordinator/admin.token");
+    }
+
+    public Path log() {
+        return logIn(data);
+    }
+
+    private static Path logIn(Path data) {
+        return data.resolve("ttfleet.log");
+    }
+
+    /** The folder with the logs of a job's builds and tests. */
+    public Path logsOf(Job job) {
+        return data.resolve("coordinator/logs/jobs").resolve(job.id());
+    }
+
+    /** Cancels what an earlier command left in the same folder when it was killed: nobody waits for it now. */
+    public void cancelOpenJobs() throws IOException {
+        for (Job job : api.jobs(100).valueStream().map(Job::new).toList()) {
+            if (!job.ended()) {
+                api.steer(job.id(), "cancel");
+            }
+        }
+    }
+
+    public void addAgent(String name, AgentConfig config) throws IOException {
+        Path token = data.resolve("coordinator/agent.token");
+        agents.put(
+                name,
+                Agent.start(new AgentOptions(
+                        coordinator.url(), token, data.resolve("agents").resolve(name), name, config, 0, 0, null)));
+    }
+
+    /** Waits until every agent has reported boards. Returns false if a stop was requested first. */
+    public boolean awaitBoards(StopSignal stop) throws IOException {
+        Instant deadline = Instant.now().plus(JOINING);
+        while (!stop.await(Duration.ofMillis(100))) {
+            Set<String> missing = new LinkedHashSet<>(agents.keySet());
+            api.boards()
+                    .valueStream()
+                    .filter(board -> !board.path("state").asText().equals("offline"))
+                    .forEach(board -> missing.remove(board.path("host").asText()));
+            if (missing.isEmpty()) {
+                return true;
+            }
+            if (Instant.now().isAfter(deadline)) {
+                throw new IOException("no board was reported by " + String.join(", ", missing) + "; see " + log());
+            }
+        }
+        return false;
+    }
+
+    /** Cancels the open jobs, and lets the agents recover their boards before they stop. */
+    @Override
+    public void close() throws IOException {
+        try (coordinator) {
+            try {
+                cancelOpenJobs();
+            } finally {
+                CompletableFuture.allOf(agents.values().stream()
+                                .map(agent ->
+                                        CompletableFuture.runAsync(() -> stop(agent), task -> new Thread(task).start()))
+                                .toArray(CompletableFuture[]::new))
+                        .join();
+            }
+        }
+    }
+
+    private static void stop(Agent agent) {
+        try (agent) {
+            agent.drain();
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** A coordinator and agents inside the command's own process, for {@code submit --local} and the demo. */
+@NullMarked
+package dev.ttfleet.cli.local;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,42 @@
+package dev.ttfleet.cli.shell;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
+
+/** The caller's variables, and the folders that they name. */
+public record Environment(Map<String, String> variables) {
+    /** An empty variable counts as unset. */
+    public Optional<String> get(String name) {
+        return Optional.ofNullable(variables.get(name)).map(String::strip).filter(it -> !it.isEmpty());
+    }
+
+    public Path configFolder() {
+        return folder("XDG_CONFIG_HOME", ".config");
+    }
+
+    public Path cacheFolder() {
+        return folder("XDG_CACHE_HOME", ".cache");
+    }
+
+    /** Where reports go by default, which is outside any checkout. */
+    public Path stateFolder() {
+        return folder("XDG_STATE_HOME", ".local/state");
+    }
+
+    /** Makes a folder under {@code TMPDIR}, which the JDK by itself ignores. Only the owner can enter it. */
+    public Path newScratchFolder(String prefix) throws IOException {
+        Path parent = Path.of(get("TMPDIR").orElse(System.getProperty("java.io.tmpdir")));
+        return Files.createTempDirectory(parent.toAbsolutePath(), prefix);
+    }
+
+    private Path folder(String variable, String underHome) {
+        return get(variable)
+                .map(Path::of)
+                .filter(Path::isAbsolute)
+                .orElseGet(() -> Path.of(get("HOME").orElse(System.getProperty("user.home")), underHome))
+                .resolve("ttfleet");
+    }
+}

@@ -1,0 +1,65 @@
+package dev.ttfleet.cli.shell;
+
+import java.lang.reflect.Proxy;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+
+/** A request to stop in good order. */
+public final class StopSignal {
+    /** Tools such as timeout signal a process and then its group, which is one request. */
+    private static final Duration ECHO = Duration.ofSeconds(1);
+
+    private final CompletableFuture<Instant> first = new CompletableFuture<>();
+
+    /** Takes over SIGINT, SIGTERM and SIGHUP. The first asks to stop; a second ends the process at once. */
+    public static StopSignal listen() {
+        var stop = new StopSignal();
+        try {
+            // By reflection, as javac's warning about these classes cannot be turned off. A shutdown hook could
+            // neither see a second signal nor choose the exit code.
+            Class<?> signal = Class.forName("sun.misc.Signal");
+            Class<?> handler = Class.forName("sun.misc.SignalHandler");
+            Object proxy = Proxy.newProxyInstance(
+                    StopSignal.class.getClassLoader(), new Class<?>[] {handler}, (self, method, arguments) -> {
+                        stop.onSignal();
+                        return null;
+                    });
+            for (String name : List.of("INT", "TERM", "HUP")) {
+                signal.getMethod("handle", signal, handler)
+                        .invoke(null, signal.getConstructor(String.class).newInstance(name), proxy);
+            }
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError("this Java cannot handle signals", e);
+        }
+        return stop;
+    }
+
+    private void onSignal() {
+        if (requested() && Instant.now().isAfter(first.join().plus(ECHO))) {
+            System.exit(ExitCode.INTERRUPTED);
+        }
+        request();
+    }
+
+    public void request() {
+        first.complete(Instant.now());
+    }
+
+    public boolean requested() {
+        return first.isDone();
+    }
+
+    public void await() {
+        first.join();
+    }
+
+    /** Waits for at most that long, and says whether a stop has been requested. */
+    public boolean await(Duration limit) {
+        return first.thenApply(when -> true)
+                .completeOnTimeout(false, limit.toMillis(), TimeUnit.MILLISECONDS)
+                .join();
+    }
+}

@@ -1,0 +1,95 @@
+package dev.ttfleet.cli.watch;
+
+import dev.ttfleet.cli.client.Job;
+import dev.ttfleet.cli.terminal.Terminal;
+import dev.ttfleet.cli.terminal.Text;
+import dev.ttfleet.common.api.Progress;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** How a watched job is shown. By itself it says only where the report is, and how the job ended. */
+public class Display implements AutoCloseable {
+    final Terminal terminal;
+    private final Set<String> announced = new HashSet<>();
+
+    Display(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    public static Display quiet(Terminal terminal) {
+        return new Display(terminal);
+    }
+
+    /** A bar on a screen, and plain lines in a pipe. */
+    public static Display progress(Terminal terminal) {
+        return terminal.interactive() ? new BarDisplay(terminal) : new LineDisplay(terminal, InstantSource.system());
+    }
+
+    /** The job's last status, as one JSON document. */
+    public static Display json(Terminal terminal) {
+        return new JsonDisplay(terminal, false);
+    }
+
+    /** Each new status, as one line of JSON. */
+    public static Display jsonLines(Terminal terminal) {
+        return new JsonDisplay(terminal, true);
+    }
+
+    void begin(Job job, Path report) {
+        if (!job.ended()) {
+            terminal.note("The report is kept up to date in " + report);
+        }
+    }
+
+    void show(Job job) {}
+
+    void notice(String text) {
+        terminal.note(text);
+    }
+
+    void end(Job job, Path report) {
+        close();
+        String outcome = job.text("outcome");
+        terminal.say(job.title() + " " + job.state() + " after " + Text.duration(job.age(Instant.now()))
+                + (outcome.isEmpty() || outcome.equals(job.state()) ? "" : ": " + outcome));
+        if (!job.message().isEmpty()) {
+            terminal.say(job.message());
+        }
+        job.progress().findings().forEach(finding -> terminal.say("  - " + Text.line(finding)));
+        terminal.say("Report: " + report);
+    }
+
+    /** Leaves the screen ready for other output. */
+    @Override
+    public void close() {}
+
+    /** The findings that have not been returned before. Those of an ended job are left to {@link #end}. */
+    final List<String> newFindings(Job job) {
+        return job.ended()
+                ? List.of()
+                : job.progress().findings().stream()
+                        .filter(announced::add)
+                        .map(finding -> "Found: " + Text.line(finding))
+                        .toList();
+    }
+
+    /** As in "37/100 points, 1m20s left: math, 2 of 5 actors". */
+    static String standing(Job job) {
+        String doing = job.message().isEmpty() ? job.progress().stage() : job.message();
+        return Text.line(job.count()
+                + (job.state().equals("running") ? "" : ", " + job.state())
+                + job.timeLeft()
+                        .map(left -> ", " + Text.duration(left) + " left")
+                        .orElse("")
+                + (doing.isEmpty() ? "" : ": " + doing));
+    }
+
+    static double fraction(Job job) {
+        Progress progress = job.progress();
+        return progress.total() <= 0 ? 0 : Math.min(1, (double) progress.done() / progress.total());
+    }
+}
