@@ -89,6 +89,10 @@ final class Checkouts {
             Files.writeString(alternates, objects + "\n", StandardOpenOption.CREATE, StandardOpenOption.APPEND);
         }
         Files.writeString(note, String.join("\0", paths));
+        if (Files.exists(mirror.resolve("shallow"))) {
+            // A source that is a shallow clone lacks its older commits, and git must know where the history ends.
+            Files.write(gitFolder.resolve("shallow"), Files.readAllBytes(mirror.resolve("shallow")));
+        }
         if (Files.exists(mirror.resolve("packed-refs"))
                 || !Folders.children(mirror.resolve("refs/tags")).isEmpty()) {
             // Builds take their version from "git describe".

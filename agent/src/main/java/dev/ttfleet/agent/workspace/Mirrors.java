@@ -65,6 +65,7 @@ final class Mirrors {
                                 "gc.autoDetach=false",
                                 "fetch",
                                 "-q",
+                                "--update-shallow",
                                 "--",
                                 origin.url(checkout.mirror()),
                                 "+" + checkout.commit() + ":" + branch);
