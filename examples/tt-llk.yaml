@@ -5,14 +5,19 @@ source:
   repo: https://github.com/tenstorrent/tt-llk.git
   ref: main
 build:
-  command: cd tests && ./setup_external_testing_env.sh
-setup: source "$(git rev-parse --show-toplevel)/tests/.venv/bin/activate"
+  command: >-
+    cd tests && python3 -m venv .venv && source .venv/bin/activate && pip install uv &&
+    uv pip install --index-strategy unsafe-best-match -r requirements.txt && ./setup_testing_env.sh
+  env: {CHIP_ARCH: wormhole}     # or the script runs tt-smi, perhaps beside a running test
+setup: source tests/.venv/bin/activate
 test:
   dir: tests/python_tests
-  # Select one variant of the test. The consumer never compiles, so the producer runs after each point's edits.
-  prepare: pytest --compile-producer -x test_eltwise_unary_datacopy.py -k "$VARIANT"
-  command: pytest --compile-consumer -x test_eltwise_unary_datacopy.py -k "$VARIANT"
-  env: {VARIANT: Float16_b}
+  # The consumer never compiles, so the producer runs after each point's edits. The agent sets CHIP_ARCH.
+  prepare: pytest --compile-producer -x "$CASE"
+  command: pytest --compile-consumer "$CASE"
+  env:
+    # One variant, as "pytest --collect-only -q" names it.
+    CASE: "test_eltwise_unary_datacopy.py::test_unary_datacopy[formats:Float16_b->Float16_b-dest_acc:No-num_faces:4-tilize:No-input_dimensions:[64, 64]]"
   # The harness wipes /tmp/tt-llk-build whenever it compiles, so a host can run only one unit at a time.
   exclusive: tt-llk-build
 boards: {arch: wormhole}

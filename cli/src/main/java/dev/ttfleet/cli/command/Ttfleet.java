@@ -36,6 +36,8 @@ import picocli.CommandLine.ScopeType;
 public final class Ttfleet {
     static final List<Class<? extends Subcommand>> COMMANDS = List.of(
             DemoCommand.class,
+            InitCommand.class,
+            SitesCommand.class,
             SubmitCommand.class,
             JobsCommand.class,
             StatusCommand.class,

@@ -23,8 +23,7 @@ public record SiteOptions(
     /** The keys of the {@code sweep} section that {@link #read} reads, for the caller's check of unknown keys. */
     public static final List<String> KEYS = List.of("include_dirs", "sites", "vocabulary", "fillers", "placements");
 
-    public static final SiteOptions DEFAULT =
-            new SiteOptions(List.of(), List.of(), List.of(), List.of(), List.of(), List.of(), List.of(Placement.AFTER));
+    public static final SiteOptions DEFAULT = including(List.of());
 
     public SiteOptions {
         includeDirs = List.copyOf(includeDirs);
@@ -52,6 +51,12 @@ public record SiteOptions(
         public Word {
             roles = List.copyOf(roles);
         }
+    }
+
+    /** The defaults, with these include folders. */
+    public static SiteOptions including(List<String> folders) {
+        return new SiteOptions(
+                folders, List.of(), List.of(), List.of(), List.of(), List.of(), List.of(Placement.AFTER));
     }
 
     /** Reads {@link #KEYS} and ignores the section's other keys. Throws {@code BadInputException}. */

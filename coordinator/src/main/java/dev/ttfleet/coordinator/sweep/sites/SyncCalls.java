@@ -33,8 +33,12 @@ final class SyncCalls {
                 return isFor(term, use) ? Answer.YES : Answer.NO;
             }
         }
-        if (type.isEmpty() && terms.stream().anyMatch(it -> isFor(it, use))) {
-            return program.receivers().synchronisesElsewhere(use) ? Answer.YES : Answer.UNKNOWN_RECEIVER;
+        if (!type.equals(Optional.of(Receivers.STANDARD)) && terms.stream().anyMatch(it -> isFor(it, use))) {
+            // A class of the kernel's own may extend or wrap a buffer.
+            if (program.receivers().synchronisesElsewhere(use)) {
+                return Answer.YES;
+            }
+            return type.isEmpty() ? Answer.UNKNOWN_RECEIVER : Answer.NO;
         }
         boolean macro = program.targets(caller, use).stream().anyMatch(it -> it.isMacro() && synchronises(it));
         return macro ? Answer.YES : Answer.NO;

@@ -126,6 +126,14 @@ class ShapesTest {
                 .startsWith("k.cpp:pass:wait its receiver's type");
     }
 
+    @Test
+    void aClassThatExtendsABufferIsOne() {
+        Kernels kernels = Kernels.of(
+                "struct In : CircularBuffer {}; void kernel_main() { In in; in.wait_front(1); in.pop_front(1); }");
+
+        assertThat(kernels.sites(Role.WRITER)).containsExactly("wait_front", "pop_front");
+    }
+
     @Provide
     Arbitrary<String> wreckage() {
         return Arbitraries.of(

@@ -1,0 +1,62 @@
+package dev.ttfleet.cli.command;
+
+import dev.ttfleet.cli.shell.ExitCode;
+import dev.ttfleet.cli.shell.UserFiles;
+import dev.ttfleet.cli.terminal.Text;
+import dev.ttfleet.common.text.Nearest;
+import dev.ttfleet.common.yaml.BadInputException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "init",
+        header = "Write a commented job file to start from.",
+        footer = {"  ttfleet init sweep > sweep.yaml", "  ttfleet init sweep jobs/untilize.yaml"})
+final class InitCommand extends Subcommand {
+    /** Each has a resource of its name beside this class. */
+    private static final List<String> KINDS = List.of("sweep");
+
+    @Parameters(index = "0", paramLabel = "KIND", description = "The kind of job: sweep.")
+    private String kind = "";
+
+    @Parameters(
+            index = "1",
+            arity = "0..1",
+            paramLabel = "FILE",
+            description = "A new file to write (default: standard output).")
+    private @Nullable Path file;
+
+    @Override
+    public Integer call() throws IOException {
+        if (!KINDS.contains(kind)) {
+            throw new BadInputException("there is no template for '" + kind + "'; " + Nearest.hint(kind, KINDS));
+        }
+        try (InputStream template = Objects.requireNonNull(getClass().getResourceAsStream(kind + ".yaml"))) {
+            if (file == null) {
+                terminal().copy(template);
+            } else {
+                write(template, file);
+            }
+        }
+        return ExitCode.DONE;
+    }
+
+    private void write(InputStream template, Path target) {
+        try {
+            Files.copy(template, target);
+        } catch (FileAlreadyExistsException e) {
+            throw new BadInputException(target + " exists already, and is left as it was; name a new file");
+        } catch (IOException e) {
+            throw new BadInputException("cannot write " + UserFiles.describe(e));
+        }
+        terminal().note("Edit " + target + "; then 'ttfleet sites " + Text.shellWord(target) + "' lists its sites.");
+    }
+}

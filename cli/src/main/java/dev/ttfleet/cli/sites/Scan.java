@@ -1,0 +1,93 @@
+package dev.ttfleet.cli.sites;
+
+import dev.ttfleet.common.json.Json;
+import dev.ttfleet.common.yaml.BadInputException;
+import dev.ttfleet.common.yaml.Value;
+import dev.ttfleet.common.yaml.Yaml;
+import dev.ttfleet.coordinator.Kinds;
+import dev.ttfleet.coordinator.job.JobKind;
+import dev.ttfleet.coordinator.job.Sources;
+import dev.ttfleet.coordinator.job.spec.Intake;
+import dev.ttfleet.coordinator.job.spec.JobFile;
+import dev.ttfleet.coordinator.sweep.ActorsReader;
+import dev.ttfleet.coordinator.sweep.plan.AutoHooks;
+import dev.ttfleet.coordinator.sweep.plan.SweepPlan;
+import dev.ttfleet.coordinator.sweep.sites.Kernel;
+import dev.ttfleet.coordinator.sweep.sites.SiteFinder;
+import dev.ttfleet.coordinator.sweep.sites.SiteOptions;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The sites in one version of the source.
+ *
+ * @param ref null unless the job compares refs
+ * @param files reads that version, by path from the tree's root
+ */
+public record Scan(@Nullable String ref, AutoHooks hooks, Function<String, Optional<byte[]>> files) {
+    /** Scans a job's source as a coordinator would. The result can read files only while the sources are open. */
+    public static List<Scan> ofJob(byte[] job, String fileName, Sources sources) {
+        section(job, fileName);
+        String plan = new Intake(Kinds.all(), sources).order(job, fileName, "").plan();
+        return Json.read(plan, SweepPlan.class).versions().stream()
+                .map(it -> new Scan(
+                        it.ref(),
+                        Objects.requireNonNull(it.auto()),
+                        path -> sources.read(it.tree().source(), path)))
+                .toList();
+    }
+
+    /** Scans a job's actors in a folder, whatever its source is. */
+    public static Scan ofJob(byte[] job, String fileName, Path tree) {
+        Value section = section(job, fileName);
+        Function<String, Optional<byte[]>> files = filesIn(tree);
+        return of(new ActorsReader(section.required("actors")).kernels(files), SiteOptions.read(section), files);
+    }
+
+    static Scan of(List<Kernel> kernels, SiteOptions options, Function<String, Optional<byte[]>> files) {
+        return new Scan(null, new AutoHooks(options, SiteFinder.scan(kernels, options, files)), files);
+    }
+
+    static Function<String, Optional<byte[]>> filesIn(Path tree) {
+        if (!Files.isDirectory(tree)) {
+            throw new BadInputException("--tree must be the root of a source tree, and " + tree + " is no folder");
+        }
+        return path -> {
+            Path file = tree.resolve(path);
+            try {
+                return Files.isRegularFile(file) ? Optional.of(Files.readAllBytes(file)) : Optional.empty();
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        };
+    }
+
+    private static Value section(byte[] job, String fileName) {
+        Value file = Yaml.read(job, fileName);
+        JobKind<?> kind = JobFile.kind(file, Kinds.all());
+        if (!kind.name().equals("sweep")) {
+            throw file.required("kind").refuse("must be sweep; no other job has sites");
+        }
+        Value section = file.section(kind.name());
+        kind.check(section);
+        if (section.optional("hooks")
+                .filter(it -> it.text().equalsIgnoreCase("manual"))
+                .isPresent()) {
+            throw section.required("hooks")
+                    .refuse(
+                            "is manual, so the sites are your own; name the kernel files to see what a scan would find");
+        }
+        if (section.optional("actors").isEmpty()) {
+            throw section.refuse(
+                    "lists no actors, and only a run on a board shows the kernels; name the kernel files instead");
+        }
+        return section;
+    }
+}
