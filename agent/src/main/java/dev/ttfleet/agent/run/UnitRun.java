@@ -171,7 +171,7 @@ final class UnitRun {
                         .run(launch, record, made == 0 ? startup : Duration.ZERO);
             }
             killed |= ended.killed();
-            cacheLine = cacheLine != null ? cacheLine : transcript.cacheLine().orElse(null);
+            cacheLine = transcript.cacheLine().orElse(cacheLine);
             if (plugin && transcript.pluginMissing() && !killed) {
                 log.note(
                         "the command replaces PYTHONPATH, so each run gets a process of its own; set it in setup or test.env, or append to it");

@@ -35,6 +35,8 @@ public final class Transcript {
     private final Evidence afterRuns = new Evidence();
     private Evidence current = runs.get(0).stream;
     private Quotations quotations = new Quotations();
+    private int runsOfSession;
+    private int runsOfEverySession = Integer.MAX_VALUE;
     private boolean plugin;
     private boolean pluginMissing;
     private boolean looksLikePytest;
@@ -106,9 +108,15 @@ public final class Transcript {
 
     public synchronized void event(PytestEvent event) {
         plugin = true;
+        runsOfSession = Math.max(runsOfSession, event.run());
         contention = null;
         switch (event.event()) {
-            case "start" -> pytestStatus = null;
+            case "start" -> {
+                pytestStatus = null;
+                runsOfEverySession = runsOfEverySession();
+                runsOfSession = 0;
+            }
+            case "begin" -> record(event.run()).ended = false;
             case "phase" -> {
                 if (slow && !event.slow()) {
                     lacksSlowDispatch();
@@ -123,6 +131,11 @@ public final class Transcript {
             case "finish" -> pytestStatus = event.status();
             default -> {}
         }
+    }
+
+    /** A command may start pytest more than once. A run that one of the sessions never made has not passed. */
+    private int runsOfEverySession() {
+        return runsOfSession == 0 ? runsOfEverySession : Math.min(runsOfEverySession, runsOfSession);
     }
 
     /** Takes what pytest had captured of a test that never reported. */
@@ -191,6 +204,9 @@ public final class Transcript {
             Judgement judgement = last ? judgeLast(run, ending, boardWorked || i > 0) : run.judge(boardWorked || i > 0);
             if (judgement == null) {
                 break;
+            }
+            if (i >= runsOfEverySession() && judgement.run().verdict() == Verdict.PASS) {
+                continue;
             }
             boolean alone = last && i == 0 && (asked == 1 || !plugin);
             // Pytest's summary repeats what earlier runs printed, so it counts last only for a run that had the process

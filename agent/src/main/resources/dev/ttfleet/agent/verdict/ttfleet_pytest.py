@@ -93,6 +93,7 @@ class Repeater:
             return None  # Pytest's or xdist's own loop makes one run, and the agent starts a process for the next.
         try:
             for self.run in range(1, RUNS + 1 if session.items else 1):
+                record("begin", run=self.run)
                 announce(self.run)
                 began = time.monotonic()
                 self.run_all(session)

@@ -1,0 +1,207 @@
+package dev.ttfleet.agent.run;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.ttfleet.common.disk.Folders;
+import dev.ttfleet.common.work.Capture;
+import dev.ttfleet.common.work.Compiled;
+import dev.ttfleet.common.work.Edit;
+import dev.ttfleet.common.work.HostPath;
+import dev.ttfleet.common.work.Outcome;
+import dev.ttfleet.common.work.Result;
+import dev.ttfleet.common.work.Source;
+import dev.ttfleet.common.work.Tree;
+import dev.ttfleet.common.work.Trial;
+import dev.ttfleet.common.work.Verdict;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ViewTest {
+    private static final Edit EDIT = Rig.edit("kernel.cpp", "old\n", "new\n");
+    private static final Capture BINARIES = new Capture(Map.of(), true, true);
+    private Rig rig;
+
+    @BeforeEach
+    void start(@TempDir Path folder) throws IOException {
+        rig = new Rig(folder);
+    }
+
+    @AfterEach
+    void stop() {
+        rig.close();
+    }
+
+    private Tree tree(String files, String build) throws Exception {
+        return rig.ready(Rig.tree(rig.commit("op", "echo old > kernel.cpp; " + files), build));
+    }
+
+    @Test
+    void anEditShowsInItsOwnViewAloneAndIsPutBack() throws Exception {
+        Tree tree = tree("ln -s kernel.cpp relative", "ln -s \"$PWD/kernel.cpp\" absolute");
+        var halt = new Halt();
+        var running = rig.start(tree, new Job("echo $(cat kernel.cpp relative absolute); sleep 100"), halt, EDIT);
+        await().until(() -> rig.log.contains("new new new"));
+        var pristine = new Job("grep -q old kernel.cpp");
+        assertThat(rig.verdicts(rig.run(tree, pristine, "b2", new Halt()))).containsExactly(Verdict.PASS);
+        pristine.capture = BINARIES;
+        assertThat(rig.verdicts(rig.run(tree, pristine, "b2", new Halt()))).containsExactly(Verdict.PASS);
+        halt.now();
+        assertThat(running.get().killed()).isTrue();
+        assertThat(rig.verdicts(rig.run(tree, pristine))).containsExactly(Verdict.PASS);
+    }
+
+    @Test
+    void aBaselineSharesItsPointsPathsAndOtherBoardsDoNot() throws Exception {
+        Tree tree = tree("", null);
+        var where = new Job("echo $PWD; echo $TT_METAL_CACHE; echo $TMPDIR").with(it -> it.capture = BINARIES);
+        List<String> baseline = rig.printed(tree, where);
+        assertThat(rig.printed(tree, where, EDIT)).isEqualTo(baseline);
+        rig.log.clear();
+        rig.run(tree, where, "b2", new Halt());
+        assertThat(rig.log).hasSize(4).doesNotContainAnyElementsOf(baseline);
+    }
+
+    @Test
+    void leavesOutWhatTestsWriteButNothingTracked() throws Exception {
+        Tree tree = tree(
+                "mkdir generated; echo > generated/tracked.h; echo > $'odd \\xff name'",
+                "mkdir -p built __pycache__ build/generated; touch generated/log built/x __pycache__/x build/generated/made.h");
+        assertThat(rig.printed(
+                        tree,
+                        new Job("find . -type f | grep -av odd | LC_ALL=C sort; ls odd* | wc -l; git log --format=%s"),
+                        EDIT))
+                .containsExactly(
+                        "./.git", "./build/generated/made.h", "./generated/tracked.h", "./kernel.cpp", "1", "change");
+    }
+
+    @Test
+    void editsStayInsideTheTree() throws Exception {
+        Path outside = Files.writeString(rig.folder.resolve("outside"), "old\n");
+        Tree tree = tree("ln -s '" + outside + "' file; ln -s '" + rig.folder + "' folder", null);
+        for (String path : List.of("file", "folder/outside", "../../../../../../outside", outside.toString(), ".git")) {
+            assertThat(rig.run(tree, new Job("true"), Rig.edit(path, "old\n", "new"))
+                            .result()
+                            .outcome())
+                    .as(path)
+                    .isEqualTo(Outcome.INVALID);
+        }
+        assertThat(rig.run(tree, new Job("true").with(it -> it.dir = "folder"))
+                        .result()
+                        .outcome())
+                .isEqualTo(Outcome.INVALID);
+        assertThat(rig.run(tree, new Job("true"), Rig.edit("kernel.cpp", "odd\n", "new"))
+                        .result()
+                        .outcome())
+                .isEqualTo(Outcome.HOST_FAULT);
+        assertThat(outside).hasContent("old");
+    }
+
+    @Test
+    void aWriteToASharedFileDropsTheBuildOnce() throws Exception {
+        Tree tree = tree("", "echo built > data");
+        // This one writes to the build folder itself, which reflinks do not guard either.
+        var writer = new Job("echo more >> data; cat data");
+        rig.printed(tree, new Job("true"), EDIT);
+        await().until(() -> rig.run(tree, writer).result().outcome() == Outcome.RETURNED);
+        assertThat(rig.runner().readyTrees()).isEmpty();
+        rig.close();
+        assertThat(rig.printed(rig.ready(tree), writer, EDIT)).containsExactly("built", "more");
+        assertThat(rig.printed(tree, new Job("cat data"))).containsExactly("built");
+    }
+
+    @Test
+    void aWriteThroughAViewNeverReachesAnotherUnit() throws Exception {
+        Tree tree = tree("", "echo built > data");
+        Result result = rig.run(tree, new Job("stat -c %h data; echo more >> data"), EDIT)
+                .result();
+        assertThat(result.outcome()).isEqualTo(rig.log.contains("2") ? Outcome.RETURNED : Outcome.COMPLETED);
+        assertThat(rig.printed(rig.ready(tree), new Job("cat data"))).containsExactly("built");
+    }
+
+    @Test
+    void inPlaceEditsExcludeOtherUnitsAndAreUndoneAfterACrash() throws Exception {
+        Tree tree = tree("", null);
+        var halt = new Halt();
+        var running = rig.start(
+                tree,
+                new Job("cat kernel.cpp; sleep 100").with(it -> it.workspace = Trial.Workspace.IN_PLACE),
+                halt,
+                EDIT);
+        await().until(() -> rig.log.contains("new"));
+        Path builds = rig.folder.resolve("agent data/work/builds");
+        Rig.output("cp -a '%1$s' '%1$s.crashed'".formatted(builds));
+        var other = rig.start(tree, new Job("grep -q old kernel.cpp"), new Halt());
+        halt.now();
+        running.get();
+        assertThat(rig.verdicts(other.get())).containsExactly(Verdict.PASS);
+        rig.close();
+        Rig.output("rm -rf '%1$s'; mv '%1$s.crashed' '%1$s'".formatted(builds));
+        assertThat(builds.resolve("1/src/op/kernel.cpp")).hasContent("new");
+        assertThat(rig.printed(tree, new Job("cat kernel.cpp"))).containsExactly("old");
+    }
+
+    @Test
+    void aUsersTreeIsCopiedForEachStampAndNeverTouched() throws Exception {
+        Path elsewhere = Path.of("/dev/shm");
+        Path user = Files.createTempDirectory(Files.isWritable(elsewhere) ? elsewhere : rig.folder, "tree");
+        try {
+            Rig.output(
+                    "cd " + user
+                            + "; echo old > kernel.cpp; mkdir -p d/e; echo 1 > d/e/data; echo > gone; ln -s $PWD/d link; chmod a-w d/e/data d/e");
+            String listing = "cd " + user + "; find . -printf '%p %n %s %T@ %C@\\n'";
+            String before = Rig.output(listing);
+            var show = new Job("echo $(ls) $(cat kernel.cpp link/e/data); touch link/made");
+            Function<String, Tree> stamped =
+                    stamp -> new Tree(new Source(null, new HostPath(user.toString(), stamp), Map.of(), null), null);
+            assertThat(rig.printed(rig.ready(stamped.apply("1")), show, EDIT))
+                    .containsExactly("d gone kernel.cpp link new 1");
+            assertThat(Rig.output(listing)).isEqualTo(before);
+            Rig.output("cd " + user + "; rm gone; chmod u+w d/e/data; echo 22 > d/e/data");
+            rig.keepOnly();
+            assertThat(rig.printed(rig.ready(stamped.apply("2")), show)).containsExactly("d kernel.cpp link old 22");
+            Folders.delete(user);
+            assertThat(rig.prepare(stamped.apply("3"), new Halt()).reason()).contains("is not a folder on this host");
+        } finally {
+            Folders.delete(user);
+        }
+    }
+
+    @Test
+    void binariesFollowTheCodeOfTheKernelsThatRan() throws Exception {
+        Rig.require(!Rig.output("command -v riscv64-unknown-elf-gcc").isEmpty(), "the RISC-V compiler");
+        Tree tree = rig.ready(Rig.tree(rig.commit("op", "echo nop > k.s"), null));
+        var job = new Job("""
+                kernels=$TT_METAL_CACHE/tt-metal-cache/1/kernels
+                for variant in k/1 k/$RANDOM$RANDOM unused/1; do
+                  mkdir -p "$kernels/$variant/trisc1" generated/inspector
+                  { cat k.s; [ $variant = k/1 ] || echo "li a0, $RANDOM"; } > "$TMPDIR/k.s"
+                  riscv64-unknown-elf-gcc -g -march=rv32im -mabi=ilp32 -c "$TMPDIR/k.s" -o "$kernels/$variant/trisc1/trisc1.elf"
+                done
+                printf '%s\\n' '- kernel:' '    name: k' "    path: $kernels/k/1/" "    source: $PWD/k.s" > generated/inspector/kernels.yaml
+                echo 'info | BuildKernels | JIT cache stats: 4/5 hits'
+                """).with(it -> it.capture = BINARIES);
+        Compiled baseline = rig.run(tree, job).result().compiled();
+        assertThat(baseline.cacheLine()).isEqualTo("JIT cache stats: 4/5 hits");
+        assertThat(baseline.kernels()).containsExactly(new Compiled.Kernel("k", "k.s", List.of("trisc1")));
+        assertThat(baseline.binaries()).hasSize(1);
+        assertThat(rig.run(tree, job, Rig.edit("k.s", "nop\n", "\n\nnop\n"))
+                        .result()
+                        .compiled())
+                .isEqualTo(baseline);
+        assertThat(rig.run(tree, job, Rig.edit("k.s", "nop\n", "nop\nnop\n"))
+                        .result()
+                        .compiled()
+                        .binaries())
+                .hasSize(1)
+                .isNotEqualTo(baseline.binaries());
+    }
+}

@@ -1,0 +1,103 @@
+package dev.ttfleet.agent.verdict;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.ttfleet.agent.log.Log;
+import dev.ttfleet.common.work.LogPattern;
+import dev.ttfleet.common.work.Trial;
+import dev.ttfleet.common.work.Verdict;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class TranscriptTest {
+    private static final Log NOWHERE = new Log() {
+        @Override
+        public void line(String text) {}
+
+        @Override
+        public void close() {}
+    };
+
+    private static Judgement judge(Patterns patterns, int code, String output) {
+        var transcript = new Transcript(patterns, Trial.Dispatch.SLOW, 1, false);
+        Stream.of(output.split("~", -1)).forEach(line -> transcript.line(line, NOWHERE));
+        return transcript.judge(new Ending(code, Duration.ZERO, null)).get(0);
+    }
+
+    /** A tilde ends a line. */
+    @ParameterizedTest
+    @CsvSource(delimiter = '#', quoteCharacter = '`', textBlock = """
+            PASS # 0 # Timeout detected~AssertionError: 0.9
+            SKIP # 125 # anything
+            ERROR # 1 # RuntimeError: TT_FATAL @ x.cpp:1: shape
+            ERROR # 2 # not pytest
+            ERROR # 139 # Segmentation fault
+            ERROR # 1 # LLK ASSERT HIT test_x
+            MISMATCH # 1 # AssertionError: 0.9871
+            MISMATCH # 1 # Max ATOL Delta: 0.5, Max RTOL Delta: 2
+            MISMATCH # 1 # ⨯ test_x[a] differs
+            NAN # 1 # AssertionError: Max ATOL Delta: nan, Max RTOL Delta: nan
+            NAN # 1 # One tensor is all nan, the other is not.~AssertionError: 0.0
+            HANG # 1 # | critical | TT_THROW: Device 0: Timeout (5000 ms) waiting for physical cores to finish: 14-3.
+            HANG # 1 # Device 0: Timeout (10000 ms) waiting for physical cores to finish: 14-3.
+            HANG # 1 # TIMEOUT: device timeout in fetch queue wait, potential hang detected
+            HANG # 1 # TENSIX TIMED OUT test_x Timeout reached: waited 2 seconds for Math
+            HANG # 1 # Timeout (5000 ms) waiting for physical cores to finish~init: failed to initialize FW!
+            BOARD_FAULT # 1 # Timeout (10000 ms) waiting for physical cores to finish~init: failed to initialize FW!
+            BOARD_FAULT # 134 # Read 0xffffffff over PCIe ID 0: the board should be reset.
+            BOARD_FAULT # 1 # NOC0 is hung on PCIe device ID 0.
+            COMPILE_ERROR # 1 # trisc1 compile failure -- cmd: g++
+            COMPILE_ERROR # 1 # ncrisc build failed. Log: x
+            COMPILE_ERROR # 1 # Program size (71000) too large for kernel config buffer (70656)
+            COMPILE_ERROR # 1 # ⨯ test_x Error type: RuntimeError~Command's stderr:
+            SKIP # 1 # TT_THROW: Trace not supported for slow dispatch
+            HOST_FAULT # 1 # sfpi not found at /a or /b
+            HOST_FAULT # 1 # brisc build failed. Log: No space left on device
+            HOST_FAULT # 1 # No chips detected in the cluster
+            HOST_FAULT # 127 # pytest: command not found
+            HOST_FAULT # 137 # Killed
+            HOST_FAULT # 5 # ==== test session starts ====
+            INVALID # 0 # Command Queue initialized on Device 0
+            MISMATCH # 1 # [EXPECTED_ERROR BEGIN]~Timeout detected~[EXPECTED_ERROR END]~AssertionError
+            MISMATCH # 1 # `  File "t.py", line 1, in f~    check("Timeout detected")~AssertionError: 0.5`
+            MISMATCH # 1 # == FAILURES ==~    raise X("Timeout detected")~>   f("trisc0 build failed")~E       assert 1 == 2
+            HANG # 1 # == FAILURES ==~E       assert 0~-- Captured stdout call --~    Timeout detected
+            """)
+    void tellsOutcomesApart(String expected, int code, String output) {
+        Judgement judgement = judge(new Patterns(List.of(), Map.of()), code, output);
+        assertThat(
+                        judgement.fault() != null
+                                ? judgement.fault().name()
+                                : judgement.run().verdict().name())
+                .isEqualTo(expected);
+        assertThat(judgement.wedged())
+                .isEqualTo(expected.equals("HANG") || expected.equals("BOARD_FAULT") || code == 137);
+    }
+
+    @Test
+    void aJobsPatternsComeFirst() {
+        var patterns = new Patterns(
+                List.of(
+                        new LogPattern(LogPattern.Meaning.HANG, "^AssertionError: stuck"),
+                        new LogPattern(LogPattern.Meaning.SKIP, "SKIPPED")),
+                Map.of());
+        assertThat(judge(patterns, 1, "\u001b[31mAssertionError: stuck").run().verdict())
+                .isEqualTo(Verdict.HANG);
+        assertThat(judge(patterns, 0, "[  SKIPPED ]").run().verdict()).isEqualTo(Verdict.SKIP);
+    }
+
+    @Test
+    void aMetricIsItsLastMatchIfThatIsANumber() {
+        var patterns = new Patterns(List.of(), Map.of("rate", "rate:\\s*\\K\\S+"));
+        assertThat(judge(patterns, 0, "rate: 1~rate: 2 rate: 1,234.5~done")
+                        .run()
+                        .metrics())
+                .containsEntry("rate", 1234.5);
+        assertThat(judge(patterns, 0, "rate: 1~rate: nan").run().metrics()).isEmpty();
+    }
+}
