@@ -23,7 +23,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -49,7 +48,6 @@ public final class Host {
     /** The orders of the last reply, with the marks at which they are on disk. */
     private final Map<String, Long> orders = new LinkedHashMap<>();
 
-    private Set<String> kept = Set.of();
     private long sequence;
     private long answered;
     private List<BoardStatus> boards = List.of();
@@ -121,12 +119,7 @@ public final class Host {
         reply.start().forEach(assignment -> attempts.take(assignment, now));
         reply.stop().forEach(stop -> attempts.stop(stop, now));
         reply.forget().forEach(journal::forget);
-        Set<String> trees =
-                Stream.concat(reply.keepTrees().stream(), attempts.trees()).collect(Collectors.toSet());
-        if (!trees.equals(kept)) {
-            kept = trees;
-            effects.keep(trees);
-        }
+        effects.keep(Stream.concat(reply.keepTrees().stream(), attempts.trees()).collect(Collectors.toSet()));
         orders.keySet().retainAll(reply.orders().stream().map(BoardOrder::id).toList());
         for (BoardOrder order : reply.orders()) {
             if (!orders.containsKey(order.id()) && rack.order(order)) {

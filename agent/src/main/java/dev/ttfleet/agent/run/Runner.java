@@ -18,7 +18,7 @@ public interface Runner {
     /** The keys of the trees that are ready. Quick. */
     List<String> readyTrees();
 
-    /** Names the trees, besides those in use, whose folders must not be reused or evicted. Quick. */
+    /** Names the trees, besides those in use, whose folders must not be reused or evicted. Call it for every reply of the coordinator, since a new tree is safe for only a few. Quick. */
     void keep(Set<String> treeKeys);
 
     /** Why the host can take no work now, such as a full disk. Quick. */

@@ -87,13 +87,17 @@ final class Evidence {
     /** What the lines say about a run that failed, if anything. */
     Optional<Judgement> ofFailure(boolean boardWorked) {
         return ofBoard(boardWorked)
-                .or(() -> Optional.ofNullable(signs.get(Sign.HOST_FAULT))
-                        .map(line -> Judgement.fault(Outcome.HOST_FAULT, line)))
+                .or(() -> hostFault(Sign.HOST_FAULT))
                 .or(() -> verdict(Sign.COMPILE_ERROR, Verdict.COMPILE_ERROR))
                 .or(() -> verdict(Sign.NAN, Verdict.NAN))
                 .or(() -> ownSkip == null ? Optional.empty() : Optional.of(ofSuccess()))
                 .or(() -> verdict(Sign.MISMATCH, Verdict.MISMATCH))
-                .or(() -> verdict(Sign.SKIP, Verdict.SKIP));
+                .or(() -> verdict(Sign.SKIP, Verdict.SKIP))
+                .or(() -> hostFault(Sign.HOST_WARNING));
+    }
+
+    private Optional<Judgement> hostFault(Sign sign) {
+        return Optional.ofNullable(signs.get(sign)).map(line -> Judgement.fault(Outcome.HOST_FAULT, line));
     }
 
     private Optional<Judgement> verdict(Sign sign, Verdict verdict) {

@@ -1,6 +1,6 @@
 package dev.ttfleet.agent.verdict;
 
-/** What a line of output points to: the meanings that a job can name, and two that depend on the circumstances. */
+/** What a line of output points to: the meanings that a job can name, and three that depend on the circumstances. */
 enum Sign {
     MISMATCH,
     NAN,
@@ -13,6 +13,8 @@ enum Sign {
     COMMAND_QUEUE,
     /** A hang, unless a fault of the board explains it. */
     TIMEOUT,
+    /** The host's fault, if nothing else explains the failure. */
+    HOST_WARNING,
     /** A hang if the board worked earlier in the unit; otherwise the board's fault. */
     STUCK
 }

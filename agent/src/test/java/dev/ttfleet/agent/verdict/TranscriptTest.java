@@ -59,6 +59,8 @@ class TranscriptTest {
             HOST_FAULT # 1 # sfpi not found at /a or /b
             HOST_FAULT # 1 # brisc build failed. Log: No space left on device
             HOST_FAULT # 1 # No chips detected in the cluster
+            HOST_FAULT # 1 # RuntimeError: Failed to map hugepage 0
+            MISMATCH # 1 # warning | init_hugepage: binding to a node failed~AssertionError: 0.9
             HOST_FAULT # 127 # pytest: command not found
             HOST_FAULT # 137 # Killed
             HOST_FAULT # 5 # ==== test session starts ====
