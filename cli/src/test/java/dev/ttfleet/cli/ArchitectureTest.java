@@ -163,7 +163,12 @@ class ArchitectureTest {
     @Test
     void classesAreNamedForWhatTheyAre() {
         // A subclass of a library's cluster manager keeps the library's word.
-        noClasses().that().areNotAssignableTo("io.vertx.spi.cluster.hazelcast.HazelcastClusterManager").should().haveNameMatching(".*(Util|Helper|Manager|Impl)s?").check(PRODUCT);
+        noClasses()
+                .that()
+                .areNotAssignableTo("io.vertx.spi.cluster.hazelcast.HazelcastClusterManager")
+                .should()
+                .haveNameMatching(".*(Util|Helper|Manager|Impl)s?")
+                .check(PRODUCT);
     }
 
     @Test
