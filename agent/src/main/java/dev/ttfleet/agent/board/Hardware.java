@@ -57,6 +57,11 @@ public final class Hardware implements AutoCloseable {
         this.patience = patience;
     }
 
+    /** Whether the driver shows any chip. Reaches none of them. */
+    public static boolean anyChip(AgentConfig config) {
+        return !new Sysfs(config.systemRoot()).nodes().isEmpty();
+    }
+
     /** Names, before the first survey, a card that an earlier run of the agent saw. */
     public void expect(Card card) {
         surveyor.expect(card);

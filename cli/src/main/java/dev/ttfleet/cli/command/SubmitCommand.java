@@ -1,6 +1,7 @@
 package dev.ttfleet.cli.command;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.ttfleet.agent.board.Hardware;
 import dev.ttfleet.agent.config.AgentConfig;
 import dev.ttfleet.cli.client.Api;
 import dev.ttfleet.cli.client.Job;
@@ -118,6 +119,10 @@ final class SubmitCommand extends ClientCommand {
         // A slip in the YAML is worth telling before the seconds that a fleet takes to start.
         Yaml.read(file.content(), file.name());
         AgentConfig agent = AgentCommand.configIn(config);
+        if (!Hardware.anyChip(agent)) {
+            throw new IOException("--local needs a Tenstorrent card, and the driver shows none in "
+                    + agent.systemRoot().resolve("sys") + "; is tt-kmd loaded? 'ttfleet demo' needs no card");
+        }
         StopSignal stop = shell().signals().get();
         try (var fleet = LocalFleet.start(
                 data != null ? data : shell().environment().stateFolder().resolve("local"))) {

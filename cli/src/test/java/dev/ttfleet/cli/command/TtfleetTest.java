@@ -82,6 +82,17 @@ class TtfleetTest {
     }
 
     @Test
+    void localOnAHostWithoutCardsSaysSoAtOnce() throws IOException {
+        Path config = Files.writeString(home.resolve("agent.yaml"), "system_root: .");
+        Path job = Files.writeString(home.resolve("job.yaml"), "kind: sweep");
+
+        assertThat(ttfleet("submit", job, "--local", "--config", config)
+                        .exited(3)
+                        .err())
+                .contains("is tt-kmd loaded?");
+    }
+
+    @Test
     void theExampleSweepPassesADryRunWithNoCoordinator() throws IOException {
         Repository op = UntilizeStory.repository(home.resolve("op"));
         op.git().run("branch", "untilize-nop-hooks");

@@ -49,6 +49,8 @@ final class Launched implements AutoCloseable {
         return Map.of(
                 "XDG_CONFIG_HOME",
                 folder.resolve("config").toString(),
+                "XDG_CACHE_HOME",
+                folder.resolve("cache").toString(),
                 "XDG_STATE_HOME",
                 folder.resolve("state").toString());
     }
