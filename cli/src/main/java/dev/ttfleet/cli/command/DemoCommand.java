@@ -87,6 +87,7 @@ final class DemoCommand extends Subcommand {
         Job last = new Watch(fleet.api(), Display.progress(terminal()), stop)
                 .follow(job, reports.resolve(job.text("name")));
         if (!last.ended()) {
+            terminal().note("Stopping the simulated lab.");
             return ExitCode.INTERRUPTED;
         }
         if (!last.text("outcome").equals(story.outcome())) {

@@ -3,6 +3,7 @@ package dev.ttfleet.cli.command;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.ttfleet.cli.client.Api;
 import dev.ttfleet.cli.shell.ExitCode;
+import dev.ttfleet.common.api.UnitKeys;
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.yaml.BadInputException;
 import java.io.BufferedReader;
@@ -12,6 +13,7 @@ import java.io.InputStreamReader;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +29,7 @@ import picocli.CommandLine.Parameters;
             "  ttfleet logs last --timestamps",
             "  ttfleet logs 12 --list                    every attempt, with its unit",
             "  ttfleet logs 12 --attempt 37",
-            "  ttfleet logs 12 --point POINT             an id from the report",
+            "  ttfleet logs 12 --point math:start:37",
             "  ttfleet logs --board 0100018511fa0001     this board's resets"
         })
 final class LogsCommand extends ClientCommand {
@@ -88,9 +90,18 @@ final class LogsCommand extends ClientCommand {
     }
 
     private List<JsonNode> chosen(Api api, String job) throws IOException {
-        return api.attempts(job).stream()
+        List<JsonNode> all = api.attempts(job);
+        Predicate<String> wanted = unit == null
+                ? key -> true
+                : UnitKeys.readings(unit).stream()
+                        .filter(reading -> all.stream()
+                                .map(it -> it.path("unit").asText(""))
+                                .anyMatch(reading))
+                        .findFirst()
+                        .orElse(key -> false);
+        return all.stream()
                 .filter(it -> attempt == null || it.path("number").asLong() == attempt)
-                .filter(it -> unit == null || it.path("unit").asText("").startsWith(unit))
+                .filter(it -> wanted.test(it.path("unit").asText("")))
                 .filter(it -> board == null
                         || it.path("boards")
                                 .valueStream()

@@ -9,8 +9,10 @@ final class OutFlag {
     @Option(
             names = "--out",
             paramLabel = "DIR",
-            description =
-                    "Keep the report files in DIR while the job runs (default: a new folder in ~/.local/state/ttfleet/reports).")
+            description = {
+                "Keep the report files in DIR while the job runs.",
+                "Default: in ~/.local/state/ttfleet/reports"
+            })
     @Nullable
     Path folder;
 }

@@ -34,7 +34,11 @@ final class StatusCommand extends ClientCommand {
         facts.put("State", job.state());
         facts.put("Outcome", job.text("outcome"));
         facts.put("Progress", job.count());
-        facts.put("Stage", job.ended() ? "" : job.progress().stage());
+        facts.put(
+                "Stage",
+                job.ended() || job.progress().stage().equals(job.message())
+                        ? ""
+                        : job.progress().stage());
         facts.put("Running", job.ended() ? "" : job.text("running"));
         facts.put(
                 "Time",

@@ -14,8 +14,8 @@ import picocli.CommandLine.Spec;
         abbreviateSynopsis = true,
         synopsisHeading = "%nUsage: ",
         descriptionHeading = "%n",
-        parameterListHeading = "%n",
-        optionListHeading = "%n",
+        parameterListHeading = "%nArguments:%n",
+        optionListHeading = "%nFlags:%n",
         commandListHeading = "%nCommands:%n",
         footerHeading = "%nExamples:%n")
 abstract class Subcommand implements Callable<Integer> {

@@ -65,8 +65,8 @@ final class SubmitCommand extends ClientCommand {
     @Option(
             names = "--data",
             paramLabel = "DIR",
-            description =
-                    "With --local: where builds, results and logs stay for the next time (default: ~/.local/state/ttfleet/local).")
+            description = {"With --local: where builds, results and logs stay.", "Default: ~/.local/state/ttfleet/local"
+            })
     private @Nullable Path data;
 
     @Override

@@ -12,7 +12,7 @@ import org.slf4j.LoggerFactory;
 final class ServiceLog {
     private ServiceLog() {}
 
-    /** Sends this process's log to a new file, in the form that it had on standard error. */
+    /** Sends this process's log to the end of a file, in the form that it had on standard error. */
     static void divertTo(Path file) {
         var context = (LoggerContext) LoggerFactory.getILoggerFactory();
         Logger root = context.getLogger(Logger.ROOT_LOGGER_NAME);
@@ -20,7 +20,6 @@ final class ServiceLog {
             var appender = new FileAppender<ILoggingEvent>();
             appender.setContext(context);
             appender.setFile(file.toString());
-            appender.setAppend(false);
             appender.setEncoder(console.getEncoder());
             appender.start();
             root.detachAppender(console);

@@ -3,6 +3,9 @@ package dev.ttfleet.cli.shell;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.security.SecureRandom;
+import java.util.HexFormat;
 import java.util.Map;
 import java.util.Optional;
 
@@ -29,7 +32,10 @@ public record Environment(Map<String, String> variables) {
     /** Makes a folder under {@code TMPDIR}, which the JDK by itself ignores. Only the owner can enter it. */
     public Path newScratchFolder(String prefix) throws IOException {
         Path parent = Path.of(get("TMPDIR").orElse(System.getProperty("java.io.tmpdir")));
-        return Files.createTempDirectory(parent.toAbsolutePath(), prefix);
+        String name = prefix + HexFormat.of().toHexDigits(new SecureRandom().nextInt());
+        return Files.createDirectory(
+                parent.toAbsolutePath().resolve(name),
+                PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
     }
 
     private Path folder(String variable, String underHome) {

@@ -4,7 +4,7 @@ import java.lang.reflect.Proxy;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 
 /** A request to stop in good order. */
@@ -12,7 +12,8 @@ public final class StopSignal {
     /** Tools such as timeout signal a process and then its group, which is one request. */
     private static final Duration ECHO = Duration.ofSeconds(1);
 
-    private final CompletableFuture<Instant> first = new CompletableFuture<>();
+    private final CountDownLatch first = new CountDownLatch(1);
+    private Instant firstAt = Instant.EPOCH;
 
     /** Takes over SIGINT, SIGTERM and SIGHUP. The first asks to stop; a second ends the process at once. */
     public static StopSignal listen() {
@@ -37,29 +38,34 @@ public final class StopSignal {
         return stop;
     }
 
-    private void onSignal() {
-        if (requested() && Instant.now().isAfter(first.join().plus(ECHO))) {
+    private synchronized void onSignal() {
+        if (!requested()) {
+            firstAt = Instant.now();
+            request();
+        } else if (Instant.now().isAfter(firstAt.plus(ECHO))) {
             System.exit(ExitCode.INTERRUPTED);
         }
-        request();
     }
 
     public void request() {
-        first.complete(Instant.now());
+        first.countDown();
     }
 
     public boolean requested() {
-        return first.isDone();
+        return first.getCount() == 0;
     }
 
     public void await() {
-        first.join();
+        await(Duration.ofMillis(Long.MAX_VALUE));
     }
 
     /** Waits for at most that long, and says whether a stop has been requested. */
     public boolean await(Duration limit) {
-        return first.thenApply(when -> true)
-                .completeOnTimeout(false, limit.toMillis(), TimeUnit.MILLISECONDS)
-                .join();
+        try {
+            return first.await(limit.toMillis(), TimeUnit.MILLISECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return true;
+        }
     }
 }

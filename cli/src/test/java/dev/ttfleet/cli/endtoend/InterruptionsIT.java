@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.ttfleet.cli.client.Job;
 import dev.ttfleet.cli.lab.Repository;
 import dev.ttfleet.cli.lab.SimulatedBoard;
+import dev.ttfleet.cli.lab.SimulatedBoard.Condition;
 import dev.ttfleet.cli.lab.SimulatedHost;
 import dev.ttfleet.cli.lab.UntilizeStory;
 import java.io.IOException;
@@ -65,6 +66,9 @@ class InterruptionsIT {
 
             SimulatedHost alpha = fleet.host("alpha");
             List<ProcessHandle> tests = awaitTestsAtTheGate(fleet, job, alpha);
+            Fleet.eventually("the kept report to catch up")
+                    .untilAsserted(() -> assertThat(folder.resolve("reports/perturb_report.csv"))
+                            .hasBinaryContent(fleet.api().wholeReport(job, "csv")));
             int resets = alpha.resets().size();
             fleet.process("alpha").close();
             Fleet.eventually("its tests to die with the agent")
@@ -103,6 +107,25 @@ class InterruptionsIT {
         assertThat(beta.resets()).hasSize(resets);
         assertThat(fleet.api().attempts(job))
                 .noneMatch(it -> it.path("outcome").asText().equals("lost"));
+    }
+
+    @Test
+    void cancelKillsASilentHangAndItsBoardIsRecoveredDespiteALyingReset(Fleet fleet) throws IOException {
+        for (SimulatedBoard board : fleet.lab().boards()) {
+            board.mark(Condition.IGNORES_NEXT_RESET);
+        }
+        String job = fleet.submit(
+                sweep.with("test", "{command: 'source \"$SIMULATED_HOST/device.sh\"; open_device; hang_silently'}"));
+        Fleet.eventually("every board to hang")
+                .until(() -> fleet.lab().boards().stream().allMatch(it -> it.is(Condition.WEDGED)));
+
+        fleet.ttfleet("cancel", job).exited(0);
+
+        String next = fleet.submit(
+                sweep.with("test", "{command: ./gated-test.sh, runs: 1}").sweepingMath("0-12", "start"));
+        Reports.assertClean(fleet.report(next), 12, 1);
+        Fleet.eventually("every board to work")
+                .until(() -> fleet.lab().boards().stream().noneMatch(it -> it.is(Condition.WEDGED)));
     }
 
     @Test

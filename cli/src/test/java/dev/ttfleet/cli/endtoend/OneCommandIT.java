@@ -1,5 +1,8 @@
 package dev.ttfleet.cli.endtoend;
 
+import dev.ttfleet.cli.lab.SimulatedBoard;
+import dev.ttfleet.cli.lab.SimulatedBoard.Condition;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -55,6 +58,25 @@ class OneCommandIT {
             Fleet.eventually("every child to be gone")
                     .until(() -> children.stream().noneMatch(InterruptionsIT::runs));
             assertThat(Folders.children(home)).containsExactly(home.resolve("reports"));
+        }
+    }
+
+    @Test
+    void stoppingLocalCancelsItsJobAndLeavesTheBoardUsable() throws IOException {
+        JobText.sweep(UntilizeStory.repository(folder.resolve("op")))
+                .with("test", "{command: 'source \"$SIMULATED_HOST/device.sh\"; open_device; hang_silently'}")
+                .saveIn(folder);
+        try (var lab = new Lab(folder.resolve("hosts"))) {
+            SimulatedHost host = lab.addHost("desk", Card.N300, 1, "6.2.1");
+            SimulatedBoard board = host.boards().get(0);
+
+            try (var submit = new Launched(folder, "submit", Map.of(), "submit", "job.yaml", "--local", "--config", host.agentConfig())) {
+                Fleet.eventually("the hang").failFast(() -> !submit.alive()).until(() -> board.is(Condition.WEDGED));
+                submit.sigterm();
+                submit.awaitExit().exited(130);
+            }
+            assertThat(board.holders()).isEmpty();
+            assertThat(board.is(Condition.WEDGED)).isFalse();
         }
     }
 

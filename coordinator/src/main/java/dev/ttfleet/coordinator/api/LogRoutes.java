@@ -2,6 +2,7 @@ package dev.ttfleet.coordinator.api;
 
 import dev.ttfleet.common.api.AttemptView;
 import dev.ttfleet.common.api.Role;
+import dev.ttfleet.common.api.UnitKeys;
 import dev.ttfleet.common.disk.Folders;
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.link.LogId;
@@ -76,12 +77,10 @@ final class LogRoutes {
         return () -> attempts(job).filter(wanted).iterator();
     }
 
-    /** A whole key means that unit alone: count 3 is not also counts 30 to 39. */
     private Predicate<AttemptView> ofUnit(String job, String key) {
-        Predicate<AttemptView> exact = attempt -> key.equals(attempt.unit());
-        Predicate<AttemptView> prefixed =
-                attempt -> attempt.unit() != null && attempt.unit().startsWith(key);
-        return Stream.of(exact, prefixed)
+        return UnitKeys.readings(key).stream()
+                .<Predicate<AttemptView>>map(
+                        reading -> attempt -> attempt.unit() != null && reading.test(attempt.unit()))
                 .filter(match -> attempts(job).anyMatch(match))
                 .findFirst()
                 .orElseThrow(() -> new HttpError(404, "job " + job + " has run no unit whose key starts with " + key));

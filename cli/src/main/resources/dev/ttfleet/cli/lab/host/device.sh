@@ -57,7 +57,8 @@ compile_kernels() {
     if [[ -f $cached ]]; then mapfile -t old <"$cached"; fi
     if [[ ${old[*]} == "${text[*]}" ]]; then hits=$((hits + 1)); else printf '%s\n' "${text[@]}" >"$cached"; fi
   done
-  jit_stats="$hits/$# hits ($((100 * hits / $#)).0%)"
+  local tenths=$(((1000 * hits + $# / 2) / $#))
+  jit_stats="$hits/$# hits ($((tenths / 10)).$((tenths % 10))%)"
 }
 
 # Whether the manual hooks delay an actor there by that many NOPs: ACTOR POSITION_INDEX LEAST MOST.
