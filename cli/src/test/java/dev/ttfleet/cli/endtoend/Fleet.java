@@ -59,7 +59,7 @@ final class Fleet implements AutoCloseable {
         return Awaitility.await(what)
                 .pollDelay(Duration.ZERO)
                 .pollInterval(Duration.ofMillis(50))
-                .atMost(Duration.ofSeconds(90));
+                .atMost(Duration.ofSeconds(60));
     }
 
     Lab lab() {

@@ -1,14 +1,13 @@
 package dev.ttfleet.cli.endtoend;
 
-import dev.ttfleet.cli.lab.SimulatedBoard;
-import dev.ttfleet.cli.lab.SimulatedBoard.Condition;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.ttfleet.cli.client.Connection;
 import dev.ttfleet.cli.command.Ran;
 import dev.ttfleet.cli.lab.Lab;
+import dev.ttfleet.cli.lab.SimulatedBoard;
+import dev.ttfleet.cli.lab.SimulatedBoard.Condition;
 import dev.ttfleet.cli.lab.SimulatedHost;
 import dev.ttfleet.cli.lab.SimulatedHost.Card;
 import dev.ttfleet.cli.lab.UntilizeStory;
@@ -70,7 +69,8 @@ class OneCommandIT {
             SimulatedHost host = lab.addHost("desk", Card.N300, 1, "6.2.1");
             SimulatedBoard board = host.boards().get(0);
 
-            try (var submit = new Launched(folder, "submit", Map.of(), "submit", "job.yaml", "--local", "--config", host.agentConfig())) {
+            try (var submit = new Launched(
+                    folder, "submit", Map.of(), "submit", "job.yaml", "--local", "--config", host.agentConfig())) {
                 Fleet.eventually("the hang").failFast(() -> !submit.alive()).until(() -> board.is(Condition.WEDGED));
                 submit.sigterm();
                 submit.awaitExit().exited(130);
