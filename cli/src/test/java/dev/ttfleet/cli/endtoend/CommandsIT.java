@@ -60,7 +60,8 @@ class CommandsIT {
             assertThat(fleet.ttfleet("logs", id, "--point", point.path("id").asText(), "--timestamps")
                             .exited(0)
                             .out())
-                    .contains("math:start:1/").doesNotContain("math:start:2", "baseline")
+                    .contains("math:start:1/")
+                    .doesNotContain("math:start:2", "baseline")
                     .containsPattern("(?m)^\\d{4}-\\d\\d-\\d\\dT[\\d:.]+Z test_untilize_wide PASSED$");
         });
         assertThat(fleet.ttfleet("logs", id, "--board", point.path("board").asText())
