@@ -1,5 +1,6 @@
 package dev.ttfleet.coordinator;
 
+import dev.ttfleet.coordinator.matrix.MatrixKind;
 import dev.ttfleet.coordinator.job.JobKind;
 import dev.ttfleet.coordinator.job.JobKinds;
 import dev.ttfleet.coordinator.sweep.SweepKind;
@@ -12,6 +13,7 @@ public final class Kinds {
     public static JobKinds all() {
         var kinds = new ArrayList<JobKind<?>>();
         kinds.add(new SweepKind());
-        return new JobKinds(kinds);
+        kinds.add(new MatrixKind());
+return new JobKinds(kinds);
     }
 }

@@ -1,5 +1,6 @@
 package dev.ttfleet.common.work;
 
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,4 +18,21 @@ public record Board(
         String type,
         String arch,
         @Nullable String firmware,
-        boolean simulated) {}
+        boolean simulated) {
+    private static final String CPU = "cpu";
+    private static final Pattern CPU_ID = Pattern.compile(".+/cpu[0-9]+");
+
+    /** A seat for a unit that needs no board. It is scheduled like one, and has the id {@code HOST/cpuN}. */
+    public static Board cpu(String host, int number) {
+        String id = host + "/" + CPU + number;
+        return new Board(id, id, host, CPU, "none", null, false);
+    }
+
+    public static boolean namesCpu(String id) {
+        return CPU_ID.matcher(id).matches();
+    }
+
+    public boolean standsForCpu() {
+        return type.equals(CPU);
+    }
+}

@@ -12,10 +12,14 @@ import java.util.TreeMap;
  * @param binaries whether to hash the compiled kernels in the board's JIT cache after the runs
  * @param kernels whether to return the Inspector's list of the kernels that ran
  */
-public record Capture(Map<String, String> metrics, boolean binaries, boolean kernels) {
+public record Capture(Map<String, String> metrics, boolean binaries, boolean kernels, Products products) {
     public static final Capture NOTHING = new Capture(Map.of(), false, false);
 
     public Capture {
         metrics = Collections.unmodifiableMap(new TreeMap<>(metrics));
+    }
+
+    public Capture(Map<String, String> metrics, boolean binaries, boolean kernels) {
+        this(metrics, binaries, kernels, Products.NONE);
     }
 }

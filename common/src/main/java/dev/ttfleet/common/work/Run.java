@@ -1,5 +1,7 @@
 package dev.ttfleet.common.work;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.ttfleet.common.text.Sha256;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.Map;
@@ -11,18 +13,36 @@ import org.jspecify.annotations.Nullable;
  *
  * @param exitCode null where the run shared its process with others, or was killed
  * @param evidence the line that decided a verdict other than a pass, shortened
+ * @param outputs the files that {@link Products#outputs} matched, by path
+ * @param tests each test's verdict by its name, if {@link Products#tests} asks
  */
-public record Run(
-        Verdict verdict,
-        @Nullable Integer exitCode,
-        Duration time,
-        @Nullable String evidence,
-        Map<String, Double> metrics) {
+public record Run(Verdict verdict, @Nullable Integer exitCode, Duration time, @Nullable String evidence, Map<String, Double> metrics,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, Output> outputs, @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, Verdict> tests) {
     public Run {
         metrics = Collections.unmodifiableMap(new TreeMap<>(metrics));
+        outputs = Collections.unmodifiableMap(new TreeMap<>(outputs));
+        tests = Collections.unmodifiableMap(new TreeMap<>(tests));
     }
+
+    public Run(Verdict verdict, @Nullable Integer exitCode, Duration time, @Nullable String evidence, Map<String, Double> metrics) {
+        this(verdict, exitCode, time, evidence, metrics, Map.of(), Map.of());
+    }
+
+    /**
+     * A file that a run left.
+     *
+     * @param text its content, if it is text and small; within one result, only where its hash first appears
+     */
+    public record Output(String sha256, @Nullable String text) {}
 
     public static Run of(Verdict verdict) {
         return new Run(verdict, null, Duration.ZERO, null, Map.of());
+    }
+
+    /** Equal for two runs exactly when they left the same output files with the same content. */
+    public String outputsHash() {
+        var all = new StringBuilder();
+        outputs.forEach((path, output) -> all.append(path).append('\0').append(output.sha256()).append('\n'));
+        return Sha256.hex(all.toString()).substring(0, 12);
     }
 }

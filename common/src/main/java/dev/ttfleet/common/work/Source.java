@@ -1,5 +1,6 @@
 package dev.ttfleet.common.work;
 
+import java.util.Objects;
 import java.util.Collections;
 import java.util.Map;
 import java.util.TreeMap;
@@ -30,5 +31,10 @@ public record Source(
     /** The same source at another commit. */
     public Source at(Checkout other) {
         return new Source(other, null, beside, metalRoot);
+    }
+
+    /** For a person to read. */
+    public String describe() {
+        return checkout != null ? checkout.repo() + " at " + checkout.commit() : Objects.requireNonNull(hostPath).path() + " on the hosts";
     }
 }

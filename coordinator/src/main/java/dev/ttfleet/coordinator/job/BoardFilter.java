@@ -7,24 +7,30 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A job file's {@code boards} section: which boards the job may use.
+ * A job file's {@code boards} section: which boards the job may use, and how many each unit takes.
  *
  * @param type a whole type, or one without its revision letter: {@code p150} takes a {@code p150a}
  * @param max the most boards to use; null for all
+ * @param count the boards of one host that each unit takes, or {@link #NO_BOARD} or {@link #WHOLE_HOST}
  */
-public record BoardFilter(
-        @Nullable String arch,
-        @Nullable String type,
-        @Nullable Integer max,
-        Map<String, String> labels) {
+public record BoardFilter(@Nullable String arch, @Nullable String type, @Nullable Integer max, Map<String, String> labels, int count) {
+    /** Each unit takes one of a host's CPU seats. */
+    public static final int NO_BOARD = 0;
+
+    public static final int WHOLE_HOST = -1;
     public static final BoardFilter ANY = new BoardFilter(null, null, null, Map.of());
 
     public BoardFilter {
         labels = Collections.unmodifiableMap(new TreeMap<>(labels));
     }
 
+    public BoardFilter(@Nullable String arch, @Nullable String type, @Nullable Integer max, Map<String, String> labels) {
+        this(arch, type, max, labels, 1);
+    }
+
     public boolean matches(Board board, Map<String, String> hostLabels) {
-        return (arch == null || arch.equals(board.arch()))
+        return board.standsForCpu() == (count == NO_BOARD)
+                && (arch == null || arch.equals(board.arch()))
                 && (type == null || board.type().startsWith(type))
                 && hostLabels.entrySet().containsAll(labels.entrySet());
     }

@@ -20,6 +20,11 @@ public interface JobKind<P> {
 
     Class<P> planType();
 
+    /** Whether a job of this kind may say {@code boards: none}. */
+    default boolean runsWithoutBoards() {
+        return false;
+    }
+
     /** Refuses what is wrong in the kind's own section whatever the source, so that a typo need not wait for a clone. */
     default void check(Value section) {}
 

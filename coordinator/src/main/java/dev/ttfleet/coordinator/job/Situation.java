@@ -9,7 +9,7 @@ import java.util.Set;
 public interface Situation {
     /**
      * The boards that the job can count on, in a stable order: those that match it, up to its {@code max}, busy and
-     * resetting ones included. A board that is quarantined, drained, held by someone else or long silent drops out, and
+     * resetting ones included. Where a unit takes several boards, only the first of each such gang is here. A board that is quarantined, drained, held by someone else or long silent drops out, and
      * may come back; a unit that can run only there waits for as long as it is wanted.
      */
     List<Board> boards();

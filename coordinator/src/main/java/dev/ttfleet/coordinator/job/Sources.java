@@ -24,6 +24,9 @@ public interface Sources {
      */
     Optional<byte[]> read(Source source, String path);
 
+    /** The paths of a commit's files that match a {@link dev.ttfleet.common.text.PathGlob}, sorted; not its submodules'. */
+    List<String> files(Checkout checkout, String glob);
+
     /** The commits that {@code tip} reaches and none of {@code excluded} does, parents before children. */
     List<Commit> history(Checkout tip, List<String> excluded, boolean firstParent);
 

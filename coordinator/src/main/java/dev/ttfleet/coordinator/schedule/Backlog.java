@@ -32,7 +32,8 @@ final class Backlog implements Situation {
     private final Demand demand;
     private final Fleet fleet;
     private final Instant now;
-    private final List<Slot> slots;
+    private final Map<Slot, List<Slot>> gangs;
+private final List<Slot> slots;
     private final List<Slot> rested;
     private final List<Host> hosts;
     private final Map<String, Slot> byId = new HashMap<>();
@@ -46,7 +47,8 @@ final class Backlog implements Situation {
         this.demand = demand;
         this.fleet = fleet;
         this.now = now;
-        this.slots = demand.choose(usable);
+        this.gangs = demand.choose(usable);
+this.slots = List.copyOf(gangs.keySet());
         this.rested = Candidates.prefer(slots, slot -> !demand.setbacks().isResting(slot.host(), now));
         this.hosts = slots.stream().map(Slot::host).distinct().toList();
         slots.forEach(slot -> byId.put(slot.id(), slot));
@@ -81,6 +83,11 @@ final class Backlog implements Situation {
 
     Demand demand() {
         return demand;
+    }
+
+    /** The boards that a unit takes if it goes to this one. */
+    List<Slot> gangOf(Slot first) {
+        return Objects.requireNonNull(gangs.get(first));
     }
 
     List<Host> hosts() {

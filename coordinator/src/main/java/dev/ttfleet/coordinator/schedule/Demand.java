@@ -1,5 +1,6 @@
 package dev.ttfleet.coordinator.schedule;
 
+import java.util.ArrayList;
 import dev.ttfleet.common.work.Tree;
 import dev.ttfleet.coordinator.job.BoardFilter;
 import dev.ttfleet.coordinator.job.Planner;
@@ -79,22 +80,34 @@ public final class Demand {
         return filter.matches(slot.board(), slot.host().status().labels());
     }
 
-    /** Under a {@code max} it stays with the boards that it has used, so that their baselines and builds go on serving. */
-    List<Slot> choose(List<Slot> usable) {
-        List<Slot> matching = usable.stream().filter(this::matches).toList();
+    /**
+     * The gangs of boards that it may use, by their first. Under a {@code max} it stays with those that it has used, so
+     * that their baselines and builds go on serving.
+     */
+    Map<Slot, List<Slot>> choose(List<Slot> usable) {
+        Map<Slot, List<Slot>> gangs = Gangs.of(usable.stream().filter(this::matches).toList(), filter.count());
         Integer max = filter.max();
         if (max == null) {
-            return matching;
+            return gangs;
         }
         Set<String> used = new HashSet<>(chosen);
         underWay.values().forEach(attempt -> used.addAll(attempt.assignment().boards()));
-        chosen = matching.stream()
-                .sorted(Comparator.comparing((Slot slot) -> !used.contains(slot.id()))
-                        .thenComparing(slot -> !slot.takesWork())
-                        .thenComparing(Slot::load))
-                .limit(max)
-                .map(Slot::id)
-                .collect(Collectors.toSet());
-        return matching.stream().filter(slot -> chosen.contains(slot.id())).toList();
+        List<List<Slot>> ranked = new ArrayList<>(gangs.values());
+        ranked.sort(Comparator.comparing((List<Slot> gang) -> !used.contains(gang.get(0).id())).thenComparing(gang -> !gang.get(0).takesWork()).thenComparing(gang -> gang.get(0).load()));
+        chosen = new HashSet<>();
+        int left = max;
+        for (List<Slot> gang : ranked) {
+            if (gang.size() <= left) {
+                left -= gang.size();
+                chosen.add(gang.get(0).id());
+            }
+        }
+        gangs.keySet().removeIf(first -> !chosen.contains(first.id()));
+        return gangs;
+    }
+
+    /** The boards and CPU seats that its units run on or are held for. */
+    int share() {
+        return underWay.values().stream().mapToInt(attempt -> attempt.slots().size()).sum();
     }
 }

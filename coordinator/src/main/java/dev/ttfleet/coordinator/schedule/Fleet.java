@@ -45,7 +45,7 @@ public final class Fleet {
         return drained.contains(slot.id());
     }
 
-    /** One for each board, by host. */
+    /** One for each board and CPU seat, by host. */
     List<Slot> slots() {
         Map<String, Slot> byBoard = new LinkedHashMap<>();
         for (Host host : hosts.values()) {
@@ -57,7 +57,7 @@ public final class Fleet {
     }
 
     public List<BoardView> boards() {
-        return slots().stream().map(this::view).toList();
+        return slots().stream().filter(slot -> !slot.board().standsForCpu()).map(this::view).toList();
     }
 
     BoardView view(Slot slot) {

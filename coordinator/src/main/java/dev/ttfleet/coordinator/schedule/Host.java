@@ -1,5 +1,7 @@
 package dev.ttfleet.coordinator.schedule;
 
+import dev.ttfleet.common.work.Board;
+import java.util.ArrayList;
 import dev.ttfleet.common.link.Assignment;
 import dev.ttfleet.common.link.BoardStatus;
 import dev.ttfleet.common.link.HostStatus;
@@ -66,7 +68,11 @@ public final class Host {
         presence = now;
         lastHeard = at;
         Map<String, Slot> reported = new LinkedHashMap<>();
-        for (BoardStatus board : next.boards()) {
+        List<BoardStatus> seats = new ArrayList<>(next.boards());
+        for (int cpu = 0; cpu < next.cpus(); cpu++) {
+            seats.add(new BoardStatus(Board.cpu(name, cpu), BoardStatus.Health.READY, null));
+        }
+        for (BoardStatus board : seats) {
             Slot slot = slots.get(board.board().id());
             slot = slot == null ? new Slot(this, board) : slot;
             slot.report(board, now != Presence.GONE && next.unavailable() == null, at);

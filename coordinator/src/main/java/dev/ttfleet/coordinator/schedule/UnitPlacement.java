@@ -1,5 +1,7 @@
 package dev.ttfleet.coordinator.schedule;
 
+import java.util.Comparator;
+import java.util.LinkedHashSet;
 import dev.ttfleet.common.link.Stop;
 import dev.ttfleet.common.work.Needs;
 import dev.ttfleet.common.work.Unit;
@@ -34,42 +36,56 @@ final class UnitPlacement {
         this.now = now;
     }
 
-    /** Gives a unit to each board that has this many. */
+    /** Gives a unit to each board that has no more than this many. */
     void fill(int load) {
-        List<Slot> free = free(load);
+        Set<Slot> free = free(load);
         Map<Backlog, Iterator<Candidates>> places = new HashMap<>();
-        FairShare.takeTurns(jobs, demand -> demand.underWay().size(), job -> {
-            Iterator<Candidates> waiting =
-                    places.computeIfAbsent(job, it -> it.waiting().iterator());
+        FairShare.takeTurns(jobs, Demand::share, job -> {
+            Iterator<Candidates> waiting = places.computeIfAbsent(job, it -> it.waiting().iterator());
             while (!free.isEmpty() && waiting.hasNext()) {
                 Candidates candidates = waiting.next();
-                Optional<Slot> slot = pick(job, candidates, free);
-                if (slot.isPresent()) {
+                Optional<List<Slot>> gang = pick(job, candidates, free);
+                if (gang.isPresent()) {
                     waiting.remove();
-                    free.remove(slot.get());
-                    start(job.demand(), candidates, slot.get());
+                    gang.get().forEach(free::remove);
+                    start(job.demand(), candidates, gang.get());
                     return true;
+                }
+                if (load > 0 && setAside(job, candidates, free)) {
+                    return false;
                 }
             }
             return false;
         });
     }
 
+    /** Keeps a gang's free places from other jobs until all its boards have one, which would else never happen. */
+    private boolean setAside(Backlog job, Candidates candidates, Set<Slot> free) {
+        if (job.demand().filter().count() == 1) {
+            return false;
+        }
+        Optional<List<Slot>> nearest = candidates.slots().stream()
+                .filter(first -> first.host().has(candidates.treeKey()))
+                .map(job::gangOf)
+                .filter(gang -> gang.size() > 1 && gang.stream().allMatch(Slot::takesWork))
+                .min(Comparator.comparingLong(gang -> gang.stream().filter(slot -> !free.contains(slot)).count()));
+        nearest.ifPresent(gang -> gang.forEach(free::remove));
+        return nearest.isPresent();
+    }
+
     /** Asks for units back from the boards that hold them as their next, where an idle board could run them now. */
     void recallForIdleBoards() {
-        List<Slot> idle = free(0);
+        Set<Slot> idle = free(0);
         for (Backlog job : jobs) {
             for (Attempt attempt : job.demand().underWay().values()) {
                 if (idle.isEmpty()) {
                     return;
                 }
                 if (!attempt.mayBeRunning()) {
-                    job.alternatives(attempt)
-                            .flatMap(candidates -> pick(job, candidates, idle))
-                            .ifPresent(slot -> {
-                                idle.remove(slot);
-                                attempt.withdraw(Stop.Urgency.IF_WAITING);
-                            });
+                    job.alternatives(attempt).flatMap(candidates -> pick(job, candidates, idle)).ifPresent(gang -> {
+                        gang.forEach(idle::remove);
+                        attempt.withdraw(Stop.Urgency.IF_WAITING);
+                    });
                 }
             }
         }
@@ -81,18 +97,15 @@ final class UnitPlacement {
                 || host.holdsUnit(attempt -> needs(attempt).quiet());
     }
 
-    private List<Slot> free(int load) {
-        return usable.stream()
-                .filter(slot -> slot.takesWork() && slot.load() == load)
-                .collect(Collectors.toCollection(ArrayList::new));
+    private Set<Slot> free(int load) {
+        return usable.stream().filter(slot -> slot.takesWork() && slot.load() <= load).collect(Collectors.toCollection(LinkedHashSet::new));
     }
 
-    private Optional<Slot> pick(Backlog job, Candidates candidates, List<Slot> free) {
+    private Optional<List<Slot>> pick(Backlog job, Candidates candidates, Set<Slot> free) {
         return free.stream()
-                .filter(slot -> slot.host().has(candidates.treeKey())
-                        && job.allows(candidates, slot)
-                        && fits(job.demand(), candidates.unit(), slot.host()))
-                .findFirst();
+                .filter(slot -> slot.host().has(candidates.treeKey()) && job.allows(candidates, slot) && free.containsAll(job.gangOf(slot)) && fits(job.demand(), candidates.unit(), slot.host()))
+                .findFirst()
+                .map(job::gangOf);
     }
 
     private boolean fits(Demand demand, Unit unit, Host host) {
@@ -118,13 +131,13 @@ final class UnitPlacement {
         return host.builds().findAny().isEmpty();
     }
 
-    private void start(Demand demand, Candidates candidates, Slot slot) {
-        Unit unit = candidates.unit();
+    private void start(Demand demand, Candidates candidates, List<Slot> gang) {
+Unit unit = candidates.unit();
         demand.underWay()
                 .put(
                         unit.key(),
                         decisions.assign(
-                                demand, slot.host(), unit.tree(), candidates.treeKey(), unit, List.of(slot.id())));
+                                demand, gang.get(0).host(), unit.tree(), candidates.treeKey(), unit, gang.stream().map(Slot::id).toList()));
     }
 
     private static Needs needs(Attempt attempt) {

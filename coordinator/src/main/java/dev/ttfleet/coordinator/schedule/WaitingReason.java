@@ -28,19 +28,26 @@ public final class WaitingReason {
         if (!building.isEmpty()) {
             return Optional.of("checking out and building on " + String.join(", ", building));
         }
-        List<Slot> all = fleet.slots();
+        BoardFilter filter = demand.filter();
+        boolean onCpus = filter.count() == BoardFilter.NO_BOARD;
+        List<Slot> all = fleet.slots().stream().filter(slot -> slot.board().standsForCpu() == onCpus).toList();
         if (all.isEmpty()) {
             return Optional.of(
                     fleet.hosts().isEmpty()
                             ? "waiting: no agent has joined; start one with ttfleet agent"
-                            : "waiting: no agent has found a board");
+                            : onCpus ? "waiting: no agent offers its CPUs" : "waiting: no agent has found a board");
         }
         List<Slot> matching = all.stream().filter(demand::matches).toList();
         if (matching.isEmpty()) {
-            return Optional.of("waiting: no board matches " + describe(demand.filter()) + "; the fleet has "
+            return Optional.of("waiting: no board matches " + describe(filter) + "; the fleet has "
                     + tally(all.stream()
                             .map(slot ->
                                     slot.board().type() + " (" + slot.board().arch() + ")")));
+        }
+        if (Gangs.of(matching, filter.count()).values().stream().noneMatch(gang -> filter.max() == null || gang.size() <= filter.max())) {
+            return Optional.of(filter.count() == BoardFilter.WHOLE_HOST
+                    ? "waiting: on no host do all boards match the job's boards section"
+                    : "waiting: no host has " + filter.count() + " boards that match");
         }
         List<BoardView> views = matching.stream().map(fleet::view).toList();
         String reasons = views.stream()

@@ -1,5 +1,8 @@
 package dev.ttfleet.coordinator.source;
 
+import dev.ttfleet.common.text.PathGlob;
+import java.util.stream.Stream;
+import java.nio.charset.StandardCharsets;
 import dev.ttfleet.common.link.Submodule;
 import dev.ttfleet.common.work.Checkout;
 import dev.ttfleet.common.work.Source;
@@ -82,6 +85,13 @@ public final class GitSources implements Sources, AutoCloseable {
         return orExplain(
                 "cannot read " + path + " in " + checkout.repo(),
                 () -> new TreeFiles(mirrors, submodules).read(checkout, path));
+    }
+
+    @Override
+    public List<String> files(Checkout checkout, String glob) {
+        String listing = orExplain("cannot list the files of " + checkout.repo(),
+                () -> new String(mirrors.of(checkout).git().bytes("ls-tree", "-r", "-z", "--name-only", Revision.commitId(checkout.commit())), StandardCharsets.UTF_8));
+        return Stream.of(listing.split("\0")).filter(PathGlob.compile(glob)::matches).toList();
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.ttfleet.coordinator.job.spec;
 
+import java.util.Map;
 import dev.ttfleet.common.text.Nearest;
 import dev.ttfleet.common.yaml.Value;
 import dev.ttfleet.coordinator.job.BoardFilter;
@@ -17,7 +18,13 @@ final class BoardsSection {
     private BoardsSection() {}
 
     static BoardFilter read(Value boards) {
-        boards.only("arch", "type", "max", "labels");
+        if (!boards.isMap()) {
+            if (boards.isList() || !spelling(boards).equals("none")) {
+                throw boards.refuse("must be none, or have keys such as arch, type and max");
+            }
+            return new BoardFilter(null, null, null, Map.of(), BoardFilter.NO_BOARD);
+        }
+        boards.only("arch", "type", "max", "labels", "count");
         String arch = boards.optional("arch").map(BoardsSection::arch).orElse(null);
         String type = boards.optional("type").map(BoardsSection::type).orElse(null);
         if (arch != null
@@ -29,11 +36,20 @@ final class BoardsSection {
         }
         var labels = new TreeMap<String, String>();
         boards.section("labels").entries().forEach((name, value) -> labels.put(name, value.text()));
-        return new BoardFilter(
-                arch,
-                type,
-                boards.optional("max").map(it -> it.integer(1, 100_000)).orElse(null),
-                labels);
+        int count = boards.optional("count").map(BoardsSection::count).orElse(1);
+        if (count == BoardFilter.NO_BOARD && (arch != null || type != null)) {
+            throw boards.required("count").refuse("asks for no board, so arch and type have no place; remove them");
+        }
+        Integer max = boards.optional("max").map(it -> it.integer(Math.max(1, count), 100_000)).orElse(null);
+        return new BoardFilter(arch, type, max, labels, count);
+    }
+
+    private static int count(Value value) {
+        return switch (spelling(value)) {
+            case "all" -> BoardFilter.WHOLE_HOST;
+            case "none" -> BoardFilter.NO_BOARD;
+            default -> value.integer(0, 1024);
+        };
     }
 
     private static String arch(Value value) {

@@ -66,7 +66,10 @@ public final class JobFile {
             throw file.required("build")
                     .refuse("cannot go with source.path, which names a tree that is already built; remove one");
         }
-        BoardFilter boards = BoardsSection.read(file.section("boards"));
+        BoardFilter boards = file.optional("boards").map(BoardsSection::read).orElse(BoardFilter.ANY);
+        if (boards.count() == BoardFilter.NO_BOARD && !kind.runsWithoutBoards()) {
+            throw file.required("boards").refuse("asks for no board, but a " + kind.name() + " needs one");
+        }
         Optional<String> exclusive = test.exclusive();
         boolean quiet = test.quiet();
         kind.check(file.section(kind.name()));

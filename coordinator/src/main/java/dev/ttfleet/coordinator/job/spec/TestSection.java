@@ -21,7 +21,6 @@ final class TestSection {
     private static final String SLOW_DISPATCH = "TT_METAL_SLOW_DISPATCH_MODE";
     private static final int MAX_RUNS = 100_000;
     private static final int MAX_PATTERNS = 200;
-    private static final int MAX_PATTERN_LENGTH = 2000;
 
     private final Value test;
 
@@ -112,26 +111,10 @@ final class TestSection {
                     throw section.refuse("has more than the limit of " + MAX_PATTERNS + " patterns");
                 }
                 patterns.add(new LogPattern(
-                        Objects.requireNonNull(meanings.get(key.toLowerCase(Locale.ROOT))), regex(item)));
+                        Objects.requireNonNull(meanings.get(key.toLowerCase(Locale.ROOT))), Patterns.read(item)));
             }
         });
         return patterns;
     }
 
-    private static String regex(Value item) {
-        String regex = item.text();
-        if (regex.length() > MAX_PATTERN_LENGTH) {
-            throw item.refuse("is longer than the limit of " + MAX_PATTERN_LENGTH + " characters");
-        }
-        try {
-            if (UserPattern.compile(regex).foundIn("")) {
-                throw item.refuse("matches even an empty line; make it match only the lines that you mean");
-            }
-        } catch (PatternSyntaxException e) {
-            throw item.refuse("is not a regular expression: " + e.getDescription());
-        } catch (UserPattern.TooSlowException e) {
-            throw item.refuse("takes too long; remove its nested repetition");
-        }
-        return regex;
-    }
 }

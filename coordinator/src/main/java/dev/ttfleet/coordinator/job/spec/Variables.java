@@ -32,21 +32,22 @@ public final class Variables {
         var env = new TreeMap<String, String>();
         section.entries().forEach((name, value) -> {
             checkName(name, value);
-            env.put(name, bounded(value));
+            env.put(name, value(value));
         });
         return env;
     }
 
     /** A shell command. */
     static String command(Value value) {
-        String command = bounded(value);
+        String command = value(value);
         if (command.isBlank()) {
             throw value.refuse("is empty; give it a command");
         }
         return command;
     }
 
-    private static String bounded(Value value) {
+    /** A variable's value. */
+public static String value(Value value) {
         String text = value.text();
         if (text.getBytes(StandardCharsets.UTF_8).length > MAX_BYTES) {
             throw value.refuse("is longer than the limit of 100,000 bytes; move it to a file in the repository");
