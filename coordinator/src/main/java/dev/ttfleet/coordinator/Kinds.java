@@ -1,8 +1,8 @@
 package dev.ttfleet.coordinator;
 
-import dev.ttfleet.coordinator.matrix.MatrixKind;
 import dev.ttfleet.coordinator.job.JobKind;
 import dev.ttfleet.coordinator.job.JobKinds;
+import dev.ttfleet.coordinator.matrix.MatrixKind;
 import dev.ttfleet.coordinator.sweep.SweepKind;
 import java.util.ArrayList;
 
@@ -14,6 +14,6 @@ public final class Kinds {
         var kinds = new ArrayList<JobKind<?>>();
         kinds.add(new SweepKind());
         kinds.add(new MatrixKind());
-return new JobKinds(kinds);
+        return new JobKinds(kinds);
     }
 }

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * How a host is doing.
  *
-  * @param cpus how many units that need no board it runs at once
+ * @param cpus how many units that need no board it runs at once
  * @param trees the keys of the trees that are ready to run units in
  * @param unavailable why the host takes no new work: it is stopping, or its disk is full
  */
@@ -16,8 +16,14 @@ public record HostStatus(
         int maxBuilds,
         List<BoardStatus> boards,
         List<String> trees,
-        @Nullable String unavailable, int cpus) {
-    public HostStatus(Map<String, String> labels, int maxBuilds, List<BoardStatus> boards, List<String> trees, @Nullable String unavailable) {
+        @Nullable String unavailable,
+        int cpus) {
+    public HostStatus(
+            Map<String, String> labels,
+            int maxBuilds,
+            List<BoardStatus> boards,
+            List<String> trees,
+            @Nullable String unavailable) {
         this(labels, maxBuilds, boards, trees, unavailable, 0);
     }
 }

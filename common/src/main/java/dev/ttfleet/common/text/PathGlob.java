@@ -20,7 +20,9 @@ public final class PathGlob {
 
     private PathGlob(List<String> names) {
         this.names = names;
-        this.parts = names.stream().map(name -> PART.matcher(name).results().map(it -> it.group()).toList()).toList();
+        this.parts = names.stream()
+                .map(name -> PART.matcher(name).results().map(it -> it.group()).toList())
+                .toList();
     }
 
     /** Throws {@link IllegalArgumentException} with the cause. */
@@ -36,7 +38,10 @@ public final class PathGlob {
 
     /** The folder under which all matches lie; empty for the root. */
     public String folder() {
-        return names.stream().limit(names.size() - 1L).takeWhile(name -> name.chars().noneMatch(c -> "*?[".indexOf(c) >= 0)).collect(Collectors.joining("/"));
+        return names.stream()
+                .limit(names.size() - 1L)
+                .takeWhile(name -> name.chars().noneMatch(c -> "*?[".indexOf(c) >= 0))
+                .collect(Collectors.joining("/"));
     }
 
     /** The most names that a match can have. */
@@ -46,12 +51,20 @@ public final class PathGlob {
 
     public boolean matches(String path) {
         String[] found = path.split("/", -1);
-        return covers(names.size(), found.length, at -> names.get(at).equals("**"), (at, name) -> matchesName(parts.get(at), found[name]));
+        return covers(
+                names.size(),
+                found.length,
+                at -> names.get(at).equals("**"),
+                (at, name) -> matchesName(parts.get(at), found[name]));
     }
 
     private static boolean matchesName(List<String> pattern, String name) {
         int[] letters = name.codePoints().toArray();
-        return covers(pattern.size(), letters.length, at -> pattern.get(at).equals("*"), (at, letter) -> matchesLetter(pattern.get(at), letters[letter]));
+        return covers(
+                pattern.size(),
+                letters.length,
+                at -> pattern.get(at).equals("*"),
+                (at, letter) -> matchesLetter(pattern.get(at), letters[letter]));
     }
 
     private static boolean matchesLetter(String part, int letter) {
@@ -59,7 +72,8 @@ public final class PathGlob {
             return part.equals("?") || part.codePointAt(0) == letter;
         }
         boolean negated = part.length() > 3 && (part.charAt(1) == '!' || part.charAt(1) == '^');
-        int[] set = part.substring(negated ? 2 : 1, part.length() - 1).codePoints().toArray();
+        int[] set =
+                part.substring(negated ? 2 : 1, part.length() - 1).codePoints().toArray();
         for (int i = 0; i < set.length; ) {
             boolean range = i + 2 < set.length && set[i + 1] == '-';
             if (set[i] <= letter && letter <= set[range ? i + 2 : i]) {

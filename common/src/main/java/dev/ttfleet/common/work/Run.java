@@ -16,15 +16,26 @@ import org.jspecify.annotations.Nullable;
  * @param outputs the files that {@link Products#outputs} matched, by path
  * @param tests each test's verdict by its name, if {@link Products#tests} asks
  */
-public record Run(Verdict verdict, @Nullable Integer exitCode, Duration time, @Nullable String evidence, Map<String, Double> metrics,
-        @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, Output> outputs, @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, Verdict> tests) {
+public record Run(
+        Verdict verdict,
+        @Nullable Integer exitCode,
+        Duration time,
+        @Nullable String evidence,
+        Map<String, Double> metrics,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, Output> outputs,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, Verdict> tests) {
     public Run {
         metrics = Collections.unmodifiableMap(new TreeMap<>(metrics));
         outputs = Collections.unmodifiableMap(new TreeMap<>(outputs));
         tests = Collections.unmodifiableMap(new TreeMap<>(tests));
     }
 
-    public Run(Verdict verdict, @Nullable Integer exitCode, Duration time, @Nullable String evidence, Map<String, Double> metrics) {
+    public Run(
+            Verdict verdict,
+            @Nullable Integer exitCode,
+            Duration time,
+            @Nullable String evidence,
+            Map<String, Double> metrics) {
         this(verdict, exitCode, time, evidence, metrics, Map.of(), Map.of());
     }
 
@@ -42,7 +53,8 @@ public record Run(Verdict verdict, @Nullable Integer exitCode, Duration time, @N
     /** Equal for two runs exactly when they left the same output files with the same content. */
     public String outputsHash() {
         var all = new StringBuilder();
-        outputs.forEach((path, output) -> all.append(path).append('\0').append(output.sha256()).append('\n'));
+        outputs.forEach((path, output) ->
+                all.append(path).append('\0').append(output.sha256()).append('\n'));
         return Sha256.hex(all.toString()).substring(0, 12);
     }
 }

@@ -1,8 +1,8 @@
 package dev.ttfleet.common.work;
 
-import java.util.Objects;
 import java.util.Collections;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +35,8 @@ public record Source(
 
     /** For a person to read. */
     public String describe() {
-        return checkout != null ? checkout.repo() + " at " + checkout.commit() : Objects.requireNonNull(hostPath).path() + " on the hosts";
+        return checkout != null
+                ? checkout.repo() + " at " + checkout.commit()
+                : Objects.requireNonNull(hostPath).path() + " on the hosts";
     }
 }

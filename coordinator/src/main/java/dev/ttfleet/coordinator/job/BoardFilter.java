@@ -13,7 +13,12 @@ import org.jspecify.annotations.Nullable;
  * @param max the most boards to use; null for all
  * @param count the boards of one host that each unit takes, or {@link #NO_BOARD} or {@link #WHOLE_HOST}
  */
-public record BoardFilter(@Nullable String arch, @Nullable String type, @Nullable Integer max, Map<String, String> labels, int count) {
+public record BoardFilter(
+        @Nullable String arch,
+        @Nullable String type,
+        @Nullable Integer max,
+        Map<String, String> labels,
+        int count) {
     /** Each unit takes one of a host's CPU seats. */
     public static final int NO_BOARD = 0;
 
@@ -24,7 +29,8 @@ public record BoardFilter(@Nullable String arch, @Nullable String type, @Nullabl
         labels = Collections.unmodifiableMap(new TreeMap<>(labels));
     }
 
-    public BoardFilter(@Nullable String arch, @Nullable String type, @Nullable Integer max, Map<String, String> labels) {
+    public BoardFilter(
+            @Nullable String arch, @Nullable String type, @Nullable Integer max, Map<String, String> labels) {
         this(arch, type, max, labels, 1);
     }
 

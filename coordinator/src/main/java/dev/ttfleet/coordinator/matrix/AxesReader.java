@@ -31,11 +31,13 @@ final class AxesReader {
 
     AxesReader(JobSpec spec, Value section, Sources sources) {
         this.section = section;
-        section.optional("refs").ifPresentOrElse(refs -> readRefs(refs, spec.tree(), sources), () -> trees.put("", spec.tree()));
+        section.optional("refs")
+                .ifPresentOrElse(refs -> readRefs(refs, spec.tree(), sources), () -> trees.put("", spec.tree()));
         section.section("axes").entries().forEach((name, values) -> {
             Variables.checkName(name, values);
             if (name.equals(MatrixPlan.REF)) {
-                throw values.refuse("is the name of the axis that matrix.refs makes; list refs there, or rename this axis");
+                throw values.refuse(
+                        "is the name of the axis that matrix.refs makes; list refs there, or rename this axis");
             }
             if (name.equals("TT_METAL_SLOW_DISPATCH_MODE")) {
                 throw values.refuse("is set by test.dispatch, and turns slow dispatch on whatever its value");
@@ -43,7 +45,8 @@ final class AxesReader {
             if (spec.trial().env().containsKey(name)) {
                 throw values.refuse("is in test.env too; remove one of them");
             }
-            axes.add(new Axis(name, values.isMap() ? files(values.only("glob").required("glob"), sources) : distinct(values)));
+            axes.add(new Axis(
+                    name, values.isMap() ? files(values.only("glob").required("glob"), sources) : distinct(values)));
         });
     }
 
@@ -87,7 +90,8 @@ final class AxesReader {
             }
         }
         if (files == null || files.isEmpty()) {
-            throw glob.refuse("matches no committed file" + (trees.size() > 1 ? " that all the refs have" : "") + ": " + pattern);
+            throw glob.refuse(
+                    "matches no committed file" + (trees.size() > 1 ? " that all the refs have" : "") + ": " + pattern);
         }
         return List.copyOf(files);
     }
@@ -112,7 +116,9 @@ final class AxesReader {
                 throw section.refuse("has more than the limit of " + MAX_CELLS + " cells; split the job");
             }
             cells = cells.stream()
-                    .flatMap(cell -> IntStream.range(0, axis.values().size()).mapToObj(value -> Stream.concat(cell.stream(), Stream.of(value)).toList()))
+                    .flatMap(cell -> IntStream.range(0, axis.values().size())
+                            .mapToObj(value -> Stream.concat(cell.stream(), Stream.of(value))
+                                    .toList()))
                     .toList();
         }
         for (Value exclusion : section.optional("exclude").map(Value::list).orElse(List.of())) {
@@ -132,7 +138,10 @@ final class AxesReader {
             Set<Integer> named = new HashSet<>();
             for (Value value : condition.getValue().list()) {
                 if (!values.contains(value.text())) {
-                    throw value.refuse("names no value of that axis: " + value.text() + Nearest.to(value.text(), values).map(it -> "; did you mean " + it + "?").orElse(""));
+                    throw value.refuse("names no value of that axis: " + value.text()
+                            + Nearest.to(value.text(), values)
+                                    .map(it -> "; did you mean " + it + "?")
+                                    .orElse(""));
                 }
                 named.add(values.indexOf(value.text()));
             }
@@ -145,7 +154,8 @@ final class AxesReader {
     int indexOf(String name, Value where) {
         List<String> names = axes.stream().map(Axis::name).toList();
         if (!names.contains(name)) {
-            throw where.refuse("names no axis: " + name + (names.isEmpty() ? "; the matrix has none" : "; " + Nearest.hint(name, names)));
+            throw where.refuse("names no axis: " + name
+                    + (names.isEmpty() ? "; the matrix has none" : "; " + Nearest.hint(name, names)));
         }
         return names.indexOf(name);
     }

@@ -41,7 +41,10 @@ final class Batches implements Rota {
         int batch = first.run() / SIZE * cells + first.cell();
         List<Run> runs = observation.result().runs();
         int next = first.run() + runs.size();
-        boolean cutShort = observation.result().outcome() == Outcome.COMPLETED && !runs.isEmpty() && runs.get(runs.size() - 1).verdict() == Verdict.HANG && next < end(batch);
+        boolean cutShort = observation.result().outcome() == Outcome.COMPLETED
+                && !runs.isEmpty()
+                && runs.get(runs.size() - 1).verdict() == Verdict.HANG
+                && next < end(batch);
         ledger.add(first, cutShort ? runs.size() : end(batch) - first.run(), observation);
         if (cutShort) {
             resumeAt.put(batch, next);

@@ -18,9 +18,21 @@ import org.jspecify.annotations.Nullable;
  * @param variants the different outputs that its passing runs left, by hash
  * @param trouble why some run could not be done, if that happened
  */
-record Cell(int index, SortedMap<Integer, Sample> samples, SortedMap<String, Score> tests, Map<String, Variant> variants, @Nullable String trouble) {
+record Cell(
+        int index,
+        SortedMap<Integer, Sample> samples,
+        SortedMap<String, Score> tests,
+        Map<String, Variant> variants,
+        @Nullable String trouble) {
     /** One run, less what is tallied elsewhere. */
-    record Sample(Verdict verdict, @Nullable Integer exitCode, @Nullable String evidence, Duration time, Map<String, Double> metrics, String board, String attempt) {}
+    record Sample(
+            Verdict verdict,
+            @Nullable Integer exitCode,
+            @Nullable String evidence,
+            Duration time,
+            Map<String, Double> metrics,
+            String board,
+            String attempt) {}
 
     record Score(int passes, int failures) {
         static Score of(Verdict verdict) {
@@ -44,15 +56,21 @@ record Cell(int index, SortedMap<Integer, Sample> samples, SortedMap<String, Sco
     }
 
     long count(Verdict verdict) {
-        return samples.values().stream().filter(sample -> sample.verdict() == verdict).count();
+        return samples.values().stream()
+                .filter(sample -> sample.verdict() == verdict)
+                .count();
     }
 
     Score score() {
-        return samples.values().stream().map(sample -> Score.of(sample.verdict())).reduce(new Score(0, 0), Score::plus);
+        return samples.values().stream()
+                .map(sample -> Score.of(sample.verdict()))
+                .reduce(new Score(0, 0), Score::plus);
     }
 
     Optional<Sample> firstFailure() {
-        return samples.values().stream().filter(sample -> failed(sample.verdict())).findFirst();
+        return samples.values().stream()
+                .filter(sample -> failed(sample.verdict()))
+                .findFirst();
     }
 
     boolean unstable() {
@@ -61,7 +79,9 @@ record Cell(int index, SortedMap<Integer, Sample> samples, SortedMap<String, Sco
 
     /** The commonest first. */
     List<Variant> variantsByShare() {
-        return variants.values().stream().sorted(Comparator.comparingInt(Variant::runs).reversed()).toList();
+        return variants.values().stream()
+                .sorted(Comparator.comparingInt(Variant::runs).reversed())
+                .toList();
     }
 
     /** A metric's value in each run that passed and printed it. */
@@ -77,7 +97,12 @@ record Cell(int index, SortedMap<Integer, Sample> samples, SortedMap<String, Sco
     }
 
     Optional<Double> median(String metric) {
-        double[] sorted = values(metric).values().stream().mapToDouble(Double::doubleValue).sorted().toArray();
-        return sorted.length == 0 ? Optional.empty() : Optional.of((sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2);
+        double[] sorted = values(metric).values().stream()
+                .mapToDouble(Double::doubleValue)
+                .sorted()
+                .toArray();
+        return sorted.length == 0
+                ? Optional.empty()
+                : Optional.of((sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2);
     }
 }

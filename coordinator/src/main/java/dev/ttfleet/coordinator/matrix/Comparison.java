@@ -13,8 +13,16 @@ import org.jspecify.annotations.Nullable;
  * @param params the values on the other axes; empty for a geometric mean
  * @param ratio to over from; null if no pair of runs gave the metric
  */
-record Comparison(Map<String, String> params, String metric, String from, String to, @Nullable Double fromMedian, @Nullable Double toMedian,
-        @Nullable Ratio ratio, Ratio.Verdict verdict, List<String> warnings) {
+record Comparison(
+        Map<String, String> params,
+        String metric,
+        String from,
+        String to,
+        @Nullable Double fromMedian,
+        @Nullable Double toMedian,
+        @Nullable Ratio ratio,
+        Ratio.Verdict verdict,
+        List<String> warnings) {
 
     static Comparison of(MatrixPlan plan, Cell from, Cell to, String metric) {
         SortedMap<Integer, Double> base = from.values(metric);
@@ -30,13 +38,16 @@ record Comparison(Map<String, String> params, String metric, String from, String
             Cell.Score score = side.score();
             SortedMap<Integer, Double> values = side.values(metric);
             if (side.unstable()) {
-                warnings.add(name + " gives different output from run to run, so its runs may not measure the same code");
+                warnings.add(
+                        name + " gives different output from run to run, so its runs may not measure the same code");
             }
             if (score.failures() > 0) {
-                warnings.add(name + " failed in " + score.failures() + " of " + side.samples().size() + " runs, which are left out");
+                warnings.add(name + " failed in " + score.failures() + " of "
+                        + side.samples().size() + " runs, which are left out");
             }
             if (values.size() < score.passes()) {
-                warnings.add(name + " printed no " + metric + " in " + (score.passes() - values.size()) + " of its passing runs");
+                warnings.add(name + " printed no " + metric + " in " + (score.passes() - values.size())
+                        + " of its passing runs");
             }
             if (values.values().stream().anyMatch(value -> value <= 0)) {
                 warnings.add(name + " gave values of zero or less, which have no ratio");
@@ -45,20 +56,42 @@ record Comparison(Map<String, String> params, String metric, String from, String
         if (logs.length == 1) {
             warnings.add("one pair of runs gives no interval; raise test.runs");
         }
-        return new Comparison(plan.shared(from.index()), metric, plan.side(from.index()), plan.side(to.index()),
-                from.median(metric).orElse(null), to.median(metric).orElse(null), ratio, judge(plan, metric, ratio), warnings);
+        return new Comparison(
+                plan.shared(from.index()),
+                metric,
+                plan.side(from.index()),
+                plan.side(to.index()),
+                from.median(metric).orElse(null),
+                to.median(metric).orElse(null),
+                ratio,
+                judge(plan, metric, ratio),
+                warnings);
     }
 
     /** The geometric mean of comparisons of one metric and side. */
     static Comparison mean(MatrixPlan plan, List<Comparison> rows) {
         Comparison first = rows.get(0);
-        List<Ratio> ratios = rows.stream().map(Comparison::ratio).filter(Objects::nonNull).toList();
+        List<Ratio> ratios =
+                rows.stream().map(Comparison::ratio).filter(Objects::nonNull).toList();
         Ratio ratio = ratios.isEmpty() ? null : Ratio.mean(ratios);
-        List<String> warnings = ratios.size() == rows.size() ? List.of() : List.of((rows.size() - ratios.size()) + " of " + rows.size() + " have no ratio and are left out");
-        return new Comparison(Map.of(), first.metric, first.from, first.to, null, null, ratio, judge(plan, first.metric, ratio), warnings);
+        List<String> warnings = ratios.size() == rows.size()
+                ? List.of()
+                : List.of((rows.size() - ratios.size()) + " of " + rows.size() + " have no ratio and are left out");
+        return new Comparison(
+                Map.of(),
+                first.metric,
+                first.from,
+                first.to,
+                null,
+                null,
+                ratio,
+                judge(plan, first.metric, ratio),
+                warnings);
     }
 
     private static Ratio.Verdict judge(MatrixPlan plan, String metric, @Nullable Ratio ratio) {
-        return ratio == null ? Ratio.Verdict.INCONCLUSIVE : ratio.verdict(Objects.requireNonNull(plan.metrics().get(metric)), plan.margin());
+        return ratio == null
+                ? Ratio.Verdict.INCONCLUSIVE
+                : ratio.verdict(Objects.requireNonNull(plan.metrics().get(metric)), plan.margin());
     }
 }

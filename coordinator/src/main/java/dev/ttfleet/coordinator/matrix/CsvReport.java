@@ -24,23 +24,36 @@ final class CsvReport {
         plan.axes().forEach(axis -> head.add(axis.name()));
         head.addAll(List.of("runs", "failures", "distinct_outputs", "reason", "simulated"));
         for (String metric : plan.metrics().keySet()) {
-            Stream.of("median", "ratio", "low", "high", "verdict").limit(plan.compare() == null ? 1 : 5).forEach(column -> head.add(metric + "_" + column));
+            Stream.of("median", "ratio", "low", "high", "verdict")
+                    .limit(plan.compare() == null ? 1 : 5)
+                    .forEach(column -> head.add(metric + "_" + column));
         }
         out.write(Csv.row(head));
         Map<List<Object>, JsonReport.Row> compared = new HashMap<>();
-        findings.comparisons().forEach(it -> compared.put(List.of(it.params(), it.to(), it.metric()), JsonReport.Row.of(it)));
+        findings.comparisons()
+                .forEach(it -> compared.put(List.of(it.params(), it.to(), it.metric()), JsonReport.Row.of(it)));
         for (Cell cell : findings.cells()) {
             List<@Nullable Object> row = new ArrayList<>(List.of(Cell.id(cell.index())));
             row.addAll(plan.params(cell.index()).values());
-            row.addAll(Arrays.asList(cell.samples().size(), cell.score().failures(), cell.variants().size(), cell.trouble(), findings.simulated()));
+            row.addAll(Arrays.asList(
+                    cell.samples().size(),
+                    cell.score().failures(),
+                    cell.variants().size(),
+                    cell.trouble(),
+                    findings.simulated()));
             for (String metric : plan.metrics().keySet()) {
                 row.add(cell.median(metric).orElse(null));
                 if (plan.compare() != null) {
-                    JsonReport.Row it = compared.get(List.of(plan.shared(cell.index()), plan.side(cell.index()), metric));
-                    row.addAll(it == null ? Collections.nCopies(4, "") : Arrays.asList(it.ratio(), it.low(), it.high(), Json.word(it.verdict())));
+                    JsonReport.Row it =
+                            compared.get(List.of(plan.shared(cell.index()), plan.side(cell.index()), metric));
+                    row.addAll(
+                            it == null
+                                    ? Collections.nCopies(4, "")
+                                    : Arrays.asList(it.ratio(), it.low(), it.high(), Json.word(it.verdict())));
                 }
             }
-            out.write(Csv.row(row.stream().map(value -> Objects.toString(value, "")).toList()));
+            out.write(Csv.row(
+                    row.stream().map(value -> Objects.toString(value, "")).toList()));
         }
     }
 }

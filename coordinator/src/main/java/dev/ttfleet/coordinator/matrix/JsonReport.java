@@ -19,43 +19,137 @@ final class JsonReport {
     private JsonReport() {}
 
     @JsonInclude(JsonInclude.Include.ALWAYS)
-    record Page(String id, String kind, String name, JobState state, @Nullable String outcome, String message, boolean simulated,
-            Map<String, String> sources, @Nullable String compare, double margin, Map<String, MatrixPlan.Better> metrics, List<Board> boards,
-            List<Row> comparisons, List<Row> geometricMeans, List<Findings.Split> differingTests, List<CellRow> cells) {}
+    record Page(
+            String id,
+            String kind,
+            String name,
+            JobState state,
+            @Nullable String outcome,
+            String message,
+            boolean simulated,
+            Map<String, String> sources,
+            @Nullable String compare,
+            double margin,
+            Map<String, MatrixPlan.Better> metrics,
+            List<Board> boards,
+            List<Row> comparisons,
+            List<Row> geometricMeans,
+            List<Findings.Split> differingTests,
+            List<CellRow> cells) {}
 
     @JsonInclude(JsonInclude.Include.ALWAYS)
-    record Row(Map<String, String> params, String metric, String from, String to, @Nullable Double ratio, @Nullable Double low, @Nullable Double high, int pairs,
-            Ratio.Verdict verdict, @Nullable Double fromMedian, @Nullable Double toMedian, List<String> warnings) {
+    record Row(
+            Map<String, String> params,
+            String metric,
+            String from,
+            String to,
+            @Nullable Double ratio,
+            @Nullable Double low,
+            @Nullable Double high,
+            int pairs,
+            Ratio.Verdict verdict,
+            @Nullable Double fromMedian,
+            @Nullable Double toMedian,
+            List<String> warnings) {
         static Row of(Comparison it) {
             Ratio ratio = it.ratio();
             List<Double> interval = ratio == null ? List.of() : ratio.interval();
-            return new Row(it.params(), it.metric(), it.from(), it.to(), ratio == null ? null : ratio.value(),
-                    interval.isEmpty() ? null : interval.get(0), interval.isEmpty() ? null : interval.get(1), ratio == null ? 0 : ratio.pairs(),
-                    it.verdict(), it.fromMedian(), it.toMedian(), it.warnings());
+            return new Row(
+                    it.params(),
+                    it.metric(),
+                    it.from(),
+                    it.to(),
+                    ratio == null ? null : ratio.value(),
+                    interval.isEmpty() ? null : interval.get(0),
+                    interval.isEmpty() ? null : interval.get(1),
+                    ratio == null ? 0 : ratio.pairs(),
+                    it.verdict(),
+                    it.fromMedian(),
+                    it.toMedian(),
+                    it.warnings());
         }
     }
 
-    record CellRow(String id, Map<String, String> params, int runs, int failures, long hangs, long skips, int distinctOutputs, @Nullable String reason,
-            Map<String, Double> medians, Map<String, Cell.Score> tests, List<Cell.Variant> outputs, @Nullable String diff, List<RunRow> results) {}
+    record CellRow(
+            String id,
+            Map<String, String> params,
+            int runs,
+            int failures,
+            long hangs,
+            long skips,
+            int distinctOutputs,
+            @Nullable String reason,
+            Map<String, Double> medians,
+            Map<String, Cell.Score> tests,
+            List<Cell.Variant> outputs,
+            @Nullable String diff,
+            List<RunRow> results) {}
 
-    record RunRow(int run, Verdict verdict, @Nullable Integer exitCode, @Nullable String evidence, double seconds, Map<String, Double> metrics, String board, String attempt) {}
+    record RunRow(
+            int run,
+            Verdict verdict,
+            @Nullable Integer exitCode,
+            @Nullable String evidence,
+            double seconds,
+            Map<String, Double> metrics,
+            String board,
+            String attempt) {}
 
     static void write(Findings findings, JobStatus job, Writer out) throws IOException {
         MatrixPlan plan = findings.plan();
         List<Comparison> comparisons = findings.comparisons();
-        out.write(Json.text(new Page(job.id(), job.kind(), job.name(), job.state(), job.outcome(), job.message(), findings.simulated(), plan.sources(), plan.compare(), plan.margin(), plan.metrics(), findings.boards(),
+        out.write(Json.text(new Page(
+                job.id(),
+                job.kind(),
+                job.name(),
+                job.state(),
+                job.outcome(),
+                job.message(),
+                findings.simulated(),
+                plan.sources(),
+                plan.compare(),
+                plan.margin(),
+                plan.metrics(),
+                findings.boards(),
                 comparisons.stream().map(Row::of).toList(),
-                Findings.tables(comparisons).stream().map(rows -> Row.of(Comparison.mean(plan, rows))).toList(),
-                findings.splits(), findings.cells().stream().map(cell -> row(findings, cell)).toList())));
+                Findings.tables(comparisons).stream()
+                        .map(rows -> Row.of(Comparison.mean(plan, rows)))
+                        .toList(),
+                findings.splits(),
+                findings.cells().stream().map(cell -> row(findings, cell)).toList())));
         out.write('\n');
     }
 
     private static CellRow row(Findings findings, Cell cell) {
         Map<String, Double> medians = new LinkedHashMap<>();
-        findings.plan().metrics().keySet().forEach(metric -> cell.median(metric).ifPresent(value -> medians.put(metric, value)));
+        findings.plan()
+                .metrics()
+                .keySet()
+                .forEach(metric -> cell.median(metric).ifPresent(value -> medians.put(metric, value)));
         List<RunRow> results = new ArrayList<>();
-        cell.samples().forEach((run, it) -> results.add(new RunRow(run + 1, it.verdict(), it.exitCode(), it.evidence(), it.time().toMillis() / 1000.0, it.metrics(), it.board(), it.attempt())));
-        return new CellRow(Cell.id(cell.index()), findings.plan().params(cell.index()), cell.samples().size(), cell.score().failures(), cell.count(Verdict.HANG), cell.count(Verdict.SKIP),
-                cell.variants().size(), cell.trouble(), medians, cell.tests(), cell.variantsByShare(), cell.unstable() ? findings.diff(cell) : null, results);
+        cell.samples()
+                .forEach((run, it) -> results.add(new RunRow(
+                        run + 1,
+                        it.verdict(),
+                        it.exitCode(),
+                        it.evidence(),
+                        it.time().toMillis() / 1000.0,
+                        it.metrics(),
+                        it.board(),
+                        it.attempt())));
+        return new CellRow(
+                Cell.id(cell.index()),
+                findings.plan().params(cell.index()),
+                cell.samples().size(),
+                cell.score().failures(),
+                cell.count(Verdict.HANG),
+                cell.count(Verdict.SKIP),
+                cell.variants().size(),
+                cell.trouble(),
+                medians,
+                cell.tests(),
+                cell.variantsByShare(),
+                cell.unstable() ? findings.diff(cell) : null,
+                results);
     }
 }

@@ -17,7 +17,8 @@ import javax.xml.stream.XMLStreamWriter;
 
 /** A matrix's report for a CI system: a case for each cell, each of its tests, and each comparison. */
 final class JunitReport {
-    private static final Pattern NOT_IN_XML = Pattern.compile("[^\\t\\n\\r\\x20-\\x{D7FF}\\x{E000}-\\x{FFFD}\\x{10000}-\\x{10FFFF}]");
+    private static final Pattern NOT_IN_XML =
+            Pattern.compile("[^\\t\\n\\r\\x20-\\x{D7FF}\\x{E000}-\\x{FFFD}\\x{10000}-\\x{10FFFF}]");
 
     private JunitReport() {}
 
@@ -29,16 +30,30 @@ final class JunitReport {
         for (Cell cell : findings.cells()) {
             String label = MatrixPlan.label(findings.plan().params(cell.index()));
             cases.add(ofCell(findings, cell, job.name(), label));
-            cell.tests().forEach((test, score) -> cases.add(new Case(label, test, Duration.ZERO, score.failures() > 0 ? "failure" : score.passes() == 0 ? "skipped" : "", failures(score), "")));
+            cell.tests()
+                    .forEach((test, score) -> cases.add(new Case(
+                            label,
+                            test,
+                            Duration.ZERO,
+                            score.failures() > 0 ? "failure" : score.passes() == 0 ? "skipped" : "",
+                            failures(score),
+                            "")));
         }
         for (Comparison it : findings.comparisons()) {
             Ratio ratio = it.ratio();
-            cases.add(new Case(MatrixPlan.label(it.params()), it.metric() + ": " + it.to() + " against " + it.from(), Duration.ZERO,
+            cases.add(new Case(
+                    MatrixPlan.label(it.params()),
+                    it.metric() + ": " + it.to() + " against " + it.from(),
+                    Duration.ZERO,
                     ratio == null ? "skipped" : it.verdict() == Ratio.Verdict.WORSE ? "failure" : "",
-                    ratio == null ? "no ratio" : String.format(Locale.ROOT, "worse, at a ratio of %.3f", ratio.value()), ""));
+                    ratio == null ? "no ratio" : String.format(Locale.ROOT, "worse, at a ratio of %.3f", ratio.value()),
+                    ""));
         }
         try {
-            write(cases, job.name() + (findings.simulated() ? " (simulated boards)" : ""), XMLOutputFactory.newDefaultFactory().createXMLStreamWriter(out));
+            write(
+                    cases,
+                    job.name() + (findings.simulated() ? " (simulated boards)" : ""),
+                    XMLOutputFactory.newDefaultFactory().createXMLStreamWriter(out));
         } catch (XMLStreamException e) {
             throw new IOException(e);
         }
@@ -48,10 +63,18 @@ final class JunitReport {
         Duration time = cell.samples().values().stream().map(Cell.Sample::time).reduce(Duration.ZERO, Duration::plus);
         Optional<Cell.Sample> failure = cell.firstFailure();
         if (failure.isPresent()) {
-            return new Case(group, label, time, "failure", failures(cell.score()), Objects.requireNonNullElse(failure.get().evidence(), Json.word(failure.get().verdict())));
+            return new Case(
+                    group,
+                    label,
+                    time,
+                    "failure",
+                    failures(cell.score()),
+                    Objects.requireNonNullElse(
+                            failure.get().evidence(), Json.word(failure.get().verdict())));
         }
         if (cell.unstable()) {
-            return new Case(group, label, time, "failure", cell.variants().size() + " different outputs", findings.diff(cell));
+            return new Case(
+                    group, label, time, "failure", cell.variants().size() + " different outputs", findings.diff(cell));
         }
         if (cell.trouble() != null) {
             return new Case(group, label, time, "error", cell.trouble(), "");
@@ -69,15 +92,21 @@ final class JunitReport {
         xml.writeStartElement("testsuite");
         xml.writeAttribute("name", clean(suite));
         xml.writeAttribute("tests", String.valueOf(cases.size()));
-        for (List<String> total : List.of(List.of("failures", "failure"), List.of("errors", "error"), List.of("skipped", "skipped"))) {
-            xml.writeAttribute(total.get(0), String.valueOf(cases.stream().filter(it -> it.element().equals(total.get(1))).count()));
+        for (List<String> total :
+                List.of(List.of("failures", "failure"), List.of("errors", "error"), List.of("skipped", "skipped"))) {
+            xml.writeAttribute(
+                    total.get(0),
+                    String.valueOf(cases.stream()
+                            .filter(it -> it.element().equals(total.get(1)))
+                            .count()));
         }
         for (Case it : cases) {
             xml.writeCharacters("\n");
             xml.writeStartElement("testcase");
             xml.writeAttribute("classname", clean(it.group()));
             xml.writeAttribute("name", clean(it.name()));
-            xml.writeAttribute("time", String.format(Locale.ROOT, "%.3f", it.time().toMillis() / 1000.0));
+            xml.writeAttribute(
+                    "time", String.format(Locale.ROOT, "%.3f", it.time().toMillis() / 1000.0));
             if (!it.element().isEmpty()) {
                 xml.writeStartElement(it.element());
                 xml.writeAttribute("message", clean(it.message()));

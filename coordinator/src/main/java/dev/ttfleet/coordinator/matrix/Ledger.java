@@ -22,6 +22,7 @@ import java.util.stream.IntStream;
 final class Ledger {
     /** The most characters of output that are kept to make diffs from. */
     private static final long TEXT_BUDGET = 32L << 20;
+
     private static final int MOST_HEADLINES = 50;
 
     private final MatrixPlan plan;
@@ -49,12 +50,23 @@ final class Ledger {
         Cell cell = cell(first.cell());
         for (int i = 0; i < Math.min(planned, result.runs().size()); i++) {
             Run run = result.runs().get(i);
-            cell.samples().put(first.run() + i, new Cell.Sample(run.verdict(), run.exitCode(), run.evidence(), run.time(), run.metrics(), board.id(), observation.attempt()));
+            cell.samples()
+                    .put(
+                            first.run() + i,
+                            new Cell.Sample(
+                                    run.verdict(),
+                                    run.exitCode(),
+                                    run.evidence(),
+                                    run.time(),
+                                    run.metrics(),
+                                    board.id(),
+                                    observation.attempt()));
             run.tests().forEach((test, verdict) -> cell.tests().merge(test, Cell.Score.of(verdict), Cell.Score::plus));
             run.outputs().values().forEach(this::keepText);
             if (Cell.failed(run.verdict())) {
                 headline(cell, "fails");
-            } else if (run.verdict() == Verdict.PASS && !plan.trial().capture().products().outputs().isEmpty()) {
+            } else if (run.verdict() == Verdict.PASS
+                    && !plan.trial().capture().products().outputs().isEmpty()) {
                 addVariant(cell, run);
             }
         }
@@ -63,7 +75,8 @@ final class Ledger {
     /** Notes why a cell's runs could not be done. */
     void excuse(int index, Observation observation) {
         Cell cell = cell(index);
-        String reason = Objects.requireNonNullElse(observation.result().reason(), Json.word(observation.result().outcome()));
+        String reason = Objects.requireNonNullElse(
+                observation.result().reason(), Json.word(observation.result().outcome()));
         cells.put(index, new Cell(index, cell.samples(), cell.tests(), cell.variants(), reason));
     }
 
@@ -71,7 +84,11 @@ final class Ledger {
         Map<String, String> files = new TreeMap<>();
         run.outputs().forEach((path, output) -> files.put(path, output.sha256()));
         String hash = run.outputsHash();
-        cell.variants().merge(hash, new Cell.Variant(hash, files, 1), (old, one) -> new Cell.Variant(hash, old.files(), old.runs() + 1));
+        cell.variants()
+                .merge(
+                        hash,
+                        new Cell.Variant(hash, files, 1),
+                        (old, one) -> new Cell.Variant(hash, old.files(), old.runs() + 1));
         if (cell.unstable()) {
             headline(cell, "gives different output from run to run");
         }
@@ -91,17 +108,27 @@ final class Ledger {
     }
 
     private Cell cell(int index) {
-        return cells.computeIfAbsent(index, it -> new Cell(it, new TreeMap<>(), new TreeMap<>(), new LinkedHashMap<>(), null));
+        return cells.computeIfAbsent(
+                index, it -> new Cell(it, new TreeMap<>(), new TreeMap<>(), new LinkedHashMap<>(), null));
     }
 
     Progress progress() {
-        return new Progress(accounted, plan.runs(), "runs", plan.compare() == null ? "running" : "comparing " + plan.compare(), List.copyOf(headlines));
+        return new Progress(
+                accounted,
+                plan.runs(),
+                "runs",
+                plan.compare() == null ? "running" : "comparing " + plan.compare(),
+                List.copyOf(headlines));
     }
 
     Findings snapshot() {
         List<Cell> copies = IntStream.range(0, plan.cells().size())
                 .mapToObj(this::cell)
-                .map(cell -> new Cell(cell.index(), new TreeMap<>(cell.samples()), new TreeMap<>(cell.tests()), new LinkedHashMap<>(cell.variants()),
+                .map(cell -> new Cell(
+                        cell.index(),
+                        new TreeMap<>(cell.samples()),
+                        new TreeMap<>(cell.tests()),
+                        new LinkedHashMap<>(cell.variants()),
                         cell.samples().size() < plan.trial().runs() ? cell.trouble() : null))
                 .toList();
         return new Findings(plan, copies, new HashMap<>(texts), List.copyOf(boards.values()));

@@ -33,9 +33,13 @@ final class MarkdownReport {
         if (findings.simulated()) {
             page.notice("These results come from simulated boards, not from silicon.");
         }
-        page.strong(job.state() == JobState.FINISHED
-                ? Character.toUpperCase(job.message().charAt(0)) + job.message().substring(1) + "."
-                : "Not complete (" + Json.word(job.state()) + "): " + job.progress().done() + " of " + job.progress().total() + " runs.");
+        page.strong(
+                job.state() == JobState.FINISHED
+                        ? Character.toUpperCase(job.message().charAt(0))
+                                + job.message().substring(1) + "."
+                        : "Not complete (" + Json.word(job.state()) + "): "
+                                + job.progress().done() + " of "
+                                + job.progress().total() + " runs.");
         Findings.tables(findings.comparisons()).forEach(this::comparison);
         splits();
         unstable();
@@ -49,21 +53,42 @@ final class MarkdownReport {
 
     private void comparison(List<Comparison> rows) {
         Comparison first = rows.get(0);
-        page.heading(2, first.metric() + ": " + plan.compare() + "=" + first.to() + " against " + first.from() + " (" + Json.word(Objects.requireNonNull(plan.metrics().get(first.metric()))) + " is better)");
+        page.heading(
+                2,
+                first.metric() + ": " + plan.compare() + "=" + first.to() + " against " + first.from() + " ("
+                        + Json.word(Objects.requireNonNull(plan.metrics().get(first.metric()))) + " is better)");
         List<List<String>> table = new ArrayList<>();
         List<String> warnings = new ArrayList<>();
         BiConsumer<String, Comparison> add = (name, row) -> {
             Ratio ratio = row.ratio();
-            table.add(List.of(name, number(row.fromMedian()), number(row.toMedian()), ratio == null ? "" : fixed(ratio.value()),
-                    ratio == null ? "" : ratio.interval().stream().map(MarkdownReport::fixed).collect(Collectors.joining(" to ")),
-                    String.valueOf(ratio == null ? 0 : ratio.pairs()), Json.word(row.verdict())));
+            table.add(List.of(
+                    name,
+                    number(row.fromMedian()),
+                    number(row.toMedian()),
+                    ratio == null ? "" : fixed(ratio.value()),
+                    ratio == null
+                            ? ""
+                            : ratio.interval().stream()
+                                    .map(MarkdownReport::fixed)
+                                    .collect(Collectors.joining(" to ")),
+                    String.valueOf(ratio == null ? 0 : ratio.pairs()),
+                    Json.word(row.verdict())));
             row.warnings().forEach(warning -> warnings.add("Warning for " + name + ": " + warning + "."));
         };
         rows.forEach(row -> add.accept(MatrixPlan.label(row.params()), row));
         if (rows.size() > 1) {
             add.accept("Geometric mean", Comparison.mean(plan, rows));
         }
-        page.table(List.of("Benchmark", "Median, " + first.from(), "Median, " + first.to(), "Ratio", "95% interval", "Pairs", "Verdict"), table);
+        page.table(
+                List.of(
+                        "Benchmark",
+                        "Median, " + first.from(),
+                        "Median, " + first.to(),
+                        "Ratio",
+                        "95% interval",
+                        "Pairs",
+                        "Verdict"),
+                table);
         if (!warnings.isEmpty()) {
             page.bullets(warnings);
         }
@@ -73,9 +98,16 @@ final class MarkdownReport {
         List<Findings.Split> splits = findings.splits();
         if (!splits.isEmpty()) {
             page.heading(2, "Tests that pass on one side and fail on the other");
-            table(List.of("Test", "In", "Passes on", "Fails on", "Failed runs"), splits.stream()
-                    .map(it -> List.of(Objects.requireNonNullElse(it.test(), "the command"), it.params().isEmpty() ? "" : MatrixPlan.label(it.params()), it.passesOn(), it.failsOn(), it.failures() + " of " + it.runs()))
-                    .toList());
+            table(
+                    List.of("Test", "In", "Passes on", "Fails on", "Failed runs"),
+                    splits.stream()
+                            .map(it -> List.of(
+                                    Objects.requireNonNullElse(it.test(), "the command"),
+                                    it.params().isEmpty() ? "" : MatrixPlan.label(it.params()),
+                                    it.passesOn(),
+                                    it.failsOn(),
+                                    it.failures() + " of " + it.runs()))
+                            .toList());
         }
     }
 
@@ -85,12 +117,21 @@ final class MarkdownReport {
             return;
         }
         page.heading(2, "Output that differs between runs");
-        table(List.of("Cell", "Variants", "Share of runs"), unstable.stream().map(cell -> List.of(label(cell), String.valueOf(cell.variants().size()), shares(cell))).toList());
-        page.paragraph(switch (plan.trial().capture().products().cpu()) {
-            case ANY -> "To tell a race between threads from an ordering fault, run again with matrix.cpu set to one.";
-            case ONE -> "These runs were each pinned to one CPU, so threads never ran at the same time. That points to an ordering fault, such as walking a map keyed by pointers, rather than to a race.";
-            case ROTATE -> "Each run was pinned to another CPU than the one before. If the output is stable with matrix.cpu set to one, it depends on the CPU.";
-        });
+        table(
+                List.of("Cell", "Variants", "Share of runs"),
+                unstable.stream()
+                        .map(cell -> List.of(
+                                label(cell), String.valueOf(cell.variants().size()), shares(cell)))
+                        .toList());
+        page.paragraph(
+                switch (plan.trial().capture().products().cpu()) {
+                    case ANY ->
+                        "To tell a race between threads from an ordering fault, run again with matrix.cpu set to one.";
+                    case ONE ->
+                        "These runs were each pinned to one CPU, so threads never ran at the same time. That points to an ordering fault, such as walking a map keyed by pointers, rather than to a race.";
+                    case ROTATE ->
+                        "Each run was pinned to another CPU than the one before. If the output is stable with matrix.cpu set to one, it depends on the CPU.";
+                });
         for (Cell cell : unstable.stream().limit(MOST_DIFFS).toList()) {
             page.heading(3, label(cell));
             page.code("diff", findings.diff(cell));
@@ -98,8 +139,12 @@ final class MarkdownReport {
     }
 
     private static String shares(Cell cell) {
-        int runs = cell.variants().values().stream().mapToInt(Cell.Variant::runs).sum();
-        return cell.variantsByShare().stream().limit(5).map(it -> it.hash() + ": " + it.runs() + " of " + runs).collect(Collectors.joining(", ", "", cell.variants().size() > 5 ? ", and more" : ""));
+        int runs =
+                cell.variants().values().stream().mapToInt(Cell.Variant::runs).sum();
+        return cell.variantsByShare().stream()
+                .limit(5)
+                .map(it -> it.hash() + ": " + it.runs() + " of " + runs)
+                .collect(Collectors.joining(", ", "", cell.variants().size() > 5 ? ", and more" : ""));
     }
 
     private void cells() {
@@ -107,21 +152,34 @@ final class MarkdownReport {
         List<String> head = new ArrayList<>(List.of("Id", "Cell", "Runs", "Failures"));
         plan.metrics().keySet().forEach(metric -> head.add("Median " + metric));
         head.add("Notes");
-        table(head, findings.cells().stream()
-                .sorted(Comparator.comparing(cell -> notes(cell).isEmpty()))
-                .map(cell -> {
-                    List<String> row = new ArrayList<>(List.of(Cell.id(cell.index()), label(cell), String.valueOf(cell.samples().size()), String.valueOf(cell.score().failures())));
-                    plan.metrics().keySet().forEach(metric -> row.add(number(cell.median(metric).orElse(null))));
-                    row.add(notes(cell));
-                    return row;
-                })
-                .toList());
+        table(
+                head,
+                findings.cells().stream()
+                        .sorted(Comparator.comparing(cell -> notes(cell).isEmpty()))
+                        .map(cell -> {
+                            List<String> row = new ArrayList<>(List.of(
+                                    Cell.id(cell.index()),
+                                    label(cell),
+                                    String.valueOf(cell.samples().size()),
+                                    String.valueOf(cell.score().failures())));
+                            plan.metrics()
+                                    .keySet()
+                                    .forEach(metric ->
+                                            row.add(number(cell.median(metric).orElse(null))));
+                            row.add(notes(cell));
+                            return row;
+                        })
+                        .toList());
     }
 
     private static String notes(Cell cell) {
         List<String> notes = new ArrayList<>();
-        cell.firstFailure().ifPresent(run -> notes.add(Json.word(run.verdict()) + (run.evidence() == null ? "" : ": " + run.evidence())));
-        long failing = cell.tests().values().stream().filter(score -> score.failures() > 0).count();
+        cell.firstFailure()
+                .ifPresent(run ->
+                        notes.add(Json.word(run.verdict()) + (run.evidence() == null ? "" : ": " + run.evidence())));
+        long failing = cell.tests().values().stream()
+                .filter(score -> score.failures() > 0)
+                .count();
         if (failing > 0) {
             notes.add(failing + " of " + cell.tests().size() + " tests failed");
         }
@@ -142,13 +200,23 @@ final class MarkdownReport {
         page.code("sh", plan.trial().command());
         List<String> facts = new ArrayList<>();
         plan.sources().forEach((ref, source) -> facts.add(ref + ": " + source));
-        facts.add("ran on: " + findings.boards().stream()
-                .collect(Collectors.groupingBy(board -> board.type() + (board.firmware() == null ? "" : " with firmware " + board.firmware()), TreeMap::new, Collectors.counting()))
-                .entrySet().stream().map(it -> it.getValue() + " x " + it.getKey()).collect(Collectors.joining(", ")));
+        facts.add("ran on: "
+                + findings.boards().stream()
+                        .collect(Collectors.groupingBy(
+                                board -> board.type()
+                                        + (board.firmware() == null ? "" : " with firmware " + board.firmware()),
+                                TreeMap::new,
+                                Collectors.counting()))
+                        .entrySet()
+                        .stream()
+                        .map(it -> it.getValue() + " x " + it.getKey())
+                        .collect(Collectors.joining(", ")));
         facts.add("logs: ttfleet logs " + job.id());
         page.bullets(facts);
         if (plan.compare() != null) {
-            page.paragraph("The sides ran in turn on the same board, forwards and then backwards. A ratio is the geometric mean over pairs of runs, and is the same if its whole interval lies within " + number(plan.margin() * 100) + "% of 1.");
+            page.paragraph(
+                    "The sides ran in turn on the same board, forwards and then backwards. A ratio is the geometric mean over pairs of runs, and is the same if its whole interval lies within "
+                            + number(plan.margin() * 100) + "% of 1.");
         }
     }
 
@@ -164,7 +232,12 @@ final class MarkdownReport {
     }
 
     private static String number(@Nullable Double value) {
-        return value == null ? "" : BigDecimal.valueOf(value).round(new MathContext(5)).stripTrailingZeros().toPlainString();
+        return value == null
+                ? ""
+                : BigDecimal.valueOf(value)
+                        .round(new MathContext(5))
+                        .stripTrailingZeros()
+                        .toPlainString();
     }
 
     private static String fixed(double ratio) {

@@ -57,17 +57,32 @@ public final class MatrixKind implements JobKind<MatrixPlan> {
         section.section("metrics").entries().forEach((name, metric) -> {
             metric.only("pattern", "better");
             patterns.put(name, Patterns.read(metric.required("pattern")));
-            metrics.put(name, metric.optional("better").map(it -> it.choice(Better.class)).orElse(Better.HIGHER));
+            metrics.put(
+                    name,
+                    metric.optional("better").map(it -> it.choice(Better.class)).orElse(Better.HIGHER));
         });
-        var products = new Products(Globs.under(section, "outputs"), Globs.under(section, "junit"), Globs.under(section, "artefacts"), true,
+        var products = new Products(
+                Globs.under(section, "outputs"),
+                Globs.under(section, "junit"),
+                Globs.under(section, "artefacts"),
+                true,
                 section.optional("cpu").map(it -> it.choice(Products.Cpu.class)).orElse(Products.Cpu.ANY));
         double margin = section.optional("margin").map(MatrixKind::margin).orElse(DEFAULT_MARGIN);
         var axes = new AxesReader(spec, section, sources);
-        String compare = section.optional("compare").map(it -> compared(it, axes)).orElse(null);
-        var plan = new MatrixPlan(axes.axes(), axes.trees(), axes.cells(), spec.trial().withCapture(new Capture(patterns, false, false, products)),
-                spec.needs(), metrics, compare, margin);
+        String compare =
+                section.optional("compare").map(it -> compared(it, axes)).orElse(null);
+        var plan = new MatrixPlan(
+                axes.axes(),
+                axes.trees(),
+                axes.cells(),
+                spec.trial().withCapture(new Capture(patterns, false, false, products)),
+                spec.needs(),
+                metrics,
+                compare,
+                margin);
         if (plan.runs() > MAX_RUNS) {
-            throw section.refuse("has " + plan.runs() + " runs, and the limit is " + MAX_RUNS + "; lower test.runs, or split the job");
+            throw section.refuse("has " + plan.runs() + " runs, and the limit is " + MAX_RUNS
+                    + "; lower test.runs, or split the job");
         }
         return plan;
     }
@@ -95,9 +110,11 @@ public final class MatrixKind implements JobKind<MatrixPlan> {
         for (MatrixPlan.Axis axis : plan.axes()) {
             int more = axis.values().size() - MOST_VALUES_SHOWN;
             details.add(axis.name() + (axis.name().equals(plan.compare()) ? " (compared)" : "") + ": "
-                    + axis.values().stream().limit(MOST_VALUES_SHOWN).collect(Collectors.joining(", ")) + (more > 0 ? ", and " + more + " more" : ""));
+                    + axis.values().stream().limit(MOST_VALUES_SHOWN).collect(Collectors.joining(", "))
+                    + (more > 0 ? ", and " + more + " more" : ""));
         }
-        details.add("cells: " + plan.cells().size() + "; runs of each: " + plan.trial().runs());
+        details.add("cells: " + plan.cells().size() + "; runs of each: "
+                + plan.trial().runs());
         return new DryRun(name(), name, plan.runs(), "runs", details);
     }
 
@@ -108,6 +125,14 @@ public final class MatrixKind implements JobKind<MatrixPlan> {
 
     @Override
     public Map<String, String> reportFiles(MatrixPlan plan) {
-        return Map.of("md", "matrix_report.md", "json", "matrix_report.json", "csv", "matrix_report.csv", "junit", "matrix_report.xml");
+        return Map.of(
+                "md",
+                "matrix_report.md",
+                "json",
+                "matrix_report.json",
+                "csv",
+                "matrix_report.csv",
+                "junit",
+                "matrix_report.xml");
     }
 }

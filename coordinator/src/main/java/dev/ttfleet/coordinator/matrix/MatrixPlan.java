@@ -21,19 +21,31 @@ import org.jspecify.annotations.Nullable;
  * @param compare the name of the axis whose first value is the base
  * @param margin how far from 1 a ratio may lie and count as the same
  */
-public record MatrixPlan(List<Axis> axes, Map<String, Tree> trees, List<List<Integer>> cells, Trial trial, Needs needs,
-        Map<String, Better> metrics, @Nullable String compare, double margin) {
+public record MatrixPlan(
+        List<Axis> axes,
+        Map<String, Tree> trees,
+        List<List<Integer>> cells,
+        Trial trial,
+        Needs needs,
+        Map<String, Better> metrics,
+        @Nullable String compare,
+        double margin) {
     static final String REF = "ref";
 
     record Axis(String name, List<String> values) {}
 
-    enum Better { HIGHER, LOWER }
+    enum Better {
+        HIGHER,
+        LOWER
+    }
 
     /** In the order of the axes. */
     Map<String, String> params(int cell) {
         Map<String, String> params = new LinkedHashMap<>();
         for (int axis = 0; axis < axes.size(); axis++) {
-            params.put(axes.get(axis).name(), axes.get(axis).values().get(cells.get(cell).get(axis)));
+            params.put(
+                    axes.get(axis).name(),
+                    axes.get(axis).values().get(cells.get(cell).get(axis)));
         }
         return params;
     }
@@ -67,7 +79,9 @@ public record MatrixPlan(List<Axis> axes, Map<String, Tree> trees, List<List<Int
 
     /** Whether a cell is on the side that the others are measured against. */
     boolean isBase(int cell) {
-        return axes.stream().anyMatch(axis -> axis.name().equals(compare) && axis.values().get(0).equals(side(cell)));
+        return axes.stream()
+                .anyMatch(axis ->
+                        axis.name().equals(compare) && axis.values().get(0).equals(side(cell)));
     }
 
     long runs() {
@@ -77,11 +91,16 @@ public record MatrixPlan(List<Axis> axes, Map<String, Tree> trees, List<List<Int
     /** Where each ref's code is, for a person to read. */
     Map<String, String> sources() {
         Map<String, String> sources = new LinkedHashMap<>();
-        trees.forEach((ref, tree) -> sources.put(ref.isEmpty() ? "source" : ref, tree.source().describe()));
+        trees.forEach((ref, tree) ->
+                sources.put(ref.isEmpty() ? "source" : ref, tree.source().describe()));
         return sources;
     }
 
     static String label(Map<String, String> params) {
-        return params.isEmpty() ? "the command" : params.entrySet().stream().map(it -> it.getKey() + "=" + it.getValue()).collect(Collectors.joining(" "));
+        return params.isEmpty()
+                ? "the command"
+                : params.entrySet().stream()
+                        .map(it -> it.getKey() + "=" + it.getValue())
+                        .collect(Collectors.joining(" "));
     }
 }

@@ -107,7 +107,8 @@ final class Pairings implements Rota {
                 claims.put(place.board(), place.set());
             }
         };
-        Stream.concat(situation.underWay().stream().map(this::placeOf), begun.keySet().stream()).forEach(claim);
+        Stream.concat(situation.underWay().stream().map(this::placeOf), begun.keySet().stream())
+                .forEach(claim);
         List<Unit> units = new ArrayList<>();
         for (String board : hosts.keySet()) {
             for (int set = firstOpen; set < sets && !claims.containsKey(board); set = whole.nextClearBit(set + 1)) {
@@ -118,9 +119,11 @@ final class Pairings implements Rota {
                 Map<Turn, Observation> seen = begun.getOrDefault(new Place(set, board), Map.of());
                 // One at a time, or a side whose tree is built first would jump the order.
                 turns(set).stream()
-                        .filter(turn -> !seen.containsKey(turn) && !situation.underWay().contains(turn.key(board)))
+                        .filter(turn ->
+                                !seen.containsKey(turn) && !situation.underWay().contains(turn.key(board)))
                         .findFirst()
-                        .ifPresent(turn -> units.add(plan.unit(turn.key(board), turn.cell(), 1, plan.needs().on(board))));
+                        .ifPresent(turn -> units.add(plan.unit(
+                                turn.key(board), turn.cell(), 1, plan.needs().on(board))));
             }
         }
         return units.iterator();
@@ -128,8 +131,10 @@ final class Pairings implements Rota {
 
     private boolean canRun(Place place, Map<String, String> hosts) {
         String host = hosts.get(place.board());
-        return host != null && !whole.get(place.set())
-                && refused.getOrDefault(place.set(), Set.of()).stream().noneMatch(board -> host.equals(hosts.get(board)));
+        return host != null
+                && !whole.get(place.set())
+                && refused.getOrDefault(place.set(), Set.of()).stream()
+                        .noneMatch(board -> host.equals(hosts.get(board)));
     }
 
     /** Each board's host. */

@@ -17,7 +17,12 @@ record Ratio(double log, double low, double high, int pairs) {
     /** Past this many pairs, t needs no help, and the rank interval's square cost would show. */
     private static final int MOST_RANKED = 300;
 
-    enum Verdict { BETTER, WORSE, SAME, INCONCLUSIVE }
+    enum Verdict {
+        BETTER,
+        WORSE,
+        SAME,
+        INCONCLUSIVE
+    }
 
     /** The interval covers both Student's t and Wilcoxon's signed-rank interval, as timings have heavy tails. */
     static Ratio of(double[] logs) {
@@ -26,13 +31,18 @@ record Ratio(double log, double low, double high, int pairs) {
         if (n < 2) {
             return new Ratio(mean, Double.NEGATIVE_INFINITY, Double.POSITIVE_INFINITY, n);
         }
-        double variance = Arrays.stream(logs).map(it -> (it - mean) * (it - mean)).sum() / (n - 1);
+        double variance =
+                Arrays.stream(logs).map(it -> (it - mean) * (it - mean)).sum() / (n - 1);
         double half = TDistribution.of(n - 1).inverseSurvivalProbability(TAIL) * Math.sqrt(variance / n);
         double low = mean - half;
         double high = mean + half;
         int cut = (int) Math.floor(n * (n + 1.0) / 4 - 0.5 - Z * Math.sqrt(n * (n + 1.0) * (2.0 * n + 1) / 24));
         if (cut >= 0 && n <= MOST_RANKED) {
-            double[] midpoints = IntStream.range(0, n).boxed().flatMapToDouble(i -> IntStream.range(i, n).mapToDouble(j -> (logs[i] + logs[j]) / 2)).sorted().toArray();
+            double[] midpoints = IntStream.range(0, n)
+                    .boxed()
+                    .flatMapToDouble(i -> IntStream.range(i, n).mapToDouble(j -> (logs[i] + logs[j]) / 2))
+                    .sorted()
+                    .toArray();
             low = Math.min(low, midpoints[cut]);
             high = Math.max(high, midpoints[midpoints.length - 1 - cut]);
         }
@@ -42,9 +52,19 @@ record Ratio(double log, double low, double high, int pairs) {
     /** The geometric mean of independent ratios, for these very benchmarks. Their margins add in quadrature. */
     static Ratio mean(List<Ratio> ratios) {
         double log = ratios.stream().mapToDouble(Ratio::log).average().orElseThrow();
-        double below = Math.sqrt(ratios.stream().mapToDouble(it -> Math.pow(it.log - it.low, 2)).sum()) / ratios.size();
-        double above = Math.sqrt(ratios.stream().mapToDouble(it -> Math.pow(it.high - it.log, 2)).sum()) / ratios.size();
-        return new Ratio(log, log - below, log + above, ratios.stream().mapToInt(Ratio::pairs).sum());
+        double below = Math.sqrt(ratios.stream()
+                        .mapToDouble(it -> Math.pow(it.log - it.low, 2))
+                        .sum())
+                / ratios.size();
+        double above = Math.sqrt(ratios.stream()
+                        .mapToDouble(it -> Math.pow(it.high - it.log, 2))
+                        .sum())
+                / ratios.size();
+        return new Ratio(
+                log,
+                log - below,
+                log + above,
+                ratios.stream().mapToInt(Ratio::pairs).sum());
     }
 
     double value() {

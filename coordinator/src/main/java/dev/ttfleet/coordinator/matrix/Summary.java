@@ -15,18 +15,28 @@ final class Summary {
     static Conclusion of(Findings findings) {
         List<Cell> cells = findings.cells();
         long passes = cells.stream().mapToLong(cell -> cell.score().passes()).sum();
-        long failures = cells.stream().mapToLong(cell -> cell.score().failures()).sum();
+        long failures =
+                cells.stream().mapToLong(cell -> cell.score().failures()).sum();
         long unstable = cells.stream().filter(Cell::unstable).count();
-        long skipped = cells.stream().filter(cell -> cell.count(Verdict.SKIP) > 0).count();
-        List<Cell> troubled = cells.stream().filter(cell -> cell.trouble() != null).toList();
+        long skipped =
+                cells.stream().filter(cell -> cell.count(Verdict.SKIP) > 0).count();
+        List<Cell> troubled =
+                cells.stream().filter(cell -> cell.trouble() != null).toList();
         List<Comparison> comparisons = findings.comparisons();
-        boolean wantsOutputs = !findings.plan().trial().capture().products().outputs().isEmpty();
-        long empty = cells.stream().filter(cell -> cell.variants().size() == 1 && cell.variantsByShare().get(0).files().isEmpty()).count();
+        boolean wantsOutputs =
+                !findings.plan().trial().capture().products().outputs().isEmpty();
+        long empty = cells.stream()
+                .filter(cell -> cell.variants().size() == 1
+                        && cell.variantsByShare().get(0).files().isEmpty())
+                .count();
         boolean unmeasured = !comparisons.isEmpty() && comparisons.stream().allMatch(it -> it.ratio() == null);
 
         List<String> parts = new ArrayList<>();
         if (failures > 0) {
-            parts.add(passes + failures == 1 ? "the run failed" : failures + " of " + (passes + failures) + " runs failed");
+            parts.add(
+                    passes + failures == 1
+                            ? "the run failed"
+                            : failures + " of " + (passes + failures) + " runs failed");
         } else {
             parts.add(passes == 0 ? "nothing ran" : passes == 1 ? "the run passed" : "all " + passes + " runs passed");
         }
@@ -35,7 +45,8 @@ final class Summary {
         }
         if (unstable > 0) {
             parts.add("the output differs between runs in " + share(unstable, cells));
-        } else if (wantsOutputs && cells.stream().filter(cell -> cell.score().passes() > 1).count() > empty) {
+        } else if (wantsOutputs
+                && cells.stream().filter(cell -> cell.score().passes() > 1).count() > empty) {
             parts.add("no output differs between runs");
         }
         if (empty > 0) {
@@ -45,18 +56,24 @@ final class Summary {
             parts.add("the test was skipped in " + share(skipped, cells));
         }
         if (!troubled.isEmpty()) {
-            parts.add("runs could not be done in " + share(troubled.size(), cells) + ": " + troubled.get(0).trouble());
+            parts.add("runs could not be done in " + share(troubled.size(), cells) + ": "
+                    + troubled.get(0).trouble());
         }
         String message = String.join("; ", parts);
         if (failures > 0 || unstable > 0 || comparisons.stream().anyMatch(it -> it.verdict() == Ratio.Verdict.WORSE)) {
             return new Conclusion("findings", Conclusion.Standing.FINDING, message);
         }
         boolean invalid = passes == 0 || !troubled.isEmpty() || unmeasured || empty == cells.size();
-        return invalid ? new Conclusion("invalid", Conclusion.Standing.INVALID, message) : new Conclusion("clean", Conclusion.Standing.CLEAN, message);
+        return invalid
+                ? new Conclusion("invalid", Conclusion.Standing.INVALID, message)
+                : new Conclusion("clean", Conclusion.Standing.CLEAN, message);
     }
 
     private static String verdicts(List<Comparison> comparisons) {
-        return comparisons.stream().collect(Collectors.groupingBy(Comparison::verdict, TreeMap::new, Collectors.counting())).entrySet().stream()
+        return comparisons.stream()
+                .collect(Collectors.groupingBy(Comparison::verdict, TreeMap::new, Collectors.counting()))
+                .entrySet()
+                .stream()
                 .map(it -> it.getValue() + " " + Json.word(it.getKey()))
                 .collect(Collectors.joining(", ", "comparisons: ", ""));
     }

@@ -33,7 +33,7 @@ final class Backlog implements Situation {
     private final Fleet fleet;
     private final Instant now;
     private final Map<Slot, List<Slot>> gangs;
-private final List<Slot> slots;
+    private final List<Slot> slots;
     private final List<Slot> rested;
     private final List<Host> hosts;
     private final Map<String, Slot> byId = new HashMap<>();
@@ -48,7 +48,7 @@ private final List<Slot> slots;
         this.fleet = fleet;
         this.now = now;
         this.gangs = demand.choose(usable);
-this.slots = List.copyOf(gangs.keySet());
+        this.slots = List.copyOf(gangs.keySet());
         this.rested = Candidates.prefer(slots, slot -> !demand.setbacks().isResting(slot.host(), now));
         this.hosts = slots.stream().map(Slot::host).distinct().toList();
         slots.forEach(slot -> byId.put(slot.id(), slot));

@@ -67,7 +67,8 @@ final class BuildPlacement {
                         .filter(without::contains)
                         .filter(BuildPlacement.this::canBuildNow)
                         .min(Comparator.comparingDouble(
-                                it -> (double) it.attempts().size() / Math.max(1, it.status().boards().size())));
+                                it -> (double) it.attempts().size()
+                                        / Math.max(1, it.status().boards().size())));
                 if (host.isPresent()) {
                     decisions.assign(
                             job.demand(), host.get(), candidates.unit().tree(), candidates.treeKey(), null, List.of());

@@ -1,10 +1,10 @@
 package dev.ttfleet.coordinator.schedule;
 
-import java.util.ArrayList;
 import dev.ttfleet.common.work.Tree;
 import dev.ttfleet.coordinator.job.BoardFilter;
 import dev.ttfleet.coordinator.job.Planner;
 import dev.ttfleet.coordinator.store.JobId;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -12,7 +12,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
 
 /** One job as the scheduler knows it: its planner, the boards that it may use, and what it has out. */
 public final class Demand {
@@ -85,7 +84,8 @@ public final class Demand {
      * that their baselines and builds go on serving.
      */
     Map<Slot, List<Slot>> choose(List<Slot> usable) {
-        Map<Slot, List<Slot>> gangs = Gangs.of(usable.stream().filter(this::matches).toList(), filter.count());
+        Map<Slot, List<Slot>> gangs =
+                Gangs.of(usable.stream().filter(this::matches).toList(), filter.count());
         Integer max = filter.max();
         if (max == null) {
             return gangs;
@@ -93,7 +93,10 @@ public final class Demand {
         Set<String> used = new HashSet<>(chosen);
         underWay.values().forEach(attempt -> used.addAll(attempt.assignment().boards()));
         List<List<Slot>> ranked = new ArrayList<>(gangs.values());
-        ranked.sort(Comparator.comparing((List<Slot> gang) -> !used.contains(gang.get(0).id())).thenComparing(gang -> !gang.get(0).takesWork()).thenComparing(gang -> gang.get(0).load()));
+        ranked.sort(Comparator.comparing(
+                        (List<Slot> gang) -> !used.contains(gang.get(0).id()))
+                .thenComparing(gang -> !gang.get(0).takesWork())
+                .thenComparing(gang -> gang.get(0).load()));
         chosen = new HashSet<>();
         int left = max;
         for (List<Slot> gang : ranked) {
@@ -108,6 +111,8 @@ public final class Demand {
 
     /** The boards and CPU seats that its units run on or are held for. */
     int share() {
-        return underWay.values().stream().mapToInt(attempt -> attempt.slots().size()).sum();
+        return underWay.values().stream()
+                .mapToInt(attempt -> attempt.slots().size())
+                .sum();
     }
 }

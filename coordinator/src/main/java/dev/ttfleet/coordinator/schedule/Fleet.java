@@ -57,7 +57,10 @@ public final class Fleet {
     }
 
     public List<BoardView> boards() {
-        return slots().stream().filter(slot -> !slot.board().standsForCpu()).map(this::view).toList();
+        return slots().stream()
+                .filter(slot -> !slot.board().standsForCpu())
+                .map(this::view)
+                .toList();
     }
 
     BoardView view(Slot slot) {

@@ -20,12 +20,16 @@ final class Gangs {
             matching.forEach(slot -> gangs.put(slot, List.of(slot)));
             return gangs;
         }
-        matching.stream().collect(Collectors.groupingBy(Slot::host, LinkedHashMap::new, Collectors.toList())).forEach((host, slots) -> {
-            int size = count == BoardFilter.WHOLE_HOST ? host.status().boards().size() : count;
-            for (int first = 0; first + size <= slots.size(); first += size) {
-                gangs.put(slots.get(first), slots.subList(first, first + size));
-            }
-        });
+        matching.stream()
+                .collect(Collectors.groupingBy(Slot::host, LinkedHashMap::new, Collectors.toList()))
+                .forEach((host, slots) -> {
+                    int size = count == BoardFilter.WHOLE_HOST
+                            ? host.status().boards().size()
+                            : count;
+                    for (int first = 0; first + size <= slots.size(); first += size) {
+                        gangs.put(slots.get(first), slots.subList(first, first + size));
+                    }
+                });
         return gangs;
     }
 }

@@ -1,13 +1,13 @@
 package dev.ttfleet.coordinator.schedule;
 
-import dev.ttfleet.common.work.Board;
-import java.util.ArrayList;
 import dev.ttfleet.common.link.Assignment;
 import dev.ttfleet.common.link.BoardStatus;
 import dev.ttfleet.common.link.HostStatus;
+import dev.ttfleet.common.work.Board;
 import dev.ttfleet.coordinator.store.AttemptId;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,16 +1,15 @@
 package dev.ttfleet.coordinator.schedule;
 
-import java.util.Comparator;
-import java.util.LinkedHashSet;
 import dev.ttfleet.common.link.Stop;
 import dev.ttfleet.common.work.Needs;
 import dev.ttfleet.common.work.Unit;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -41,7 +40,8 @@ final class UnitPlacement {
         Set<Slot> free = free(load);
         Map<Backlog, Iterator<Candidates>> places = new HashMap<>();
         FairShare.takeTurns(jobs, Demand::share, job -> {
-            Iterator<Candidates> waiting = places.computeIfAbsent(job, it -> it.waiting().iterator());
+            Iterator<Candidates> waiting =
+                    places.computeIfAbsent(job, it -> it.waiting().iterator());
             while (!free.isEmpty() && waiting.hasNext()) {
                 Candidates candidates = waiting.next();
                 Optional<List<Slot>> gang = pick(job, candidates, free);
@@ -68,7 +68,8 @@ final class UnitPlacement {
                 .filter(first -> first.host().has(candidates.treeKey()))
                 .map(job::gangOf)
                 .filter(gang -> gang.size() > 1 && gang.stream().allMatch(Slot::takesWork))
-                .min(Comparator.comparingLong(gang -> gang.stream().filter(slot -> !free.contains(slot)).count()));
+                .min(Comparator.comparingLong(gang ->
+                        gang.stream().filter(slot -> !free.contains(slot)).count()));
         nearest.ifPresent(gang -> gang.forEach(free::remove));
         return nearest.isPresent();
     }
@@ -82,10 +83,12 @@ final class UnitPlacement {
                     return;
                 }
                 if (!attempt.mayBeRunning()) {
-                    job.alternatives(attempt).flatMap(candidates -> pick(job, candidates, idle)).ifPresent(gang -> {
-                        gang.forEach(idle::remove);
-                        attempt.withdraw(Stop.Urgency.IF_WAITING);
-                    });
+                    job.alternatives(attempt)
+                            .flatMap(candidates -> pick(job, candidates, idle))
+                            .ifPresent(gang -> {
+                                gang.forEach(idle::remove);
+                                attempt.withdraw(Stop.Urgency.IF_WAITING);
+                            });
                 }
             }
         }
@@ -98,12 +101,17 @@ final class UnitPlacement {
     }
 
     private Set<Slot> free(int load) {
-        return usable.stream().filter(slot -> slot.takesWork() && slot.load() <= load).collect(Collectors.toCollection(LinkedHashSet::new));
+        return usable.stream()
+                .filter(slot -> slot.takesWork() && slot.load() <= load)
+                .collect(Collectors.toCollection(LinkedHashSet::new));
     }
 
     private Optional<List<Slot>> pick(Backlog job, Candidates candidates, Set<Slot> free) {
         return free.stream()
-                .filter(slot -> slot.host().has(candidates.treeKey()) && job.allows(candidates, slot) && free.containsAll(job.gangOf(slot)) && fits(job.demand(), candidates.unit(), slot.host()))
+                .filter(slot -> slot.host().has(candidates.treeKey())
+                        && job.allows(candidates, slot)
+                        && free.containsAll(job.gangOf(slot))
+                        && fits(job.demand(), candidates.unit(), slot.host()))
                 .findFirst()
                 .map(job::gangOf);
     }
@@ -132,12 +140,17 @@ final class UnitPlacement {
     }
 
     private void start(Demand demand, Candidates candidates, List<Slot> gang) {
-Unit unit = candidates.unit();
+        Unit unit = candidates.unit();
         demand.underWay()
                 .put(
                         unit.key(),
                         decisions.assign(
-                                demand, gang.get(0).host(), unit.tree(), candidates.treeKey(), unit, gang.stream().map(Slot::id).toList()));
+                                demand,
+                                gang.get(0).host(),
+                                unit.tree(),
+                                candidates.treeKey(),
+                                unit,
+                                gang.stream().map(Slot::id).toList()));
     }
 
     private static Needs needs(Attempt attempt) {

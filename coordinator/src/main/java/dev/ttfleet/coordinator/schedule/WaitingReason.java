@@ -30,7 +30,9 @@ public final class WaitingReason {
         }
         BoardFilter filter = demand.filter();
         boolean onCpus = filter.count() == BoardFilter.NO_BOARD;
-        List<Slot> all = fleet.slots().stream().filter(slot -> slot.board().standsForCpu() == onCpus).toList();
+        List<Slot> all = fleet.slots().stream()
+                .filter(slot -> slot.board().standsForCpu() == onCpus)
+                .toList();
         if (all.isEmpty()) {
             return Optional.of(
                     fleet.hosts().isEmpty()
@@ -44,10 +46,12 @@ public final class WaitingReason {
                             .map(slot ->
                                     slot.board().type() + " (" + slot.board().arch() + ")")));
         }
-        if (Gangs.of(matching, filter.count()).values().stream().noneMatch(gang -> filter.max() == null || gang.size() <= filter.max())) {
-            return Optional.of(filter.count() == BoardFilter.WHOLE_HOST
-                    ? "waiting: on no host do all boards match the job's boards section"
-                    : "waiting: no host has " + filter.count() + " boards that match");
+        if (Gangs.of(matching, filter.count()).values().stream()
+                .noneMatch(gang -> filter.max() == null || gang.size() <= filter.max())) {
+            return Optional.of(
+                    filter.count() == BoardFilter.WHOLE_HOST
+                            ? "waiting: on no host do all boards match the job's boards section"
+                            : "waiting: no host has " + filter.count() + " boards that match");
         }
         List<BoardView> views = matching.stream().map(fleet::view).toList();
         String reasons = views.stream()

@@ -1,14 +1,13 @@
 package dev.ttfleet.coordinator.source;
 
-import dev.ttfleet.common.text.PathGlob;
-import java.util.stream.Stream;
-import java.nio.charset.StandardCharsets;
 import dev.ttfleet.common.link.Submodule;
+import dev.ttfleet.common.text.PathGlob;
 import dev.ttfleet.common.work.Checkout;
 import dev.ttfleet.common.work.Source;
 import dev.ttfleet.coordinator.job.SourceException;
 import dev.ttfleet.coordinator.job.Sources;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -17,6 +16,7 @@ import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -89,9 +89,16 @@ public final class GitSources implements Sources, AutoCloseable {
 
     @Override
     public List<String> files(Checkout checkout, String glob) {
-        String listing = orExplain("cannot list the files of " + checkout.repo(),
-                () -> new String(mirrors.of(checkout).git().bytes("ls-tree", "-r", "-z", "--name-only", Revision.commitId(checkout.commit())), StandardCharsets.UTF_8));
-        return Stream.of(listing.split("\0")).filter(PathGlob.compile(glob)::matches).toList();
+        String listing = orExplain(
+                "cannot list the files of " + checkout.repo(),
+                () -> new String(
+                        mirrors.of(checkout)
+                                .git()
+                                .bytes("ls-tree", "-r", "-z", "--name-only", Revision.commitId(checkout.commit())),
+                        StandardCharsets.UTF_8));
+        return Stream.of(listing.split("\0"))
+                .filter(PathGlob.compile(glob)::matches)
+                .toList();
     }
 
     @Override

@@ -168,4 +168,43 @@ class SchedulingTest {
         assertThat(rig.report(job)).isEmpty();
         assertThatThrownBy(() -> rig.core.jobs().resume(job, rig.now)).isInstanceOf(ConflictException.class);
     }
+
+    @Test
+    void aUnitThatNeedsTheWholeHostIsNotStarvedBySingleBoardUnits() {
+        ScriptedAgent a = rig.agent("a", 3).having("c");
+        rig.submit(units(100));
+        rig.submit(ListKind.order(
+                "user",
+                new BoardFilter(null, null, null, Map.of(), BoardFilter.WHOLE_HOST),
+                List.of(unit("mesh", "c", Needs.ANY_BOARD))));
+        for (String unit : List.of("u0", "u1", "u2")) {
+            a.finish(unit, Outcome.COMPLETED);
+            rig.exchange();
+        }
+        assertThat(a.held.values())
+                .filteredOn(it -> it.unit().key().equals("mesh"))
+                .extracting(Assignment::boards)
+                .containsExactly(List.of("a0", "a1", "a2"));
+    }
+
+    @Test
+    void unitsThatTakeTwoBoardsShareAHostOrSayThatNoneHasEnough() {
+        ScriptedAgent a = rig.agent("a", 5).having("c");
+        rig.submit(ListKind.order("user", new BoardFilter(null, null, null, Map.of(), 2), units(2)));
+        assertThat(a.held.values())
+                .extracting(Assignment::boards)
+                .containsExactly(List.of("a0", "a1"), List.of("a2", "a3"));
+        String large = rig.submit(ListKind.order("user", new BoardFilter(null, null, null, Map.of(), 8), units(1)));
+        assertThat(rig.status(large).message()).isEqualTo("waiting: no host has 8 boards that match");
+    }
+
+    @Test
+    void unitsThatNeedNoBoardTakeCpuSeats() {
+        ScriptedAgent a = rig.agent("a", 1).having("c");
+        rig.submit(ListKind.order("user", new BoardFilter(null, null, null, Map.of(), BoardFilter.NO_BOARD), units(2)));
+        assertThat(a.held.values())
+                .extracting(Assignment::boards)
+                .containsExactly(List.of("a/cpu0"), List.of("a/cpu1"));
+        assertThat(rig.core.operators().boards()).extracting(BoardView::state).containsExactly(BoardView.State.IDLE);
+    }
 }

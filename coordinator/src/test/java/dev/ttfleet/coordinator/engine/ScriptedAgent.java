@@ -56,7 +56,7 @@ final class ScriptedAgent {
                 identity,
                 incarnation,
                 ++sequence,
-                new HostStatus(Map.of(), 1, boards, List.copyOf(trees), null),
+                new HostStatus(Map.of(), 1, boards, List.copyOf(trees), null, 2),
                 held.values().stream()
                         .map(it ->
                                 new SyncRequest.Holding(it.attempt(), running().contains(it)))

@@ -1,5 +1,7 @@
 package dev.ttfleet.coordinator.matrix;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.ttfleet.common.api.JobState;
 import dev.ttfleet.common.api.JobStatus;
 import dev.ttfleet.common.json.Json;
@@ -32,7 +34,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Plans a matrix from its section, and runs it on boards whose results a test makes up. */
 final class Bench implements Situation {
@@ -50,13 +51,20 @@ final class Bench implements Situation {
     Bench(MatrixPlan plan, int boardCount) {
         this.plan = plan;
         this.planner = new MatrixPlanner(plan);
-        IntStream.range(0, boardCount).forEach(i -> boards.add(new Board("b" + i, "b" + i, "host" + i / 2, "n150", "wormhole", null, true)));
+        IntStream.range(0, boardCount)
+                .forEach(i -> boards.add(new Board("b" + i, "b" + i, "host" + i / 2, "n150", "wormhole", null, true)));
     }
 
     /** As a coordinator would read it back from its store. */
     static MatrixPlan plan(int runs, String keys) {
         Value file = Yaml.read(("matrix: {" + keys + "}").getBytes(StandardCharsets.UTF_8), "job.yaml");
-        var spec = new JobSpec("job", new Tree(Source.of(new Checkout("repo", "mirror", "abc")), null), Trial.of("./bench", Duration.ofMinutes(1)).withRuns(runs), Needs.ANY_BOARD, BoardFilter.ANY, file);
+        var spec = new JobSpec(
+                "job",
+                new Tree(Source.of(new Checkout("repo", "mirror", "abc")), null),
+                Trial.of("./bench", Duration.ofMinutes(1)).withRuns(runs),
+                Needs.ANY_BOARD,
+                BoardFilter.ANY,
+                file);
         new MatrixKind().check(file.section("matrix"));
         return Json.read(Json.text(new MatrixKind().plan(spec, file.section("matrix"), null)), MatrixPlan.class);
     }
@@ -70,15 +78,26 @@ final class Bench implements Situation {
         List<Unit> units = new ArrayList<>();
         planner.wanted(this).forEachRemaining(units::add);
         for (Unit unit : units) {
-            Board board = boards.stream().filter(it -> unit.needs().boards().isEmpty() || unit.needs().boards().contains(it.id())).findFirst().orElseThrow();
+            Board board = boards.stream()
+                    .filter(it -> unit.needs().boards().isEmpty()
+                            || unit.needs().boards().contains(it.id()))
+                    .findFirst()
+                    .orElseThrow();
             List<Run> runs = new ArrayList<>();
-            while (runs.size() < unit.trial().runs() && runs.stream().noneMatch(run -> run == null || run.verdict() == Verdict.HANG)) {
+            while (runs.size() < unit.trial().runs()
+                    && runs.stream().noneMatch(run -> run == null || run.verdict() == Verdict.HANG)) {
                 runs.add(behaviour.run(unit.trial().env(), board));
             }
             assertThat(journal).noneMatch(old -> old.key().equals(unit.key()));
             var observation = runs.contains(null)
-                    ? new Observation(unit.key(), "1.1", null, Result.without(Outcome.UNTESTABLE, "no compiler", Instant.EPOCH), null)
-                    : new Observation(unit.key(), "1.1", board, Result.completed(runs, Timings.none(Instant.EPOCH)), null);
+                    ? new Observation(
+                            unit.key(),
+                            "1.1",
+                            null,
+                            Result.without(Outcome.UNTESTABLE, "no compiler", Instant.EPOCH),
+                            null)
+                    : new Observation(
+                            unit.key(), "1.1", board, Result.completed(runs, Timings.none(Instant.EPOCH)), null);
             journal.add(observation);
             planner.observe(observation);
         }
@@ -95,7 +114,27 @@ final class Bench implements Situation {
     String report(String format) throws IOException {
         Conclusion end = planner.conclusion(this).orElseThrow();
         var out = new StringWriter();
-        planner.report().write(format, new JobStatus("1-abcd", "matrix", "job", "user", JobState.FINISHED, end.message(), end.outcome(), 0, Instant.EPOCH, Instant.EPOCH, planner.progress(), null, 0, 0, Map.of(), null), out);
+        planner.report()
+                .write(
+                        format,
+                        new JobStatus(
+                                "1-abcd",
+                                "matrix",
+                                "job",
+                                "user",
+                                JobState.FINISHED,
+                                end.message(),
+                                end.outcome(),
+                                0,
+                                Instant.EPOCH,
+                                Instant.EPOCH,
+                                planner.progress(),
+                                null,
+                                0,
+                                0,
+                                Map.of(),
+                                null),
+                        out);
         return out.toString();
     }
 

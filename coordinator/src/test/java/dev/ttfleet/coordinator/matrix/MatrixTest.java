@@ -1,5 +1,12 @@
 package dev.ttfleet.coordinator.matrix;
 
+import static dev.ttfleet.coordinator.matrix.Bench.LATENCY;
+import static dev.ttfleet.coordinator.matrix.Bench.latency;
+import static dev.ttfleet.coordinator.matrix.Bench.plan;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.text.Sha256;
@@ -18,12 +25,6 @@ import javax.xml.parsers.DocumentBuilderFactory;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static dev.ttfleet.coordinator.matrix.Bench.LATENCY;
-import static dev.ttfleet.coordinator.matrix.Bench.latency;
-import static dev.ttfleet.coordinator.matrix.Bench.plan;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.within;
 
 class MatrixTest {
     private static final String TWO_SIDES = "axes: {MODE: [a, b]}, compare: MODE, " + LATENCY;
@@ -31,8 +32,11 @@ class MatrixTest {
     @Test
     void aSmallEffectShowsThroughUnequalBoards() throws IOException {
         var random = new Random(1);
-        var bench = new Bench(plan(24, "axes: {MODE: [a, b], BENCH: [0.97, 1.00, 1.03]}, compare: MODE, " + LATENCY), 5);
-        Conclusion end = bench.finish((env, board) -> latency((1 + 0.04 * bench.boards.indexOf(board)) * (1 + 0.005 * random.nextGaussian()) * (env.get("MODE").equals("b") ? Double.parseDouble(env.get("BENCH")) : 1)));
+        var bench =
+                new Bench(plan(24, "axes: {MODE: [a, b], BENCH: [0.97, 1.00, 1.03]}, compare: MODE, " + LATENCY), 5);
+        Conclusion end = bench.finish((env, board) -> latency((1 + 0.04 * bench.boards.indexOf(board))
+                * (1 + 0.005 * random.nextGaussian())
+                * (env.get("MODE").equals("b") ? Double.parseDouble(env.get("BENCH")) : 1)));
 
         assertThat(end.message()).isEqualTo("all 144 runs passed; comparisons: 1 better, 1 worse, 1 same");
         JsonNode report = Json.mapper().readTree(bench.report("json"));
@@ -47,11 +51,16 @@ class MatrixTest {
     void equalSidesOnUnequalBoardsAreRarelyCalledDifferent(int runs, double noise) {
         var random = new Random(7);
         MatrixPlan plan = plan(runs, TWO_SIDES);
-        long different = IntStream.range(0, 1000).filter(trial -> {
-            var bench = new Bench(plan, 6);
-            double[] offsets = random.doubles(6, 0.96, 1.04).toArray();
-            return bench.finish((env, board) -> latency(offsets[bench.boards.indexOf(board)] * (1 + noise * random.nextGaussian()))).message().matches(".*(better|worse)");
-        }).count();
+        long different = IntStream.range(0, 1000)
+                .filter(trial -> {
+                    var bench = new Bench(plan, 6);
+                    double[] offsets = random.doubles(6, 0.96, 1.04).toArray();
+                    return bench.finish((env, board) ->
+                                    latency(offsets[bench.boards.indexOf(board)] * (1 + noise * random.nextGaussian())))
+                            .message()
+                            .matches(".*(better|worse)");
+                })
+                .count();
         System.out.printf("%d runs a side, noise %s: %d of 1000 called different%n", runs, noise, different);
         assertThat(different).isLessThanOrEqualTo(50);
     }
@@ -82,7 +91,10 @@ class MatrixTest {
 
     @Test
     void whatOneHostCannotRunGoesToAnotherAndWhatNoneCanIsNotClean() {
-        assertThat(new Bench(plan(4, TWO_SIDES), 4).finish((env, board) -> board.host().equals("host0") ? null : latency(1)).outcome()).isEqualTo("clean");
+        assertThat(new Bench(plan(4, TWO_SIDES), 4)
+                        .finish((env, board) -> board.host().equals("host0") ? null : latency(1))
+                        .outcome())
+                .isEqualTo("clean");
         Conclusion end = new Bench(plan(4, TWO_SIDES), 4).finish((env, board) -> null);
         assertThat(end.standing()).isEqualTo(Conclusion.Standing.INVALID);
         assertThat(end.message()).contains("no compiler");
@@ -91,16 +103,30 @@ class MatrixTest {
     @Test
     void aHangDoesNotCostACellItsOtherRuns() {
         int[] run = {0};
-        Conclusion end = new Bench(plan(25, ""), 1).finish((env, board) -> Run.of(++run[0] == 3 ? Verdict.HANG : Verdict.PASS));
+        Conclusion end =
+                new Bench(plan(25, ""), 1).finish((env, board) -> Run.of(++run[0] == 3 ? Verdict.HANG : Verdict.PASS));
         assertThat(end.message()).isEqualTo("1 of 25 runs failed");
     }
 
     @Test
     void testsThatFailOnOneSideAreListed() {
         var bench = new Bench(plan(1, "axes: {MODE: [a, b]}, compare: MODE"), 1);
-        bench.finish((env, board) -> new Run(Verdict.MISMATCH, 1, Duration.ZERO, null, Map.of(), Map.of(),
-                Map.of("broken", Verdict.MISMATCH, "fine", Verdict.PASS, "wide", env.get("MODE").equals("b") ? Verdict.MISMATCH : Verdict.PASS)));
-        assertThat(bench.planner.findings().splits()).containsExactly(new Findings.Split(Map.of(), "wide", "a", "b", 1, 1));
+        bench.finish((env, board) -> new Run(
+                Verdict.MISMATCH,
+                1,
+                Duration.ZERO,
+                null,
+                Map.of(),
+                Map.of(),
+                Map.of(
+                        "broken",
+                        Verdict.MISMATCH,
+                        "fine",
+                        Verdict.PASS,
+                        "wide",
+                        env.get("MODE").equals("b") ? Verdict.MISMATCH : Verdict.PASS)));
+        assertThat(bench.planner.findings().splits())
+                .containsExactly(new Findings.Split(Map.of(), "wide", "a", "b", 1, 1));
     }
 
     @Test
@@ -109,16 +135,29 @@ class MatrixTest {
         int[] runsOfB = {0};
         bench.finish((env, board) -> {
             String text = "same\nbuffers " + (env.get("MODE").equals("b") && ++runsOfB[0] > 4 ? 23 : 24) + "\n";
-            return new Run(Verdict.PASS, 0, Duration.ZERO, null, Map.of("latency", 1.0), Map.of("out/k.cpp", new Run.Output(Sha256.hex(text), text)), Map.of());
+            return new Run(
+                    Verdict.PASS,
+                    0,
+                    Duration.ZERO,
+                    null,
+                    Map.of("latency", 1.0),
+                    Map.of("out/k.cpp", new Run.Output(Sha256.hex(text), text)),
+                    Map.of());
         });
-        assertThat(bench.report("md")).contains("4 of 6", "2 of 6", "-buffers 24\n+buffers 23", "MODE=b gives different output");
-        assertThat(Json.mapper().readTree(bench.report("json")).findValuesAsText("distinct_outputs")).containsExactly("1", "2");
+        assertThat(bench.report("md"))
+                .contains("4 of 6", "2 of 6", "-buffers 24\n+buffers 23", "MODE=b gives different output");
+        assertThat(Json.mapper().readTree(bench.report("json")).findValuesAsText("distinct_outputs"))
+                .containsExactly("1", "2");
     }
 
     @Test
     void outputsThatMatchNothingAreNotCalledStable() {
         Conclusion end = new Bench(plan(3, "outputs: typo/*"), 1).finish((env, board) -> Run.of(Verdict.PASS));
-        assertThat(end).isEqualTo(new Conclusion("invalid", Conclusion.Standing.INVALID, "all 3 runs passed; no file matched matrix.outputs in the only cell"));
+        assertThat(end)
+                .isEqualTo(new Conclusion(
+                        "invalid",
+                        Conclusion.Standing.INVALID,
+                        "all 3 runs passed; no file matched matrix.outputs in the only cell"));
     }
 
     @Test
@@ -127,20 +166,35 @@ class MatrixTest {
         bench.finish((env, board) -> new Run(Verdict.ERROR, 1, Duration.ZERO, "\u001b[31m]]>&", Map.of()));
         assertThat(bench.report("csv")).contains("\"'=1+1 <b>|");
         assertThat(bench.report("md")).contains("\\<b\\>\\|");
-        var xml = DocumentBuilderFactory.newInstance().newDocumentBuilder().parse(new ByteArrayInputStream(bench.report("junit").getBytes(StandardCharsets.UTF_8)));
+        var xml = DocumentBuilderFactory.newInstance()
+                .newDocumentBuilder()
+                .parse(new ByteArrayInputStream(bench.report("junit").getBytes(StandardCharsets.UTF_8)));
         assertThat(xml.getElementsByTagName("failure").item(0).getTextContent()).isEqualTo("?[31m]]>&");
     }
 
     @Test
     void excludedCellsAreLeftOut() {
         MatrixPlan plan = plan(1, "axes: {A: [1, 2], B: [x, y, z]}, exclude: [{A: 2, B: [x, z]}, {B: y, A: 1}]");
-        assertThat(IntStream.range(0, plan.cells().size()).mapToObj(cell -> MatrixPlan.label(plan.params(cell)))).containsExactly("A=1 B=x", "A=1 B=z", "A=2 B=y");
+        assertThat(IntStream.range(0, plan.cells().size()).mapToObj(cell -> MatrixPlan.label(plan.params(cell))))
+                .containsExactly("A=1 B=x", "A=1 B=z", "A=2 B=y");
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', value = {"axes: {MODE: [a, b]}, compare: MODES | did you mean MODE?", "axes: {A: [1, 1]} | lists 1 twice", "axes: {A: [1]}, compare: A | needs two",
-        "margin: 0.5 | must be a percentage", "outputs: ../x | matrix.outputs", "axes: {A: [1]}, exclude: {A: 1} | leaves no cell", "axes: {TT_VISIBLE_DEVICES: [0]} | is set by ttfleet"})
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "axes: {MODE: [a, b]}, compare: MODES | did you mean MODE?",
+                "axes: {A: [1, 1]} | lists 1 twice",
+                "axes: {A: [1]}, compare: A | needs two",
+                "margin: 0.5 | must be a percentage",
+                "outputs: ../x | matrix.outputs",
+                "axes: {A: [1]}, exclude: {A: 1} | leaves no cell",
+                "axes: {TT_VISIBLE_DEVICES: [0]} | is set by ttfleet"
+            })
     void badSectionsAreRefusedByName(String keys, String message) {
-        assertThatThrownBy(() -> plan(1, keys)).isInstanceOf(BadInputException.class).hasMessageContaining("job.yaml:1").hasMessageContaining(message);
+        assertThatThrownBy(() -> plan(1, keys))
+                .isInstanceOf(BadInputException.class)
+                .hasMessageContaining("job.yaml:1")
+                .hasMessageContaining(message);
     }
 }

@@ -72,6 +72,11 @@ final class Jobs implements Sources {
     }
 
     @Override
+    public List<String> files(Checkout checkout, String glob) {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
     public List<Commit> history(Checkout tip, List<String> excluded, boolean firstParent) {
         throw new UnsupportedOperationException();
     }

@@ -1,11 +1,11 @@
 package dev.ttfleet.coordinator.job.spec;
 
-import java.util.Map;
 import dev.ttfleet.common.text.Nearest;
 import dev.ttfleet.common.yaml.Value;
 import dev.ttfleet.coordinator.job.BoardFilter;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.TreeMap;
 
 /** Reads {@code boards}, in the spellings of Tenstorrent's tools and shop. */
@@ -40,7 +40,9 @@ final class BoardsSection {
         if (count == BoardFilter.NO_BOARD && (arch != null || type != null)) {
             throw boards.required("count").refuse("asks for no board, so arch and type have no place; remove them");
         }
-        Integer max = boards.optional("max").map(it -> it.integer(Math.max(1, count), 100_000)).orElse(null);
+        Integer max = boards.optional("max")
+                .map(it -> it.integer(Math.max(1, count), 100_000))
+                .orElse(null);
         return new BoardFilter(arch, type, max, labels, count);
     }
 

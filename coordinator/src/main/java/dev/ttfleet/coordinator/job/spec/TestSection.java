@@ -1,6 +1,5 @@
 package dev.ttfleet.coordinator.job.spec;
 
-import dev.ttfleet.common.text.UserPattern;
 import dev.ttfleet.common.work.Capture;
 import dev.ttfleet.common.work.LogPattern;
 import dev.ttfleet.common.work.Trial;
@@ -13,7 +12,6 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.regex.PatternSyntaxException;
 import org.jspecify.annotations.Nullable;
 
 /** Reads {@code test}. */
@@ -116,5 +114,4 @@ final class TestSection {
         });
         return patterns;
     }
-
 }

@@ -47,7 +47,7 @@ public final class Variables {
     }
 
     /** A variable's value. */
-public static String value(Value value) {
+    public static String value(Value value) {
         String text = value.text();
         if (text.getBytes(StandardCharsets.UTF_8).length > MAX_BYTES) {
             throw value.refuse("is longer than the limit of 100,000 bytes; move it to a file in the repository");
