@@ -1,0 +1,87 @@
+package dev.ttfleet.coordinator.bisect;
+
+import dev.ttfleet.common.api.DryRun;
+import dev.ttfleet.common.work.Capture;
+import dev.ttfleet.common.work.Checkout;
+import dev.ttfleet.common.work.Tree;
+import dev.ttfleet.common.work.Trial;
+import dev.ttfleet.common.yaml.Value;
+import dev.ttfleet.coordinator.bisect.level.Range;
+import dev.ttfleet.coordinator.bisect.level.Rules;
+import dev.ttfleet.coordinator.bisect.level.Rules.Metric;
+import dev.ttfleet.coordinator.bisect.report.BisectReport;
+import dev.ttfleet.coordinator.bisect.report.Setting;
+import dev.ttfleet.coordinator.job.JobKind;
+import dev.ttfleet.coordinator.job.JobSpec;
+import dev.ttfleet.coordinator.job.Planner;
+import dev.ttfleet.coordinator.job.Sources;
+import dev.ttfleet.coordinator.job.TestDefaults;
+import java.util.ArrayList;
+import java.util.Map;
+
+/** Jobs of {@code kind: bisect}. */
+public final class BisectKind implements JobKind<BisectPlan> {
+    @Override
+    public String name() {
+        return "bisect";
+    }
+
+    @Override
+    public TestDefaults defaults() {
+        return TestDefaults.PLAIN;
+    }
+
+    @Override
+    public Class<BisectPlan> planType() {
+        return BisectPlan.class;
+    }
+
+    @Override
+    public BisectPlan plan(JobSpec spec, Value section, Sources sources) {
+        section.only(
+                "good",
+                "bad",
+                "first_parent",
+                "skip",
+                "flaky",
+                "metric",
+                "on_hang",
+                "on_build_failure",
+                "confidence",
+                "max_runs");
+        Value source = spec.file().required("source");
+        Checkout head = spec.tree().source().checkout();
+        if (head == null) {
+            throw source.refuse("of a bisect needs a repo: a path on the hosts has no history to search");
+        }
+        source.optional("ref").ifPresent(ref -> {
+            throw ref.refuse("has no meaning in a bisect; name the ends with bisect.good and bisect.bad");
+        });
+        Rules rules = RulesReader.read(section);
+        Range range = new RangeReader(head, sources).read(section);
+        Metric metric = rules.metric();
+        Trial trial = metric == null
+                ? spec.trial()
+                : spec.trial().withCapture(new Capture(Map.of(Metric.NAME, metric.pattern()), false, false));
+        var tree = new Tree(spec.tree().source().at(range.bad()), spec.tree().build());
+        return new BisectPlan(range, rules, tree, trial, spec.needs());
+    }
+
+    @Override
+    public DryRun describe(String name, BisectPlan plan) {
+        Range range = plan.range();
+        var details = new ArrayList<>(Setting.describe(range, plan.rules()));
+        Setting.baseNote(range).ifPresent(details::add);
+        return new DryRun(name(), name, range.commits().size(), "commits", details);
+    }
+
+    @Override
+    public Planner planner(BisectPlan plan, long seed) {
+        return new BisectPlanner(plan);
+    }
+
+    @Override
+    public Map<String, String> reportFiles(BisectPlan plan) {
+        return BisectReport.FILES;
+    }
+}

@@ -1,0 +1,54 @@
+package dev.ttfleet.coordinator.bisect.level;
+
+import dev.ttfleet.common.work.Board;
+import dev.ttfleet.coordinator.bisect.search.Answer;
+import dev.ttfleet.coordinator.bisect.search.Outlook;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one level knows at one moment.
+ *
+ * @param probes in the order that their results came
+ * @param answer null while it searches
+ */
+public record Findings(
+        History history,
+        Rules rules,
+        List<Probe> probes,
+        Outlook outlook,
+        @Nullable Answer answer) {
+
+    public Stream<Probe> probesOf(int node) {
+        return probes.stream().filter(probe -> probe.reading().node() == node);
+    }
+
+    public int runs() {
+        return probes.stream().mapToInt(Probe::runs).sum();
+    }
+
+    public boolean simulated() {
+        return probes.stream()
+                .flatMap(probe -> Stream.ofNullable(probe.reading().board()))
+                .anyMatch(Board::simulated);
+    }
+
+    public Optional<String> culprit() {
+        return Optional.ofNullable(answer)
+                .filter(known -> known.reason() == Answer.Reason.FIRST_BAD)
+                .map(known -> history.id(known.nodes().get(0)));
+    }
+
+    /** The commits that may be the culprit; none if the evidence points nowhere in the range. */
+    public List<String> candidates() {
+        List<Integer> nodes = answer == null
+                ? outlook.suspects()
+                : switch (answer.reason()) {
+                    case FIRST_BAD, HIDDEN, BUDGET_SPENT -> answer.nodes();
+                    default -> List.of();
+                };
+        return nodes.stream().map(history::id).toList();
+    }
+}

@@ -1,0 +1,32 @@
+package dev.ttfleet.coordinator.bisect.level;
+
+import dev.ttfleet.common.work.Timings;
+import dev.ttfleet.coordinator.bisect.search.Reading;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One test of one commit, or a build that failed.
+ *
+ * @param attempt names the log
+ * @param reason what made it bad, or left a run unscored
+ * @param runs all its runs, scored or not
+ * @param timings with the checkout and build, if it was the first to use them
+ * @param built whether a checkout and build were made for it
+ * @param left how many commits were still suspected after it
+ */
+public record Probe(
+        String key,
+        String commit,
+        String attempt,
+        Reading reading,
+        @Nullable String reason,
+        int runs,
+        Timings timings,
+        boolean built,
+        int left) {
+
+    /** The attempt's number within its job. */
+    public String attemptNumber() {
+        return attempt.substring(attempt.lastIndexOf('.') + 1);
+    }
+}

@@ -1,0 +1,27 @@
+package dev.ttfleet.coordinator.bisect.report;
+
+import dev.ttfleet.common.api.JobStatus;
+import dev.ttfleet.common.json.Json;
+import dev.ttfleet.coordinator.bisect.level.Findings;
+import dev.ttfleet.coordinator.job.Report;
+import java.io.IOException;
+import java.io.Writer;
+import java.util.Collections;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** A bisect's report, in each of its formats. */
+public record BisectReport(Findings findings) implements Report {
+    public static final Map<String, String> FILES = Collections.unmodifiableMap(
+            new TreeMap<>(Map.of("md", "bisect_report.md", "json", "bisect_report.json", "log", "git_bisect.log")));
+
+    @Override
+    public void write(String format, JobStatus job, Writer out) throws IOException {
+        switch (format) {
+            case "md" -> out.write(new MarkdownReport(findings, job).text());
+            case "json" -> out.write(Json.text(JsonReport.of(findings, job)));
+            case "log" -> out.write(ReplayLog.of(findings));
+            default -> throw new IllegalArgumentException("a bisect has no report in " + format);
+        }
+    }
+}

@@ -1,0 +1,183 @@
+package dev.ttfleet.coordinator.bisect.report;
+
+import dev.ttfleet.common.json.Json;
+import dev.ttfleet.common.work.Board;
+import dev.ttfleet.coordinator.bisect.level.Findings;
+import dev.ttfleet.coordinator.bisect.level.History;
+import dev.ttfleet.coordinator.bisect.level.Probe;
+import dev.ttfleet.coordinator.bisect.level.Rules.Method;
+import dev.ttfleet.coordinator.bisect.level.Rules.Metric;
+import dev.ttfleet.coordinator.bisect.search.Answer;
+import dev.ttfleet.coordinator.bisect.search.Graph;
+import dev.ttfleet.coordinator.bisect.search.Mark;
+import dev.ttfleet.coordinator.bisect.search.Outlook.Effect;
+import dev.ttfleet.coordinator.bisect.search.Reading;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Says in a few sentences how a search ended, and what to do about it. */
+public final class Explanation {
+    private static final int MOST_LISTED = 8;
+
+    private final Findings findings;
+    private final History history;
+    private final Answer answer;
+    private final int badEnd;
+
+    private Explanation(Findings findings, Answer answer) {
+        this.findings = findings;
+        this.history = findings.history();
+        this.answer = answer;
+        this.badEnd = history.graph().badEnd();
+    }
+
+    public static String of(Findings findings, Answer answer) {
+        return new Explanation(findings, answer).text();
+    }
+
+    private String text() {
+        List<Integer> nodes = answer.nodes();
+        return switch (answer.reason()) {
+            case FIRST_BAD -> "The first bad commit is " + named(nodes.get(0)) + "." + effect() + confidence();
+            case HIDDEN ->
+                "Commits that cannot be tested hide the culprit. It is one of " + nodes.size() + ": " + listed(nodes)
+                        + "." + effect() + confidence();
+            case BAD_END_IS_GOOD ->
+                "The bad end, " + withValue(badEnd) + ", tested good twice" + otherEnd(Graph.GOOD_END)
+                        + (findings.rules().metric() == null
+                                ? " If the test fails only now and then, set flaky: true."
+                                : " Check the threshold, or leave it out to calibrate each board.");
+            case GOOD_END_IS_BAD ->
+                "The good end, " + withValue(Graph.GOOD_END) + ", tested bad twice" + otherEnd(badEnd)
+                        + (findings.rules().metric() == null
+                                ? " Try an older good end, and see in its log that it fails for the reason you expect."
+                                : " Try an older good end, or leave the threshold out to calibrate each board.");
+            case ENDS_ALIKE -> "The ends behave alike: " + ends() + ". No commit is to blame." + confidence();
+            case BAD_MERGE_BASE ->
+                "The merge base " + history.shortId(nodes.get(0)) + " is bad already: the fault is older than the"
+                        + " range, and was fixed between it and the good end, " + history.shortId(Graph.GOOD_END)
+                        + ". Take that fix, or bisect from an older good commit to the merge base.";
+            case ENDS_REVERSED ->
+                "The ends behave the other way round: the good end, " + withValue(Graph.GOOD_END)
+                        + ", is worse than the bad end, " + withValue(badEnd) + ". To find the commit that made things"
+                        + " better, "
+                        + (findings.rules().metric() == null ? "invert the test." : "change metric.better.");
+            case CONTRADICTION -> contradiction(nodes.get(0), nodes.get(1));
+            case END_UNTESTABLE ->
+                nodes.stream().map(this::untestableEnd).collect(Collectors.joining(" "))
+                        + " That leaves too little to blame a commit on; mend the job or choose another end.";
+            case BUDGET_SPENT ->
+                "No answer after " + Figures.count(findings.runs(), "run") + ": " + ends() + ". If there is a culprit,"
+                        + " it is likely among " + Figures.count(nodes.size(), "commit") + ": " + listed(nodes)
+                        + ". Raise bisect.max_runs to go further.";
+        };
+    }
+
+    private String named(int node) {
+        return history.shortId(node)
+                + history.commit(history.id(node))
+                        .map(commit -> " \"" + commit.subject() + "\" by " + commit.author())
+                        .orElse("");
+    }
+
+    private String listed(List<Integer> nodes) {
+        return nodes.stream().limit(MOST_LISTED).map(history::shortId).collect(Collectors.joining(", "))
+                + (nodes.size() > MOST_LISTED ? " and " + (nodes.size() - MOST_LISTED) + " more" : "");
+    }
+
+    private String otherEnd(int end) {
+        return findings.outlook().untestable().contains(end)
+                ? ", and the other end could not be tested."
+                : ", so the ends behave alike and no commit is to blame.";
+    }
+
+    private String contradiction(int bad, int good) {
+        Metric metric = findings.rules().metric();
+        String facts = bad == good
+                ? history.shortId(bad) + " was both " + verdict(bad, Mark.BAD) + " and " + verdict(good, Mark.GOOD)
+                : history.shortId(bad) + " was " + verdict(bad, Mark.BAD) + ", but the later commit "
+                        + history.shortId(good) + " was " + verdict(good, Mark.GOOD);
+        return "The verdicts contradict each other: " + facts + ". The test looks flaky; "
+                + (metric == null
+                        ? "set flaky: true to search by failure rates."
+                        : "leave the threshold out to calibrate each board and allow for noise.")
+                + (bad == good ? "" : " If it was broken and mended within the range, start from the later commit.");
+    }
+
+    private String verdict(int node, Mark mark) {
+        Reading reading = findings.probesOf(node)
+                .map(Probe::reading)
+                .filter(candidate -> candidate.mark() == mark)
+                .findFirst()
+                .orElseThrow();
+        Board board = reading.board();
+        return Json.word(mark)
+                + (reading.values().isEmpty()
+                        ? ""
+                        : " at " + Figures.number(reading.values().get(0)))
+                + (board == null ? "" : " on board " + board.id());
+    }
+
+    private String untestableEnd(int end) {
+        String why = findings.probesOf(end)
+                .flatMap(probe -> Stream.ofNullable(probe.reason()))
+                .findFirst()
+                .map(reason -> " (" + reason + ")")
+                .orElse("");
+        return "The " + (end == badEnd ? "bad" : "good") + " end, " + history.shortId(end) + ", could not be tested"
+                + why + ".";
+    }
+
+    private String ends() {
+        return "the good end " + record(Graph.GOOD_END) + ", and the bad end " + record(badEnd);
+    }
+
+    private String record(int node) {
+        List<Reading> readings = findings.probesOf(node).map(Probe::reading).toList();
+        int runs = readings.stream().mapToInt(Reading::runs).sum();
+        if (findings.rules().method() == Method.CALIBRATED && runs > 0) {
+            return "averaged " + mean(node).orElseThrow() + " in " + Figures.count(runs, "run");
+        }
+        return "failed " + readings.stream().mapToInt(Reading::failures).sum() + " of " + Figures.count(runs, "run");
+    }
+
+    private String withValue(int node) {
+        return history.shortId(node) + mean(node).map(value -> " at " + value).orElse("");
+    }
+
+    private Optional<String> mean(int node) {
+        return findings
+                .probesOf(node)
+                .flatMap(probe -> probe.reading().values().stream())
+                .mapToDouble(Double::doubleValue)
+                .average()
+                .stream()
+                .mapToObj(Figures::rounded)
+                .findFirst();
+    }
+
+    private String effect() {
+        Effect effect = findings.outlook().effect();
+        if (effect == null) {
+            return "";
+        }
+        Double change = effect.change();
+        if (change != null) {
+            return " It " + (change < 0 ? "lowers" : "raises") + " the metric by about "
+                    + Figures.percent(Math.abs(change)) + ".";
+        }
+        Double before = effect.goodFailureRate();
+        Double after = effect.badFailureRate();
+        return before == null || after == null
+                ? ""
+                : " It raises the failure rate from about " + Figures.percent(before) + " to " + Figures.percent(after)
+                        + ".";
+    }
+
+    private String confidence() {
+        Double confidence = answer.confidence();
+        return confidence == null ? "" : " Confidence: " + Figures.probability(confidence) + ".";
+    }
+}

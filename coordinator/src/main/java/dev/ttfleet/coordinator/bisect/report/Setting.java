@@ -1,0 +1,66 @@
+package dev.ttfleet.coordinator.bisect.report;
+
+import dev.ttfleet.common.json.Json;
+import dev.ttfleet.coordinator.bisect.level.History;
+import dev.ttfleet.coordinator.bisect.level.Range;
+import dev.ttfleet.coordinator.bisect.level.Rules;
+import dev.ttfleet.coordinator.bisect.level.Rules.Better;
+import dev.ttfleet.coordinator.bisect.level.Rules.Metric;
+import dev.ttfleet.coordinator.job.Sources.Commit;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/** Says what a bisect searches, and how. */
+public final class Setting {
+    private Setting() {}
+
+    /** A line each. */
+    public static List<String> describe(Range range, Rules rules) {
+        List<Commit> commits = range.commits();
+        return List.of(
+                "Repository: " + range.bad().repo(),
+                "Good end: " + named(range.good()),
+                "Bad end: " + named(commits.get(commits.size() - 1)),
+                "Range: " + Figures.count(commits.size(), "commit")
+                        + (range.firstParent() ? ", first parents only" : "")
+                        + (range.skip().isEmpty() ? "" : ", " + range.skip().size() + " on the skip list"),
+                "Method: " + method(rules),
+                "A hang is " + Json.word(rules.onHang()) + ", and a failed build is "
+                        + Json.word(rules.onBuildFailure()));
+    }
+
+    private static String named(Commit commit) {
+        return History.shorten(commit.id()) + " " + commit.subject();
+    }
+
+    private static String method(Rules rules) {
+        Metric metric = rules.metric();
+        boolean higher = metric != null && metric.better() == Better.HIGHER;
+        Double threshold = metric == null ? null : metric.threshold();
+        String limit = threshold == null
+                ? ""
+                : "; a value " + (higher ? "below " : "above ") + Figures.number(threshold) + " is bad";
+        String until = ", until " + Figures.probability(rules.confidence()) + " sure";
+        String how = switch (rules.method()) {
+            case PLAIN -> "plain";
+            case FLAKY -> "failure rates" + until;
+            case CALIBRATED ->
+                "a metric (" + (higher ? "higher" : "lower") + " is better) calibrated on each board" + until;
+        };
+        return how + limit + (rules.maxRuns() == null ? "" : "; at most " + rules.maxRuns() + " runs");
+    }
+
+    /** Present where the range does not start at the good end. */
+    public static Optional<String> baseNote(Range range) {
+        if (range.bases().isEmpty()) {
+            return Optional.empty();
+        }
+        String bases =
+                range.bases().stream().map(base -> History.shorten(base.id())).collect(Collectors.joining(" and "));
+        return Optional.of("The good end, " + History.shorten(range.good().id()) + ", is not "
+                + (range.firstParent() ? "a first-parent" : "an")
+                + " ancestor of the bad end, so the search starts from"
+                + " their merge base " + bases + " and tests that too.");
+    }
+}

@@ -1,0 +1,229 @@
+package dev.ttfleet.coordinator.bisect.search;
+
+import dev.ttfleet.common.work.Board;
+import dev.ttfleet.coordinator.bisect.search.Answer.Reason;
+import dev.ttfleet.coordinator.bisect.search.Posterior.Group;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The search for a test whose single runs cannot be believed. It runs wherever it learns the most for the cost, until
+ * one candidate, or "no culprit", is likely enough.
+ */
+public final class BayesianSearch implements Search {
+    /** In runs. The true ratio is far higher, but with it a greedy rule stays on spent commits and doubles the runs. */
+    private static final double UNBUILT_COST = 2;
+    /** A run that would tell less than this share of what the best one does is not worth a board or a build. */
+    private static final double NEGLIGIBLE = 0.1;
+    /** Ruling out ever smaller regressions takes ever more runs, so "no culprit" is never held to more than this. */
+    private static final double ENOUGH_FOR_NONE = 0.99;
+
+    /** Blaming a commit for nothing is the worst error, so it may take only this share of the doubt that is allowed. */
+    private static final double DOUBT_OF_ANY_CULPRIT = 0.1;
+
+    private static final int PATIENCE = 3;
+    private static final int CONFIRMED = 2;
+
+    private final Graph graph;
+    private final Model model;
+    private final double confidence;
+    private final Evidence evidence;
+    private final Partition partition;
+    private Posterior posterior;
+    private List<Integer> owed = List.of();
+    private @Nullable Answer answer;
+
+    private BayesianSearch(Graph graph, BitSet skipped, Model model, double confidence) {
+        this.graph = graph;
+        this.model = model;
+        this.confidence = confidence;
+        this.evidence = new Evidence(graph, skipped, PATIENCE);
+        var candidates = new BitSet();
+        candidates.set(graph.first(), graph.size());
+        this.partition = new Partition(graph, candidates);
+        this.posterior = new Posterior(graph, model, partition);
+        this.answer = decide().orElse(null);
+    }
+
+    public static Search ofFailureRates(Graph graph, BitSet skipped, double confidence) {
+        return new BayesianSearch(graph, skipped, new RateModel(), confidence);
+    }
+
+    /** Looks for a change of the metric by at least the fraction {@code leastChange}. */
+    public static Search ofMetric(
+            Graph graph, BitSet skipped, double confidence, boolean higherIsBetter, double leastChange) {
+        return new BayesianSearch(graph, skipped, new StepModel(higherIsBetter, leastChange), confidence);
+    }
+
+    @Override
+    public void add(Reading reading) {
+        if (reading.mark() != Mark.UNTESTABLE) {
+            if (!evidence.isScored(reading.node())) {
+                partition.split(reading.node());
+            }
+            model.add(reading);
+            posterior = new Posterior(graph, model, partition);
+        }
+        evidence.add(reading);
+        answer = decide().orElse(null);
+    }
+
+    private Optional<Answer> decide() {
+        owed = shortOf(Arrays.stream(graph.ends()), 1);
+        List<Integer> lost = Stream.of(Graph.GOOD_END, graph.badEnd())
+                .filter(evidence::isUntestable)
+                .toList();
+        if (!lost.isEmpty()) {
+            return Optional.of(new Answer(Reason.END_UNTESTABLE, lost, null));
+        }
+        if (!owed.isEmpty()) {
+            return Optional.empty();
+        }
+        double none = posterior.none().mass();
+        if (none >= Math.min(confidence, ENOUGH_FOR_NONE)) {
+            return Optional.of(
+                    posterior.showsImprovement()
+                            ? Answer.of(Reason.ENDS_REVERSED)
+                            : new Answer(Reason.ENDS_ALIKE, List.of(), none));
+        }
+        Group best = posterior.groups().get(0);
+        BitSet suspects = best.members();
+        if (best.mass() < confidence || none > DOUBT_OF_ANY_CULPRIT * (1 - confidence) || canBeSplit(suspects)) {
+            return Optional.empty();
+        }
+        owed = shortOf(IntStream.concat(suspects.stream(), Arrays.stream(graph.parentsOf(suspects))), CONFIRMED);
+        return owed.isEmpty() ? Optional.of(Answer.blaming(graph, suspects, best.mass())) : Optional.empty();
+    }
+
+    private List<Integer> shortOf(IntStream nodes, int verdicts) {
+        return nodes.filter(node -> evidence.shortOf(node, verdicts) > 0)
+                .boxed()
+                .toList();
+    }
+
+    private boolean canBeSplit(BitSet group) {
+        double[] reached = graph.counts(group);
+        int size = group.cardinality();
+        return IntStream.range(0, graph.size())
+                .anyMatch(node -> reached[node] > 0 && reached[node] < size && !evidence.isUntestable(node));
+    }
+
+    @Override
+    public List<Want> next(List<Want> open, Capacity capacity) {
+        var wants = new ArrayList<Want>();
+        if (answer != null) {
+            return wants;
+        }
+        var forecast = new Forecast(graph, model, posterior);
+        double[] testability = evidence.testability();
+        double floor = 0;
+        for (int node = 0; node < graph.size(); node++) {
+            floor = Math.max(floor, NEGLIGIBLE * forecast.alone(node) * testability[node]);
+        }
+        calibration(capacity.boards(), wants);
+        int pinned = wants.size();
+        for (int node : owed) {
+            if (Stream.concat(wants.stream(), open.stream()).noneMatch(want -> want.node() == node)) {
+                wants.add(Want.anywhere(node));
+            }
+        }
+        for (Want want : open) {
+            int node = want.node();
+            boolean worthItsBuild = evidence.isScored(node) || owed.contains(node) || forecast.alone(node) >= floor;
+            if (want.boards().isEmpty() && matters(node) && worthItsBuild) {
+                wants.add(want);
+            }
+        }
+        var openRuns = new TreeMap<Integer, Integer>();
+        wants.forEach(want -> openRuns.merge(want.node(), 1, Integer::sum));
+        openRuns.forEach(forecast::allowFor);
+        var paidFor = new BitSet();
+        evidence.scored().forEach(paidFor::set);
+        openRuns.keySet().forEach(paidFor::set);
+        int builds = capacity.freeBuilds(wants);
+        while (wants.size() - pinned < Math.max(1, capacity.boards().size())) {
+            int best = mostTelling(forecast, testability, paidFor, builds > 0);
+            if (best < 0 || (!wants.isEmpty() && forecast.beyondOpenRuns(best) < floor)) {
+                break;
+            }
+            builds -= paidFor.get(best) ? 0 : 1;
+            paidFor.set(best);
+            wants.add(Want.anywhere(best));
+            forecast.allowFor(best, 1);
+        }
+        return wants;
+    }
+
+    private int mostTelling(Forecast forecast, double[] testability, BitSet paidFor, boolean mayBuild) {
+        int best = -1;
+        double most = -1;
+        for (int node = 0; node < graph.size(); node++) {
+            boolean built = paidFor.get(node);
+            if (evidence.isUntestable(node) || (!built && !mayBuild)) {
+                continue;
+            }
+            double worth = forecast.beyondOpenRuns(node) * testability[node] / (built ? 1 : UNBUILT_COST);
+            if (worth > most) {
+                best = node;
+                most = worth;
+            }
+        }
+        return best;
+    }
+
+    /** Adds a run of each end on each board that has not had one. */
+    private void calibration(List<Board> boards, List<Want> wants) {
+        for (int end : new int[] {graph.badEnd(), Graph.GOOD_END}) {
+            if (!model.calibrates() || evidence.blanks(end) >= boards.size()) {
+                continue;
+            }
+            Set<String> done = evidence.of(end).stream()
+                    .flatMap(reading -> Stream.ofNullable(reading.board()))
+                    .map(Board::id)
+                    .collect(Collectors.toSet());
+            boards.stream()
+                    .filter(board -> !done.contains(board.id()))
+                    .forEach(board -> wants.add(new Want(end, List.of(board.id()))));
+        }
+    }
+
+    @Override
+    public boolean matters(int node) {
+        return answer == null && !evidence.isUntestable(node);
+    }
+
+    @Override
+    public Optional<Answer> answer() {
+        return Optional.ofNullable(answer);
+    }
+
+    @Override
+    public Outlook outlook() {
+        BitSet suspects = posterior.suspects(confidence);
+        List<Integer> nodes = suspects.stream().boxed().toList();
+        if (posterior.none().mass() > 1 - confidence) {
+            return new Outlook(nodes, List.of(), List.of(), evidence.untestable(), null);
+        }
+        double[] reached = graph.counts(suspects);
+        return new Outlook(
+                nodes,
+                evidence.scored().filter(node -> reached[node] == 0).boxed().toList(),
+                evidence.scored()
+                        .filter(node -> reached[node] == nodes.size())
+                        .boxed()
+                        .sorted(Comparator.reverseOrder())
+                        .toList(),
+                evidence.untestable(),
+                model.effect(posterior.badUnder(posterior.groups().get(0).members())));
+    }
+}

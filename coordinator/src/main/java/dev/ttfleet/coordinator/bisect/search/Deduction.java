@@ -1,0 +1,120 @@
+package dev.ttfleet.coordinator.bisect.search;
+
+import dev.ttfleet.coordinator.bisect.search.Answer.Reason;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+
+/** What follows from the verdicts of a plain search, if each of them is believed. */
+final class Deduction {
+    private final Graph graph;
+    private final Evidence evidence;
+    private final List<Integer> good;
+    private final List<Integer> bad;
+    private final BitSet cleared = new BitSet();
+    private final BitSet suspects = new BitSet();
+    private final int lowest;
+
+    Deduction(Graph graph, Evidence evidence) {
+        this.graph = graph;
+        this.evidence = evidence;
+        good = marked(Mark.GOOD);
+        bad = marked(Mark.BAD);
+        good.forEach(node -> graph.addAncestors(node, cleared));
+        var uncleared = new BitSet();
+        uncleared.set(graph.first(), graph.size());
+        uncleared.andNot(cleared);
+        // Not the intersection over all bad commits: a fault picked onto two branches would leave that empty.
+        double[] reached = graph.counts(uncleared);
+        lowest = bad.stream()
+                .filter(uncleared::get)
+                .min(Comparator.comparingDouble(node -> reached[node]))
+                .orElse(graph.badEnd());
+        graph.addAncestors(lowest, suspects);
+        suspects.andNot(cleared);
+    }
+
+    private List<Integer> marked(Mark mark) {
+        return evidence.scored()
+                .filter(node -> evidence.has(node, mark))
+                .boxed()
+                .toList();
+    }
+
+    /** The bad node that leaves the fewest suspects; the bad end while none is known. */
+    int lowest() {
+        return lowest;
+    }
+
+    BitSet suspects() {
+        return suspects;
+    }
+
+    /** The suspects that a probe could still tell something about. */
+    BitSet untried() {
+        var untried = new BitSet();
+        suspects.stream()
+                .filter(node -> node != lowest && evidence.isUntried(node))
+                .forEach(untried::set);
+        return untried;
+    }
+
+    /** Nodes on other branches that descend from an untestable suspect, and would clear it by being good. */
+    BitSet witnesses() {
+        var hidden = (BitSet) suspects.clone();
+        hidden.clear(lowest);
+        double[] reached = graph.counts(hidden);
+        var witnesses = new BitSet();
+        for (int node = graph.first(); node < graph.badEnd(); node++) {
+            int witness = node;
+            if (reached[node] > 0
+                    && evidence.isUntried(node)
+                    && bad.stream().noneMatch(known -> graph.reaches(witness, known))) {
+                witnesses.set(node);
+            }
+        }
+        return witnesses;
+    }
+
+    /** A node that was both good and bad. */
+    Optional<Answer> flip() {
+        return bad.stream().filter(good::contains).findFirst().map(node -> Answer.of(Reason.CONTRADICTION, node, node));
+    }
+
+    /** A bad node with a good descendant. */
+    Optional<Answer> inversion() {
+        for (int below : bad) {
+            for (int above : good) {
+                if (below == Graph.GOOD_END
+                        ? above >= graph.first() && !graph.isBase(above)
+                        : graph.reaches(above, below)) {
+                    return Optional.of(Answer.of(Reason.CONTRADICTION, below, above));
+                }
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** The answer, for when nothing is left to test. */
+    Answer answer() {
+        if (!evidence.isScored(lowest)) {
+            return Answer.of(Reason.END_UNTESTABLE, graph.badEnd());
+        }
+        if (good.isEmpty()) {
+            return Answer.of(Reason.END_UNTESTABLE, Graph.GOOD_END);
+        }
+        return bad.stream()
+                .filter(graph::isBase)
+                .findFirst()
+                .map(base -> Answer.of(Reason.BAD_MERGE_BASE, base))
+                .orElseGet(() -> Answer.blaming(graph, suspects, null));
+    }
+
+    Outlook outlook() {
+        List<Integer> nearestLast = bad.stream()
+                .sorted(Comparator.comparing((Integer node) -> node == lowest).thenComparing(Comparator.reverseOrder()))
+                .toList();
+        return new Outlook(suspects.stream().boxed().toList(), good, nearestLast, evidence.untestable(), null);
+    }
+}

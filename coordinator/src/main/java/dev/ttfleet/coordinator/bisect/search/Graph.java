@@ -1,0 +1,114 @@
+package dev.ttfleet.coordinator.bisect.search;
+
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.stream.IntStream;
+
+/**
+ * A range's commits as nodes, parents before children. Node 0 is the good end, and the last is the bad end.
+ *
+ * <p>The nodes below {@link #first} are taken to be good. All others are <em>candidates</em>: if one is the culprit,
+ * exactly the nodes that reach it are bad. The first candidates are the merge bases, where the good end is no ancestor.
+ */
+public final class Graph {
+    public static final int GOOD_END = 0;
+
+    private final int first;
+    private final int bases;
+    private final int[][] parents;
+    /** The candidates that each node reaches, as from-to pairs. Histories are nearly linear, so there are few. */
+    private final int[][] spans;
+
+    public Graph(int first, int bases, int[][] parents) {
+        this.first = first;
+        this.bases = bases;
+        this.parents = parents;
+        this.spans = new int[parents.length][];
+        var reached = new BitSet();
+        for (int node = 0; node < parents.length; node++) {
+            reached.clear();
+            reached.set(node, node >= first);
+            for (int parent : parents[node]) {
+                addAncestors(parent, reached);
+            }
+            IntStream.Builder pairs = IntStream.builder();
+            int from = reached.nextSetBit(0);
+            while (from >= 0) {
+                int to = reached.nextClearBit(from);
+                pairs.add(from).add(to);
+                from = reached.nextSetBit(to);
+            }
+            spans[node] = pairs.build().toArray();
+        }
+    }
+
+    public int size() {
+        return parents.length;
+    }
+
+    public int first() {
+        return first;
+    }
+
+    public int badEnd() {
+        return parents.length - 1;
+    }
+
+    /** Whether a node is an ancestor of both ends, and so outside the range. */
+    public boolean isBase(int node) {
+        return node != GOOD_END && node < first + bases;
+    }
+
+    /** What every search tests at its start: the two ends and the merge bases. */
+    int[] ends() {
+        return IntStream.concat(IntStream.of(badEnd(), GOOD_END), IntStream.range(first, first + bases))
+                .toArray();
+    }
+
+    /** The parents of a set of nodes that lie outside it. */
+    int[] parentsOf(BitSet nodes) {
+        return nodes.stream()
+                .flatMap(node -> Arrays.stream(parents[node]))
+                .filter(parent -> !nodes.get(parent))
+                .distinct()
+                .toArray();
+    }
+
+    /** Whether a candidate is the node itself or one of its ancestors. */
+    boolean reaches(int node, int candidate) {
+        int at = Arrays.binarySearch(spans[node], candidate);
+        return at >= 0 ? at % 2 == 0 : (-at - 1) % 2 == 1;
+    }
+
+    /** Adds the candidates that a node reaches. */
+    void addAncestors(int node, BitSet set) {
+        for (int i = 0; i < spans[node].length; i += 2) {
+            set.set(spans[node][i], spans[node][i + 1]);
+        }
+    }
+
+    /** For each node, the total weight of the candidates that it reaches. */
+    double[] sums(double[] weights) {
+        double[] below = new double[size() + 1];
+        for (int node = 0; node < size(); node++) {
+            below[node + 1] = below[node] + weights[node];
+        }
+        double[] sums = new double[size()];
+        for (int node = first; node < size(); node++) {
+            int[] pairs = spans[node];
+            for (int i = 0; i < pairs.length; i += 2) {
+                sums[node] += below[pairs[i + 1]] - below[pairs[i]];
+            }
+        }
+        return sums;
+    }
+
+    /** For each node, how many of these candidates it reaches. */
+    double[] counts(BitSet candidates) {
+        double[] weights = new double[size()];
+        for (int node = candidates.nextSetBit(0); node >= 0; node = candidates.nextSetBit(node + 1)) {
+            weights[node] = 1;
+        }
+        return sums(weights);
+    }
+}

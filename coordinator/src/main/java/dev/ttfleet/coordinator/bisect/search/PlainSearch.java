@@ -1,0 +1,200 @@
+package dev.ttfleet.coordinator.bisect.search;
+
+import dev.ttfleet.common.work.Board;
+import dev.ttfleet.coordinator.bisect.search.Answer.Reason;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The search for a test whose verdicts can be believed. It cuts the range with as many probes as the fleet can take,
+ * and tests the commits that its answer rests on a second time.
+ */
+public final class PlainSearch implements Search {
+    private static final int CONFIRMED = 2;
+
+    private final Graph graph;
+    private final Evidence evidence;
+    private final boolean boardsDiffer;
+
+    private Deduction known;
+    private BitSet worthProbing = new BitSet();
+    /** How many more readings each end, and each node that the answer rests on, has to give. */
+    private final Map<Integer, Integer> owed = new LinkedHashMap<>();
+
+    private boolean confirming;
+    private @Nullable Answer answer;
+
+    /** With {@code boardsDiffer}, as under a metric's threshold, one board must see both culprit and parent. */
+    public PlainSearch(Graph graph, BitSet skipped, boolean boardsDiffer) {
+        this.graph = graph;
+        this.evidence = new Evidence(graph, skipped, 1);
+        this.boardsDiffer = boardsDiffer;
+        this.known = new Deduction(graph, evidence);
+        this.answer = decide().orElse(null);
+    }
+
+    @Override
+    public void add(Reading reading) {
+        evidence.add(reading);
+        known = new Deduction(graph, evidence);
+        answer = decide().orElse(null);
+    }
+
+    private Optional<Answer> decide() {
+        owed.clear();
+        worthProbing = new BitSet();
+        confirming = false;
+        if (evidence.isUntestable(Graph.GOOD_END) && evidence.isUntestable(graph.badEnd())) {
+            return Optional.of(Answer.of(Reason.END_UNTESTABLE, Graph.GOOD_END, graph.badEnd()));
+        }
+        if (known.flip().isPresent()) {
+            return known.flip();
+        }
+        for (int end : graph.ends()) {
+            owe(end, evidence.shortOf(end, 1));
+        }
+        if (evidence.has(Graph.GOOD_END, Mark.BAD) || evidence.has(graph.badEnd(), Mark.GOOD)) {
+            return decideOnEnds();
+        }
+        if (known.inversion().isPresent()) {
+            return known.inversion();
+        }
+        worthProbing = known.untried();
+        if (worthProbing.isEmpty() && evidence.isScored(known.lowest())) {
+            worthProbing = known.witnesses();
+        }
+        if (!worthProbing.isEmpty()) {
+            return Optional.empty();
+        }
+        oweConfirmation();
+        return owed.isEmpty() ? Optional.of(known.answer()) : Optional.empty();
+    }
+
+    /** An end is not what the job says. The range no longer matters, but that end is tested again. */
+    private Optional<Answer> decideOnEnds() {
+        boolean goodIsBad = evidence.has(Graph.GOOD_END, Mark.BAD);
+        boolean badIsGood = evidence.has(graph.badEnd(), Mark.GOOD);
+        owe(Graph.GOOD_END, evidence.shortOf(Graph.GOOD_END, goodIsBad ? CONFIRMED : 1));
+        owe(graph.badEnd(), evidence.shortOf(graph.badEnd(), badIsGood ? CONFIRMED : 1));
+        if (!owed.isEmpty()) {
+            return Optional.empty();
+        }
+        if (goodIsBad && badIsGood) {
+            return Optional.of(Answer.of(Reason.ENDS_REVERSED));
+        }
+        return known.inversion()
+                .or(() -> Optional.of(Answer.of(goodIsBad ? Reason.GOOD_END_IS_BAD : Reason.BAD_END_IS_GOOD)));
+    }
+
+    private void oweConfirmation() {
+        confirming = true;
+        int lowest = known.lowest();
+        owe(lowest, evidence.shortOf(lowest, CONFIRMED));
+        for (int parent : graph.parentsOf(known.suspects())) {
+            owe(parent, evidence.shortOf(parent, CONFIRMED));
+            boolean comparable = evidence.confirmable(parent)
+                    && evidence.confirmable(lowest)
+                    && !boardsOf(lowest).isEmpty();
+            if (boardsDiffer && comparable && Collections.disjoint(boardsOf(lowest), boardsOf(parent))) {
+                owe(parent, 1);
+                owe(lowest, 1);
+            }
+        }
+    }
+
+    private void owe(int node, int readings) {
+        if (readings > 0) {
+            owed.merge(node, readings, Math::max);
+        }
+    }
+
+    private List<String> boardsOf(int node) {
+        return evidence.of(node).stream()
+                .filter(reading -> reading.mark() != Mark.UNTESTABLE)
+                .flatMap(reading -> Stream.ofNullable(reading.board()))
+                .map(Board::id)
+                .toList();
+    }
+
+    @Override
+    public List<Want> next(List<Want> open, Capacity capacity) {
+        var wants = new ArrayList<Want>();
+        if (answer != null) {
+            return wants;
+        }
+        owed.forEach((node, count) -> Stream.concat(
+                        open.stream().filter(want -> want.node() == node),
+                        Stream.generate(() -> new Want(node, boardsFor(node, capacity))))
+                .limit(count)
+                .forEach(wants::add));
+        int checks = wants.size();
+        open.stream()
+                .filter(want -> worthProbing.get(want.node()) && !owed.containsKey(want.node()))
+                .forEach(wants::add);
+        int room = Math.min(capacity.probes() - wants.size(), capacity.freeBuilds(wants));
+        if (room > 0) {
+            choose(wants, room).forEach(node -> wants.add(Want.anywhere(node)));
+        }
+        double[] reached = graph.counts(known.suspects());
+        double half = known.suspects().cardinality() / 2.0;
+        wants.subList(checks, wants.size())
+                .sort(Comparator.comparingDouble(want -> Math.abs(reached[want.node()] - half)));
+        return wants;
+    }
+
+    private List<Integer> choose(List<Want> wants, int room) {
+        if (!worthProbing.intersects(known.suspects())) {
+            return worthProbing.stream()
+                    .filter(node -> wants.stream().noneMatch(want -> want.node() == node))
+                    .limit(room)
+                    .boxed()
+                    .toList();
+        }
+        var cuts = new Cuts(graph, known.suspects(), worthProbing, evidence.testability());
+        wants.forEach(want -> cuts.cutAt(want.node()));
+        return cuts.choose(room);
+    }
+
+    /** A second opinion comes from another board if that takes no further build: the first one may be faulty. */
+    private List<String> boardsFor(int node, Capacity capacity) {
+        if (boardsDiffer && confirming) {
+            List<String> present = capacity.boards().stream().map(Board::id).toList();
+            return Stream.concat(boardsOf(known.lowest()).stream().filter(present::contains), present.stream())
+                    .limit(1)
+                    .toList();
+        }
+        List<String> used = boardsOf(node);
+        if (used.isEmpty()) {
+            return List.of();
+        }
+        Set<String> hosts = capacity.hostsWith().apply(node);
+        return capacity.boards().stream()
+                .filter(board -> hosts.contains(board.host()) && !used.contains(board.id()))
+                .map(Board::id)
+                .toList();
+    }
+
+    @Override
+    public boolean matters(int node) {
+        return answer == null && (owed.containsKey(node) || worthProbing.get(node));
+    }
+
+    @Override
+    public Optional<Answer> answer() {
+        return Optional.ofNullable(answer);
+    }
+
+    @Override
+    public Outlook outlook() {
+        return known.outlook();
+    }
+}

@@ -1,0 +1,246 @@
+package dev.ttfleet.coordinator.bisect;
+
+import dev.ttfleet.common.work.Board;
+import dev.ttfleet.common.work.Outcome;
+import dev.ttfleet.common.work.Result;
+import dev.ttfleet.common.work.Timings;
+import dev.ttfleet.common.work.Tree;
+import dev.ttfleet.common.work.Unit;
+import dev.ttfleet.coordinator.job.Conclusion;
+import dev.ttfleet.coordinator.job.Observation;
+import dev.ttfleet.coordinator.job.Planner;
+import dev.ttfleet.coordinator.job.Situation;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a real planner on a simulated clock, by the scheduler's rules. Each host has a build slot for each board. */
+final class SimulatedFleet implements Situation {
+    private static final double TEST_SHARE = 0.1;
+    private static final int MOST_EVENTS = 100_000;
+
+    private record Building(int commit, String host, double until) {}
+
+    private record Testing(Unit unit, Board board, double until) {}
+
+    private record Built(int commit, String host) {}
+
+    private final FakeRepository repository;
+    private final Truth truth;
+    private final List<Board> boards = new ArrayList<>();
+    private final List<String> hosts = new ArrayList<>();
+    private final int slots;
+    private final List<Building> building = new ArrayList<>();
+    private final List<Testing> testing = new ArrayList<>();
+    private final Map<Integer, Set<String>> ready = new HashMap<>();
+    private final Set<Built> unreported = new HashSet<>();
+    private final List<Observation> observations = new ArrayList<>();
+    private List<Unit> wanted = List.of();
+    private double now;
+    private int runs;
+    private int builds;
+
+    SimulatedFleet(FakeRepository repository, Truth truth, int hostCount, int boardsEach) {
+        this.repository = repository;
+        this.truth = truth;
+        this.slots = boardsEach;
+        for (int host = 0; host < hostCount; host++) {
+            hosts.add("host" + host);
+            for (int board = 0; board < boardsEach; board++) {
+                String id = "board" + boards.size();
+                boards.add(new Board(id, id, "host" + host, "n150", "wormhole", null, true));
+            }
+        }
+    }
+
+    Conclusion run(Planner planner) {
+        for (int event = 0; event < MOST_EVENTS; event++) {
+            Optional<Conclusion> conclusion = planner.conclusion(this);
+            if (conclusion.isPresent()) {
+                return conclusion.get();
+            }
+            step(planner);
+        }
+        throw new AssertionError("the search does not end: " + planner.progress());
+    }
+
+    /** Starts what the planner wants, and goes on to the next build or test that ends. */
+    void step(Planner planner) {
+        wanted = new ArrayList<>();
+        planner.wanted(this).forEachRemaining(wanted::add);
+        Set<String> underWay = underWay();
+        wanted.removeIf(unit -> underWay.contains(unit.key()));
+        building.removeIf(build -> wanted.stream().noneMatch(unit -> commitOf(unit.tree()) == build.commit()));
+        wanted.removeIf(this::startTest);
+        var waiting = new HashMap<Integer, Integer>();
+        wanted.forEach(unit -> startBuild(unit, waiting.merge(commitOf(unit.tree()), 1, Integer::sum)));
+
+        Optional<Building> build = building.stream().min(Comparator.comparingDouble(Building::until));
+        Optional<Testing> test = testing.stream().min(Comparator.comparingDouble(Testing::until));
+        if (test.isPresent()
+                && (build.isEmpty() || test.get().until() <= build.get().until())) {
+            finish(test.get(), planner);
+        } else {
+            finish(build.orElseThrow(() -> new AssertionError("stalled: " + planner.progress())), planner);
+        }
+    }
+
+    private boolean startTest(Unit unit) {
+        Set<String> hostsReady = hostsWith(unit.tree());
+        for (Board board : boards) {
+            if (hostsReady.contains(board.host())
+                    && allows(unit, board)
+                    && testing.stream().noneMatch(test -> test.board().equals(board))) {
+                testing.add(new Testing(unit, board, now + TEST_SHARE * seconds(commitOf(unit.tree()))));
+                runs++;
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private void startBuild(Unit unit, int place) {
+        int commit = commitOf(unit.tree());
+        List<String> usable = hosts.stream()
+                .filter(host -> boards.stream().anyMatch(board -> board.host().equals(host) && allows(unit, board)))
+                .toList();
+        List<String> lacking = usable.stream()
+                .filter(host -> !hostsWith(unit.tree()).contains(host))
+                .filter(host -> building.stream()
+                        .noneMatch(it -> it.commit() == commit && it.host().equals(host)))
+                .toList();
+        int having = usable.size() - lacking.size();
+        if (having == 0 || (unit.needs().boards().isEmpty() && place > having * slots)) {
+            lacking.stream()
+                    .filter(host -> load(host) < slots)
+                    .min(Comparator.comparingLong(this::load))
+                    .ifPresent(
+                            host -> building.add(new Building(commit, host, now + (1 - TEST_SHARE) * seconds(commit))));
+        }
+    }
+
+    private long load(String host) {
+        return building.stream().filter(build -> build.host().equals(host)).count();
+    }
+
+    private static boolean allows(Unit unit, Board board) {
+        return unit.needs().boards().isEmpty() || unit.needs().boards().contains(board.id());
+    }
+
+    private void finish(Building build, Planner planner) {
+        now = build.until();
+        building.remove(build);
+        builds++;
+        unreported.add(new Built(build.commit(), build.host()));
+        if (!truth.broken().test(build.commit())) {
+            ready.computeIfAbsent(build.commit(), unused -> new HashSet<>()).add(build.host());
+            return;
+        }
+        Result failed = Result.without(Outcome.BUILD_FAILED, "error: no member named scatter", Instant.EPOCH);
+        wanted.stream()
+                .filter(unit -> commitOf(unit.tree()) == build.commit())
+                .forEach(unit -> deliver(planner, unit, null, build.host(), failed));
+    }
+
+    private void finish(Testing test, Planner planner) {
+        now = test.until();
+        testing.remove(test);
+        int commit = commitOf(test.unit().tree());
+        var timings = new Timings(Instant.EPOCH, Duration.ZERO, Duration.ZERO, time(TEST_SHARE * seconds(commit)));
+        Result result = Result.completed(List.of(truth.outcomes().run(commit, test.board())), timings);
+        deliver(planner, test.unit(), test.board(), test.board().host(), result);
+    }
+
+    private void deliver(Planner planner, Unit unit, @Nullable Board board, String host, Result result) {
+        int commit = commitOf(unit.tree());
+        Timings preparation = unreported.remove(new Built(commit, host))
+                ? new Timings(Instant.EPOCH, Duration.ZERO, time((1 - TEST_SHARE) * seconds(commit)), Duration.ZERO)
+                : null;
+        var observation = new Observation(unit.key(), "job." + (observations.size() + 1), board, result, preparation);
+        observations.add(observation);
+        planner.observe(observation);
+    }
+
+    private double seconds(int commit) {
+        return truth.seconds().applyAsDouble(commit);
+    }
+
+    private static Duration time(double seconds) {
+        return Duration.ofMillis(Math.round(1000 * seconds));
+    }
+
+    private int commitOf(Tree tree) {
+        return repository.number(tree.source().checkout().commit());
+    }
+
+    /** How long one board takes to test both ends, bisect, and run the culprit and its parent again without a build. */
+    static double serialSeconds(Truth truth, int commits, int culprit) {
+        var seconds = truth.seconds();
+        double total = seconds.applyAsDouble(0) + seconds.applyAsDouble(commits);
+        int good = 0;
+        int bad = commits;
+        while (bad - good > 1) {
+            int middle = (good + bad) / 2;
+            total += seconds.applyAsDouble(middle);
+            good = middle < culprit ? middle : good;
+            bad = middle < culprit ? bad : middle;
+        }
+        return total + TEST_SHARE * (seconds.applyAsDouble(good) + seconds.applyAsDouble(bad));
+    }
+
+    void remove(Board board) {
+        boards.remove(board);
+        testing.removeIf(test -> test.board().equals(board));
+    }
+
+    List<Observation> observations() {
+        return observations;
+    }
+
+    double seconds() {
+        return now;
+    }
+
+    /** Those still under way at the end included. */
+    int runs() {
+        return runs;
+    }
+
+    /** Those that ran to their end, on any host. */
+    int builds() {
+        return builds;
+    }
+
+    int commitsBuilt() {
+        return ready.size();
+    }
+
+    @Override
+    public List<Board> boards() {
+        return boards;
+    }
+
+    @Override
+    public int buildSlots() {
+        return hosts.size() * slots;
+    }
+
+    @Override
+    public Set<String> underWay() {
+        return testing.stream().map(test -> test.unit().key()).collect(Collectors.toSet());
+    }
+
+    @Override
+    public Set<String> hostsWith(Tree tree) {
+        return ready.getOrDefault(commitOf(tree), Set.of());
+    }
+}
