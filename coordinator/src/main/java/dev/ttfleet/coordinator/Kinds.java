@@ -1,5 +1,6 @@
 package dev.ttfleet.coordinator;
 
+import dev.ttfleet.coordinator.bisect.BisectKind;
 import dev.ttfleet.coordinator.job.JobKind;
 import dev.ttfleet.coordinator.job.JobKinds;
 import dev.ttfleet.coordinator.matrix.MatrixKind;
@@ -13,6 +14,7 @@ public final class Kinds {
     public static JobKinds all() {
         var kinds = new ArrayList<JobKind<?>>();
         kinds.add(new SweepKind());
+        kinds.add(new BisectKind());
         kinds.add(new MatrixKind());
         return new JobKinds(kinds);
     }

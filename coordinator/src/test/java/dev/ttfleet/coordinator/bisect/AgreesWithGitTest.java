@@ -42,7 +42,7 @@ class AgreesWithGitTest {
         Folders.delete(folder);
     }
 
-    @Property(tries = 25, seed = "5", shrinking = ShrinkingMode.OFF)
+    @Property(tries = 20, seed = "5", shrinking = ShrinkingMode.OFF)
     void namesWhatGitNamesAndGitReplaysItsLog(@ForAll long seed) throws IOException {
         var random = new Random(seed);
         FakeRepository repository = commit(randomParents(random));

@@ -27,7 +27,14 @@ public final class BisectBenchmark {
     }
 
     /** Shares of the trials, and means over them. */
-    record Score(double right, double wrong, double undecided, double runs, double commitsBuilt, double builds, double speedUp) {}
+    record Score(
+            double right,
+            double wrong,
+            double undecided,
+            double runs,
+            double commitsBuilt,
+            double builds,
+            double speedUp) {}
 
     static final Case PLAIN = new Case("Plain", 256, 1, 8, "", true, (bad, random) -> Truth.failing(bad));
     static final Case FLAKY_TEST = flaky("Flaky, 30% against 2%", true, 0.02, 0.3);
@@ -84,7 +91,8 @@ public final class BisectBenchmark {
                     100 * score.wrong(),
                     100 * score.undecided(),
                     score.runs(),
-                    score.commitsBuilt(), score.builds(),
+                    score.commitsBuilt(),
+                    score.builds(),
                     row.options().isEmpty() ? String.format(Locale.ROOT, "%.2fx", score.speedUp()) : "");
         }
     }
@@ -98,7 +106,7 @@ public final class BisectBenchmark {
         double undecided = 0;
         double runs = 0;
         double commitsBuilt = 0;
-double builds = 0;
+        double builds = 0;
         double serial = 0;
         double parallel = 0;
         for (int trial = 0; trial < trials; trial++) {
@@ -114,11 +122,17 @@ double builds = 0;
             undecided += bisect.outcome().equals("inconclusive") ? 1 : 0;
             runs += fleet.runs();
             commitsBuilt += fleet.commitsBuilt();
-builds += fleet.builds();
+            builds += fleet.builds();
             serial += SimulatedFleet.serialSeconds(truth, row.commits(), culprit);
             parallel += fleet.seconds();
         }
         return new Score(
-                right / trials, wrong / trials, undecided / trials, runs / trials, commitsBuilt / trials, builds / trials, serial / parallel);
+                right / trials,
+                wrong / trials,
+                undecided / trials,
+                runs / trials,
+                commitsBuilt / trials,
+                builds / trials,
+                serial / parallel);
     }
 }

@@ -5,9 +5,17 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.ttfleet.common.json.Json;
+import dev.ttfleet.common.work.Compiled;
+import dev.ttfleet.common.work.Outcome;
+import dev.ttfleet.common.work.Result;
+import dev.ttfleet.common.work.Timings;
 import dev.ttfleet.common.yaml.BadInputException;
+import dev.ttfleet.coordinator.job.Observation;
 import dev.ttfleet.coordinator.job.Planner;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Comparator;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -73,6 +81,19 @@ class BisectKindTest {
         assertThat(bisect.report("md"))
                 .contains(
                         "simulated boards", "| " + line.id(7) + " | Lab | 1970-01-01T00:00:00Z | Change 7 |", "1h06m");
+    }
+
+    @Test
+    void failedBuildThatAnswersTwoUnitsIsTimedOnce() {
+        Planner planner = new BisectKind().planner(line.plan("good: c0, flaky: true"), 0);
+        var timings = new Timings(Instant.EPOCH, Duration.ofSeconds(2), Duration.ofSeconds(60), Duration.ZERO);
+        var failed = new Result(Outcome.BUILD_FAILED, "no", List.of(), timings, Compiled.UNKNOWN);
+        planner.observe(new Observation(line.id(5) + ".1", "job.1", null, failed, null));
+        planner.observe(new Observation(line.id(5) + ".2", "job.1", null, failed, null));
+        JsonNode totals =
+                Json.read(Bisected.report(planner, "json"), JsonNode.class).get("totals");
+        assertThat(totals.get("builds").asInt()).isEqualTo(1);
+        assertThat(totals.get("build_seconds").asDouble()).isEqualTo(60);
     }
 
     @Test

@@ -1,6 +1,7 @@
 package dev.ttfleet.coordinator.bisect;
 
 import dev.ttfleet.common.work.Board;
+import dev.ttfleet.common.work.Compiled;
 import dev.ttfleet.common.work.Outcome;
 import dev.ttfleet.common.work.Result;
 import dev.ttfleet.common.work.Timings;
@@ -140,12 +141,17 @@ final class SimulatedFleet implements Situation {
         now = build.until();
         building.remove(build);
         builds++;
-        unreported.add(new Built(build.commit(), build.host()));
         if (!truth.broken().test(build.commit())) {
+            unreported.add(new Built(build.commit(), build.host()));
             ready.computeIfAbsent(build.commit(), unused -> new HashSet<>()).add(build.host());
             return;
         }
-        Result failed = Result.without(Outcome.BUILD_FAILED, "error: no member named scatter", Instant.EPOCH);
+        var failed = new Result(
+                Outcome.BUILD_FAILED,
+                "error: no member named scatter",
+                List.of(),
+                buildTimings(build.commit()),
+                Compiled.UNKNOWN);
         wanted.stream()
                 .filter(unit -> commitOf(unit.tree()) == build.commit())
                 .forEach(unit -> deliver(planner, unit, null, build.host(), failed));
@@ -162,12 +168,14 @@ final class SimulatedFleet implements Situation {
 
     private void deliver(Planner planner, Unit unit, @Nullable Board board, String host, Result result) {
         int commit = commitOf(unit.tree());
-        Timings preparation = unreported.remove(new Built(commit, host))
-                ? new Timings(Instant.EPOCH, Duration.ZERO, time((1 - TEST_SHARE) * seconds(commit)), Duration.ZERO)
-                : null;
+        Timings preparation = unreported.remove(new Built(commit, host)) ? buildTimings(commit) : null;
         var observation = new Observation(unit.key(), "job." + (observations.size() + 1), board, result, preparation);
         observations.add(observation);
         planner.observe(observation);
+    }
+
+    private Timings buildTimings(int commit) {
+        return new Timings(Instant.EPOCH, Duration.ZERO, time((1 - TEST_SHARE) * seconds(commit)), Duration.ZERO);
     }
 
     private double seconds(int commit) {

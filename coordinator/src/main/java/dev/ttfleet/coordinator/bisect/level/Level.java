@@ -4,6 +4,7 @@ import dev.ttfleet.common.work.Board;
 import dev.ttfleet.common.work.Checkout;
 import dev.ttfleet.common.work.Needs;
 import dev.ttfleet.common.work.Outcome;
+import dev.ttfleet.common.work.Result;
 import dev.ttfleet.common.work.Timings;
 import dev.ttfleet.common.work.Tree;
 import dev.ttfleet.common.work.Trial;
@@ -25,7 +26,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,6 +51,7 @@ public final class Level {
     private final Pace pace = new Pace();
     private final List<Probe> probes = new ArrayList<>();
     private final Set<String> observed = new HashSet<>();
+    private final Set<String> failedBuilds = new HashSet<>();
     private final Map<Integer, Tree> trees = new HashMap<>();
     private List<Open> open = new ArrayList<>();
     private @Nullable Circumstances planned;
@@ -76,6 +77,7 @@ public final class Level {
         Judge.Ruling ruling = judge.rule(node, observation);
         search.add(ruling.reading());
         outlook = search.outlook();
+        Timings preparation = preparation(observation);
         var probe = new Probe(
                 key,
                 history.id(node),
@@ -83,19 +85,26 @@ public final class Level {
                 ruling.reading(),
                 ruling.reason(),
                 observation.result().runs().size(),
-                timings(observation),
-                observation.preparation() != null,
+                timings(observation.result(), preparation),
+                preparation != null,
                 outlook.suspects().size());
         probes.add(probe);
         pace.add(probe);
         runs += Math.max(probe.runs(), ruling.reading().runs());
     }
 
-    private static Timings timings(Observation observation) {
-        Timings own = observation.result().timings();
-        // A failed build is the result of every unit that waited for it, but its time counts once.
-        Timings run = observation.result().outcome() == Outcome.BUILD_FAILED ? Timings.none(own.started()) : own;
-        Timings before = observation.preparation();
+    /** The checkout and build that count towards this probe. A failed build answers many units, but counts once. */
+    private @Nullable Timings preparation(Observation observation) {
+        if (observation.result().outcome() != Outcome.BUILD_FAILED) {
+            return observation.preparation();
+        }
+        return failedBuilds.add(observation.attempt()) ? observation.result().timings() : null;
+    }
+
+    private static Timings timings(Result result, @Nullable Timings before) {
+        Timings run = result.outcome() == Outcome.BUILD_FAILED
+                ? Timings.none(result.timings().started())
+                : result.timings();
         return before == null
                 ? run
                 : new Timings(
@@ -186,15 +195,8 @@ public final class Level {
         return answer().isEmpty() && search.matters(nodeOf(key));
     }
 
-    /** The trees that a confirmation, or a further sample, is likeliest to come back to. */
     public List<Tree> treesToKeep() {
-        Stream<Integer> nearest = Stream.of(outlook.good(), outlook.bad())
-                .filter(nodes -> !nodes.isEmpty())
-                .map(nodes -> nodes.get(nodes.size() - 1));
-        return Stream.concat(nearest, open.stream().map(probe -> probe.want().node()))
-                .distinct()
-                .map(this::tree)
-                .toList();
+        return search.worthKeeping().stream().map(this::tree).toList();
     }
 
     public Optional<Answer> answer() {

@@ -31,6 +31,7 @@ public final class BayesianSearch implements Search {
     /** Blaming a commit for nothing is the worst error, so it may take only this share of the doubt that is allowed. */
     private static final double DOUBT_OF_ANY_CULPRIT = 0.1;
 
+    private static final int KEPT = 4;
     private static final int PATIENCE = 3;
     private static final int CONFIRMED = 2;
 
@@ -40,6 +41,7 @@ public final class BayesianSearch implements Search {
     private final Evidence evidence;
     private final Partition partition;
     private Posterior posterior;
+    private @Nullable Forecast alone;
     private List<Integer> owed = List.of();
     private @Nullable Answer answer;
 
@@ -72,6 +74,7 @@ public final class BayesianSearch implements Search {
                 partition.split(reading.node());
             }
             model.add(reading);
+            alone = null;
             posterior = new Posterior(graph, model, partition);
         }
         evidence.add(reading);
@@ -148,7 +151,9 @@ public final class BayesianSearch implements Search {
         wants.forEach(want -> openRuns.merge(want.node(), 1, Integer::sum));
         openRuns.forEach(forecast::allowFor);
         var paidFor = new BitSet();
-        evidence.scored().forEach(paidFor::set);
+        evidence.scored()
+                .filter(node -> !capacity.hostsWith().apply(node).isEmpty())
+                .forEach(paidFor::set);
         openRuns.keySet().forEach(paidFor::set);
         int builds = capacity.freeBuilds(wants);
         while (wants.size() - pinned < Math.max(1, capacity.boards().size())) {
@@ -200,6 +205,20 @@ public final class BayesianSearch implements Search {
     @Override
     public boolean matters(int node) {
         return answer == null && !evidence.isUntestable(node);
+    }
+
+    @Override
+    public List<Integer> worthKeeping() {
+        Forecast forecast = alone;
+        if (forecast == null) {
+            forecast = new Forecast(graph, model, posterior);
+            alone = forecast;
+        }
+        return evidence.scored()
+                .boxed()
+                .sorted(Comparator.comparingDouble(forecast::alone).reversed())
+                .limit(KEPT)
+                .toList();
     }
 
     @Override

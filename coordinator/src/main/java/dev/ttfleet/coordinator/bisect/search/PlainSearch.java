@@ -3,6 +3,7 @@ package dev.ttfleet.coordinator.bisect.search;
 import dev.ttfleet.common.work.Board;
 import dev.ttfleet.coordinator.bisect.search.Answer.Reason;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.Comparator;
@@ -11,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -186,6 +188,15 @@ public final class PlainSearch implements Search {
     @Override
     public boolean matters(int node) {
         return answer == null && (owed.containsKey(node) || worthProbing.get(node));
+    }
+
+    @Override
+    public List<Integer> worthKeeping() {
+        return IntStream.concat(IntStream.of(known.lowest()), Arrays.stream(graph.parentsOf(known.suspects())))
+                .filter(evidence::isScored)
+                .limit(3)
+                .boxed()
+                .toList();
     }
 
     @Override

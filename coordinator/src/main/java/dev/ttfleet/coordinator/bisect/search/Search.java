@@ -17,6 +17,9 @@ public interface Search {
     /** Whether a reading of this node could still change the answer. */
     boolean matters(int node);
 
+    /** The few tested nodes that it is likeliest to come back to. Each costs a host a build folder. */
+    List<Integer> worthKeeping();
+
     Optional<Answer> answer();
 
     Outlook outlook();
