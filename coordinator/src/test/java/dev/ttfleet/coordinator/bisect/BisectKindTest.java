@@ -80,7 +80,9 @@ class BisectKindTest {
         assertThat(json.at("/totals/build_seconds").asDouble()).isPositive().isBetween(built - 0.01, built + 0.01);
         assertThat(bisect.report("md"))
                 .contains(
-                        "simulated boards", "| " + line.id(7) + " | Lab | 1970-01-01T00:00:00Z | Change 7 |", "1h06m");
+                        "simulated boards",
+                        "| " + line.id(7) + " | Lab    | 1970-01-01T00:00:00Z | Change 7 |",
+                        "1h06m");
     }
 
     @Test

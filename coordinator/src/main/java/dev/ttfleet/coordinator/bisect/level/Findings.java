@@ -25,6 +25,17 @@ public record Findings(
         return probes.stream().filter(probe -> probe.reading().node() == node);
     }
 
+    /** Of a node's metric, over all boards. */
+    public Optional<Double> mean(int node) {
+        return probesOf(node)
+                .flatMap(probe -> probe.reading().values().stream())
+                .mapToDouble(Double::doubleValue)
+                .average()
+                .stream()
+                .boxed()
+                .findFirst();
+    }
+
     public int runs() {
         return probes.stream().mapToInt(Probe::runs).sum();
     }

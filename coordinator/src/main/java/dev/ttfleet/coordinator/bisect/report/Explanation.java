@@ -148,14 +148,7 @@ public final class Explanation {
     }
 
     private Optional<String> mean(int node) {
-        return findings
-                .probesOf(node)
-                .flatMap(probe -> probe.reading().values().stream())
-                .mapToDouble(Double::doubleValue)
-                .average()
-                .stream()
-                .mapToObj(Figures::rounded)
-                .findFirst();
+        return findings.mean(node).map(Figures::rounded);
     }
 
     private String effect() {

@@ -2,6 +2,7 @@ package dev.ttfleet.coordinator.bisect.report;
 
 import dev.ttfleet.common.api.JobStatus;
 import dev.ttfleet.common.json.Json;
+import dev.ttfleet.common.text.Markdown;
 import dev.ttfleet.common.work.Board;
 import dev.ttfleet.common.work.Timings;
 import dev.ttfleet.coordinator.bisect.level.Findings;
@@ -17,10 +18,13 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The report for people: the answer, then the evidence. */
 final class MarkdownReport {
@@ -29,7 +33,7 @@ final class MarkdownReport {
     private final Findings findings;
     private final History history;
     private final JobStatus job;
-    private final StringBuilder out = new StringBuilder();
+    private final Markdown page = new Markdown();
 
     MarkdownReport(Findings findings, JobStatus job) {
         this.findings = findings;
@@ -38,34 +42,34 @@ final class MarkdownReport {
     }
 
     String text() {
-        out.append("# Bisect: ").append(Markdown.escape(job.name())).append("\n\n");
+        page.heading(1, "Bisect: " + job.name());
         if (findings.simulated()) {
-            out.append("> **").append(SIMULATED).append("**\n\n");
+            page.notice(SIMULATED);
         }
         answer();
-        Warnings.of(findings).forEach(warning -> paragraph("Warning", warning));
+        Warnings.of(findings).forEach(warning -> page.notice("Warning: " + warning));
         candidates();
-        out.append("## Search\n\n");
-        out.append("- Job: ")
-                .append(Markdown.escape(job.id() + ", submitted " + stamp(job.submitted())))
-                .append('\n');
-        Setting.describe(history.range(), findings.rules())
-                .forEach(line -> out.append("- ").append(Markdown.escape(line)).append('\n'));
-        out.append('\n');
+        page.heading(2, "Search");
+        var facts = new ArrayList<>(Setting.describe(history.range(), findings.rules()));
+        facts.add("Job " + job.id() + ", submitted " + stamp(job.submitted()));
+        page.bullets(facts);
         commits();
         probes();
-        time();
-        return out.toString();
+        totals();
+        return page.toString();
     }
 
     private void answer() {
         Answer answer = findings.answer();
         if (answer == null) {
-            paragraph(
-                    "No answer; the job is " + Json.word(job.state()),
-                    Narrowing.stage(findings) + ". " + job.message());
+            page.strong("No answer: the job is " + Json.word(job.state()));
+            page.bullets(Stream.of(Narrowing.stage(findings), job.message())
+                    .filter(line -> !line.isBlank())
+                    .distinct()
+                    .toList());
         } else {
-            paragraph("Outcome: " + answer.reason().outcome(), Explanation.of(findings, answer));
+            page.strong("Outcome: " + answer.reason().outcome());
+            page.paragraph(Explanation.of(findings, answer));
         }
     }
 
@@ -73,30 +77,31 @@ final class MarkdownReport {
         if (findings.answer() == null || findings.candidates().isEmpty()) {
             return;
         }
-        table(findings.culprit().isPresent() ? "Culprit" : "Candidates", "Commit", "Author", "Date", "Subject");
-        for (String id : findings.candidates()) {
-            Commit commit = history.commit(id).orElseThrow();
-            row(id, commit.author(), stamp(commit.date()), commit.subject());
-        }
-        out.append('\n');
+        page.heading(2, findings.culprit().isPresent() ? "Culprit" : "Candidates");
+        page.table(
+                List.of("Commit", "Author", "Date", "Subject"),
+                findings.candidates().stream()
+                        .map(id -> history.commit(id).orElseThrow())
+                        .map(commit -> cells(commit.id(), commit.author(), stamp(commit.date()), commit.subject()))
+                        .toList());
     }
 
     private void commits() {
-        table("Commits", "Commit", "Verdict", "Runs", "Failed", "Subject");
-        var byNode = new TreeMap<Integer, List<Reading>>();
-        findings.probes().stream()
+        Map<Integer, List<Reading>> byNode = findings.probes().stream()
                 .map(Probe::reading)
-                .forEach(reading -> byNode.computeIfAbsent(reading.node(), unused -> new ArrayList<>())
-                        .add(reading));
-        byNode.forEach((node, readings) -> row(
+                .collect(Collectors.groupingBy(Reading::node, TreeMap::new, Collectors.toList()));
+        boolean measured = findings.rules().method() == Method.CALIBRATED;
+        var rows = new ArrayList<List<String>>();
+        byNode.forEach((node, readings) -> rows.add(cells(
                 history.shortId(node),
                 verdict(node),
                 readings.stream().mapToInt(Reading::runs).sum(),
-                findings.rules().method() == Method.CALIBRATED
-                        ? ""
+                measured
+                        ? findings.mean(node).map(Figures::rounded).orElse("")
                         : readings.stream().mapToInt(Reading::failures).sum(),
-                history.commit(history.id(node)).map(Commit::subject).orElse("")));
-        out.append('\n');
+                history.commit(history.id(node)).map(Commit::subject).orElse(""))));
+        page.heading(2, "Commits tested, oldest first");
+        page.table(List.of("Commit", "Verdict", "Runs", measured ? "Mean" : "Failed", "Subject"), rows);
     }
 
     private String verdict(int node) {
@@ -111,38 +116,41 @@ final class MarkdownReport {
     }
 
     private void probes() {
-        table(
-                "Probes",
-                "Started",
-                "Commit",
-                "Board",
-                "Verdict",
-                "Values",
-                "Checkout",
-                "Build",
-                "Test",
-                "Left",
-                "Log",
-                "Note");
-        for (Probe probe : findings.probes()) {
-            Reading reading = probe.reading();
-            Board board = reading.board();
-            Timings timings = probe.timings();
-            row(
-                    stamp(timings.started()),
-                    History.shorten(probe.commit()),
-                    board == null ? "" : board.id() + " on " + board.host(),
-                    verdict(reading),
-                    reading.values().stream().map(Figures::number).collect(Collectors.joining(", ")),
-                    probe.built() ? Figures.time(timings.checkout()) : "",
-                    probe.built() ? Figures.time(timings.build()) : "",
-                    probe.runs() > 0 ? Figures.time(timings.test()) : "",
-                    probe.left(),
-                    probe.attemptNumber(),
-                    Objects.requireNonNullElse(probe.reason(), ""));
-        }
-        out.append("\nLeft is the number of commits still suspected. `ttfleet logs " + job.id()
-                + " --attempt LOG` prints a probe's log.\n\n");
+        page.heading(2, "Probes");
+        page.table(
+                List.of(
+                        "Started",
+                        "Commit",
+                        "Board",
+                        "Verdict",
+                        "Values",
+                        "Checkout",
+                        "Build",
+                        "Test",
+                        "Left",
+                        "Log",
+                        "Note"),
+                findings.probes().stream().map(this::row).toList());
+        page.paragraph("Left is the number of commits still suspected. To read a probe's log:");
+        page.code("sh", "ttfleet logs " + job.id() + " --attempt LOG");
+    }
+
+    private List<String> row(Probe probe) {
+        Reading reading = probe.reading();
+        Board board = reading.board();
+        Timings timings = probe.timings();
+        return cells(
+                stamp(timings.started()),
+                History.shorten(probe.commit()),
+                board == null ? "" : board.id() + " on " + board.host(),
+                verdict(reading),
+                reading.values().stream().map(Figures::number).collect(Collectors.joining(", ")),
+                probe.built() ? Figures.time(timings.checkout()) : "",
+                probe.built() ? Figures.time(timings.build()) : "",
+                probe.runs() > 0 ? Figures.time(timings.test()) : "",
+                probe.left(),
+                probe.attemptNumber(),
+                Objects.requireNonNullElse(probe.reason(), ""));
     }
 
     /** One run of a flaky test does not make a commit good or bad. */
@@ -150,46 +158,32 @@ final class MarkdownReport {
         if (findings.rules().method() != Method.FLAKY || reading.mark() == Mark.UNTESTABLE) {
             return Json.word(reading.mark());
         }
-        return reading.failures() == 0
-                ? "passed"
-                : reading.runs() == 1 ? "failed" : "failed " + reading.failures() + " of " + reading.runs();
+        if (reading.failures() == 0) {
+            return "passed";
+        }
+        return reading.runs() == 1 ? "failed" : "failed " + reading.failures() + " of " + reading.runs();
     }
 
-    private void time() {
+    private void totals() {
         Totals totals = Totals.of(findings);
         Instant ended = job.ended();
-        table("Totals", "Probes", "Runs", "Commits", "Builds", "Checkout", "Build", "Test", "Wall clock");
-        row(
-                totals.probes(),
-                totals.runs(),
-                totals.commits(),
-                totals.builds(),
-                Figures.time(totals.checkout()),
-                Figures.time(totals.build()),
-                Figures.time(totals.test()),
-                ended == null ? "" : Figures.time(Duration.between(job.submitted(), ended)));
-        out.append("\nTimes are summed over hosts and boards, without work that was cancelled.\n");
+        page.heading(2, "Totals");
+        page.table(
+                List.of("Probes", "Runs", "Commits", "Builds", "Checkout", "Build", "Test", "Wall clock"),
+                List.of(cells(
+                        totals.probes(),
+                        totals.runs(),
+                        totals.commits(),
+                        totals.builds(),
+                        Figures.time(totals.checkout()),
+                        Figures.time(totals.build()),
+                        Figures.time(totals.test()),
+                        ended == null ? "" : Figures.time(Duration.between(job.submitted(), ended)))));
+        page.paragraph("Times are summed over hosts and boards, without work that was cancelled.");
     }
 
-    private void paragraph(String lead, String text) {
-        out.append("**")
-                .append(lead)
-                .append(".** ")
-                .append(Markdown.escape(text))
-                .append("\n\n");
-    }
-
-    private void table(String title, String... columns) {
-        out.append("## ").append(title).append("\n\n");
-        row((Object[]) columns);
-        out.append("|---".repeat(columns.length)).append("|\n");
-    }
-
-    private void row(Object... cells) {
-        for (Object cell : cells) {
-            out.append("| ").append(Markdown.escape(cell.toString())).append(' ');
-        }
-        out.append("|\n");
+    private static List<String> cells(Object... values) {
+        return Arrays.stream(values).map(Object::toString).toList();
     }
 
     private static String stamp(Instant time) {
