@@ -2,11 +2,16 @@ package dev.ttfleet.coordinator.bisect;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.ttfleet.common.work.Board;
+import dev.ttfleet.common.work.Result;
 import dev.ttfleet.common.work.Run;
+import dev.ttfleet.common.work.Timings;
 import dev.ttfleet.common.work.Verdict;
 import dev.ttfleet.coordinator.bisect.level.Rules;
+import dev.ttfleet.coordinator.job.Observation;
 import dev.ttfleet.coordinator.job.Planner;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -61,6 +66,26 @@ class NoisyBisectTest {
                 .isEqualTo("no-culprit");
         assertThat(Bisected.run(line, FLAKY, Truth.failing(n -> true)).outcome())
                 .isEqualTo("no-culprit");
+    }
+
+    @Test
+    void flakySearchBuildsOnASecondHostOnlyWhenThatPays() {
+        Bisected bisect = Bisected.run(line, FLAKY, Truth.flaky(n -> n >= 20, 0.02, 0.3, random));
+        assertThat(bisect.fleet().builds()).isEqualTo(bisect.fleet().commitsBuilt());
+    }
+
+    @Test
+    void firstValuesThatHappenToAgreeDoNotEndTheSearch() {
+        Planner planner = new BisectKind().planner(line.plan(CALIBRATED), 0);
+        var fleet = new SimulatedFleet(line, values(1, 1), 1, 3);
+        Result same = Result.completed(List.of(Truth.measured(542)), Timings.none(Instant.EPOCH));
+        for (Board board : fleet.boards()) {
+            for (int end : new int[] {0, 64}) {
+                String key = line.id(end) + "." + (fleet.boards().indexOf(board) + 1);
+                planner.observe(new Observation(key, "job.1", board, same, null));
+            }
+        }
+        assertThat(planner.conclusion(fleet)).isEmpty();
     }
 
     @Test

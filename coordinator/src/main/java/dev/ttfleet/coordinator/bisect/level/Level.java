@@ -148,7 +148,8 @@ public final class Level {
                 && Collections.disjoint(probe.want().boards(), present));
         // A bare checkout is too quick for build slots to be the limit.
         int builds = Math.max(1, tree(Graph.GOOD_END).build() == null ? boards.size() : situation.buildSlots());
-        var capacity = new Capacity(boards, builds, pace.probes(boards.size(), builds), hostsWith::apply);
+        var capacity = new Capacity(
+                boards, builds, pace.probes(boards.size(), builds), pace.testsPerBuild(), hostsWith::apply);
         List<Want> wants = search.next(open.stream().map(Open::want).toList(), capacity);
 
         var taken = new HashSet<>(situation.underWay());

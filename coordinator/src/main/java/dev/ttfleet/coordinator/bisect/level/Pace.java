@@ -26,6 +26,11 @@ final class Pace {
         return mean == 0 ? millis : mean + FADE * (millis - mean);
     }
 
+    /** Until it is known, a build is taken to be far the dearer. */
+    double testsPerBuild() {
+        return build == 0 || test == 0 ? Double.MAX_VALUE : build / test;
+    }
+
     int probes(int boards, int builds) {
         if (build == 0 || test == 0) {
             return Math.max(boards, builds);

@@ -31,6 +31,12 @@ public final class BayesianSearch implements Search {
     /** Blaming a commit for nothing is the worst error, so it may take only this share of the doubt that is allowed. */
     private static final double DOUBT_OF_ANY_CULPRIT = 0.1;
 
+    /** About how often a commit that is worth a build gets run. */
+    private static final int TYPICAL_RUNS = 20;
+
+    /** Of each end. Two or three values that happen to agree would pass for a metric without noise. */
+    private static final int RUNS_TO_BE_ALIKE = 5;
+
     private static final int KEPT = 4;
     private static final int PATIENCE = 3;
     private static final int CONFIRMED = 2;
@@ -94,6 +100,10 @@ public final class BayesianSearch implements Search {
         }
         double none = posterior.none().mass();
         if (none >= Math.min(confidence, ENOUGH_FOR_NONE)) {
+            owed = shortOf(IntStream.of(graph.badEnd(), Graph.GOOD_END), RUNS_TO_BE_ALIKE);
+            if (!owed.isEmpty()) {
+                return Optional.empty();
+            }
             return Optional.of(
                     posterior.showsImprovement()
                             ? Answer.of(Reason.ENDS_REVERSED)
@@ -156,25 +166,28 @@ public final class BayesianSearch implements Search {
                 .forEach(paidFor::set);
         openRuns.keySet().forEach(paidFor::set);
         int builds = capacity.freeBuilds(wants);
+        var full = new BitSet();
+        openRuns.forEach((node, runs) -> full.set(node, runs >= capacity.boardsFor(node, TYPICAL_RUNS)));
         while (wants.size() - pinned < Math.max(1, capacity.boards().size())) {
-            int best = mostTelling(forecast, testability, paidFor, builds > 0);
+            int best = mostTelling(forecast, testability, paidFor, full, builds > 0);
             if (best < 0 || (!wants.isEmpty() && forecast.beyondOpenRuns(best) < floor)) {
                 break;
             }
             builds -= paidFor.get(best) ? 0 : 1;
             paidFor.set(best);
+            full.set(best, openRuns.merge(best, 1, Integer::sum) >= capacity.boardsFor(best, TYPICAL_RUNS));
             wants.add(Want.anywhere(best));
             forecast.allowFor(best, 1);
         }
         return wants;
     }
 
-    private int mostTelling(Forecast forecast, double[] testability, BitSet paidFor, boolean mayBuild) {
+    private int mostTelling(Forecast forecast, double[] testability, BitSet paidFor, BitSet full, boolean mayBuild) {
         int best = -1;
         double most = -1;
         for (int node = 0; node < graph.size(); node++) {
             boolean built = paidFor.get(node);
-            if (evidence.isUntestable(node) || (!built && !mayBuild)) {
+            if (evidence.isUntestable(node) || full.get(node) || (!built && !mayBuild)) {
                 continue;
             }
             double worth = forecast.beyondOpenRuns(node) * testability[node] / (built ? 1 : UNBUILT_COST);
