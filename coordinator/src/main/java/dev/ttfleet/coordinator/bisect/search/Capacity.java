@@ -27,7 +27,7 @@ public record Capacity(
         long atHand = hosts.isEmpty()
                 ? sizes.values().stream().min(Long::compare).orElse(1L)
                 : hosts.stream().mapToLong(host -> sizes.getOrDefault(host, 0L)).sum();
-        return (int) Math.max(atHand, Math.ceil(runs / testsPerBuild));
+        return Math.max((int) atHand, (int) Math.ceil(runs / testsPerBuild));
     }
 
     /** How many more builds could start beside those that these probes wait for. */
