@@ -21,7 +21,7 @@ final class ReportCommand extends ClientCommand {
     @Option(
             names = "--format",
             paramLabel = "FORMAT",
-            description = "md (the default), json, csv, junit or html, as far as the job's kind has them.")
+            description = "md (the default), json, csv, junit, html or log, as far as the job's kind has them.")
     private @Nullable String format;
 
     @Override

@@ -19,7 +19,7 @@ import picocli.CommandLine.ScopeType;
 @Command(
         name = "ttfleet",
         synopsisSubcommandLabel = "COMMAND",
-        description = "Runs perturb sweeps and other jobs on a fleet of hosts with Tenstorrent cards.",
+        description = "Runs perturb sweeps and bisects on a fleet of hosts with Tenstorrent cards.",
         commandListHeading = "%nCommands:%n",
         footer = {
             "",
@@ -39,6 +39,7 @@ public final class Ttfleet {
             InitCommand.class,
             SitesCommand.class,
             SubmitCommand.class,
+            BisectCommand.class,
             JobsCommand.class,
             StatusCommand.class,
             WatchCommand.class,

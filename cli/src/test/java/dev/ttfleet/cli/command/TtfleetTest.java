@@ -29,7 +29,8 @@ class TtfleetTest {
     @Test
     void everyCommandIsListedDocumentedAndHasExamples() throws IOException {
         String overview = ttfleet("--help").exited(0).out();
-        String manual = Files.readString(Path.of("../docs/commands.md"));
+        String manual =
+                Files.readString(Path.of("../docs/commands.md")) + Files.readString(Path.of("../docs/bisects.md"));
 
         for (Class<?> command : Ttfleet.COMMANDS) {
             String name = Ttfleet.nameOf(command);

@@ -42,7 +42,15 @@ class OneCommandIT {
                     url.group(1),
                     "TTFLEET_TOKEN",
                     Connection.tokenIn(home.resolve("lab/data/coordinator/admin.token")));
-            assertThat(Reports.findings(Ran.command(variables, "report", "last", "--json")
+            JsonNode bisect =
+                    Ran.command(variables, "report", "last", "--json").exited(0).json();
+            assertThat(bisect.at("/chain/0/subject").asText()).isEqualTo("Accumulate matmul partials in bfloat16");
+            String sweep = Ran.command(variables, "jobs", "--json")
+                    .exited(0)
+                    .json()
+                    .at("/1/id")
+                    .asText();
+            assertThat(Reports.findings(Ran.command(variables, "report", sweep, "--json")
                             .exited(0)
                             .json()))
                     .containsExactlyInAnyOrder("math after_dest_wait mismatch [5,6]", "reader after_reserve hang [8]");

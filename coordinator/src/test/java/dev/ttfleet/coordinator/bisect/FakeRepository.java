@@ -120,6 +120,11 @@ final class FakeRepository implements Sources {
     }
 
     @Override
+    public List<String> files(Checkout checkout, String glob) {
+        return List.of();
+    }
+
+    @Override
     public List<Commit> history(Checkout tip, List<String> excluded, boolean firstParent) {
         var reached = (BitSet) ancestors.get(number(tip.commit())).clone();
         if (firstParent) {

@@ -1,0 +1,131 @@
+package dev.ttfleet.cli.bisect;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.ttfleet.common.json.Json;
+import dev.ttfleet.common.yaml.BadInputException;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** What to bisect. The short flags, but for -B, are those of tt-xla's bisect scripts. */
+public final class BisectFlags {
+    private static final String SCRIPTS_PATTERN = "Sample per second:\\s*\\K[0-9.]+";
+
+    @Option(
+            names = {"-g", "--good"},
+            required = true,
+            paramLabel = "REF",
+            description = "A commit that works.")
+    private String good = "";
+
+    @Option(
+            names = {"-b", "--bad"},
+            paramLabel = "REF",
+            description = "One that does not (default: HEAD).")
+    private String bad = "HEAD";
+
+    @Option(
+            names = {"-c", "--command"},
+            required = true,
+            paramLabel = "COMMAND",
+            description = "The test, run in the root of each commit. Exit 0 is good, 125 untestable, and others bad.")
+    private String command = "";
+
+    @Option(
+            names = {"-t", "--threshold"},
+            paramLabel = "N",
+            description = "The worst value of the metric that is still good. Alone, it reads 'Sample per second: N'.")
+    private @Nullable String threshold;
+
+    @Option(
+            names = {"-p", "--pattern"},
+            paramLabel = "PATTERN",
+            description = "Finds the metric in the output, as grep -oP would. Without -t, each board is calibrated.")
+    private @Nullable String pattern;
+
+    @Option(names = "--lower-is-better", description = "For a metric such as a latency.")
+    private boolean lowerIsBetter;
+
+    @Option(
+            names = {"-B", "--build"},
+            paramLabel = "COMMAND",
+            description = "Builds a commit; if it fails, the commit is untestable.")
+    private @Nullable String build;
+
+    @Option(names = "--setup", paramLabel = "COMMAND", description = "Runs in the same shell before the test.")
+    private @Nullable String setup;
+
+    @Option(names = "--timeout", paramLabel = "TIME", description = "Past this, a run is a hang (default: 30m).")
+    private @Nullable String timeout;
+
+    @Option(names = "--flaky", description = "The test fails only now and then: search by failure rates.")
+    private boolean flaky;
+
+    @Option(names = "--first-parent", description = "Follow only the first parent of each merge.")
+    private boolean firstParent;
+
+    @Option(names = "--skip", split = ",", paramLabel = "REF", description = "Commits, or ranges A..B, never to test.")
+    private List<String> skip = new ArrayList<>();
+
+    /** The job file, with every ref resolved in the checkout. */
+    public ObjectNode job(WorkingCopy checkout, String repo) throws IOException {
+        if (lowerIsBetter && pattern == null && threshold == null) {
+            throw new BadInputException("--lower-is-better needs a metric; give -p or -t");
+        }
+        ObjectNode job = Json.mapper().createObjectNode().put("kind", "bisect");
+        job.put("name", Objects.toString(checkout.root().getFileName(), "checkout"));
+        job.putObject("source").put("repo", repo);
+        putIfGiven(job, "setup", setup);
+        if (build != null) {
+            job.putObject("build").put("command", build);
+        }
+        putIfGiven(job.putObject("test").put("command", command), "timeout", timeout);
+        ObjectNode bisect = job.putObject("bisect")
+                .put("good", checkout.resolve("--good", good))
+                .put("bad", checkout.resolve("--bad", bad));
+        if (flaky) {
+            bisect.put("flaky", true);
+        }
+        if (firstParent) {
+            bisect.put("first_parent", true);
+        }
+        if (pattern != null || threshold != null) {
+            ObjectNode metric = bisect.putObject("metric")
+                    .put("pattern", Objects.requireNonNullElse(pattern, SCRIPTS_PATTERN))
+                    .put("better", lowerIsBetter ? "lower" : "higher");
+            putIfGiven(metric, "threshold", threshold);
+        }
+        if (!skip.isEmpty()) {
+            addSkipped(bisect.putArray("skip"), checkout);
+        }
+        return job;
+    }
+
+    private void addSkipped(ArrayNode list, WorkingCopy checkout) throws IOException {
+        for (String entry : skip) {
+            var ends = new ArrayList<String>();
+            for (String ref : entry.strip().split("\\.\\.", 2)) {
+                ends.add(checkout.resolve("--skip", ref));
+            }
+            list.add(String.join("..", ends));
+        }
+    }
+
+    /** An empty value would count as absent in a job file, so an unset shell variable would go unnoticed. */
+    private static void putIfGiven(ObjectNode section, String key, @Nullable String value) {
+        if (value != null && value.isBlank()) {
+            throw new BadInputException("--" + key + " is empty");
+        }
+        if (value != null) {
+            section.put(key, value);
+        }
+    }
+
+    public boolean builds() {
+        return build != null;
+    }
+}

@@ -1,0 +1,56 @@
+package dev.ttfleet.cli.bisect;
+
+import dev.ttfleet.common.git.Git;
+import dev.ttfleet.common.yaml.BadInputException;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+
+/** The user's checkout, which is only ever read. */
+public final class WorkingCopy {
+    private final Path root;
+    private final Git git;
+
+    private WorkingCopy(Path root) {
+        this.root = root;
+        // Without this, git status rewrites the index.
+        this.git = Git.in(root).withEnv(Map.of("GIT_OPTIONAL_LOCKS", "0"));
+    }
+
+    /** The checkout that a folder lies in. */
+    public static WorkingCopy around(Path folder) throws IOException {
+        Git.Exit top = Git.in(folder).attempt("rev-parse", "--show-toplevel");
+        if (!top.ok()) {
+            throw new BadInputException("bisect runs inside a git checkout, and git says of " + folder + ": "
+                    + top.error() + "\nGo to a checkout, or submit a job file of kind bisect.");
+        }
+        return new WorkingCopy(Path.of(top.text()));
+    }
+
+    public Path root() {
+        return root;
+    }
+
+    /** The full id of the commit that a flag names. */
+    String resolve(String flag, String ref) throws IOException {
+        Git.Exit found = git.attempt("rev-parse", "--verify", "--quiet", "--end-of-options", ref + "^{commit}");
+        if (!found.ok() || !found.text().matches("[0-9a-f]+")) {
+            throw new BadInputException(flag + " " + ref + " names no single commit in " + root);
+        }
+        return found.text();
+    }
+
+    /** Where another machine can get its commits: origin, or else its only remote, or else this same path. */
+    public String remote() throws IOException {
+        List<String> remotes = git.text("remote").lines().toList();
+        if (!remotes.contains("origin") && remotes.size() != 1) {
+            return root.toString();
+        }
+        return git.text("config", "--get", "remote." + (remotes.size() == 1 ? remotes.get(0) : "origin") + ".url");
+    }
+
+    public boolean hasUncommittedFiles() throws IOException {
+        return !git.text("status", "--porcelain", "--ignore-submodules").isEmpty();
+    }
+}

@@ -1,0 +1,97 @@
+package dev.ttfleet.cli.command;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.ttfleet.cli.bisect.BisectFlags;
+import dev.ttfleet.cli.bisect.WorkingCopy;
+import dev.ttfleet.cli.client.Api;
+import dev.ttfleet.cli.client.JobFile;
+import dev.ttfleet.cli.shell.ExitCode;
+import dev.ttfleet.common.http.RefusedException;
+import dev.ttfleet.common.json.Json;
+import dev.ttfleet.common.yaml.BadInputException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "bisect",
+        header = "Find the commit of this checkout that broke a test or slowed it.",
+        description =
+                "Tests several commits at once on the fleet, and never changes the checkout. It exits with 0 if it"
+                        + " finds the culprit, and with 1 if there is no single one. Ctrl-C leaves the job running, unless it is --local.",
+        footer = {
+            "  ttfleet bisect -g v0.60.0 -B ./build_metal.sh -c 'pytest test_untilize.py'",
+            "  ttfleet bisect -g HEAD~200 -B make -c ./test.sh --flaky",
+            "  ttfleet bisect -g a6b9d854 -B make -c 'python benchmark.py' -t 540",
+            "  ttfleet bisect -g v1 -B make -c ./bench -p 'took (\\d+) us' --lower-is-better"
+        })
+final class BisectCommand extends StartingCommand {
+    /** The user has seen no file, so errors lose this name and the line that follows it. */
+    private static final String FILE = "flags.json";
+
+    @Mixin
+    private final BisectFlags flags = new BisectFlags();
+
+    @Option(
+            names = {"-l", "--log-dir"},
+            paramLabel = "DIR",
+            description = "Keep the reports in DIR, and at the end every build's and test's log.")
+    private @Nullable Path logDir;
+
+    @Option(
+            names = "--repo",
+            paramLabel = "URL",
+            description = "Where the coordinator gets the commits (default: this checkout if the coordinator is on this"
+                    + " machine, and otherwise its origin).")
+    private @Nullable String repo;
+
+    @Option(names = "--print-job", description = "Print the job file that these flags make, and start nothing.")
+    private boolean printJob;
+
+    @Override
+    public Integer call() throws IOException {
+        checkFlags();
+        Path here = Path.of("").toAbsolutePath();
+        var checkout = WorkingCopy.around(here);
+        JsonNode job = flags.job(
+                checkout,
+                repo != null ? repo : coordinatorIsHere() ? checkout.root().toString() : checkout.remote());
+        if (printJob) {
+            terminal().json(job);
+            return ExitCode.DONE;
+        }
+        if (!flags.builds()) {
+            terminal().note("There is no --build, so each commit is tested as it is checked out.");
+        }
+        if (checkout.hasUncommittedFiles()) {
+            terminal().note("The checkout has uncommitted files. Only what is committed takes part.");
+        }
+        try {
+            return start(new JobFile(FILE, here, Json.bytes(job)), true, logDir);
+        } catch (BadInputException e) {
+            throw new BadInputException(withoutFile(e));
+        } catch (RefusedException e) {
+            throw new RefusedException(e.status(), withoutFile(e));
+        }
+    }
+
+    private static String withoutFile(Exception refusal) {
+        return String.valueOf(refusal.getMessage()).replaceFirst("^" + Pattern.quote(FILE) + "(:\\d+)*: ", "");
+    }
+
+    @Override
+    void afterWaiting(Api api, String job) throws IOException {
+        if (logDir != null && api.job(job).ended()) {
+            try (InputStream logs = api.logs(job, null, null, true)) {
+                Files.copy(logs, logDir.resolve("logs.txt"), StandardCopyOption.REPLACE_EXISTING);
+            }
+        }
+    }
+}

@@ -1,0 +1,156 @@
+package dev.ttfleet.cli.command;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.ttfleet.agent.board.Hardware;
+import dev.ttfleet.agent.config.AgentConfig;
+import dev.ttfleet.cli.client.Api;
+import dev.ttfleet.cli.client.Job;
+import dev.ttfleet.cli.client.JobFile;
+import dev.ttfleet.cli.local.LocalFleet;
+import dev.ttfleet.cli.local.LocalSources;
+import dev.ttfleet.cli.shell.ExitCode;
+import dev.ttfleet.cli.shell.StopSignal;
+import dev.ttfleet.cli.shell.UserFiles;
+import dev.ttfleet.cli.terminal.Text;
+import dev.ttfleet.cli.watch.Watch;
+import dev.ttfleet.common.cluster.Addresses;
+import dev.ttfleet.common.yaml.BadInputException;
+import dev.ttfleet.common.yaml.Yaml;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** A command that starts a job: on the fleet, on this host alone, or only as a dry run. */
+abstract class StartingCommand extends ClientCommand {
+    @Option(
+            names = "--dry-run",
+            description = "Check the job and say what it would run; store nothing. Works without a coordinator too.")
+    private boolean dryRun;
+
+    @Option(
+            names = "--local",
+            description = "Run on this host's boards, with a coordinator and an agent inside this command.")
+    private boolean local;
+
+    @Option(names = "--config", paramLabel = "FILE", description = "With --local: the agent's configuration.")
+    private @Nullable Path config;
+
+    @Option(
+            names = "--data",
+            paramLabel = "DIR",
+            description = {"With --local: where builds, results and logs stay.", "Default: ~/.local/state/ttfleet/local"})
+    private @Nullable Path data;
+
+    /** Refuses flags that do not go together. */
+    final void checkFlags() {
+        if (!local && (config != null || data != null)) {
+            throw new BadInputException("--config and --data are for --local; add it, or leave them out");
+        }
+    }
+
+    /**
+     * Starts the job, and returns what to exit with.
+     *
+     * @param out the user's folder for the reports, which implies waiting; null for the default
+     */
+    final int start(JobFile file, boolean wait, @Nullable Path out) throws IOException {
+        if (dryRun) {
+            JsonNode plan = local || connection().url().isEmpty()
+                    ? LocalSources.dryRun(file, shell().environment())
+                    : api().dryRun(file);
+            return print(plan, () -> describe(plan));
+        }
+        if (out != null) {
+            UserFiles.writableFolder(out);
+        }
+        if (local) {
+            return runHere(file, out);
+        }
+        Api api = api();
+        Job job = submit(api, file);
+        if (wait || out != null) {
+            int exitCode = await(api, job.id(), out, progressOrJson());
+            afterWaiting(api, job.id());
+            return exitCode;
+        }
+        terminal().note("'ttfleet watch " + job.id() + "' follows it.");
+        return print(job.json(), job::id);
+    }
+
+    /** Called when the wait for a job is over, while its coordinator still runs. */
+    void afterWaiting(Api api, String job) throws IOException {}
+
+    /** Whether the job's source will be read on this machine. */
+    final boolean coordinatorIsHere() throws IOException {
+        Optional<String> url = local ? Optional.empty() : connection().url();
+        return url.isEmpty()
+                || Addresses.isLocal(
+                        InetAddress.getByName(URI.create(api().server().url()).getHost()));
+    }
+
+    private Job submit(Api api, JobFile file) throws IOException {
+        var answered = new CompletableFuture<Boolean>();
+        var hint = answered.completeOnTimeout(false, 5, TimeUnit.SECONDS).thenAccept(inTime -> {
+            if (!inTime) {
+                terminal()
+                        .note(
+                                "The coordinator is reading the source; its first clone of a large repository takes minutes.");
+            }
+        });
+        try {
+            Job job = api.submit(file);
+            terminal().note(job.title() + " is submitted.");
+            return job;
+        } finally {
+            answered.complete(true);
+            hint.join();
+        }
+    }
+
+    private int runHere(JobFile file, @Nullable Path out) throws IOException {
+        // A slip in the YAML is worth telling before the seconds that a fleet takes to start.
+        Yaml.read(file.content(), file.name());
+        AgentConfig agent = AgentCommand.configIn(config);
+        if (!Hardware.anyChip(agent)) {
+            throw new IOException("--local needs a Tenstorrent card, and the driver shows none in "
+                    + agent.systemRoot().resolve("sys") + "; is tt-kmd loaded? 'ttfleet demo' needs no card");
+        }
+        StopSignal stop = shell().signals().get();
+        try (var fleet = LocalFleet.start(
+                data != null ? data : shell().environment().stateFolder().resolve("local"))) {
+            fleet.cancelOpenJobs();
+            fleet.addAgent(AgentCommand.hostName(), agent);
+            if (!fleet.awaitBoards(stop)) {
+                return ExitCode.INTERRUPTED;
+            }
+            Job job = submit(fleet.api(), file);
+            Job last = new Watch(fleet.api(), progressOrJson(), stop).follow(job, reportFolder(job, out));
+            afterWaiting(fleet.api(), job.id());
+            terminal()
+                    .note(
+                            last.ended()
+                                    ? "Logs: " + fleet.logsOf(last)
+                                    : "Cancelling the job and recovering the boards.");
+            return Watch.exitCode(last);
+        }
+    }
+
+    private static String describe(JsonNode plan) {
+        var lines = new ArrayList<String>();
+        lines.add(Text.line("%s (%s) would run %s %s."
+                .formatted(
+                        plan.path("name").asText(),
+                        plan.path("kind").asText(),
+                        plan.path("size").asText(),
+                        plan.path("noun").asText())));
+        plan.path("details").forEach(detail -> lines.add("  " + Text.line(detail.asText())));
+        return String.join("\n", lines);
+    }
+}
