@@ -45,7 +45,8 @@ abstract class StartingCommand extends ClientCommand {
     @Option(
             names = "--data",
             paramLabel = "DIR",
-            description = {"With --local: where builds, results and logs stay.", "Default: ~/.local/state/ttfleet/local"})
+            description = {"With --local: where builds, results and logs stay.", "Default: ~/.local/state/ttfleet/local"
+            })
     private @Nullable Path data;
 
     /** Refuses flags that do not go together. */
