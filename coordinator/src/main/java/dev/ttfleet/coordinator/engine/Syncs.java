@@ -29,6 +29,9 @@ final class Syncs {
     /** How long a reply that started an attempt might still be on its way. */
     private static final Duration LATEST_REPLY = Duration.ofMinutes(1);
 
+    /** Within this time of a start, a host that has not listed the attempt most likely has it all the same. */
+    private static final Duration USUAL_ROUND_TRIP = Duration.ofSeconds(2);
+
     private final Store store;
     private final Fleet fleet;
     private final Attempts attempts;
@@ -169,7 +172,10 @@ final class Syncs {
     void dropUnsent(Instant now) {
         for (String name : held.keySet()) {
             for (Attempt attempt : fleet.host(name).attempts()) {
-                if (attempt.open() && !attempt.listed() && attempt.stop() != null) {
+                if (attempt.open()
+                        && !attempt.listed()
+                        && attempt.stop() != null
+                        && !attempt.sentAfter(now.minus(USUAL_ROUND_TRIP))) {
                     attempts.writeOff(attempt, Outcome.RETURNED, "withdrawn before it started", now);
                     changed.run();
                 }
@@ -185,12 +191,12 @@ final class Syncs {
             if (!host.takeNews() && request.results().isEmpty() && now.isBefore(call.until())) {
                 return false;
             }
-            call.reply().accept(replyTo(request, host));
+            call.reply().accept(replyTo(request, host, now));
             return true;
         });
     }
 
-    private SyncReply replyTo(SyncRequest request, Host host) {
+    private SyncReply replyTo(SyncRequest request, Host host, Instant now) {
         List<Assignment> start = new ArrayList<>();
         List<Stop> stop = new ArrayList<>();
         for (Attempt attempt : host.attempts()) {
@@ -199,6 +205,7 @@ final class Syncs {
                 stop.add(new Stop(attempt.assignment().attempt(), urgency));
             } else if (attempt.open() && !attempt.listed()) {
                 start.add(attempt.assignment());
+                attempt.sent(now);
             }
         }
         request.attempts().stream()

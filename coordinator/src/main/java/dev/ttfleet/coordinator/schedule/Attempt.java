@@ -22,6 +22,7 @@ public final class Attempt {
     private final Host host;
     private final List<Slot> slots;
     private @Nullable Instant writtenOff;
+    private @Nullable Instant sent;
     private boolean listed;
     private boolean running;
     private Stop.@Nullable Urgency stop;
@@ -102,6 +103,15 @@ public final class Attempt {
             stop = urgency;
             host.changed();
         }
+    }
+
+    /** Notes that a reply told the host to start it. */
+    public void sent(Instant now) {
+        sent = now;
+    }
+
+    public boolean sentAfter(Instant time) {
+        return sent != null && sent.isAfter(time);
     }
 
     public void writeOff(Instant now) {

@@ -12,6 +12,7 @@ import dev.ttfleet.common.api.JobStatus;
 import dev.ttfleet.common.link.Assignment;
 import dev.ttfleet.common.link.BoardStatus;
 import dev.ttfleet.common.link.Stop;
+import dev.ttfleet.common.link.SyncRequest;
 import dev.ttfleet.common.work.Needs;
 import dev.ttfleet.common.work.Outcome;
 import dev.ttfleet.common.work.Unit;
@@ -206,5 +207,27 @@ class SchedulingTest {
                 .extracting(Assignment::boards)
                 .containsExactly(List.of("a/cpu0"), List.of("a/cpu1"));
         assertThat(rig.core.operators().boards()).extracting(BoardView::state).containsExactly(BoardView.State.IDLE);
+    }
+
+    @Test
+    void aUnitThatIsRecalledOnItsWayToAHostDoesNotRunTwice() {
+        ScriptedAgent a = rig.agent("a", 1).having("c");
+        ScriptedAgent b = rig.agent("b", 1).having("c");
+        rig.exchange();
+        String job = rig.core
+                .jobs()
+                .submit(ListKind.order("user", BoardFilter.ANY, units(3)), rig.now)
+                .id();
+        SyncRequest crossing = a.request();
+        rig.core.settle(rig.now);
+        assertThat(a.holding()).containsExactly("u0", "u2");
+
+        b.finishRunning(Outcome.COMPLETED);
+        rig.core.sync(crossing, a::accept, rig.now);
+        rig.core.sync(b.request(), b::accept, rig.now);
+        rig.core.settle(rig.now);
+        rig.core.settle(rig.now);
+        assertThat(a.stopping()).containsOnlyKeys("u2");
+        assertThat(rig.attempts(job)).filteredOn(it -> "u2".equals(it.unit())).hasSize(1);
     }
 }
