@@ -4,6 +4,7 @@ import dev.ttfleet.agent.AgentOptions;
 import dev.ttfleet.common.cluster.Addresses;
 import dev.ttfleet.common.cluster.Node;
 import dev.ttfleet.common.cluster.Place;
+import dev.ttfleet.common.http.Server;
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.link.Admission;
 import dev.ttfleet.common.link.Protocol;
@@ -43,7 +44,13 @@ final class Bus implements Line, AutoCloseable {
 
     /** An advertised address that is not local is one that a gateway forwards to this host. */
     static Place place(AgentOptions options, Admission admission) throws IOException {
-        InetAddress bound = Addresses.toward(InetAddress.getByName(admission.clusterHost()), admission.clusterPort());
+        InetAddress coordinator = InetAddress.getByName(admission.clusterHost());
+        String host = Server.checkedUrl(options.server()).getHost();
+        if (coordinator.isLoopbackAddress() && !Addresses.isLocal(InetAddress.getByName(host))) {
+            throw new IOException(
+                    "the coordinator's cluster listens on its loopback only; restart it with --advertise " + host);
+        }
+        InetAddress bound = Addresses.toward(coordinator, admission.clusterPort());
         InetAddress advertised = bound;
         if (options.advertise() != null) {
             try {

@@ -16,21 +16,33 @@ import java.util.List;
 public final class Addresses {
     private Addresses() {}
 
-    /** The addresses of the interfaces that are up, best first for other hosts to reach: IPv4 ahead, loopback last. */
+    /**
+     * The addresses of all interfaces, best first for other hosts to reach. One whose link is down still comes before
+     * loopback, since a process may start during an outage.
+     */
     public static List<InetAddress> local() throws SocketException {
-        var interfaces = new ArrayList<>(Collections.list(NetworkInterface.getNetworkInterfaces()));
-        // Real cards are numbered before the bridges that container engines add.
-        interfaces.sort(Comparator.comparingInt(NetworkInterface::getIndex));
-        var addresses = new ArrayList<InetAddress>();
-        for (NetworkInterface each : interfaces) {
-            if (each.isUp()) {
-                each.inetAddresses().filter(it -> !it.isLinkLocalAddress()).forEach(addresses::add);
+        var candidates = new ArrayList<Candidate>();
+        for (NetworkInterface each : Collections.list(NetworkInterface.getNetworkInterfaces())) {
+            for (InetAddress address : Collections.list(each.getInetAddresses())) {
+                candidates.add(new Candidate(address, each.isUp(), each.getIndex()));
             }
         }
-        addresses.sort(Comparator.comparing(InetAddress::isLoopbackAddress)
-                .thenComparing(it -> !(it instanceof Inet4Address)));
-        return addresses;
+        return ranked(candidates);
     }
+
+    static List<InetAddress> ranked(List<Candidate> candidates) {
+        return candidates.stream()
+                .filter(it -> !it.address().isLinkLocalAddress())
+                .sorted(Comparator.comparing((Candidate it) -> it.address().isLoopbackAddress())
+                        .thenComparing(it -> !it.up())
+                        .thenComparing(it -> !(it.address() instanceof Inet4Address))
+                        // Real cards are numbered before the bridges that container engines add.
+                        .thenComparingInt(Candidate::index))
+                .map(Candidate::address)
+                .toList();
+    }
+
+    record Candidate(InetAddress address, boolean up, int index) {}
 
     public static boolean isLocal(InetAddress address) throws SocketException {
         return address.isLoopbackAddress() || NetworkInterface.getByInetAddress(address) != null;

@@ -1,6 +1,7 @@
 package dev.ttfleet.coordinator.link;
 
 import dev.ttfleet.common.api.Role;
+import dev.ttfleet.common.cluster.Addresses;
 import dev.ttfleet.common.cluster.Node;
 import dev.ttfleet.common.cluster.Place;
 import dev.ttfleet.common.json.Json;
@@ -89,7 +90,12 @@ public final class Hub implements AutoCloseable {
             hub.close();
             throw e;
         }
-        LOG.debug("The cluster listens on {}:{}", hub.place.advertised(), hub.node.clusterPort());
+        if (access.listening().https()) {
+            LOG.info(
+                    "Agents join the cluster at {}:{} (--advertise, --cluster-port)",
+                    Addresses.bracketed(hub.place.advertised()),
+                    hub.node.clusterPort());
+        }
         return hub;
     }
 
