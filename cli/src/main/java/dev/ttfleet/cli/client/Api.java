@@ -58,6 +58,19 @@ public final class Api {
         return new Job(server.post(ROOT + jobPath(id) + "/" + action, JsonNode.class));
     }
 
+    /** Starts a job that goes on from another. */
+    public Job followUp(String id, String action, JsonNode options) throws IOException {
+        return new Job(server.withPatience(Duration.ZERO)
+                .post(ROOT + jobPath(id) + "/follow-ups/" + action, options, JsonNode.class));
+    }
+
+    /** Files made from what a job has learnt: each one's text by its name. */
+    public JsonNode export(String id, JsonNode options) throws IOException {
+        return server.withPatience(Duration.ZERO)
+                .post(ROOT + jobPath(id) + "/export", options, JsonNode.class)
+                .path("files");
+    }
+
     public InputStream report(String id, String format) throws IOException {
         return server.stream(reportPath(id, format));
     }

@@ -2,6 +2,7 @@ package dev.ttfleet.coordinator.sweep;
 
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.work.Checkout;
+import dev.ttfleet.common.work.Source;
 import dev.ttfleet.common.work.Tree;
 import dev.ttfleet.common.work.Trial;
 import dev.ttfleet.common.yaml.Value;
@@ -13,6 +14,7 @@ import dev.ttfleet.coordinator.sweep.plan.Counts;
 import dev.ttfleet.coordinator.sweep.plan.Escalation;
 import dev.ttfleet.coordinator.sweep.plan.Escalations;
 import dev.ttfleet.coordinator.sweep.plan.NamedDelay;
+import dev.ttfleet.coordinator.sweep.plan.Reductions;
 import dev.ttfleet.coordinator.sweep.plan.SweepPlan;
 import dev.ttfleet.coordinator.sweep.plan.Version;
 import dev.ttfleet.coordinator.sweep.sites.Core;
@@ -29,7 +31,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a job file's {@code sweep} section into a plan. */
 final class SectionReader {
-    static final int MOST_POINTS = 2_000_000;
 
     private static final int MOST_PAIRS = 100_000;
     private static final int MOST_CORES = 256;
@@ -46,7 +47,8 @@ final class SectionReader {
             "cores",
             "stop",
             "fast_dispatch_control",
-            "refs");
+            "refs",
+            "minimize");
 
     private enum HookMode {
         AUTO,
@@ -83,23 +85,37 @@ final class SectionReader {
         boolean stop =
                 section.optional("stop").map(it -> it.choice(Stop.class)).orElse(Stop.NEVER) == Stop.FIRST_FINDING;
         List<Version> versions = versions();
+        Source source = versions.get(0).tree().source();
+        Reductions reductions = section.optional("minimize")
+                .map(it -> ReductionsReader.read(
+                        it.only("parameters", "patches"), spec.trial().env(), path -> sources.read(source, path)))
+                .orElse(Reductions.NONE);
         var plan = new SweepPlan(
                 spec.name(),
                 versions,
-                spec.trial(),
+                spec.trial().withEnv(reductions.startingValues()),
                 spec.needs(),
                 counts,
                 maxHangs,
                 escalations(section, "escalate", versions, Escalations.NONE),
                 stop,
-                fastDispatchControl());
-        if (plan.points() > MOST_POINTS) {
-            throw section.optional("counts")
-                    .orElse(section)
-                    .refuse("makes " + plan.points() + " points, and a sweep may have " + MOST_POINTS
-                            + "; sweep fewer counts or positions");
-        }
+                fastDispatchControl(),
+                reductions,
+                null);
+        checkSize(plan, section.optional("counts").orElse(section));
         return plan;
+    }
+
+    static void checkSize(SweepPlan plan, Value where) {
+        Escalations escalations = plan.escalations();
+        long points = plan.points()
+                * (escalations.steps().contains(Escalation.CORES)
+                        ? 1 + escalations.cores().size()
+                        : 1);
+        if (points > SweepPlan.MOST_POINTS) {
+            throw where.refuse("makes " + points + " points, and a sweep may have " + SweepPlan.MOST_POINTS
+                    + "; sweep fewer counts, positions or cores");
+        }
     }
 
     private boolean fastDispatchControl() {
@@ -146,7 +162,7 @@ final class SectionReader {
 
     private Version version(@Nullable String ref, Tree tree) {
         Function<String, Optional<byte[]>> files = path -> sources.read(tree.source(), path);
-        var actors = new ActorsReader(section.required("actors"));
+
         if (section.optional("hooks").map(it -> it.choice(HookMode.class)).orElse(HookMode.AUTO) == HookMode.MANUAL) {
             for (String key : SiteOptions.KEYS) {
                 if (!key.equals("include_dirs") && section.optional(key).isPresent()) {
@@ -154,10 +170,15 @@ final class SectionReader {
                             .refuse("applies only to hooks: auto; hand-placed hooks are run as they are written");
                 }
             }
-            return new Version(ref, tree, actors.manualHooks(files), null);
+            return new Version(ref, tree, new ActorsReader(section.required("actors")).manualHooks(files), null);
         }
         SiteOptions options = SiteOptions.read(section);
-        var hooks = new AutoHooks(options, SiteFinder.scan(actors.kernels(files), options, files));
+        Optional<Value> actors = section.optional("actors");
+        if (actors.isEmpty()) {
+            return new Version(ref, tree, null, new AutoHooks(options, List.of()));
+        }
+        var hooks =
+                new AutoHooks(options, SiteFinder.scan(new ActorsReader(actors.get()).kernels(files), options, files));
         if (hooks.delays().isEmpty()) {
             throw section.optional("sites").orElse(section).refuse("leaves no site to sweep; ttfleet sites lists them");
         }

@@ -3,17 +3,25 @@ package dev.ttfleet.coordinator.sweep;
 import dev.ttfleet.common.api.DryRun;
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.work.Trial;
+import dev.ttfleet.common.yaml.BadInputException;
 import dev.ttfleet.common.yaml.Value;
 import dev.ttfleet.coordinator.job.JobKind;
 import dev.ttfleet.coordinator.job.JobSpec;
 import dev.ttfleet.coordinator.job.Planner;
+import dev.ttfleet.coordinator.job.Report;
 import dev.ttfleet.coordinator.job.Sources;
 import dev.ttfleet.coordinator.job.TestDefaults;
+import dev.ttfleet.coordinator.sweep.after.MinimizePlanner;
+import dev.ttfleet.coordinator.sweep.after.ReplayPlanner;
+import dev.ttfleet.coordinator.sweep.after.Reproducer;
+import dev.ttfleet.coordinator.sweep.discover.DiscoveringPlanner;
 import dev.ttfleet.coordinator.sweep.plan.Actor;
 import dev.ttfleet.coordinator.sweep.plan.Counts;
+import dev.ttfleet.coordinator.sweep.plan.Focus;
 import dev.ttfleet.coordinator.sweep.plan.NamedDelay;
 import dev.ttfleet.coordinator.sweep.plan.SweepPlan;
 import dev.ttfleet.coordinator.sweep.plan.Version;
+import dev.ttfleet.coordinator.sweep.report.SweepView;
 import dev.ttfleet.coordinator.sweep.search.SweepPlanner;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -61,14 +69,18 @@ public final class SweepKind implements JobKind<SweepPlan> {
         var details = new ArrayList<String>();
         for (Version version : plan.versions()) {
             details.add((version.ref() == null ? "source: " : version.ref() + ": ") + version.origin());
+            List<NamedDelay> delays = version.hooks().delays();
             for (Actor actor : version.hooks().actors()) {
-                List<String> positions = version.hooks().delays().stream()
+                List<String> positions = delays.stream()
                         .filter(it -> it.actor().equals(actor.name()))
                         .map(NamedDelay::position)
                         .distinct()
                         .toList();
                 details.add(actor.name() + " (" + actor.file() + "): " + String.join(", ", positions));
             }
+        }
+        if (plan.lacksActors()) {
+            details.add("the points cannot be counted yet: a first run will show which kernels the test uses");
         }
         details.add("counts " + Counts.write(plan.counts()) + ", "
                 + plan.trial().runs() + " runs each, on each architecture; and a baseline on every board");
@@ -81,12 +93,51 @@ public final class SweepKind implements JobKind<SweepPlan> {
 
     @Override
     public Planner planner(SweepPlan plan, long seed) {
-        return new SweepPlanner(plan, seed);
+        Focus focus = plan.focus();
+        if (focus != null) {
+            return focus.action() == Focus.Action.REPLAY
+                    ? new ReplayPlanner(plan, focus)
+                    : new MinimizePlanner(plan, focus);
+        }
+        return plan.lacksActors() ? new DiscoveringPlanner(plan, seed) : new SweepPlanner(plan, seed);
     }
 
     @Override
     public Map<String, String> reportFiles(SweepPlan plan) {
-        return new TreeMap<>(
-                Map.of("md", "perturb_report.md", "json", "perturb_report.json", "csv", "perturb_report.csv"));
+        Focus focus = plan.focus();
+        String stem = (focus == null ? "perturb" : Json.word(focus.action())) + "_report.";
+        var files = new TreeMap<String, String>();
+        (focus == null ? List.of("md", "json", "csv") : List.of("md", "json"))
+                .forEach(format -> files.put(format, stem + format));
+        return files;
+    }
+
+    @Override
+    public FollowUp<SweepPlan> followUp(
+            String action, Value options, SweepPlan parent, Planner state, Sources sources) {
+        if (!(state.report() instanceof SweepView sweep)) {
+            throw new BadInputException("this job follows up a sweep itself; name that sweep, its parent");
+        }
+        return new FollowUps(parent, sweep, options, sources).plan(action);
+    }
+
+    @Override
+    public Map<String, String> export(Value options, SweepPlan plan, Planner state, Sources sources) {
+        Report report = state.report();
+        Reproducer reproducer;
+        if (report instanceof SweepView sweep) {
+            ChosenPoint point = ChosenPoint.in(sweep, options.only("point"));
+            Version version = point.version(sweep);
+            reproducer = new Reproducer(
+                    point.id(),
+                    point.lane().arch(),
+                    version,
+                    plan.trial(),
+                    version.hooks().edits(point.series().delaysAt(point.count())));
+        } else {
+            options.only();
+            reproducer = ((Reproducer.Exportable) state).reproducer();
+        }
+        return reproducer.files(path -> sources.read(reproducer.version().tree().source(), path));
     }
 }

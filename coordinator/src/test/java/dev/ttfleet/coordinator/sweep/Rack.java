@@ -14,6 +14,7 @@ import dev.ttfleet.common.work.Tree;
 import dev.ttfleet.common.work.Unit;
 import dev.ttfleet.common.work.Verdict;
 import dev.ttfleet.coordinator.job.Conclusion;
+import dev.ttfleet.coordinator.job.JobKind;
 import dev.ttfleet.coordinator.job.Observation;
 import dev.ttfleet.coordinator.job.Planner;
 import dev.ttfleet.coordinator.job.Situation;
@@ -24,6 +25,7 @@ import dev.ttfleet.coordinator.sweep.report.SweepView;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -58,6 +60,18 @@ final class Rack implements Situation {
             return count >= from && count <= to;
         }
 
+        /** A file as the unit's edits leave it. */
+        String text(Jobs source, String path) {
+            byte[] content = source.files.get(path).getBytes(StandardCharsets.UTF_8);
+            return new String(
+                    unit.edits().stream()
+                            .filter(it -> it.path().equals(path))
+                            .findFirst()
+                            .map(it -> it.applyTo(content))
+                            .orElse(content),
+                    StandardCharsets.UTF_8);
+        }
+
         Verdict fails(double rate) {
             return fails(rate, Verdict.MISMATCH);
         }
@@ -73,6 +87,9 @@ final class Rack implements Situation {
     Function<Shot, Compiled> jit = shot -> Compiled.UNKNOWN;
     Runnable afterEachResult = () -> {};
     Sources sources = new Jobs();
+    /** Whether all boards finish before the planner is asked again, which saves a benchmark most of its time. */
+    boolean inLockstep;
+
     long runs;
     int hangs;
 
@@ -81,17 +98,37 @@ final class Rack implements Situation {
     private final Set<String> observed = new HashSet<>();
     private final SplittableRandom random;
     private final Silicon silicon;
+    private final SweepPlan plan;
     private @Nullable Conclusion conclusion;
 
     Rack(SweepPlan plan, int size, long seed, Silicon silicon) {
         this.planner = new SweepKind().planner(plan, seed);
         this.random = new SplittableRandom(seed);
         this.silicon = silicon;
+        this.plan = plan;
         IntStream.range(0, size).forEach(number -> boards.add(board("b" + number, "wormhole")));
     }
 
     static Board board(String id, String arch) {
         return new Board(id, id, "host", "n150", arch, "18.5.0", true);
+    }
+
+    /** Orders a follow-up as a coordinator would, and gives it boards like these. */
+    Rack followUp(String action, String options) {
+        JobKind.FollowUp<SweepPlan> next = new SweepKind().followUp(action, Jobs.yaml(options), plan, planner, sources);
+        var rack =
+                new Rack(Json.read(Json.text(next.plan()), SweepPlan.class), boards.size(), random.nextLong(), silicon);
+        rack.sources = sources;
+        rack.jit = jit;
+        if (next.inherits()) {
+            observations.forEach(rack.planner::observe);
+            rack.observed.addAll(observed);
+        }
+        return rack;
+    }
+
+    Map<String, String> export(String options) {
+        return new SweepKind().export(Jobs.yaml(options), plan, planner, sources);
     }
 
     Conclusion finish() {
@@ -108,7 +145,9 @@ final class Rack implements Situation {
             if (running.isEmpty()) {
                 throw new AssertionError("the planner wants nothing and has not ended");
             }
-            complete(List.copyOf(running.keySet()).get(random.nextInt(running.size())));
+            do {
+                complete(List.copyOf(running.keySet()).get(random.nextInt(running.size())));
+            } while (inLockstep && !running.isEmpty());
             afterEachResult.run();
         }
         throw new AssertionError("the planner does not end");

@@ -15,7 +15,11 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Hooks that ttfleet places itself, at the sites that a scan of the kernels found. */
+/**
+ * Hooks that ttfleet places itself, at the sites that a scan of the kernels found.
+ *
+ * @param scanned empty until a first run has shown the kernels, where the job names no actors
+ */
 public record AutoHooks(SiteOptions options, List<ActorSites> scanned) implements Instrumentation {
     @Override
     public boolean automatic() {

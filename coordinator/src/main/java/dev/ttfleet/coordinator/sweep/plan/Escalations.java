@@ -35,6 +35,7 @@ public record Escalations(
             case PAIRS -> new Pairs(version, live, counts).within(pairBudget, seed == null ? jobSeed : seed);
             case CORES ->
                 cores.stream()
+                        .filter(it -> step.obstacleIn(version).isEmpty())
                         .flatMap(core -> live.stream().map(it -> Series.of(version, it.on(core), null, step, counts)))
                         .toList();
         };

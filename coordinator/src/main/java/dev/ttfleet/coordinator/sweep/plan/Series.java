@@ -38,6 +38,11 @@ public record Series(
         return with == null ? List.of(delay.times(count)) : List.of(delay.times(count), with);
     }
 
+    /** The delays of what its points are compared with: none, or a core's guard with no NOPs behind it. */
+    public List<NamedDelay> control() {
+        return delay.core() == null ? List.of() : List.of(delay);
+    }
+
     /** The position and its further axes in words: "start (risc_nop, with pack at start: 7)". */
     public String place() {
         var details = new ArrayList<>(delay.details());

@@ -3,6 +3,8 @@ package dev.ttfleet.coordinator.sweep.plan;
 import dev.ttfleet.common.work.Needs;
 import dev.ttfleet.common.work.Trial;
 import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A sweep, frozen. It is stored with the job.
@@ -10,6 +12,7 @@ import java.util.List;
  * @param versions one, or the old and then the new of two refs
  * @param counts above 0 and ascending
  * @param fastDispatchControl whether the undelayed test also runs under fast dispatch
+ * @param focus null for a sweep itself; a replay or a minimization has one, and only the version that it is about
  */
 public record SweepPlan(
         String name,
@@ -20,12 +23,47 @@ public record SweepPlan(
         int maxHangs,
         Escalations escalations,
         boolean stopAtFirstFinding,
-        boolean fastDispatchControl) {
+        boolean fastDispatchControl,
+        Reductions reductions,
+        @Nullable Focus focus) {
+    public static final int MOST_POINTS = 2_000_000;
 
     /** The points on one architecture, before any escalation. */
     public long points() {
         return versions.stream()
                 .mapToLong(it -> (long) it.hooks().delays().size() * counts.size())
                 .sum();
+    }
+
+    /** Whether a first run must show which kernels the test uses. */
+    public boolean lacksActors() {
+        return versions.stream().anyMatch(it -> it.hooks().actors().isEmpty());
+    }
+
+    public SweepPlan withVersions(List<Version> found) {
+        return new SweepPlan(
+                name,
+                found,
+                trial,
+                needs,
+                counts,
+                maxHangs,
+                escalations,
+                stopAtFirstFinding,
+                fastDispatchControl,
+                reductions,
+                focus);
+    }
+
+    public SweepPlan escalated(Escalations wider, boolean stop) {
+        return new SweepPlan(
+                name, versions, trial, needs, counts, maxHangs, wider, stop, fastDispatchControl, reductions, focus);
+    }
+
+    public SweepPlan focused(Focus point, Reductions allowed) {
+        List<Version> own = versions.stream()
+                .filter(it -> Objects.equals(it.ref(), point.series().ref()))
+                .toList();
+        return new SweepPlan(name, own, trial, needs, counts, maxHangs, Escalations.NONE, false, false, allowed, point);
     }
 }

@@ -28,7 +28,8 @@ public record SweepView(
         List<ControlView> controls,
         List<LaneView> lanes,
         List<Escalation> escalations,
-        boolean stopped)
+        boolean stopped,
+        long seed)
         implements Report {
     public static final String SIMULATED = "These results come from simulated boards, not from silicon.";
 

@@ -70,7 +70,7 @@ final class Grid {
                     series, spreads.computeIfAbsent(series.counts().size(), Spread::new), plan.maxHangs(), unproven);
             // The test for the core costs every core a few instructions, so it is part of what a point is compared
             // with.
-            Control control = series.delay().core() == null ? baseline : control(series.id(0), series.delaysAt(0));
+            Control control = series.control().isEmpty() ? baseline : control(series.id(0), series.control());
             if (!control.equals(baseline)) {
                 unrunGuards.add(control);
             }

@@ -151,6 +151,10 @@ final class Survey implements Court.Listener {
         return plan.escalations().steps().subList(0, escalations);
     }
 
+    long seed() {
+        return seed;
+    }
+
     boolean stopped() {
         return plan.stopAtFirstFinding() && !headlines.isEmpty();
     }

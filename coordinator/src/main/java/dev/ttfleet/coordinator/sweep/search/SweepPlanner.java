@@ -203,6 +203,7 @@ public final class SweepPlanner implements Planner {
                                 it.trouble())));
             }
         }
-        return new SweepView(plan, survey.boards(), controls, lanes, survey.escalationsBegun(), survey.stopped());
+        return new SweepView(
+                plan, survey.boards(), controls, lanes, survey.escalationsBegun(), survey.stopped(), survey.seed());
     }
 }

@@ -1,0 +1,103 @@
+package dev.ttfleet.coordinator.sweep.after;
+
+import dev.ttfleet.common.work.Edit;
+import dev.ttfleet.common.work.Trial;
+import dev.ttfleet.coordinator.sweep.patch.Patches;
+import dev.ttfleet.coordinator.sweep.plan.Focus;
+import dev.ttfleet.coordinator.sweep.plan.Reductions;
+import dev.ttfleet.coordinator.sweep.plan.Series;
+import dev.ttfleet.coordinator.sweep.plan.SweepPlan;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/** The parameters and patches of a minimization, numbered in that order, and what each setting of them means. */
+final class Knobs {
+    /** So many of a parameter's smaller values are tried at once. */
+    private static final int AT_ONCE = 4;
+
+    private final SweepPlan plan;
+    private final Focus focus;
+    private final List<Reductions.Parameter> parameters;
+
+    /** One knob turned down from a case that is known to fail. */
+    record Step(int knob, int level) {}
+
+    Knobs(SweepPlan plan, Focus focus) {
+        this.plan = plan;
+        this.focus = focus;
+        this.parameters = plan.reductions().parameters();
+    }
+
+    Variant start() {
+        return new Variant(
+                Collections.nCopies(parameters.size() + focus.patches().size(), 0), focus.count());
+    }
+
+    /** For each knob its smallest setting, its next one and some in between; the longest strides first. */
+    List<Step> stepsFrom(Variant variant) {
+        var steps = new LinkedHashSet<Step>();
+        for (int stride = AT_ONCE - 1; stride >= 0; stride--) {
+            for (int knob = 0; knob < variant.levels().size(); knob++) {
+                int next = variant.levels().get(knob) + 1;
+                int last =
+                        knob < parameters.size() ? parameters.get(knob).values().size() - 1 : 1;
+                if (next <= last) {
+                    steps.add(new Step(knob, next + (last - next) * stride / (AT_ONCE - 1)));
+                }
+            }
+        }
+        return List.copyOf(steps);
+    }
+
+    String describe(Step step) {
+        return step.knob() < parameters.size()
+                ? parameters.get(step.knob()).name() + "="
+                        + parameters.get(step.knob()).values().get(step.level())
+                : plan.reductions()
+                        .patches()
+                        .get(step.knob() - parameters.size())
+                        .name();
+    }
+
+    Map<String, String> values(Variant variant) {
+        var values = new LinkedHashMap<String, String>();
+        for (int knob = 0; knob < parameters.size(); knob++) {
+            values.put(
+                    parameters.get(knob).name(),
+                    parameters.get(knob).values().get(variant.levels().get(knob)));
+        }
+        return values;
+    }
+
+    List<String> patchNames(Variant variant) {
+        return applied(variant)
+                .mapToObj(it -> plan.reductions().patches().get(it).name())
+                .toList();
+    }
+
+    private IntStream applied(Variant variant) {
+        return IntStream.range(0, focus.patches().size())
+                .filter(it -> variant.levels().get(parameters.size() + it) > 0);
+    }
+
+    Trial trial(Variant variant) {
+        return plan.trial().withEnv(values(variant));
+    }
+
+    /** Empty if a patch changes the hook's own line, or one that another patch changes. */
+    Optional<List<Edit>> edits(Variant variant) {
+        Series series = focus.series();
+        var edits = new ArrayList<>(plan.versions()
+                .get(0)
+                .hooks()
+                .edits(variant.count() == 0 ? series.control() : series.delaysAt(variant.count())));
+        applied(variant).forEach(it -> edits.addAll(focus.patches().get(it)));
+        return Patches.combine(edits);
+    }
+}

@@ -1,0 +1,95 @@
+package dev.ttfleet.coordinator.sweep.after;
+
+import dev.ttfleet.common.api.Progress;
+import dev.ttfleet.common.work.Unit;
+import dev.ttfleet.coordinator.job.Conclusion;
+import dev.ttfleet.coordinator.job.Observation;
+import dev.ttfleet.coordinator.job.Planner;
+import dev.ttfleet.coordinator.job.Report;
+import dev.ttfleet.coordinator.job.Situation;
+import dev.ttfleet.coordinator.sweep.plan.Focus;
+import dev.ttfleet.coordinator.sweep.plan.SweepPlan;
+import dev.ttfleet.coordinator.sweep.plan.Version;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+
+/** With one point's delay pinned, finds the smallest case that still fails in the same way at the same rate. */
+public final class MinimizePlanner implements Planner, Reproducer.Exportable {
+    private final SweepPlan plan;
+    private final Focus focus;
+    private final Version version;
+    private final Knobs knobs;
+    private final Samples samples = new Samples();
+    private final Shrinking shrinking;
+    private int units;
+
+    public MinimizePlanner(SweepPlan plan, Focus focus) {
+        this.plan = plan;
+        this.focus = focus;
+        this.version = plan.versions().get(0);
+        this.knobs = new Knobs(plan, focus);
+        this.shrinking = new Shrinking(focus, knobs, samples);
+    }
+
+    @Override
+    public void observe(Observation observation) {
+        units++;
+        samples.observe(observation);
+        shrinking.advance();
+    }
+
+    @Override
+    public Iterator<Unit> wanted(Situation situation) {
+        List<String> boards = focus.usable(situation.boards());
+        return shrinking.needs().stream()
+                .filter(it -> !boards.isEmpty())
+                .map(need -> new Unit(
+                        samples.nextKey(need.name()),
+                        version.tree(),
+                        knobs.edits(need.variant()).orElseThrow(),
+                        knobs.trial(need.variant()).withRuns(need.runs()),
+                        plan.needs().among(boards)))
+                .iterator();
+    }
+
+    @Override
+    public boolean stillWants(String key) {
+        return true;
+    }
+
+    @Override
+    public Optional<Conclusion> conclusion(Situation situation) {
+        return samples.buildFailure()
+                .or(() -> shrinking.needs().isEmpty() ? Optional.of(view().conclusion()) : Optional.empty());
+    }
+
+    @Override
+    public Progress progress() {
+        List<String> kept = shrinking.standing().kept().stream()
+                .map(it -> "kept " + it.change() + " at count " + it.count() + " ("
+                        + it.rate().fraction() + " runs)")
+                .toList();
+        return new Progress(units, units + shrinking.needs().size(), "tries", "round " + shrinking.round(), kept);
+    }
+
+    private MinimizeView view() {
+        return new MinimizeView(focus, version, plan.trial(), samples.boards(), shrinking.standing());
+    }
+
+    @Override
+    public Report report() {
+        return view();
+    }
+
+    @Override
+    public Reproducer reproducer() {
+        Variant smallest = shrinking.smallest();
+        return new Reproducer(
+                focus.series().id(smallest.count()),
+                focus.arch(),
+                version,
+                knobs.trial(smallest),
+                knobs.edits(smallest).orElseThrow());
+    }
+}

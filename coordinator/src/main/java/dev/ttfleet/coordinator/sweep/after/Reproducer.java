@@ -1,0 +1,84 @@
+package dev.ttfleet.coordinator.sweep.after;
+
+import dev.ttfleet.common.json.Json;
+import dev.ttfleet.common.work.Build;
+import dev.ttfleet.common.work.Checkout;
+import dev.ttfleet.common.work.Edit;
+import dev.ttfleet.common.work.Trial;
+import dev.ttfleet.coordinator.sweep.patch.Diffs;
+import dev.ttfleet.coordinator.sweep.plan.Version;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/** One point as a patch and a shell script, which need nothing of ttfleet. */
+public record Reproducer(String id, String arch, Version version, Trial trial, List<Edit> edits) {
+    /** A follow-up that has a case to export. */
+    public interface Exportable {
+        Reproducer reproducer();
+    }
+
+    /**
+     * Each file's text by its name.
+     *
+     * @param sources a file's content by its path from the tree's root
+     */
+    public Map<String, String> files(Function<String, Optional<byte[]>> sources) {
+        return new TreeMap<>(Map.of("delay.patch", Diffs.of(edits, sources), "reproduce.sh", script()));
+    }
+
+    private String script() {
+        Build build = version.tree().build();
+        Checkout checkout = version.tree().source().checkout();
+        var env = new TreeMap<>(Map.of("CHIP_ARCH", arch));
+        env.putAll(trial.env());
+        var lines = new ArrayList<String>();
+        lines.add("#!/usr/bin/env bash");
+        lines.add(comment("Reproduces " + id + " on " + arch + ", in " + version.origin() + "."));
+        if (build != null) {
+            lines.add(comment("Build it first: " + build.command()));
+        }
+        lines.add("commit=" + quoted(checkout == null ? "" : checkout.commit()));
+        lines.add("metal_root="
+                + quoted(Objects.requireNonNullElse(version.tree().source().metalRoot(), ".")));
+        lines.add("test_dir=" + quoted("./" + trial.dir()));
+        lines.add("setup=" + quoted(Objects.requireNonNullElse(trial.setup(), "")));
+        lines.add("prepare=" + quoted(Objects.requireNonNullElse(trial.prepare(), "")));
+        lines.add("test_command=" + quoted(trial.command()));
+        lines.add("default_runs=" + trial.runs());
+        lines.add("seconds=" + Math.max(1, trial.timeout().toSeconds()));
+        lines.add("startup=" + (trial.startup() == null ? "" : trial.startup().toSeconds()));
+        lines.add("variables=("
+                + env.entrySet().stream()
+                        .map(it -> quoted(it.getKey() + "=" + it.getValue()))
+                        .collect(Collectors.joining(" "))
+                + ")");
+        lines.add("dispatch=" + Json.word(trial.dispatch()));
+        return String.join("\n", lines) + "\n\n" + body();
+    }
+
+    private static String quoted(String text) {
+        return "'" + text.replace("'", "'\\''") + "'";
+    }
+
+    private static String comment(String text) {
+        return "# " + text.strip().replaceAll("\\R", "\n#   ");
+    }
+
+    private static String body() {
+        try (InputStream in = Objects.requireNonNull(Reproducer.class.getResourceAsStream("reproduce.sh"))) {
+            return new String(in.readAllBytes(), StandardCharsets.UTF_8);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,54 @@
+# Run this from the root of a built checkout. It applies delay.patch, runs the test, and takes the patch out again.
+#   RUNS=50 bash reproduce.sh          the number of runs
+#   TT_VISIBLE_DEVICES=...             the board
+# Exits 0 if every run passed, 1 if any failed or hung, and 2 if the test could not be run.
+# shellcheck shell=bash disable=SC2154
+set -u
+delay_patch=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)/delay.patch
+root=$PWD
+runs=${RUNS:-$default_runs}
+
+if [[ -n $commit && $(git rev-parse HEAD 2>/dev/null) != "$commit" ]]; then
+    echo "Warning: this is not commit $commit, so the timing may differ." >&2
+fi
+if [[ -s $delay_patch ]]; then
+    git apply --whitespace=nowarn "$delay_patch" || {
+        echo "delay.patch does not apply here; run this from the checkout's root." >&2
+        exit 2
+    }
+fi
+scratch=$(mktemp -d)
+trap '[[ -s $delay_patch ]] && git -C "$root" apply --whitespace=nowarn --reverse "$delay_patch"; rm -rf "$scratch"' EXIT
+trap 'exit 130' INT TERM
+
+(
+    set +u
+    export "${variables[@]}"
+    eval "$setup" || exit 2
+    export "${variables[@]}" TT_METAL_CACHE=$scratch/cache
+    if [[ $dispatch == slow ]]; then export TT_METAL_SLOW_DISPATCH_MODE=1; else unset TT_METAL_SLOW_DISPATCH_MODE; fi
+    if [[ -d $root/$metal_root/tt_metal ]]; then
+        TT_METAL_HOME=$(cd "$root/$metal_root" && pwd)
+        export TT_METAL_HOME TT_METAL_RUNTIME_ROOT=$TT_METAL_HOME
+        startup=${startup:-900}
+    fi
+    cd "$root/$test_dir" && bash -c "$prepare" || exit 2
+
+    failed=0
+    for ((run = 1; run <= runs; run++)); do
+        timeout --foreground --kill-after=5 $((seconds + (run == 1 ? ${startup:-0} : 0))) bash -c "$test_command" 2>&1 | tee "$scratch/log"
+        status=${PIPESTATUS[0]}
+        if ((status >= 125 && status <= 127)); then
+            echo "The test could not be run (exit code $status)." >&2
+            exit 2
+        fi
+        ((status == 0)) && continue
+        failed=$((failed + 1))
+        if ((status == 124 || status == 137)) || grep -qE 'Timeout \([0-9]+ ms\) waiting for physical cores|TENSIX TIMED OUT|TIMEOUT: device timeout' "$scratch/log"; then
+            echo "Run $run hung; $failed of $run runs failed. Reset the board (tt-smi -r) before you go on."
+            exit 1
+        fi
+    done
+    echo "$failed of $runs runs failed."
+    ((failed == 0))
+)
