@@ -88,7 +88,7 @@ final class BoardState {
         }
         if (inUse && now.isAfter(wantedAt.plus(REST))) {
             inUse = false;
-            save(false);
+            save();
         }
         Quarantine quarantine = condition.quarantine();
         if (absentSince != null
@@ -104,7 +104,7 @@ final class BoardState {
     void markInUse(Instant now) {
         wantedAt = now;
         inUse = true;
-        save(false);
+        save();
     }
 
     void begin(Activity next) {
@@ -162,14 +162,10 @@ final class BoardState {
     }
 
     private void save() {
-        save(true);
-    }
-
-    private void save(boolean durable) {
         BoardRecord record = condition.record(card, inUse, activity == Activity.INTENT || activity == Activity.RESET);
         if (!record.equals(saved)) {
             saved = record;
-            mark = ledger.note(record, durable);
+            mark = ledger.note(record);
         }
     }
 

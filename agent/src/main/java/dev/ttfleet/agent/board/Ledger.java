@@ -4,13 +4,10 @@ import java.util.Optional;
 
 /** Where board records are kept. Writes are queued, and land in order. */
 public interface Ledger {
-    /**
-     * Queues a record and returns a mark for {@link #stored}.
-     *
-     * @param durable whether it must outlast the host's death, and not just the agent's
-     */
-    long note(BoardRecord record, boolean durable);
+    /** Queues a record, and returns a mark for {@link #stored}. */
+    long note(BoardRecord record);
 
+    /** Whether all up to a mark would outlast a power cut. */
     boolean stored(long mark);
 
     /** Why nothing can be stored now. */

@@ -74,7 +74,8 @@ final class Journal implements Ledger {
     }
 
     void hold(String attempt, boolean running) {
-        add(new Entry(new Holding(attempt, running), null, null, null), false);
+        // A unit that takes the host down must be found running after the boot, or it would be tried for ever.
+        add(new Entry(new Holding(attempt, running), null, null, null), running);
     }
 
     void finish(String attempt, Result result) {
@@ -88,8 +89,8 @@ final class Journal implements Ledger {
     }
 
     @Override
-    public long note(BoardRecord record, boolean mustLast) {
-        return add(new Entry(null, null, null, record), mustLast);
+    public long note(BoardRecord record) {
+        return add(new Entry(null, null, null, record), true);
     }
 
     /** Starts the next write, if there is something to write and none is under way. */

@@ -65,7 +65,6 @@ final class Machine {
             board.wedged |= board.user != null && time.chance(0.5);
             board.user = null;
             if (hostToo) {
-                board.abused = false;
                 board.holder = 0;
             }
         }
