@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -37,6 +38,7 @@ final class Surveyor {
     private final Map<String, Card> cards = new TreeMap<>();
     private final Set<String> warned = new HashSet<>();
     private Instant nextSnapshot = Instant.EPOCH;
+    private boolean snapshotTried;
 
     Surveyor(String host, AgentConfig config, Sysfs sysfs, TtSmi smi, BoardLocks locks, Traffic traffic) {
         this.host = host;
@@ -77,6 +79,9 @@ final class Surveyor {
         Map<Integer, Set<Long>> holders = sysfs.holders(nodes.values());
         var sightings = new ArrayList<Survey.Sighting>();
         for (Card card : cards.values()) {
+            if (card.pci().stream().anyMatch(this::awaitsSnapshot)) {
+                continue;
+            }
             boolean present = card.pci().stream().allMatch(pci -> nodes.containsKey(pci) && belongs(pci, card));
             String locked = lockedOut.get(card.board().serial());
             var pids = new TreeSet<Long>();
@@ -116,11 +121,14 @@ final class Surveyor {
     }
 
     private void snapshot(Map<String, Integer> nodes, Instant now) {
-        if (sysfs.holders(nodes.values()).values().stream().anyMatch(pids -> !pids.isEmpty())
-                || nodes.keySet().stream().anyMatch(pci -> sysfs.offBus(pci) || sysfs.configurationIsBlank(pci))) {
+        if (sysfs.holders(nodes.values()).values().stream().anyMatch(pids -> !pids.isEmpty())) {
             return;
         }
+        snapshotTried = true;
         nextSnapshot = now.plus(REFRESH);
+        if (nodes.keySet().stream().anyMatch(pci -> sysfs.offBus(pci) || sysfs.configurationIsBlank(pci))) {
+            return;
+        }
         try {
             for (Chip chip : smi.snapshot(sysfs)) {
                 Integer node = nodes.get(chip.pci());
@@ -159,10 +167,21 @@ final class Surveyor {
                 });
     }
 
-    /** A chip that cannot say who it is counts as the one last seen at its address only when it is plainly dead. */
+    /** A chip that cannot say who it is needs a reset most of all, so it counts as the only card ever seen at its address. */
     private boolean belongs(String pci, Card card) {
         Known known = chips.get(pci);
-        return known == null ? sysfs.offBus(pci) : known.chip().boardId().equals(card.id());
+        if (known != null) {
+            return known.chip().boardId().equals(card.id());
+        }
+        return !awaitsSnapshot(pci)
+                && cards.values().stream()
+                                .filter(other -> other.pci().contains(pci))
+                                .count()
+                        == 1;
+    }
+
+    private boolean awaitsSnapshot(String pci) {
+        return !snapshotTried && needsSnapshot(pci);
     }
 
     private Map<String, String> takeLocks(Map<String, Integer> nodes) {
@@ -181,9 +200,15 @@ final class Surveyor {
         return card.missingChip()
                 .or(() -> card.pci().stream()
                         .filter(pci -> !traffic.beingReset(pci))
-                        .flatMap(pci -> heartbeats.fault(pci, now).stream())
+                        .flatMap(pci -> heartbeats.fault(pci, now).or(() -> namelessness(pci)).stream())
                         .findFirst())
                 .orElse(null);
+    }
+
+    private Optional<String> namelessness(String pci) {
+        return chips.containsKey(pci) || !sysfs.offers(pci, "tt_serial")
+                ? Optional.empty()
+                : Optional.of("the chip at " + pci + " does not show its serial");
     }
 
     private void warnIfNameless(String pci) {

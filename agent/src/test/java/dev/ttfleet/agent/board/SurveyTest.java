@@ -135,6 +135,17 @@ class SurveyTest {
     }
 
     @Test
+    void cardThatFailsAnOldDriversSnapshotIsKnownByTheAddressThatItHad() throws IOException {
+        driver.bareChip(ONE, 0);
+        driver.smi("3.0.38", "echo 'Error in detecting devices!'; exit 1");
+        hardware.expect(new Card(new Board(SERIAL, SERIAL, "h", "n150", "wormhole", null, true), List.of(ONE)));
+        driver.hold(0, "12");
+        assertThat(driver.survey(hardware)).isEmpty();
+        driver.hold(0, "");
+        assertThat(only().present()).isTrue();
+    }
+
+    @Test
     void heartbeatThatStandsStillIsAFault() throws IOException {
         driver.chip(ONE, 0, "n150", SERIAL);
         driver.stopHeartbeat(ONE, 0, "5");

@@ -146,6 +146,9 @@ final class SimulatedWork {
         if (recovery.reset()) {
             checkGroup(boards);
         }
+        if (world.fault(0.03)) {
+            world.hold(time.oneOf(boards), "foreign holders");
+        }
         var holders = new TreeMap<String, Set<Long>>();
         for (SimulatedBoard board : boards) {
             Invariant.NO_BOARD_HAS_TWO_ATTEMPTS.check(

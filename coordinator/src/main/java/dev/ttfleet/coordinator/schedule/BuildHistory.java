@@ -47,7 +47,8 @@ public final class BuildHistory {
                 yield ++history.unused >= MAX_UNUSED;
             }
             case BUILD_FAILED -> true;
-            case LOST -> ++history.losses >= Setbacks.MAX_LOST;
+            // One more than a unit gets, so that a unit that kills agents cannot use up the tries of a build beside it.
+            case LOST -> ++history.losses > Setbacks.MAX_LOST;
             case RETURNED -> false;
             case INVALID, UNTESTABLE, HOST_FAULT, BOARD_FAULT -> ++history.faults >= MAX_FAULTS;
         };

@@ -116,16 +116,21 @@ final class UnitPlacement {
                 .map(job::gangOf);
     }
 
+    private boolean wasLost(Attempt attempt) {
+        return jobs.stream()
+                .map(Backlog::demand)
+                .anyMatch(demand -> demand.job().equals(attempt.id().job())
+                        && demand.setbacks()
+                                .wasLost(Objects.requireNonNull(attempt.unit()).key()));
+    }
+
     private boolean fits(Demand demand, Unit unit, Host host) {
         String exclusive = unit.needs().exclusive();
         if (exclusive != null
                 && host.holdsUnit(other -> exclusive.equals(needs(other).exclusive()))) {
             return false;
         }
-        if (demand.setbacks().wasLost(unit.key())
-                && host.holdsUnit(other -> other.id().job().equals(demand.job())
-                        && demand.setbacks()
-                                .wasLost(Objects.requireNonNull(other.unit()).key()))) {
+        if (demand.setbacks().wasLost(unit.key()) && host.holdsUnit(this::wasLost)) {
             return false;
         }
         if (!unit.needs().quiet()) {
