@@ -1,5 +1,6 @@
 package dev.ttfleet.cli.command;
 
+import dev.ttfleet.common.text.Nouns;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.ttfleet.agent.board.Hardware;
 import dev.ttfleet.agent.config.AgentConfig;
@@ -145,12 +146,11 @@ abstract class StartingCommand extends ClientCommand {
 
     private static String describe(JsonNode plan) {
         var lines = new ArrayList<String>();
-        lines.add(Text.line("%s (%s) would run %s %s."
+        lines.add(Text.line("%s (%s) would run %s."
                 .formatted(
                         plan.path("name").asText(),
                         plan.path("kind").asText(),
-                        plan.path("size").asText(),
-                        plan.path("noun").asText())));
+                        Nouns.countOf(plan.path("size").asLong(), plan.path("noun").asText()))));
         plan.path("details").forEach(detail -> lines.add("  " + Text.line(detail.asText())));
         return String.join("\n", lines);
     }

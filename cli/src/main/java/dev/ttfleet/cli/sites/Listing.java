@@ -1,5 +1,6 @@
 package dev.ttfleet.cli.sites;
 
+import dev.ttfleet.common.text.Nouns;
 import dev.ttfleet.cli.terminal.Table;
 import dev.ttfleet.cli.terminal.Text;
 import dev.ttfleet.common.json.Json;
@@ -80,6 +81,6 @@ public record Listing(List<Entry> actors) {
     private static String counts(List<Entry> entries) {
         int sites = entries.stream().mapToInt(it -> it.sites().size()).sum();
         int refusals = entries.stream().mapToInt(it -> it.refusals().size()).sum();
-        return sites + (sites == 1 ? " site" : " sites") + (refusals == 0 ? "" : ", " + refusals + " refused");
+        return Nouns.count(sites, "site") + (refusals == 0 ? "" : ", " + refusals + " refused");
     }
 }

@@ -1,5 +1,6 @@
 package dev.ttfleet.coordinator.engine;
 
+import dev.ttfleet.common.text.Nouns;
 import dev.ttfleet.common.link.Assignment;
 import dev.ttfleet.common.link.HostStatus;
 import dev.ttfleet.common.link.Stop;
@@ -107,9 +108,9 @@ final class Syncs {
         host.report(status, Host.Presence.ONLINE, now);
         if (back) {
             LOG.info(
-                    "Host {} is connected, with {} boards",
+                    "Host {} is connected, with {}",
                     host.name(),
-                    status.boards().size());
+                    Nouns.count(status.boards().size(), "board"));
             host.changed();
         }
         if (different) {

@@ -1,5 +1,6 @@
 package dev.ttfleet.coordinator.matrix;
 
+import dev.ttfleet.common.text.Nouns;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -43,7 +44,7 @@ record Comparison(
             }
             if (score.failures() > 0) {
                 warnings.add(name + " failed in " + score.failures() + " of "
-                        + side.samples().size() + " runs, which are left out");
+                        + Nouns.count(side.samples().size(), "run") + ", which are left out");
             }
             if (values.size() < score.passes()) {
                 warnings.add(name + " printed no " + metric + " in " + (score.passes() - values.size())

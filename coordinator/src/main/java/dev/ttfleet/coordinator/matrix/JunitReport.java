@@ -1,5 +1,6 @@
 package dev.ttfleet.coordinator.matrix;
 
+import dev.ttfleet.common.text.Nouns;
 import dev.ttfleet.common.api.JobStatus;
 import dev.ttfleet.common.json.Json;
 import java.io.IOException;
@@ -83,7 +84,7 @@ final class JunitReport {
     }
 
     private static String failures(Cell.Score score) {
-        return "failed in " + score.failures() + " of " + (score.failures() + score.passes()) + " runs";
+        return "failed in " + score.failures() + " of " + Nouns.count(score.failures() + score.passes(), "run");
     }
 
     private static void write(List<Case> cases, String suite, XMLStreamWriter xml) throws XMLStreamException {

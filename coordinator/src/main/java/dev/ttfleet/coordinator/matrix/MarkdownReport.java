@@ -1,5 +1,6 @@
 package dev.ttfleet.coordinator.matrix;
 
+import dev.ttfleet.common.text.Nouns;
 import dev.ttfleet.common.api.JobState;
 import dev.ttfleet.common.api.JobStatus;
 import dev.ttfleet.common.json.Json;
@@ -39,7 +40,7 @@ final class MarkdownReport {
                                 + job.message().substring(1) + "."
                         : "Not complete (" + Json.word(job.state()) + "): "
                                 + job.progress().done() + " of "
-                                + job.progress().total() + " runs.");
+                                + Nouns.count(job.progress().total(), "run") + ".");
         Findings.tables(findings.comparisons()).forEach(this::comparison);
         splits();
         unstable();
@@ -181,7 +182,7 @@ final class MarkdownReport {
                 .filter(score -> score.failures() > 0)
                 .count();
         if (failing > 0) {
-            notes.add(failing + " of " + cell.tests().size() + " tests failed");
+            notes.add(failing + " of " + Nouns.count(cell.tests().size(), "test") + " failed");
         }
         if (cell.unstable()) {
             notes.add(cell.variants().size() + " different outputs");

@@ -1,5 +1,6 @@
 package dev.ttfleet.coordinator.bisect.report;
 
+import dev.ttfleet.common.text.Nouns;
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.work.Board;
 import dev.ttfleet.coordinator.bisect.level.Findings;
@@ -69,8 +70,8 @@ public final class Explanation {
                 nodes.stream().map(this::untestableEnd).collect(Collectors.joining(" "))
                         + " That leaves too little to blame a commit on; mend the job or choose another end.";
             case BUDGET_SPENT ->
-                "No answer after " + Figures.count(findings.runs(), "run") + ": " + ends() + ". If there is a culprit,"
-                        + " it is likely among " + Figures.count(nodes.size(), "commit") + ": " + listed(nodes)
+                "No answer after " + Nouns.count(findings.runs(), "run") + ": " + ends() + ". If there is a culprit,"
+                        + " it is likely among " + Nouns.count(nodes.size(), "commit") + ": " + listed(nodes)
                         + ". Raise bisect.max_runs to go further.";
         };
     }
@@ -138,9 +139,9 @@ public final class Explanation {
         List<Reading> readings = findings.probesOf(node).map(Probe::reading).toList();
         int runs = readings.stream().mapToInt(Reading::runs).sum();
         if (findings.rules().method() == Method.CALIBRATED && runs > 0) {
-            return "averaged " + mean(node).orElseThrow() + " in " + Figures.count(runs, "run");
+            return "averaged " + mean(node).orElseThrow() + " in " + Nouns.count(runs, "run");
         }
-        return "failed " + readings.stream().mapToInt(Reading::failures).sum() + " of " + Figures.count(runs, "run");
+        return "failed " + readings.stream().mapToInt(Reading::failures).sum() + " of " + Nouns.count(runs, "run");
     }
 
     private String withValue(int node) {

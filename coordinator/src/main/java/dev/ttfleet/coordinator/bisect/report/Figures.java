@@ -35,9 +35,7 @@ public final class Figures {
                 + "%";
     }
 
-    static String count(long count, String noun) {
-        return count + " " + noun + (count == 1 ? "" : "s");
-    }
+    
 
     static String time(Duration time) {
         if (time.toMinutes() == 0) {

@@ -1,5 +1,6 @@
 package dev.ttfleet.coordinator.bisect.report;
 
+import dev.ttfleet.common.text.Nouns;
 import dev.ttfleet.common.api.Progress;
 import dev.ttfleet.coordinator.bisect.level.Findings;
 import dev.ttfleet.coordinator.bisect.level.History;
@@ -31,7 +32,7 @@ public final class Narrowing {
         }
         int all = history.graph().size() - history.graph().first();
         String last = history.shortId(suspects.get(suspects.size() - 1));
-        return suspects.size() + " of " + Figures.count(all, "commit") + " left: "
+        return suspects.size() + " of " + Nouns.count(all, "commit") + " left: "
                 + (suspects.size() == 1 ? last : history.shortId(suspects.get(0)) + " to " + last);
     }
 }

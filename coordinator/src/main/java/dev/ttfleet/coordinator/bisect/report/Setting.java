@@ -1,5 +1,6 @@
 package dev.ttfleet.coordinator.bisect.report;
 
+import dev.ttfleet.common.text.Nouns;
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.coordinator.bisect.level.History;
 import dev.ttfleet.coordinator.bisect.level.Range;
@@ -22,7 +23,7 @@ public final class Setting {
                 "Repository: " + range.bad().repo(),
                 "Good end: " + named(range.good()),
                 "Bad end: " + named(commits.get(commits.size() - 1)),
-                "Range: " + Figures.count(commits.size(), "commit")
+                "Range: " + Nouns.count(commits.size(), "commit")
                         + (range.firstParent() ? ", first parents only" : "")
                         + (range.skip().isEmpty() ? "" : ", " + range.skip().size() + " on the skip list"),
                 "Method: " + method(rules),
@@ -48,7 +49,7 @@ public final class Setting {
             case CALIBRATED ->
                 "a metric (" + (higher ? "higher" : "lower") + " is better) calibrated on each board" + until;
         };
-        return how + limit + (rules.maxRuns() == null ? "" : "; at most " + rules.maxRuns() + " runs");
+        return how + limit + (rules.maxRuns() == null ? "" : "; at most " + Nouns.count(rules.maxRuns(), "run"));
     }
 
     /** Present where the range does not start at the good end. */

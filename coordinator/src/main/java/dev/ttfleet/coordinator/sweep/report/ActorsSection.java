@@ -71,7 +71,7 @@ final class ActorsSection {
                 map(shown);
             }
             if (shown.size() < lanes.size()) {
-                page.paragraph((lanes.size() - shown.size()) + " more series are in the JSON and CSV reports.");
+                page.paragraph("The JSON and CSV reports have " + (lanes.size() - shown.size()) + " more series.");
             }
         }
     }

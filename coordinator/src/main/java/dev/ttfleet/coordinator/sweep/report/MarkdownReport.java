@@ -1,5 +1,6 @@
 package dev.ttfleet.coordinator.sweep.report;
 
+import dev.ttfleet.common.text.Nouns;
 import dev.ttfleet.common.api.JobState;
 import dev.ttfleet.common.api.JobStatus;
 import dev.ttfleet.common.json.Json;
@@ -56,9 +57,9 @@ final class MarkdownReport {
         } else {
             int findings = sweep.findings().size();
             page.strong("This report is partial: the sweep is " + Json.word(job.state()) + ", with "
-                    + (findings == 0 ? "no" : findings) + (findings == 1 ? " finding" : " findings") + " so far.");
+                    + (findings == 0 ? "no findings" : Nouns.count(findings, "finding")) + " so far.");
         }
-        page.paragraph(census.all() + " points: " + census.text() + ". Actors: "
+        page.paragraph(Nouns.count(census.all(), "point") + ": " + census.text() + ". Actors: "
                 + sweep.actors().stream()
                         .map(it -> it.name() + " " + sweep.statusOf(it))
                         .collect(Collectors.joining(", "))
@@ -96,12 +97,12 @@ final class MarkdownReport {
         rows.add(List.of("Test", plan.trial().command()));
         rows.add(List.of("Dispatch", Json.word(plan.trial().dispatch())));
         rows.add(List.of(
-                "Counts", Counts.write(plan.counts()) + ", with " + plan.trial().runs() + " runs each"));
+                "Counts", Counts.write(plan.counts()) + ", with " + Nouns.count(plan.trial().runs(), "run") + " each"));
         rows.add(List.of(
                 "Hooks",
                 (plan.versions().get(0).hooks().automatic() ? "auto" : "manual")
                         + "; the delay is verified in the binary at " + census.with(Measurement.Injection.VERIFIED)
-                        + " of " + census.done() + " points"));
+                        + " of " + Nouns.count(census.done(), "point")));
         rows.add(List.of("Escalations", words(sweep.escalations(), ", ")));
         page.heading(2, "Set-up");
         page.table(List.of("Setting", "Value"), rows);

@@ -1,5 +1,6 @@
 package dev.ttfleet.coordinator.sweep.report;
 
+import dev.ttfleet.common.text.Nouns;
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.coordinator.job.Conclusion;
 import dev.ttfleet.coordinator.sweep.odds.Symptom;
@@ -72,9 +73,8 @@ public final class Summary {
                 .anyMatch(it ->
                         it.kind() == ControlView.Kind.BASELINE && it.tally().failures() > 0);
         long untested = census.all() - census.done() - census.dead();
-        return "Nothing reproduced: no delay changed the failure rate in " + census.done() + " points of "
-                + sweep.plan().trial().runs() + " runs."
-                + (untested > 0 ? " " + untested + " more were skipped or invalid." : "")
+        return "Nothing reproduced: no delay changed the failure rate in " + Nouns.count(census.done(), "point") + " of " + Nouns.count(sweep.plan().trial().runs(), "run") + "."
+                + (untested > 0 ? " " + untested + " more " + (untested == 1 ? "was" : "were") + " skipped or invalid." : "")
                 + (failing ? " The test also fails with no delay; the report gives the rates." : "");
     }
 
@@ -102,7 +102,7 @@ public final class Summary {
                 .sum();
         if (baseline > 0) {
             return Optional.of(old + " still fails. No delay makes " + fixed + " worse, but it is not clean: it failed "
-                    + baseline + " times with no delay.");
+                    + Nouns.count(baseline, "time") + " with no delay.");
         }
         if (untested > 0 || ran.done() == 0 || ran.inert()) {
             return Optional.of(
