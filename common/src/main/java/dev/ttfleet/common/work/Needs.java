@@ -1,20 +1,21 @@
 package dev.ttfleet.common.work;
 
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+
 
 /**
  * Where a unit may run, within the boards that its job may use.
  *
  * @param boards the ids of the boards to choose from; empty for any
- * @param exclusive a host runs one unit at a time among those that share this name
+ * @param exclusive a host runs one unit at a time among those that share any of these names
  * @param quiet whether the host must run no build beside it
  */
-public record Needs(List<String> boards, @Nullable String exclusive, boolean quiet) {
-    public static final Needs ANY_BOARD = new Needs(List.of(), null, false);
+public record Needs(List<String> boards, List<String> exclusive, boolean quiet) {
+    public static final Needs ANY_BOARD = new Needs(List.of(), List.of(), false);
 
     public Needs {
         boards = List.copyOf(boards);
+exclusive = List.copyOf(exclusive);
     }
 
     public Needs on(String board) {

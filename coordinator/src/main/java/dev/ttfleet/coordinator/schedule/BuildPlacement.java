@@ -98,7 +98,7 @@ final class BuildPlacement {
                         && slot.queue().stream()
                                 .noneMatch(attempt -> attempt.treeKey().equals(treeKey))) {
                     // A host runs one exclusive unit at a time, however many boards it has.
-                    taken.addAll(candidates.unit().needs().exclusive() == null ? List.of(slot) : host.slots());
+                    taken.addAll(candidates.unit().needs().exclusive().isEmpty() ? List.of(slot) : host.slots());
                     return true;
                 }
             }

@@ -1,5 +1,6 @@
 package dev.ttfleet.coordinator.schedule;
 
+import java.util.Collections;
 import dev.ttfleet.common.link.Stop;
 import dev.ttfleet.common.work.Needs;
 import dev.ttfleet.common.work.Unit;
@@ -125,9 +126,9 @@ final class UnitPlacement {
     }
 
     private boolean fits(Demand demand, Unit unit, Host host) {
-        String exclusive = unit.needs().exclusive();
-        if (exclusive != null
-                && host.holdsUnit(other -> exclusive.equals(needs(other).exclusive()))) {
+        List<String> exclusive = unit.needs().exclusive();
+        if (!exclusive.isEmpty()
+                && host.holdsUnit(other -> !Collections.disjoint(exclusive, needs(other).exclusive()))) {
             return false;
         }
         if (demand.setbacks().wasLost(unit.key()) && host.holdsUnit(this::wasLost)) {

@@ -106,7 +106,7 @@ class SchedulingTest {
     void exclusiveUnitsRunOnePerHost() {
         ScriptedAgent a = rig.agent("a", 3).having("c");
         ScriptedAgent b = rig.agent("b", 3).having("c");
-        var needs = new Needs(List.of(), "llk", false);
+        var needs = new Needs(List.of(), List.of("llk"), false);
         rig.submit(List.of(unit("x", "c", needs), unit("y", "c", needs), unit("z", "c", needs)));
         assertThat(a.holding()).containsExactly("x");
         assertThat(b.holding()).containsExactly("y");
@@ -115,7 +115,7 @@ class SchedulingTest {
     @Test
     void aQuietUnitAndABuildNeverShareAHost() {
         ScriptedAgent a = rig.agent("a", 2);
-        var quiet = new Needs(List.of(), null, true);
+        var quiet = new Needs(List.of(), List.of(), true);
         rig.submit(List.of(unit("x", "x", quiet), unit("y", "y", quiet)));
         a.finishRunning(Outcome.COMPLETED);
         rig.exchange();

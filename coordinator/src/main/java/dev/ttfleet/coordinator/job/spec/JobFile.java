@@ -76,7 +76,7 @@ public final class JobFile {
 
         Source frozen = source.freeze(sources);
         var needs =
-                new Needs(List.of(), exclusive.or(() -> inPlace(trial, frozen)).orElse(null), quiet);
+                new Needs(List.of(), Stream.concat(exclusive.stream(), inPlace(trial, frozen).stream()).toList(), quiet);
         return new JobSpec(name, new Tree(frozen, build), trial, needs, boards, file);
     }
 

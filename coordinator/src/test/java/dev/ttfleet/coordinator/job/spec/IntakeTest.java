@@ -90,7 +90,7 @@ class IntakeTest {
                 .isEqualTo(new Tree(
                         new Source(checkout, null, Map.of("tt-forge", checkout), "third_party/metal"),
                         new Build("make", "get", Duration.ofMinutes(90), Map.of("CC", "clang"))));
-        assertThat(plan.needs()).isEqualTo(new Needs(List.of(), "in-place:" + checkout.mirror(), true));
+        assertThat(plan.needs()).isEqualTo(new Needs(List.of(), List.of("in-place:" + checkout.mirror()), true));
         assertThat(plan.trial())
                 .isEqualTo(new Trial(
                         "pytest",
@@ -116,12 +116,12 @@ class IntakeTest {
     @Test
     void silenceMeansTheKindsDefaults() {
         JobOrder order = order(
-                "{kind: echo, source: {path: /opt//tree/}, test: {command: t, exclusive: llk, env: {TT_METAL_SLOW_DISPATCH_MODE: 1}}}");
+                "{kind: echo, source: {path: /opt//tree/, workspace: in-place}, test: {command: t, exclusive: llk, env: {TT_METAL_SLOW_DISPATCH_MODE: 1}}}");
         EchoKind.Plan plan = planOf(order);
         assertThat(order.name()).isEqualTo("night");
         assertThat(order.boards()).isEqualTo(BoardFilter.ANY);
         assertThat(plan.tree().source().hostPath().path()).isEqualTo("/opt/tree");
-        assertThat(plan.needs().exclusive()).isEqualTo("llk");
+        assertThat(plan.needs().exclusive()).containsExactly("llk", "in-place:/opt/tree");
         assertThat(plan.trial())
                 .extracting("runs", "timeout", "dispatch", "env")
                 .containsExactly(10, Duration.ofMinutes(2), Trial.Dispatch.SLOW, Map.of("LIMIT", "5"));
