@@ -1,5 +1,6 @@
 package dev.ttfleet.agent.host;
 
+import dev.ttfleet.common.link.HostTree;
 import dev.ttfleet.agent.board.Aftermath;
 import dev.ttfleet.agent.board.BoardRecord;
 import dev.ttfleet.agent.board.Card;
@@ -105,7 +106,7 @@ final class Workers implements Effects, Disk {
     @Override
     public void read(FileRead read) {
         work(
-                () -> TreeFiles.read(read),
+                () -> HostTree.read(read),
                 why -> new FileRead.Answer(read.id(), null, why),
                 answer -> (host, now) -> host.answered(answer));
     }

@@ -3,6 +3,7 @@ package dev.ttfleet.agent.host;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.ttfleet.common.link.HostTree;
 import dev.ttfleet.agent.board.BoardRecord;
 import dev.ttfleet.agent.board.Card;
 import dev.ttfleet.common.link.FileRead;
@@ -94,8 +95,8 @@ class FilesTest {
         Files.createSymbolicLink(tree.resolve("inner"), Path.of("kernel"));
         Files.createSymbolicLink(tree.resolve("outer"), outside);
         Files.createSymbolicLink(tree.resolve("up"), folder);
-        Files.write(tree.resolve("large"), new byte[TreeFiles.MAX_BYTES + 1]);
-        Function<String, FileRead.Answer> read = path -> TreeFiles.read(new FileRead("id", tree.toString(), path));
+        Files.write(tree.resolve("large"), new byte[HostTree.MAX_BYTES + 1]);
+        Function<String, FileRead.Answer> read = path -> HostTree.read(new FileRead("id", tree.toString(), path));
 
         assertThat(Base64.getDecoder().decode(read.apply("inner").base64()))
                 .asString()
@@ -106,7 +107,7 @@ class FilesTest {
         for (String path : List.of("outer", "up/outside", "../outside", "../absent", outside.toString())) {
             assertThat(read.apply(path).error()).contains("leads out of");
         }
-        assertThat(TreeFiles.read(new FileRead("id", folder + "/none", "")).error())
+        assertThat(HostTree.read(new FileRead("id", folder + "/none", "")).error())
                 .contains("there is no folder");
     }
 }

@@ -1,7 +1,8 @@
 package dev.ttfleet.cli.local;
 
+import dev.ttfleet.common.link.HostTree;
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.ttfleet.agent.host.TreeFiles;
+
 import dev.ttfleet.cli.client.JobFile;
 import dev.ttfleet.cli.shell.Environment;
 import dev.ttfleet.cli.shell.UserFiles;
@@ -46,7 +47,7 @@ public final class LocalSources {
     }
 
     private static CompletableFuture<Optional<byte[]>> readHere(String root, String path) {
-        FileRead.Answer answer = TreeFiles.read(new FileRead("", root, path));
+        FileRead.Answer answer = HostTree.read(new FileRead("", root, path));
         return answer.error() == null
                 ? CompletableFuture.completedFuture(
                         Optional.ofNullable(answer.base64()).map(Base64.getDecoder()::decode))

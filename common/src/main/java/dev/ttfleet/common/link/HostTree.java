@@ -1,6 +1,6 @@
-package dev.ttfleet.agent.host;
+package dev.ttfleet.common.link;
 
-import dev.ttfleet.common.link.FileRead;
+
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -8,11 +8,11 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.Optional;
 
-/** Answers the coordinator's questions about a tree that only the hosts have. It shows nothing outside the tree. */
-public final class TreeFiles {
-    static final int MAX_BYTES = 4 << 20;
+/** Answers questions about a tree at {@code source.path}, for an agent or a dry run. It shows nothing outside the tree. */
+public final class HostTree {
+    public static final int MAX_BYTES = 4 << 20;
 
-    private TreeFiles() {}
+    private HostTree() {}
 
     public static FileRead.Answer read(FileRead read) {
         try {
