@@ -15,6 +15,7 @@ final class Census {
     private long all;
     private long dead;
     private long runs;
+private long errors;
     private @Nullable String firstTrouble;
 
     Census(List<LaneView> lanes) {
@@ -26,6 +27,7 @@ final class Census {
     private void add(Measurement measurement) {
         all++;
         runs += measurement.tally().runs();
+errors += measurement.tally().errors();
         if (measurement.dead()) {
             dead++;
             return;
@@ -64,7 +66,12 @@ final class Census {
         return runs;
     }
 
-    /** Why the first invalid point is invalid. */
+    /** Whether every run ended in an error, so that none is known to have reached the kernel or its check. */
+boolean onlyErrors() {
+return runs > 0 && errors == runs;
+}
+
+/** Why the first invalid point is invalid. */
     Optional<String> firstTrouble() {
         return Optional.ofNullable(firstTrouble);
     }

@@ -32,7 +32,7 @@ public final class Summary {
         if (!findings.isEmpty()) {
             return new Conclusion("reproduced", Conclusion.Standing.FINDING, join(reproduced(findings), fix()));
         }
-        if (census.done() == 0 || census.inert()) {
+        if (census.done() == 0 || census.inert() || broken()) {
             return new Conclusion("invalid", Conclusion.Standing.INVALID, invalid());
         }
         Optional<String> fastOnly = new Notes(sweep, census).fastDispatchOnly();
@@ -58,7 +58,15 @@ public final class Summary {
                 + (sweep.stopped() ? " The sweep stopped at its first finding." : "");
     }
 
-    private String invalid() {
+    /** A missing module or fixture fails every run alike, which must not pass for a clean sweep. */
+private boolean broken() {
+return census.onlyErrors() && sweep.controls().stream().allMatch(it -> it.tally().errors() == it.tally().runs());
+}
+
+private String invalid() {
+if (broken()) {
+return "Nothing valid ran: every run ended in an error, with no delay too. The logs say why; if it is the test's own check, name its text in test.patterns.";
+}
         if (census.inert()) {
             return "The sweep was inert: no count changed the compiled kernels. Check that the hooks use the defines, and that the test runs these files.";
         }
