@@ -1,6 +1,5 @@
 package dev.ttfleet.agent.host;
 
-import dev.ttfleet.common.link.HostTree;
 import dev.ttfleet.agent.board.Aftermath;
 import dev.ttfleet.agent.board.BoardRecord;
 import dev.ttfleet.agent.board.Card;
@@ -10,6 +9,7 @@ import dev.ttfleet.agent.run.Halt;
 import dev.ttfleet.agent.run.Runner;
 import dev.ttfleet.common.link.Assignment;
 import dev.ttfleet.common.link.FileRead;
+import dev.ttfleet.common.link.HostTree;
 import dev.ttfleet.common.work.Outcome;
 import dev.ttfleet.common.work.Result;
 import dev.ttfleet.common.work.Unit;

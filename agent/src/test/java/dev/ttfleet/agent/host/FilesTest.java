@@ -3,10 +3,10 @@ package dev.ttfleet.agent.host;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.ttfleet.common.link.HostTree;
 import dev.ttfleet.agent.board.BoardRecord;
 import dev.ttfleet.agent.board.Card;
 import dev.ttfleet.common.link.FileRead;
+import dev.ttfleet.common.link.HostTree;
 import dev.ttfleet.common.link.SyncRequest;
 import dev.ttfleet.common.work.Board;
 import dev.ttfleet.common.work.Outcome;

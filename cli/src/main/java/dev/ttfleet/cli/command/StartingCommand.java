@@ -1,6 +1,5 @@
 package dev.ttfleet.cli.command;
 
-import dev.ttfleet.common.text.Nouns;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.ttfleet.agent.board.Hardware;
 import dev.ttfleet.agent.config.AgentConfig;
@@ -15,6 +14,7 @@ import dev.ttfleet.cli.shell.UserFiles;
 import dev.ttfleet.cli.terminal.Text;
 import dev.ttfleet.cli.watch.Watch;
 import dev.ttfleet.common.cluster.Addresses;
+import dev.ttfleet.common.text.Nouns;
 import dev.ttfleet.common.yaml.BadInputException;
 import dev.ttfleet.common.yaml.Yaml;
 import java.io.IOException;
@@ -150,7 +150,8 @@ abstract class StartingCommand extends ClientCommand {
                 .formatted(
                         plan.path("name").asText(),
                         plan.path("kind").asText(),
-                        Nouns.countOf(plan.path("size").asLong(), plan.path("noun").asText()))));
+                        Nouns.countOf(
+                                plan.path("size").asLong(), plan.path("noun").asText()))));
         plan.path("details").forEach(detail -> lines.add("  " + Text.line(detail.asText())));
         return String.join("\n", lines);
     }

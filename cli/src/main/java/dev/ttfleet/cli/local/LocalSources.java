@@ -1,14 +1,13 @@
 package dev.ttfleet.cli.local;
 
-import dev.ttfleet.common.link.HostTree;
 import com.fasterxml.jackson.databind.JsonNode;
-
 import dev.ttfleet.cli.client.JobFile;
 import dev.ttfleet.cli.shell.Environment;
 import dev.ttfleet.cli.shell.UserFiles;
 import dev.ttfleet.common.api.DryRun;
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.link.FileRead;
+import dev.ttfleet.common.link.HostTree;
 import dev.ttfleet.coordinator.Kinds;
 import dev.ttfleet.coordinator.job.SourceException;
 import dev.ttfleet.coordinator.job.Sources;

@@ -1,9 +1,9 @@
 package dev.ttfleet.cli.sites;
 
-import dev.ttfleet.common.text.Nouns;
 import dev.ttfleet.cli.terminal.Table;
 import dev.ttfleet.cli.terminal.Text;
 import dev.ttfleet.common.json.Json;
+import dev.ttfleet.common.text.Nouns;
 import dev.ttfleet.coordinator.sweep.sites.ActorSites;
 import dev.ttfleet.coordinator.sweep.sites.Kernel;
 import dev.ttfleet.coordinator.sweep.sites.Placement;

@@ -1,6 +1,5 @@
 package dev.ttfleet.common.link;
 
-
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

@@ -1,7 +1,5 @@
 package dev.ttfleet.common.text;
 
-
-
 /** Counts things in messages. */
 public final class Nouns {
     private Nouns() {}

@@ -2,7 +2,6 @@ package dev.ttfleet.common.work;
 
 import java.util.List;
 
-
 /**
  * Where a unit may run, within the boards that its job may use.
  *
@@ -15,7 +14,7 @@ public record Needs(List<String> boards, List<String> exclusive, boolean quiet) 
 
     public Needs {
         boards = List.copyOf(boards);
-exclusive = List.copyOf(exclusive);
+        exclusive = List.copyOf(exclusive);
     }
 
     public Needs on(String board) {

@@ -7,13 +7,17 @@ import org.junit.jupiter.api.Test;
 
 class ReportTextTest {
     @Test
-void oneThingIsSingular() {
-assertThat(List.of(Nouns.count(0, "board"), Nouns.count(1, "board"), Nouns.countOf(1, "points"), Nouns.countOf(2, "points")))
-.containsExactly("0 boards", "1 board", "1 point", "2 points");
-}
+    void oneThingIsSingular() {
+        assertThat(List.of(
+                        Nouns.count(0, "board"),
+                        Nouns.count(1, "board"),
+                        Nouns.countOf(1, "points"),
+                        Nouns.countOf(2, "points")))
+                .containsExactly("0 boards", "1 board", "1 point", "2 points");
+    }
 
-@Test
-void markdownKeepsTextAsText() {
+    @Test
+    void markdownKeepsTextAsText() {
         assertThat(Markdown.escape("a|b <i>\n*c* _llk_wait_ cb_push_back [x](y)"))
                 .isEqualTo("a\\|b \\<i\\> \\*c\\* \\_llk_wait\\_ cb_push_back \\[x\\](y)");
         assertThat(Markdown.escape("1. first")).isEqualTo("1\\. first");

@@ -156,7 +156,13 @@ public final class Jobs {
     public JobStatus cancel(String id, Instant now) {
         find(idOf(id))
                 .filter(job -> !job.state().ended())
-                .ifPresent(job -> end(job, JobState.CANCELLED, "Stopped on request; the report holds what was measured until then.", null, NOT_DONE, now));
+                .ifPresent(job -> end(
+                        job,
+                        JobState.CANCELLED,
+                        "Stopped on request; the report holds what was measured until then.",
+                        null,
+                        NOT_DONE,
+                        now));
         return status(id, now);
     }
 

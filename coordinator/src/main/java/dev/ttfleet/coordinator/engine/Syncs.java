@@ -1,11 +1,11 @@
 package dev.ttfleet.coordinator.engine;
 
-import dev.ttfleet.common.text.Nouns;
 import dev.ttfleet.common.link.Assignment;
 import dev.ttfleet.common.link.HostStatus;
 import dev.ttfleet.common.link.Stop;
 import dev.ttfleet.common.link.SyncReply;
 import dev.ttfleet.common.link.SyncRequest;
+import dev.ttfleet.common.text.Nouns;
 import dev.ttfleet.common.work.Outcome;
 import dev.ttfleet.coordinator.schedule.Attempt;
 import dev.ttfleet.coordinator.schedule.Fleet;

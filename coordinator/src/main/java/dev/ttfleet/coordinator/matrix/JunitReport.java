@@ -1,8 +1,8 @@
 package dev.ttfleet.coordinator.matrix;
 
-import dev.ttfleet.common.text.Nouns;
 import dev.ttfleet.common.api.JobStatus;
 import dev.ttfleet.common.json.Json;
+import dev.ttfleet.common.text.Nouns;
 import java.io.IOException;
 import java.io.Writer;
 import java.time.Duration;

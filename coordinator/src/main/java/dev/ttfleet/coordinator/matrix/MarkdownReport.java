@@ -1,10 +1,10 @@
 package dev.ttfleet.coordinator.matrix;
 
-import dev.ttfleet.common.text.Nouns;
 import dev.ttfleet.common.api.JobState;
 import dev.ttfleet.common.api.JobStatus;
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.text.Markdown;
+import dev.ttfleet.common.text.Nouns;
 import dev.ttfleet.common.work.Verdict;
 import java.math.BigDecimal;
 import java.math.MathContext;

@@ -1,11 +1,11 @@
 package dev.ttfleet.coordinator.schedule;
 
-import java.util.Collections;
 import dev.ttfleet.common.link.Stop;
 import dev.ttfleet.common.work.Needs;
 import dev.ttfleet.common.work.Unit;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -128,7 +128,8 @@ final class UnitPlacement {
     private boolean fits(Demand demand, Unit unit, Host host) {
         List<String> exclusive = unit.needs().exclusive();
         if (!exclusive.isEmpty()
-                && host.holdsUnit(other -> !Collections.disjoint(exclusive, needs(other).exclusive()))) {
+                && host.holdsUnit(
+                        other -> !Collections.disjoint(exclusive, needs(other).exclusive()))) {
             return false;
         }
         if (demand.setbacks().wasLost(unit.key()) && host.holdsUnit(this::wasLost)) {

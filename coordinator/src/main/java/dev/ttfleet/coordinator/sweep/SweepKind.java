@@ -1,8 +1,8 @@
 package dev.ttfleet.coordinator.sweep;
 
-import dev.ttfleet.common.text.Nouns;
 import dev.ttfleet.common.api.DryRun;
 import dev.ttfleet.common.json.Json;
+import dev.ttfleet.common.text.Nouns;
 import dev.ttfleet.common.work.Trial;
 import dev.ttfleet.common.yaml.BadInputException;
 import dev.ttfleet.common.yaml.Value;
@@ -84,7 +84,8 @@ public final class SweepKind implements JobKind<SweepPlan> {
             details.add("the points cannot be counted yet: a first run will show which kernels the test uses");
         }
         details.add("counts " + Counts.write(plan.counts()) + ", "
-                + Nouns.count(plan.trial().runs(), "run") + " each, on each architecture; and a baseline on every board");
+                + Nouns.count(plan.trial().runs(), "run")
+                + " each, on each architecture; and a baseline on every board");
         if (!plan.escalations().steps().isEmpty()) {
             details.add("then, while nothing has reproduced: "
                     + plan.escalations().steps().stream().map(Json::word).collect(Collectors.joining(", ")));

@@ -41,16 +41,17 @@ class PlannerTest {
     }
 
     @Test
-void aTestThatNeverGetsToItsCheckIsNoCleanSweep() {
-SweepPlan plan = Jobs.manual("counts: 0-3, " + Jobs.MATH);
-var broken = new Rack(plan, 2, 1, shot -> Verdict.ERROR);
-assertThat(broken.finish().standing()).isEqualTo(Conclusion.Standing.INVALID);
-assertThat(broken.report("md")).contains("every run ended in an error");
-assertThat(new Rack(plan, 2, 1, shot -> Verdict.MISMATCH).finish().outcome()).isEqualTo("nothing-reproduced");
-}
+    void aTestThatNeverGetsToItsCheckIsNoCleanSweep() {
+        SweepPlan plan = Jobs.manual("counts: 0-3, " + Jobs.MATH);
+        var broken = new Rack(plan, 2, 1, shot -> Verdict.ERROR);
+        assertThat(broken.finish().standing()).isEqualTo(Conclusion.Standing.INVALID);
+        assertThat(broken.report("md")).contains("every run ended in an error");
+        assertThat(new Rack(plan, 2, 1, shot -> Verdict.MISMATCH).finish().outcome())
+                .isEqualTo("nothing-reproduced");
+    }
 
-@Test
-void aThinPassComesFirstAndThenEachActorInTurn() {
+    @Test
+    void aThinPassComesFirstAndThenEachActorInTurn() {
         var rack = new Rack(Jobs.manual("counts: 0-16, " + Jobs.MATH_AND_READER), 1, 1, shot -> Verdict.PASS);
         rack.finish();
         assertThat(rack.observations)

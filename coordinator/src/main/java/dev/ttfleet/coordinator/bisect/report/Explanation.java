@@ -1,7 +1,7 @@
 package dev.ttfleet.coordinator.bisect.report;
 
-import dev.ttfleet.common.text.Nouns;
 import dev.ttfleet.common.json.Json;
+import dev.ttfleet.common.text.Nouns;
 import dev.ttfleet.common.work.Board;
 import dev.ttfleet.coordinator.bisect.level.Findings;
 import dev.ttfleet.coordinator.bisect.level.History;

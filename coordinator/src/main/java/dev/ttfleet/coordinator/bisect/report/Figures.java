@@ -35,8 +35,6 @@ public final class Figures {
                 + "%";
     }
 
-    
-
     static String time(Duration time) {
         if (time.toMinutes() == 0) {
             return String.format(Locale.ROOT, "%.1fs", time.toMillis() / 1000.0);

@@ -1,7 +1,7 @@
 package dev.ttfleet.coordinator.bisect.report;
 
-import dev.ttfleet.common.text.Nouns;
 import dev.ttfleet.common.api.Progress;
+import dev.ttfleet.common.text.Nouns;
 import dev.ttfleet.coordinator.bisect.level.Findings;
 import dev.ttfleet.coordinator.bisect.level.History;
 import java.util.List;

@@ -75,8 +75,11 @@ public final class JobFile {
         kind.check(file.section(kind.name()));
 
         Source frozen = source.freeze(sources);
-        var needs =
-                new Needs(List.of(), Stream.concat(exclusive.stream(), inPlace(trial, frozen).stream()).toList(), quiet);
+        var needs = new Needs(
+                List.of(),
+                Stream.concat(exclusive.stream(), inPlace(trial, frozen).stream())
+                        .toList(),
+                quiet);
         return new JobSpec(name, new Tree(frozen, build), trial, needs, boards, file);
     }
 

@@ -15,7 +15,7 @@ final class Census {
     private long all;
     private long dead;
     private long runs;
-private long errors;
+    private long errors;
     private @Nullable String firstTrouble;
 
     Census(List<LaneView> lanes) {
@@ -27,7 +27,7 @@ private long errors;
     private void add(Measurement measurement) {
         all++;
         runs += measurement.tally().runs();
-errors += measurement.tally().errors();
+        errors += measurement.tally().errors();
         if (measurement.dead()) {
             dead++;
             return;
@@ -67,11 +67,11 @@ errors += measurement.tally().errors();
     }
 
     /** Whether every run ended in an error, so that none is known to have reached the kernel or its check. */
-boolean onlyErrors() {
-return runs > 0 && errors == runs;
-}
+    boolean onlyErrors() {
+        return runs > 0 && errors == runs;
+    }
 
-/** Why the first invalid point is invalid. */
+    /** Why the first invalid point is invalid. */
     Optional<String> firstTrouble() {
         return Optional.ofNullable(firstTrouble);
     }

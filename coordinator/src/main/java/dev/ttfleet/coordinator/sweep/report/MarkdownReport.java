@@ -1,10 +1,10 @@
 package dev.ttfleet.coordinator.sweep.report;
 
-import dev.ttfleet.common.text.Nouns;
 import dev.ttfleet.common.api.JobState;
 import dev.ttfleet.common.api.JobStatus;
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.text.Markdown;
+import dev.ttfleet.common.text.Nouns;
 import dev.ttfleet.coordinator.sweep.odds.Rate;
 import dev.ttfleet.coordinator.sweep.odds.Tally;
 import dev.ttfleet.coordinator.sweep.plan.Counts;
@@ -97,7 +97,9 @@ final class MarkdownReport {
         rows.add(List.of("Test", plan.trial().command()));
         rows.add(List.of("Dispatch", Json.word(plan.trial().dispatch())));
         rows.add(List.of(
-                "Counts", Counts.write(plan.counts()) + ", with " + Nouns.count(plan.trial().runs(), "run") + " each"));
+                "Counts",
+                Counts.write(plan.counts()) + ", with "
+                        + Nouns.count(plan.trial().runs(), "run") + " each"));
         rows.add(List.of(
                 "Hooks",
                 (plan.versions().get(0).hooks().automatic() ? "auto" : "manual")

@@ -120,7 +120,8 @@ final class Notes {
         long unverified = census.with(Measurement.Injection.NOT_VERIFIED);
         if (unverified > 0) {
             notes.add(
-                    "Not verified: for " + unverified + " of " + Nouns.count(census.done(), "point") + " no compiled kernel was found to compare with the baseline's, so nothing proves that their delay reached the binary.");
+                    "Not verified: for " + unverified + " of " + Nouns.count(census.done(), "point")
+                            + " no compiled kernel was found to compare with the baseline's, so nothing proves that their delay reached the binary.");
         }
         List<String> inert = sweep.lanes().stream()
                 .filter(it -> new Census(List.of(it)).inert())
@@ -137,7 +138,8 @@ final class Notes {
         int runs = sweep.plan().trial().runs();
         boolean flaky = controls(ControlView.Kind.BASELINE).stream()
                 .anyMatch(it -> !it.sick() && it.tally().failures() > 0);
-        return "With 95% confidence, " + Nouns.count(runs, "clean run") + " of a point " + (runs == 1 ? "rules" : "rule") + " out a failure rate of "
+        return "With 95% confidence, " + Nouns.count(runs, "clean run") + " of a point "
+                + (runs == 1 ? "rules" : "rule") + " out a failure rate of "
                 + Rate.percent(Rate.ruledOutBy(runs))
                 + " or more at that count, and a rate of " + Rate.percent(Rate.ruledOutBy(8L * runs))
                 + " or more over a window of eight counts."

@@ -1,7 +1,7 @@
 package dev.ttfleet.coordinator.sweep.report;
 
-import dev.ttfleet.common.text.Nouns;
 import dev.ttfleet.common.json.Json;
+import dev.ttfleet.common.text.Nouns;
 import dev.ttfleet.coordinator.job.Conclusion;
 import dev.ttfleet.coordinator.sweep.odds.Symptom;
 import dev.ttfleet.coordinator.sweep.plan.Version;
@@ -59,14 +59,16 @@ public final class Summary {
     }
 
     /** A missing module or fixture fails every run alike, which must not pass for a clean sweep. */
-private boolean broken() {
-return census.onlyErrors() && sweep.controls().stream().allMatch(it -> it.tally().errors() == it.tally().runs());
-}
+    private boolean broken() {
+        return census.onlyErrors()
+                && sweep.controls().stream()
+                        .allMatch(it -> it.tally().errors() == it.tally().runs());
+    }
 
-private String invalid() {
-if (broken()) {
-return "Nothing valid ran: every run ended in an error, with no delay too. The logs say why; if it is the test's own check, name its text in test.patterns.";
-}
+    private String invalid() {
+        if (broken()) {
+            return "Nothing valid ran: every run ended in an error, with no delay too. The logs say why; if it is the test's own check, name its text in test.patterns.";
+        }
         if (census.inert()) {
             return "The sweep was inert: no count changed the compiled kernels. Check that the hooks use the defines, and that the test runs these files.";
         }
@@ -81,8 +83,11 @@ return "Nothing valid ran: every run ended in an error, with no delay too. The l
                 .anyMatch(it ->
                         it.kind() == ControlView.Kind.BASELINE && it.tally().failures() > 0);
         long untested = census.all() - census.done() - census.dead();
-        return "Nothing reproduced: no delay changed the failure rate in " + Nouns.count(census.done(), "point") + " of " + Nouns.count(sweep.plan().trial().runs(), "run") + "."
-                + (untested > 0 ? " " + untested + " more " + (untested == 1 ? "was" : "were") + " skipped or invalid." : "")
+        return "Nothing reproduced: no delay changed the failure rate in " + Nouns.count(census.done(), "point")
+                + " of " + Nouns.count(sweep.plan().trial().runs(), "run") + "."
+                + (untested > 0
+                        ? " " + untested + " more " + (untested == 1 ? "was" : "were") + " skipped or invalid."
+                        : "")
                 + (failing ? " The test also fails with no delay; the report gives the rates." : "");
     }
 

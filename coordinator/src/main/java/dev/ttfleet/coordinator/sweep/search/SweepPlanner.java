@@ -1,8 +1,8 @@
 package dev.ttfleet.coordinator.sweep.search;
 
-import dev.ttfleet.common.text.Nouns;
 import dev.ttfleet.common.api.Progress;
 import dev.ttfleet.common.json.Json;
+import dev.ttfleet.common.text.Nouns;
 import dev.ttfleet.common.work.Board;
 import dev.ttfleet.common.work.Capture;
 import dev.ttfleet.common.work.Needs;
@@ -176,7 +176,8 @@ public final class SweepPlanner implements Planner {
                 : Json.word(plan.escalations().steps().get(grid.escalations() - 1)) + ": ";
         String where = grid.currentLane()
                 .map(lane -> grid.version().hooks().actor(lane.series().delay().actor()))
-                .map(actor -> actor.name() + ", " + (actors.indexOf(actor) + 1) + " of " + Nouns.count(actors.size(), "actor"))
+                .map(actor -> actor.name() + ", " + (actors.indexOf(actor) + 1) + " of "
+                        + Nouns.count(actors.size(), "actor"))
                 .orElse("a first pass over all actors");
         return step + where + (survey.archs().size() > 1 ? ", on " + grid.arch() : "");
     }
