@@ -30,7 +30,11 @@ final class BoardsCommand extends ClientCommand {
                 .count();
         if (simulated > 0 && !json()) {
             terminal()
-                    .note((simulated == boards.size() ? "These" : simulated + " of these") + " boards are simulated.");
+                    .note(
+                            boards.size() == 1
+                                    ? "This board is simulated."
+                                    : (simulated == boards.size() ? "These" : simulated + " of these") + " boards "
+                                            + (simulated == 1 ? "is" : "are") + " simulated.");
         }
         return exitCode;
     }
