@@ -29,8 +29,15 @@ final class PytestRecord implements AutoCloseable {
         this.file = file;
     }
 
-    Map<String, String> variables(int runs) {
-        return Map.of("TTFLEET_PYTEST_RECORD", file.toString(), "TTFLEET_PYTEST_RUNS", Integer.toString(runs));
+    /** {@code cold} says that the first run has {@code test.startup} to fill the JIT cache. */
+    Map<String, String> variables(int runs, boolean cold) {
+        return Map.of(
+                "TTFLEET_PYTEST_RECORD",
+                file.toString(),
+                "TTFLEET_PYTEST_RUNS",
+                Integer.toString(runs),
+                "TTFLEET_PYTEST_COLD",
+                Boolean.toString(cold));
     }
 
     /** Gives the events that were appended since the last call. */

@@ -166,7 +166,8 @@ final class UnitRun {
             var transcript = new Transcript(patterns, trial.dispatch(), asked, made > 0);
             TestProcess.Ended ended;
             try (var record = new PytestRecord(host.pluginFolder().resolve(attempt + "-" + number + ".jsonl"))) {
-                Launch launch = shell.launch(trial.command(), plugin ? record.variables(asked) : Map.of());
+                Launch launch = shell.launch(
+                        trial.command(), plugin ? record.variables(asked, made == 0 && !startup.isZero()) : Map.of());
                 ended = new TestProcess(host, seat, halt, log, trial, patterns, transcript)
                         .run(launch, record, made == 0 ? startup : Duration.ZERO);
             }

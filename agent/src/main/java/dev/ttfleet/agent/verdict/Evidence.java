@@ -7,11 +7,13 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The telling lines and the metrics of one stretch of output. */
 final class Evidence {
     private static final int MAX_LENGTH = 300;
+    private static final Pattern WARNING_LEVEL = Pattern.compile("(?i)\\| *warn(ing)? *\\|");
 
     /** The first line of each kind, in the order in which they came. */
     private final Map<Sign, String> signs = new LinkedHashMap<>();
@@ -36,7 +38,9 @@ final class Evidence {
         if (match == null) {
             return null;
         }
-        signs.putIfAbsent(match.sign(), shorten(line));
+        boolean blamesHost = !match.own() && (match.sign() == Sign.HOST_FAULT || match.sign() == Sign.HOST_WARNING);
+        signs.putIfAbsent(
+                blamesHost && WARNING_LEVEL.matcher(line).find() ? Sign.MERE_WARNING : match.sign(), shorten(line));
         if (match.own() && match.sign() == Sign.SKIP) {
             ownSkip = shorten(line);
         }
@@ -93,7 +97,8 @@ final class Evidence {
                 .or(() -> ownSkip == null ? Optional.empty() : Optional.of(ofSuccess()))
                 .or(() -> verdict(Sign.MISMATCH, Verdict.MISMATCH))
                 .or(() -> verdict(Sign.SKIP, Verdict.SKIP))
-                .or(() -> hostFault(Sign.HOST_WARNING));
+                .or(() -> hostFault(Sign.HOST_WARNING))
+                .or(() -> boardWorked ? Optional.empty() : hostFault(Sign.MERE_WARNING));
     }
 
     private Optional<Judgement> hostFault(Sign sign) {

@@ -1,6 +1,6 @@
 package dev.ttfleet.agent.verdict;
 
-/** What a line of output points to: the meanings that a job can name, and three that depend on the circumstances. */
+/** What a line of output points to: the meanings that a job can name, and others that depend on the circumstances. */
 enum Sign {
     MISMATCH,
     NAN,
@@ -15,6 +15,8 @@ enum Sign {
     TIMEOUT,
     /** The host's fault, if nothing else explains the failure. */
     HOST_WARNING,
+    /** A fault of the host that was logged as a mere warning. Hosts that work print those at every open. */
+    MERE_WARNING,
     /** A hang if the board worked earlier in the unit; otherwise the board's fault. */
     STUCK
 }

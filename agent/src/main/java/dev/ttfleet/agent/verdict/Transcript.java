@@ -253,7 +253,8 @@ public final class Transcript {
         if (whole && (code == 0 || run.failed() || (anyFailed && code < 126))) {
             return reported;
         }
-        return judgeExit(code, evidence, worked);
+        // A test whose fixtures were made has had its board open.
+        return judgeExit(code, evidence, worked || (run.begun && !run.failed()));
     }
 
     private Judgement judgeExit(int code, Evidence evidence, boolean worked) {

@@ -20,6 +20,7 @@ MAX_TEXT = 256 * 1024
 # Taken out of the environment, so that a pytest that a test starts is an ordinary one.
 RECORD = os.environ.pop("TTFLEET_PYTEST_RECORD", "")
 RUNS = int(os.environ.pop("TTFLEET_PYTEST_RUNS", "1"))
+COLD = os.environ.pop("TTFLEET_PYTEST_COLD", "") == "true"
 
 
 def forget(variable: str, separator: str, ours: str) -> None:
@@ -60,7 +61,7 @@ def message_of(report: pytest.TestReport) -> str:
     if isinstance(problem, tuple):
         return str(problem[-1])
     if hasattr(report, "wasxfail"):
-        return f"expected to fail: {report.wasxfail}"
+        return f"expected to fail (--runxfail counts its failures): {report.wasxfail}"
     crashes = [link[1] for link in getattr(problem, "chain", [])] or [getattr(problem, "reprcrash", None)]
     messages = [crash.message for crash in crashes if crash is not None]
     return "\n".join(messages) if messages else str(problem or "")
@@ -81,10 +82,17 @@ class Repeater:
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         self.fixture_failed |= report.failed and report.when != "call"
-        record("phase", run=self.run, when=report.when, outcome=report.outcome,
+        # A plugin that retries flaky tests would hide the very failure that is sought.
+        outcome = "failed" if str(report.outcome) == "rerun" else report.outcome
+        record("phase", run=self.run, when=report.when, outcome=outcome,
                message="" if report.passed else shortened(message_of(report)),
                output=shortened("\n".join(text for title, text in report.sections if title.endswith(report.when))),
                slow="TT_METAL_SLOW_DISPATCH_MODE" in os.environ)
+
+    @pytest.hookimpl(tryfirst=True, optionalhook=True)
+    def pytest_timeout_set_timer(self) -> bool | None:
+        """Keeps pytest-timeout off while a cold JIT cache fills, which is no hang. The agent's deadline still holds."""
+        return True if COLD and self.run == 1 and RUNS > 1 else None
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtestloop(self, session: pytest.Session) -> bool | None:

@@ -193,6 +193,49 @@ class PytestTest {
                 .containsExactly(MISMATCH, SKIP);
     }
 
+    /** A tree with a stand-in for another plugin, as its conftest. */
+    private Tree withConftest(String conftest) throws Exception {
+        return rig.ready(Rig.tree(rig.commit("op", "cat > conftest.py <<'END'\n" + conftest + "END"), null));
+    }
+
+    @Test
+    void aFailureThatAPluginRetriesStillCounts() throws Exception {
+        Tree retrying = withConftest("""
+                import pytest
+
+                @pytest.hookimpl(hookwrapper=True)
+                def pytest_runtest_makereport():
+                    report = (yield).get_result()
+                    if report.failed:
+                        report.outcome = "rerun"
+
+                def pytest_report_teststatus(report):
+                    return ("rerun", "R", "RERUN") if report.outcome == "rerun" else None
+                """);
+        assertThat(rig.verdicts(rig.run(retrying, job(WIDE, 2, "mismatch pass"))))
+                .containsExactly(MISMATCH, PASS);
+    }
+
+    @Test
+    void pytestTimeoutIsOffOnlyWhileAColdCacheFills() throws Exception {
+        Tree timed = withConftest("""
+                import pytest
+
+                class Spec:
+                    @pytest.hookspec(firstresult=True)
+                    def pytest_timeout_set_timer(item, settings): pass
+
+                def pytest_addhooks(pluginmanager):
+                    pluginmanager.add_hookspecs(Spec)
+
+                def pytest_runtest_call(item):
+                    assert item.config.hook.pytest_timeout_set_timer(item=item, settings=None), "the timer is on"
+                """);
+        Job job = job(WIDE, 2, "pass").with(it -> it.startup = Duration.ofMinutes(1));
+        assertThat(rig.verdicts(rig.run(timed, job))).containsExactly(PASS, MISMATCH);
+        assertThat(rig.verdicts(rig.run(timed, job))).containsExactly(MISMATCH, MISMATCH);
+    }
+
     @Test
     void aHaltEndsPytestBetweenRuns() throws Exception {
         var halt = new Halt();

@@ -42,6 +42,9 @@ class TranscriptTest {
             MISMATCH # 1 # Max ATOL Delta: 0.5, Max RTOL Delta: 2
             MISMATCH # 1 # ⨯ test_x[a] differs
             NAN # 1 # AssertionError: Max ATOL Delta: nan, Max RTOL Delta: nan
+            MISMATCH # 1 # AssertionError: Max ATOL Delta: 99.0, Max RTOL Delta: inf, PCC: 0.99
+            MISMATCH # 1 # info | Max ATOL Delta: 0.0, Max RTOL Delta: nan~AssertionError: 0.5
+            NAN # 1 # AssertionError: Tensor-likes are not close!~Greatest absolute difference: nan at index (0,)
             NAN # 1 # One tensor is all nan, the other is not.~AssertionError: 0.0
             HANG # 1 # | critical | TT_THROW: Device 0: Timeout (5000 ms) waiting for physical cores to finish: 14-3.
             HANG # 1 # Device 0: Timeout (10000 ms) waiting for physical cores to finish: 14-3.
@@ -61,6 +64,9 @@ class TranscriptTest {
             HOST_FAULT # 1 # No chips detected in the cluster
             HOST_FAULT # 1 # RuntimeError: Failed to map hugepage 0
             MISMATCH # 1 # warning | init_hugepage: binding to a node failed~AssertionError: 0.9
+            ERROR # 139 # init_hugepage: bind_area_to_memory_nodeset() failed (ch: 0). Hugepage allocation is not on NumaNode
+            MISMATCH # 1 # | warning  | UMD | Mapping a hugepage failed: Cannot allocate memory~AssertionError: 0.9
+            HOST_FAULT # 1 # | warning  | UMD | Mapping a hugepage failed: Cannot allocate memory~RuntimeError: open
             HOST_FAULT # 127 # pytest: command not found
             HOST_FAULT # 137 # Killed
             HOST_FAULT # 5 # ==== test session starts ====
@@ -79,6 +85,15 @@ class TranscriptTest {
                 .isEqualTo(expected);
         assertThat(judgement.wedged())
                 .isEqualTo(expected.equals("HANG") || expected.equals("BOARD_FAULT") || code == 137);
+    }
+
+    @Test
+    void aWarningAboutTheHostHidesNoCrashOnceTheBoardHasWorked() {
+        var transcript = new Transcript(new Patterns(List.of(), Map.of()), Trial.Dispatch.SLOW, 1, true);
+        transcript.line("| warning  | UMD | No hugepages found for channel 3", NOWHERE);
+        Judgement crash = transcript.judge(new Ending(139, Duration.ZERO, null)).get(0);
+        assertThat(crash.fault()).isNull();
+        assertThat(crash.run().verdict()).isEqualTo(Verdict.ERROR);
     }
 
     @Test
