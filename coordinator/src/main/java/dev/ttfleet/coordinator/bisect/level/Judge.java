@@ -100,8 +100,10 @@ final class Judge {
     }
 
     private static String describe(Run run) {
-        return Json.word(run.verdict())
-                + (run.exitCode() == null ? "" : ", exit " + run.exitCode())
-                + (run.evidence() == null ? "" : ": " + run.evidence());
+        String verdict = Json.word(run.verdict());
+        if (run.evidence() != null) {
+            return verdict + ": " + run.evidence();
+        }
+        return run.exitCode() == null ? verdict : verdict + ": exit code " + run.exitCode();
     }
 }
