@@ -8,6 +8,7 @@ import dev.ttfleet.common.work.Unit;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -20,6 +21,8 @@ final class KernelSurvey {
     private final Workspace workspace;
     private final Shell shell;
     private final List<Path> lists;
+    /** A file's time comes from a clock that can lag by a tick of the kernel's timer. */
+    private final Instant began = Instant.now().minusMillis(10);
 
     KernelSurvey(Unit unit, Workspace workspace, Shell shell) {
         this.unit = unit;
@@ -56,7 +59,10 @@ final class KernelSurvey {
         Path list = wanted()
                 ? lists.stream().filter(it -> it.toFile().isFile()).findFirst().orElse(null)
                 : null;
-        if (!wanted() || (list == null && !cache.toFile().exists())) {
+        // With no sign that this unit used the cache, what it holds is an earlier test's, and proves nothing.
+        if (!wanted()
+                || (list == null
+                        && !(cache.toFile().exists() && (cacheLine != null || caches.compiledSince(cache, began))))) {
             return new Compiled(cacheLine, List.of(), List.of());
         }
         Compiled found = caches.read(

@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashSet;
@@ -68,6 +69,20 @@ public final class JitCaches {
             kernels.add(new Compiled.Kernel(entry.name(), inTree.apply(entry.source()), List.copyOf(processors)));
         }
         return new Compiled(null, binaries, List.copyOf(kernels));
+    }
+
+    /** Whether any kernel in a cache was compiled at or after a time. */
+    public boolean compiledSince(Path cache, Instant time) throws IOException {
+        for (Path kernel : kernelFolders(cache, 0)) {
+            for (Path variant : folders(kernel)) {
+                for (Path folder : folders(variant)) {
+                    if (folder.resolve(folder.getFileName() + ".elf").toFile().lastModified() >= time.toEpochMilli()) {
+                        return true;
+                    }
+                }
+            }
+        }
+        return false;
     }
 
     private static List<Path> variantsOf(InspectorList.Entry entry, Path cache, List<Path> kernelFolders)

@@ -203,5 +203,15 @@ class ViewTest {
                         .binaries())
                 .hasSize(1)
                 .isNotEqualTo(baseline.binaries());
+        var stale = new Job("find \"$TT_METAL_CACHE\" -name '*.elf' -exec touch -d '1 hour ago' {} +")
+                .with(it -> it.capture = BINARIES);
+        assertThat(rig.run(tree, stale).result().compiled().binaries())
+                .as("a test that compiles nothing")
+                .isEmpty();
+        var silent =
+                new Job("find \"$TT_METAL_CACHE\" -name '*.elf' -exec touch {} +").with(it -> it.capture = BINARIES);
+        assertThat(rig.run(tree, silent).result().compiled().binaries())
+                .as("one that compiles and says nothing")
+                .isNotEmpty();
     }
 }
