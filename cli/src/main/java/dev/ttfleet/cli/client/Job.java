@@ -33,6 +33,11 @@ public record Job(JsonNode json) {
         return text("message");
     }
 
+    /** Whether it is a sweep itself, and not a replay or a minimization of one point. */
+    public boolean isSweep() {
+        return "perturb_report.md".equals(reportFiles().get("md"));
+    }
+
     public boolean ended() {
         return json.hasNonNull("exit_code");
     }

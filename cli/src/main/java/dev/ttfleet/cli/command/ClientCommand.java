@@ -113,6 +113,11 @@ abstract class ClientCommand extends Subcommand {
                     .note("%s goes on. 'ttfleet watch %s' follows it; 'ttfleet cancel %s' ends it."
                             .formatted(last.title(), last.id(), last.id()));
         }
+        if (last.isSweep() && last.text("outcome").equals("reproduced")) {
+            terminal()
+                    .note("'ttfleet replay %s' runs the first finding again; 'ttfleet minimize %s' shrinks it."
+                            .formatted(last.id(), last.id()));
+        }
         return Watch.exitCode(last);
     }
 

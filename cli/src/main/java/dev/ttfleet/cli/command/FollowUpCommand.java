@@ -31,9 +31,7 @@ abstract class FollowUpCommand extends ClientCommand {
     /** After one replay, {@code last} is that replay; the user still means the sweep. */
     final String sweep(Api api) throws IOException {
         Job job = api.job(id);
-        boolean aboutOnePoint =
-                job.text("kind").equals("sweep") && !job.reportFiles().containsKey("csv");
-        return aboutOnePoint ? job.text("parent") : job.id();
+        return job.text("kind").equals("sweep") && !job.isSweep() ? job.text("parent") : job.id();
     }
 
     static ObjectNode options(@Nullable String point) {

@@ -2,11 +2,11 @@ package dev.ttfleet.cli.sites;
 
 import dev.ttfleet.common.text.Nearest;
 import dev.ttfleet.common.yaml.BadInputException;
+import dev.ttfleet.coordinator.sweep.patch.Diffs;
 import dev.ttfleet.coordinator.sweep.plan.AutoHooks;
 import dev.ttfleet.coordinator.sweep.plan.NamedDelay;
 import dev.ttfleet.coordinator.sweep.sites.ActorSites;
 import dev.ttfleet.coordinator.sweep.sites.Core;
-import dev.ttfleet.coordinator.sweep.sites.Patch;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
@@ -29,7 +29,7 @@ public final class PointDiff {
                                 id.substring(prefix.length()).split("\\+", -1))
                         .map(it -> delay(scan.hooks(), it))
                         .toList();
-                return Patch.of(
+                return Diffs.of(
                         scan.hooks().edits(delays),
                         path -> scan.files().apply(path).orElseThrow());
             }

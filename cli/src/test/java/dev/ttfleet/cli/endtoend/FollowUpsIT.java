@@ -104,6 +104,7 @@ class FollowUpsIT {
         String id = fleet.submit(sweep("it's wide", "minimize: {parameters: {WIDTH: [64, 16, 8, 4]}}"));
         assertThat(findings(fleet.report(id))).containsExactly("math:start:2");
 
+        assertThat(fleet.ttfleet("wait", id).exited(1).err()).contains("ttfleet minimize " + id);
         assertThat(fleet.ttfleet("replay", id, "math:start:2", "-n", 5, "--export", folder.resolve("whole"))
                         .exited(1)
                         .out())

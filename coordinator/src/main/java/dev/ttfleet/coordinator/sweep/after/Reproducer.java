@@ -1,10 +1,12 @@
 package dev.ttfleet.coordinator.sweep.after;
 
 import dev.ttfleet.common.json.Json;
+import dev.ttfleet.common.text.Sha256;
 import dev.ttfleet.common.work.Build;
 import dev.ttfleet.common.work.Checkout;
 import dev.ttfleet.common.work.Edit;
 import dev.ttfleet.common.work.Trial;
+import dev.ttfleet.common.yaml.BadInputException;
 import dev.ttfleet.coordinator.sweep.patch.Diffs;
 import dev.ttfleet.coordinator.sweep.plan.Version;
 import java.io.IOException;
@@ -12,6 +14,7 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -33,7 +36,18 @@ public record Reproducer(String id, String arch, Version version, Trial trial, L
      * @param sources a file's content by its path from the tree's root
      */
     public Map<String, String> files(Function<String, Optional<byte[]>> sources) {
-        return new TreeMap<>(Map.of("delay.patch", Diffs.of(edits, sources), "reproduce.sh", script()));
+        var originals = new HashMap<String, byte[]>();
+        for (Edit edit : edits) {
+            originals.put(
+                    edit.path(),
+                    sources.apply(edit.path())
+                            .filter(it -> Sha256.hex(it).equals(edit.original()))
+                            .orElseThrow(() -> new BadInputException(
+                                    edit.path() + " has changed since the sweep; sweep it again")));
+        }
+        String patch = new String(
+                Diffs.of(edits, path -> Objects.requireNonNull(originals.get(path))), StandardCharsets.UTF_8);
+        return new TreeMap<>(Map.of("delay.patch", patch, "reproduce.sh", script()));
     }
 
     private String script() {

@@ -2,45 +2,44 @@ package dev.ttfleet.coordinator.sweep.patch;
 
 import com.github.difflib.DiffUtils;
 import com.github.difflib.UnifiedDiffUtils;
-import dev.ttfleet.common.text.Sha256;
 import dev.ttfleet.common.work.Edit;
-import dev.ttfleet.common.yaml.BadInputException;
+import java.io.ByteArrayOutputStream;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 
-/** Writes edits as a patch that {@code git apply} and {@code patch -p1} take. */
+/** Edits as a unified diff that {@code git apply} takes, in the files' own encoding and line ends. */
 public final class Diffs {
     private static final int CONTEXT = 3;
 
     private Diffs() {}
 
-    /**
-     * Empty if the edits change nothing.
-     *
-     * @param files a file's content by its path from the tree's root
-     */
-    public static String of(List<Edit> edits, Function<String, Optional<byte[]>> files) {
-        var patch = new StringBuilder();
+    public static byte[] of(List<Edit> edits, Function<String, byte[]> originals) {
+        var patch = new ByteArrayOutputStream();
         for (Edit edit : edits) {
-            byte[] original = files.apply(edit.path())
-                    .filter(it -> Sha256.hex(it).equals(edit.original()))
-                    .orElseThrow(
-                            () -> new BadInputException(edit.path() + " has changed since the sweep; sweep it again"));
-            List<String> before = Lines.text(original);
-            List<String> lines = UnifiedDiffUtils.generateUnifiedDiff(
-                    "a/" + edit.path(),
-                    "b/" + edit.path(),
-                    before,
-                    DiffUtils.diff(before, Lines.text(edit.applyTo(original))),
-                    CONTEXT);
-            for (int number = 0; number < lines.size(); number++) {
-                String line = lines.get(number);
-                boolean header = number < 2 || line.startsWith("@@");
-                patch.append(line)
-                        .append(header ? "\n" : line.endsWith("\n") ? "" : "\n\\ No newline at end of file\n");
+            byte[] original = originals.apply(edit.path());
+            List<String> before = lines(original);
+            var changes = DiffUtils.diff(before, lines(edit.applyTo(original)));
+            if (!changes.getDeltas().isEmpty()) {
+                String end = edit.path().contains(" ") ? "\t\n" : "\n";
+                patch.writeBytes(
+                        ("--- a/" + edit.path() + end + "+++ b/" + edit.path() + end).getBytes(StandardCharsets.UTF_8));
+                UnifiedDiffUtils.generateUnifiedDiff("a", "b", before, changes, CONTEXT).stream()
+                        .skip(2)
+                        .map(it -> it.startsWith("@@")
+                                ? it + "\n"
+                                : it.endsWith("\n") ? it : it + "\n\\ No newline at end of file\n")
+                        .forEach(it -> patch.writeBytes(it.getBytes(StandardCharsets.ISO_8859_1)));
             }
         }
-        return patch.toString();
+        return patch.toByteArray();
+    }
+
+    /** Each with its end, and one character for each byte. */
+    private static List<String> lines(byte[] content) {
+        return Pattern.compile("(?<=\n)")
+                .splitAsStream(new String(content, StandardCharsets.ISO_8859_1))
+                .toList();
     }
 }

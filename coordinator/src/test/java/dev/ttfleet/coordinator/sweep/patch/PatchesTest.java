@@ -25,7 +25,7 @@ class PatchesTest {
         Function<String, Optional<byte[]>> files = path -> Optional.of(content);
         var edit =
                 new Edit("k/a b.cpp", Sha256.hex(content), List.of(new Edit.Splice(text.indexOf("old") + 1, 3, "new")));
-        String diff = Diffs.of(List.of(edit), files);
+        String diff = new String(Diffs.of(List.of(edit), path -> content), StandardCharsets.UTF_8);
         assertThat(diff.contains("No newline")).isEqualTo(!text.endsWith("\n"));
         assertThat(Patches.read("Subject: cut\n---\n" + diff + "-- \n2.39.5\n\n", files, WHERE))
                 .singleElement()
