@@ -1,5 +1,6 @@
 package dev.ttfleet.agent.board;
 
+import dev.ttfleet.common.link.BoardReading;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +24,27 @@ public record BoardRecord(
         int relapses,
         @Nullable Quarantine quarantine,
         boolean ordered,
-        @Nullable String lastOrder) {
+        @Nullable String lastOrder,
+        BoardReading.@Nullable Wear wear,
+        @Nullable Loan loan) {
+    /** Of a board that has no history and is not reserved. */
+    public BoardRecord(
+            Card card,
+            boolean inUse,
+            boolean resetting,
+            @Nullable Damage damage,
+            int failures,
+            int relapses,
+            @Nullable Quarantine quarantine,
+            boolean ordered,
+            @Nullable String lastOrder) {
+        this(card, inUse, resetting, damage, failures, relapses, quarantine, ordered, lastOrder, null, null);
+    }
+
+    BoardRecord with(BoardReading.Wear worn, @Nullable Loan lent) {
+        return new BoardRecord(
+                card, inUse, resetting, damage, failures, relapses, quarantine, ordered, lastOrder, worn, lent);
+    }
 
     /**
      * Why a board needs a reset.

@@ -4,12 +4,15 @@ import dev.ttfleet.agent.board.BoardRecord.Cause;
 import dev.ttfleet.agent.board.BoardRecord.Quarantine;
 import dev.ttfleet.agent.board.Survey.Sighting;
 import dev.ttfleet.agent.config.AgentConfig;
+import dev.ttfleet.common.link.BoardReading;
 import dev.ttfleet.common.link.BoardStatus;
 import dev.ttfleet.common.link.BoardStatus.Health;
+import dev.ttfleet.common.link.Reservation;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -35,6 +38,8 @@ final class BoardState {
 
     private final Ledger ledger;
     private final Condition condition = new Condition();
+    private final Gauges gauges = new Gauges();
+    private @Nullable Loan loan;
     private Card card;
     private Activity activity = Activity.NONE;
     private boolean inUse;
@@ -48,6 +53,7 @@ final class BoardState {
     private Instant wantedAt = Instant.EPOCH;
     private Instant releasedAt = Instant.EPOCH;
     private Instant recoveredAt = Instant.EPOCH;
+    private Instant seenAt = Instant.EPOCH;
 
     BoardState(Card card, Ledger ledger) {
         this.card = card;
@@ -56,6 +62,10 @@ final class BoardState {
 
     void restore(BoardRecord record, Instant now) {
         condition.restore(record, now);
+        gauges.wear(Objects.requireNonNullElse(record.wear(), BoardReading.Wear.NONE));
+        loan = record.loan();
+        // Nobody watched the board while the agent was away.
+        noteUse();
         save();
     }
 
@@ -66,8 +76,12 @@ final class BoardState {
         }
         card = sighting.card();
         seen = sighting;
+        seenAt = began;
         if (activity != Activity.UNIT && activity != Activity.CHECK && began.isAfter(releasedAt)) {
             holders = sighting.holders();
+            if (!holders.isEmpty()) {
+                noteUse();
+            }
         }
         if (sighting.present()) {
             returned |= absentSince != null && condition.quarantine() != null;
@@ -83,6 +97,7 @@ final class BoardState {
 
     /** Makes the changes that only take time, or someone else's leaving. */
     void age(Instant now) {
+        gauges.spend(activity, now);
         if (activity != Activity.NONE) {
             return;
         }
@@ -117,12 +132,64 @@ final class BoardState {
         wantedAt = now;
         end(left.holders().getOrDefault(card.id(), Set.of()), now);
         condition.afterUnit(attempt, left, holderNames(), now);
+        if (left.ran().hung()) {
+            gauges.wear(gauges.wear().afterHang());
+        }
         save();
     }
 
     void order(String id) {
         condition.order(id);
         save();
+    }
+
+    /** Takes the coordinator's word on whom the board is for. */
+    void reserve(@Nullable Reservation next) {
+        if (loan != null && (next == null || !next.id().equals(loan.reservation()))) {
+            if (loan.stage() == Loan.Stage.USED) {
+                condition.harm("it was used by hand while " + loan.reason());
+            }
+            loan = null;
+            save();
+        }
+        if (loan == null && next != null) {
+            loan = new Loan(next.id(), next.user(), Loan.Stage.PROMISED);
+            save();
+        }
+    }
+
+    /** Hands a promised board over if it is free and sound, and its node numbers are known since its last reset. */
+    void lend() {
+        if (loan != null
+                && !loan.begun()
+                && activity == Activity.NONE
+                && reachable()
+                && holders.isEmpty()
+                && condition.complaint() == null
+                && condition.quarantine() == null
+                && seenAt.isAfter(recoveredAt)) {
+            loan = loan.at(Loan.Stage.HANDED_OVER);
+            save();
+        }
+    }
+
+    private void noteUse() {
+        if (loan != null && loan.begun()) {
+            loan = loan.at(Loan.Stage.USED);
+        }
+    }
+
+    /** The loan that keeps the agent's hands off it. An order to reset this very board overrides one. */
+    Optional<Loan> lent() {
+        return loan != null && loan.begun() && !condition.ordered() ? Optional.of(loan) : Optional.empty();
+    }
+
+    BoardReading reading() {
+        return gauges.reading(card, lent().map(Loan::reservation).orElse(null));
+    }
+
+    Gauges gauges() {
+        return gauges;
     }
 
     /** Ends a recovery that did nothing because of holders, of this board or of another. */
@@ -133,6 +200,7 @@ final class BoardState {
 
     void wasReset(Recovery.Member member, Recovery.@Nullable Failure failure, boolean wasOrdered, Instant now) {
         endRecovery(now);
+        gauges.wear(gauges.wear().afterReset(failure != null));
         if (member.verify() && failure == null) {
             condition.verified();
         } else if (member.verify() && failure != null) {
@@ -156,13 +224,16 @@ final class BoardState {
     }
 
     private void end(Set<Long> left, Instant now) {
+        gauges.spend(activity, now);
         activity = Activity.NONE;
         releasedAt = now;
         holders = left;
     }
 
     private void save() {
-        BoardRecord record = condition.record(card, inUse, activity == Activity.INTENT || activity == Activity.RESET);
+        BoardRecord record = condition
+                .record(card, inUse, activity == Activity.INTENT || activity == Activity.RESET)
+                .with(gauges.wear(), loan);
         if (!record.equals(saved)) {
             saved = record;
             mark = ledger.note(record);
@@ -181,6 +252,7 @@ final class BoardState {
     boolean dueForCheck(AgentConfig.Resets rules, Instant now) {
         Quarantine quarantine = condition.quarantine();
         if (quarantine == null
+                || lent().isPresent()
                 || condition.ordered()
                 || !reachable()
                 || activity != Activity.NONE
@@ -224,7 +296,15 @@ final class BoardState {
         if (quarantine != null && !condition.ordered()) {
             return status(Health.QUARANTINED, quarantine.reason());
         }
+        if (loan != null && lent().isPresent()) {
+            return status(Health.RESERVED, loan.reason());
+        }
         return absentSince == null ? null : status(Health.BLOCKED, absence());
+    }
+
+    /** Its status when nothing is wrong with it or its group. */
+    BoardStatus soundStatus() {
+        return loan == null ? status(Health.READY, null) : status(Health.RESERVED, loan.reason());
     }
 
     BoardStatus status(Health health, @Nullable String reason) {

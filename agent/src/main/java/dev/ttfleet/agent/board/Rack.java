@@ -5,7 +5,9 @@ import dev.ttfleet.agent.config.AgentConfig;
 import dev.ttfleet.agent.config.ResetGroups;
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.link.BoardOrder;
+import dev.ttfleet.common.link.BoardReading;
 import dev.ttfleet.common.link.BoardStatus;
+import dev.ttfleet.common.link.Reservation;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -56,6 +58,7 @@ public final class Rack {
         for (Survey.Sighting sighting : survey.sightings()) {
             add(sighting.card()).sighted(sighting, survey.began());
         }
+        survey.vitals().forEach((id, vitals) -> board(id).gauges().vitals(vitals));
         surveyed = true;
         Function<Card, String> groupOf =
                 grouping(rules, boards.values().stream().map(BoardState::card).toList());
@@ -93,6 +96,18 @@ public final class Rack {
 
     public List<BoardStatus> statuses() {
         return List.copyOf(statuses.values());
+    }
+
+    public List<BoardReading> readings() {
+        return statuses.keySet().stream().map(id -> board(id).reading()).toList();
+    }
+
+    /** Takes all the reservations that there are now. */
+    public void reserve(List<Reservation> reservations) {
+        boards.forEach((id, board) -> board.reserve(reservations.stream()
+                .filter(it -> it.board().equals(id))
+                .findFirst()
+                .orElse(null)));
     }
 
     /** Why a board takes no unit, now or after the one that it runs. */

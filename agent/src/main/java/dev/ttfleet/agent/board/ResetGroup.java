@@ -47,6 +47,10 @@ final class ResetGroup {
                         member.activity() == Activity.NONE && member.condition().mayRetry(now))
                 && obstacle().isEmpty()) {
             members.stream().filter(BoardState::reachable).forEach(member -> member.begin(Activity.INTENT));
+        } else if (allOf(member -> member.activity() != Activity.RESET)
+                && (patient().isEmpty() || obstacle().isPresent())) {
+            // A reset that is about to happen goes first, or the loan would put it off.
+            members.forEach(BoardState::lend);
         }
         return Optional.empty();
     }
@@ -81,7 +85,7 @@ final class ResetGroup {
                                         ? ""
                                         : " for board " + patient.card().id()));
             }
-            statuses.put(member.card().id(), status == null ? member.status(Health.READY, null) : status);
+            statuses.put(member.card().id(), status == null ? member.soundStatus() : status);
         }
     }
 
@@ -101,7 +105,7 @@ final class ResetGroup {
                     .map(it -> "for approval: ttfleet boards reset " + it.card().id());
         }
         for (BoardState member : members) {
-            Optional<String> occupant = member.occupant();
+            Optional<String> occupant = member.lent().map(Loan::reason).or(member::occupant);
             if (occupant.isPresent()) {
                 return Optional.of("for board " + member.card().id() + ": " + occupant.get());
             }

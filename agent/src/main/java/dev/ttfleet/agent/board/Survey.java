@@ -2,15 +2,27 @@ package dev.ttfleet.agent.board;
 
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One look at all of a host's boards.
  *
- * @param began nothing in it is older than this
+ * @param began no sighting is older than this
+ * @param vitals by board id
  */
-public record Survey(Instant began, List<Sighting> sightings) {
+public record Survey(Instant began, List<Sighting> sightings, Map<String, Vitals> vitals) {
+    public Survey(Instant began, List<Sighting> sightings) {
+        this(began, sightings, Map.of());
+    }
+
+    /** See {@link dev.ttfleet.common.link.BoardReading}. */
+    public record Vitals(
+            @Nullable Double temperature, @Nullable Integer clockMhz, List<Integer> nodes) {
+        static final Vitals UNKNOWN = new Vitals(null, null, List.of());
+    }
+
     /**
      * What the driver shows of one board.
      *

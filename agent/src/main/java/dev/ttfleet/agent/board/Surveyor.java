@@ -34,6 +34,7 @@ final class Surveyor {
     private final BoardLocks locks;
     private final Traffic traffic;
     private final Heartbeats heartbeats;
+    private final Sensors sensors;
     private final Map<String, Known> chips = new TreeMap<>();
     private final Map<String, Card> cards = new TreeMap<>();
     private final Set<String> warned = new HashSet<>();
@@ -48,6 +49,7 @@ final class Surveyor {
         this.locks = locks;
         this.traffic = traffic;
         this.heartbeats = new Heartbeats(sysfs);
+        this.sensors = new Sensors(sysfs, traffic);
     }
 
     /** Names a card from an earlier run, which may since have lost the power to say who it is. */
@@ -92,7 +94,9 @@ final class Surveyor {
                     card, present, present && locked == null ? fault(card, now) : null, pids, locked));
         }
         nodes.keySet().forEach(this::warnIfNameless);
-        return new Survey(now, sightings);
+        var vitals = new HashMap<String, Survey.Vitals>();
+        sightings.forEach(it -> vitals.put(it.card().id(), sensors.read(it, nodes, now)));
+        return new Survey(now, sightings, vitals);
     }
 
     private void identify(String pci, int node, Instant now) {

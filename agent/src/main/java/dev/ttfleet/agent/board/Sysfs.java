@@ -30,7 +30,7 @@ final class Sysfs {
     private static final Pattern NODE = Pattern.compile(NODE_PREFIX + "\\d{1,6}");
     private static final Pattern ADDRESS = Pattern.compile("[0-9a-f]{4,8}:[0-9a-f]{2}:[0-9a-f]{2}\\.[0-7]");
     private static final Map<String, String> ALL_ONES =
-            Map.of("tt_heartbeat", "4294967295", "tt_serial", "FFFFFFFFFFFFFFFF");
+            Map.of("tt_heartbeat", "4294967295", "tt_aiclk", "4294967295", "tt_serial", "FFFFFFFFFFFFFFFF");
 
     private final Path root;
     private final Path devices;
@@ -94,6 +94,16 @@ final class Sysfs {
             return Optional.empty();
         }
         return value;
+    }
+
+    /** A file of the chip's hwmon device. Empty as for an {@link #attribute}. */
+    Optional<String> sensor(String pci, String name) {
+        Path monitors = devices.resolve(pci).resolve("hwmon");
+        return offBus(pci)
+                ? Optional.empty()
+                : names(monitors).stream()
+                        .findFirst()
+                        .flatMap(it -> text(monitors.resolve(it).resolve(name)));
     }
 
     Optional<String> serial(String pci) {

@@ -107,7 +107,8 @@ public final class Host {
                         .filter(it -> journal.stored(it.getValue()))
                         .map(Map.Entry::getKey)
                         .toList(),
-                reads.values().stream().flatMap(Optional::stream).toList());
+                reads.values().stream().flatMap(Optional::stream).toList(),
+                rack.readings());
     }
 
     public void accept(SyncReply reply, Instant now) {
@@ -119,6 +120,7 @@ public final class Host {
         reply.start().forEach(assignment -> attempts.take(assignment, now));
         reply.stop().forEach(stop -> attempts.stop(stop, now));
         reply.forget().forEach(journal::forget);
+        rack.reserve(reply.reservations());
         effects.keep(Stream.concat(reply.keepTrees().stream(), attempts.trees()).collect(Collectors.toSet()));
         orders.keySet().retainAll(reply.orders().stream().map(BoardOrder::id).toList());
         for (BoardOrder order : reply.orders()) {

@@ -15,6 +15,7 @@ import dev.ttfleet.common.link.Assignment;
 import dev.ttfleet.common.link.BoardOrder;
 import dev.ttfleet.common.link.BoardStatus;
 import dev.ttfleet.common.link.FileRead;
+import dev.ttfleet.common.link.Reservation;
 import dev.ttfleet.common.link.Stop;
 import dev.ttfleet.common.link.SyncReply;
 import dev.ttfleet.common.link.SyncRequest;
@@ -52,6 +53,7 @@ final class HostRig implements Effects, Disk {
     private long incarnation;
     private int orders;
     Set<String> kept = Set.of();
+    List<Reservation> reservations = List.of();
     String unavailable;
     boolean slowDisk;
     boolean fullDisk;
@@ -121,7 +123,16 @@ final class HostRig implements Effects, Disk {
             List<FileRead> asked) {
         SyncRequest request = host.request();
         return new SyncReply(
-                request.incarnation(), request.sequence(), null, start, stop, forget, List.of(), ordered, asked);
+                request.incarnation(),
+                request.sequence(),
+                null,
+                start,
+                stop,
+                forget,
+                List.of(),
+                ordered,
+                asked,
+                reservations);
     }
 
     void accept(SyncReply reply) {

@@ -59,6 +59,9 @@ public record SimulatedBoard(Path host, String pci, String serial) {
         LabFiles.write(attributes.resolve("tt_fw_bundle_ver"), "19.4.0.0\n");
         LabFiles.write(attributes.resolve("tt_aiclk"), "1000\n");
         LabFiles.write(attributes.resolve("tt_heartbeat"), heartbeat());
+        LabFiles.write(
+                device().resolve("hwmon/hwmon" + node + "/temp1_input"),
+                (44_000 + Math.floorMod(serial.hashCode(), 9) * 1500) + "\n");
         LabFiles.write(root().resolve("dev/tenstorrent/" + node), "");
         LabFiles.write(holderList(attributes), "");
         Files.createSymbolicLink(attributes.resolve("device"), Path.of("../../..", pci));

@@ -19,6 +19,8 @@ public record BoardStatus(
         RECOVERING,
         /** Its reset waits for something that may take long: a person's approval, or a foreign process in its group. */
         BLOCKED,
-        QUARANTINED
+        QUARANTINED,
+        /** It is set aside for a person. A unit that had started may still run. */
+        RESERVED
     }
 }

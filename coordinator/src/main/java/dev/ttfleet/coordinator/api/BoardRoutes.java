@@ -2,14 +2,21 @@ package dev.ttfleet.coordinator.api;
 
 import dev.ttfleet.common.api.BoardView;
 import dev.ttfleet.common.api.Role;
+import dev.ttfleet.common.yaml.Value;
+import dev.ttfleet.common.yaml.Yaml;
+import dev.ttfleet.coordinator.access.Caller;
 import dev.ttfleet.coordinator.api.Routes.Lane;
 import dev.ttfleet.coordinator.engine.Desk;
+import java.time.Duration;
 import java.util.Locale;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 
 /** The fleet's boards, and what an operator may do to one. */
 final class BoardRoutes {
+    private static final Duration USUAL_RESERVATION = Duration.ofHours(1);
+    private static final Duration LONGEST_RESERVATION = Duration.ofDays(7);
+
     private final Desk desk;
 
     BoardRoutes(Desk desk) {
@@ -25,6 +32,30 @@ final class BoardRoutes {
         routes.post("/boards/:board/drain", Role.ADMIN, Lane.QUICK, order(board -> desk.drain(board, true)));
         routes.post("/boards/:board/undrain", Role.ADMIN, Lane.QUICK, order(board -> desk.drain(board, false)));
         routes.post("/boards/:board/reset", Role.ADMIN, Lane.QUICK, order(desk::reset));
+        routes.post("/boards/:board/reserve", Role.USER, Lane.QUICK, this::reserve);
+        routes.post("/boards/:board/release", Role.USER, Lane.QUICK, this::release);
+    }
+
+    private Reply reserve(Request request, Caller caller) {
+
+        Value body =
+                Yaml.readOrEmpty(request.body(Yaml.MAX_BYTES), "reservation").only("duration");
+        Duration length = body.optional("duration").map(Value::duration).orElse(USUAL_RESERVATION);
+        if (length.compareTo(LONGEST_RESERVATION) > 0) {
+            throw new HttpError(
+                    400,
+                    "a reservation lasts at most " + LONGEST_RESERVATION.toDays()
+                            + " days; reserve again to extend it, or drain the board");
+        }
+        return Reply.json(
+                200, desk.reserve(named(request), caller.name(), length).join());
+    }
+
+    private Reply release(Request request, Caller caller) {
+        return Reply.json(
+                200,
+                desk.release(named(request), caller.role() == Role.ADMIN ? null : caller.name())
+                        .join());
     }
 
     /** The id in a request's path. Sysfs prints a serial in upper case, and people paste it from there. */

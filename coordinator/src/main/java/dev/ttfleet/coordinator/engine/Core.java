@@ -39,6 +39,7 @@ public final class Core {
     private final Jobs jobs;
     private final Attempts attempts;
     private final Operators operators;
+    private final Reservations reservations;
     private final HostReads reads;
     private final Syncs syncs;
     private boolean changed = true;
@@ -54,10 +55,12 @@ public final class Core {
         jobs = new Jobs(store, kinds, fleet, random, change);
         attempts = new Attempts(store, jobs);
         operators = new Operators(store, fleet, random, change);
+        reservations = new Reservations(store, fleet, operators, random, change);
         reads = new HostReads(fleet, random);
         syncs = new Syncs(store, fleet, attempts, operators, reads, change);
         syncs.load(now);
         operators.load();
+        reservations.load();
         jobs.load(now);
         attempts.load(fleet, now);
         store.commit();
@@ -69,6 +72,10 @@ public final class Core {
 
     public Operators operators() {
         return operators;
+    }
+
+    public Reservations reservations() {
+        return reservations;
     }
 
     HostReads reads() {
@@ -102,6 +109,7 @@ public final class Core {
     /** Ends a batch of calls. To be called at least a few times a second. Returns the lookups that are new. */
     public List<Question> settle(Instant now) {
         syncs.age(now);
+        reservations.expire(now);
         reads.route(now);
         List<Question> questions = new ArrayList<>();
         if (changed || !lastRound.plus(LONGEST_REST).isAfter(now)) {

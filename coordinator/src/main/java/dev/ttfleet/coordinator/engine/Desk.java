@@ -7,9 +7,11 @@ import dev.ttfleet.common.link.SyncReply;
 import dev.ttfleet.common.link.SyncRequest;
 import dev.ttfleet.coordinator.job.JobOrder;
 import dev.ttfleet.coordinator.job.Planner;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the HTTP routes and the bus may ask of the engine. Any thread may call; nothing blocks. A future completes once
@@ -50,6 +52,12 @@ public interface Desk {
 
     /** Passes a {@link dev.ttfleet.common.link.BoardOrder} on to the board's agent. */
     CompletableFuture<BoardView> reset(String board);
+
+    /** See {@link Reservations#reserve}. */
+    CompletableFuture<BoardView> reserve(String board, String user, Duration length);
+
+    /** See {@link Reservations#release}. */
+    CompletableFuture<BoardView> release(String board, @Nullable String user);
 
     /** Reads a file of a tree that only the hosts have; see {@link dev.ttfleet.common.link.FileRead}. Fails with {@link dev.ttfleet.coordinator.job.SourceException}. */
     CompletableFuture<Optional<byte[]>> readOnHost(String root, String path);

@@ -35,6 +35,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -173,6 +174,16 @@ public final class Engine implements Desk, AutoCloseable {
     @Override
     public CompletableFuture<BoardView> reset(String board) {
         return decider.call((core, now) -> core.operators().reset(board));
+    }
+
+    @Override
+    public CompletableFuture<BoardView> reserve(String board, String user, Duration length) {
+        return decider.call((core, now) -> core.reservations().reserve(board, user, length, now));
+    }
+
+    @Override
+    public CompletableFuture<BoardView> release(String board, @Nullable String user) {
+        return decider.call((core, now) -> core.reservations().release(board, user));
     }
 
     @Override

@@ -79,7 +79,7 @@ public final class Operators {
         }
     }
 
-    private BoardView board(String id) {
+    BoardView board(String id) {
         return boards().stream()
                 .filter(board -> board.id().equalsIgnoreCase(id))
                 .findFirst()

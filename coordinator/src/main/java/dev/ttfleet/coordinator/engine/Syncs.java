@@ -2,6 +2,7 @@ package dev.ttfleet.coordinator.engine;
 
 import dev.ttfleet.common.link.Assignment;
 import dev.ttfleet.common.link.HostStatus;
+import dev.ttfleet.common.link.Reservation;
 import dev.ttfleet.common.link.Stop;
 import dev.ttfleet.common.link.SyncReply;
 import dev.ttfleet.common.link.SyncRequest;
@@ -89,6 +90,7 @@ final class Syncs {
         }
         callers.put(host.name(), new Caller(request.agent(), request.incarnation(), request.sequence()));
         takeStatus(host, request.status(), sameRun, now);
+        host.note(request.readings());
         if (!request.results().isEmpty()) {
             request.results().forEach(finished -> attempts.finish(host, finished, now));
             changed.run();
@@ -221,11 +223,12 @@ final class Syncs {
                 request.results().stream().map(SyncRequest.Finished::attempt).toList(),
                 host.treesToKeep(),
                 operators.ordersFor(host),
-                reads.readsFor(host));
+                reads.readsFor(host),
+                reservations());
     }
 
     /** Promises nothing, so it need not wait for a commit. */
-    private static SyncReply nothingNew(SyncRequest request, Host host) {
+    private SyncReply nothingNew(SyncRequest request, Host host) {
         return new SyncReply(
                 request.incarnation(),
                 request.sequence(),
@@ -235,7 +238,13 @@ final class Syncs {
                 List.of(),
                 host.treesToKeep(),
                 List.of(),
-                List.of());
+                List.of(),
+                reservations());
+    }
+
+    /** The whole fleet's, so that a host that has just restarted and shows no boards yet does not end its own. */
+    private List<Reservation> reservations() {
+        return List.copyOf(fleet.reservations().values());
     }
 
     private void save(Host host) {

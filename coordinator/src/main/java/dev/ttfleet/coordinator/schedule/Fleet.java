@@ -1,8 +1,11 @@
 package dev.ttfleet.coordinator.schedule;
 
 import dev.ttfleet.common.api.BoardView;
+import dev.ttfleet.common.link.BoardReading;
 import dev.ttfleet.common.link.BoardStatus;
+import dev.ttfleet.common.link.Reservation;
 import dev.ttfleet.common.work.Board;
+import dev.ttfleet.common.work.Unit;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -11,10 +14,11 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 
-/** Every host that has joined, and which boards operators have drained. */
+/** Every host that has joined, and which boards are drained or reserved. */
 public final class Fleet {
     /** Where two agents have reported one board, the one that could use it last has it. */
     private static final Comparator<Slot> CLAIM = Comparator.comparing(Slot::takesWork)
@@ -23,6 +27,7 @@ public final class Fleet {
 
     private final Map<String, Host> hosts = new TreeMap<>();
     private final Set<String> drained = new HashSet<>();
+    private final Map<String, Reservation> reservations = new TreeMap<>();
 
     /** Makes it if it is new. */
     public Host host(String name) {
@@ -39,6 +44,16 @@ public final class Fleet {
         } else {
             drained.remove(board);
         }
+    }
+
+    /** By board id. */
+    public Map<String, Reservation> reservations() {
+        return reservations;
+    }
+
+    /** Whether people keep it from taking work. */
+    boolean isSetAside(Slot slot) {
+        return isDrained(slot) || reservations.containsKey(slot.id());
     }
 
     boolean isDrained(Slot slot) {
@@ -66,9 +81,12 @@ public final class Fleet {
     BoardView view(Slot slot) {
         Board board = slot.board();
         Host host = slot.host();
-        String job = host.holdsLease()
-                ? slot.current().map(attempt -> attempt.id().job().text()).orElse(null)
-                : null;
+        Optional<Attempt> current = host.holdsLease() ? slot.current() : Optional.empty();
+        String job = current.map(attempt -> attempt.id().job().text()).orElse(null);
+        Reservation reservation = reservations.get(slot.id());
+        Optional<BoardReading> reading = host.reading(slot.id());
+        Optional<BoardReading> fresh = reading.filter(it -> host.presence() == Host.Presence.ONLINE);
+        BoardReading.Wear wear = reading.map(BoardReading::wear).orElse(BoardReading.Wear.NONE);
         BoardStatus.Health health = slot.status().health();
         String reason = slot.status().reason();
         BoardView.State state;
@@ -83,6 +101,12 @@ public final class Fleet {
             state = BoardView.State.RESETTING;
         } else if (job != null || health == BoardStatus.Health.OCCUPIED) {
             state = BoardView.State.BUSY;
+        } else if (reservation != null || health == BoardStatus.Health.RESERVED) {
+            state = BoardView.State.RESERVED;
+            reason = reservation == null
+                    ? "its reservation is ending"
+                    : "reserved by " + reservation.user() + " until "
+                            + reservation.until().truncatedTo(ChronoUnit.SECONDS);
         } else if (isDrained(slot) || !host.takesWork()) {
             state = BoardView.State.DRAINED;
             reason = isDrained(slot) ? "drained by an operator" : host.status().unavailable();
@@ -99,6 +123,20 @@ public final class Fleet {
                 reason,
                 board.firmware(),
                 board.simulated(),
-                job);
+                job,
+                current.map(Attempt::unit).map(Unit::key).orElse(null),
+                fresh.map(BoardReading::temperature).orElse(null),
+                fresh.map(BoardReading::clockMhz).orElse(null),
+                wear.hangs(),
+                wear.resets(),
+                wear.failedResets(),
+                reservation == null ? null : reservation.user(),
+                reservation == null ? null : reservation.until(),
+                reservation != null
+                        && reservation
+                                .id()
+                                .equals(reading.map(BoardReading::lentUnder).orElse(null)),
+                reading.map(BoardReading::pci).orElse(List.of()),
+                reading.map(BoardReading::nodes).orElse(List.of()));
     }
 }

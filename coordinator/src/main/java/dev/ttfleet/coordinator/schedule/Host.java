@@ -1,6 +1,7 @@
 package dev.ttfleet.coordinator.schedule;
 
 import dev.ttfleet.common.link.Assignment;
+import dev.ttfleet.common.link.BoardReading;
 import dev.ttfleet.common.link.BoardStatus;
 import dev.ttfleet.common.link.HostStatus;
 import dev.ttfleet.common.work.Board;
@@ -45,6 +46,7 @@ public final class Host {
     private List<String> treesToKeep = List.of();
     private @Nullable Instant buildsHeldSince;
     private boolean news;
+    private List<BoardReading> readings = List.of();
 
     Host(String name) {
         this.name = name;
@@ -79,6 +81,16 @@ public final class Host {
             reported.put(slot.id(), slot);
         }
         slots = reported;
+    }
+
+    /** Takes figures that nothing is decided by, and that are not stored. */
+    public void note(List<BoardReading> next) {
+        readings = next;
+    }
+
+    /** Empty until its agent has reported. */
+    public Optional<BoardReading> reading(String board) {
+        return readings.stream().filter(it -> it.board().equals(board)).findFirst();
     }
 
     /** Lets time pass, and returns whether its presence changed. */

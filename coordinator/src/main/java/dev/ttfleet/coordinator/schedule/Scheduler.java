@@ -25,7 +25,7 @@ public final class Scheduler {
     public static void round(Fleet fleet, List<Demand> active, Decisions decisions, Instant now) {
         List<Slot> usable = new ArrayList<>();
         for (Slot slot : fleet.slots()) {
-            if (fleet.isDrained(slot)) {
+            if (fleet.isSetAside(slot)) {
                 slot.queue().forEach(attempt -> attempt.withdraw(Stop.Urgency.IF_WAITING));
             } else if (slot.canBeCountedOn(now)) {
                 usable.add(slot);

@@ -3,7 +3,9 @@ package dev.ttfleet.coordinator.store;
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.link.BoardOrder;
 import dev.ttfleet.common.link.HostStatus;
+import dev.ttfleet.common.link.Reservation;
 import java.io.UncheckedIOException;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import org.slf4j.Logger;
@@ -65,6 +67,27 @@ public final class FleetTable {
 
     public List<String> drained() {
         return store.read().query("SELECT board FROM drained_boards", row -> row.getString(1));
+    }
+
+    public void save(Reservation reservation) {
+        store.write(
+                "INSERT OR REPLACE INTO reservations (id, board, user, until) VALUES (?, ?, ?, ?)",
+                reservation.id(),
+                reservation.board(),
+                reservation.user(),
+                reservation.until().toString());
+    }
+
+    public void removeReservation(String board) {
+        store.write("DELETE FROM reservations WHERE board = ?", board);
+    }
+
+    public List<Reservation> reservations() {
+        return store.read()
+                .query(
+                        "SELECT id, board, user, until FROM reservations",
+                        row -> new Reservation(
+                                row.getString(1), row.getString(2), row.getString(3), Instant.parse(row.getString(4))));
     }
 
     public void addOrder(BoardOrder order) {

@@ -84,4 +84,6 @@ CREATE TABLE hosts (
 
 CREATE TABLE drained_boards (board TEXT PRIMARY KEY);
 
+CREATE TABLE reservations (board TEXT PRIMARY KEY, id TEXT NOT NULL, user TEXT NOT NULL, until TEXT NOT NULL);
+
 CREATE TABLE board_orders (id TEXT PRIMARY KEY, board TEXT NOT NULL);

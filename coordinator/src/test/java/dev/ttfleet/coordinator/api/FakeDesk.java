@@ -5,6 +5,7 @@ import dev.ttfleet.common.api.BoardView;
 import dev.ttfleet.common.api.JobState;
 import dev.ttfleet.common.api.JobStatus;
 import dev.ttfleet.common.api.Progress;
+import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.link.SyncReply;
 import dev.ttfleet.common.link.SyncRequest;
 import dev.ttfleet.coordinator.engine.ConflictException;
@@ -12,6 +13,7 @@ import dev.ttfleet.coordinator.engine.Desk;
 import dev.ttfleet.coordinator.engine.NotFoundException;
 import dev.ttfleet.coordinator.job.JobOrder;
 import java.nio.charset.StandardCharsets;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -130,8 +132,23 @@ final class FakeDesk implements Desk {
     @Override
     public CompletableFuture<BoardView> drain(String board, boolean drained) {
         calls.add((drained ? "drain " : "undrain ") + board);
-        return later(() -> new BoardView(
-                board, board, "alpha", "n150", "wormhole", BoardView.State.DRAINED, null, null, true, null));
+        return view(board);
+    }
+
+    @Override
+    public CompletableFuture<BoardView> reserve(String board, String user, Duration length) {
+        calls.add("reserve " + board + " for " + user + " " + length);
+        return view(board);
+    }
+
+    @Override
+    public CompletableFuture<BoardView> release(String board, String user) {
+        calls.add("release " + board + " of " + user);
+        return view(board);
+    }
+
+    private CompletableFuture<BoardView> view(String board) {
+        return later(() -> Json.read(Json.text(Map.of("id", board, "state", "drained")), BoardView.class));
     }
 
     @Override

@@ -122,6 +122,20 @@ class RoutesTest {
     }
 
     @Test
+    void usersReserveBoardsForALimitedTimeAndAdminsReleaseAnybodys() {
+        assertError(post("wall", "/boards/a/reserve", ""), 403, "needs the role user");
+        assertError(post("ada", "/boards/a/reserve", "{\"duration\": \"8d\"}"), 400, "at most 7 days");
+        assertError(post("ada", "/boards/a/reserve", "{\"duration\": \"soon\"}"), 400, "duration");
+        json(post("ada", "/boards/a/reserve", ""), 200);
+        json(post("ada", "/boards/a/reserve", "{\"duration\": \"90m\"}"), 200);
+        json(post("ada", "/boards/a/release", ""), 200);
+        json(post("root", "/boards/a/release", ""), 200);
+        assertThat(desk.calls)
+                .containsExactly(
+                        "reserve a for ada PT1H", "reserve a for ada PT1H30M", "release a of ada", "release a of null");
+    }
+
+    @Test
     void refusalsAreJsonAndStoreNothing() {
         assertError(post("ada", "/jobs?file=my%20job.yaml", "knd: echo"), 400, "my job.yaml:1: knd is not a key");
         assertError(post("ada", "/jobs", ""), 400, "empty");
