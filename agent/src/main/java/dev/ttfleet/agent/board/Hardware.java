@@ -88,9 +88,15 @@ public final class Hardware implements AutoCloseable {
                 return new Aftermath(
                         new Runner.Ran(Result.without(Outcome.RETURNED, why, Instant.now()), false, false), before);
             }
-            Runner.Ran ran = voidIfBoardDied(cards, unit.apply(new CardSeat(cards)));
+            Runner.Ran ran =
+                    voidIfBoardDied(cards, unit.apply(new CardSeat(cards.get(0).board(), cards)));
             return new Aftermath(ran, survivors(cards, ran.killed() ? patience.release() : AFTER_EXIT));
         });
+    }
+
+    /** A seat with no card, to which every board of the host is someone else's. */
+    public Seat cpuSeat(String id) {
+        return new CardSeat(Board.cpu(id), List.of());
     }
 
     /** A card that leaves the bus makes a test crash or compute nonsense, often with no line that says so. */
@@ -157,15 +163,22 @@ public final class Hardware implements AutoCloseable {
     }
 
     private final class CardSeat implements Seat {
+        private final Board first;
         private final List<Card> cards;
 
-        CardSeat(List<Card> cards) {
+        CardSeat(Board first, List<Card> cards) {
+            this.first = first;
             this.cards = cards;
         }
 
         @Override
         public Board board() {
-            return cards.get(0).board();
+            return first;
+        }
+
+        @Override
+        public List<String> boardIds() {
+            return cards.stream().map(Card::id).toList();
         }
 
         @Override

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param wrapper a shell command that runs the program in {@code "$@"}, for instance in a container; builds and tests
  *     go through it
  * @param stop a shell command that runs on every kill, to end what the wrapper started outside the process tree
+ * @param cpuSeats how many units that need no board run at a time
  */
 public record AgentConfig(
         @Nullable Path ttSmi,
@@ -32,7 +33,8 @@ public record AgentConfig(
         @Nullable String stop,
         Resets resets,
         Disk disk,
-        Duration drainTimeout) {
+        Duration drainTimeout,
+        int cpuSeats) {
 
     public static final AgentConfig DEFAULT = new AgentConfig(
             null,
@@ -47,7 +49,9 @@ public record AgentConfig(
             null,
             Resets.DEFAULT,
             Disk.DEFAULT,
-            Duration.ofSeconds(60));
+            Duration.ofSeconds(60),
+            // Most of a host's CPUs are left to builds, and to tests whose timing matters.
+            Math.max(1, Math.min(16, Runtime.getRuntime().availableProcessors() / 4)));
 
     /**
      * How boards are recovered.
@@ -111,6 +115,7 @@ public record AgentConfig(
                 stop,
                 otherResets,
                 disk,
-                drainTimeout);
+                drainTimeout,
+                cpuSeats);
     }
 }

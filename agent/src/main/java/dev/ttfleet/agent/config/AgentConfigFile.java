@@ -62,6 +62,7 @@ public final class AgentConfigFile {
                         "check_timeout",
                         "recheck_interval",
                         "max_builds",
+                        "cpu_seats",
                         "allow_fixer",
                         "labels",
                         "env",
@@ -95,7 +96,8 @@ public final class AgentConfigFile {
                         top.optional("max_build_folders")
                                 .map(it -> it.integer(1, 10_000))
                                 .orElse(Disk.DEFAULT.maxBuildFolders())),
-                top.optional("drain_timeout").map(Value::durationOrZero).orElse(base.drainTimeout()));
+                top.optional("drain_timeout").map(Value::durationOrZero).orElse(base.drainTimeout()),
+                top.optional("cpu_seats").map(it -> it.integer(0, 1024)).orElse(base.cpuSeats()));
     }
 
     private static Resets resets(Value top) {

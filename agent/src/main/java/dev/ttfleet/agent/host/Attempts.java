@@ -4,6 +4,7 @@ import dev.ttfleet.agent.board.Aftermath;
 import dev.ttfleet.agent.board.Rack;
 import dev.ttfleet.common.link.Assignment;
 import dev.ttfleet.common.link.Stop;
+import dev.ttfleet.common.work.Board;
 import dev.ttfleet.common.work.Outcome;
 import dev.ttfleet.common.work.Result;
 import java.time.Instant;
@@ -59,7 +60,7 @@ final class Attempts {
         if (assignment.unit() != null && assignment.boards().isEmpty()) {
             journal.finish(
                     assignment.attempt(),
-                    Result.without(Outcome.HOST_FAULT, "this agent runs no unit without a board", now));
+                    Result.without(Outcome.HOST_FAULT, "the unit was given neither a board nor a CPU seat", now));
             return;
         }
         taken.put(assignment.attempt(), new Attempt(assignment));
@@ -116,7 +117,7 @@ final class Attempts {
     }
 
     private @Nullable String refusal(List<String> boards) {
-        for (String board : boards) {
+        for (String board : onCards(boards)) {
             Optional<String> refusal = rack.refusal(board);
             if (refusal.isPresent()) {
                 return refusal.get();
@@ -125,9 +126,14 @@ final class Attempts {
         return null;
     }
 
+    /** A CPU seat has no health and is never reset, so the rack does not know it. */
+    private static List<String> onCards(List<String> seats) {
+        return seats.stream().filter(seat -> !Board.namesCpu(seat)).toList();
+    }
+
     private void tryStart(Attempt attempt, Instant now) {
         if (attempt.assignment.unit() != null) {
-            rack.claim(attempt.assignment.boards(), now).ifPresent(cards -> {
+            rack.claim(onCards(attempt.assignment.boards()), now).ifPresent(cards -> {
                 markRunning(attempt);
                 effects.run(attempt.assignment, cards);
             });
@@ -157,7 +163,7 @@ final class Attempts {
     void ran(String id, Aftermath left, Instant now) {
         Attempt attempt = Objects.requireNonNull(taken.remove(id), id);
         // The board's record goes first: a crash between the two must not leave a hang's result and a sound board.
-        rack.release(attempt.assignment.boards(), id, left, now);
+        rack.release(onCards(attempt.assignment.boards()), id, left, now);
         journal.finish(id, left.ran().result());
     }
 

@@ -15,6 +15,7 @@ import dev.ttfleet.common.link.SyncRequest.Finished;
 import dev.ttfleet.common.link.SyncRequest.Holding;
 import dev.ttfleet.common.work.Outcome;
 import dev.ttfleet.common.work.Result;
+import dev.ttfleet.common.work.Run;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -86,7 +87,7 @@ public final class Host {
             if (weight < REQUEST_WEIGHT) {
                 results.add(finished);
                 weight += 4
-                        + result.runs().size()
+                        + result.runs().stream().mapToInt(Host::weight).sum()
                         + result.compiled().binaries().size()
                         + result.compiled().kernels().size();
             } else {
@@ -99,7 +100,13 @@ public final class Host {
                 identity.agent(),
                 identity.incarnation(),
                 ++sequence,
-                new HostStatus(config.labels(), config.maxBuilds(), boards, effects.readyTrees(), unavailable),
+                new HostStatus(
+                        config.labels(),
+                        config.maxBuilds(),
+                        boards,
+                        effects.readyTrees(),
+                        unavailable,
+                        config.cpuSeats()),
                 journal.holdings(),
                 results,
                 queued,
@@ -109,6 +116,13 @@ public final class Host {
                         .toList(),
                 reads.values().stream().flatMap(Optional::stream).toList(),
                 rack.readings());
+    }
+
+    private static int weight(Run run) {
+        int text = run.outputs().values().stream()
+                .mapToInt(it -> Objects.toString(it.text(), "").length())
+                .sum();
+        return 1 + run.tests().size() + run.outputs().size() + text / 200;
     }
 
     public void accept(SyncReply reply, Instant now) {

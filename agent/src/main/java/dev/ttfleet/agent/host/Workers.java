@@ -73,7 +73,15 @@ final class Workers implements Effects, Disk {
         Unit unit = Objects.requireNonNull(assignment.unit());
         Halt halt = halts.computeIfAbsent(attempt, it -> new Halt());
         work(
-                () -> hardware.use(cards, seat -> runner.run(attempt, unit, seat, halt)),
+                () -> cards.isEmpty()
+                        ? new Aftermath(
+                                runner.run(
+                                        attempt,
+                                        unit,
+                                        hardware.cpuSeat(assignment.boards().get(0)),
+                                        halt),
+                                Map.of())
+                        : hardware.use(cards, seat -> runner.run(attempt, unit, seat, halt)),
                 why -> new Aftermath(new Runner.Ran(hostFault(why), true, false), Map.of()),
                 left -> (host, now) -> {
                     halts.remove(attempt);

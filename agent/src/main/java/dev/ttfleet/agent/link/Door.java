@@ -1,5 +1,6 @@
 package dev.ttfleet.agent.link;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.ttfleet.agent.AgentOptions;
 import dev.ttfleet.agent.workspace.Origin;
 import dev.ttfleet.common.cluster.Addresses;
@@ -104,6 +105,16 @@ final class Door implements Origin {
     public boolean reachable() {
         Server current = server;
         return current != null && current.healthy();
+    }
+
+    @Override
+    public void sendArtefact(String attempt, String path, Path file) throws IOException {
+        Server current = server;
+        (current == null ? readToken() : current)
+                .upload(
+                        "/api/v1/agent/artefacts/" + attempt.replace('.', '/') + "?path=" + Server.encode(path),
+                        file,
+                        JsonNode.class);
     }
 
     /** The file is read at each enrolment, so that a new token takes effect without a restart. */

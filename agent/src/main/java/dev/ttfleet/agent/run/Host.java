@@ -23,6 +23,7 @@ record Host(
         Workspaces workspaces,
         Origin origin,
         JitCaches jitCaches,
+        Cpus cpus,
         Path pluginFolder,
         Duration grace,
         InstantSource clock) {}

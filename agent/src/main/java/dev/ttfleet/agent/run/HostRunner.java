@@ -69,6 +69,7 @@ public final class HostRunner implements Runner, AutoCloseable {
                 workspaces,
                 origin,
                 new JitCaches(),
+                new Cpus(),
                 pluginFolder,
                 grace,
                 clock);

@@ -7,7 +7,13 @@ import java.util.Set;
 
 /** The board that a unit runs on, as the test needs to know it. */
 public interface Seat {
+    /** The first, where the unit has several. */
     Board board();
+
+    /** The ids of all its boards. */
+    default List<String> boardIds() {
+        return List.of(board().id());
+    }
 
     /** Its chips' full lower-case PCI addresses. */
     List<String> pci();

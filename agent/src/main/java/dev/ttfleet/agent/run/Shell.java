@@ -57,18 +57,22 @@ final class Shell {
         fixed.put("TT_METAL_CACHE", workspace.jitCache().toString());
         fixed.put("TMPDIR", workspace.tmp().toString());
         fixed.put("RUNNER_TEMP", workspace.tmp().toString());
-        fixed.put("CHIP_ARCH", seat.board().arch());
+        boolean boardless = seat.board().standsForCpu();
+        if (!boardless) {
+            fixed.put("CHIP_ARCH", seat.board().arch());
+        }
         // A search path is meant to be extended, as a virtualenv does.
         trial.env().forEach((name, value) -> (isSearchPath(name) ? inherited : fixed).put(name, value));
         fixed.put("TTFLEET_HOST", host.name());
         fixed.put("TTFLEET_ATTEMPT", attempt);
         fixed.put("TTFLEET_BOARD", seat.board().id());
+        fixed.put("TTFLEET_BOARDS", String.join(",", seat.boardIds()));
         fixed.put("TTFLEET_PCI", String.join(",", seat.pci()));
         boolean nodes = trial.visibleDevices() == Trial.VisibleDevices.NODE
                 || (trial.visibleDevices() == Trial.VisibleDevices.AUTO && workspace.needsNodeNumbers());
         String visible = (nodes ? seat.nodes() : seat.pci())
                 .stream().map(Object::toString).collect(Collectors.joining(","));
-        if (visible.isEmpty()) {
+        if (visible.isEmpty() && !boardless) {
             throw new IOException("the board " + seat.board().id() + " has no device on this host now");
         }
         fixed.put("TT_VISIBLE_DEVICES", visible);

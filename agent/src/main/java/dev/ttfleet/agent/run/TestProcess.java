@@ -206,7 +206,9 @@ final class TestProcess {
         // UMD opens every card for an instant to learn its address, so one sighting proves nothing.
         if (seen != null && seen.equals(intruded)) {
             String reason = "the test opened board " + seen
-                    + ", which is not its own; does it override TT_VISIBLE_DEVICES, or need another test.visible_devices?";
+                    + (seat.board().standsForCpu()
+                            ? ", but its job asks for no board"
+                            : ", which is not its own; does it override TT_VISIBLE_DEVICES, or need another test.visible_devices?");
             cutShort = new Ended(List.of(), Outcome.BOARD_FAULT, reason, true);
         }
         intruded = seen;

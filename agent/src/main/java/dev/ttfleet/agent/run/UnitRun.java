@@ -43,7 +43,7 @@ final class UnitRun {
     private final Log log;
     private final Instant started;
     private final long began = System.nanoTime();
-    private final List<Run> runs = new ArrayList<>();
+    private List<Run> runs = new ArrayList<>();
     private Duration entering = Duration.ZERO;
     private Outcome outcome = Outcome.COMPLETED;
     private @Nullable String reason;
@@ -110,11 +110,12 @@ final class UnitRun {
                     ? Objects.requireNonNullElse(
                             trial.startup(), workspace.metal().isPresent() ? METAL_STARTUP : Duration.ZERO)
                     : Duration.ZERO;
+            var harvest = new Harvest(trial.capture().products(), workspace, log);
             survey.begin();
             if (trial.prepare() != null) {
                 prepare(shell, trial.prepare(), patterns, startup);
             }
-            test(shell, patterns, startup);
+            test(shell, patterns, startup, harvest);
             if (outcome == Outcome.COMPLETED) {
                 // A skip or a compile error comes before the cache is filled.
                 if (runs.stream()
@@ -122,6 +123,10 @@ final class UnitRun {
                     workspace.markWarm();
                 }
                 compiled = survey.finish(host.jitCaches(), cacheLine);
+                runs = harvest.withTexts(runs);
+                if (!Courier.deliver(host, attempt, harvest.artefacts(), halt, log)) {
+                    end(Outcome.RETURNED, "its artefacts could not be sent to the coordinator");
+                }
             }
             workspace.leave();
         }
@@ -154,7 +159,7 @@ final class UnitRun {
         }
     }
 
-    private void test(Shell shell, Patterns patterns, Duration startup) throws IOException {
+    private void test(Shell shell, Patterns patterns, Duration startup, Harvest harvest) throws IOException {
         int total = trial.warmup() + trial.runs();
         boolean plugin = true;
         for (int number = 1; !over && made < total; number++) {
@@ -162,16 +167,23 @@ final class UnitRun {
                 end(Outcome.RETURNED, Reasons.HALTED);
                 return;
             }
-            int asked = trial.repeat() == Trial.Repeat.IN_PROCESS ? total - made : 1;
+            harvest.beforeRun();
+            int asked = trial.repeat() == Trial.Repeat.IN_PROCESS && !harvest.needsProcessPerRun() ? total - made : 1;
             var transcript = new Transcript(patterns, trial.dispatch(), asked, made > 0);
             TestProcess.Ended ended;
             try (var record = new PytestRecord(host.pluginFolder().resolve(attempt + "-" + number + ".jsonl"))) {
                 Launch launch = shell.launch(
                         trial.command(), plugin ? record.variables(asked, made == 0 && !startup.isZero()) : Map.of());
+                launch = host.cpus()
+                        .pin(
+                                launch,
+                                trial.capture().products().cpu(),
+                                seat.board().id(),
+                                log);
                 ended = new TestProcess(host, seat, halt, log, trial, patterns, transcript)
                         .run(launch, record, made == 0 ? startup : Duration.ZERO);
             }
-            killed |= ended.killed();
+            killed |= ended.killed() || ended.runs().stream().anyMatch(Judgement::wedged);
             cacheLine = transcript.cacheLine().orElse(cacheLine);
             if (plugin && transcript.pluginMissing() && !killed) {
                 log.note(
@@ -180,7 +192,9 @@ final class UnitRun {
             } else if (ended.fault() != null) {
                 end(ended.fault(), ended.reason());
             } else {
-                ended.runs().forEach(this::count);
+                for (Judgement judgement : ended.runs()) {
+                    count(harvest.afterRun(judgement));
+                }
                 if (!over && made < total && (killed || ended.runs().isEmpty())) {
                     end(Outcome.RETURNED, Reasons.HALTED);
                 }
@@ -190,7 +204,7 @@ final class UnitRun {
 
     private void count(Judgement judgement) {
         Run run = judgement.run();
-        killed |= judgement.wedged();
+
         if (judgement.fault() != null) {
             end(judgement.fault(), Objects.requireNonNull(run.evidence()));
             return;
@@ -208,7 +222,8 @@ final class UnitRun {
     }
 
     private void end(Outcome how, String why) {
-        outcome = how;
+        // With no board to recover, another try would only meet the same fault.
+        outcome = how == Outcome.BOARD_FAULT && seat.board().standsForCpu() ? Outcome.INVALID : how;
         reason = why;
         over = true;
         log.note(why);

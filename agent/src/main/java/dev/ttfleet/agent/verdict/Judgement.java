@@ -24,10 +24,12 @@ public record Judgement(Run run, @Nullable Outcome fault, boolean wedged) {
                 new Run(Verdict.ERROR, null, Duration.ZERO, reason, Map.of()), outcome, outcome == Outcome.BOARD_FAULT);
     }
 
-    Judgement measured(@Nullable Integer exitCode, Duration time, Map<String, Double> metrics) {
+    Judgement measured(
+            @Nullable Integer exitCode, Duration time, Map<String, Double> metrics, Map<String, Verdict> tests) {
         var finite = new HashMap<>(metrics);
         finite.values().removeIf(value -> !Double.isFinite(value));
-        return new Judgement(new Run(run.verdict(), exitCode, time, run.evidence(), finite), fault, wedged);
+        return new Judgement(
+                new Run(run.verdict(), exitCode, time, run.evidence(), finite, Map.of(), tests), fault, wedged);
     }
 
     /** Whether no further run may follow. */

@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param event {@code start}, {@code begin} (of a run), {@code phase} (a test's setup, call or teardown), {@code run} (its end) or {@code finish}
  * @param run counted from 1 in each pytest session
+ * @param test the node id, in a phase
  * @param slow whether the process had the slow-dispatch variable
  * @param status pytest's exit status
  */
@@ -14,6 +15,7 @@ public record PytestEvent(
         String event,
         long pid,
         int run,
+        @Nullable String test,
         @Nullable String when,
         @Nullable String outcome,
         @Nullable String message,

@@ -22,6 +22,7 @@ final class RunRecord {
     private boolean testFailed;
     private @Nullable String firstFailure;
     private @Nullable String skipReason;
+    final TestTally tally = new TestTally();
     boolean anyPassed;
     boolean reachedCall;
     boolean begun;
@@ -56,6 +57,7 @@ final class RunRecord {
         } else {
             anyPassed |= "call".equals(event.when()) && "passed".equals(event.outcome());
         }
+        tally.phase(event, test);
     }
 
     boolean failed() {

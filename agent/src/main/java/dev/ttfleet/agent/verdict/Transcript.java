@@ -213,7 +213,10 @@ public final class Transcript {
             // to itself.
             Evidence measured = alone ? run.all().and(afterRuns) : run.all();
             judged.add(judgement.measured(
-                    alone ? ending.code() : null, run.ended && !alone ? run.time : rest, measured.metrics));
+                    alone ? ending.code() : null,
+                    run.ended && !alone ? run.time : rest,
+                    measured.metrics,
+                    run.tally.verdicts(judgement.run().verdict())));
             rest = rest.minus(run.time).isNegative() ? Duration.ZERO : rest.minus(run.time);
             if (judgement.endsUnit()) {
                 break;

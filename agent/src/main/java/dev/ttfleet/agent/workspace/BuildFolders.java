@@ -59,6 +59,9 @@ final class BuildFolders {
         for (Path path : Folders.children(root)) {
             try {
                 BuildFolder folder = BuildFolder.load(path);
+                if (Files.exists(Path.of(folder.top() + Slate.ASIDE))) {
+                    throw new IOException("a unit had moved some of its files aside");
+                }
                 Edits.recover(folder.journal());
                 if (folder.state().stage() == Stage.READY
                         && Files.exists(folder.viewsFolder())

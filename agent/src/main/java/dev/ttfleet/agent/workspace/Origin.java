@@ -3,6 +3,7 @@ package dev.ttfleet.agent.workspace;
 import dev.ttfleet.common.link.Submodule;
 import dev.ttfleet.common.work.Checkout;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 
@@ -19,4 +20,9 @@ public interface Origin {
 
     /** Whether the coordinator answers now, to tell its absence from a fault of the source. */
     boolean reachable();
+
+    /** Stores a file among an attempt's artefacts. */
+    default void sendArtefact(String attempt, String path, Path file) throws IOException {
+        throw new IOException("this origin stores no artefacts");
+    }
 }

@@ -1,6 +1,7 @@
 package dev.ttfleet.agent.workspace;
 
 import dev.ttfleet.agent.workspace.BuildFolder.Stage;
+import dev.ttfleet.common.work.Products;
 import dev.ttfleet.common.work.Trial;
 import dev.ttfleet.common.work.Unit;
 import java.io.IOException;
@@ -28,6 +29,7 @@ public final class Workspace implements AutoCloseable {
     private final Path root;
     private @Nullable Lock held;
     private @Nullable Edits edits;
+    private @Nullable Slate slate;
     private boolean newView;
     private List<String> changed = List.of();
 
@@ -47,6 +49,7 @@ public final class Workspace implements AutoCloseable {
         Trial trial = unit.trial();
         return !unit.edits().isEmpty()
                 || trial.prepare() != null
+                || trial.capture().products().namesFiles()
                 || trial.capture().binaries()
                 || trial.capture().kernels();
     }
@@ -113,6 +116,17 @@ public final class Workspace implements AutoCloseable {
 
     public Path root() {
         return root;
+    }
+
+    /** Readies the files that the unit's products name. Call it once, after {@link #enter}. */
+    public Slate slate() throws IOException {
+        Products products = unit.trial().capture().products();
+        var begun = new Slate(root, top, products);
+        if (products.namesFiles()) {
+            slate = begun;
+            begun.begin(folder.manifest, folder.top());
+        }
+        return begun;
     }
 
     /** The root in the build folder, which a virtualenv or an editable install still points to. */
@@ -207,8 +221,13 @@ public final class Workspace implements AutoCloseable {
 
     private void undo() {
         Edits made = edits;
+        Slate begun = slate;
         edits = null;
+        slate = null;
         try {
+            if (begun != null) {
+                begun.restore();
+            }
             if (made != null) {
                 made.undo();
             }

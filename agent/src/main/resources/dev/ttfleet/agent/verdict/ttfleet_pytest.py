@@ -84,7 +84,7 @@ class Repeater:
         self.fixture_failed |= report.failed and report.when != "call"
         # A plugin that retries flaky tests would hide the very failure that is sought.
         outcome = "failed" if str(report.outcome) == "rerun" else report.outcome
-        record("phase", run=self.run, when=report.when, outcome=outcome,
+        record("phase", run=self.run, test=report.nodeid, when=report.when, outcome=outcome,
                message="" if report.passed else shortened(message_of(report)),
                output=shortened("\n".join(text for title, text in report.sections if title.endswith(report.when))),
                slow="TT_METAL_SLOW_DISPATCH_MODE" in os.environ)

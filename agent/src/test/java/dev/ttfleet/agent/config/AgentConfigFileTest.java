@@ -58,6 +58,7 @@ class AgentConfigFileTest {
                 min_free_disk: 500m
                 max_build_folders: 3
                 drain_timeout: 0
+                cpu_seats: 6
                 """))
                 .isEqualTo(new AgentConfig(
                         Path.of("my-smi"),
@@ -80,7 +81,8 @@ class AgentConfigFileTest {
                                 Duration.ofSeconds(20),
                                 Duration.ofHours(1)),
                         new AgentConfig.Disk(3L << 39, 500L << 20, 3),
-                        Duration.ZERO));
+                        Duration.ZERO,
+                        6));
     }
 
     @ParameterizedTest

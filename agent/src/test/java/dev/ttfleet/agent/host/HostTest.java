@@ -31,6 +31,26 @@ class HostTest {
     }
 
     @Test
+    void cpuSeatRunsOneUnitAtATimeAndResetsNothing() {
+        rig.start(unit("1", "h/cpu0"), unit("2", "h/cpu0"));
+        assertThat(rig.started).containsExactly("1");
+        rig.end("1", Outcome.COMPLETED, true, true, Map.of());
+        assertThat(rig.started).containsExactly("1", "2");
+        assertThat(rig.recoveries).isEmpty();
+        assertThat(rig.host.request().status().cpus()).isPositive();
+    }
+
+    @Test
+    void hangOnSeveralBoardsResetsThemAll() {
+        rig.start(unit("1", "a", "b"));
+        rig.end("1", Outcome.COMPLETED, true, true, Map.of());
+        assertThat(rig.recoveries.stream()
+                        .flatMap(it -> it.members().stream())
+                        .map(it -> it.card().id()))
+                .containsExactlyInAnyOrder("a", "b");
+    }
+
+    @Test
     void firstUnitWaitsUntilTheDiskSaysThatItsBoardIsInUse() {
         rig.slowDisk = true;
         rig.start(unit("1", "a"));

@@ -12,8 +12,11 @@ import static org.awaitility.Awaitility.await;
 
 import dev.ttfleet.common.work.Capture;
 import dev.ttfleet.common.work.Outcome;
+import dev.ttfleet.common.work.Products;
 import dev.ttfleet.common.work.Result;
+import dev.ttfleet.common.work.Run;
 import dev.ttfleet.common.work.Tree;
+import dev.ttfleet.common.work.Verdict;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -110,6 +113,19 @@ class PytestTest {
     private Job job(String command, int runs, String plan) throws IOException {
         Files.deleteIfExists(notes());
         return new Job(command).with(it -> it.runs = runs).with(it -> it.env.put("PLAN", plan));
+    }
+
+    @Test
+    void listsEachTestsOwnVerdictEvenOfOneThatCrashed() throws Exception {
+        Job job = job("\"$PYTHON\" -m pytest -k 'wide or skipped'", 2, "mismatch crash");
+        job.capture = new Capture(
+                Map.of(), false, false, new Products(List.of(), List.of(), List.of(), true, Products.Cpu.ANY));
+        List<Run> runs = rig.run(tree, job).result().runs();
+        assertThat(runs.get(0).tests())
+                .hasSize(3)
+                .containsEntry("test_op.py::test_wide[131072]", MISMATCH)
+                .containsEntry("test_op.py::test_skipped", Verdict.SKIP);
+        assertThat(runs.get(1).tests()).hasSize(2).containsEntry("test_op.py::test_wide[131072]", Verdict.ERROR);
     }
 
     @Test

@@ -7,6 +7,7 @@ import dev.ttfleet.agent.config.AgentConfig;
 import dev.ttfleet.agent.log.Log;
 import dev.ttfleet.agent.process.Processes;
 import dev.ttfleet.agent.workspace.Origin;
+import dev.ttfleet.common.http.UnreachableException;
 import dev.ttfleet.common.link.Submodule;
 import dev.ttfleet.common.text.Sha256;
 import dev.ttfleet.common.work.Board;
@@ -32,6 +33,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
@@ -49,6 +51,11 @@ final class Rig implements AutoCloseable, Origin {
     AgentConfig.Disk disk = new AgentConfig.Disk(Long.MAX_VALUE, 0, 8);
     Duration grace = Duration.ofSeconds(60);
     boolean reachable = true;
+    final Map<String, String> artefacts = new ConcurrentHashMap<>();
+
+    /** How many more artefacts find the coordinator away. */
+    final AtomicInteger absences = new AtomicInteger();
+
     private final AtomicInteger attempts = new AtomicInteger();
     private Processes processes;
     private HostRunner runner;
@@ -91,7 +98,8 @@ final class Rig implements AutoCloseable, Origin {
                     null,
                     AgentConfig.Resets.DEFAULT,
                     disk,
-                    Duration.ZERO);
+                    Duration.ZERO,
+                    1);
             runner = new HostRunner(
                     HostRunner.host("alpha", data, config, processes, this, grace, () -> now), id -> new Log() {
                         @Override
@@ -228,6 +236,15 @@ final class Rig implements AutoCloseable, Origin {
     @Override
     public boolean reachable() {
         return reachable;
+    }
+
+    @Override
+    public void sendArtefact(String attempt, String path, Path file) throws IOException {
+        if (absences.getAndDecrement() > 0) {
+            now = now.plusSeconds(200);
+            throw new UnreachableException("away", new IOException());
+        }
+        artefacts.put(path, Files.readString(file));
     }
 
     /** The next call of {@link #runner} starts a new agent on the same data. */

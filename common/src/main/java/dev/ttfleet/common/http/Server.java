@@ -14,6 +14,8 @@ import java.net.URL;
 import java.net.URLEncoder;
 import java.net.UnknownHostException;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import javax.net.ssl.HttpsURLConnection;
@@ -152,6 +154,22 @@ public final class Server {
         return parse(whole(open("POST", path, body, contentType)), reply);
     }
 
+    /** Posts a file of any size, as it is read. */
+    public <T> T upload(String path, Path file, Class<T> reply) throws IOException {
+        try (InputStream content = Files.newInputStream(file)) {
+            return parse(
+                    whole(send("POST", path, call -> {
+                        call.setRequestProperty("Content-Type", "application/octet-stream");
+                        call.setChunkedStreamingMode(1 << 16);
+                        call.setDoOutput(true);
+                        try (OutputStream out = call.getOutputStream()) {
+                            content.transferTo(out);
+                        }
+                    })),
+                    reply);
+        }
+    }
+
     public void delete(String path) throws IOException {
         whole(open("DELETE", path, null, null));
     }
@@ -168,6 +186,22 @@ public final class Server {
 
     private InputStream open(String method, String path, byte @Nullable [] body, @Nullable String contentType)
             throws IOException {
+        return send(method, path, call -> {
+            if (body != null) {
+                call.setRequestProperty("Content-Type", contentType);
+                call.setDoOutput(true);
+                try (OutputStream out = call.getOutputStream()) {
+                    out.write(body);
+                }
+            }
+        });
+    }
+
+    private interface Body {
+        void writeTo(HttpURLConnection call) throws IOException;
+    }
+
+    private InputStream send(String method, String path, Body body) throws IOException {
         URL target = URI.create(url + path).toURL();
         var call = (HttpURLConnection) (loopback ? target.openConnection(Proxy.NO_PROXY) : target.openConnection());
         if (pinned != null) {
@@ -183,13 +217,7 @@ public final class Server {
         }
         int status;
         try {
-            if (body != null) {
-                call.setRequestProperty("Content-Type", contentType);
-                call.setDoOutput(true);
-                try (OutputStream out = call.getOutputStream()) {
-                    out.write(body);
-                }
-            }
+            body.writeTo(call);
             status = call.getResponseCode();
             if (status / 100 == 2) {
                 return call.getInputStream();

@@ -24,8 +24,11 @@ public record Board(
 
     /** A seat for a unit that needs no board. It is scheduled like one, and has the id {@code HOST/cpuN}. */
     public static Board cpu(String host, int number) {
-        String id = host + "/" + CPU + number;
-        return new Board(id, id, host, CPU, "none", null, false);
+        return cpu(host + "/" + CPU + number);
+    }
+
+    public static Board cpu(String id) {
+        return new Board(id, id, id.substring(0, id.lastIndexOf('/')), CPU, "none", null, false);
     }
 
     public static boolean namesCpu(String id) {

@@ -50,6 +50,10 @@ public record Run(
         return new Run(verdict, null, Duration.ZERO, null, Map.of());
     }
 
+    public Run withProducts(Map<String, Output> files, Map<String, Verdict> verdicts) {
+        return new Run(verdict, exitCode, time, evidence, metrics, files, verdicts);
+    }
+
     /** Equal for two runs exactly when they left the same output files with the same content. */
     public String outputsHash() {
         var all = new StringBuilder();

@@ -11,5 +11,9 @@ public enum Verdict {
     ERROR,
     /** A kernel did not compile, link or fit. */
     COMPILE_ERROR,
-    HANG
+    HANG;
+
+    public Verdict worse(Verdict other) {
+        return compareTo(other) >= 0 ? this : other;
+    }
 }

@@ -23,6 +23,8 @@ public final class Api implements AutoCloseable {
         new JobRoutes(desk, kinds, sources).addTo(listener.routes());
         new BoardRoutes(desk).addTo(listener.routes());
         new LogRoutes(desk, logs).addTo(listener.routes());
+        new AttemptRoutes(desk, logs).addTo(listener.routes());
+        new UploadRoutes(sources.uploads()).addTo(listener.routes());
         new GitRoutes(sources).addTo(listener.routes());
         new AccessRoutes(access.tokens(), hub).addTo(listener.routes());
     }

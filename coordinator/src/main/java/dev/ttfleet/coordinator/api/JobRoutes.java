@@ -8,8 +8,10 @@ import dev.ttfleet.coordinator.api.Routes.Lane;
 import dev.ttfleet.coordinator.engine.Desk;
 import dev.ttfleet.coordinator.job.JobKinds;
 import dev.ttfleet.coordinator.job.JobOrder;
+import dev.ttfleet.coordinator.job.Sources;
 import dev.ttfleet.coordinator.job.spec.Intake;
 import dev.ttfleet.coordinator.source.GitSources;
+import dev.ttfleet.coordinator.source.SentSources;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.Locale;
@@ -62,14 +64,18 @@ final class JobRoutes {
     }
 
     private Reply submit(Request request, Caller caller) {
-        request.onlyQueries("dry_run", "file", "base");
+        request.onlyQueries("dry_run", "file", "base", "sent");
         boolean dryRun = request.flag("dry_run");
         String fileName = request.query("file")
                 .map(it -> it.replaceAll("\\p{Cntrl}", "?"))
                 .orElse(Intake.UNNAMED);
+        Sources named =
+                request.query("base").map(it -> sources.relativeTo(folder(it))).orElse(sources);
         var intake = new Intake(
                 kinds,
-                request.query("base").map(it -> sources.relativeTo(folder(it))).orElse(sources));
+                request.query("sent")
+                        .<Sources>map(it -> new SentSources(named, UploadRoutes.sent(it)))
+                        .orElse(named));
         byte[] file = request.body(Yaml.MAX_BYTES);
         return dryRun
                 ? Reply.json(200, intake.dryRun(file, fileName))

@@ -5,6 +5,11 @@ import io.vertx.core.Context;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.ext.web.RoutingContext;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
@@ -14,9 +19,11 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** A request as a worker thread sees it. Its body stays unread until the caller is known and a route asks for it. */
 final class Request {
@@ -24,6 +31,8 @@ final class Request {
 
     /** Most clients read no reply before they have sent all, so a refused body is read and dropped, up to this. */
     private static final long MAX_DROPPED = 64L << 20;
+
+    private static final int CHUNKS_AHEAD = 64;
 
     private final HttpServerRequest http;
     private final Context loop;
@@ -51,6 +60,10 @@ final class Request {
     /** An empty parameter counts as absent. */
     Optional<String> query(String name) {
         return Optional.ofNullable(query.get(name)).filter(it -> !it.isEmpty());
+    }
+
+    String required(String name) {
+        return query(name).orElseThrow(() -> new HttpError(400, "the parameter " + name + " is missing"));
     }
 
     /** For a route where a misspelt parameter would do harm by being ignored. */
@@ -106,7 +119,44 @@ final class Request {
         }
     }
 
-    static HttpError tooLarge(int limit) {
+    /** Writes the body to a new file, and takes it no faster than the disk does. */
+    void saveTo(Path file, long limit) throws IOException {
+        var chunks = new LinkedBlockingQueue<Optional<Buffer>>();
+        var broken = new AtomicBoolean();
+        loop.runOnContext(unused -> {
+            http.handler(chunk -> chunks.add(Optional.of(chunk)));
+            http.endHandler(end -> chunks.add(Optional.empty()));
+            http.exceptionHandler(e -> {
+                broken.set(true);
+                chunks.add(Optional.empty());
+            });
+            http.fetch(CHUNKS_AHEAD);
+        });
+        try (OutputStream out = Files.newOutputStream(file, StandardOpenOption.CREATE_NEW)) {
+            for (long size = 0; size <= limit; ) {
+                Optional<Buffer> chunk = chunks.poll(BODY_PATIENCE.toSeconds(), TimeUnit.SECONDS);
+                if (chunk == null || broken.get()) {
+                    throw new HttpError(chunk == null ? 408 : 400, "the body was cut short");
+                }
+                if (chunk.isEmpty()) {
+                    return;
+                }
+                size += chunk.get().length();
+                out.write(chunk.get().getBytes());
+                loop.runOnContext(unused -> {
+                    if (!http.isEnded()) {
+                        http.fetch(1);
+                    }
+                });
+            }
+            throw tooLarge(limit);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new HttpError(503, "the coordinator is stopping; try again");
+        }
+    }
+
+    static HttpError tooLarge(long limit) {
         return new HttpError(413, "the body is larger than the limit of " + (limit >> 20) + " MiB");
     }
 

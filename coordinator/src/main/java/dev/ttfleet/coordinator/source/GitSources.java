@@ -128,6 +128,10 @@ public final class GitSources implements Sources, AutoCloseable {
                 "cannot list the submodules of " + commit, () -> submodules.of(new Checkout(mirror, mirror, commit)));
     }
 
+    public Uploads uploads() {
+        return new Uploads(mirrors);
+    }
+
     /** Empty if there is no such mirror. */
     public Optional<UploadPack> uploadPack(String mirror) {
         return mirrors.find(mirror).map(it -> new UploadPack(it.git()));

@@ -28,6 +28,7 @@ final class Mirror {
     static final String REMOTE_HEAD = "refs/ttfleet/remote/HEAD";
 
     private static final String KEPT = "refs/ttfleet/kept/";
+    private static final String QUARANTINE = "incoming-";
     private static final String ADDRESS_FILE = "ttfleet-remote";
     private static final Duration FETCH_LIMIT = Duration.ofHours(2);
 
@@ -83,6 +84,16 @@ final class Mirror {
 
     Git git() {
         return gitIn(folder);
+    }
+
+    Path folder() {
+        return folder;
+    }
+
+    /** A new folder in the mirror, for objects that are yet to be checked. */
+    synchronized Path newQuarantine() throws IOException {
+        removeLeftovers();
+        return Files.createTempDirectory(folder, QUARANTINE);
     }
 
     ObjectReader objects() {
@@ -175,10 +186,22 @@ final class Mirror {
     }
 
     private void refresh(Remote remote) throws IOException {
+        if (remote.isUpload()) {
+            throw SourceException.ofRef(
+                    remote + " has only the commits that were sent to it; name one that the checkout has");
+        }
         if (exists()) {
             removeLeftovers();
             check(fetch(folder, remote, LISTED), remote);
             remember(folder, remote);
+        } else {
+            create(remote, true);
+        }
+    }
+
+    /** Makes the mirror unless it exists: with what the remote has, or else empty. */
+    synchronized void create(Remote remote, boolean fetched) throws IOException {
+        if (exists()) {
             return;
         }
         Path draft = folder.resolveSibling(name + ".new");
@@ -187,7 +210,9 @@ final class Mirror {
             Files.createDirectories(draft);
             Git.in(draft).run("init", "--quiet", "--bare", "--template=");
             Files.writeString(draft.resolve("config"), CONFIG, StandardOpenOption.APPEND);
-            check(fetch(draft, remote, LISTED), remote);
+            if (fetched) {
+                check(fetch(draft, remote, LISTED), remote);
+            }
             remember(draft, remote);
             Files.move(draft, folder, StandardCopyOption.ATOMIC_MOVE);
         } finally {
@@ -211,6 +236,11 @@ final class Mirror {
             for (Path file : files.filter(it -> it.toString().matches(".*(\\.lock|/objects/pack/tmp_[^/]*|/gc\\.pid)"))
                     .toList()) {
                 Files.deleteIfExists(file);
+            }
+        }
+        for (Path child : Folders.children(folder)) {
+            if (String.valueOf(child.getFileName()).startsWith(QUARANTINE)) {
+                Folders.delete(child);
             }
         }
         swept = true;

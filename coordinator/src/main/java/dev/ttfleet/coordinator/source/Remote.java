@@ -1,5 +1,6 @@
 package dev.ttfleet.coordinator.source;
 
+import dev.ttfleet.common.api.Upload;
 import dev.ttfleet.common.text.Credentials;
 import dev.ttfleet.common.text.Sha256;
 import dev.ttfleet.coordinator.job.SourceException;
@@ -50,6 +51,11 @@ final class Remote {
     /** With credentials: for git alone. */
     String url() {
         return url;
+    }
+
+    /** Whether it exists only as what clients have sent. */
+    boolean isUpload() {
+        return url.startsWith(Upload.SCHEME);
     }
 
     /** Present if the repository is on this machine. */

@@ -67,8 +67,10 @@ final class Submodules {
                 continue;
             }
             try {
-                found.add(new Submodule(
-                        declared.getKey(), path, freeze(remotes(mirror.remote(), path, url), pinned.get())));
+                Optional<Remote> uploaded = new Uploads(mirrors).holderOf(mirror, path, pinned.get());
+                List<Remote> remotes =
+                        uploaded.isPresent() ? List.of(uploaded.get()) : remotes(mirror.remote(), path, url);
+                found.add(new Submodule(declared.getKey(), path, freeze(remotes, pinned.get())));
             } catch (SourceException e) {
                 throw new SourceException("submodule " + path + " of " + mirror.remote() + ": " + e.getMessage());
             }

@@ -1,0 +1,98 @@
+package dev.ttfleet.coordinator.api;
+
+import dev.ttfleet.common.api.Artefact;
+import dev.ttfleet.common.api.AttemptView;
+import dev.ttfleet.common.api.Role;
+import dev.ttfleet.common.link.LogId;
+import dev.ttfleet.coordinator.access.Caller;
+import dev.ttfleet.coordinator.api.Routes.Lane;
+import dev.ttfleet.coordinator.engine.Desk;
+import dev.ttfleet.coordinator.store.ArtefactShelf;
+import java.io.IOException;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** What one attempt left on the coordinator's disk: its log as it grows, and its artefacts. */
+final class AttemptRoutes {
+    private static final int BATCH = 1000;
+
+    private final Desk desk;
+    private final Path logs;
+    private final ArtefactShelf shelf;
+
+    AttemptRoutes(Desk desk, Path logs) {
+        this.desk = desk;
+        this.logs = logs;
+        this.shelf = new ArtefactShelf(logs, ArtefactShelf.MAX_JOB_BYTES);
+    }
+
+    void addTo(Routes routes) {
+        routes.get("/jobs/:job/attempts/:attempt/log", Role.VIEWER, Lane.DOWNLOADS, this::log);
+        routes.get("/jobs/:job/attempts/:attempt/artefact", Role.VIEWER, Lane.DOWNLOADS, this::artefact);
+        routes.get("/jobs/:job/artefacts", Role.VIEWER, Lane.DOWNLOADS, this::list);
+        routes.post("/agent/artefacts/:job/:attempt", Role.AGENT, Lane.DOWNLOADS, this::receive);
+    }
+
+    private Reply log(Request request, Caller caller) {
+        long offset = request.number("offset", 0, Long.MAX_VALUE).orElse(0L);
+        String job = JobRoutes.named(desk, request, caller).id();
+        Path file = logs.resolve(LogId.ofAttempt(attempt(job, request).id()).path());
+        return Reply.stream(Reply.TEXT, out -> {
+            if (Files.exists(file)) {
+                try (FileChannel channel = FileChannel.open(file)) {
+                    Channels.newInputStream(channel.position(Math.min(offset, channel.size())))
+                            .transferTo(out);
+                }
+            }
+        });
+    }
+
+    private Reply artefact(Request request, Caller caller) {
+        String job = JobRoutes.named(desk, request, caller).id();
+        String path = request.required("path");
+        Path file = shelf.find(job, attempt(job, request).number(), path)
+                .orElseThrow(() -> new HttpError(404, "that attempt of job " + job + " has no artefact " + path));
+        return Reply.stream("application/octet-stream", out -> Files.copy(file, out));
+    }
+
+    private Reply list(Request request, Caller caller) throws IOException {
+        String job = JobRoutes.named(desk, request, caller).id();
+        var all = new ArrayList<Artefact>();
+        for (List<AttemptView> batch = desk.attempts(job, 0, BATCH).join();
+                !batch.isEmpty();
+                batch = desk.attempts(job, batch.get(batch.size() - 1).number(), BATCH)
+                        .join()) {
+            for (AttemptView attempt : batch) {
+                shelf.sizes(job, attempt.number())
+                        .forEach((path, bytes) -> all.add(new Artefact(
+                                attempt.number(), String.valueOf(attempt.unit()), attempt.counted(), path, bytes)));
+            }
+        }
+        return Reply.json(200, all);
+    }
+
+    private Reply receive(Request request, Caller caller) throws IOException {
+        String job = JobRoutes.named(desk, request, caller).id();
+        AttemptView attempt = attempt(job, request);
+        if (attempt.counted()) {
+            throw new HttpError(409, "attempt " + attempt.id() + " has ended, and its artefacts cannot change");
+        }
+        String path = request.required("path");
+        shelf.put(job, attempt.number(), path, request::saveTo);
+        return Reply.json(201, Map.of("path", path));
+    }
+
+    private AttemptView attempt(String job, Request request) {
+        String typed = request.path("attempt");
+        long number = typed.matches("[1-9]\\d{0,17}") ? Long.parseLong(typed) : Long.MAX_VALUE;
+        return desk.attempts(job, number - 1, 1).join().stream()
+                .filter(attempt -> attempt.number() == number)
+                .findFirst()
+                .orElseThrow(() -> new HttpError(404, "job " + job + " has no attempt " + typed));
+    }
+}

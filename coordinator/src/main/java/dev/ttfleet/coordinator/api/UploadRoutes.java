@@ -1,0 +1,63 @@
+package dev.ttfleet.coordinator.api;
+
+import dev.ttfleet.common.api.Role;
+import dev.ttfleet.common.api.Upload;
+import dev.ttfleet.common.yaml.Value;
+import dev.ttfleet.common.yaml.Yaml;
+import dev.ttfleet.coordinator.access.Caller;
+import dev.ttfleet.coordinator.api.Routes.Lane;
+import dev.ttfleet.coordinator.source.Uploads;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** Local work, on its way from a client into the mirrors. */
+final class UploadRoutes {
+    private static final int MAX_OFFER = 8 << 20;
+
+    private final Uploads uploads;
+
+    UploadRoutes(Uploads uploads) {
+        this.uploads = uploads;
+    }
+
+    void addTo(Routes routes) {
+        routes.post("/uploads/offer", Role.USER, Lane.SOURCES, this::offer);
+        routes.post("/uploads", Role.USER, Lane.SOURCES, this::receive);
+    }
+
+    private Reply offer(Request request, Caller caller) throws IOException {
+        List<String> objects = new String(request.body(MAX_OFFER), StandardCharsets.UTF_8)
+                .lines()
+                .toList();
+        return Reply.json(200, uploads.lack(request.required("repo"), objects));
+    }
+
+    private Reply receive(Request request, Caller caller) throws IOException {
+        request.onlyQueries("repo", "commits", "shallow", "parent", "path");
+        String repo = request.required("repo");
+        List<String> commits = List.of(request.required("commits").split(",", -1));
+        List<String> shallow =
+                request.query("shallow").map(it -> List.of(it.split(",", -1))).orElse(List.of());
+        uploads.receive(repo, commits, shallow, file -> request.saveTo(file, Upload.MAX_PACK_BYTES));
+        if (request.query("parent").isPresent()) {
+            uploads.place(repo, request.required("parent"), request.required("path"));
+        }
+        return Reply.json(200, Map.of("commits", commits));
+    }
+
+    /** Reads the {@code sent} parameter of a new job. */
+    static Upload.Sent sent(String json) {
+        Value sent =
+                Yaml.read(json.getBytes(StandardCharsets.UTF_8), "sent").only("replaces", "repo", "commit", "refs");
+        var refs = new TreeMap<String, String>();
+        sent.section("refs").entries().forEach((ref, commit) -> refs.put(ref, commit.text()));
+        return new Upload.Sent(
+                sent.required("replaces").text(),
+                sent.required("repo").text(),
+                sent.required("commit").text(),
+                refs);
+    }
+}

@@ -1,0 +1,99 @@
+package dev.ttfleet.coordinator.store;
+
+import dev.ttfleet.common.api.Artefact;
+import dev.ttfleet.common.disk.Folders;
+import dev.ttfleet.common.yaml.BadInputException;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.stream.Stream;
+
+/** Artefacts on disk. They lie among their job's logs, so they share the logs' budget and go when those go. */
+public final class ArtefactShelf {
+    /** A job that has not ended is spared by eviction, so it needs a limit of its own. */
+    public static final long MAX_JOB_BYTES = 4L << 30;
+
+    private static final int MAX_TALLIES = 1000;
+
+    private final Path logs;
+    private final long jobLimit;
+    private final Map<String, Long> tallies = new HashMap<>();
+
+    public ArtefactShelf(Path logs, long jobLimit) {
+        this.logs = logs;
+        this.jobLimit = jobLimit;
+    }
+
+    /** Writes a file's content, and fails once that is longer than the limit. */
+    public interface Content {
+        void saveTo(Path file, long limit) throws IOException;
+    }
+
+    /** Returns once the file is on disk, whole. Sending it again replaces it. */
+    public void put(String job, long attempt, String path, Content content) throws IOException {
+        if (!Artefact.isPath(path)) {
+            throw new BadInputException("an artefact's path must be relative, and stay inside the tree");
+        }
+        Path file = folder(job).resolve(Long.toString(attempt)).resolve(path);
+        Path partial = Files.createDirectories(folder(job)).resolveSibling(UUID.randomUUID() + ".tmp");
+        try {
+            content.saveTo(partial, Artefact.MAX_ATTEMPT_BYTES);
+            try (FileChannel channel = FileChannel.open(partial)) {
+                channel.force(true);
+            }
+            admit(job, partial, file);
+        } finally {
+            Files.deleteIfExists(partial);
+        }
+    }
+
+    private synchronized void admit(String job, Path partial, Path file) throws IOException {
+        if (tallies.size() > MAX_TALLIES) {
+            tallies.clear();
+        }
+        Long before = tallies.get(job);
+        long after = (before != null ? before : Folders.size(folder(job)))
+                + Files.size(partial)
+                - file.toFile().length();
+        if (after > jobLimit) {
+            throw new BadInputException("a job's artefacts are limited to " + (jobLimit >> 20) + " MiB");
+        }
+        Files.createDirectories(file.resolveSibling(""));
+        Files.move(partial, file, StandardCopyOption.ATOMIC_MOVE);
+        tallies.put(job, after);
+    }
+
+    public Optional<Path> find(String job, long attempt, String path) {
+        return Optional.of(path)
+                .filter(Artefact::isPath)
+                .map(folder(job).resolve(Long.toString(attempt))::resolve)
+                .filter(Files::isRegularFile);
+    }
+
+    /** Each of an attempt's files by its path. */
+    public SortedMap<String, Long> sizes(String job, long attempt) throws IOException {
+        Path folder = folder(job).resolve(Long.toString(attempt));
+        var sizes = new TreeMap<String, Long>();
+        if (Files.isDirectory(folder)) {
+            try (Stream<Path> files = Files.walk(folder)) {
+                files.filter(Files::isRegularFile)
+                        .forEach(file -> sizes.put(
+                                folder.relativize(file).toString(),
+                                file.toFile().length()));
+            }
+        }
+        return sizes;
+    }
+
+    private Path folder(String job) {
+        return logs.resolve("jobs").resolve(job).resolve("artefacts");
+    }
+}
