@@ -12,6 +12,7 @@ import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.net.KeyCertOptions;
 import java.io.IOException;
 import java.net.SocketException;
+import java.time.Duration;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletionException;
@@ -30,10 +31,16 @@ final class Listener implements AutoCloseable {
             .setEventLoopPoolSize(1)
             .setFileSystemOptions(
                     new FileSystemOptions().setClassPathResolvingEnabled(false).setFileCachingEnabled(false)));
+    private final Strangers strangers;
     private final Routes routes;
 
     Listener(Function<String, Optional<Caller>> callers) {
-        this.routes = new Routes(vertx, callers);
+        this(callers, Strangers.PATIENCE);
+    }
+
+    Listener(Function<String, Optional<Caller>> callers, Duration patience) {
+        this.strangers = new Strangers(vertx, patience);
+        this.routes = new Routes(vertx, callers, strangers);
     }
 
     Routes routes() {
@@ -55,6 +62,7 @@ final class Listener implements AutoCloseable {
             options.setSsl(true).setKeyCertOptions(tls);
         }
         HttpServer server = vertx.createHttpServer(options)
+                .connectionHandler(strangers::arrived)
                 .requestHandler(routes.router())
                 .invalidRequestHandler(Listener::refuseMalformed)
                 .exceptionHandler(e -> LOG.debug("A connection failed before its first request", e));

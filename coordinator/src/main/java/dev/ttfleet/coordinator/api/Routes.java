@@ -31,6 +31,7 @@ final class Routes implements AutoCloseable {
     private static final int MAX_WAITING = 1000;
 
     private final Router router;
+    private final Strangers strangers;
     private final Function<String, Optional<Caller>> callers;
     private final Map<Lane, ExecutorService> workers = new EnumMap<>(Lane.class);
 
@@ -58,7 +59,8 @@ final class Routes implements AutoCloseable {
     }
 
     /** {@code callers} says who holds a token. It runs on the event loop, so it must answer from memory. */
-    Routes(Vertx vertx, Function<String, Optional<Caller>> callers) {
+    Routes(Vertx vertx, Function<String, Optional<Caller>> callers, Strangers strangers) {
+        this.strangers = strangers;
         this.router = Router.router(vertx);
         this.callers = callers;
         for (Lane lane : Lane.values()) {
@@ -100,6 +102,7 @@ final class Routes implements AutoCloseable {
             HttpServerResponse response = routed.response();
             try {
                 Caller caller = admit(request, role);
+                strangers.admitted(routed.request().connection());
                 Objects.requireNonNull(workers.get(lane)).execute(() -> answer(route, request, caller, response));
             } catch (HttpError e) {
                 fail(response, e);

@@ -19,6 +19,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.nio.charset.StandardCharsets;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -108,5 +109,33 @@ class ListenerTest {
         assertThatThrownBy(() -> listener.listen("127.0.0.1", 0, damaged))
                 .isInstanceOf(IOException.class)
                 .hasMessageEndingWith("check --tls-cert and --tls-key");
+    }
+
+    @Test
+    void connectionIsClosedUnlessItShowsAToken() throws IOException {
+        byte[] request = "GET /api/v1/x HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer t\r\n\r\n"
+                .getBytes(StandardCharsets.US_ASCII);
+        try (var strict =
+                new Listener(token -> Optional.of(new Caller("ada", Role.USER, token)), Duration.ofSeconds(2))) {
+            var release = new CompletableFuture<Reply>();
+            strict.routes().get("/x", Role.VIEWER, Routes.Lane.QUICK, (asked, caller) -> release.join());
+            int port = strict.listen("127.0.0.1", 0, null);
+            try (var known = new Socket(InetAddress.getLoopbackAddress(), port)) {
+                known.getOutputStream().write(request);
+                try (var silent = new Socket(InetAddress.getLoopbackAddress(), port);
+                        var slow = new Socket(InetAddress.getLoopbackAddress(), port)) {
+                    slow.getOutputStream().write(request, 0, 10);
+                    silent.setSoTimeout(10_000);
+                    slow.setSoTimeout(10_000);
+                    assertThat(silent.getInputStream().readAllBytes()).isEmpty();
+                    assertThat(slow.getInputStream().readAllBytes()).isEmpty();
+                } finally {
+                    release.complete(Reply.json(200, "late"));
+                }
+                assertThat(known.getInputStream().readNBytes(12))
+                        .asString(StandardCharsets.US_ASCII)
+                        .isEqualTo("HTTP/1.1 200");
+            }
+        }
     }
 }
