@@ -90,9 +90,11 @@ final class DecidingThread implements AutoCloseable {
                 }
                 try {
                     run(batch);
-                } catch (RuntimeException e) {
-                    batch.forEach(call -> call.future().completeExceptionally(e));
-                    reload(e);
+                } catch (RuntimeException | StackOverflowError | OutOfMemoryError e) {
+                    // Were this thread to die, every request would wait for ever.
+                    RuntimeException cause = e instanceof RuntimeException plain ? plain : new IllegalStateException(e);
+                    batch.forEach(call -> call.future().completeExceptionally(cause));
+                    reload(cause);
                 }
             }
         } catch (InterruptedException e) {

@@ -61,4 +61,13 @@ class LogShelfTest {
                 .hasMessageContaining("not the name of a log");
         assertThat(folder).isEmptyDirectory();
     }
+
+    @Test
+    void leavesTheLastOfTheDiskToTheDatabase() {
+        var piece = new LogBatch.Piece(LOG, null, 0, ByteBuffer.allocate(1));
+
+        assertThatThrownBy(() -> new LogShelf(folder, Long.MAX_VALUE).store(new LogBatch(List.of(piece))))
+                .hasMessageContaining("nearly full");
+        assertThat(folder).isEmptyDirectory();
+    }
 }
