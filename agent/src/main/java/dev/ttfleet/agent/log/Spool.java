@@ -77,6 +77,11 @@ public final class Spool implements Logs {
         secrets.add(secret);
     }
 
+    @Override
+    public String redact(String text) {
+        return secrets.hiddenIn(text);
+    }
+
     /** Opening a log again adds to it. */
     @Override
     public synchronized Log open(LogId id) {

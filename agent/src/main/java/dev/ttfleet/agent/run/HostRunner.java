@@ -78,7 +78,7 @@ public final class HostRunner implements Runner, AutoCloseable {
     @Override
     public Result prepare(String attempt, Tree tree, Halt halt) {
         try (Log log = logs.open(LogId.ofAttempt(attempt))) {
-            return new Preparation(host, attempt, tree, halt, log).run();
+            return Redaction.of(new Preparation(host, attempt, tree, halt, log).run(), logs);
         } catch (RuntimeException e) {
             return defect(attempt, e);
         }
@@ -87,7 +87,8 @@ public final class HostRunner implements Runner, AutoCloseable {
     @Override
     public Ran run(String attempt, Unit unit, Seat seat, Halt halt) {
         try (Log log = logs.open(LogId.ofAttempt(attempt))) {
-            return new UnitRun(host, attempt, unit, seat, halt, log).run();
+            Ran ran = new UnitRun(host, attempt, unit, seat, halt, log).run();
+            return new Ran(Redaction.of(ran.result(), logs), ran.killed(), ran.hung(), ran.strayed());
         } catch (RuntimeException e) {
             // The test may have been cut off in mid-run.
             return new Ran(defect(attempt, e), true, false);

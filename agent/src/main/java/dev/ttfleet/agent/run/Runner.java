@@ -29,6 +29,11 @@ public interface Runner {
      *
      * @param killed whether the test was killed in mid-run, or hung, or found the board wedged: the board needs a reset
      * @param hung whether the test itself hung, so that a triage has something to look at
+     * @param strayed whether it was killed for opening another board, which says nothing against its own
      */
-    record Ran(Result result, boolean killed, boolean hung) {}
+    record Ran(Result result, boolean killed, boolean hung, boolean strayed) {
+        public Ran(Result result, boolean killed, boolean hung) {
+            this(result, killed, hung, false);
+        }
+    }
 }

@@ -53,6 +53,7 @@ final class UnitRun {
     private boolean over;
     private boolean killed;
     private boolean hung;
+    private boolean strayed;
 
     UnitRun(Host host, String attempt, Unit unit, Seat seat, Halt halt, Log log) {
         this.host = host;
@@ -94,7 +95,8 @@ final class UnitRun {
         return new Runner.Ran(
                 new Result(outcome, reason, outcome == Outcome.COMPLETED ? runs : List.of(), timings, compiled),
                 killed,
-                hung);
+                hung,
+                strayed);
     }
 
     private void runIn(Workspace workspace) throws IOException, InterruptedException {
@@ -190,6 +192,7 @@ final class UnitRun {
                         "the command replaces PYTHONPATH, so each run gets a process of its own; set it in setup or test.env, or append to it");
                 plugin = false;
             } else if (ended.fault() != null) {
+                strayed = ended.fault() == Outcome.BOARD_FAULT;
                 end(ended.fault(), ended.reason());
             } else {
                 for (Judgement judgement : ended.runs()) {

@@ -167,6 +167,7 @@ class CommandTest {
         rig.holdersElsewhere = Map.of("b2", Set.of(pidOfTest()), "b3", Set.of(1L));
         assertThat(running.get().result().outcome()).isEqualTo(Outcome.BOARD_FAULT);
         assertThat(running.get().result().reason()).contains("b2");
+        assertThat(running.get().strayed()).isTrue();
     }
 
     @Test
