@@ -12,6 +12,6 @@ import java.util.Set;
  */
 public record Aftermath(Runner.Ran ran, Map<String, Set<Long>> holders) {
     boolean foundWedged() {
-        return ran.killed() && !ran.hung() && ran.result().outcome() == Outcome.BOARD_FAULT;
+        return ran.killed() && !ran.hung() && !ran.strayed() && ran.result().outcome() == Outcome.BOARD_FAULT;
     }
 }

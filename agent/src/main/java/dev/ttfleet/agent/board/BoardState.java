@@ -4,6 +4,7 @@ import dev.ttfleet.agent.board.BoardRecord.Cause;
 import dev.ttfleet.agent.board.BoardRecord.Quarantine;
 import dev.ttfleet.agent.board.Survey.Sighting;
 import dev.ttfleet.agent.config.AgentConfig;
+import dev.ttfleet.common.link.Assignment;
 import dev.ttfleet.common.link.BoardReading;
 import dev.ttfleet.common.link.BoardStatus;
 import dev.ttfleet.common.link.BoardStatus.Health;
@@ -128,7 +129,7 @@ final class BoardState {
         save();
     }
 
-    void released(String attempt, Aftermath left, Instant now) {
+    void released(Assignment attempt, Aftermath left, Instant now) {
         wantedAt = now;
         end(left.holders().getOrDefault(card.id(), Set.of()), now);
         condition.afterUnit(attempt, left, holderNames(), now);

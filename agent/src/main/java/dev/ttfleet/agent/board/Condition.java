@@ -4,6 +4,7 @@ import dev.ttfleet.agent.board.BoardRecord.Cause;
 import dev.ttfleet.agent.board.BoardRecord.Damage;
 import dev.ttfleet.agent.board.BoardRecord.Quarantine;
 import dev.ttfleet.agent.run.Runner;
+import dev.ttfleet.common.link.Assignment;
 import dev.ttfleet.common.work.Outcome;
 import java.time.Duration;
 import java.time.Instant;
@@ -65,11 +66,14 @@ final class Condition {
     }
 
     /** {@code survivors} names the processes that still hold the board, if any do. */
-    void afterUnit(String attempt, Aftermath left, Optional<String> survivors, Instant now) {
+    void afterUnit(Assignment assignment, Aftermath left, Optional<String> survivors, Instant now) {
         Runner.Ran ran = left.ran();
-        if (left.foundWedged()) {
+        String attempt = assignment.attempt();
+        boolean accused = left.foundWedged() && assignment.suspect() == null;
+        if (accused) {
             relapses++;
-        } else if (ran.result().outcome() == Outcome.COMPLETED) {
+        } else if (ran.result().outcome() == Outcome.COMPLETED
+                || (left.foundWedged() && assignment.suspect() == Assignment.Suspect.TEST)) {
             relapses = 0;
         }
         if (!ran.killed()) {
@@ -83,7 +87,7 @@ final class Condition {
                     survivors.get() + " held the board during attempt " + attempt
                             + " and outlived every kill; once it ends, the board is reset and used again",
                     now);
-        } else if (left.foundWedged() && relapses > TRIES) {
+        } else if (accused && relapses > TRIES) {
             isolate(
                     Cause.WEDGED,
                     "it was wedged again after each of " + TRIES + " resets: "

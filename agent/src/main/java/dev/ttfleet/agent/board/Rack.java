@@ -4,6 +4,7 @@ import dev.ttfleet.agent.board.BoardState.Activity;
 import dev.ttfleet.agent.config.AgentConfig;
 import dev.ttfleet.agent.config.ResetGroups;
 import dev.ttfleet.common.json.Json;
+import dev.ttfleet.common.link.Assignment;
 import dev.ttfleet.common.link.BoardOrder;
 import dev.ttfleet.common.link.BoardReading;
 import dev.ttfleet.common.link.BoardStatus;
@@ -135,7 +136,7 @@ public final class Rack {
         return Optional.of(wanted.stream().map(BoardState::card).toList());
     }
 
-    public void release(List<String> ids, String attempt, Aftermath left, Instant now) {
+    public void release(List<String> ids, Assignment attempt, Aftermath left, Instant now) {
         ids.forEach(id -> board(id).released(attempt, left, now));
     }
 

@@ -163,7 +163,7 @@ final class Attempts {
     void ran(String id, Aftermath left, Instant now) {
         Attempt attempt = Objects.requireNonNull(taken.remove(id), id);
         // The board's record goes first: a crash between the two must not leave a hang's result and a sound board.
-        rack.release(onCards(attempt.assignment.boards()), id, left, now);
+        rack.release(onCards(attempt.assignment.boards()), attempt.assignment, left, now);
         journal.finish(id, left.ran().result());
     }
 

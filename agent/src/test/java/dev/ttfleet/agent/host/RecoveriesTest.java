@@ -3,14 +3,18 @@ package dev.ttfleet.agent.host;
 import static dev.ttfleet.agent.host.HostRig.unit;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.ttfleet.agent.board.Aftermath;
 import dev.ttfleet.agent.board.BoardRecord.Cause;
 import dev.ttfleet.agent.board.Recovery;
 import dev.ttfleet.agent.board.Survey;
 import dev.ttfleet.agent.config.AgentConfig;
 import dev.ttfleet.agent.config.ResetGroups;
+import dev.ttfleet.agent.run.Runner;
+import dev.ttfleet.common.link.Assignment;
 import dev.ttfleet.common.link.BoardOrder;
 import dev.ttfleet.common.link.BoardStatus.Health;
 import dev.ttfleet.common.work.Outcome;
+import dev.ttfleet.common.work.Result;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -204,6 +208,46 @@ class RecoveriesTest {
         }
         assertThat(rig.recoveries).isEmpty();
         assertThat(rig.status("a").reason()).startsWith("it was wedged again after each of 3 resets");
+    }
+
+    private void findWedged(String attempt, Assignment.Suspect suspect) {
+        rig.start(new Assignment(attempt, HostRig.TREE, unit(attempt).unit(), List.of("a"), suspect));
+        rig.end(attempt, Outcome.BOARD_FAULT, true, false, Map.of());
+    }
+
+    @Test
+    void unitThatFoundAnotherBoardWedgedNeitherAccusesNorClearsThisOne() {
+        for (int i = 0; i < 3; i++) {
+            findWedged("fresh" + i, null);
+            rig.succeed();
+            findWedged("again" + i, Assignment.Suspect.UNIT);
+            rig.succeed();
+        }
+        findWedged("last", null);
+        assertThat(rig.health("a")).isEqualTo(Health.QUARANTINED);
+    }
+
+    @Test
+    void jobThatFindsEveryBoardWedgedQuarantinesNoneHoweverOftenItIsSubmitted() {
+        for (int job = 0; job < 6; job++) {
+            findWedged(job + ".1", null);
+            rig.succeed();
+            findWedged(job + ".2", Assignment.Suspect.TEST);
+            rig.succeed();
+        }
+        assertThat(rig.health("a")).isEqualTo(Health.READY);
+    }
+
+    @Test
+    void sameTestOpeningAnotherBoardAgainAndAgainDoesNotQuarantineItsOwn() {
+        var strayed = new Runner.Ran(Result.without(Outcome.BOARD_FAULT, "why", rig.now), true, false, true);
+        for (int i = 0; i < 6; i++) {
+            rig.start(unit("u" + i, "a"));
+            rig.host.ran("u" + i, new Aftermath(strayed, Map.of()), rig.now);
+            rig.settle();
+            rig.succeed();
+        }
+        assertThat(rig.health("a")).isEqualTo(Health.READY);
     }
 
     @Test

@@ -11,6 +11,23 @@ import org.jspecify.annotations.Nullable;
  *
  * @param attempt {@code JOB.NUMBER}, never used twice
  * @param unit null for a preparation
+ * @param suspect set if the unit, and not the board, is the likely cause should it find its board wedged
  */
 public record Assignment(
-        String attempt, Tree tree, @Nullable Unit unit, List<String> boards) {}
+        String attempt,
+        Tree tree,
+        @Nullable Unit unit,
+        List<String> boards,
+        @Nullable Suspect suspect) {
+    public Assignment(String attempt, Tree tree, @Nullable Unit unit, List<String> boards) {
+        this(attempt, tree, unit, boards, null);
+    }
+
+    /** What has found another board wedged already. */
+    public enum Suspect {
+        /** This unit has, so its word does not count against a board. */
+        UNIT,
+        /** The job's test has, and has run nowhere at this commit, so what it said of the board before is void too. */
+        TEST
+    }
+}

@@ -63,7 +63,12 @@ final class Attempts {
     Attempt assign(
             Job job, Host host, Tree tree, String treeKey, @Nullable Unit unit, List<String> boards, Instant now) {
         AttemptId id = job.nextAttempt();
-        var assignment = new Assignment(id.toString(), tree, unit, boards);
+        var assignment = new Assignment(
+                id.toString(),
+                tree,
+                unit,
+                boards,
+                unit == null ? null : job.demand().suspect(unit, treeKey, boards));
         store.attempts().add(id, host.name(), assignment, now);
         if (job.state() == JobState.QUEUED) {
             jobs.become(job, JobState.RUNNING);
@@ -101,6 +106,7 @@ final class Attempts {
         }
         demand.underWay().remove(unit.key(), attempt);
         demand.setbacks().pardon(unit.key(), attempt.id());
+        demand.suspicions().finished(attempt, result);
         if (!result.outcome().settles()) {
             if (!excused) {
                 blame(
@@ -174,6 +180,8 @@ final class Attempts {
                 return;
             }
             job.demand().underWay().put(unit.key(), attempt);
+        } else if (job != null) {
+            job.demand().builds().pardon(attempt);
         }
         attempt.reopen();
         store.attempts().writeOff(attempt.id(), null, null);

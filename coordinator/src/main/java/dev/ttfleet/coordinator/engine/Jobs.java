@@ -59,6 +59,10 @@ public final class Jobs {
                 store.attempts()
                         .faults(id)
                         .forEach(fault -> job.demand().setbacks().add(fault, now));
+                for (String host : store.attempts().hostsWithResults(id)) {
+                    job.demand().setbacks().workedOn(host);
+                    job.demand().suspicions().waive();
+                }
             } catch (StoreException e) {
                 throw e;
             } catch (RuntimeException e) {

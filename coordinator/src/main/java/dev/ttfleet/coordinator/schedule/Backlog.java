@@ -186,6 +186,11 @@ final class Backlog implements Situation {
                 return null;
             }
         }
+        Optional<Observation> futile = demand.suspicions().giveUp(unit.key(), treeKey, slots, now);
+        if (futile.isPresent()) {
+            hopeless.add(futile.get());
+            return null;
+        }
         possible = demand.setbacks().narrow(unit.key(), possible);
         if (possible.isEmpty()) {
             hopeless.add(demand.setbacks().giveUp(unit.key(), now));

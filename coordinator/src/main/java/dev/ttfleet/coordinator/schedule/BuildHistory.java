@@ -25,8 +25,8 @@ public final class BuildHistory {
     record Failure(AttemptId attempt, String host, Result result) {}
 
     private static final class OnHost {
+        private final Set<AttemptId> lost = new HashSet<>();
         private int faults;
-        private int losses;
         private int unused;
         private @Nullable Timings unclaimed;
         private @Nullable Failure failure;
@@ -35,6 +35,7 @@ public final class BuildHistory {
     public void finished(Attempt build, Result result) {
         OnHost history = byTree.computeIfAbsent(build.treeKey(), key -> new TreeMap<>())
                 .computeIfAbsent(build.host().name(), name -> new OnHost());
+        pardon(build);
         Result cause = result;
         boolean ruledOut = switch (result.outcome()) {
             case COMPLETED -> {
@@ -48,12 +49,24 @@ public final class BuildHistory {
             }
             case BUILD_FAILED -> true;
             // One more than a unit gets, so that a unit that kills agents cannot use up the tries of a build beside it.
-            case LOST -> ++history.losses > Setbacks.MAX_LOST;
+            case LOST -> history.lost.add(build.id()) && history.lost.size() > Setbacks.MAX_LOST;
             case RETURNED -> false;
             case INVALID, UNTESTABLE, HOST_FAULT, BOARD_FAULT -> ++history.faults >= MAX_FAULTS;
         };
         if (ruledOut) {
             history.failure = new Failure(build.id(), build.host().name(), cause);
+        }
+    }
+
+    /** Takes back the loss of a build whose host turned out to be alive, or has now said itself how it ended. */
+    public void pardon(Attempt build) {
+        OnHost history =
+                byTree.getOrDefault(build.treeKey(), Map.of()).get(build.host().name());
+        if (history != null
+                && history.lost.remove(build.id())
+                && history.failure != null
+                && history.failure.attempt().equals(build.id())) {
+            history.failure = null;
         }
     }
 

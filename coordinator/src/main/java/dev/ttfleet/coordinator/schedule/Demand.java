@@ -1,6 +1,8 @@
 package dev.ttfleet.coordinator.schedule;
 
+import dev.ttfleet.common.link.Assignment;
 import dev.ttfleet.common.work.Tree;
+import dev.ttfleet.common.work.Unit;
 import dev.ttfleet.coordinator.job.BoardFilter;
 import dev.ttfleet.coordinator.job.Planner;
 import dev.ttfleet.coordinator.store.JobId;
@@ -12,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** One job as the scheduler knows it: its planner, the boards that it may use, and what it has out. */
 public final class Demand {
@@ -23,6 +26,7 @@ public final class Demand {
     private final Map<Tree, String> treeKeys = new HashMap<>();
     private final Setbacks setbacks = new Setbacks();
     private final BuildHistory builds = new BuildHistory();
+    private final Suspicions suspicions = new Suspicions();
     private Set<String> chosen = Set.of();
     private List<String> treesNeeded = List.of();
 
@@ -43,6 +47,18 @@ public final class Demand {
 
     public Setbacks setbacks() {
         return setbacks;
+    }
+
+    public Suspicions suspicions() {
+        return suspicions;
+    }
+
+    /** What a unit that is about to go to these boards has against it. */
+    public Assignment.@Nullable Suspect suspect(Unit unit, String treeKey, List<String> boards) {
+        if (suspicions.failsElsewhere(treeKey, boards)) {
+            return Assignment.Suspect.TEST;
+        }
+        return setbacks.faultedElsewhere(unit.key(), boards) ? Assignment.Suspect.UNIT : null;
     }
 
     public BuildHistory builds() {

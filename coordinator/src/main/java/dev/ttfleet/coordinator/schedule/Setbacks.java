@@ -8,6 +8,7 @@ import dev.ttfleet.coordinator.store.AttemptTable;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -70,6 +71,12 @@ public final class Setbacks {
     /** Such units run on different hosts, so that one that kills agents takes no innocent one down with it twice. */
     boolean wasLost(String unit) {
         return byUnit.containsKey(unit) && count(unit, Outcome.LOST) > 0;
+    }
+
+    boolean faultedElsewhere(String unit, List<String> boards) {
+        return byUnit.getOrDefault(unit, List.of()).stream()
+                .anyMatch(fault ->
+                        fault.outcome() == Outcome.BOARD_FAULT && Collections.disjoint(fault.boards(), boards));
     }
 
     /** Of the boards that a unit could use, those to try next; none if it is time to give up. */

@@ -97,6 +97,51 @@ class FaultsTest {
     }
 
     @Test
+    void unitsThatWereLostTogetherRunApartEvenIfTheirJobsDiffer() {
+        ScriptedAgent a = rig.agent("a", 2).having("c");
+        rig.submit(List.of(unit("x", "c", Needs.ANY_BOARD)));
+        rig.submit(List.of(unit("y", "c", Needs.ANY_BOARD)));
+        assertThat(a.holding()).containsExactly("x", "y");
+
+        a.restart();
+        rig.exchange();
+        assertThat(a.holding()).hasSize(1);
+        a.finishRunning(Outcome.COMPLETED);
+        rig.exchange();
+        assertThat(a.holding()).hasSize(1);
+    }
+
+    @Test
+    void aBuildGetsOneMoreTryThanAUnitAndEachDeathCountsOnce() {
+        ScriptedAgent a = rig.agent("a", 1);
+        String job = rig.submit(units(1));
+        for (int i = 0; i < 4; i++) {
+            assertThat(a.holding()).containsExactly("build c");
+            a.connected = false;
+            rig.pass(Host.LEASE);
+            a.finishRunning(Outcome.LOST);
+            a.restart();
+            a.connected = true;
+            rig.exchange();
+        }
+        assertThat(rig.report(job)).isEqualTo("u0:untestable");
+    }
+
+    @Test
+    void aLongBuildOutlastsAnyNumberOfPartitions() {
+        ScriptedAgent a = rig.agent("a", 1);
+        String job = rig.submit(units(1));
+        for (int i = 0; i < 6; i++) {
+            a.connected = false;
+            rig.pass(Host.LEASE);
+            a.connected = true;
+            rig.exchange();
+        }
+        rig.runToEnd(job, agent -> Outcome.COMPLETED);
+        assertThat(rig.report(job)).isEqualTo("u0:completed");
+    }
+
+    @Test
     void aBrokenHostDoesNotEatTheQueue() {
         ScriptedAgent broken = rig.agent("a", 1).having("c");
         rig.agent("b", 1).having("c");

@@ -1,0 +1,62 @@
+package dev.ttfleet.coordinator.engine;
+
+import static dev.ttfleet.coordinator.engine.ListKind.units;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.ttfleet.common.link.Assignment;
+import dev.ttfleet.common.link.Assignment.Suspect;
+import dev.ttfleet.common.work.Outcome;
+import java.util.List;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+
+/** Whether a board's fault is held against the board or the test. */
+class SuspicionsTest {
+    @AutoClose
+    private final Rig rig = new Rig();
+
+    @Test
+    void aTestThatFindsEveryBoardWedgedIsSuspectedAndSoonGivenUp() {
+        ScriptedAgent a = rig.agent("a", 2).having("c");
+        String job = rig.submit(units(100));
+        assertThat(a.held.values()).extracting(Assignment::suspect).containsOnlyNulls();
+
+        a.finishRunning(Outcome.BOARD_FAULT);
+        a.finishRunning(Outcome.RETURNED);
+        rig.exchange();
+        assertThat(a.held.values()).extracting(Assignment::suspect).containsOnly(Suspect.TEST);
+
+        rig.runToEnd(job, agent -> Outcome.BOARD_FAULT);
+        assertThat(rig.report(job).split(" ", -1)).hasSize(100).allMatch(it -> it.endsWith(":untestable"));
+        assertThat(rig.attempts(job)).hasSizeLessThan(20);
+    }
+
+    @Test
+    void onceTheTestHasRunOnlyAUnitThatFailedElsewhereIsSuspectedAfterARestartToo() {
+        ScriptedAgent a = rig.agent("a", 2).having("c");
+        rig.submit(units(100));
+        a.finishRunning(Outcome.COMPLETED);
+        rig.exchange();
+        rig.restartCoordinator();
+
+        List<String> failed = a.running().stream().map(it -> it.unit().key()).toList();
+        a.finishRunning(Outcome.BOARD_FAULT);
+        a.finishRunning(Outcome.RETURNED);
+        rig.exchange();
+        assertThat(a.held.values())
+                .hasSize(4)
+                .allSatisfy(it -> assertThat(it.suspect())
+                        .isEqualTo(failed.contains(it.unit().key()) ? Suspect.UNIT : null));
+    }
+
+    @Test
+    void theOnlyBoardAnswersForItsFaults() {
+        ScriptedAgent a = rig.agent("a", 1).having("c");
+        rig.submit(units(5));
+        for (int i = 0; i < 5; i++) {
+            a.finishRunning(Outcome.BOARD_FAULT);
+            rig.exchange();
+            assertThat(a.held.values()).extracting(Assignment::suspect).containsOnlyNulls();
+        }
+    }
+}
