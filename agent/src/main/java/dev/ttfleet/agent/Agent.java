@@ -6,9 +6,11 @@ import dev.ttfleet.agent.host.DataFolder;
 import dev.ttfleet.agent.host.HostLoop;
 import dev.ttfleet.agent.link.Link;
 import dev.ttfleet.agent.log.Spool;
+import dev.ttfleet.agent.metrics.MetricsPort;
 import dev.ttfleet.agent.process.Processes;
 import dev.ttfleet.agent.run.HostRunner;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
@@ -76,6 +78,11 @@ public final class Agent implements AutoCloseable {
         link.start(loop);
         closers.push(link::close);
         return new Agent(config, loop, link, closers);
+    }
+
+    /** Serves {@code /metrics} in plain HTTP until the agent closes. */
+    public synchronized void serveMetrics(InetSocketAddress address) throws IOException {
+        closers.push(MetricsPort.open(address, loop::figures)::close);
     }
 
     /**

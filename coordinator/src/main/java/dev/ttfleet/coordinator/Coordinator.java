@@ -1,11 +1,14 @@
 package dev.ttfleet.coordinator;
 
+import dev.ttfleet.common.metrics.ProcessMeters;
 import dev.ttfleet.coordinator.access.Access;
 import dev.ttfleet.coordinator.api.Api;
 import dev.ttfleet.coordinator.engine.Desk;
 import dev.ttfleet.coordinator.engine.Engine;
 import dev.ttfleet.coordinator.job.JobKinds;
 import dev.ttfleet.coordinator.link.Hub;
+import dev.ttfleet.coordinator.metrics.CensusSeries;
+import dev.ttfleet.coordinator.metrics.WorkMeters;
 import dev.ttfleet.coordinator.source.GitSources;
 import dev.ttfleet.coordinator.store.StoreException;
 import java.io.IOException;
@@ -53,10 +56,18 @@ public final class Coordinator implements AutoCloseable {
         GitSources sources = own(GitSources.open(
                 data.resolve("mirrors"), (root, path) -> desk.thenCompose(it -> it.readOnHost(root, path))));
         JobKinds kinds = Kinds.all();
-        Engine engine = own(Engine.start(data, kinds, sources, options.retention()));
+        ProcessMeters meters = own(new ProcessMeters());
+        Engine engine = own(Engine.start(
+                data,
+                kinds,
+                sources,
+                options.retention(),
+                new WorkMeters(meters.registry(), kinds.names()),
+                options.webhook()));
         desk.complete(engine);
-        Hub hub = own(Hub.start(data, access, engine::sync));
+        Hub hub = own(Hub.start(data, access, engine::sync, meters.registry()));
         url = own(new Api(access, hub, engine, kinds, sources, data.resolve("logs")))
+                .withMetrics(() -> CensusSeries.of(engine.census().join()) + meters.scrape())
                 .listen(options.port());
     }
 

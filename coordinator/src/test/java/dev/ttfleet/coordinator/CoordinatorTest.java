@@ -14,6 +14,7 @@ import dev.ttfleet.common.link.Protocol;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
@@ -26,8 +27,8 @@ class CoordinatorTest {
     @Test
     void takenPortIsNamedAndLeavesTheFolderFreeForTheNextStart() throws IOException {
         try (var taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            var options =
-                    new CoordinatorOptions(data, "127.0.0.1", taken.getLocalPort(), 0, 0, null, null, null, null, null);
+            var options = new CoordinatorOptions(
+                    data, "127.0.0.1", taken.getLocalPort(), 0, 0, null, null, null, null, null, null);
             assertThatThrownBy(() -> Coordinator.start(options))
                     .hasMessageContainingAll("127.0.0.1:" + taken.getLocalPort(), "in use", "--port");
         }
@@ -36,6 +37,9 @@ class CoordinatorTest {
                     .hasMessageStartingWith("another coordinator");
             var admin = new Server(coordinator.url(), Files.readString(data.resolve("admin.token")));
             assertThat(admin.healthy()).isTrue();
+            assertThat(new Server(coordinator.url(), "").bytes("/metrics"))
+                    .asString(StandardCharsets.UTF_8)
+                    .contains("ttfleet_boards{state=\"idle\"} 0", "jvm_memory_used_bytes", "vertx_eventbus_handlers");
 
             TokenView made = admin.post("/api/v1/tokens", new TokenRequest("ada@lab", Role.USER), TokenView.class);
             var user = new Server(coordinator.url(), made.token());

@@ -51,6 +51,7 @@ public final class Host {
 
     private long sequence;
     private long answered;
+    private Instant lastReply;
     private List<BoardStatus> boards = List.of();
     private @Nullable String unavailable;
     private @Nullable Instant drainDeadline;
@@ -61,6 +62,7 @@ public final class Host {
         this.identity = identity;
         this.config = config;
         this.effects = effects;
+        this.lastReply = now;
         journal = new Journal(disk, remembered);
         rack = new Rack(config.resets(), journal.boards(), journal, now);
         attempts = new Attempts(journal, rack, effects, config.maxBuilds());
@@ -130,6 +132,7 @@ public final class Host {
             return;
         }
         answered = reply.sequence();
+        lastReply = now;
 
         reply.start().forEach(assignment -> attempts.take(assignment, now));
         reply.stop().forEach(stop -> attempts.stop(stop, now));
@@ -226,6 +229,15 @@ public final class Host {
             unavailable = obstacle;
             effects.news();
         }
+    }
+
+    Figures figures(Instant now) {
+        return new Figures(
+                boards,
+                rack.readings(),
+                journal.holdings(),
+                journal.offerable().size() + journal.landing().size(),
+                Duration.between(lastReply, now));
     }
 
     /** The boards as the next request will show them. */

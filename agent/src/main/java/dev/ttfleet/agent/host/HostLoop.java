@@ -149,6 +149,10 @@ public final class HostLoop implements SyncSource, AutoCloseable {
                 .thenAccept(taken -> {});
     }
 
+    public CompletableFuture<Figures> figures() {
+        return ask(host::figures);
+    }
+
     private <T> CompletableFuture<T> ask(Function<Instant, T> question) {
         var answer = new CompletableFuture<T>();
         events.add((it, now) -> {

@@ -11,6 +11,7 @@ import java.io.InputStream;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The routes under {@code /api/v1}. A job's id may be "last". */
@@ -103,9 +104,14 @@ public final class Api {
         return get("/boards");
     }
 
-    /** Asks to "drain", "undrain" or "reset" a board. */
+    /** Asks to "drain", "undrain", "reset" or "release" a board. */
     public JsonNode steerBoard(String board, String action) throws IOException {
         return server.post(ROOT + "/boards/" + encode(board) + "/" + action, JsonNode.class);
+    }
+
+    /** Reserves a board for a time such as "2h", from now. */
+    public JsonNode reserve(String board, String length) throws IOException {
+        return server.post(ROOT + "/boards/" + encode(board) + "/reserve", Map.of("duration", length), JsonNode.class);
     }
 
     public InputStream boardLogs(String board, boolean timestamps) throws IOException {

@@ -10,6 +10,7 @@ import dev.ttfleet.cli.shell.UserFiles;
 import dev.ttfleet.common.http.Server;
 import dev.ttfleet.common.yaml.BadInputException;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
@@ -69,6 +70,12 @@ final class AgentCommand extends Subcommand {
             description = "The address at which the coordinator reaches this host (default: that of the route to it).")
     private @Nullable String advertise;
 
+    @Option(
+            names = "--metrics",
+            paramLabel = "[HOST:]PORT",
+            description = "Serve /metrics there, in plain HTTP; HOST is 127.0.0.1 unless given (default: not at all).")
+    private @Nullable String metrics;
+
     @Override
     public Integer call() throws IOException {
         try {
@@ -76,6 +83,7 @@ final class AgentCommand extends Subcommand {
         } catch (IllegalArgumentException e) {
             throw new BadInputException("--server: " + e.getMessage());
         }
+        InetSocketAddress metricsAddress = metrics == null ? null : address(metrics);
         AgentConfig settings = configIn(config);
         var options = new AgentOptions(
                 server,
@@ -88,11 +96,25 @@ final class AgentCommand extends Subcommand {
                 advertise);
         StopSignal stop = shell().signals().get();
         try (Agent agent = Agent.start(options)) {
+            if (metricsAddress != null) {
+                agent.serveMetrics(metricsAddress);
+            }
             stop.await();
             terminal().note("Draining: the agent finishes what runs, and then exits. A second signal ends it at once.");
             agent.drain();
         }
         return ExitCode.DONE;
+    }
+
+    private static InetSocketAddress address(String text) {
+        int colon = text.lastIndexOf(':');
+        String port = text.substring(colon + 1);
+        if (colon == 0 || !port.matches("[1-9]\\d{0,4}")) {
+            throw new BadInputException(
+                    "--metrics must be a port, or HOST:PORT such as 0.0.0.0:7572, not '" + text + "'");
+        }
+        return new InetSocketAddress(
+                colon < 0 ? "127.0.0.1" : text.substring(0, colon), checkedPort("--metrics", Integer.parseInt(port)));
     }
 
     private static int checkedPort(String flag, int port) {

@@ -14,8 +14,14 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "boards",
-        header = "List the fleet's boards, or drain, undrain or reset some.",
-        subcommands = {BoardsCommand.Drain.class, BoardsCommand.Undrain.class, BoardsCommand.Reset.class},
+        header = "List the fleet's boards, or drain, reset or reserve some.",
+        subcommands = {
+            BoardsCommand.Drain.class,
+            BoardsCommand.Undrain.class,
+            BoardsCommand.Reset.class,
+            ReserveCommand.class,
+            BoardsCommand.Release.class
+        },
         footer = {"  ttfleet boards", "  ttfleet boards drain 0100018511fa0001"})
 final class BoardsCommand extends ClientCommand {
     private static final List<String> COLUMNS = List.of("id", "host", "type", "arch", "state", "job", "reason");
@@ -93,4 +99,11 @@ final class BoardsCommand extends ClientCommand {
                     "The board's whole reset group finishes its units first. A quarantine ends if the board then verifies.",
             footer = {"  ttfleet boards reset 0100018511fa0001", "  ttfleet logs --board 0100018511fa0001"})
     static final class Reset extends Action {}
+
+    @Command(
+            name = "release",
+            header = "Give reserved boards back.",
+            description = "A board that was opened meanwhile is reset before its next unit.",
+            footer = "  ttfleet boards release 0100018511fa0001")
+    static final class Release extends Action {}
 }

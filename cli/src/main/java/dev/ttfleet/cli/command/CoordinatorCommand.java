@@ -8,8 +8,10 @@ import dev.ttfleet.common.yaml.Durations;
 import dev.ttfleet.common.yaml.Sizes;
 import dev.ttfleet.coordinator.Coordinator;
 import dev.ttfleet.coordinator.CoordinatorOptions;
+import dev.ttfleet.coordinator.webhook.Webhook;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -73,6 +75,12 @@ final class CoordinatorCommand extends Subcommand {
             description = "The disk space for logs, of which the oldest go first (default: 20G).")
     private @Nullable String logBudget;
 
+    @Option(
+            names = "--webhook",
+            paramLabel = "URL",
+            description = "Gets a POST when a job ends or a board is quarantined (default: TTFLEET_WEBHOOK).")
+    private @Nullable String webhook;
+
     @Override
     public Integer call() throws IOException {
         var options = new CoordinatorOptions(
@@ -94,7 +102,11 @@ final class CoordinatorCommand extends Subcommand {
                         ? null
                         : Sizes.parse(logBudget)
                                 .orElseThrow(() -> new BadInputException(
-                                        "--log-budget must be a size such as 50G, not '" + logBudget + "'")));
+                                        "--log-budget must be a size such as 50G, not '" + logBudget + "'")),
+                Optional.ofNullable(webhook)
+                        .or(() -> shell().environment().get("TTFLEET_WEBHOOK"))
+                        .map(Webhook::at)
+                        .orElse(null));
         StopSignal stop = shell().signals().get();
         try (Coordinator coordinator = Coordinator.start(options)) {
             terminal().say("""

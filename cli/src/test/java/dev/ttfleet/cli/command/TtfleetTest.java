@@ -62,6 +62,9 @@ class TtfleetTest {
             report --json --format csv                | two formats
             coordinator --data x --port 70000         | --port
             coordinator --data x --log-budget lots    | --log-budget
+            coordinator --data x --webhook chat       | must be a URL
+            boards reserve --for ever                 | --for must be a time
+            agent --server http://127.0.0.1:1 --token-file t --data x --metrics all | --metrics must be a port
             agent --server lab --token-file t --data x | --server
             """)
     void badUsageIsExplainedAndExitsWithTwo(String line, String explanation) {

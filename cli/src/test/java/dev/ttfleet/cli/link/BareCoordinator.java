@@ -11,6 +11,7 @@ import dev.ttfleet.coordinator.access.Access;
 import dev.ttfleet.coordinator.access.Caller;
 import dev.ttfleet.coordinator.access.Listening;
 import dev.ttfleet.coordinator.link.Hub;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.http.HttpServerRequest;
@@ -43,7 +44,7 @@ final class BareCoordinator implements AutoCloseable {
     BareCoordinator(Path data, int wantedPort) throws IOException {
         this.data = data;
         access = Access.open(data, Listening.onLoopback());
-        hub = Hub.start(data, access, this::sync);
+        hub = Hub.start(data, access, this::sync, new SimpleMeterRegistry());
         var options = new HttpServerOptions()
                 .setSsl(true)
                 .setKeyCertOptions(access.identity().options());

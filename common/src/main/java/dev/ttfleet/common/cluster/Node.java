@@ -4,13 +4,19 @@ import com.hazelcast.cluster.Member;
 import com.hazelcast.core.Hazelcast;
 import com.hazelcast.core.HazelcastInstance;
 import dev.ttfleet.common.tls.Identity;
+import io.micrometer.core.instrument.MeterRegistry;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
+import io.vertx.core.VertxBuilder;
 import io.vertx.core.VertxOptions;
 import io.vertx.core.file.FileSystemOptions;
+import io.vertx.micrometer.MetricsDomain;
+import io.vertx.micrometer.MicrometerMetricsFactory;
+import io.vertx.micrometer.MicrometerMetricsOptions;
 import java.io.IOException;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
+import java.util.EnumSet;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
@@ -36,10 +42,18 @@ public final class Node implements AutoCloseable {
     }
 
     /** Starts the coordinator's node, whose bus talks to peers that {@code trusted} signed for. */
-    public static Node found(String cluster, Place place, Identity identity, X509Certificate trusted)
+    public static Node found(
+            String cluster, Place place, Identity identity, X509Certificate trusted, MeterRegistry meters)
             throws IOException {
+        var busOnly = new MicrometerMetricsOptions().setEnabled(true);
+        EnumSet.complementOf(EnumSet.of(MetricsDomain.EVENT_BUS)).forEach(busOnly::addDisabledMetricsCategory);
         return withBus(
-                member(cluster, place, null), new VertxOptions().setEventLoopPoolSize(2), place, identity, trusted);
+                member(cluster, place, null),
+                Vertx.builder().withMetrics(new MicrometerMetricsFactory(meters)),
+                new VertxOptions().setEventLoopPoolSize(2).setMetricsOptions(busOnly),
+                place,
+                identity,
+                trusted);
     }
 
     /** Starts an agent's node, and joins the coordinator's at {@code host:port}. */
@@ -53,7 +67,7 @@ public final class Node implements AutoCloseable {
         }
         var small =
                 new VertxOptions().setEventLoopPoolSize(1).setWorkerPoolSize(2).setInternalBlockingPoolSize(2);
-        return withBus(member, small, place, identity, trusted);
+        return withBus(member, Vertx.builder(), small, place, identity, trusted);
     }
 
     private static HazelcastInstance member(String cluster, Place place, @Nullable String coordinator)
@@ -69,15 +83,19 @@ public final class Node implements AutoCloseable {
     }
 
     private static Node withBus(
-            HazelcastInstance member, VertxOptions options, Place place, Identity identity, X509Certificate trusted)
+            HazelcastInstance member,
+            VertxBuilder builder,
+            VertxOptions options,
+            Place place,
+            Identity identity,
+            X509Certificate trusted)
             throws IOException {
         // Class path resolving would leave a cache folder behind at each kill.
         options.setEventBusOptions(MemberSettings.bus(place, identity, trusted))
                 .setFileSystemOptions(new FileSystemOptions()
                         .setClassPathResolvingEnabled(false)
                         .setFileCachingEnabled(false));
-        Future<Vertx> starting = Vertx.builder()
-                .with(options)
+        Future<Vertx> starting = builder.with(options)
                 .withClusterManager(new DisposableClusterManager(member))
                 .buildClustered();
         try {

@@ -26,4 +26,12 @@ public record HostStatus(
             @Nullable String unavailable) {
         this(labels, maxBuilds, boards, trees, unavailable, 0);
     }
+
+    /** The ids of its boards that are quarantined. */
+    public List<String> quarantined() {
+        return boards.stream()
+                .filter(it -> it.health() == BoardStatus.Health.QUARANTINED)
+                .map(it -> it.board().id())
+                .toList();
+    }
 }

@@ -1,6 +1,7 @@
 package dev.ttfleet.coordinator.api;
 
 import dev.ttfleet.common.cluster.Addresses;
+import dev.ttfleet.common.metrics.ProcessMeters;
 import dev.ttfleet.coordinator.access.Access;
 import dev.ttfleet.coordinator.access.Listening;
 import dev.ttfleet.coordinator.engine.Desk;
@@ -9,7 +10,9 @@ import dev.ttfleet.coordinator.link.Hub;
 import dev.ttfleet.coordinator.source.GitSources;
 import java.io.IOException;
 import java.net.InetAddress;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.util.function.Supplier;
 
 /** All the routes, behind one port. */
 public final class Api implements AutoCloseable {
@@ -27,6 +30,16 @@ public final class Api implements AutoCloseable {
         new UploadRoutes(sources.uploads()).addTo(listener.routes());
         new GitRoutes(sources).addTo(listener.routes());
         new AccessRoutes(access.tokens(), hub).addTo(listener.routes());
+    }
+
+    /** Serves Prometheus text at {@code /metrics}. */
+    public Api withMetrics(Supplier<String> scrape) {
+        listener.routes()
+                .open(
+                        "/metrics",
+                        () -> Reply.bytes(
+                                200, ProcessMeters.CONTENT_TYPE, scrape.get().getBytes(StandardCharsets.UTF_8)));
+        return this;
     }
 
     /** Opens a port, any free one for 0, and returns the URL to give to clients and agents. */

@@ -19,6 +19,7 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.slf4j.Logger;
@@ -45,7 +46,9 @@ final class Routes implements AutoCloseable {
         /** Makes a pack for an agent. */
         PACKS(16),
         /** May wait for a git remote, for an agent. */
-        SUBMODULES(16);
+        SUBMODULES(16),
+        /** Needs no token, so it must not crowd out the others. */
+        OPEN(2);
 
         private final int threads;
 
@@ -96,6 +99,28 @@ final class Routes implements AutoCloseable {
         add(HttpMethod.DELETE, path, role, Lane.QUICK, route);
     }
 
+    /** A route outside {@code /api} that needs no token and may block. */
+    void open(String path, Supplier<Reply> route) {
+        router.get(path).handler(routed -> {
+            HttpServerResponse response = routed.response();
+            try {
+                Objects.requireNonNull(workers.get(Lane.OPEN)).execute(() -> {
+                    try {
+                        send(response, route.get());
+                    } catch (RuntimeException e) {
+                        fail(response, HttpError.of(e, "GET " + path));
+                    }
+                });
+            } catch (RejectedExecutionException e) {
+                fail(response, tooBusy());
+            }
+        });
+    }
+
+    private static HttpError tooBusy() {
+        return new HttpError(503, "the coordinator is stopping, or has too many requests waiting; try again");
+    }
+
     private void add(HttpMethod method, String path, Role role, Lane lane, Route route) {
         router.route(method, "/api/v1" + path).handler(routed -> {
             var request = new Request(routed);
@@ -108,9 +133,7 @@ final class Routes implements AutoCloseable {
                 fail(response, e);
                 request.dropRest();
             } catch (RejectedExecutionException e) {
-                fail(
-                        response,
-                        new HttpError(503, "the coordinator is stopping, or has too many requests waiting; try again"));
+                fail(response, tooBusy());
                 request.dropRest();
             }
         });

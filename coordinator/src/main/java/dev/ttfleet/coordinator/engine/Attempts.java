@@ -17,6 +17,7 @@ import dev.ttfleet.coordinator.schedule.Host;
 import dev.ttfleet.coordinator.store.AttemptId;
 import dev.ttfleet.coordinator.store.AttemptTable;
 import dev.ttfleet.coordinator.store.Store;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
@@ -30,10 +31,12 @@ final class Attempts {
 
     private final Store store;
     private final Jobs jobs;
+    private final List<Watcher> watchers;
 
-    Attempts(Store store, Jobs jobs) {
+    Attempts(Store store, Jobs jobs, List<Watcher> watchers) {
         this.store = store;
         this.jobs = jobs;
+        this.watchers = watchers;
     }
 
     void load(Fleet fleet, Instant now) {
@@ -72,6 +75,10 @@ final class Attempts {
         store.attempts().add(id, host.name(), assignment, now);
         if (job.state() == JobState.QUEUED) {
             jobs.become(job, JobState.RUNNING);
+            watchers.forEach(it -> it.jobStarted(Duration.between(job.submitted(), now)));
+        }
+        if (job.needs(treeKey, host.name())) {
+            watchers.forEach(it -> it.treeNeeded(unit != null));
         }
         return host.add(id, assignment, treeKey);
     }
@@ -86,10 +93,19 @@ final class Attempts {
             return;
         }
         host.remove(attempt);
+        ended(attempt, result);
         boolean counted = jobs.unended(attempt.id().job())
                 .map(job -> take(job, attempt, result, now))
                 .orElse(false);
         store.attempts().finish(attempt.id(), host.name(), result, counted);
+    }
+
+    private void ended(Attempt attempt, Result result) {
+        if (attempt.unit() == null) {
+            watchers.forEach(it -> it.buildEnded(result));
+        } else {
+            jobs.kindOf(attempt.id().job()).ifPresent(kind -> watchers.forEach(it -> it.unitEnded(kind, result)));
+        }
     }
 
     private boolean take(Job job, Attempt attempt, Result result, Instant now) {
@@ -155,6 +171,7 @@ final class Attempts {
         attempt.writeOff(now);
         attempt.reported(false, false);
         store.attempts().writeOff(attempt.id(), outcome, reason);
+        ended(attempt, Result.without(outcome, reason, now));
         jobs.unended(attempt.id().job()).ifPresent(job -> {
             Unit unit = attempt.unit();
             if (unit == null) {

@@ -50,14 +50,18 @@ public final class Core {
 
     /** Loads whatever the store holds. */
     public Core(Store store, JobKinds kinds, Random random, Instant now) {
+        this(store, kinds, random, now, List.of());
+    }
+
+    public Core(Store store, JobKinds kinds, Random random, Instant now, List<Watcher> watchers) {
         this.store = store;
         Runnable change = () -> changed = true;
-        jobs = new Jobs(store, kinds, fleet, random, change);
-        attempts = new Attempts(store, jobs);
+        jobs = new Jobs(store, kinds, fleet, random, change, watchers);
+        attempts = new Attempts(store, jobs, watchers);
         operators = new Operators(store, fleet, random, change);
         reservations = new Reservations(store, fleet, operators, random, change);
         reads = new HostReads(fleet, random);
-        syncs = new Syncs(store, fleet, attempts, operators, reads, change);
+        syncs = new Syncs(store, fleet, attempts, operators, reads, change, watchers);
         syncs.load(now);
         operators.load();
         reservations.load();
@@ -76,6 +80,10 @@ public final class Core {
 
     public Reservations reservations() {
         return reservations;
+    }
+
+    public Census census(Instant now) {
+        return Census.of(fleet, jobs, now);
     }
 
     HostReads reads() {

@@ -16,8 +16,10 @@ import dev.ttfleet.coordinator.job.Sources;
 import dev.ttfleet.coordinator.store.Database;
 import dev.ttfleet.coordinator.store.JobTable;
 import dev.ttfleet.coordinator.store.LogEviction;
+import dev.ttfleet.coordinator.store.NoticeTable;
 import dev.ttfleet.coordinator.store.Retention;
 import dev.ttfleet.coordinator.store.Store;
+import dev.ttfleet.coordinator.webhook.Webhook;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -43,6 +45,7 @@ import org.slf4j.LoggerFactory;
 public final class Engine implements Desk, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Engine.class);
     private static final Duration REPORT_PERIOD = Duration.ofSeconds(1);
+    private static final Duration NOTICE_PERIOD = Duration.ofMillis(500);
     private static final Duration EVICTION_PERIOD = Duration.ofMinutes(10);
 
     private final Path data;
@@ -51,26 +54,49 @@ public final class Engine implements Desk, AutoCloseable {
     private final Database database;
     private final Store store;
     private final DecidingThread decider;
+    private final @Nullable Notices notices;
     private final ExecutorService lookups = Executors.newFixedThreadPool(4, daemon("ttfleet-lookup"));
     private final ExecutorService renderers = Executors.newFixedThreadPool(2, daemon("ttfleet-render"));
-    private final ScheduledExecutorService chores = Executors.newScheduledThreadPool(2, daemon("ttfleet-chore"));
+    private final ScheduledExecutorService chores = Executors.newScheduledThreadPool(3, daemon("ttfleet-chore"));
 
-    private Engine(Path data, JobKinds kinds, Sources sources) {
+    private Engine(Path data, JobKinds kinds, Sources sources, Watcher watcher, @Nullable Webhook webhook) {
         this.data = data;
         this.plans = new Plans(kinds);
         this.sources = sources;
         this.database = Database.open(databaseIn(data));
         this.store = new Store(database);
-        this.decider = new DecidingThread(store, now -> new Core(store, kinds, new SecureRandom(), now), this::lookUp);
+        this.notices = webhook == null ? null : new Notices(new NoticeTable(store), webhook);
+        List<Watcher> watchers = notices == null ? List.of(watcher) : List.of(watcher, notices);
+        this.decider = new DecidingThread(
+                store, now -> new Core(store, kinds, new SecureRandom(), now, watchers), this::lookUp);
     }
 
     /** Returns once the stored jobs are loaded. */
     public static Engine start(Path data, JobKinds kinds, Sources sources, Retention retention) {
-        var engine = new Engine(data, kinds, sources);
+        return start(data, kinds, sources, retention, new Watcher() {}, null);
+    }
+
+    /** The same, with someone to tell of its events. */
+    public static Engine start(
+            Path data,
+            JobKinds kinds,
+            Sources sources,
+            Retention retention,
+            Watcher watcher,
+            @Nullable Webhook webhook) {
+        var engine = new Engine(data, kinds, sources, watcher, webhook);
         engine.decider.start();
         engine.repeat(new ReportKeeper(engine.decider, data.resolve("reports"))::refresh, REPORT_PERIOD);
         engine.repeat(() -> engine.evict(retention), EVICTION_PERIOD);
+        Notices notices = engine.notices;
+        if (notices != null) {
+            engine.repeat(() -> notices.deliver(engine.decider, Instant.now()), NOTICE_PERIOD);
+        }
         return engine;
+    }
+
+    public CompletableFuture<Census> census() {
+        return decider.call(Core::census);
     }
 
     public static Path databaseIn(Path data) {

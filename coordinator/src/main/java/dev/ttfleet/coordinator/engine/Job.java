@@ -12,6 +12,7 @@ import dev.ttfleet.coordinator.store.AttemptId;
 import dev.ttfleet.coordinator.store.JobId;
 import java.time.Instant;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +21,7 @@ final class Job {
     private final Demand demand;
     private final Pace pace = new Pace();
     private final Set<String> asked = new HashSet<>();
+    private final Set<List<String>> treesOnHosts = new HashSet<>();
     private JobStatus stored;
     private long revision;
     private long lastAttempt;
@@ -47,6 +49,19 @@ final class Job {
 
     JobState state() {
         return stored.state();
+    }
+
+    String kind() {
+        return stored.kind();
+    }
+
+    Instant submitted() {
+        return stored.submitted();
+    }
+
+    /** Notes that it needs a tree on a host, and says whether that is new. */
+    boolean needs(String treeKey, String host) {
+        return treesOnHosts.add(List.of(treeKey, host));
     }
 
     boolean isActive() {

@@ -37,14 +37,16 @@ public final class Jobs {
     private final Fleet fleet;
     private final Random random;
     private final Runnable changed;
+    private final List<Watcher> watchers;
     private final Map<Long, Job> live = new TreeMap<>();
 
-    Jobs(Store store, JobKinds kinds, Fleet fleet, Random random, Runnable changed) {
+    Jobs(Store store, JobKinds kinds, Fleet fleet, Random random, Runnable changed, List<Watcher> watchers) {
         this.store = store;
         this.plans = new Plans(kinds);
         this.fleet = fleet;
         this.random = random;
         this.changed = changed;
+        this.watchers = watchers;
     }
 
     /** A job's status and report at one moment, for another thread to render. */
@@ -76,7 +78,12 @@ public final class Jobs {
     private Job admit(JobId id, JobTable.Ordered ordered, Planner planner, JobStatus status) {
         long entries = store.journal().replay(id, planner);
         var job = new Job(
-                new Demand(id, status.user(), ordered.order().boards(), planner),
+                new Demand(
+                        id,
+                        status.user(),
+                        ordered.order().boards(),
+                        planner,
+                        ordered.order().priority()),
                 status,
                 entries,
                 store.attempts().lastNumber(id));
@@ -105,6 +112,7 @@ public final class Jobs {
                             old.revision() + 1,
                             old.reportFiles(),
                             old.parent()));
+            store.jobs().find(id).ifPresent(ended -> watchers.forEach(it -> it.jobEnded(ended)));
         }
         store.jobs().close(id, Map.of());
     }
@@ -213,6 +221,11 @@ public final class Jobs {
         return Optional.ofNullable(live.get(id.number())).filter(job -> job.id().equals(id));
     }
 
+    /** Empty once the job has been evicted. */
+    Optional<String> kindOf(JobId id) {
+        return find(id).map(Job::kind).or(() -> store.jobs().find(id).map(JobStatus::kind));
+    }
+
     /** A job that can still take results. */
     Optional<Job> unended(JobId id) {
         return find(id).filter(job -> !job.state().ended());
@@ -262,7 +275,9 @@ public final class Jobs {
     }
 
     private void end(Job job, JobState state, String message, @Nullable String outcome, int exitCode, Instant now) {
-        store.jobs().update(job.end(state, message, outcome, exitCode, now));
+        JobStatus ended = job.end(state, message, outcome, exitCode, now);
+        store.jobs().update(ended);
+        watchers.forEach(it -> it.jobEnded(ended));
         LOG.info("Job {} {}: {}", job.id(), Json.word(state), message);
         changed.run();
     }

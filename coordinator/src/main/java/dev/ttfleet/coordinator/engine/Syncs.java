@@ -40,6 +40,7 @@ final class Syncs {
     private final Operators operators;
     private final HostReads reads;
     private final Runnable changed;
+    private final List<Watcher> watchers;
     private final Map<String, Caller> callers = new HashMap<>();
     private final Map<String, Held> held = new LinkedHashMap<>();
 
@@ -48,13 +49,21 @@ final class Syncs {
 
     private record Held(SyncRequest request, Consumer<SyncReply> reply, Instant until) {}
 
-    Syncs(Store store, Fleet fleet, Attempts attempts, Operators operators, HostReads reads, Runnable changed) {
+    Syncs(
+            Store store,
+            Fleet fleet,
+            Attempts attempts,
+            Operators operators,
+            HostReads reads,
+            Runnable changed,
+            List<Watcher> watchers) {
         this.store = store;
         this.fleet = fleet;
         this.attempts = attempts;
         this.operators = operators;
         this.reads = reads;
         this.changed = changed;
+        this.watchers = watchers;
     }
 
     void load(Instant now) {
@@ -90,7 +99,8 @@ final class Syncs {
         }
         callers.put(host.name(), new Caller(request.agent(), request.incarnation(), request.sequence()));
         takeStatus(host, request.status(), sameRun, now);
-        host.note(request.readings());
+        host.note(
+                request.readings(), request.results().size() + request.queued().size());
         if (!request.results().isEmpty()) {
             request.results().forEach(finished -> attempts.finish(host, finished, now));
             changed.run();
@@ -107,6 +117,7 @@ final class Syncs {
     private void takeStatus(Host host, HostStatus status, boolean sameRun, Instant now) {
         boolean back = !sameRun || host.presence() != Host.Presence.ONLINE;
         boolean different = back || !status.equals(host.status());
+        HostStatus before = host.status();
         host.report(status, Host.Presence.ONLINE, now);
         if (back) {
             LOG.info(
@@ -116,6 +127,12 @@ final class Syncs {
             host.changed();
         }
         if (different) {
+            List<String> known = before.quarantined();
+            for (String board : status.quarantined()) {
+                if (!known.contains(board)) {
+                    watchers.forEach(it -> it.quarantined(operators.board(board)));
+                }
+            }
             save(host);
             changed.run();
         }

@@ -17,6 +17,7 @@ import dev.ttfleet.coordinator.access.Authority;
 import dev.ttfleet.coordinator.access.Caller;
 import dev.ttfleet.coordinator.access.Listening;
 import dev.ttfleet.coordinator.engine.ConflictException;
+import io.micrometer.core.instrument.MeterRegistry;
 import io.vertx.core.Vertx;
 import io.vertx.core.eventbus.Message;
 import java.io.IOException;
@@ -64,7 +65,9 @@ public final class Hub implements AutoCloseable {
     private final Place place;
     private final Node node;
 
-    private Hub(Path data, Access access, Function<SyncRequest, CompletableFuture<SyncReply>> desk) throws IOException {
+    private Hub(
+            Path data, Access access, Function<SyncRequest, CompletableFuture<SyncReply>> desk, MeterRegistry meters)
+            throws IOException {
         this.access = access;
         this.desk = desk;
         shelf = new LogShelf(data.resolve("logs"));
@@ -72,7 +75,7 @@ public final class Hub implements AutoCloseable {
         Listening listening = access.listening();
         names = listening.names();
         place = new Place(listening.bound(), listening.advertised(), listening.clusterPort(), listening.busPort());
-        node = Node.found(cluster, place, access.identity(), agents.certificate());
+        node = Node.found(cluster, place, access.identity(), agents.certificate(), meters);
     }
 
     /**
@@ -80,9 +83,10 @@ public final class Hub implements AutoCloseable {
      *
      * @param desk {@link Desk#sync}
      */
-    public static Hub start(Path data, Access access, Function<SyncRequest, CompletableFuture<SyncReply>> desk)
+    public static Hub start(
+            Path data, Access access, Function<SyncRequest, CompletableFuture<SyncReply>> desk, MeterRegistry meters)
             throws IOException {
-        var hub = new Hub(data, access, desk);
+        var hub = new Hub(data, access, desk, meters);
         try {
             hub.serve(Protocol.SYNC, hub.syncThread, hub::sync);
             hub.serve(Protocol.LOGS, hub.logThread, hub::storeLogs);

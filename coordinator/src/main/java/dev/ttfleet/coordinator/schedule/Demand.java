@@ -6,6 +6,7 @@ import dev.ttfleet.common.work.Unit;
 import dev.ttfleet.coordinator.job.BoardFilter;
 import dev.ttfleet.coordinator.job.Planner;
 import dev.ttfleet.coordinator.store.JobId;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -22,6 +23,7 @@ public final class Demand {
     private final String user;
     private final BoardFilter filter;
     private final Planner planner;
+    private final int priority;
     private final Map<String, Attempt> underWay = new LinkedHashMap<>();
     private final Map<Tree, String> treeKeys = new HashMap<>();
     private final Setbacks setbacks = new Setbacks();
@@ -29,12 +31,15 @@ public final class Demand {
     private final Suspicions suspicions = new Suspicions();
     private Set<String> chosen = Set.of();
     private List<String> treesNeeded = List.of();
+    private Instant lastServed = Instant.EPOCH;
+    private boolean outranked;
 
-    public Demand(JobId job, String user, BoardFilter filter, Planner planner) {
+    public Demand(JobId job, String user, BoardFilter filter, Planner planner, int priority) {
         this.job = job;
         this.user = user;
         this.filter = filter;
         this.planner = planner;
+        this.priority = priority;
     }
 
     public JobId job() {
@@ -72,6 +77,28 @@ public final class Demand {
 
     String user() {
         return user;
+    }
+
+    int priority() {
+        return priority;
+    }
+
+    /** When one of its units was last given a board. */
+    Instant lastServed() {
+        return lastServed;
+    }
+
+    void served(Instant now) {
+        lastServed = now;
+    }
+
+    /** Whether a job of a higher priority had boards in the last round. */
+    boolean outranked() {
+        return outranked;
+    }
+
+    void outranked(boolean is) {
+        outranked = is;
     }
 
     BoardFilter filter() {

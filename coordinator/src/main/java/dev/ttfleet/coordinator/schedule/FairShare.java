@@ -9,7 +9,10 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Predicate;
 
-/** Lets jobs take turns: first the user who has the least, and then that user's job that has the least. */
+/**
+ * Lets jobs take turns: first the highest priority, then the user who has the least, then that user's job that has the
+ * least, and then the job that has waited longest.
+ */
 final class FairShare {
     private FairShare() {}
 
@@ -28,8 +31,10 @@ final class FairShare {
             byJob.put(job, amount);
         }
         Comparator<Backlog> order = Comparator.comparing(
-                        (Backlog job) -> byUser.getOrDefault(job.demand().user(), 0))
-                .thenComparing(job -> byJob.getOrDefault(job, 0));
+                        (Backlog job) -> -job.demand().priority())
+                .thenComparing(job -> byUser.getOrDefault(job.demand().user(), 0))
+                .thenComparing(job -> byJob.getOrDefault(job, 0))
+                .thenComparing(job -> job.demand().lastServed());
         List<Backlog> hopeful = new ArrayList<>(jobs);
         while (!hopeful.isEmpty()) {
             Backlog next = Collections.min(hopeful, order);

@@ -47,6 +47,7 @@ public final class Host {
     private @Nullable Instant buildsHeldSince;
     private boolean news;
     private List<BoardReading> readings = List.of();
+    private int outbox;
 
     Host(String name) {
         this.name = name;
@@ -84,8 +85,13 @@ public final class Host {
     }
 
     /** Takes figures that nothing is decided by, and that are not stored. */
-    public void note(List<BoardReading> next) {
+    public void note(List<BoardReading> next, int results) {
         readings = next;
+        outbox = results;
+    }
+
+    public int outbox() {
+        return outbox;
     }
 
     /** Empty until its agent has reported. */

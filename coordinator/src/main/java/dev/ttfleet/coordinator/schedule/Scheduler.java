@@ -40,6 +40,13 @@ public final class Scheduler {
         new BuildPlacement(fleet, decisions, units::wantsQuiet).place(jobs, now);
         units.fill(1);
         units.recallForIdleBoards();
+        Recalls.forFairShare(jobs, units);
+        int top = active.stream()
+                .filter(demand -> demand.share() > 0)
+                .mapToInt(Demand::priority)
+                .max()
+                .orElse(Integer.MIN_VALUE);
+        active.forEach(demand -> demand.outranked(demand.priority() < top));
         keepNeededTrees(fleet, jobs);
     }
 

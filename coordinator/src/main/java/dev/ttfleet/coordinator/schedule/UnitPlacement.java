@@ -107,7 +107,8 @@ final class UnitPlacement {
                 .collect(Collectors.toCollection(LinkedHashSet::new));
     }
 
-    private Optional<List<Slot>> pick(Backlog job, Candidates candidates, Set<Slot> free) {
+    /** The first of these boards that can take a unit, with the rest of its gang. */
+    Optional<List<Slot>> pick(Backlog job, Candidates candidates, Set<Slot> free) {
         return free.stream()
                 .filter(slot -> slot.host().has(candidates.treeKey())
                         && job.allows(candidates, slot)
@@ -148,6 +149,7 @@ final class UnitPlacement {
 
     private void start(Demand demand, Candidates candidates, List<Slot> gang) {
         Unit unit = candidates.unit();
+        demand.served(now);
         demand.underWay()
                 .put(
                         unit.key(),

@@ -68,7 +68,7 @@ public final class WaitingReason {
                 slotsTaken
                         ? "waiting for a build slot: other jobs' builds hold them all"
                         : "waiting for a board: " + tally(views.stream().map(board -> Json.word(board.state())))
-                                + reasons);
+                                + (demand.outranked() ? "; jobs of a higher priority go first" : "") + reasons);
     }
 
     private static String describe(BoardFilter filter) {

@@ -87,3 +87,6 @@ CREATE TABLE drained_boards (board TEXT PRIMARY KEY);
 CREATE TABLE reservations (board TEXT PRIMARY KEY, id TEXT NOT NULL, user TEXT NOT NULL, until TEXT NOT NULL);
 
 CREATE TABLE board_orders (id TEXT PRIMARY KEY, board TEXT NOT NULL);
+
+-- The webhook's outbox.
+CREATE TABLE notices (number INTEGER PRIMARY KEY AUTOINCREMENT, created TEXT NOT NULL, body TEXT NOT NULL);

@@ -1,6 +1,7 @@
 package dev.ttfleet.coordinator.engine;
 
 import dev.ttfleet.common.link.Assignment;
+import dev.ttfleet.common.link.BoardReading;
 import dev.ttfleet.common.link.BoardStatus;
 import dev.ttfleet.common.link.HostStatus;
 import dev.ttfleet.common.link.Stop;
@@ -28,6 +29,7 @@ final class ScriptedAgent {
     final Map<String, Result> outbox = new LinkedHashMap<>();
     final List<String> trees = new ArrayList<>();
     final Map<String, BoardStatus.Health> health = new LinkedHashMap<>();
+    List<BoardReading> readings = List.of();
     String identity;
     String refusal;
     boolean connected = true;
@@ -66,7 +68,8 @@ final class ScriptedAgent {
                         .toList(),
                 List.of(),
                 List.of(),
-                List.of());
+                List.of(),
+                readings);
     }
 
     void accept(SyncReply reply) {

@@ -35,14 +35,15 @@ public final class Intake {
         Planned<?> job = plan(content, fileName);
         String stored = Credentials.strip(Yaml.text(content, fileName));
         return new JobOrder(
-                job.kind().name(),
-                job.spec().name(),
-                user,
-                stored,
-                Json.text(job.plan()),
-                job.spec().boards(),
-                null,
-                false);
+                        job.kind().name(),
+                        job.spec().name(),
+                        user,
+                        stored,
+                        Json.text(job.plan()),
+                        job.spec().boards(),
+                        null,
+                        false)
+                .withPriority(JobFile.priority(job.spec().file()));
     }
 
     public DryRun dryRun(byte[] content, String fileName) {
@@ -54,14 +55,15 @@ public final class Intake {
             String parentId, JobOrder parent, Planner state, String action, byte[] options, String user) {
         JobKind.FollowUp<?> next = followUp(kindOf(parent), parent, state, action, Yaml.readOrEmpty(options, action));
         return new JobOrder(
-                parent.kind(),
-                next.name(),
-                user,
-                parent.file(),
-                Json.text(next.plan()),
-                parent.boards(),
-                parentId,
-                next.inherits());
+                        parent.kind(),
+                        next.name(),
+                        user,
+                        parent.file(),
+                        Json.text(next.plan()),
+                        parent.boards(),
+                        parentId,
+                        next.inherits())
+                .withPriority(parent.priority());
     }
 
     /** Makes files from what a job has learnt: each file's text by its name. */

@@ -23,9 +23,11 @@ import java.util.stream.Stream;
 
 /** Reads the sections that every job file has. */
 public final class JobFile {
-    private static final List<String> KEYS = List.of("kind", "name", "source", "setup", "build", "test", "boards");
+    private static final List<String> KEYS =
+            List.of("kind", "name", "priority", "source", "setup", "build", "test", "boards");
     private static final Duration BUILD_TIMEOUT = Duration.ofMinutes(60);
     private static final int MAX_NAME = 200;
+    private static final int MAX_PRIORITY = 100;
 
     private JobFile() {}
 
@@ -57,6 +59,7 @@ public final class JobFile {
      */
     public static JobSpec read(Value file, JobKind<?> kind, String defaultName, Sources sources) {
         String name = file.optional("name").map(JobFile::name).orElse(defaultName);
+        priority(file);
         var source = new SourceSection(file.required("source"));
         var test = new TestSection(file.required("test"));
         Trial trial = test.trial(
@@ -81,6 +84,13 @@ public final class JobFile {
                         .toList(),
                 quiet);
         return new JobSpec(name, new Tree(frozen, build), trial, needs, boards, file);
+    }
+
+    /** Throws if it is no number within the limits. */
+    static int priority(Value file) {
+        return file.optional("priority")
+                .map(it -> it.integer(-MAX_PRIORITY, MAX_PRIORITY))
+                .orElse(0);
     }
 
     /** Named for the repository and not the commit, since a job's units may be at other commits than its own. */

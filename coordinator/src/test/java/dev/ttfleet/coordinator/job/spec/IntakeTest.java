@@ -54,6 +54,7 @@ class IntakeTest {
         String commit = repo.commit("a", "a");
         JobOrder order = order("""
                 Kind: Echo
+                priority: -5
                 name: no
                 source:
                   repo: REPO
@@ -82,6 +83,7 @@ class IntakeTest {
 
         EchoKind.Plan plan = planOf(order);
         assertThat(order.name()).isEqualTo("no");
+        assertThat(order.priority()).isEqualTo(-5);
         assertThat(order.file()).contains("https://host/x").doesNotContain("secret");
         assertThat(order.boards()).isEqualTo(new BoardFilter("wormhole", "n300", 4, Map.of("rack", "01")));
         Checkout checkout = plan.tree().source().checkout();
@@ -147,6 +149,7 @@ class IntakeTest {
             runs: 1    | patterns: {hangs: x}                      | 3: test.patterns.hangs is not a key; did you mean hang?
             runs: 1    | exclusive: false                          | 3: test.exclusive must be a short name
             name: n    | build: {command: b, env: {TTFLEET_HOST: x}} | 4: build.env.TTFLEET_HOST is set by ttfleet
+            name: n    | priority: urgent                          | 4: priority must be a whole number from -100 to 100
             name: n    | boards: {arch: wormhol}                   | 4: boards.arch names no architecture: wormhol; did you mean wormhole?
             name: n    | boards: {type: n15}                       | 4: boards.type names no board type
             name: n    | boards: {arch: wh, type: p150a}           | 4: boards.type is a blackhole board

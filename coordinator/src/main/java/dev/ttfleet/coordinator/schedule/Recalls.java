@@ -1,0 +1,129 @@
+package dev.ttfleet.coordinator.schedule;
+
+import dev.ttfleet.common.link.Stop;
+import dev.ttfleet.coordinator.job.BoardFilter;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Asks for held units back where another job has the better claim to their place, during one round. A job that has
+ * just come then waits for a running unit's end, and not for the held one's as well. Nothing that runs is stopped.
+ */
+final class Recalls {
+    private final List<Backlog> jobs;
+    private final UnitPlacement placement;
+    private final Map<Attempt, Demand> held = new LinkedHashMap<>();
+
+    /** The places of held units that have been asked back already. */
+    private final Set<Slot> opening = new LinkedHashSet<>();
+
+    private final Map<Demand, Integer> byJob = new HashMap<>();
+    private final Map<String, Integer> byUser = new HashMap<>();
+    private final Map<Backlog, Iterator<Candidates>> waiting = new HashMap<>();
+
+    private Recalls(List<Backlog> jobs, UnitPlacement placement) {
+        this.jobs = jobs;
+        this.placement = placement;
+    }
+
+    /** Call once every free place is filled. */
+    static void forFairShare(List<Backlog> jobs, UnitPlacement placement) {
+        if (jobs.size() > 1) {
+            new Recalls(jobs, placement).run();
+        }
+    }
+
+    private void run() {
+        for (Backlog job : jobs) {
+            add(job.demand(), job.demand().share());
+            for (Attempt attempt : job.demand().underWay().values()) {
+                if (attempt.mayBeRunning() || !attempt.slots().stream().allMatch(Slot::takesWork)) {
+                    continue;
+                }
+                if (attempt.stop() == null) {
+                    held.put(attempt, job.demand());
+                } else {
+                    open(attempt, job.demand());
+                }
+            }
+        }
+        FairShare.takeTurns(jobs, this::shareOf, this::claimOne);
+    }
+
+    /** A unit for several boards claims none: their places are set aside for it as they open. */
+    private boolean claimOne(Backlog job) {
+        Demand claimant = job.demand();
+        int count = claimant.filter().count();
+        if (job.waiting().isEmpty() || (count != 1 && count != BoardFilter.NO_BOARD)) {
+            return false;
+        }
+        Map<Slot, Attempt> weaker = weakerThan(claimant);
+        Set<Slot> offered = new LinkedHashSet<>(opening);
+        offered.addAll(weaker.keySet());
+        Iterator<Candidates> units =
+                waiting.computeIfAbsent(job, it -> it.waiting().iterator());
+        while (!offered.isEmpty() && units.hasNext()) {
+            Optional<List<Slot>> place = placement.pick(job, units.next(), offered);
+            if (place.isPresent()) {
+                Attempt recalled = weaker.get(place.get().get(0));
+                if (recalled != null) {
+                    recalled.withdraw(Stop.Urgency.IF_WAITING);
+                    open(recalled, Objects.requireNonNull(held.remove(recalled)));
+                }
+                place.get().forEach(opening::remove);
+                add(claimant, 1);
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** The places that a job may take, the weakest claim first. */
+    private Map<Slot, Attempt> weakerThan(Demand claimant) {
+        Comparator<Demand> weakest = Comparator.comparingInt(Demand::priority)
+                .thenComparingInt(owner -> -shareOfUser(owner))
+                .thenComparingInt(owner -> -shareOf(owner));
+        Map<Slot, Attempt> places = new LinkedHashMap<>();
+        held.entrySet().stream()
+                .filter(it -> yields(it.getValue(), it.getKey().slots().size(), claimant))
+                .sorted(Map.Entry.comparingByValue(weakest))
+                .forEach(it -> it.getKey().slots().forEach(slot -> places.put(slot, it.getKey())));
+        return places;
+    }
+
+    /** The owner must still have more than the claimant had, or the place would go straight back to it. */
+    private boolean yields(Demand owner, int places, Demand claimant) {
+        if (owner.priority() != claimant.priority()) {
+            return owner.priority() < claimant.priority();
+        }
+        return owner.user().equals(claimant.user())
+                ? shareOf(owner) - places > shareOf(claimant)
+                : shareOfUser(owner) - places > shareOfUser(claimant);
+    }
+
+    private void open(Attempt attempt, Demand owner) {
+        opening.addAll(attempt.slots());
+        add(owner, -attempt.slots().size());
+    }
+
+    private void add(Demand demand, int places) {
+        byJob.merge(demand, places, Integer::sum);
+        byUser.merge(demand.user(), places, Integer::sum);
+    }
+
+    private int shareOf(Demand demand) {
+        return byJob.getOrDefault(demand, 0);
+    }
+
+    private int shareOfUser(Demand demand) {
+        return byUser.getOrDefault(demand.user(), 0);
+    }
+}

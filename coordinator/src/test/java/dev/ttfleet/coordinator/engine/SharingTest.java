@@ -1,0 +1,154 @@
+package dev.ttfleet.coordinator.engine;
+
+import static dev.ttfleet.coordinator.engine.ListKind.unit;
+import static dev.ttfleet.coordinator.engine.ListKind.units;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.ttfleet.common.api.BoardView;
+import dev.ttfleet.common.link.BoardStatus;
+import dev.ttfleet.common.link.Stop;
+import dev.ttfleet.common.work.Needs;
+import dev.ttfleet.common.work.Outcome;
+import dev.ttfleet.common.work.Unit;
+import dev.ttfleet.coordinator.job.BoardFilter;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+
+/** Priorities, fair share and reservations. */
+class SharingTest {
+    private static final Duration HOUR = Duration.ofHours(1);
+
+    @AutoClose
+    private final Rig rig = new Rig();
+
+    private String submit(String user, int priority, String prefix, int count, Needs needs) {
+        List<Unit> units = IntStream.range(0, count)
+                .mapToObj(i -> unit(prefix + i, "c", needs))
+                .toList();
+        return rig.submit(ListKind.order(user, BoardFilter.ANY, units).withPriority(priority));
+    }
+
+    /** Hands back what is asked back, until nothing is. Returns how many units that was. */
+    private int obeyRecalls(ScriptedAgent agent) {
+        int recalled = 0;
+        while (!agent.stopping().isEmpty()) {
+            assertThat(agent.stopping().values()).containsOnly(Stop.Urgency.IF_WAITING);
+            recalled += agent.stopping().size();
+            assertThat(recalled).as("recalls, which must come to rest").isLessThan(50);
+            agent.stopping().keySet().forEach(key -> agent.finish(key, Outcome.RETURNED));
+            rig.exchange();
+        }
+        return recalled;
+    }
+
+    private static long count(ScriptedAgent agent, String prefix) {
+        return agent.holding().stream().filter(key -> key.startsWith(prefix)).count();
+    }
+
+    @Test
+    void aOneUnitRunTakesTheNextPlaceOfOneBoardUnderALargeSweep() {
+        ScriptedAgent a = rig.agent("a", 4).having("c");
+        rig.submit(units(2000));
+        submit("colleague", 0, "run", 1, Needs.ANY_BOARD);
+        assertThat(obeyRecalls(a)).isEqualTo(1);
+        a.finishRunning(Outcome.COMPLETED);
+        assertThat(a.running()).anyMatch(it -> it.unit().key().equals("run0"));
+    }
+
+    @Test
+    void aUsersOwnSmallJobGetsAheadOfTheirLargeOne() {
+        ScriptedAgent a = rig.agent("a", 1).having("c");
+        rig.submit(units(100));
+        submit("user", 0, "run", 1, Needs.ANY_BOARD);
+        obeyRecalls(a);
+        assertThat(a.holding()).containsExactly("u0", "run0");
+    }
+
+    @Test
+    void usersShareEquallyHoweverManyJobsTheyHaveAndThenNothingIsRecalled() {
+        ScriptedAgent a = rig.agent("a", 6).having("c");
+        submit("ada", 0, "ada-x", 200, Needs.ANY_BOARD);
+        submit("ada", 0, "ada-y", 200, Needs.ANY_BOARD);
+        submit("bob", 0, "bob", 200, Needs.ANY_BOARD);
+        obeyRecalls(a);
+        for (int turn = 0; turn < 10; turn++) {
+            a.finishRunning(Outcome.COMPLETED);
+            rig.exchange();
+            assertThat(obeyRecalls(a)).isZero();
+            assertThat(List.of(count(a, "ada-x"), count(a, "ada-y"), count(a, "bob")))
+                    .containsExactly(3L, 3L, 6L);
+        }
+    }
+
+    @Test
+    void aHigherPriorityTakesEveryPlaceButStopsNothingThatRunsAndOutlastsARestart() {
+        ScriptedAgent a = rig.agent("a", 2).having("c");
+        String low = submit("ada", 0, "low", 50, Needs.ANY_BOARD);
+        submit("bob", 5, "high", 50, Needs.ANY_BOARD);
+        assertThat(obeyRecalls(a)).isEqualTo(2);
+        assertThat(a.holding()).containsExactly("low0", "low1", "high0", "high1");
+        rig.restartCoordinator();
+        a.finishRunning(Outcome.COMPLETED);
+        rig.exchange();
+        assertThat(a.holding()).allMatch(key -> key.startsWith("high"));
+        assertThat(rig.status(low).message()).contains("higher priority");
+    }
+
+    @Test
+    void jobsThatExcludeEachOtherTakeTurns() {
+        ScriptedAgent a = rig.agent("a", 2).having("c");
+        var alone = new Needs(List.of(), List.of("llk"), false);
+        submit("ada", 0, "ada", 9, alone);
+        submit("bob", 0, "bob", 9, alone);
+        var order = new ArrayList<String>();
+        for (int turn = 0; turn < 4; turn++) {
+            order.addAll(a.holding());
+            rig.now = rig.now.plusSeconds(1);
+            a.finishRunning(Outcome.COMPLETED);
+            rig.exchange();
+        }
+        assertThat(order).containsExactly("ada0", "bob0", "ada1", "bob1");
+    }
+
+    @Test
+    void aReservedBoardGetsNoWorkUntilItsTimeIsUpEvenAcrossARestart() {
+        ScriptedAgent a = rig.agent("a", 1).having("c");
+        String job = rig.submit(units(5));
+        assertThat(rig.core.reservations().reserve("A0", "ada", Duration.ofMinutes(2), rig.now))
+                .extracting(BoardView::state, BoardView::unit, BoardView::reservedBy, BoardView::lent)
+                .containsExactly(BoardView.State.BUSY, "u0", "ada", false);
+        rig.exchange();
+        assertThat(obeyRecalls(a)).isEqualTo(1);
+        a.finishRunning(Outcome.COMPLETED);
+        rig.restartCoordinator();
+        rig.pass(Duration.ofMinutes(1));
+        assertThat(a.holding()).isEmpty();
+        assertThat(rig.status(job).message()).contains("reserved by ada until 2026-01-01T00:02:00Z");
+        rig.pass(Duration.ofSeconds(65));
+        assertThat(a.holding()).containsExactly("u1", "u2");
+    }
+
+    @Test
+    void aReservationIsItsUsersToExtendOrEnd() {
+        rig.agent("a", 2).health.put("a1", BoardStatus.Health.QUARANTINED);
+        rig.exchange();
+        Reservations reservations = rig.core.reservations();
+        reservations.reserve("a0", "ada", HOUR, rig.now);
+        assertThatThrownBy(() -> reservations.reserve("a0", "bob", HOUR, rig.now))
+                .hasMessageContaining("reserved by ada");
+        assertThatThrownBy(() -> reservations.release("a0", "bob")).hasMessageContaining("only they or an admin");
+        assertThatThrownBy(() -> reservations.reserve("a1", "bob", HOUR, rig.now))
+                .hasMessageContaining("quarantined");
+        assertThat(reservations
+                        .reserve("a0", "ada", HOUR.multipliedBy(3), rig.now)
+                        .reservedUntil())
+                .isEqualTo("2026-01-01T03:00:00Z");
+        assertThat(reservations.release("a0", null).state()).isEqualTo(BoardView.State.IDLE);
+        assertThat(reservations.release("a0", "bob").reservedBy()).isNull();
+    }
+}
