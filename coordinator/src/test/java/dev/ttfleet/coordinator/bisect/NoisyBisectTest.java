@@ -3,15 +3,18 @@ package dev.ttfleet.coordinator.bisect;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ttfleet.common.work.Board;
+import dev.ttfleet.common.work.Outcome;
 import dev.ttfleet.common.work.Result;
 import dev.ttfleet.common.work.Run;
 import dev.ttfleet.common.work.Timings;
+import dev.ttfleet.common.work.Unit;
 import dev.ttfleet.common.work.Verdict;
 import dev.ttfleet.coordinator.bisect.level.Rules;
 import dev.ttfleet.coordinator.job.Observation;
 import dev.ttfleet.coordinator.job.Planner;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -191,5 +194,35 @@ class NoisyBisectTest {
         assertThat(Bisected.run(large, CALIBRATED, Truth.noisy(n -> n >= 777, -0.07, 0.02, random))
                         .culprit())
                 .isEqualTo(777);
+    }
+
+    @Test
+    void hostThatCannotRunTheEndsDoesNotEndACalibration() {
+        var fleet = new SimulatedFleet(line, Truth.noisy(n -> n >= 20, -0.1, 0.01, random), 2, 4);
+        Planner planner = new BisectKind().planner(line.plan(CALIBRATED), 0);
+        Result fault = Result.without(Outcome.UNTESTABLE, "no hugepages (tried on host1)", Instant.EPOCH);
+        var wanted = new ArrayList<Unit>();
+        planner.wanted(fleet).forEachRemaining(wanted::add);
+        wanted.removeIf(unit -> unit.needs().boards().stream().noneMatch(id -> id.matches("board[4-7]")));
+        assertThat(wanted).hasSize(8);
+        wanted.forEach(unit -> planner.observe(new Observation(unit.key(), "job.1", null, fault, null)));
+
+        assertThat(fleet.run(planner).message()).contains("The first bad commit is " + line.shortId(20));
+        assertThat(fleet.observations()).noneMatch(it -> it.key().matches(".*board[4-7]"));
+    }
+
+    @Test
+    void endThatDoesNotBuildEndsACalibration() {
+        assertThat(Bisected.run(line, CALIBRATED, values(500, 400).withBroken(n -> n == 0))
+                        .message())
+                .contains("The good end", "could not be tested");
+    }
+
+    @Test
+    void flakySearchOnUnlikeBoardsSaysThatItPooledThem() {
+        var fleet = new SimulatedFleet(line, Truth.failing(n -> n >= 20), 2, 4);
+        fleet.makeBlackhole("host1");
+        assertThat(Bisected.run(line, line.plan(FLAKY), fleet).report("md"))
+                .contains("n150 and p150a boards were pooled");
     }
 }

@@ -221,4 +221,69 @@ class PlainBisectTest {
             assertThat(fleet.observations()).extracting(Observation::key).doesNotHaveDuplicates();
         }
     }
+
+    @Test
+    void hostThatFailsEveryCommitGetsNoCommitBlamed() {
+        for (int boardsEach : new int[] {1, 2}) {
+            for (int faulty = 0; faulty < 8 / boardsEach; faulty++) {
+                String host = "host" + faulty;
+                Truth truth = Truth.of(
+                        (n, board) -> Run.of(n >= 90 || board.host().equals(host) ? Verdict.ERROR : Verdict.PASS));
+                var fleet = new SimulatedFleet(line, truth, 8 / boardsEach, boardsEach);
+                assertThat(Bisected.run(line, line.plan("good: c0"), fleet).culprit())
+                        .isIn(-1, 90);
+            }
+        }
+    }
+
+    @Test
+    void faultOfOneBoardTypeIsNotComparedAcrossTypes() {
+        for (int first = 3; first < 99; first += 4) {
+            int culprit = first;
+            Truth truth = Truth.of(
+                    (n, board) -> Run.of(n >= culprit && board.type().equals("n150") ? Verdict.ERROR : Verdict.PASS));
+            var fleet = new SimulatedFleet(line, truth, 2, 2);
+            fleet.makeBlackhole("host1");
+            assertThat(Bisected.run(line, line.plan("good: c0"), fleet).culprit())
+                    .isIn(-1, culprit);
+        }
+    }
+
+    @Test
+    void confirmationGoesOnWhenTheCulpritsBoardLeaves() {
+        var pair = FakeRepository.linear(1);
+        var fleet = new SimulatedFleet(pair, Truth.failing(n -> n == 1), 3, 1);
+        Planner planner = new BisectKind().planner(pair.plan("good: c0"), 0);
+        while (fleet.observations().stream()
+                        .filter(it -> it.key().startsWith(pair.id(1)))
+                        .count()
+                < 2) {
+            fleet.step(planner);
+        }
+        assertThat(planner.conclusion(fleet))
+                .as("the culprit's host has passed nothing")
+                .isEmpty();
+        fleet.remove(fleet.boards().get(0));
+        assertThat(fleet.run(planner).outcome()).isEqualTo("found");
+    }
+
+    @Test
+    void goodCommitOnAnOlderBranchDoesNotVouchForAnUntestableGoodEnd() {
+        var merged = FakeRepository.of(new int[][] {{}, {0}, {1}, {0}, {2, 3}});
+        Truth truth = Truth.failing(n -> merged.descends(n, 1)).withBroken(n -> n == 1);
+        var fleet = new SimulatedFleet(merged, truth, 1, 8);
+        assertThat(Bisected.run(merged, merged.plan("good: c1"), fleet).outcome())
+                .isEqualTo("inconclusive");
+    }
+
+    @Test
+    void culpritThatWasNotSeenTwiceGetsAWarning() {
+        var runs = new AtomicInteger();
+        Truth once = Truth.of((n, board) ->
+                Run.of(n < 40 ? Verdict.PASS : n == 40 && runs.getAndIncrement() > 0 ? Verdict.SKIP : Verdict.ERROR));
+        assertThat(bisect("", once).report("md")).contains("The culprit was bad once");
+        assertThat(bisect(", on_build_failure: bad", Truth.failing(n -> false).withBroken(n -> n >= 60))
+                        .report("md"))
+                .contains("a failed build is not tried again");
+    }
 }

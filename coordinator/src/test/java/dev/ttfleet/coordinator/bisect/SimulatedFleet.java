@@ -205,6 +205,11 @@ final class SimulatedFleet implements Situation {
         return total + TEST_SHARE * (seconds.applyAsDouble(good) + seconds.applyAsDouble(bad));
     }
 
+    void makeBlackhole(String host) {
+        boards.replaceAll(it ->
+                it.host().equals(host) ? new Board(it.id(), it.id(), host, "p150a", "blackhole", null, true) : it);
+    }
+
     void remove(Board board) {
         boards.remove(board);
         testing.removeIf(test -> test.board().equals(board));

@@ -26,13 +26,15 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Searches one range, as a {@link Planner} would. It is told how to make a tree of a commit, so the range may as well
  * lie in a dependency of what is built.
  *
- * <p>A unit's key is its commit, a dot, and a number that counts that commit's probes.
+ * <p>A unit's key is its commit, a dot, and a number that counts that commit's probes. Where only one board may run
+ * it, a dot and that board's id follow.
  */
 public final class Level {
     /** A probe that has been offered and not yet read. Only a hint: what is known follows from the results alone. */
@@ -75,7 +77,7 @@ public final class Level {
         observed.add(key);
         open.removeIf(probe -> probe.unit().key().equals(key));
         Judge.Ruling ruling = judge.rule(node, observation);
-        search.add(ruling.reading());
+        boardOf(key).ifPresentOrElse(board -> search.add(ruling.reading(), board), () -> search.add(ruling.reading()));
         outlook = search.outlook();
         Timings preparation = preparation(observation);
         var probe = new Probe(
@@ -122,7 +124,8 @@ public final class Level {
             situation.underWay().stream()
                     .filter(key -> !observed.contains(key))
                     .sorted()
-                    .forEach(key -> open.add(offer(key, Want.anywhere(nodeOf(key)))));
+                    .forEach(key -> open.add(offer(
+                            key, new Want(nodeOf(key), boardOf(key).stream().toList()))));
         }
         var hosts = new HashMap<Integer, Set<String>>();
         Function<Integer, Set<String>> hostsWith =
@@ -159,7 +162,7 @@ public final class Level {
             Optional<Open> kept =
                     open.stream().filter(probe -> probe.want().equals(want)).findFirst();
             kept.ifPresent(open::remove);
-            next.add(kept.orElseGet(() -> offer(freshKey(want.node(), taken), want)));
+            next.add(kept.orElseGet(() -> offer(freshKey(want, taken), want)));
         }
         open = next;
     }
@@ -169,9 +172,10 @@ public final class Level {
         return budget == null ? Integer.MAX_VALUE : Math.max(0, -Math.floorDiv(runs - budget, trial.runs()));
     }
 
-    private String freshKey(int node, Set<String> taken) {
+    private String freshKey(Want want, Set<String> taken) {
+        String board = want.boards().size() == 1 ? "." + want.boards().get(0) : "";
         for (int number = 1; ; number++) {
-            String key = history.id(node) + "." + number;
+            String key = history.id(want.node()) + "." + number + board;
             if (!observed.contains(key) && taken.add(key)) {
                 return key;
             }
@@ -185,6 +189,10 @@ public final class Level {
 
     private int nodeOf(String key) {
         return history.node(key.substring(0, key.indexOf('.')));
+    }
+
+    private static Optional<String> boardOf(String key) {
+        return Stream.of(key.split("\\.", 3)).skip(2).findFirst();
     }
 
     private Tree tree(int node) {

@@ -1,12 +1,24 @@
 package dev.ttfleet.coordinator.bisect.report;
 
+import dev.ttfleet.common.work.Board;
 import dev.ttfleet.coordinator.bisect.level.Findings;
+import dev.ttfleet.coordinator.bisect.level.Probe;
+import dev.ttfleet.coordinator.bisect.level.Rules;
 import dev.ttfleet.coordinator.bisect.level.Rules.Metric;
 import dev.ttfleet.coordinator.bisect.search.Graph;
+import dev.ttfleet.coordinator.bisect.search.Mark;
+import dev.ttfleet.coordinator.bisect.search.Reading;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.commons.statistics.descriptive.StandardDeviation;
 
 /** What a reader should know before trusting a bisect's answer. */
@@ -29,7 +41,54 @@ final class Warnings {
                 warnings.add("The " + name + " end could not be tested; the answer rests on the commits between.");
             }
         }
+        if (findings.culprit().isPresent()) {
+            int culprit = Objects.requireNonNull(findings.answer()).nodes().get(0);
+            unconfirmed(findings, culprit).ifPresent(warnings::add);
+            unlikeBoards(findings, culprit).ifPresent(warnings::add);
+        }
         return warnings;
+    }
+
+    private static Optional<String> unconfirmed(Findings findings, int culprit) {
+        List<Reading> readings =
+                scored(findings).filter(it -> it.node() == culprit).toList();
+        if (readings.stream().allMatch(it -> it.board() == null)) {
+            return Optional.of(
+                    "The culprit is bad because its build failed, and a failed build is not tried again. See in its log that the commit is at fault, and not a timeout or a download.");
+        }
+        return readings.size() > 1
+                ? Optional.empty()
+                : Optional.of("The culprit was bad once, and further tests of it gave no verdict.");
+    }
+
+    /** A flaky search pools its boards' runs, so a difference between boards can pass for one between commits. */
+    private static Optional<String> unlikeBoards(Findings findings, int culprit) {
+        if (findings.rules().method() != Rules.Method.FLAKY) {
+            return Optional.empty();
+        }
+        Set<String> types = boards(findings, it -> true, Board::type);
+        if (types.size() > 1) {
+            return Optional.of("The runs of " + String.join(" and ", types)
+                    + " boards were pooled. If the test fails more on one type, give boards.type and bisect again.");
+        }
+        Set<String> failing = boards(findings, it -> it.node() == culprit && it.failures() > 0, Board::host);
+        Set<String> passing = boards(findings, it -> findings.outlook().good().contains(it.node()), Board::host);
+        return failing.size() == 1 && !passing.containsAll(failing)
+                ? Optional.of("The culprit failed only on " + String.join("", failing)
+                        + ", which ran no good commit. Run its parent there to rule out that host.")
+                : Optional.empty();
+    }
+
+    private static Stream<Reading> scored(Findings findings) {
+        return findings.probes().stream().map(Probe::reading).filter(it -> it.mark() != Mark.UNTESTABLE);
+    }
+
+    private static Set<String> boards(Findings findings, Predicate<Reading> which, Function<Board, String> trait) {
+        return scored(findings)
+                .filter(which)
+                .flatMap(it -> Stream.ofNullable(it.board()))
+                .map(trait)
+                .collect(Collectors.toCollection(TreeSet::new));
     }
 
     private static Optional<String> nearThreshold(Findings findings, int end, String name) {

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -46,6 +47,9 @@ public final class BayesianSearch implements Search {
     private final double confidence;
     private final Evidence evidence;
     private final Partition partition;
+    /** The calibration runs that gave no value. */
+    private final Set<Want> refused = new HashSet<>();
+
     private Posterior posterior;
     private @Nullable Forecast alone;
     private List<Integer> owed = List.of();
@@ -85,6 +89,16 @@ public final class BayesianSearch implements Search {
         }
         evidence.add(reading);
         answer = decide().orElse(null);
+    }
+
+    /** A board that cannot run an end, perhaps on a broken host, does not make that end untestable. */
+    @Override
+    public void add(Reading reading, String board) {
+        if (reading.mark() == Mark.UNTESTABLE) {
+            refused.add(new Want(reading.node(), List.of(board)));
+        } else {
+            add(reading);
+        }
     }
 
     private Optional<Answer> decide() {
@@ -202,7 +216,7 @@ public final class BayesianSearch implements Search {
     /** Adds a run of each end on each board that has not had one. */
     private void calibration(List<Board> boards, List<Want> wants) {
         for (int end : new int[] {graph.badEnd(), Graph.GOOD_END}) {
-            if (!model.calibrates() || evidence.blanks(end) >= boards.size()) {
+            if (!model.calibrates()) {
                 continue;
             }
             Set<String> done = evidence.of(end).stream()
@@ -211,7 +225,9 @@ public final class BayesianSearch implements Search {
                     .collect(Collectors.toSet());
             boards.stream()
                     .filter(board -> !done.contains(board.id()))
-                    .forEach(board -> wants.add(new Want(end, List.of(board.id()))));
+                    .map(board -> new Want(end, List.of(board.id())))
+                    .filter(want -> !refused.contains(want))
+                    .forEach(wants::add);
         }
     }
 

@@ -1,6 +1,7 @@
 package dev.ttfleet.coordinator.bisect.search;
 
 import dev.ttfleet.coordinator.bisect.search.Answer.Reason;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
@@ -101,7 +102,9 @@ final class Deduction {
         if (!evidence.isScored(lowest)) {
             return Answer.of(Reason.END_UNTESTABLE, graph.badEnd());
         }
-        if (good.isEmpty()) {
+        // A good commit on a branch that left before the good end says nothing about that end.
+        boolean restsOnGoodEnd = Arrays.stream(graph.parentsOf(suspects)).anyMatch(node -> node == Graph.GOOD_END);
+        if (good.isEmpty() || (restsOnGoodEnd && good.stream().noneMatch(graph.fromGoodEnd()::get))) {
             return Answer.of(Reason.END_UNTESTABLE, Graph.GOOD_END);
         }
         return bad.stream()

@@ -74,10 +74,6 @@ final class Evidence {
         return !scored.get(node) && !untestable.get(node);
     }
 
-    int blanks(int node) {
-        return blanks[node];
-    }
-
     List<Integer> untestable() {
         return untestable.stream().boxed().toList();
     }

@@ -74,6 +74,15 @@ public final class Graph {
                 .toArray();
     }
 
+    /** The good end and its descendants. */
+    BitSet fromGoodEnd() {
+        var nodes = new BitSet();
+        for (int node = 0; node < size(); node++) {
+            nodes.set(node, node == GOOD_END || Arrays.stream(parents[node]).anyMatch(nodes::get));
+        }
+        return nodes;
+    }
+
     /** Whether a candidate is the node itself or one of its ancestors. */
     boolean reaches(int node, int candidate) {
         int at = Arrays.binarySearch(spans[node], candidate);

@@ -12,6 +12,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +33,9 @@ public final class PlainSearch implements Search {
     private BitSet worthProbing = new BitSet();
     /** How many more readings each end, and each node that the answer rests on, has to give. */
     private final Map<Integer, Integer> owed = new LinkedHashMap<>();
+
+    /** The culprit's parents that are still to be tested on a board that found the culprit bad. */
+    private final BitSet unpaired = new BitSet();
 
     private boolean confirming;
     private @Nullable Answer answer;
@@ -53,6 +58,7 @@ public final class PlainSearch implements Search {
 
     private Optional<Answer> decide() {
         owed.clear();
+        unpaired.clear();
         worthProbing = new BitSet();
         confirming = false;
         if (evidence.isUntestable(Graph.GOOD_END) && evidence.isUntestable(graph.badEnd())) {
@@ -106,11 +112,36 @@ public final class PlainSearch implements Search {
             boolean comparable = evidence.confirmable(parent)
                     && evidence.confirmable(lowest)
                     && !boardsOf(lowest).isEmpty();
-            if (boardsDiffer && comparable && Collections.disjoint(boardsOf(lowest), boardsOf(parent))) {
+            if (comparable
+                    && needsOneBoard(lowest, parent)
+                    && Collections.disjoint(boardsOf(lowest), boardsOf(parent))) {
                 owe(parent, 1);
-                owe(lowest, 1);
+                unpaired.set(parent);
             }
         }
+    }
+
+    /**
+     * Whether the two verdicts may differ because of where they were reached: on boards of different types, or with the
+     * bad one from a single host that has never passed the test.
+     */
+    private boolean needsOneBoard(int culprit, int parent) {
+        Set<String> types = where(parent, Mark.GOOD, Board::type);
+        Set<String> hosts = where(culprit, Mark.BAD, Board::host);
+        boolean trusted = hosts.size() > 1
+                || evidence.scored()
+                        .anyMatch(node -> !Collections.disjoint(hosts, where(node, Mark.GOOD, Board::host)));
+        return boardsDiffer
+                || !trusted
+                || (!types.isEmpty() && Collections.disjoint(types, where(culprit, Mark.BAD, Board::type)));
+    }
+
+    private Set<String> where(int node, Mark mark, Function<Board, String> trait) {
+        return evidence.of(node).stream()
+                .filter(reading -> reading.mark() == mark)
+                .flatMap(reading -> Stream.ofNullable(reading.board()))
+                .map(trait)
+                .collect(Collectors.toSet());
     }
 
     private void owe(int node, int readings) {
@@ -132,6 +163,10 @@ public final class PlainSearch implements Search {
         var wants = new ArrayList<Want>();
         if (answer != null) {
             return wants;
+        }
+        if (!unpaired.isEmpty() && culpritsBoard(capacity).isEmpty()) {
+            // Its boards have dropped out, so another has to see it before a parent can follow it there.
+            return List.of(Want.anywhere(known.lowest()));
         }
         owed.forEach((node, count) -> Stream.concat(
                         open.stream().filter(want -> want.node() == node),
@@ -168,11 +203,8 @@ public final class PlainSearch implements Search {
 
     /** A second opinion comes from another board if that takes no further build: the first one may be faulty. */
     private List<String> boardsFor(int node, Capacity capacity) {
-        if (boardsDiffer && confirming) {
-            List<String> present = capacity.boards().stream().map(Board::id).toList();
-            return Stream.concat(boardsOf(known.lowest()).stream().filter(present::contains), present.stream())
-                    .limit(1)
-                    .toList();
+        if (unpaired.get(node) || (boardsDiffer && confirming)) {
+            return culpritsBoard(capacity).stream().toList();
         }
         List<String> used = boardsOf(node);
         if (used.isEmpty()) {
@@ -185,9 +217,17 @@ public final class PlainSearch implements Search {
                 .toList();
     }
 
+    private Optional<String> culpritsBoard(Capacity capacity) {
+        List<String> present = capacity.boards().stream().map(Board::id).toList();
+        return boardsOf(known.lowest()).stream().filter(present::contains).findFirst();
+    }
+
     @Override
     public boolean matters(int node) {
-        return answer == null && (owed.containsKey(node) || worthProbing.get(node));
+        return answer == null
+                && (owed.containsKey(node)
+                        || worthProbing.get(node)
+                        || (!unpaired.isEmpty() && node == known.lowest()));
     }
 
     @Override

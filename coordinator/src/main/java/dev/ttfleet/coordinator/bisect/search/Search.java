@@ -7,6 +7,11 @@ import java.util.Optional;
 public interface Search {
     void add(Reading reading);
 
+    /** Takes the reading of a probe that only this board was allowed to run. */
+    default void add(Reading reading, String board) {
+        add(reading);
+    }
+
     /**
      * The probes worth having now, best first.
      *
