@@ -18,6 +18,7 @@ import dev.ttfleet.coordinator.job.Sources;
 import dev.ttfleet.coordinator.job.TestDefaults;
 import java.util.ArrayList;
 import java.util.Map;
+import java.util.Optional;
 
 /** Jobs of {@code kind: bisect}. */
 public final class BisectKind implements JobKind<BisectPlan> {
@@ -34,6 +35,11 @@ public final class BisectKind implements JobKind<BisectPlan> {
     @Override
     public Class<BisectPlan> planType() {
         return BisectPlan.class;
+    }
+
+    @Override
+    public Optional<Value> ref(Value section) {
+        return section.optional("bad");
     }
 
     @Override

@@ -4,6 +4,7 @@ import dev.ttfleet.common.api.DryRun;
 import dev.ttfleet.common.yaml.BadInputException;
 import dev.ttfleet.common.yaml.Value;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * One kind of job. A kind does no I/O of its own, and knows no other kind.
@@ -27,6 +28,11 @@ public interface JobKind<P> {
 
     /** Refuses what is wrong in the kind's own section whatever the source, so that a typo need not wait for a clone. */
     default void check(Value section) {}
+
+    /** A ref in the kind's own section that stands for {@code source.ref}, so that the default branch plays no part. */
+    default Optional<Value> ref(Value section) {
+        return Optional.empty();
+    }
 
     /** Checks the kind's own section against the source and freezes it. Throws {@code BadInputException}. */
     P plan(JobSpec spec, Value section, Sources sources);

@@ -14,6 +14,14 @@ public interface Sources {
     /** Brings the repository's mirror up to date and resolves a ref to a commit, which is then kept for good. */
     Checkout freeze(String repo, String ref);
 
+    /**
+     * As {@link #freeze}, for the first of several refs. The mirror is brought up to date even for a commit that it
+     * has, since the others are read from it, and a lost submodule spoils only that commit.
+     */
+    default Checkout freezeFirst(String repo, String ref) {
+        return freeze(repo, ref);
+    }
+
     /** As {@link #freeze}, in the repository of a checkout that was just frozen. */
     Checkout freeze(Checkout sibling, String ref);
 

@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 
@@ -48,6 +49,11 @@ public final class MatrixKind implements JobKind<MatrixPlan> {
     @Override
     public void check(Value section) {
         section.only("axes", "refs", "exclude", "metrics", "compare", "margin", "outputs", "junit", "artefacts", "cpu");
+    }
+
+    @Override
+    public Optional<Value> ref(Value section) {
+        return section.optional("refs").flatMap(refs -> refs.list().stream().findFirst());
     }
 
     @Override

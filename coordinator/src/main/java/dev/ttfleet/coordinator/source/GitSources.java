@@ -62,6 +62,17 @@ public final class GitSources implements Sources, AutoCloseable {
     }
 
     @Override
+    public Checkout freezeFirst(String repo, String ref) {
+        Remote remote = Remote.of(repo, base);
+        Revision revision = Revision.of(ref);
+        Checkout checkout = orExplain("cannot mirror " + remote, () -> {
+            Mirror mirror = mirrors.of(remote);
+            return new Checkout(remote.toString(), mirror.name(), mirror.freezeFetched(remote, revision));
+        });
+        return freeze(checkout, checkout.commit());
+    }
+
+    @Override
     public Checkout freeze(Checkout sibling, String ref) {
         Revision revision = Revision.of(ref);
         Mirror mirror = mirrors.of(sibling);

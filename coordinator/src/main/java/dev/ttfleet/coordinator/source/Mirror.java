@@ -110,6 +110,11 @@ final class Mirror {
         return freeze(remote, ref, ref.isCommitId());
     }
 
+    /** Resolves a ref after a fetch, whatever is here already. */
+    String freezeFetched(Remote remote, Revision ref) throws IOException {
+        return freeze(remote, ref, false);
+    }
+
     /** Resolves a ref as of the last fetch, and asks the remote only if it is unknown. */
     String freezeKnown(Remote remote, Revision ref) throws IOException {
         return freeze(remote, ref, ref.unlistedRef().isEmpty());

@@ -28,6 +28,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 
@@ -58,6 +59,11 @@ public final class SweepKind implements JobKind<SweepPlan> {
     @Override
     public void check(Value section) {
         SectionReader.check(section);
+    }
+
+    @Override
+    public Optional<Value> ref(Value section) {
+        return section.optional("refs").flatMap(refs -> refs.list().stream().findFirst());
     }
 
     @Override

@@ -77,7 +77,7 @@ public final class JobFile {
         boolean quiet = test.quiet();
         kind.check(file.section(kind.name()));
 
-        Source frozen = source.freeze(sources);
+        Source frozen = source.freeze(sources, kind.ref(file.section(kind.name())));
         var needs = new Needs(
                 List.of(),
                 Stream.concat(exclusive.stream(), inPlace(trial, frozen).stream())

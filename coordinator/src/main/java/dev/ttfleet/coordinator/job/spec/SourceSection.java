@@ -59,8 +59,13 @@ final class SourceSection {
                 .orElse(Trial.Workspace.VIEW);
     }
 
-    Source freeze(Sources sources) {
-        Checkout main = hostPath == null ? checkout(source, sources) : null;
+    /** {@code kindsRef} stands in where there is no {@code source.ref}. */
+    Source freeze(Sources sources, Optional<Value> kindsRef) {
+        Checkout main = hostPath != null
+                ? null
+                : kindsRef.filter(it -> source.optional("ref").isEmpty())
+                        .map(it -> first(it, sources))
+                        .orElseGet(() -> checkout(source, sources));
         var others = new TreeMap<String, Checkout>();
         beside.forEach((folder, checkout) -> others.put(folder, checkout(checkout, sources)));
         if (hostPath == null) {
@@ -77,6 +82,15 @@ final class SourceSection {
 
     static BadInputException unusable(Value key, SourceException cause) {
         return key.refuse("cannot be used: " + cause.getMessage());
+    }
+
+    private Checkout first(Value ref, Sources sources) {
+        Value repo = source.required("repo");
+        try {
+            return sources.freezeFirst(repo.text().strip(), ref.text());
+        } catch (SourceException e) {
+            throw unusable(e.refAtFault() ? ref : repo, e);
+        }
     }
 
     private static Checkout checkout(Value section, Sources sources) {

@@ -3,6 +3,7 @@ package dev.ttfleet.coordinator.job.spec;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.ttfleet.common.api.DryRun;
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.work.Build;
 import dev.ttfleet.common.work.Capture;
@@ -13,6 +14,7 @@ import dev.ttfleet.common.work.Source;
 import dev.ttfleet.common.work.Tree;
 import dev.ttfleet.common.work.Trial;
 import dev.ttfleet.common.yaml.BadInputException;
+import dev.ttfleet.coordinator.Kinds;
 import dev.ttfleet.coordinator.job.BoardFilter;
 import dev.ttfleet.coordinator.job.JobOrder;
 import dev.ttfleet.coordinator.source.GitSources;
@@ -26,6 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -168,5 +171,31 @@ class IntakeTest {
         byte[] file = "{kind: echo, source: {path: /opt/tree}, test: {command: t}}".getBytes(StandardCharsets.UTF_8);
         assertThatThrownBy(() -> intake(HostFiles.NONE).dryRun(file, "job.yaml"))
                 .hasMessageStartingWith("job.yaml:1: source.path cannot be used: /opt/tree");
+    }
+
+    @Test
+    void jobThatNamesItsOwnRefsReadsThemAfreshAndNeedsNoDefaultBranch() throws IOException {
+        Repository repo = Repository.create(root.resolve("repo"));
+        String first = repo.commit("a", "1");
+        String second = repo.commit("a", "2");
+        String bad = repo.commit("a", "3");
+        repo.pin("lib", "../gone", first);
+        try (var sources = GitSources.open(root.resolve("mirrors"), HostFiles.NONE)) {
+            var intake = new Intake(Kinds.all(), sources);
+            Function<String, DryRun> plan = section -> intake.dryRun(
+                    ("{source: {repo: '" + repo.url() + "'}, test: {command: t}, " + section + "}")
+                            .getBytes(StandardCharsets.UTF_8),
+                    "job.yaml");
+            for (String good : List.of(first, second)) {
+                repo.git("branch", "--force", "stable", good);
+                assertThat(plan.apply("kind: bisect, bisect: {good: stable, bad: '" + bad + "'}")
+                                .details())
+                        .anyMatch(line -> line.startsWith("Good end: " + good.substring(0, 10)));
+            }
+            assertThat(plan.apply("kind: matrix, matrix: {refs: [stable, stable~1]}"))
+                    .isNotNull();
+            assertThatThrownBy(() -> plan.apply("kind: bisect, bisect: {good: stable, bad: absent}"))
+                    .hasMessageContaining("bisect.bad cannot be used");
+        }
     }
 }
