@@ -8,6 +8,7 @@ import dev.ttfleet.common.work.Verdict;
 import dev.ttfleet.coordinator.job.Conclusion;
 import dev.ttfleet.coordinator.sweep.plan.SweepPlan;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -142,5 +143,40 @@ class JudgementTest {
                 "JIT cache stats: 2/5 hits", List.of(new Compiled.Binary("compute", "trisc1", "same")), List.of());
         assertThat(rack.finish().message()).startsWith("The sweep was inert");
         assertThat(rack.points("jit_cache", "JIT cache stats: 2/5 hits")).hasSize(32);
+    }
+
+    @Test
+    void aFailureThatDoesNotRecurIsNoFindingButIsNamed() {
+        var runs = new AtomicInteger();
+        var rack = new Rack(
+                SMALL, 3, 1, shot -> shot.fails(shot.at("math:start", 7, 7) && runs.getAndIncrement() == 0 ? 1 : 0));
+        Conclusion conclusion = rack.finish();
+        assertThat(conclusion.outcome()).isEqualTo("nothing-reproduced");
+        assertThat(conclusion.message()).contains("a hit at math:start:7 unconfirmed");
+    }
+
+    @Test
+    void aFixThatFailedOnceIsNotCalledClean() {
+        var runs = new AtomicInteger();
+        var rack = new Rack(
+                Jobs.manual("counts: 1-9, refs: [main, fix], " + Jobs.MATH),
+                3,
+                1,
+                shot -> shot.fails(
+                        shot.at("main@math:start", 4, 4)
+                                        || (shot.at("fix@math:start", 7, 7) && runs.getAndIncrement() == 0)
+                                ? 1
+                                : 0));
+        assertThat(rack.finish().message()).contains("fix is not proven clean", "fix@math:start:7");
+    }
+
+    @Test
+    void anOldRefThatFailsWithNoDelayStillFails() {
+        var rack = new Rack(
+                Jobs.manual("counts: 1-4, refs: [main, fix], " + Jobs.MATH),
+                3,
+                1,
+                shot -> shot.fails(shot.subject().startsWith("main@") ? 1 : 0));
+        assertThat(rack.finish().message()).endsWith("main still fails, and fix is clean over the whole range.");
     }
 }

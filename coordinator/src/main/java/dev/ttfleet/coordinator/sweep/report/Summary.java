@@ -5,10 +5,12 @@ import dev.ttfleet.common.text.Nouns;
 import dev.ttfleet.coordinator.job.Conclusion;
 import dev.ttfleet.coordinator.sweep.odds.Symptom;
 import dev.ttfleet.coordinator.sweep.plan.Version;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A sweep's outcome, and the few sentences that say it. */
@@ -88,7 +90,29 @@ public final class Summary {
                 + (untested > 0
                         ? " " + untested + " more " + (untested == 1 ? "was" : "were") + " skipped or invalid."
                         : "")
-                + (failing ? " The test also fails with no delay; the report gives the rates." : "");
+                + (failing ? " The test also fails with no delay; the report gives the rates." : "")
+                + doubts(sweep.lanes()).map(it -> " But " + it + ".").orElse("");
+    }
+
+    /** The failures that made no finding and were not explained either, which keep a sweep from being called clean. */
+    private Optional<String> doubts(List<LaneView> lanes) {
+        var doubted = new LinkedHashSet<String>();
+        for (LaneView lane : lanes) {
+            boolean excused = sweep.controls().stream()
+                    .anyMatch(it -> it.kind() != ControlView.Kind.FAST_DISPATCH
+                            && Objects.equals(it.ref(), lane.series().ref())
+                            && it.arch().equals(lane.arch())
+                            && it.tally().failures() > 0);
+            Stream.concat(
+                            lane.countsWhere(it -> !excused && it.tally().failures() > 0).stream(),
+                            lane.checks().stream().filter(it -> !it.decided()).map(CheckView::count))
+                    .forEach(count -> doubted.add(sweep.id(lane.series(), count, lane.arch())));
+        }
+        return doubted.stream()
+                .findFirst()
+                .map(first -> "fresh runs left "
+                        + (doubted.size() == 1 ? "a hit at " : doubted.size() + " hits, such as ") + first
+                        + (doubted.size() == 1 ? "" : ",") + " unconfirmed; replay it with more runs");
     }
 
     /** Where two refs were swept, what the comparison shows. */
@@ -100,22 +124,23 @@ public final class Summary {
         String old = versions.get(0).ref();
         String fixed = versions.get(1).ref();
         List<LaneView> lanes = lanesOf(fixed);
+        boolean oldFails = fails(lanesOf(old)) || undelayedFailures(old) > 0;
         if (fails(lanes)) {
-            return Optional.of(
-                    fixed + " is not clean; " + old + (fails(lanesOf(old)) ? " fails too." : " showed no failure."));
+            return Optional.of(fixed + " is not clean; " + old + (oldFails ? " fails too." : " showed no failure."));
         }
-        if (!fails(lanesOf(old))) {
+        if (!oldFails) {
             return Optional.of("The old ref, " + old + ", did not fail, so this sweep says nothing about the fix.");
         }
         var ran = new Census(lanes);
         long untested = ran.all() - ran.done() - ran.dead();
-        int baseline = sweep.controls().stream()
-                .filter(it -> Objects.equals(it.ref(), fixed) && !it.sick())
-                .mapToInt(it -> it.tally().failures())
-                .sum();
+        int baseline = undelayedFailures(fixed);
         if (baseline > 0) {
             return Optional.of(old + " still fails. No delay makes " + fixed + " worse, but it is not clean: it failed "
                     + Nouns.count(baseline, "time") + " with no delay.");
+        }
+        Optional<String> doubts = doubts(lanes);
+        if (doubts.isPresent()) {
+            return Optional.of(old + " still fails. " + fixed + " is not proven clean: " + doubts.get() + ".");
         }
         if (untested > 0 || ran.done() == 0 || ran.inert()) {
             return Optional.of(
@@ -123,6 +148,13 @@ public final class Summary {
                             + (ran.inert() ? "its hooks are inert" : ran.text()) + ".");
         }
         return Optional.of(old + " still fails, and " + fixed + " is clean over the whole range.");
+    }
+
+    private int undelayedFailures(@Nullable String ref) {
+        return sweep.controls().stream()
+                .filter(it -> Objects.equals(it.ref(), ref) && !it.sick())
+                .mapToInt(it -> it.tally().failures())
+                .sum();
     }
 
     private List<LaneView> lanesOf(@Nullable String ref) {
