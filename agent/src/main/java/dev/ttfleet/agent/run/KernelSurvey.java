@@ -2,6 +2,7 @@ package dev.ttfleet.agent.run;
 
 import dev.ttfleet.agent.verdict.InspectorList;
 import dev.ttfleet.agent.verdict.JitCaches;
+import dev.ttfleet.agent.verdict.LlkBuilds;
 import dev.ttfleet.agent.workspace.Workspace;
 import dev.ttfleet.common.work.Compiled;
 import dev.ttfleet.common.work.Unit;
@@ -63,7 +64,7 @@ final class KernelSurvey {
         if (!wanted()
                 || (list == null
                         && !(cache.toFile().exists() && (cacheLine != null || caches.compiledSince(cache, began))))) {
-            return new Compiled(cacheLine, List.of(), List.of());
+            return new Compiled(cacheLine, unit.trial().capture().binaries() ? llkBinaries() : List.of(), List.of());
         }
         Compiled found = caches.read(
                 cache,
@@ -71,6 +72,15 @@ final class KernelSurvey {
                 unit.trial().capture(),
                 this::inTree);
         return new Compiled(cacheLine, found.binaries(), found.kernels());
+    }
+
+    /** The harness in tt-metal builds under {@code RUNNER_TEMP}, and the stand-alone one always under /tmp. */
+    private List<Compiled.Binary> llkBinaries() {
+        return Stream.of(shell.variable("RUNNER_TEMP").orElseThrow(), "/tmp")
+                .map(it -> LlkBuilds.read(shell.folder().resolve(it), began))
+                .filter(it -> !it.isEmpty())
+                .findFirst()
+                .orElse(List.of());
     }
 
     /** Looks where tt-metal does: the working folder, then its root. */

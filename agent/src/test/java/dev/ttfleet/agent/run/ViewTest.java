@@ -214,4 +214,32 @@ class ViewTest {
                 .as("one that compiles and says nothing")
                 .isNotEmpty();
     }
+
+    @Test
+    void binariesOfAnLlkTestComeFromItsHarnessIfThisUnitCompiledThem() throws Exception {
+        Rig.require(!Rig.output("command -v riscv64-unknown-elf-gcc").isEmpty(), "the RISC-V compiler");
+        Tree tree = rig.ready(Rig.tree(rig.commit("op", "echo nop > k.s"), null));
+        String compile = """
+                elf=$RUNNER_TEMP/tt-llk-build/sources/copy_test.cpp/4f1c/elf
+                mkdir -p "$elf"
+                riscv64-unknown-elf-gcc -g -march=rv32im -mabi=ilp32 -c k.s -o "$elf/math.elf"
+                """;
+        var job = new Job(compile).with(it -> it.capture = BINARIES);
+        Compiled baseline = rig.run(tree, job).result().compiled();
+        assertThat(baseline.binaries())
+                .extracting(it -> it.kernel() + " " + it.processor())
+                .containsExactly("copy_test trisc1");
+        assertThat(rig.run(tree, job, Rig.edit("k.s", "nop\n", "\nnop\n"))
+                        .result()
+                        .compiled())
+                .isEqualTo(baseline);
+        assertThat(rig.run(tree, job, Rig.edit("k.s", "nop\n", "nop\nnop\n"))
+                        .result()
+                        .compiled()
+                        .binaries())
+                .hasSize(1)
+                .isNotEqualTo(baseline.binaries());
+        var stale = new Job(compile + "touch -d '1 hour ago' \"$elf/math.elf\"").with(it -> it.capture = BINARIES);
+        assertThat(rig.run(tree, stale).result().compiled().binaries()).isEmpty();
+    }
 }
