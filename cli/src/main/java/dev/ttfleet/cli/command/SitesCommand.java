@@ -1,5 +1,6 @@
 package dev.ttfleet.cli.command;
 
+import dev.ttfleet.agent.verdict.InspectorList;
 import dev.ttfleet.cli.client.JobFile;
 import dev.ttfleet.cli.local.LocalSources;
 import dev.ttfleet.cli.shell.ExitCode;
@@ -16,6 +17,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -59,6 +61,13 @@ final class SitesCommand extends Subcommand {
             description = "With kernel files: where to follow #include.")
     private List<Path> includeDirs = new ArrayList<>();
 
+    @Option(
+            names = "--inspector",
+            paramLabel = "FILE",
+            description = "For a job without actors: the kernels of a run (default: " + InspectorList.FILE
+                    + " in the tree or the current folder).")
+    private @Nullable Path inspector;
+
     @Option(names = "--json", description = "Print JSON.")
     private boolean json;
 
@@ -72,11 +81,13 @@ final class SitesCommand extends Subcommand {
                     "a job file lists its own kernels and include_dirs; give it alone, or only kernel files");
         }
         JobFile job = JobFile.read(Path.of(files.get(0)));
+        Path list = Objects.requireNonNullElse(
+                inspector, Objects.requireNonNullElse(tree, Path.of("")).resolve(InspectorList.FILE));
         if (tree != null) {
-            return show(List.of(Scan.ofJob(job.content(), job.name(), tree)));
+            return show(List.of(Scan.ofJob(job.content(), job.name(), tree, list)));
         }
         return LocalSources.read(
-                job, shell().environment(), sources -> show(Scan.ofJob(job.content(), job.name(), sources)));
+                job, shell().environment(), sources -> show(Scan.ofJob(job.content(), job.name(), sources, list)));
     }
 
     private int show(List<Scan> scans) {

@@ -32,23 +32,35 @@ import org.jspecify.annotations.Nullable;
  * @param files reads that version, by path from the tree's root
  */
 public record Scan(@Nullable String ref, AutoHooks hooks, Function<String, Optional<byte[]>> files) {
-    /** Scans a job's source as a coordinator would. The result can read files only while the sources are open. */
-    public static List<Scan> ofJob(byte[] job, String fileName, Sources sources) {
-        section(job, fileName);
+    /**
+     * Scans a job's source as a coordinator would. The result can read files only while the sources are open.
+     *
+     * @param inspector the list of kernels to read if the job has no actors
+     */
+    public static List<Scan> ofJob(byte[] job, String fileName, Sources sources, Path inspector) {
+        Value section = section(job, fileName, inspector);
         String plan = new Intake(Kinds.all(), sources).order(job, fileName, "").plan();
         return Json.read(plan, SweepPlan.class).versions().stream()
-                .map(it -> new Scan(
-                        it.ref(),
-                        Objects.requireNonNull(it.auto()),
-                        path -> sources.read(it.tree().source(), path)))
+                .map(it -> {
+                    Function<String, Optional<byte[]>> files =
+                            path -> sources.read(it.tree().source(), path);
+                    AutoHooks hooks = section.optional("actors").isPresent()
+                            ? Objects.requireNonNull(it.auto())
+                            : of(InspectedRun.kernels(inspector, files), SiteOptions.read(section), files)
+                                    .hooks();
+                    return new Scan(it.ref(), hooks, files);
+                })
                 .toList();
     }
 
     /** Scans a job's actors in a folder, whatever its source is. */
-    public static Scan ofJob(byte[] job, String fileName, Path tree) {
-        Value section = section(job, fileName);
+    public static Scan ofJob(byte[] job, String fileName, Path tree, Path inspector) {
+        Value section = section(job, fileName, inspector);
         Function<String, Optional<byte[]>> files = filesIn(tree);
-        return of(new ActorsReader(section.required("actors")).kernels(files), SiteOptions.read(section), files);
+        List<Kernel> kernels = section.optional("actors")
+                .map(it -> new ActorsReader(it).kernels(files))
+                .orElseGet(() -> InspectedRun.kernels(inspector, files));
+        return of(kernels, SiteOptions.read(section), files);
     }
 
     static Scan of(List<Kernel> kernels, SiteOptions options, Function<String, Optional<byte[]>> files) {
@@ -69,7 +81,7 @@ public record Scan(@Nullable String ref, AutoHooks hooks, Function<String, Optio
         };
     }
 
-    private static Value section(byte[] job, String fileName) {
+    private static Value section(byte[] job, String fileName, Path inspector) {
         Value file = Yaml.read(job, fileName);
         JobKind<?> kind = JobFile.kind(file, Kinds.all());
         if (!kind.name().equals("sweep")) {
@@ -84,9 +96,9 @@ public record Scan(@Nullable String ref, AutoHooks hooks, Function<String, Optio
                     .refuse(
                             "is manual, so the sites are your own; name the kernel files to see what a scan would find");
         }
-        if (section.optional("actors").isEmpty()) {
-            throw section.refuse(
-                    "lists no actors, and only a run on a board shows the kernels; name the kernel files instead");
+        if (section.optional("actors").isEmpty() && !Files.isRegularFile(inspector)) {
+            throw section.refuse("lists no actors, and there is no list of a run's kernels at " + inspector
+                    + "; run the test once, give --inspector FILE, or name the kernel files");
         }
         return section;
     }

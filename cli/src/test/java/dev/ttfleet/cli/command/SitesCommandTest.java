@@ -9,6 +9,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -133,5 +134,32 @@ class SitesCommandTest {
         assertThat(ttfleet("init", "swep").exited(2).err()).contains("did you mean sweep?");
         Files.writeString(job, "  hooks: manual\n", StandardOpenOption.APPEND);
         assertThat(ttfleet("sites", job).exited(2).err()).contains("sweep.hooks is manual");
+    }
+
+    @Test
+    void aJobWithoutActorsTakesThemFromARunsInspectorList() throws IOException {
+        Files.writeString(job, Files.readString(job).replaceAll("(?m)^(  actors:|    \\w+: +\\{file).*\\n", ""));
+        assertThat(ttfleet("sites", job, "--tree", op.folder()).exited(2).err()).contains("no actors", "--inspector");
+
+        Files.createDirectories(home.resolve("jit/ncrisc"));
+        op.write("generated/inspector/kernels.yaml", """
+                - kernel:
+                    name: reader
+                    path: %s
+                    source: /elsewhere/op/kernels/reader.cpp
+                - kernel:
+                    name: compute
+                    source: kernels/compute.cpp
+                - kernel:
+                    name: made
+                    source: /elsewhere/made/writer.cpp
+                """.formatted(home.resolve("jit")));
+        Path list = op.folder().resolve("generated/inspector/kernels.yaml");
+        for (Ran ran : List.of(
+                ttfleet("sites", job, "--json", "--tree", op.folder()),
+                ttfleet("sites", job, "--json", "--inspector", list))) {
+            assertThat(ran.exited(0).json().path("actors").findValuesAsText("actor"))
+                    .containsExactly("unpack", "math", "pack", "reader");
+        }
     }
 }

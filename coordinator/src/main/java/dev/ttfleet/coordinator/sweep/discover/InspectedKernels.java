@@ -16,7 +16,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Turns the Inspector's list of the kernels that ran into actors. */
-final class InspectedKernels {
+public final class InspectedKernels {
     private static final List<Role> COMPUTE = List.of(Role.UNPACK, Role.MATH, Role.PACK);
 
     private InspectedKernels() {}
@@ -26,7 +26,7 @@ final class InspectedKernels {
      *
      * @param inTree whether the source has a file; a generated kernel cannot be hooked
      */
-    static List<Kernel> actors(List<Compiled.Kernel> listed, Predicate<String> inTree) {
+    public static List<Kernel> actors(List<Compiled.Kernel> listed, Predicate<String> inTree) {
         var files = new EnumMap<Role, Set<String>>(Role.class);
         for (Compiled.Kernel kernel : listed) {
             String path = kernel.source();
