@@ -65,6 +65,12 @@ public final class BisectFlags {
     @Option(names = "--flaky", description = "The test fails only now and then: search by failure rates.")
     private boolean flaky;
 
+    @Option(
+            names = "--outputs",
+            paramLabel = "GLOB",
+            description = "A commit is bad if these files differ between its runs.")
+    private List<String> outputs = new ArrayList<>();
+
     @Option(names = "--first-parent", description = "Follow only the first parent of each merge.")
     private boolean firstParent;
 
@@ -90,6 +96,7 @@ public final class BisectFlags {
         if (flaky) {
             bisect.put("flaky", true);
         }
+        outputs.forEach(glob -> bisect.withArrayProperty("outputs").add(glob));
         if (firstParent) {
             bisect.put("first_parent", true);
         }
@@ -123,6 +130,10 @@ public final class BisectFlags {
         if (value != null) {
             section.put(key, value);
         }
+    }
+
+    public boolean endsAtHead() {
+        return bad.equals("HEAD");
     }
 
     public boolean builds() {

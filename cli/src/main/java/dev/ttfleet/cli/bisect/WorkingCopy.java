@@ -18,12 +18,16 @@ public final class WorkingCopy {
         this.git = Git.in(root).withEnv(Map.of("GIT_OPTIONAL_LOCKS", "0"));
     }
 
-    /** The checkout that a folder lies in. */
     public static WorkingCopy around(Path folder) throws IOException {
+        return around(folder, "bisect");
+    }
+
+    /** The checkout that a folder lies in, for a command that needs one. */
+    public static WorkingCopy around(Path folder, String command) throws IOException {
         Git.Exit top = Git.in(folder).attempt("rev-parse", "--show-toplevel");
         if (!top.ok()) {
-            throw new BadInputException("bisect runs inside a git checkout, and git says of " + folder + ": "
-                    + top.error() + "\nGo to a checkout, or submit a job file of kind bisect.");
+            throw new BadInputException(command + " runs inside a git checkout, and git says of " + folder + ": "
+                    + top.error() + "\nGo to a checkout, or submit a job file that names its source.");
         }
         return new WorkingCopy(Path.of(top.text()));
     }

@@ -3,8 +3,10 @@ package dev.ttfleet.cli.client;
 import static dev.ttfleet.common.http.Server.encode;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.ttfleet.common.api.Artefact;
 import dev.ttfleet.common.api.TokenRequest;
 import dev.ttfleet.common.http.Server;
+import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.yaml.BadInputException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -40,8 +42,9 @@ public final class Api {
 
     /** With no limit on the wait: the coordinator's first clone of a large repository takes many minutes. */
     private JsonNode send(JobFile file, String more) throws IOException {
-        String query =
-                "?file=" + encode(file.name()) + "&base=" + encode(file.folder().toString()) + more;
+        String query = "?file=" + encode(file.name()) + "&base="
+                + encode(file.folder().toString()) + more
+                + file.sent().map(it -> "&sent=" + encode(Json.text(it))).orElse("");
         return server.withPatience(Duration.ZERO)
                 .post(ROOT + "/jobs" + query, file.content(), "application/yaml", JsonNode.class);
     }
@@ -98,6 +101,20 @@ public final class Api {
         return server.stream(ROOT + jobPath(id) + "/logs?timestamps=" + timestamps
                 + (attempt == null ? "" : "&attempt=" + attempt)
                 + (unit == null ? "" : "&unit=" + encode(unit)));
+    }
+
+    /** An attempt's log as it is stored, from a byte on. */
+    public InputStream logFrom(String id, long attempt, long offset) throws IOException {
+        return server.stream(ROOT + jobPath(id) + "/attempts/" + attempt + "/log?offset=" + offset);
+    }
+
+    public List<Artefact> artefacts(String id) throws IOException {
+        return server.list(ROOT + jobPath(id) + "/artefacts", Artefact[].class);
+    }
+
+    public InputStream artefact(String id, Artefact file) throws IOException {
+        return server.stream(
+                ROOT + jobPath(id) + "/attempts/" + file.attempt() + "/artefact?path=" + encode(file.path()));
     }
 
     public JsonNode boards() throws IOException {

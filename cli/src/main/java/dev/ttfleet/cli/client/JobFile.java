@@ -1,14 +1,18 @@
 package dev.ttfleet.cli.client;
 
 import dev.ttfleet.cli.shell.UserFiles;
+import dev.ttfleet.common.api.Upload;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** A job file as the user saved it. The coordinator reads it. */
 public final class JobFile {
     private final String name;
     private final Path folder;
     private final byte[] content;
+    private final Upload.@Nullable Sent sent;
 
     /**
      * Takes a job that need not be on the disk.
@@ -17,6 +21,11 @@ public final class JobFile {
      * @param folder where its relative repository paths start
      */
     public JobFile(String name, Path folder, byte[] content) {
+        this(name, folder, content, null);
+    }
+
+    private JobFile(String name, Path folder, byte[] content, Upload.@Nullable Sent sent) {
+        this.sent = sent;
         this.name = name;
         this.folder = folder.toAbsolutePath().normalize();
         this.content = content.clone();
@@ -28,6 +37,15 @@ public final class JobFile {
             return new JobFile("standard input", Path.of(""), UserFiles.read(System.in, "standard input"));
         }
         return new JobFile(file.toString(), file.resolveSibling(""), UserFiles.read(file, "job file"));
+    }
+
+    /** The same job, with uploaded work in place of its source. */
+    public JobFile with(Upload.Sent work) {
+        return new JobFile(name, folder, content, work);
+    }
+
+    Optional<Upload.Sent> sent() {
+        return Optional.ofNullable(sent);
     }
 
     public String name() {

@@ -1,6 +1,6 @@
 package dev.ttfleet.cli.command;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ttfleet.cli.bisect.BisectFlags;
 import dev.ttfleet.cli.bisect.WorkingCopy;
 import dev.ttfleet.cli.client.Api;
@@ -48,8 +48,7 @@ final class BisectCommand extends StartingCommand {
     @Option(
             names = "--repo",
             paramLabel = "URL",
-            description = "Where the coordinator gets the commits (default: this checkout if the coordinator is on this"
-                    + " machine, and otherwise its origin).")
+            description = "Where the coordinator gets the commits (default: from this checkout).")
     private @Nullable String repo;
 
     @Option(names = "--print-job", description = "Print the job file that these flags make, and start nothing.")
@@ -60,9 +59,16 @@ final class BisectCommand extends StartingCommand {
         checkFlags();
         Path here = Path.of("").toAbsolutePath();
         var checkout = WorkingCopy.around(here);
-        JsonNode job = flags.job(
+        ObjectNode job = flags.job(
                 checkout,
-                repo != null ? repo : coordinatorIsHere() ? checkout.root().toString() : checkout.remote());
+                repo != null
+                        ? repo
+                        : printJob && !coordinatorIsHere()
+                                ? checkout.remote()
+                                : checkout.root().toString());
+        if (sends() && flags.endsAtHead()) {
+            job.withObjectProperty("bisect").put("bad", "HEAD");
+        }
         if (printJob) {
             terminal().json(job);
             return ExitCode.DONE;
@@ -70,8 +76,10 @@ final class BisectCommand extends StartingCommand {
         if (!flags.builds()) {
             terminal().note("There is no --build, so each commit is tested as it is checked out.");
         }
-        if (checkout.hasUncommittedFiles()) {
-            terminal().note("The checkout has uncommitted files. Only what is committed takes part.");
+        if (!sends() && checkout.hasUncommittedFiles()) {
+            terminal()
+                    .note(
+                            "The checkout has uncommitted files. Only what is committed takes part, unless you add --send.");
         }
         try {
             return start(new JobFile(FILE, here, Json.bytes(job)), true, logDir);
@@ -80,6 +88,13 @@ final class BisectCommand extends StartingCommand {
         } catch (RefusedException e) {
             throw new RefusedException(e.status(), withoutFile(e));
         }
+    }
+
+    /** A coordinator elsewhere cannot read the checkout, and no remote need have its commits. */
+    @Override
+    JobFile sent(Api api, JobFile file) throws IOException {
+        boolean needed = sends() || (repo == null && !coordinatorIsHere());
+        return needed ? upload(api, file, WorkingCopy.around(file.folder()), sends()) : file;
     }
 
     private static String withoutFile(Exception refusal) {

@@ -3,11 +3,13 @@ package dev.ttfleet.cli.command;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.ttfleet.agent.board.Hardware;
 import dev.ttfleet.agent.config.AgentConfig;
+import dev.ttfleet.cli.bisect.WorkingCopy;
 import dev.ttfleet.cli.client.Api;
 import dev.ttfleet.cli.client.Job;
 import dev.ttfleet.cli.client.JobFile;
 import dev.ttfleet.cli.local.LocalFleet;
 import dev.ttfleet.cli.local.LocalSources;
+import dev.ttfleet.cli.send.LocalWork;
 import dev.ttfleet.cli.shell.ExitCode;
 import dev.ttfleet.cli.shell.StopSignal;
 import dev.ttfleet.cli.shell.UserFiles;
@@ -16,6 +18,7 @@ import dev.ttfleet.cli.watch.Watch;
 import dev.ttfleet.common.cluster.Addresses;
 import dev.ttfleet.common.text.Nouns;
 import dev.ttfleet.common.yaml.BadInputException;
+import dev.ttfleet.common.yaml.Value;
 import dev.ttfleet.common.yaml.Yaml;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -50,6 +53,12 @@ abstract class StartingCommand extends ClientCommand {
             })
     private @Nullable Path data;
 
+    @Option(
+            names = "--send",
+            description =
+                    "Send this checkout as it stands, with its unpushed commits and uncommitted files, as the source.")
+    private boolean send;
+
     /** Refuses flags that do not go together. */
     final void checkFlags() {
         if (!local && (config != null || data != null)) {
@@ -63,10 +72,14 @@ abstract class StartingCommand extends ClientCommand {
      * @param out the user's folder for the reports, which implies waiting; null for the default
      */
     final int start(JobFile file, boolean wait, @Nullable Path out) throws IOException {
+        if (dryRun && send && (local || connection().url().isEmpty())) {
+            throw new BadInputException(
+                    "a dry run with --send needs a coordinator to send to; name one, or leave out --send");
+        }
         if (dryRun) {
             JsonNode plan = local || connection().url().isEmpty()
                     ? LocalSources.dryRun(file, shell().environment())
-                    : api().dryRun(file);
+                    : api().dryRun(sent(api(), file));
             return print(plan, () -> describe(plan));
         }
         if (out != null) {
@@ -97,6 +110,20 @@ abstract class StartingCommand extends ClientCommand {
                         InetAddress.getByName(URI.create(api().server().url()).getHost()));
     }
 
+    final boolean sends() {
+        return send;
+    }
+
+    /** Uploads whatever local work the job takes. */
+    JobFile sent(Api api, JobFile file) throws IOException {
+        return send ? upload(api, file, WorkingCopy.around(LocalWork.folderFor(file), "--send"), true) : file;
+    }
+
+    final JobFile upload(Api api, JobFile file, WorkingCopy checkout, boolean withEdits) throws IOException {
+        return new LocalWork(checkout.root(), withEdits, shell().environment(), terminal()::note)
+                .send(api.server(), file);
+    }
+
     private Job submit(Api api, JobFile file) throws IOException {
         var answered = new CompletableFuture<Boolean>();
         var hint = answered.completeOnTimeout(false, 5, TimeUnit.SECONDS).thenAccept(inTime -> {
@@ -107,7 +134,7 @@ abstract class StartingCommand extends ClientCommand {
             }
         });
         try {
-            Job job = api.submit(file);
+            Job job = api.submit(sent(api, file));
             terminal().note(job.title() + " is submitted.");
             return job;
         } finally {
@@ -118,9 +145,12 @@ abstract class StartingCommand extends ClientCommand {
 
     private int runHere(JobFile file, @Nullable Path out) throws IOException {
         // A slip in the YAML is worth telling before the seconds that a fleet takes to start.
-        Yaml.read(file.content(), file.name());
+        Value boards = Yaml.read(file.content(), file.name()).section("boards");
+        boolean needsCard = (boards.isMap() ? boards.optional("count") : Optional.of(boards))
+                .filter(it -> it.text().strip().matches("(?i)none|0"))
+                .isEmpty();
         AgentConfig agent = AgentCommand.configIn(config);
-        if (!Hardware.anyChip(agent)) {
+        if (needsCard && !Hardware.anyChip(agent)) {
             throw new IOException("--local needs a Tenstorrent card, and the driver shows none in "
                     + agent.systemRoot().resolve("sys") + "; is tt-kmd loaded? 'ttfleet demo' needs no card");
         }
@@ -129,7 +159,7 @@ abstract class StartingCommand extends ClientCommand {
                 data != null ? data : shell().environment().stateFolder().resolve("local"))) {
             fleet.cancelOpenJobs();
             fleet.addAgent(AgentCommand.hostName(), agent);
-            if (!fleet.awaitBoards(stop)) {
+            if (needsCard && !fleet.awaitBoards(stop)) {
                 return ExitCode.INTERRUPTED;
             }
             Job job = submit(fleet.api(), file);

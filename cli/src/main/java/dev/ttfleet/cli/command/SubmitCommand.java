@@ -19,6 +19,7 @@ import picocli.CommandLine.Parameters;
             "  ttfleet submit sweep.yaml --wait",
             "  ttfleet submit sweep.yaml --out reports",
             "  ttfleet submit sweep.yaml --local",
+            "  ttfleet submit sweep.yaml --send --wait",
             "  id=$(ttfleet submit sweep.yaml)"
         })
 final class SubmitCommand extends StartingCommand {

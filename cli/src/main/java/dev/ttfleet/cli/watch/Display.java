@@ -4,6 +4,7 @@ import dev.ttfleet.cli.client.Job;
 import dev.ttfleet.cli.terminal.Terminal;
 import dev.ttfleet.cli.terminal.Text;
 import dev.ttfleet.common.api.Progress;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -45,7 +46,7 @@ public class Display implements AutoCloseable {
         }
     }
 
-    void show(Job job) {}
+    void show(Job job) throws IOException {}
 
     void notice(String text) {
         terminal.note(text);

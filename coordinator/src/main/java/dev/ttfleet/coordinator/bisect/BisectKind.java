@@ -51,6 +51,7 @@ public final class BisectKind implements JobKind<BisectPlan> {
                 "skip",
                 "flaky",
                 "metric",
+                "outputs",
                 "on_hang",
                 "on_build_failure",
                 "confidence",
@@ -64,10 +65,11 @@ public final class BisectKind implements JobKind<BisectPlan> {
             throw ref.refuse("has no meaning in a bisect; name the ends with bisect.good and bisect.bad");
         });
         Rules rules = RulesReader.read(section);
+        OutputsReader.check(section);
         Range range = new RangeReader(head, sources).read(section);
         Metric metric = rules.metric();
         Trial trial = metric == null
-                ? spec.trial()
+                ? OutputsReader.apply(spec.trial(), spec.file(), section)
                 : spec.trial().withCapture(new Capture(Map.of(Metric.NAME, metric.pattern()), false, false));
         var tree = new Tree(spec.tree().source().at(range.bad()), spec.tree().build());
         return new BisectPlan(range, rules, tree, trial, spec.needs());

@@ -8,6 +8,7 @@ import dev.ttfleet.coordinator.bisect.level.Rules.Method;
 import dev.ttfleet.coordinator.bisect.level.Rules.Metric;
 import dev.ttfleet.coordinator.bisect.level.Rules.Policy;
 import dev.ttfleet.coordinator.bisect.report.Figures;
+import dev.ttfleet.coordinator.job.spec.Globs;
 import java.util.Optional;
 import java.util.regex.PatternSyntaxException;
 
@@ -27,10 +28,13 @@ final class RulesReader {
         boolean flaky = section.optional("flaky").map(Value::flag).orElse(false);
         Method method =
                 metric != null && metric.threshold() == null ? Method.CALIBRATED : flaky ? Method.FLAKY : Method.PLAIN;
+        boolean byOutputs = !Globs.under(section, "outputs").isEmpty();
         return new Rules(
                 method,
                 metric,
-                policy(section, "on_hang", method).orElse(metric == null ? Policy.BAD : Policy.UNTESTABLE),
+                byOutputs,
+                policy(section, "on_hang", method)
+                        .orElse(metric == null && !byOutputs ? Policy.BAD : Policy.UNTESTABLE),
                 policy(section, "on_build_failure", method).orElse(Policy.UNTESTABLE),
                 section.optional("confidence")
                         .map(value -> confidence(value, method))

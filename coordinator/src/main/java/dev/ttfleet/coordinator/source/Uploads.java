@@ -97,6 +97,10 @@ public final class Uploads {
                 for (String commit : commits) {
                     mirror.freezeKnown(mirror.remote(), Revision.of(commit));
                 }
+                // Each upload is a pack, and a mirror that nothing is fetched into is never tidied otherwise.
+                if (name != null && !mirror.git().withTimeout(LIMIT).succeeds("gc", "--auto", "--quiet")) {
+                    LOG.warn("Cannot tidy the mirror {}", mirror.name());
+                }
             }
         } catch (GitException e) {
             throw new SourceException("the upload is damaged or not whole; send it again: " + e.getMessage());

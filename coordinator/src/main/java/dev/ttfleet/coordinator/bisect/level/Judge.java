@@ -37,6 +37,9 @@ final class Judge {
         }
         String reason = result.reason();
         List<Run> runs = result.outcome() == Outcome.COMPLETED ? result.runs() : List.of();
+        if (rules.byOutputs() && !runs.isEmpty()) {
+            return Stability.rule(node, board, runs);
+        }
         Metric metric = rules.metric();
         var values = new ArrayList<Double>();
         int scored = 0;
@@ -99,7 +102,7 @@ final class Judge {
                 : null;
     }
 
-    private static String describe(Run run) {
+    static String describe(Run run) {
         String verdict = Json.word(run.verdict());
         if (run.evidence() != null) {
             return verdict + ": " + run.evidence();

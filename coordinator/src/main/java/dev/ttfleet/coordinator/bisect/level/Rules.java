@@ -11,12 +11,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * How a bisect turns runs into verdicts, and when it stops.
  *
+ * @param byOutputs whether a commit is bad when its output files differ between runs
  * @param confidence how sure a flaky or calibrated search must be
  * @param maxRuns null for no limit
  */
 public record Rules(
         Method method,
         @Nullable Metric metric,
+        boolean byOutputs,
         Policy onHang,
         Policy onBuildFailure,
         double confidence,

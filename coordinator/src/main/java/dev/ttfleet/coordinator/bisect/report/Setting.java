@@ -49,7 +49,10 @@ public final class Setting {
             case CALIBRATED ->
                 "a metric (" + (higher ? "higher" : "lower") + " is better) calibrated on each board" + until;
         };
-        return how + limit + (rules.maxRuns() == null ? "" : "; at most " + Nouns.count(rules.maxRuns(), "run"));
+        return how
+                + limit
+                + (rules.byOutputs() ? "; output that differs between runs is bad" : "")
+                + (rules.maxRuns() == null ? "" : "; at most " + Nouns.count(rules.maxRuns(), "run"));
     }
 
     /** Present where the range does not start at the good end. */

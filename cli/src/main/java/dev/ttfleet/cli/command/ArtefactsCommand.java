@@ -1,0 +1,44 @@
+package dev.ttfleet.cli.command;
+
+import dev.ttfleet.cli.client.Api;
+import dev.ttfleet.cli.run.Artefacts;
+import dev.ttfleet.cli.shell.UserFiles;
+import dev.ttfleet.common.api.Artefact;
+import dev.ttfleet.common.json.Json;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "artefacts",
+        header = "List or fetch the files that a job brought back.",
+        description = "A job names them in matrix.artefacts. They are kept for as long as its logs are.",
+        footer = {"  ttfleet artefacts last", "  ttfleet artefacts 12 --out kernels"})
+final class ArtefactsCommand extends ClientCommand {
+    @Parameters(paramLabel = "JOB", arity = "0..1", description = "A job's id, or last (the default).")
+    private String id = "last";
+
+    @Option(
+            names = "--out",
+            paramLabel = "DIR",
+            description = "Write them into DIR; with several units, a folder for each.")
+    private @Nullable Path out;
+
+    @Override
+    public Integer call() throws IOException {
+        Api api = api();
+        String job = api.job(id).id();
+        List<Artefact> artefacts = Artefacts.of(api, job);
+        if (out != null) {
+            Artefacts.fetch(api, job, artefacts, UserFiles.writableFolder(out));
+        }
+        return printTable(
+                Json.mapper().valueToTree(artefacts),
+                "Job " + job + " has no artefacts.",
+                List.of("unit", "path", "bytes"));
+    }
+}

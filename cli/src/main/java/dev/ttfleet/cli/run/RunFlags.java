@@ -1,0 +1,166 @@
+package dev.ttfleet.cli.run;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.ttfleet.cli.shell.UserFiles;
+import dev.ttfleet.cli.terminal.Text;
+import dev.ttfleet.common.json.Json;
+import dev.ttfleet.common.yaml.BadInputException;
+import dev.ttfleet.common.yaml.Value;
+import dev.ttfleet.common.yaml.Yaml;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** How to build and run. A flag wins over the project file, whose sections are those of a job file. */
+public final class RunFlags {
+    private static final String PROJECT_FILE = ".ttfleet.yaml";
+    private static final List<String> SECTIONS = List.of("source", "build", "test", "boards", "matrix");
+
+    @Option(
+            names = {"-n", "--runs"},
+            paramLabel = "RUNS",
+            description = "How often to run it (default: 1).")
+    private @Nullable String runs;
+
+    @Option(
+            names = {"-B", "--build"},
+            paramLabel = "COMMAND",
+            description = "Builds the checkout, in its root.")
+    private @Nullable String build;
+
+    @Option(names = "--setup", paramLabel = "COMMAND", description = "Runs in the same shell before the command.")
+    private @Nullable String setup;
+
+    @Option(
+            names = {"-e", "--env"},
+            paramLabel = "NAME=VALUE",
+            description = "A variable for the command.")
+    private Map<String, String> env = new LinkedHashMap<>();
+
+    @Option(names = "--timeout", paramLabel = "TIME", description = "Past this, a run is a hang (default: 30m).")
+    private @Nullable String timeout;
+
+    @Option(
+            names = "--boards",
+            paramLabel = "N",
+            description = "Boards of one host for each run: a number, all or none.")
+    private @Nullable String boards;
+
+    @Option(names = "--arch", paramLabel = "ARCH", description = "wormhole or blackhole.")
+    private @Nullable String arch;
+
+    @Option(names = "--type", paramLabel = "TYPE", description = "A board type, such as n150.")
+    private @Nullable String type;
+
+    @Option(
+            names = {"-a", "--artefact"},
+            paramLabel = "GLOB",
+            description = "Files to bring back, counted from this folder.")
+    private List<String> artefacts = new ArrayList<>();
+
+    @Option(names = "--project", paramLabel = "FILE", description = "In place of .ttfleet.yaml in the checkout's root.")
+    private @Nullable Path project;
+
+    /** The project file that is read, if there is one. */
+    public Optional<Path> projectFile(Path root) {
+        return Optional.ofNullable(project)
+                .or(() -> Optional.of(root.resolve(PROJECT_FILE)).filter(Files::exists));
+    }
+
+    /** A matrix of one cell. {@code folder} is where the user stands, from the checkout's root. */
+    public ObjectNode job(Path root, String folder, List<String> words) {
+        ObjectNode job = projectFile(root).map(RunFlags::read).orElseGet(Json.mapper()::createObjectNode);
+        String command = words.stream().map(RunFlags::quoted).collect(Collectors.joining(" "));
+        String name = Text.line(command);
+        job.put("kind", "matrix")
+                .put("name", name.length() <= 80 ? name : name.substring(0, name.offsetByCodePoints(77, -1)) + "...");
+        job.withObjectProperty("source").putIfAbsent("repo", job.textNode("."));
+        ObjectNode test = job.withObjectProperty("test").put("command", command).put("dir", folder);
+        // Python holds back what it prints to a pipe, and the user is watching.
+        test.withObjectProperty("env").putIfAbsent("PYTHONUNBUFFERED", job.textNode("1"));
+        env.forEach(test.withObjectProperty("env")::put);
+        given("--setup", setup).ifPresent(it -> job.put("setup", it));
+        given("--build", build).ifPresent(it -> job.withObjectProperty("build").put("command", it));
+        given("--runs", runs).ifPresent(it -> test.put("runs", it));
+        given("--timeout", timeout).ifPresent(it -> test.put("timeout", it));
+        chooseBoards(job);
+        String prefix = folder.isEmpty() ? "" : folder.replaceAll("[*?\\[]", "[$0]") + "/";
+        for (String glob : artefacts) {
+            job.withObjectProperty("matrix")
+                    .withArrayProperty("artefacts")
+                    .add(glob.startsWith("/") ? glob : prefix + glob);
+        }
+        return job;
+    }
+
+    private void chooseBoards(ObjectNode job) {
+        if ((boards != null || arch != null || type != null)
+                && !job.path("boards").isObject()) {
+            job.putObject("boards");
+        }
+        if (type != null || arch != null || "none".equalsIgnoreCase(boards)) {
+            job.withObjectProperty("boards").remove(List.of("arch", "type"));
+        }
+        given("--boards", boards)
+                .ifPresent(it -> job.withObjectProperty("boards").put("count", it));
+        given("--arch", arch).ifPresent(it -> job.withObjectProperty("boards").put("arch", it));
+        given("--type", type).ifPresent(it -> job.withObjectProperty("boards").put("type", it));
+    }
+
+    /** An unset shell variable would otherwise go unnoticed. */
+    private static Optional<String> given(String flag, @Nullable String value) {
+        if (value != null && value.isBlank()) {
+            throw new BadInputException(flag + " is empty");
+        }
+        return Optional.ofNullable(value);
+    }
+
+    private static String quoted(String word) {
+        return word.matches("[\\w@+:,./-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
+    }
+
+    private static ObjectNode read(Path file) {
+        Value top = Yaml.readOrEmpty(UserFiles.read(file, "project file"), file.toString())
+                .only("source", "setup", "build", "test", "boards", "matrix");
+        ObjectNode job = Json.mapper().createObjectNode();
+        top.optional("setup").ifPresent(it -> job.put("setup", it.text()));
+        for (String name : SECTIONS) {
+            Value section = top.section(name);
+            if (name.equals("boards") && !section.isMap()) {
+                job.put(name, section.text());
+                continue;
+            }
+            for (String typed : section.entries().keySet()) {
+                String key = typed.toLowerCase(Locale.ROOT);
+                section.optional(key)
+                        .ifPresent(value -> job.withObjectProperty(name).set(key, asJson(key, value)));
+            }
+        }
+        return job;
+    }
+
+    /** Flags add to {@code env} and {@code artefacts}, so those get their full shape. */
+    private static JsonNode asJson(String key, Value value) {
+        if (value.isMap() || key.equals("env")) {
+            ObjectNode map = Json.mapper().createObjectNode();
+            value.entries().forEach((name, inner) -> map.set(name, asJson("", inner)));
+            return map;
+        }
+        if (value.isList() || key.equals("artefacts")) {
+            ArrayNode list = Json.mapper().createArrayNode();
+            value.list().forEach(item -> list.add(asJson("", item)));
+            return list;
+        }
+        return Json.mapper().getNodeFactory().textNode(value.text());
+    }
+}

@@ -1,0 +1,126 @@
+package dev.ttfleet.cli.watch;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.ttfleet.cli.client.Api;
+import dev.ttfleet.cli.client.Job;
+import dev.ttfleet.cli.terminal.Terminal;
+import dev.ttfleet.cli.terminal.Text;
+import dev.ttfleet.common.http.UnreachableException;
+import java.io.BufferedInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.PrintStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * Shows a job's logs as they grow, one attempt after another. What a test prints goes to standard output, and all else
+ * to standard error.
+ */
+public final class OutputDisplay extends Display {
+    private static final String NOTE = "[ttfleet] ";
+
+    private final Api api;
+    private final boolean json;
+
+    /** The bytes shown of each attempt's log, by its number. */
+    private final Map<Long, Long> shown = new HashMap<>();
+
+    private final Set<Long> finished = new HashSet<>();
+    private String waiting = "";
+
+    /** With {@code json}, standard output gets the job's last status and nothing else. */
+    public OutputDisplay(Terminal terminal, Api api, boolean json) {
+        super(terminal);
+        this.api = api;
+        this.json = json;
+    }
+
+    @Override
+    void begin(Job job, Path report) {}
+
+    @Override
+    void show(Job job) throws IOException {
+        if (!job.ended()
+                && job.json().path("running").asInt() == 0
+                && !job.message().isEmpty()
+                && !job.message().equals(waiting)) {
+            waiting = job.message();
+            terminal.note(NOTE + waiting);
+        }
+        List<JsonNode> attempts = api.attempts(job.id());
+        boolean testing =
+                attempts.stream().anyMatch(attempt -> attempt.hasNonNull("unit") && !attempt.hasNonNull("outcome"));
+        for (JsonNode attempt : attempts) {
+            long number = attempt.path("number").asLong();
+            boolean open = !attempt.hasNonNull("outcome");
+            // Another host's build must not hold up the output of a test. A log's end may arrive after its result.
+            if ((open && testing && !attempt.hasNonNull("unit")) || (finished.contains(number) && !job.ended())) {
+                continue;
+            }
+            showMore(job, attempt, number);
+            if (!open) {
+                finished.add(number);
+            } else if (!job.ended()) {
+                return;
+            }
+        }
+    }
+
+    private void showMore(Job job, JsonNode attempt, long number) throws IOException {
+        var line = new ByteArrayOutputStream();
+        try (var log = new BufferedInputStream(api.logFrom(job.id(), number, shown.getOrDefault(number, 0L)))) {
+            for (int next = read(log); next >= 0; next = read(log)) {
+                line.write(next);
+                if (next == '\n') {
+                    if (!shown.containsKey(number)) {
+                        terminal.note(NOTE + title(attempt));
+                    }
+                    shown.merge(number, (long) line.size(), Long::sum);
+                    print(line.toString(StandardCharsets.UTF_8), attempt.hasNonNull("unit"));
+                    line.reset();
+                }
+            }
+        }
+    }
+
+    private static int read(InputStream log) throws UnreachableException {
+        try {
+            return log.read();
+        } catch (IOException e) {
+            throw new UnreachableException("the log broke off: " + e.getMessage(), e);
+        }
+    }
+
+    private static String title(JsonNode attempt) {
+        String boards =
+                attempt.path("boards").valueStream().map(JsonNode::asText).collect(Collectors.joining(" "));
+        return (attempt.hasNonNull("unit") ? "running on " : "preparing on ")
+                + attempt.path("host").asText()
+                + (boards.isEmpty() ? "" : ", " + boards);
+    }
+
+    private void print(String stamped, boolean ofTest) {
+        String text = stamped.substring(stamped.indexOf(' ') + 1);
+        boolean data = ofTest && !json && !text.startsWith(NOTE);
+        PrintStream stream = data ? terminal.out() : terminal.err();
+        stream.print(data && !terminal.interactive() ? text : Text.lines(text));
+    }
+
+    @Override
+    void end(Job job, Path report) {
+        if (json) {
+            Display.json(terminal).end(job, report);
+        } else {
+            terminal.note(job.title() + " " + job.state() + (job.message().isEmpty() ? "" : ": " + job.message()));
+            terminal.note("Report: " + report);
+        }
+    }
+}

@@ -1,0 +1,48 @@
+package dev.ttfleet.coordinator.store;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.ttfleet.common.disk.Folders;
+import dev.ttfleet.common.yaml.BadInputException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ArtefactShelfTest {
+    @TempDir
+    Path logs;
+
+    private static ArtefactShelf.Content of(String text) {
+        return (file, limit) -> Files.writeString(file, text);
+    }
+
+    @Test
+    void aFileSentTwiceCountsOnceAndTheJobsLimitHolds() throws IOException {
+        var shelf = new ArtefactShelf(logs, 10);
+        shelf.put("1-a", 2, "out/k.cpp", of("123456"));
+        shelf.put("1-a", 2, "out/k.cpp", of("123456"));
+        assertThatThrownBy(() -> shelf.put("1-a", 3, "more", of("12345"))).hasMessageContaining("limited to");
+        assertThat(shelf.sizes("1-a", 2)).isEqualTo(Map.of("out/k.cpp", 6L));
+        assertThat(Folders.size(logs)).isEqualTo(6);
+
+        LogEviction.apply(logs, 0, Set.of());
+        assertThat(shelf.find("1-a", 2, "out/k.cpp")).isEmpty();
+    }
+
+    @Test
+    void noPathLeavesItsAttemptsFolder() throws IOException {
+        var shelf = new ArtefactShelf(logs, 10);
+        shelf.put("1-a", 2, "k", of("1"));
+        for (String path :
+                List.of("../2/k", logs.resolve("jobs/1-a/artefacts/2/k").toString(), "", "a\nb")) {
+            assertThatThrownBy(() -> shelf.put("1-a", 2, path, of("2"))).isInstanceOf(BadInputException.class);
+            assertThat(shelf.find("1-a", 2, path)).isEmpty();
+        }
+    }
+}
