@@ -51,6 +51,7 @@ final class Rig implements AutoCloseable, Origin {
     AgentConfig.Disk disk = new AgentConfig.Disk(Long.MAX_VALUE, 0, 8);
     Duration grace = Duration.ofSeconds(60);
     boolean reachable = true;
+String startsOn = "b1";
     final Map<String, String> artefacts = new ConcurrentHashMap<>();
 
     /** How many more artefacts find the coordinator away. */
@@ -176,7 +177,7 @@ final class Rig implements AutoCloseable, Origin {
         var ran = new CompletableFuture<Runner.Ran>();
         new Thread(() -> {
                     try {
-                        ran.complete(run(tree, job, "b1", halt, edits));
+                        ran.complete(run(tree, job, startsOn, halt, edits));
                     } catch (IOException e) {
                         ran.completeExceptionally(e);
                     }
@@ -193,12 +194,12 @@ final class Rig implements AutoCloseable, Origin {
         return new Seat() {
             @Override
             public Board board() {
-                return new Board(id, id, "alpha", "p300", "blackhole", null, true);
+                return Board.namesCpu(id) ? Board.cpu(id) : new Board(id, id, "alpha", "p300", "blackhole", null, true);
             }
 
             @Override
             public List<String> pci() {
-                return List.of("0000:31:00.0", "0000:32:00.0");
+                return Board.namesCpu(id) ? List.of() : List.of("0000:31:00.0", "0000:32:00.0");
             }
 
             @Override

@@ -35,7 +35,7 @@ import picocli.CommandLine.Parameters;
                 "Sends what the fleet lacks of the checkout, with its uncommitted and untracked files, builds it, shows the"
                         + " output as it comes, and exits with 0 if every run passed and with 1 if one failed. The checkout is never"
                         + " changed. Ctrl-C cancels. .ttfleet.yaml in the checkout's root can hold the job's sections.",
-        modelTransformer = RunCommand.FlagsFirst.class,
+        
         footer = {
             "  ttfleet run -- pytest test/test_add.py -k 'bf16 and wide'",
             "  ttfleet run -n 20 -B 'cmake --build build' --type n300 -- build/test_matmul",
@@ -58,14 +58,7 @@ final class RunCommand extends ClientCommand {
     @Mixin
     private final OutFlag out = new OutFlag();
 
-    /** Whatever follows the program's name is the program's, with or without {@code --}. */
-    static final class FlagsFirst implements IModelTransformer {
-        @Override
-        public CommandSpec transform(CommandSpec command) {
-            command.parser().stopAtPositional(true);
-            return command;
-        }
-    }
+    
 
     @Override
     public Integer call() throws IOException {

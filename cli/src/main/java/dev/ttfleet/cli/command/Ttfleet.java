@@ -1,5 +1,6 @@
 package dev.ttfleet.cli.command;
 
+import java.util.Optional;
 import dev.ttfleet.cli.shell.ExitCode;
 import dev.ttfleet.cli.shell.Shell;
 import dev.ttfleet.cli.terminal.Terminal;
@@ -84,7 +85,9 @@ public final class Ttfleet {
         Terminal terminal = shell.terminal();
         var line = new CommandLine(new Ttfleet(shell));
         commandsFor(arguments).forEach(line::addSubcommand);
-        line.getCommandSpec().versionProvider(Ttfleet::versionLines);
+        // Whatever follows the name of the program to run is that program's, with or without --.
+Optional.ofNullable(line.getSubcommands().get(nameOf(RunCommand.class))).ifPresent(it -> it.setStopAtPositional(true));
+line.getCommandSpec().versionProvider(Ttfleet::versionLines);
         var faults = new Faults(terminal);
         boolean colour =
                 terminal.interactive() && shell.environment().get("NO_COLOR").isEmpty();

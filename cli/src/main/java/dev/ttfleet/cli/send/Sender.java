@@ -1,6 +1,6 @@
 package dev.ttfleet.cli.send;
 
-import java.util.regex.Pattern;
+import java.util.ArrayList;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.ttfleet.common.api.Upload;
 import dev.ttfleet.common.http.Server;
@@ -20,6 +20,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** Uploads commits, with those of their checked-out submodules. It asks first, and sends only what the fleet lacks. */
@@ -44,7 +45,10 @@ final class Sender {
             throws IOException {
         Set<String> range = range(repository, address, commits);
         // A path may hold a carriage return.
-List<String> objects = Pattern.compile("\n").splitAsStream(repository.given(range, "\n").text("rev-list", "--objects", "--stdin")).filter(line -> !line.isEmpty()).toList();
+        List<String> objects = Pattern.compile("\n")
+                .splitAsStream(repository.given(range, "\n").text("rev-list", "--objects", "--stdin"))
+                .filter(line -> !line.isEmpty())
+                .toList();
         Set<String> offered = objects.stream().map(Sender::idOf).collect(Collectors.toCollection(LinkedHashSet::new));
         Set<String> missing = missing(address, List.copyOf(offered));
         Path boundary = repository.gitPath("shallow");
@@ -89,17 +93,20 @@ List<String> objects = Pattern.compile("\n").splitAsStream(repository.given(rang
     /** Arguments of {@code git rev-list} that take in all that the mirror may lack, and little else. */
     private Set<String> range(LocalRepository repository, String address, Set<String> commits) throws IOException {
         var range = new LinkedHashSet<>(commits);
-        boolean deepens = false;
-        for (String end : offer(address, List.of()).shallow()) {
-            if (repository.commit(end + "^").isPresent()) {
-                range.add(end);
-                deepens = true;
-            }
-        }
+        
+        var ends = new ArrayList<String>();
+for (String end : offer(address, List.of()).shallow()) {
+if (repository.commit(end + "^").isPresent()) {
+ends.add(end);
+}
+}
+if (!ends.isEmpty()) {
+// An earlier upload was shallow and this one can fill it in, so having a commit says nothing of its history.
+range.addAll(ends);
+return range;
+}
         var asked = new HashSet<String>();
-        // Below a commit that an earlier, shallow upload left, the mirror's having a commit says nothing of its
-        // history.
-        for (int count = FIRST_OFFER; !deepens; count = Math.min(count * 8, 1 << 27)) {
+        for (int count = FIRST_OFFER; ; count = Math.min(count * 8, 1 << 27)) {
             List<String> next = repository
                     .given(range, "\n")
                     .text("rev-list", "--max-count=" + (asked.size() + count), "--stdin")
@@ -107,12 +114,11 @@ List<String> objects = Pattern.compile("\n").splitAsStream(repository.given(rang
                     .filter(asked::add)
                     .toList();
             if (next.isEmpty()) {
-                break;
-            }
+return range;
+}
             Set<String> missing = missing(address, next);
             next.stream().filter(commit -> !missing.contains(commit)).forEach(commit -> range.add("^" + commit));
-        }
-        return range;
+}
     }
 
     private Set<String> missing(String address, List<String> ids) throws IOException {

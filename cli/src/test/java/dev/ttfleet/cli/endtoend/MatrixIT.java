@@ -61,7 +61,7 @@ class MatrixIT {
                 #!/usr/bin/env bash
                 source "$SIMULATED_HOST/device.sh"
                 open_device
-                [[ -e wrong-index && $SHAPE == 2x3 ]] && failure='<failure/>'
+                [[ -e wrong-index && $SHAPE == 2x3 && $MEMORY == dram ]] && failure='<failure/>'
                 echo "<testsuite><testcase name='add.py'/><testcase name='dram.py'>$failure</testcase></testsuite>" >results.xml
                 [[ -z $failure ]]
                 """).commit("Add the tests");

@@ -133,6 +133,16 @@ class RunIT {
     }
 
     @Test
+void aBuildThatFailsIsShownAndExitsWithThree(Fleet fleet) throws IOException {
+var op = Repository.create(folder.resolve("op")).write("build.sh", "#!/bin/sh\necho half way; echo 'error: no such op'; exit 1\n");
+try (var run = run(fleet, op.folder(), "run", "-B", "./build.sh", "--", "true")) {
+Ran ran = run.awaitExit().exited(3);
+assertThat(ran.out()).isEmpty();
+assertThat(ran.err()).contains("half way", "the build exited with 1: error: no such op");
+}
+}
+
+@Test
     void aShallowCloneIsSentAndAFullOneLaterFillsInTheHistory(Fleet fleet) throws IOException {
         var op = Repository.create(folder.resolve("op"));
         var commits = new ArrayList<String>();
