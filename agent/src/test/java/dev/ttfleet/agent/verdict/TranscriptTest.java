@@ -33,6 +33,7 @@ class TranscriptTest {
     @ParameterizedTest
     @CsvSource(delimiter = '#', quoteCharacter = '`', textBlock = """
             PASS # 0 # Timeout detected~AssertionError: 0.9
+            PASS # 0 # 1 passed, 3 SKIPPED~SKIP the slow path
             SKIP # 125 # anything
             ERROR # 1 # RuntimeError: TT_FATAL @ x.cpp:1: shape
             ERROR # 2 # not pytest

@@ -286,4 +286,12 @@ class PlainBisectTest {
                         .report("md"))
                 .contains("a failed build is not tried again");
     }
+
+    @Test
+    void endsThatSeemAlikeOnAMixedFleetGetAWarning() {
+        var fleet = new SimulatedFleet(line, Truth.failing(n -> false), 2, 4);
+        fleet.makeBlackhole("host0");
+        assertThat(Bisected.run(line, line.plan("good: c0"), fleet).report("md"))
+                .contains("The bad end never ran on a board of type n150");
+    }
 }

@@ -5,6 +5,7 @@ import dev.ttfleet.coordinator.bisect.level.Findings;
 import dev.ttfleet.coordinator.bisect.level.Probe;
 import dev.ttfleet.coordinator.bisect.level.Rules;
 import dev.ttfleet.coordinator.bisect.level.Rules.Metric;
+import dev.ttfleet.coordinator.bisect.search.Answer;
 import dev.ttfleet.coordinator.bisect.search.Graph;
 import dev.ttfleet.coordinator.bisect.search.Mark;
 import dev.ttfleet.coordinator.bisect.search.Reading;
@@ -46,7 +47,26 @@ final class Warnings {
             unconfirmed(findings, culprit).ifPresent(warnings::add);
             unlikeBoards(findings, culprit).ifPresent(warnings::add);
         }
+        endOnOneType(findings).ifPresent(warnings::add);
         return warnings;
+    }
+
+    /** The ends may seem alike only because one of them never ran on the type of board that tells them apart. */
+    private static Optional<String> endOnOneType(Findings findings) {
+        Answer answer = findings.answer();
+        Answer.Reason reason = answer == null ? null : answer.reason();
+        if (reason != Answer.Reason.BAD_END_IS_GOOD && reason != Answer.Reason.GOOD_END_IS_BAD) {
+            return Optional.empty();
+        }
+        int end = reason == Answer.Reason.GOOD_END_IS_BAD
+                ? Graph.GOOD_END
+                : findings.history().graph().badEnd();
+        Set<String> untried = boards(findings, it -> true, Board::type);
+        untried.removeAll(boards(findings, it -> it.node() == end, Board::type));
+        return untried.stream()
+                .findFirst()
+                .map(type -> "The " + (end == Graph.GOOD_END ? "good" : "bad") + " end never ran on a board of type "
+                        + type + ". If the type matters, give boards.type and bisect again.");
     }
 
     private static Optional<String> unconfirmed(Findings findings, int culprit) {
