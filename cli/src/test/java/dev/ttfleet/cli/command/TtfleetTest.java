@@ -52,6 +52,7 @@ class TtfleetTest {
             stauts                                    | did you mean status?
             boards drian x                            | did you mean drain?
             submit job.yaml --wiat                    | did you mean --wait?
+            bisect -g a -c b --treshold 5             | did you mean --threshold?
             status 1 2                                | one argument too many
             cancel                                    | JOB
             jobs                                      | TTFLEET_SERVER
