@@ -2,7 +2,6 @@ package dev.ttfleet.coordinator.sweep;
 
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.work.Verdict;
-import dev.ttfleet.coordinator.job.Planner;
 import dev.ttfleet.coordinator.sweep.plan.SweepPlan;
 import java.util.Arrays;
 import java.util.List;
@@ -105,23 +104,30 @@ final class Odds {
                     .toArray();
             double log = Arrays.stream(found).map(Math::log).average().orElse(0);
             System.out.printf(
-                    "window %-9s %-8s rate %.1f: found at %d of %d positions, %.1fx less board time%n",
+                    "window %-9s %-8s rate %.1f: found at %d of %d positions, serial time / ours = %.1f%n",
                     shape.name(), Json.word(shape.verdict()), shape.rate(), found.length, POSITIONS, Math.exp(log));
             logs += log;
         }
-        System.out.printf(
-                "geometric mean: %.1fx less board time than the serial order%n", Math.exp(logs / SHAPES.size()));
+        System.out.printf("geometric mean of serial time / ours: %.1f%n", Math.exp(logs / SHAPES.size()));
     }
 
     private static void scale(int positions) {
         SweepPlan plan = plan("counts: 1-1000", positions);
-        Rack rack = swept(plan, 64, 1, shot -> Verdict.PASS);
-        Planner planner = new SweepKind().planner(plan, 1);
         long began = System.nanoTime();
-        rack.observations.forEach(planner::observe);
+        Rack rack = swept(plan, 64, 1, shot -> Verdict.PASS);
+        double running = secondsSince(began);
+        began = System.nanoTime();
+        rack.observations.forEach(new SweepKind().planner(plan, 1)::observe);
+        double replaying = secondsSince(began);
+        began = System.nanoTime();
+        int length = rack.report("md").length();
         System.out.printf(
-                "%d points: %.1f microseconds to take a result%n",
-                plan.points(), (double) (System.nanoTime() - began) / 1000 / rack.observations.size());
+                "%d points: %.0f microseconds a point, the simulation included; %.1f s to take all results again; %.2f s for %d characters of Markdown%n",
+                plan.points(), 1e6 * running / (double) plan.points(), replaying, secondsSince(began), length);
+    }
+
+    private static double secondsSince(long nanos) {
+        return (double) (System.nanoTime() - nanos) / 1e9;
     }
 
     public static void main(String[] arguments) {

@@ -37,12 +37,18 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Simulated boards that drive a real planner, one unit each at a time, with results in a seeded random order. */
 final class Rack implements Situation {
     private static final int MOST_UNITS = 5_000_000;
+
+    /** Shared, since a benchmark keeps ten million of them. */
+    private static final Map<Verdict, Run> RUNS =
+            Stream.of(Verdict.values()).collect(Collectors.toMap(it -> it, Run::of));
 
     /** What one run does. */
     interface Silicon {
@@ -188,7 +194,7 @@ final class Rack implements Situation {
                 && last != Verdict.SKIP
                 && last != Verdict.COMPILE_ERROR) {
             last = silicon.run(shot);
-            verdicts.add(Run.of(last));
+            verdicts.add(RUNS.get(last));
         }
         runs += verdicts.size();
         hangs += last == Verdict.HANG ? 1 : 0;
