@@ -112,6 +112,8 @@ final class DemoCommand extends Subcommand {
                   %1$s report last
                   %1$s logs last --timestamps | less
                   %1$s submit %4$s --wait
+
+                Or open %2$s in a browser, and sign in with that token.
                 """.formatted(
                         Text.shellWord(System.getProperty("ttfleet.command", "ttfleet")),
                         fleet.api().server().url(),

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param temperature in °C; null where the driver shows none, or the board cannot be read
  * @param resets those that failed included
  * @param lent whether its reservation has begun: its last unit has ended, and it is sound
+ * @param drained whether an operator has drained it, which another state can hide
  * @param pci its chips' addresses, as {@code TT_VISIBLE_DEVICES} takes them
  * @param nodes its numbers under {@code /dev/tenstorrent}, which a reset can change
  */
@@ -37,6 +38,7 @@ public record BoardView(
         @Nullable String reservedBy,
         @Nullable Instant reservedUntil,
         boolean lent,
+        boolean drained,
         List<String> pci,
         List<Integer> nodes) {
     public enum State {

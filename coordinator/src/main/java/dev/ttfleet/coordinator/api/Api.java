@@ -30,6 +30,7 @@ public final class Api implements AutoCloseable {
         new UploadRoutes(sources.uploads()).addTo(listener.routes());
         new GitRoutes(sources).addTo(listener.routes());
         new AccessRoutes(access.tokens(), hub).addTo(listener.routes());
+        PageRoutes.addTo(listener.routes());
     }
 
     /** Serves Prometheus text at {@code /metrics}. */

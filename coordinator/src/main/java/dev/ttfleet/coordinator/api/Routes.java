@@ -87,6 +87,11 @@ final class Routes implements AutoCloseable {
         return router;
     }
 
+    /** A fixed reply outside the API, for anyone. */
+    void open(String path, Reply reply) {
+        router.get(path).handler(routed -> send(routed.response(), reply));
+    }
+
     void get(String path, Role role, Lane lane, Route route) {
         add(HttpMethod.GET, path, role, lane, route);
     }

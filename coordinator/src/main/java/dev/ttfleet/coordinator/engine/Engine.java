@@ -19,6 +19,7 @@ import dev.ttfleet.coordinator.store.LogEviction;
 import dev.ttfleet.coordinator.store.NoticeTable;
 import dev.ttfleet.coordinator.store.Retention;
 import dev.ttfleet.coordinator.store.Store;
+import dev.ttfleet.coordinator.web.HtmlReport;
 import dev.ttfleet.coordinator.webhook.Webhook;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -152,6 +153,10 @@ public final class Engine implements Desk, AutoCloseable {
 
     private Supplier<byte[]> rendering(Core core, String id, String format, Instant now) {
         JobStatus job = core.jobs().status(id, now);
+        if (format.equals(HtmlReport.FORMAT) && job.reportFiles().containsKey(HtmlReport.SOURCE)) {
+            Supplier<byte[]> json = rendering(core, id, HtmlReport.SOURCE, now);
+            return () -> HtmlReport.of(job, json.get());
+        }
         if (!job.reportFiles().containsKey(format)) {
             throw new NotFoundException("job " + job.id() + " has no report as " + format + "; it has "
                     + String.join(", ", job.reportFiles().keySet()));

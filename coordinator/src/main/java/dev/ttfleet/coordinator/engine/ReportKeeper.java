@@ -2,6 +2,7 @@ package dev.ttfleet.coordinator.engine;
 
 import dev.ttfleet.common.api.JobStatus;
 import dev.ttfleet.common.disk.AtomicFile;
+import dev.ttfleet.coordinator.web.HtmlReport;
 import java.io.BufferedWriter;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -63,11 +64,19 @@ final class ReportKeeper {
                     .orElseThrow();
             job = snapshot.status();
             for (Map.Entry<String, String> file : job.reportFiles().entrySet()) {
+                if (file.getKey().equals(HtmlReport.FORMAT)) {
+                    continue;
+                }
                 byte[] content = render(snapshot, file.getKey());
                 if (job.state().ended()) {
                     gzipped.put(file.getKey(), gzip(content));
                 }
                 save(folder.resolve(id).resolve(file.getValue()), content);
+                String page = job.reportFiles().get(HtmlReport.FORMAT);
+                // The page is not stored: made afresh from the JSON, an old job's gets a later release's pictures.
+                if (page != null && file.getKey().equals(HtmlReport.SOURCE)) {
+                    save(folder.resolve(id).resolve(page), HtmlReport.of(job, content));
+                }
             }
         } catch (RuntimeException e) {
             // The job stays open in the store, so the next start tries again from its journal.

@@ -136,6 +136,7 @@ public final class Fleet {
                         && reservation
                                 .id()
                                 .equals(reading.map(BoardReading::lentUnder).orElse(null)),
+                isDrained(slot),
                 reading.map(BoardReading::pci).orElse(List.of()),
                 reading.map(BoardReading::nodes).orElse(List.of()));
     }

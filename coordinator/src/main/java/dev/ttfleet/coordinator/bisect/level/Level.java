@@ -88,6 +88,7 @@ public final class Level {
                 ruling.reason(),
                 observation.result().runs().size(),
                 timings(observation.result(), preparation),
+                observation.result().timings().started(),
                 preparation != null,
                 outlook.suspects().size());
         probes.add(probe);

@@ -2,6 +2,7 @@ package dev.ttfleet.coordinator.bisect.level;
 
 import dev.ttfleet.common.work.Timings;
 import dev.ttfleet.coordinator.bisect.search.Reading;
+import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param reason what made it bad, or left a run unscored
  * @param runs all its runs, scored or not
  * @param timings with the checkout and build, if it was the first to use them
+ * @param testStarted later than the end of its build, if it waited for a board
  * @param built whether a checkout and build were made for it
  * @param left how many commits were still suspected after it
  */
@@ -22,6 +24,7 @@ public record Probe(
         @Nullable String reason,
         int runs,
         Timings timings,
+        Instant testStarted,
         boolean built,
         int left) {
 

@@ -42,6 +42,7 @@ record JsonReport(
         String bad,
         int commits,
         Cost totals,
+        List<RangeRow> ranges,
         List<Row> probes) {
 
     record Link(String repo, String commit, String author, Instant date, String subject) {}
@@ -69,6 +70,7 @@ record JsonReport(
             String attempt,
             String log,
             Instant started,
+            Instant testStarted,
             double checkoutSeconds,
             double buildSeconds,
             double testSeconds,
@@ -107,6 +109,7 @@ record JsonReport(
                         seconds(totals.checkout()),
                         seconds(totals.build()),
                         seconds(totals.test())),
+                List.of(RangeRow.of(findings)),
                 findings.probes().stream().map(probe -> row(probe, job)).toList());
     }
 
@@ -127,6 +130,7 @@ record JsonReport(
                 probe.attempt(),
                 "/api/v1/jobs/" + job.id() + "/logs?attempt=" + probe.attemptNumber(),
                 timings.started(),
+                probe.testStarted(),
                 seconds(timings.checkout()),
                 seconds(timings.build()),
                 seconds(timings.test()),

@@ -1,0 +1,133 @@
+package dev.ttfleet.cli.endtoend;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.sun.security.auth.module.UnixSystem;
+import java.io.File;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.logging.Level;
+import org.awaitility.core.ThrowingRunnable;
+import org.openqa.selenium.By;
+import org.openqa.selenium.WebDriverException;
+import org.openqa.selenium.WebElement;
+import org.openqa.selenium.chrome.ChromeDriverService;
+import org.openqa.selenium.chrome.ChromeOptions;
+import org.openqa.selenium.interactions.Actions;
+import org.openqa.selenium.logging.LogEntry;
+import org.openqa.selenium.logging.LogType;
+import org.openqa.selenium.logging.LoggingPreferences;
+import org.openqa.selenium.remote.RemoteWebDriver;
+
+/** The machine's own Chromium, headless and kept off the network. Nothing is downloaded for it. */
+final class Browser implements AutoCloseable {
+    private final ChromeDriverService service;
+    private final RemoteWebDriver driver;
+
+    Browser() throws IOException {
+        var options = new ChromeOptions()
+                .setBinary(Prerequisite.require("Chromium", "command -v chromium || command -v chromium-browser"))
+                .addArguments(
+                        "--headless",
+                        "--window-size=1400,1000",
+                        "--disable-gpu",
+                        "--disable-quic",
+                        "--no-first-run",
+                        "--disable-background-networking",
+                        "--disable-component-update",
+                        "--disable-sync",
+                        "--disable-dev-shm-usage",
+                        "--no-proxy-server",
+                        "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1");
+        if (new UnixSystem().getUid() == 0) {
+            options.addArguments("--no-sandbox");
+        }
+        var logs = new LoggingPreferences();
+        logs.enable(LogType.BROWSER, Level.WARNING);
+        options.setCapability(ChromeOptions.LOGGING_PREFS, logs);
+        service = new ChromeDriverService.Builder()
+                .usingDriverExecutable(new File(Prerequisite.require("ChromeDriver", "command -v chromedriver")))
+                .usingAnyFreePort()
+                .build();
+        service.start();
+        try {
+            driver = new RemoteWebDriver(service.getUrl(), options, false);
+        } catch (RuntimeException e) {
+            service.close();
+            throw e;
+        }
+    }
+
+    void open(String url) {
+        driver.get(url);
+    }
+
+    /** Loads the pages afresh, as someone who has not signed in, and gives a token. */
+    void signIn(String url, String token) {
+        open(url);
+        script("sessionStorage.clear(); localStorage.clear()");
+        driver.navigate().refresh();
+        eventually("the sign-in form", () -> find("#token").sendKeys(token + "\n"));
+    }
+
+    WebElement find(String selector) {
+        return driver.findElement(By.cssSelector(selector));
+    }
+
+    List<WebElement> all(String selector) {
+        return driver.findElements(By.cssSelector(selector));
+    }
+
+    void click(String selector) {
+        eventually("a click on " + selector, () -> find(selector).click());
+    }
+
+    /** Clicks the middle of a shape, wherever its handler is. */
+    void point(String selector) {
+        script("document.querySelector(arguments[0]).scrollIntoView({block: 'nearest'})", selector);
+        new Actions(driver).click(find(selector)).perform();
+    }
+
+    /** Types into whatever has the focus. */
+    void press(CharSequence... keys) {
+        new Actions(driver).sendKeys(keys).perform();
+    }
+
+    void confirm() {
+        driver.switchTo().alert().accept();
+    }
+
+    Object script(String body, Object... arguments) {
+        return driver.executeScript(body, arguments);
+    }
+
+    /** Waits until an element shows all of these texts. */
+    void sees(String selector, String... texts) {
+        eventually(selector, () -> assertThat(find(selector).getText()).contains(texts));
+    }
+
+    void eventually(String what, ThrowingRunnable check) {
+        Fleet.eventually(what)
+                .atMost(Duration.ofSeconds(15))
+                .ignoreExceptionsInstanceOf(WebDriverException.class)
+                .untilAsserted(check);
+    }
+
+    /** Script errors and breaches of the content security policy since the last call. A refused request is neither. */
+    List<String> complaints() {
+        return driver.manage().logs().get(LogType.BROWSER).getAll().stream()
+                .map(LogEntry::getMessage)
+                .filter(it -> !it.matches(".*/api/v1/.* responded with a status of 4.*"))
+                .toList();
+    }
+
+    @Override
+    public void close() {
+        try {
+            driver.quit();
+        } finally {
+            service.close();
+        }
+    }
+}

@@ -1,0 +1,28 @@
+package dev.ttfleet.coordinator.api;
+
+import dev.ttfleet.common.api.Role;
+import dev.ttfleet.coordinator.api.Routes.Lane;
+import dev.ttfleet.coordinator.web.Site;
+import java.nio.charset.StandardCharsets;
+
+/** The pages, and what they must know of their user to offer only what is allowed. */
+final class PageRoutes {
+    private PageRoutes() {}
+
+    record Identity(String name, Role role) {}
+
+    static void addTo(Routes routes) {
+        Site.assets().forEach((path, asset) -> {
+            Reply file = Reply.bytes(200, asset.contentType(), asset.text().getBytes(StandardCharsets.UTF_8));
+            routes.open(
+                    path,
+                    response -> file.sendTo(response.putHeader("Content-Security-Policy", Site.POLICY)
+                            .putHeader("Referrer-Policy", "no-referrer")));
+        });
+        routes.get(
+                "/whoami",
+                Role.VIEWER,
+                Lane.QUICK,
+                (request, caller) -> Reply.json(200, new Identity(caller.name(), caller.role())));
+    }
+}

@@ -1,0 +1,111 @@
+// The live pages: who is signed in, which page the address names, and keeping it fresh.
+import { Api } from "./api.js";
+import { h } from "./dom.js";
+import { fleetPage } from "./fleet.js";
+import { jobPage, jobsPage } from "./jobs.js";
+import { Page } from "./page.js";
+import { signInForm } from "./sign-in.js";
+import { recall, remember } from "./storage.js";
+import { themeButton } from "./theme.js";
+
+const REFRESH_MS = 1000;
+/** A huge report is fetched less often, so that one tab takes at most a fifth of a thread. */
+const REST_PER_FETCH = 4;
+
+const page = new Page(view);
+let shown = {};
+let timer;
+let latest = 0;
+
+/** A page is `{fetch(api, earlier), title(data), view(page, data, act)}`. */
+function current() {
+  const [, name, id] = page.path.split("/");
+  if (name === "fleet") return fleetPage;
+  return name === "jobs" && id ? jobPage(id) : jobsPage;
+}
+
+async function refresh() {
+  clearTimeout(timer);
+  if (!page.api || (document.hidden && shown.data)) return;
+  const mine = ++latest;
+  const began = performance.now();
+  const result = await fetchCurrent(page.api).catch((fault) => ({ fault }));
+  if (mine !== latest) return;
+  if (result.fault?.status === 401 || result.fault?.status === 403) return signOut(result.fault.message);
+  Object.assign(shown, result);
+  timer = setTimeout(refresh, Math.max(REFRESH_MS, Math.min(30_000, (performance.now() - began) * REST_PER_FETCH)));
+  page.draw();
+}
+
+async function fetchCurrent(api) {
+  api.user ??= await api.get("/whoami");
+  return { data: await current().fetch(api, shown.data), fault: null, at: new Date() };
+}
+
+/** Does what a button asks for, after `question` if it cannot be undone. */
+async function act(action, question) {
+  if (question && !confirm(question)) return;
+  shown.refusal = await action(page.api).then(() => null, (error) => error.message);
+  await refresh();
+}
+
+function signIn(token, lasting) {
+  // A header can hold nothing else, and fetch would fail as it does for a dead coordinator.
+  if (!/^[!-~]+$/.test(token)) return signOut("a token is one word of plain ASCII; paste it again");
+  remember("token", token, lasting);
+  page.api = new Api(token);
+  start();
+}
+
+function signOut(refusal) {
+  remember("token", null);
+  page.api = null;
+  latest++;
+  shown = { refusal };
+  page.draw();
+  document.getElementById("token").focus();
+}
+
+function start() {
+  shown = { path: page.path };
+  page.choices = {};
+  page.draw();
+  refresh();
+}
+
+function view() {
+  const { data, fault, refusal, at } = shown;
+  document.title = data ? `${current().title(data)} · ttfleet` : "ttfleet";
+  if (!page.api) return [bar(), signInForm(signIn, refusal)];
+  const dismiss = () => Object.assign(shown, { refusal: null }) && page.draw();
+  return [
+    bar(),
+    h("div.alerts", { role: "alert" },
+      fault && h("p", data ? `Not updated since ${at.toLocaleTimeString()}: ` : "", fault.message),
+      refusal && h("p", refusal, h("button", { onclick: dismiss }, "Dismiss"))),
+    h("main", { "data-key": `page ${page.path}` },
+      data ? current().view(page, data, act) : !fault && h("p.quiet", "Loading…")),
+  ];
+}
+
+function bar() {
+  const user = page.api?.user;
+  const onFleet = current() === fleetPage;
+  const link = (href, text, here) => h("a", { href, "aria-current": here && "page" }, text);
+  return h("header.bar",
+    h("span.brand", "ttfleet"),
+    h("nav", page.api && [link("#/jobs", "Jobs", !onFleet), link("#/fleet", "Fleet", onFleet)]),
+    h("span.quiet", user && (user.name === user.role ? user.name : `${user.name} (${user.role})`)),
+    themeButton(page),
+    page.api && h("button.plain", { onclick: () => signOut() }, "Sign out"));
+}
+
+addEventListener("hashchange", () => {
+  if (page.path === shown.path || !page.api) return page.draw();
+  start();
+  scrollTo(0, 0);
+});
+document.addEventListener("visibilitychange", refresh);
+
+page.api = recall("token") && new Api(recall("token"));
+start();

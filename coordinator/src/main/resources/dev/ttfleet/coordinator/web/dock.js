@@ -1,0 +1,45 @@
+// The panel at the foot of the window, which shows one point, probe, cell or board.
+import { h } from "./dom.js";
+
+const COLOURS = /\x1b\[[0-9;?]*[A-Za-z]/g;
+const ALARMING = /error|fail|fatal|critical|timeout|TT_THROW/i;
+
+export function dock(page, title, ...panes) {
+  const close = h("button.plain", { onclick: () => page.open(null) }, "Close ", h("kbd", "Esc"));
+  return h("aside.dock", { "data-key": "dock", "aria-label": "Details" },
+    h("header", h("h2", title), close),
+    h("div.panes", panes));
+}
+
+export function pane(title, ...content) {
+  return h("div.pane", { tabindex: 0, role: "group", "aria-label": title }, h("h3", title), content);
+}
+
+/** Shows what `Page.load` gave. */
+export function loaded({ value, error }, show) {
+  if (error) return h("p.quiet", error.message);
+  return value == null ? h("p.quiet", "Loading…") : show(value);
+}
+
+export function logPane(page, title, path, version) {
+  const log = page.load(path, version, () => page.api.log(path));
+  const marked = (line) => (line.startsWith("== ") ? "heading" : ALARMING.test(line) ? "alarm" : null);
+  return pane(title, loaded(log, (text) =>
+    text ? listing(text.replace(COLOURS, ""), marked) : h("p.quiet", "Nothing is logged.")));
+}
+
+export function diff(text) {
+  const marked = (line) => (/^(\+\+\+ |--- |@@|diff )/.test(line) ? "heading" : { "+": "added", "-": "removed" }[line[0]]);
+  return listing(text, marked);
+}
+
+/** Lines of one class share a node, so a long log is a few nodes. */
+function listing(text, classOf) {
+  const runs = [];
+  for (const line of text.trimEnd().split("\n")) {
+    const name = classOf(line) ?? "line";
+    if (runs.at(-1)?.name !== name) runs.push({ name, lines: [] });
+    runs.at(-1).lines.push(line);
+  }
+  return h("pre", runs.map((run) => h(`span.${run.name}`, `${run.lines.join("\n")}\n`)));
+}

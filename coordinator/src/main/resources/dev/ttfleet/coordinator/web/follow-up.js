@@ -1,0 +1,43 @@
+// The reports of a replay and of a minimization.
+import { h, svg } from "./dom.js";
+import { failures } from "./lanes.js";
+import { count, facts, section, table } from "./parts.js";
+import { assignments, percent } from "./words.js";
+
+const METER = 64;
+
+/** A failure rate as a bar, with its 95% interval as a whisker. */
+export function rate({ failures: failed, runs, rate: share, interval: [low, high] }) {
+  return h("span.rate", { title: `${percent(share)}; 95% interval ${percent(low)} to ${percent(high)}` },
+    svg("svg.meter", { width: METER, height: 10, "aria-hidden": "true" },
+      svg("rect.track", { width: METER, height: 10 }),
+      svg("rect.share", { width: METER * share, height: 10 }),
+      svg("path", { d: `M${METER * low} 2v6m0 -3H${METER * high}m0 -3v6` })),
+    `${failed}/${runs}`);
+}
+
+export function followUpView(report) {
+  return report.steps ? minimization(report) : replay(report);
+}
+
+function replay({ points: [point], baseline }) {
+  const row = (name, it) =>
+    h("tr", h("td.mono", name), [it.runs, failures(it), it.mismatches, it.nans, it.hangs, it.errors].map(count));
+  return section("Runs", point.board && h("span.quiet", `on board ${point.board}`),
+    table(["Delay", "#Runs", "#Failures", "#Mismatches", "#NaNs", "#Hangs", "#Errors"], [row(point.id, point), row("none", baseline)]));
+}
+
+function minimization({ original, smallest, steps }) {
+  return [
+    section("Smallest case", null, facts({
+      Count: smallest.count,
+      Parameters: h("code", assignments(smallest.parameters) || "none"),
+      Patches: smallest.patches.join(", ") || "none",
+      Fails: rate(smallest.failures),
+      "With no delay": rate(smallest.baseline),
+      "At the start": rate(original),
+    })),
+    section("Steps", null, table(["#Round", "Change", "#Count", "Fails", "Result"], steps.map((it) =>
+      h("tr", count(it.round), h("td", it.change), count(it.count), h("td", rate(it.rate)), h("td", it.fate.replaceAll("-", " ")))))),
+  ];
+}

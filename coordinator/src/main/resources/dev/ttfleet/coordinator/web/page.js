@@ -1,0 +1,79 @@
+// What a view draws with: its address, its user's choices, and the coordinator if there is one.
+import { h, morph } from "./dom.js";
+
+/** A held arrow key passes many cells, and only the one that it stops on is worth a request. */
+const SETTLE_MS = 120;
+
+export class Page {
+  #view;
+  #loads = new Map();
+  #wanted = new Set();
+
+  /** Null in a report file, and before sign-in. */
+  api = null;
+  /** Filters and the like, which are forgotten at the next page. */
+  choices = {};
+
+  constructor(view) {
+    this.#view = view;
+    addEventListener("resize", () => this.draw());
+    addEventListener("keydown", (event) => {
+      if (event.key === "Escape" && this.opened) this.open(null);
+    });
+  }
+
+  get path() {
+    return location.hash.slice(1).split("?")[0];
+  }
+
+  /** What the dock shows. It is part of the address, so a link can name a point. */
+  get opened() {
+    return new URLSearchParams(location.hash.split("?")[1]).get("open");
+  }
+
+  open(id) {
+    const leaving = id == null && document.activeElement.closest(".dock");
+    history.replaceState(null, "", `#${this.path}${id == null ? "" : `?${new URLSearchParams({ open: id })}`}`);
+    if (!document.activeElement.closest(".dock")) this.opener = document.activeElement;
+    this.draw();
+    if (leaving) this.opener?.focus();
+  }
+
+  /** The room for a picture, in pixels. */
+  get width() {
+    return Math.max(640, Math.min(document.documentElement.clientWidth, 1680) - 48);
+  }
+
+  choose(choices) {
+    Object.assign(this.choices, choices);
+    this.draw();
+  }
+
+  /**
+   * Gives `{value}` or `{error}`, or `{}` until `fetch` has answered. It fetches again when `version` changes, and
+   * shows the earlier answer meanwhile.
+   */
+  load(key, version, fetch) {
+    this.#wanted.add(key);
+    const load = this.#loads.get(key) ?? { result: {} };
+    this.#loads.set(key, load);
+    if (load.version !== version && !load.busy) {
+      Object.assign(load, { version, busy: true });
+      setTimeout(async () => {
+        if (this.#loads.get(key) !== load) return;
+        load.result = await fetch().then((value) => ({ value }), (error) => ({ error }));
+        load.busy = false;
+        this.draw();
+      }, SETTLE_MS);
+    }
+    return load.result;
+  }
+
+  draw() {
+    this.#wanted.clear();
+    morph(document.getElementById("root"), h("div", this.#view(this)));
+    for (const key of this.#loads.keys()) {
+      if (!this.#wanted.has(key)) this.#loads.delete(key);
+    }
+  }
+}

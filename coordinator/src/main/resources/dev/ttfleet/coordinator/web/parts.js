@@ -1,0 +1,87 @@
+// The pieces that every page is made of.
+import { h } from "./dom.js";
+import { number } from "./words.js";
+
+/** Each word has a sign beside its colour. */
+const TONES = {
+  good: ["✓", "clean", "good", "pass", "better", "found", "nothing-reproduced"],
+  bad: ["✕", "failed", "quarantined", "bad", "worse", "fail", "mismatch", "nan", "hang", "error"],
+  found: ["◆", "reproduced", "findings", "unstable", "masking"],
+  warn: ["▲", "resetting", "invalid", "ambiguous", "inconclusive", "untestable", "no-culprit", "sick"],
+  busy: ["●", "busy", "running"],
+  held: ["■", "paused", "drained", "reserved"],
+  gone: ["–", "offline", "cancelled", "skipped", "dead"],
+  level: ["=", "same"],
+};
+const ROWS_AT_FIRST = 200;
+
+export function badge(word, text = word) {
+  const [tone, [sign]] = Object.entries(TONES).find(([, words]) => words.includes(word)) ?? ["quiet", ["○"]];
+  return h(`span.badge.${tone}`, h("span.sign", { "aria-hidden": "true" }, sign), text.replaceAll("-", " "));
+}
+
+export function section(title, aside, ...content) {
+  return h("section", { "data-key": title }, h("header", h("h2", title), aside && h("div.aside", aside)), content);
+}
+
+/** A heading that starts with # is over numbers. */
+export function table(headings, rows) {
+  const heading = (text) => text?.startsWith?.("#")
+    ? h("th.number", { scope: "col" }, text.slice(1))
+    : h("th", { scope: "col" }, text);
+  return h("div.scroll", h("table", h("thead", h("tr", headings.filter(Boolean).map(heading))), h("tbody", rows)));
+}
+
+/** A table that shows its first rows until the user asks for more. */
+export function longTable(page, name, headings, items, row) {
+  const shown = page.choices[name] ?? ROWS_AT_FIRST;
+  return [table(headings, items.slice(0, shown).map(row)), more(page, name, shown, items.length)];
+}
+
+export function more(page, name, shown, total) {
+  return total > shown && h("p.quiet", `${number(shown)} of ${number(total)} rows. `,
+    h("button", { onclick: () => page.choose({ [name]: shown * 4 }) }, "Show more"));
+}
+
+/** A zero is faint, so that the counts that matter stand out. */
+export function count(value) {
+  return h(value ? "td.number" : "td.number.quiet", number(value));
+}
+
+export function facts(pairs) {
+  return h("dl.facts", Object.entries(pairs)
+    .filter(([, value]) => value != null && value !== false)
+    .map(([name, value]) => h("div", h("dt", name), h("dd", value))));
+}
+
+export function notes(lines) {
+  return lines?.length > 0 && h("ul.notes", lines.map((line) => h("li", line)));
+}
+
+export function command(text) {
+  const onclick = async ({ currentTarget: button }) => {
+    getSelection().selectAllChildren(button.previousSibling);
+    button.textContent = await navigator.clipboard?.writeText(text).then(() => "Copied", () => null) ?? "Selected";
+  };
+  return h("div.command", h("code", text), h("button.plain", { onclick, "aria-label": `Copy ${text}` }, "Copy"));
+}
+
+export function filter(page, hint) {
+  const oninput = (event) => page.choose({ filter: event.target.value });
+  return h("input", { type: "search", placeholder: hint, "aria-label": hint, value: page.choices.filter, oninput });
+}
+
+/** Whether every word in the page's filter is among these texts. */
+export function matches(page, ...texts) {
+  const all = texts.join(" ").toLowerCase();
+  return (page.choices.filter ?? "").toLowerCase().split(" ").every((word) => all.includes(word));
+}
+
+export function opener(page, id, text = id) {
+  const onclick = ({ currentTarget: button }) => {
+    page.open(id);
+    button.scrollIntoView({ block: "nearest" });
+    document.querySelector(".dock .pane").focus();
+  };
+  return h("button.link", { onclick, "aria-expanded": String(page.opened === id) }, text);
+}

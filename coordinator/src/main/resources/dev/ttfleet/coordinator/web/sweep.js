@@ -1,0 +1,66 @@
+// A sweep's report: the findings, the heat map, and what they were compared with.
+import { swatch } from "./cells.js";
+import { h } from "./dom.js";
+import { followUpView, rate } from "./follow-up.js";
+import { heatMap, reveal } from "./heat-map.js";
+import { arrange, details } from "./lanes.js";
+import { badge, count, facts, longTable, notes, section } from "./parts.js";
+import { pointDock } from "./point.js";
+import { gist, ranges, repoName, short } from "./words.js";
+
+export function sweepView(page, job, report) {
+  if (report.action) return followUpView(report);
+  const map = arrange(report);
+  const opened = map.cells.get(page.opened);
+  return [
+    section("Findings", null, findings(page, job, report, map)),
+    heatMap(page, map),
+    opened && pointDock(page, job, report, opened),
+    report.notes.length > 0 && section("Notes", null, notes(report.notes)),
+    section("Runs with no delay", null, baselines(page, report)),
+    section("What was swept", null, setting(report)),
+  ];
+}
+
+function findings(page, job, report, map) {
+  if (report.findings.length === 0) return h("p.quiet", job.ended ? "None." : "None confirmed so far.");
+  return longTable(page, "findings", ["Kind", "Site", "Counts", "With the delay", "With none", "Boards", "Evidence"],
+    report.findings, (it) => {
+      const onclick = () => reveal(page, map.cells.get(it.point), true);
+      const further = details(it, map.severalArchs);
+      return h("tr.finding", { "data-key": `${it.point} ${it.kind}` },
+        h("td.tight", swatch(it.kind), " ", h("strong", it.kind)),
+        h("td", h("button.link", { onclick }, `${it.actor} at ${it.position}`), further && h("span.quiet", ` ${further}`)),
+        h("td.mono", ranges(it.counts), it.edges.length > 0 && h("span.quiet", " (may go on past the range)")),
+        h("td.tight", rate(it.confirmation)),
+        h("td.tight", rate(it.baseline)),
+        h("td", it.only_on.length > 0
+          ? ["only on ", h("code", it.only_on.join(", "))]
+          : h("span.tight", { title: it.shown_on.join(", ") }, `${it.shown_on.length} of ${it.shown_on.length} tried`)),
+        h("td.evidence", { title: it.evidence }, gist(it.evidence)));
+    });
+}
+
+function baselines(page, report) {
+  const boards = new Map(report.boards.map((it) => [it.id, it]));
+  return longTable(page, "baselines", ["Board", "Host", "Type", "Control", "#Runs", "#Mismatches", "#NaNs", "#Hangs", "#Errors", "Remarks"],
+    [...report.baselines, ...report.controls], (it) => h("tr",
+      h("td.mono", it.board),
+      h("td", boards.get(it.board)?.host),
+      h("td", boards.get(it.board)?.type),
+      h("td", it.id),
+      [it.runs, it.mismatches, it.nans, it.hangs, it.errors].map(count),
+      h("td", it.sick && badge("sick", "fails far more than the others"), " ", it.reason)));
+}
+
+function setting(report) {
+  const source = (it) => it.path ?? `${repoName(it.repo)} ${it.ref ?? ""} ${short(it.commit)}`;
+  const files = [...Map.groupBy(report.actors, (it) => it.file)];
+  return facts({
+    Source: h("code", report.sources.map(source).join(", ")),
+    Hooks: report.hooks,
+    Dispatch: report.dispatch,
+    Escalations: report.escalations.tried.join(", ") || "none",
+    Actors: files.map(([file, actors]) => h("span.item", actors.map((it) => it.name).join(", "), " in ", h("code", file))),
+  });
+}

@@ -1,0 +1,65 @@
+// Numbers, times and names as people read them.
+
+const DIGITS = new Intl.NumberFormat("en", { maximumSignificantDigits: 5 });
+const MOMENT = new Intl.DateTimeFormat("en", {
+  month: "short", day: "numeric", hour: "2-digit", minute: "2-digit", hourCycle: "h23",
+});
+
+export function number(value) {
+  if (value == null) return "–";
+  return Number.isInteger(value) ? value.toLocaleString("en") : DIGITS.format(value);
+}
+
+export function plural(count, noun) {
+  return `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** Never rounds a share to 0% or 100% that is neither. */
+export function percent(share) {
+  const nearAnEnd = (share > 0 && share < 0.0095) || (share > 0.99 && share < 1);
+  return `${nearAnEnd ? Math.max(0.01, Math.min(99.99, 100 * share)).toFixed(2) : (100 * share).toFixed(0)}%`;
+}
+
+export function duration(seconds) {
+  if (seconds < 10) return `${Number(seconds.toFixed(seconds < 1 ? 2 : 1))} s`;
+  const whole = Math.round(seconds);
+  const both = (large, unit, small, lesser) => `${Math.floor(large)} ${unit}${small ? ` ${small} ${lesser}` : ""}`;
+  if (whole < 60) return `${whole} s`;
+  if (whole < 3600) return both(whole / 60, "min", whole % 60, "s");
+  return both(whole / 3600, "h", Math.floor(whole / 60) % 60, "min");
+}
+
+export function moment(instant) {
+  return MOMENT.format(new Date(instant));
+}
+
+export function short(commit) {
+  return commit.slice(0, 10);
+}
+
+export function repoName(url) {
+  return url.replace(/(\.git)?\/*$/, "").split(/[/:]/).pop();
+}
+
+/** Ascending counts, as in "3–5, 9". */
+export function ranges(counts) {
+  const runs = [];
+  for (const count of counts) {
+    if (runs.at(-1)?.[1] === count - 1) runs.at(-1)[1] = count;
+    else runs.push([count, count]);
+  }
+  return runs.map(([first, last]) => (first === last ? first : `${first}–${last}`)).join(", ");
+}
+
+export function assignments(values) {
+  return Object.entries(values).map(([name, value]) => `${name}=${value}`).join("  ");
+}
+
+/** A line of tt-metal's log without its time, level and area. */
+export function gist(line) {
+  return line?.replace(/^\d{4}-[\d :.-]+\|[^|]*\|[^|]*\| */, "");
+}
+
+export function shellWord(text) {
+  return /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+}
