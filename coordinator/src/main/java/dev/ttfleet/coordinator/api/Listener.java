@@ -93,7 +93,8 @@ final class Listener implements AutoCloseable {
             error = new HttpError(
                     400, "this is not an HTTP request; this port speaks plain HTTP unless its URL says https");
         }
-        Routes.fail(request.response(), error);
+        // Unless it is told, a client may send its next request down the connection as it closes.
+        Routes.fail(request.response().putHeader("Connection", "close"), error);
         request.connection().close();
     }
 
