@@ -1,7 +1,5 @@
 package dev.ttfleet.agent.run;
 
-import java.util.concurrent.CompletableFuture;
-import org.awaitility.Awaitility;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
 
@@ -23,6 +21,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import org.awaitility.Awaitility;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -163,17 +163,17 @@ class ProductsTest {
     }
 
     @Test
-void aRunOnACpuSeatThatHoldsABoardIsInvalid() {
-rig.startsOn = "alpha/cpu0";
-rig.log.clear();
-CompletableFuture<Runner.Ran> ran = rig.start(tree, new Job("echo $$; sleep 10"), new Halt());
-Awaitility.await().until(() -> !rig.log.isEmpty());
-rig.holdersElsewhere = Map.of("b2", Set.of(Long.parseLong(rig.log.get(0))));
-assertThat(ran.join().result().outcome()).isEqualTo(Outcome.INVALID);
-assertThat(ran.join().result().reason()).contains("opened board b2, but its job asks for no board");
-}
+    void aRunOnACpuSeatThatHoldsABoardIsInvalid() {
+        rig.startsOn = "alpha/cpu0";
+        rig.log.clear();
+        CompletableFuture<Runner.Ran> ran = rig.start(tree, new Job("echo $$; sleep 10"), new Halt());
+        Awaitility.await().until(() -> !rig.log.isEmpty());
+        rig.holdersElsewhere = Map.of("b2", Set.of(Long.parseLong(rig.log.get(0))));
+        assertThat(ran.join().result().outcome()).isEqualTo(Outcome.INVALID);
+        assertThat(ran.join().result().reason()).contains("opened board b2, but its job asks for no board");
+    }
 
-@Test
+    @Test
     void artefactsAreTheUnitsOwnAndOutlastAShortAbsence() throws IOException {
         rig.printed(tree, new Job("echo stale >out/old.txt").with(it -> it.prepare = "true"));
         Job job = job("echo more >>out/golden.cpp; false", 1, NONE, NONE, List.of("out/*"), Cpu.ANY);

@@ -51,7 +51,7 @@ final class Rig implements AutoCloseable, Origin {
     AgentConfig.Disk disk = new AgentConfig.Disk(Long.MAX_VALUE, 0, 8);
     Duration grace = Duration.ofSeconds(60);
     boolean reachable = true;
-String startsOn = "b1";
+    String startsOn = "b1";
     final Map<String, String> artefacts = new ConcurrentHashMap<>();
 
     /** How many more artefacts find the coordinator away. */

@@ -23,9 +23,7 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.IModelTransformer;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -35,7 +33,6 @@ import picocli.CommandLine.Parameters;
                 "Sends what the fleet lacks of the checkout, with its uncommitted and untracked files, builds it, shows the"
                         + " output as it comes, and exits with 0 if every run passed and with 1 if one failed. The checkout is never"
                         + " changed. Ctrl-C cancels. .ttfleet.yaml in the checkout's root can hold the job's sections.",
-        
         footer = {
             "  ttfleet run -- pytest test/test_add.py -k 'bf16 and wide'",
             "  ttfleet run -n 20 -B 'cmake --build build' --type n300 -- build/test_matmul",
@@ -57,8 +54,6 @@ final class RunCommand extends ClientCommand {
 
     @Mixin
     private final OutFlag out = new OutFlag();
-
-    
 
     @Override
     public Integer call() throws IOException {

@@ -1,6 +1,5 @@
 package dev.ttfleet.cli.command;
 
-import java.util.Optional;
 import dev.ttfleet.cli.shell.ExitCode;
 import dev.ttfleet.cli.shell.Shell;
 import dev.ttfleet.cli.terminal.Terminal;
@@ -9,6 +8,7 @@ import java.io.InputStream;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.stream.Stream;
 import picocli.CommandLine;
@@ -86,8 +86,9 @@ public final class Ttfleet {
         var line = new CommandLine(new Ttfleet(shell));
         commandsFor(arguments).forEach(line::addSubcommand);
         // Whatever follows the name of the program to run is that program's, with or without --.
-Optional.ofNullable(line.getSubcommands().get(nameOf(RunCommand.class))).ifPresent(it -> it.setStopAtPositional(true));
-line.getCommandSpec().versionProvider(Ttfleet::versionLines);
+        Optional.ofNullable(line.getSubcommands().get(nameOf(RunCommand.class)))
+                .ifPresent(it -> it.setStopAtPositional(true));
+        line.getCommandSpec().versionProvider(Ttfleet::versionLines);
         var faults = new Faults(terminal);
         boolean colour =
                 terminal.interactive() && shell.environment().get("NO_COLOR").isEmpty();

@@ -1,6 +1,5 @@
 package dev.ttfleet.cli.send;
 
-import java.util.ArrayList;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.ttfleet.common.api.Upload;
 import dev.ttfleet.common.http.Server;
@@ -11,6 +10,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -93,18 +93,19 @@ final class Sender {
     /** Arguments of {@code git rev-list} that take in all that the mirror may lack, and little else. */
     private Set<String> range(LocalRepository repository, String address, Set<String> commits) throws IOException {
         var range = new LinkedHashSet<>(commits);
-        
+
         var ends = new ArrayList<String>();
-for (String end : offer(address, List.of()).shallow()) {
-if (repository.commit(end + "^").isPresent()) {
-ends.add(end);
-}
-}
-if (!ends.isEmpty()) {
-// An earlier upload was shallow and this one can fill it in, so having a commit says nothing of its history.
-range.addAll(ends);
-return range;
-}
+        for (String end : offer(address, List.of()).shallow()) {
+            if (repository.commit(end + "^").isPresent()) {
+                ends.add(end);
+            }
+        }
+        if (!ends.isEmpty()) {
+            // An earlier upload was shallow and this one can fill it in, so having a commit says nothing of its
+            // history.
+            range.addAll(ends);
+            return range;
+        }
         var asked = new HashSet<String>();
         for (int count = FIRST_OFFER; ; count = Math.min(count * 8, 1 << 27)) {
             List<String> next = repository
@@ -114,11 +115,11 @@ return range;
                     .filter(asked::add)
                     .toList();
             if (next.isEmpty()) {
-return range;
-}
+                return range;
+            }
             Set<String> missing = missing(address, next);
             next.stream().filter(commit -> !missing.contains(commit)).forEach(commit -> range.add("^" + commit));
-}
+        }
     }
 
     private Set<String> missing(String address, List<String> ids) throws IOException {

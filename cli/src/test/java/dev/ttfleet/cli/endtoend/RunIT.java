@@ -133,16 +133,17 @@ class RunIT {
     }
 
     @Test
-void aBuildThatFailsIsShownAndExitsWithThree(Fleet fleet) throws IOException {
-var op = Repository.create(folder.resolve("op")).write("build.sh", "#!/bin/sh\necho half way; echo 'error: no such op'; exit 1\n");
-try (var run = run(fleet, op.folder(), "run", "-B", "./build.sh", "--", "true")) {
-Ran ran = run.awaitExit().exited(3);
-assertThat(ran.out()).isEmpty();
-assertThat(ran.err()).contains("half way", "the build exited with 1: error: no such op");
-}
-}
+    void aBuildThatFailsIsShownAndExitsWithThree(Fleet fleet) throws IOException {
+        var op = Repository.create(folder.resolve("op"))
+                .write("build.sh", "#!/bin/sh\necho half way; echo 'error: no such op'; exit 1\n");
+        try (var run = run(fleet, op.folder(), "run", "-B", "./build.sh", "--", "true")) {
+            Ran ran = run.awaitExit().exited(3);
+            assertThat(ran.out()).isEmpty();
+            assertThat(ran.err()).contains("half way", "the build exited with 1: error: no such op");
+        }
+    }
 
-@Test
+    @Test
     void aShallowCloneIsSentAndAFullOneLaterFillsInTheHistory(Fleet fleet) throws IOException {
         var op = Repository.create(folder.resolve("op"));
         var commits = new ArrayList<String>();
@@ -182,6 +183,16 @@ assertThat(ran.err()).contains("half way", "the build exited with 1: error: no s
     }
 
     @Test
+void uncommittedWorkIsComparedWithTheBranchThatItIsOn(Fleet fleet) throws IOException {
+var op = Repository.create(folder.resolve("op"));
+op.write("index", "0").commit("Begin");
+op.write("index", "1");
+JobText job = new JobText().with("kind", "matrix").with("source", "{repo: op}").with("test", "{command: grep 0 index}").with("matrix", "{refs: [main, HEAD], compare: ref}");
+fleet.ttfleet("submit", job.saveIn(folder), "--send", "--wait").exited(1);
+assertThat(fleet.report("last").at("/differing_tests/0/fails_on").asText()).isEqualTo("HEAD");
+}
+
+@Test
     void anUploadThatIsNotWholeIsRefused(Fleet fleet) throws IOException {
         Path pack = Files.writeString(folder.resolve("cut.pack"), "PACK");
         assertThatThrownBy(() -> fleet.api()

@@ -17,6 +17,11 @@ public record SentSources(Sources others, Upload.Sent sent) implements Sources {
     }
 
     @Override
+    public Checkout freezeFirst(String repo, String ref) {
+        return repo.equals(sent.replaces()) ? freeze(freeze(repo, ref), ref) : others.freezeFirst(repo, ref);
+    }
+
+    @Override
     public Checkout freeze(Checkout sibling, String ref) {
         boolean ours = sibling.mirror().equals(Remote.of(sent.repo(), null).mirrorName());
         return others.freeze(sibling, ours ? sent.refs().getOrDefault(ref, ref) : ref);
