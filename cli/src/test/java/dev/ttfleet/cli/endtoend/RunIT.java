@@ -183,16 +183,21 @@ class RunIT {
     }
 
     @Test
-void uncommittedWorkIsComparedWithTheBranchThatItIsOn(Fleet fleet) throws IOException {
-var op = Repository.create(folder.resolve("op"));
-op.write("index", "0").commit("Begin");
-op.write("index", "1");
-JobText job = new JobText().with("kind", "matrix").with("source", "{repo: op}").with("test", "{command: grep 0 index}").with("matrix", "{refs: [main, HEAD], compare: ref}");
-fleet.ttfleet("submit", job.saveIn(folder), "--send", "--wait").exited(1);
-assertThat(fleet.report("last").at("/differing_tests/0/fails_on").asText()).isEqualTo("HEAD");
-}
+    void uncommittedWorkIsComparedWithTheBranchThatItIsOn(Fleet fleet) throws IOException {
+        var op = Repository.create(folder.resolve("op"));
+        op.write("index", "0").commit("Begin");
+        op.write("index", "1");
+        JobText job = new JobText()
+                .with("kind", "matrix")
+                .with("source", "{repo: op}")
+                .with("test", "{command: grep 0 index}")
+                .with("matrix", "{refs: [main, HEAD], compare: ref}");
+        fleet.ttfleet("submit", job.saveIn(folder), "--send", "--wait").exited(1);
+        assertThat(fleet.report("last").at("/differing_tests/0/fails_on").asText())
+                .isEqualTo("HEAD");
+    }
 
-@Test
+    @Test
     void anUploadThatIsNotWholeIsRefused(Fleet fleet) throws IOException {
         Path pack = Files.writeString(folder.resolve("cut.pack"), "PACK");
         assertThatThrownBy(() -> fleet.api()
