@@ -10,6 +10,7 @@ import dev.ttfleet.coordinator.job.Observation;
 import dev.ttfleet.coordinator.job.Planner;
 import dev.ttfleet.coordinator.sweep.plan.SweepPlan;
 import java.time.Instant;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class PlannerTest {
@@ -167,5 +168,21 @@ class PlannerTest {
         assertThat(rack.finish().outcome()).isEqualTo("reproduced");
         assertThat(rack.observations).hasSizeLessThan(8);
         assertThat(rack.points("status", "pending")).isEmpty();
+    }
+
+    @Test
+    void everyCountOfAPositionGetsItsRunsBeforeAnyGetsMore() {
+        var rack = new Rack(
+                Jobs.manual("counts: 0-20, " + Jobs.MATH),
+                1,
+                1,
+                shot -> shot.fails(shot.at("math:start", 20, 20) ? 1 : 0));
+        assertThat(rack.finish().outcome()).isEqualTo("reproduced");
+        List<String> points = rack.observations.stream()
+                .map(it -> it.key().substring(0, it.key().indexOf('/')))
+                .filter(it -> it.startsWith("math:start:"))
+                .toList();
+        assertThat(points).hasSizeGreaterThan(20);
+        assertThat(points.subList(0, 20)).doesNotHaveDuplicates();
     }
 }

@@ -28,6 +28,7 @@ final class Court {
     private final Set<Case> witnesses = new LinkedHashSet<>();
     private final Deque<Bench> stirred = new ArrayDeque<>();
     private final String arch;
+    private final boolean hurried;
 
     /** What a court needs from the sweep, and tells it. */
     interface Listener {
@@ -37,8 +38,9 @@ final class Court {
         void confirmed(Point point, Check check, String arch);
     }
 
-    Court(String arch, Function<Lane, Dossier> dossiers, Listener listener) {
+    Court(String arch, boolean hurried, Function<Lane, Dossier> dossiers, Listener listener) {
         this.arch = arch;
+        this.hurried = hurried;
         this.dossiers = dossiers;
         this.listener = listener;
     }
@@ -60,7 +62,7 @@ final class Court {
         return busy.stream().anyMatch(it -> docket(it).hasCases());
     }
 
-    /** Every count of a lane gets its runs before any gets more, except that a plain first hit is confirmed at once. */
+    /** Every count of a lane gets its runs before any gets more, but a hurried court confirms a plain first hit at once. */
     void measured(Point point) {
         Dossier dossier = dossiers.apply(point.lane());
         Bench bench = benchOf(point);
@@ -69,7 +71,8 @@ final class Court {
         } else if (point.lane().pending() == 0) {
             dossier.markScreened();
             IntStream.range(0, point.lane().size()).forEach(index -> screen(new Point(point.lane(), index)));
-        } else if (bench != null
+        } else if (hurried
+                && bench != null
                 && dossier.takesEarlyCase()
                 && isPlainHit(point.measurement().tally(), bench.tally())) {
             suspect(point, bench);

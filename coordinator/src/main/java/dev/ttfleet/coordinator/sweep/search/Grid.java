@@ -51,7 +51,7 @@ final class Grid {
         this.arch = arch;
         baseline = control(version.prefix() + "baseline", List.of());
         fastDispatch = control(version.prefix() + "fast-dispatch", List.of());
-        court = new Court(arch, this::dossier, listener);
+        court = new Court(arch, plan.stopAtFirstFinding(), this::dossier, listener);
         measurements = new Measurements(version.hooks(), baseline);
         open(version.hooks().delays().stream()
                 .map(it -> Series.of(version, it, null, null, plan.counts()))
