@@ -10,6 +10,8 @@ import dev.ttfleet.coordinator.link.Hub;
 import dev.ttfleet.coordinator.metrics.CensusSeries;
 import dev.ttfleet.coordinator.metrics.WorkMeters;
 import dev.ttfleet.coordinator.source.GitSources;
+import dev.ttfleet.coordinator.store.Database;
+import dev.ttfleet.coordinator.store.PatchCache;
 import dev.ttfleet.coordinator.store.StoreException;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -56,17 +58,18 @@ public final class Coordinator implements AutoCloseable {
         GitSources sources = own(GitSources.open(
                 data.resolve("mirrors"), (root, path) -> desk.thenCompose(it -> it.readOnHost(root, path))));
         JobKinds kinds = Kinds.all();
+        PatchCache patches = own(new PatchCache(Database.open(Engine.databaseIn(data))));
         ProcessMeters meters = own(new ProcessMeters());
         Engine engine = own(Engine.start(
                 data,
                 kinds,
-                sources,
+                sources.with(patches),
                 options.retention(),
                 new WorkMeters(meters.registry(), kinds.names()),
                 options.webhook()));
         desk.complete(engine);
         Hub hub = own(Hub.start(data, access, engine::sync, meters.registry()));
-        url = own(new Api(access, hub, engine, kinds, sources, data.resolve("logs")))
+        url = own(new Api(access, hub, engine, kinds, sources, patches, data.resolve("logs")))
                 .withMetrics(() -> CensusSeries.of(engine.census().join()) + meters.scrape())
                 .listen(options.port());
     }

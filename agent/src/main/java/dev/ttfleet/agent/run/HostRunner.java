@@ -62,9 +62,12 @@ public final class HostRunner implements Runner, AutoCloseable {
         PytestPlugin.install(pluginFolder);
         var environment = new HashMap<>(HostEnvironment.filter(System.getenv(), config.passEnv()));
         environment.putAll(config.env());
+        var fixerEnvironment = new HashMap<>(System.getenv());
+        fixerEnvironment.keySet().retainAll(config.fixerEnv());
         return new Host(
                 name,
                 Map.copyOf(environment),
+                config.allowFixer() ? Map.copyOf(fixerEnvironment) : null,
                 processes,
                 workspaces,
                 origin,

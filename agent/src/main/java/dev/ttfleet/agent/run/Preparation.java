@@ -5,14 +5,18 @@ import dev.ttfleet.agent.process.Exit;
 import dev.ttfleet.agent.process.Launch;
 import dev.ttfleet.agent.verdict.Patterns;
 import dev.ttfleet.agent.workspace.BuildSite;
+import dev.ttfleet.common.work.Breakage;
 import dev.ttfleet.common.work.Build;
 import dev.ttfleet.common.work.Compiled;
 import dev.ttfleet.common.work.Outcome;
+import dev.ttfleet.common.work.Repair;
 import dev.ttfleet.common.work.Result;
 import dev.ttfleet.common.work.Source;
 import dev.ttfleet.common.work.Timings;
 import dev.ttfleet.common.work.Tree;
 import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.time.Instant;
@@ -20,6 +24,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -43,6 +48,9 @@ final class Preparation {
     private @Nullable String firstError;
     private @Nullable String hostFault;
     private String lastLine = "";
+    private BuildErrors errors = new BuildErrors();
+    private boolean staleCheckout;
+    private @Nullable PrintWriter copyForFixer;
 
     Preparation(Host host, String attempt, Tree tree, Halt halt, Log log) {
         this.host = host;
@@ -95,9 +103,13 @@ final class Preparation {
             log.note("an agent died during a build in this folder; building again from nothing");
             site.wipe();
             failure = checkOutAndBuild(site);
+        } else if (failure != null && staleCheckout && site.before().isPresent()) {
+            log.note("a dependency's checkout may be stale; building again from nothing");
+            site.wipe();
+            failure = checkOutAndBuild(site);
         }
         if (failure != null) {
-            return failure;
+            return mend(site, failure);
         }
         if (buildTime.compareTo(WORTH_FLUSHING) > 0) {
             host.processes()
@@ -128,7 +140,9 @@ final class Preparation {
         Exit exit = command("build", build.command(), build, site);
         Integer code = exit.code();
         if (exit.succeeded()) {
-            return null;
+            Optional<String> misplaced = site.dependencies().misplaced();
+            staleCheckout = misplaced.isPresent();
+            return misplaced.map(why -> end(Outcome.HOST_FAULT, why)).orElse(null);
         }
         if (halt.whenSoon().isDone()) {
             return end(Outcome.RETURNED, Reasons.HALTED);
@@ -138,16 +152,41 @@ final class Preparation {
                     Outcome.BUILD_FAILED,
                     "the build did not end within " + build.timeout().toSeconds() + " s");
         }
+        if (hostFault == null && !tree.source().dependencies().isEmpty()) {
+            hostFault = errors.checkoutFault().orElse(null);
+            staleCheckout = errors.checkoutDamaged();
+        }
         String cause = hostFault != null ? hostFault : firstError != null ? firstError : lastLine;
         boolean hosts = hostFault != null || code == 126 || code == 127 || code == 137;
-        return end(hosts ? Outcome.HOST_FAULT : Outcome.BUILD_FAILED, Reasons.exited("the build", code, cause));
+        String reason = Reasons.exited("the build", code, cause);
+        return hosts
+                ? end(Outcome.HOST_FAULT, reason)
+                : end(Outcome.BUILD_FAILED, reason).with(errors.breakage());
     }
 
-    private Exit command(String what, String script, Build build, BuildSite site)
-            throws IOException, InterruptedException {
-        if (halt.whenSoon().isDone()) {
-            throw new InterruptedException();
+    /** Runs the tree's fixer, if it has one. The tree stays failed: the patch makes another. */
+    private Result mend(BuildSite site, Result failure) throws IOException, InterruptedException {
+        Repair repair = tree.repair();
+        Build build = tree.build();
+        Breakage broken = failure.breakage();
+        if (repair == null || build == null || broken == null) {
+            return failure;
         }
+        if (host.fixerEnvironment() == null) {
+            return end(Outcome.HOST_FAULT, "this host does not allow a fixer");
+        }
+        Breakage.Fix fix = new Fixing(host, repair, site, halt, log)
+                .run(build, environment(build, site), broken, () -> {
+                    Exit exit = command("build with the patch", build.command(), build, site);
+                    if (exit.killed() && halt.whenSoon().isDone()) {
+                        throw new InterruptedException();
+                    }
+                    return exit.succeeded() ? Optional.empty() : Optional.of(errors.breakage());
+                });
+        return end(Outcome.BUILD_FAILED, fix.note()).with(new Breakage(broken.errors(), fix));
+    }
+
+    private Map<String, String> environment(Build build, BuildSite site) {
         var environment = new HashMap<>(host.environment());
         environment.put("TMPDIR", site.tmp().toString());
         environment.put("RUNNER_TEMP", site.tmp().toString());
@@ -163,16 +202,33 @@ final class Preparation {
         environment.putAll(build.env());
         environment.put("TTFLEET_HOST", host.name());
         environment.put("TTFLEET_ATTEMPT", attempt);
+        site.dependencies().redirect(environment);
+        return environment;
+    }
+
+    private Exit command(String what, String script, Build build, BuildSite site)
+            throws IOException, InterruptedException {
+        if (halt.whenSoon().isDone()) {
+            throw new InterruptedException();
+        }
+        errors = new BuildErrors();
         firstError = null;
         hostFault = null;
         lastLine = "";
         log.note(what + ": " + script.strip().replace("\n", "; "));
-        Exit exit = host.processes()
-                .run(
-                        Launch.shell(script, site.root(), environment).throughWrapper(),
-                        build.timeout(),
-                        halt.whenSoon()::isDone,
-                        this::line);
+        Exit exit;
+        try (PrintWriter copy = tree.repair() == null
+                ? null
+                : new PrintWriter(Fixing.buildLog(site).toFile(), StandardCharsets.UTF_8)) {
+            copyForFixer = copy;
+            exit = host.processes()
+                    .run(
+                            Launch.shell(script, site.root(), environment(build, site))
+                                    .throughWrapper(),
+                            build.timeout(),
+                            halt.whenSoon()::isDone,
+                            this::line);
+        }
         buildTime = buildTime.plus(exit.time());
         log.note(what + (exit.killed() ? " was stopped" : " exited with " + exit.code()) + " after "
                 + exit.time().toSeconds() + " s");
@@ -181,6 +237,10 @@ final class Preparation {
 
     private void line(String line) {
         log.line(line);
+        errors.take(line);
+        if (copyForFixer != null) {
+            copyForFixer.println(line);
+        }
         lastLine = line.isBlank() ? lastLine : line;
         if (hostFault == null && BUILT_IN.blamesHost(line)) {
             hostFault = line;

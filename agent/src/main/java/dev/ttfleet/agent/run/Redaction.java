@@ -1,8 +1,10 @@
 package dev.ttfleet.agent.run;
 
 import dev.ttfleet.agent.log.Logs;
+import dev.ttfleet.common.work.Breakage;
 import dev.ttfleet.common.work.Result;
 import dev.ttfleet.common.work.Run;
+import java.util.Objects;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +18,8 @@ final class Redaction {
                 of(result.reason(), logs),
                 result.runs().stream().map(run -> of(run, logs)).toList(),
                 result.timings(),
-                result.compiled());
+                result.compiled(),
+                of(result.breakage(), logs));
     }
 
     private static Run of(Run run, Logs logs) {
@@ -34,5 +37,16 @@ final class Redaction {
 
     private static @Nullable String of(@Nullable String text, Logs logs) {
         return text == null ? null : logs.redact(text);
+    }
+
+    /** A patch with a secret in it has been dropped already. */
+    private static @Nullable Breakage of(@Nullable Breakage broken, Logs logs) {
+        return broken == null
+                ? null
+                : new Breakage(
+                        broken.errors().stream()
+                                .map(line -> Objects.requireNonNull(of(line, logs)))
+                                .toList(),
+                        broken.fix());
     }
 }

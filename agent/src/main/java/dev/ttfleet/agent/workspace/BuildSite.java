@@ -82,6 +82,11 @@ public final class BuildSite implements AutoCloseable {
             }
             host.checkouts().update(place, beside.getValue());
         }
+        dependencies().prepare(before().map(Source::dependencies).orElse(List.of()));
+    }
+
+    public Dependencies dependencies() {
+        return new Dependencies(host.mirrors(), root(), tmp().resolve("ttfleet-gitconfig"), source.dependencies());
     }
 
     /** Records what the build left, and makes the tree ready. */

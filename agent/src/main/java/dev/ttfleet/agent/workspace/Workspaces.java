@@ -187,6 +187,10 @@ public final class Workspaces implements AutoCloseable {
         return root.resolve("tmp").resolve(board);
     }
 
+    Mirrors mirrors() {
+        return mirrors;
+    }
+
     Checkouts checkouts() {
         return new Checkouts(mirrors);
     }

@@ -52,6 +52,7 @@ final class Rig implements AutoCloseable, Origin {
     Duration grace = Duration.ofSeconds(60);
     boolean reachable = true;
     String startsOn = "b1";
+    boolean allowFixer;
     final Map<String, String> artefacts = new ConcurrentHashMap<>();
 
     /** How many more artefacts find the coordinator away. */
@@ -90,7 +91,7 @@ final class Rig implements AutoCloseable, Origin {
                     null,
                     Path.of("/"),
                     1,
-                    false,
+                    allowFixer,
                     Map.of(),
                     env,
                     List.of(),

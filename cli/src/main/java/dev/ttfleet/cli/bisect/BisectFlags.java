@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -77,6 +78,31 @@ public final class BisectFlags {
     @Option(names = "--skip", split = ",", paramLabel = "REF", description = "Commits, or ranges A..B, never to test.")
     private List<String> skip = new ArrayList<>();
 
+    @Option(
+            names = {"-r", "--revert"},
+            paramLabel = "REF",
+            description = "A known regression to take out, in whichever repository has it as an ancestor.")
+    private @Nullable String revert;
+
+    @Option(
+            names = {"-f", "--fix-build-ref"},
+            paramLabel = "REF",
+            description = "The commit whose changes may mend a dependency's builds (default: the uplift).")
+    private @Nullable String fixRef;
+
+    @Option(
+            names = "--fixer",
+            paramLabel = "COMMAND",
+            description = "Mends a dependency's builds where no patch does; 'claude' is the one that ships.")
+    private @Nullable String fixer;
+
+    @Option(
+            names = "--preset",
+            paramLabel = "NAME",
+            description =
+                    "tt-xla, tt-mlir or none (default: what the checkout is). It gives the build and the pins to follow.")
+    private @Nullable String preset;
+
     /** The job file, with every ref resolved in the checkout. */
     public ObjectNode job(WorkingCopy checkout, String repo) throws IOException {
         if (lowerIsBetter && pattern == null && threshold == null) {
@@ -84,6 +110,8 @@ public final class BisectFlags {
         }
         ObjectNode job = Json.mapper().createObjectNode().put("kind", "bisect");
         job.put("name", Objects.toString(checkout.root().getFileName(), "checkout"));
+        Optional<String> chosen = presetFor(checkout);
+        chosen.ifPresent(name -> job.put("preset", name));
         job.putObject("source").put("repo", repo);
         putIfGiven(job, "setup", setup);
         if (build != null) {
@@ -93,6 +121,13 @@ public final class BisectFlags {
         ObjectNode bisect = job.putObject("bisect")
                 .put("good", checkout.resolve("--good", good))
                 .put("bad", checkout.resolve("--bad", bad));
+        if (chosen.isEmpty() && (fixRef != null || fixer != null)) {
+            throw new BadInputException(
+                    "-f and --fixer apply to pinned dependencies; give --preset, or submit a job file with pins");
+        }
+        putIfGiven(bisect, "revert", revert == null ? null : checkout.resolveIfHere(revert));
+        putIfGiven(bisect, "fix_ref", fixRef == null ? null : checkout.resolveIfHere(fixRef));
+        putIfGiven(bisect, "fixer", fixer);
         if (flaky) {
             bisect.put("flaky", true);
         }
@@ -110,6 +145,12 @@ public final class BisectFlags {
             addSkipped(bisect.putArray("skip"), checkout);
         }
         return job;
+    }
+
+    private Optional<String> presetFor(WorkingCopy checkout) throws IOException {
+        return preset == null
+                ? checkout.preset(checkout.resolve("--bad", bad))
+                : Optional.of(preset).filter(name -> !name.equals("none"));
     }
 
     private void addSkipped(ArrayNode list, WorkingCopy checkout) throws IOException {

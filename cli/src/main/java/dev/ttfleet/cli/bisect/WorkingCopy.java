@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** The user's checkout, which is only ever read. */
 public final class WorkingCopy {
@@ -43,6 +44,24 @@ public final class WorkingCopy {
             throw new BadInputException(flag + " " + ref + " names no single commit in " + root);
         }
         return found.text();
+    }
+
+    /** A ref that is unknown here may be a dependency's, so it stays as it is. */
+    String resolveIfHere(String ref) throws IOException {
+        Git.Exit found = git.attempt("rev-parse", "--verify", "--quiet", "--end-of-options", ref + "^{commit}");
+        return found.ok() && found.text().matches("[0-9a-f]+") ? found.text() : ref;
+    }
+
+    /** Goes by a commit's files, since a fork's remote and folder can have any name. */
+    Optional<String> preset(String commit) throws IOException {
+        String pins = git.attempt("cat-file", "blob", commit + ":third_party/CMakeLists.txt")
+                .text();
+        if (pins.contains("tenstorrent/tt-mlir") && git.succeeds("cat-file", "-e", commit + ":venv/activate")) {
+            return Optional.of("tt-xla");
+        }
+        return pins.contains("tenstorrent/tt-metal") && git.succeeds("cat-file", "-e", commit + ":env/activate")
+                ? Optional.of("tt-mlir")
+                : Optional.empty();
     }
 
     /** Where another machine can get its commits: origin, or else its only remote, or else this same path. */

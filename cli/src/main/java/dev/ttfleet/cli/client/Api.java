@@ -147,6 +147,22 @@ public final class Api {
         server.delete(ROOT + "/tokens/" + encode(name));
     }
 
+    public JsonNode patches() throws IOException {
+        return get("/patches");
+    }
+
+    public JsonNode patch(long id) throws IOException {
+        return get("/patches/" + id);
+    }
+
+    public JsonNode addPatch(JsonNode patch) throws IOException {
+        return server.post(ROOT + "/patches", patch, JsonNode.class);
+    }
+
+    public void dropPatch(long id) throws IOException {
+        server.delete(ROOT + "/patches/" + id);
+    }
+
     private JsonNode get(String path) throws IOException {
         return server.get(ROOT + path, JsonNode.class);
     }

@@ -29,7 +29,7 @@ import picocli.CommandLine.Option;
         footer = {
             "  ttfleet bisect -g v0.60.0 -B ./build_metal.sh -c 'pytest test_untilize.py'",
             "  ttfleet bisect -g HEAD~200 -B make -c ./test.sh --flaky",
-            "  ttfleet bisect -g a6b9d854 -B make -c 'python benchmark.py' -t 540",
+            "  ttfleet bisect -g a6b9d854 -c 'python benchmark.py' -t 540 -r a868fa2a9",
             "  ttfleet bisect -g v1 -B make -c ./bench -p 'took (\\d+) us' --lower-is-better"
         })
 final class BisectCommand extends StartingCommand {
@@ -73,7 +73,11 @@ final class BisectCommand extends StartingCommand {
             terminal().json(job);
             return ExitCode.DONE;
         }
-        if (!flags.builds()) {
+        if (job.has("preset")) {
+            terminal()
+                    .note("Using the preset " + job.path("preset").asText()
+                            + ": its build, its setup and its pins. '--preset none' does without.");
+        } else if (!flags.builds()) {
             terminal().note("There is no --build, so each commit is tested as it is checked out.");
         }
         if (!sends() && checkout.hasUncommittedFiles()) {

@@ -4,6 +4,7 @@ import dev.ttfleet.cli.client.Job;
 import dev.ttfleet.cli.client.JobFile;
 import dev.ttfleet.cli.lab.Lab;
 import dev.ttfleet.cli.lab.MatmulStory;
+import dev.ttfleet.cli.lab.ResnetStory;
 import dev.ttfleet.cli.lab.SimulatedHost;
 import dev.ttfleet.cli.lab.SimulatedHost.Card;
 import dev.ttfleet.cli.lab.Story;
@@ -24,12 +25,12 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "demo",
-        header = "See a sweep and a bisect find planted faults on a simulated lab.",
+        header = "See a sweep and two bisects find planted faults on a simulated lab.",
         description =
                 "Starts a coordinator and two agents on four simulated boards. It needs no card, and only git and bash.",
         footer = {"  ttfleet demo", "  ttfleet demo --keep"})
 final class DemoCommand extends Subcommand {
-    private static final List<Story> STORIES = List.of(new UntilizeStory(), new MatmulStory());
+    private static final List<Story> STORIES = List.of(new UntilizeStory(), new MatmulStory(), new ResnetStory());
 
     @Option(names = "--keep", description = "Leave the lab running until Ctrl-C, to try other commands on.")
     private boolean keep;

@@ -56,6 +56,7 @@ public final class Ttfleet {
             MinimizeCommand.class,
             EscalateCommand.class,
             BoardsCommand.class,
+            PatchesCommand.class,
             TokenCommand.class,
             CoordinatorCommand.class,
             AgentCommand.class);

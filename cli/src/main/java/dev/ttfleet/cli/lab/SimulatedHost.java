@@ -53,6 +53,7 @@ public record SimulatedHost(Path folder, List<SimulatedBoard> boards) {
                 tt_smi: %s
                 system_root: %s
                 reset_groups: board
+                allow_fixer: true
                 env: {SIMULATED_HOST: %s}
                 """.formatted(
                         quoted(folder.resolve("tt-smi")), quoted(folder.resolve("root")), quoted(folder)));

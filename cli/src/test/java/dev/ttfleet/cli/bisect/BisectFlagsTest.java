@@ -55,6 +55,21 @@ class BisectFlagsTest {
     }
 
     @Test
+    void checkoutOfTtXlaGetsItsPresetAndARefOfADependencyStaysAsTyped() throws IOException {
+        assertThatThrownBy(() -> job("-g", first, "-c", "x", "-f", "fb45bf24c")).hasMessageContaining("--preset");
+        repository
+                .write("third_party/CMakeLists.txt", "GIT_REPOSITORY https://github.com/tenstorrent/tt-mlir.git")
+                .write("venv/activate", "")
+                .commit("Three");
+        JsonNode job = job("-g", first, "-c", "x", "-r", "a868fa2a9", "-f", "HEAD~1");
+        assertThat(job.path("preset").asText()).isEqualTo("tt-xla");
+        assertThat(job.at("/bisect/revert").asText()).isEqualTo("a868fa2a9");
+        assertThat(job.at("/bisect/fix_ref").asText()).isEqualTo(second);
+        assertThat(job("-g", first, "-c", "x", "--preset", "none").has("preset"))
+                .isFalse();
+    }
+
+    @Test
     void slipsAreNamed() {
         assertThatThrownBy(() -> job("-g", "v9", "-c", "x")).hasMessageStartingWith("--good v9 names no single commit");
         assertThatThrownBy(() -> job("-g", first, "-c", "x", "-t", "")).hasMessage("--threshold is empty");

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.ttfleet.cli.client.Connection;
 import dev.ttfleet.cli.command.Ran;
 import dev.ttfleet.cli.lab.Lab;
+import dev.ttfleet.cli.lab.ResnetStory;
 import dev.ttfleet.cli.lab.SimulatedBoard;
 import dev.ttfleet.cli.lab.SimulatedBoard.Condition;
 import dev.ttfleet.cli.lab.SimulatedHost;
@@ -44,11 +45,12 @@ class OneCommandIT {
                     Connection.tokenIn(home.resolve("lab/data/coordinator/admin.token")));
             JsonNode bisect =
                     Ran.command(variables, "report", "last", "--json").exited(0).json();
-            assertThat(bisect.at("/chain/0/subject").asText()).isEqualTo("Accumulate matmul partials in bfloat16");
+            assertThat(bisect.at("/chain/2/subject").asText()).isEqualTo(ResnetStory.CULPRIT);
+            assertThat(demo.out()).contains("Accumulate matmul partials in bfloat16");
             String sweep = Ran.command(variables, "jobs", "--json")
                     .exited(0)
                     .json()
-                    .at("/1/id")
+                    .at("/2/id")
                     .asText();
             assertThat(Reports.findings(Ran.command(variables, "report", sweep, "--json")
                             .exited(0)

@@ -17,7 +17,18 @@ public record HostStatus(
         List<BoardStatus> boards,
         List<String> trees,
         @Nullable String unavailable,
-        int cpus) {
+        int cpus,
+        boolean allowFixer) {
+    public HostStatus(
+            Map<String, String> labels,
+            int maxBuilds,
+            List<BoardStatus> boards,
+            List<String> trees,
+            @Nullable String unavailable,
+            int cpus) {
+        this(labels, maxBuilds, boards, trees, unavailable, cpus, false);
+    }
+
     public HostStatus(
             Map<String, String> labels,
             int maxBuilds,

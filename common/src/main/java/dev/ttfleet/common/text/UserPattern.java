@@ -59,13 +59,22 @@ public final class UserPattern {
 
     /** Of its last match: what follows {@code \K}, or its first group, or all of it. Throws {@link TooSlowException}. */
     public Optional<String> lastValueIn(String text) {
+        return lastPlaceIn(text).map(place -> text.substring(place.start(), place.end()));
+    }
+
+    /** Where a value stands in a text. */
+    public record Place(int start, int end) {}
+
+    /** Where {@link #lastValueIn} finds its value. */
+    public Optional<Place> lastPlaceIn(String text) {
         Matcher matcher = pattern.matcher(new Metered(text));
-        String value = null;
+        Place value = null;
         while (find(matcher)) {
             if (keeps && matcher.start(KEEP) >= 0) {
-                value = text.substring(matcher.start(KEEP), matcher.end());
+                value = new Place(matcher.start(KEEP), matcher.end());
             } else {
-                value = matcher.groupCount() > 0 && matcher.group(1) != null ? matcher.group(1) : matcher.group();
+                int group = matcher.groupCount() > 0 && matcher.group(1) != null ? 1 : 0;
+                value = new Place(matcher.start(group), matcher.end(group));
             }
         }
         return Optional.ofNullable(value);

@@ -8,10 +8,25 @@ import org.jspecify.annotations.Nullable;
  * The evidence from one attempt, of a unit or of a build.
  *
  * @param reason for any outcome but {@code COMPLETED}: what went wrong, fit to show to the user
+ * @param breakage for a build that exited with an error
  */
-public record Result(Outcome outcome, @Nullable String reason, List<Run> runs, Timings timings, Compiled compiled) {
+public record Result(
+        Outcome outcome,
+        @Nullable String reason,
+        List<Run> runs,
+        Timings timings,
+        Compiled compiled,
+        @Nullable Breakage breakage) {
     public Result {
         runs = List.copyOf(runs);
+    }
+
+    public Result(Outcome outcome, @Nullable String reason, List<Run> runs, Timings timings, Compiled compiled) {
+        this(outcome, reason, runs, timings, compiled, null);
+    }
+
+    public Result with(Breakage why) {
+        return new Result(outcome, reason, runs, timings, compiled, why);
     }
 
     public static Result completed(List<Run> runs, Timings timings) {

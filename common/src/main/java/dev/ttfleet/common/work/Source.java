@@ -1,6 +1,8 @@
 package dev.ttfleet.common.work;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
@@ -11,17 +13,28 @@ import org.jspecify.annotations.Nullable;
  *
  * @param beside checkouts next to the tree, by folder name
  * @param metalRoot where tt-metal is nested; null means the root, if that holds {@code tt_metal/}
+ * @param dependencies what its build clones by itself, outermost first
  */
 public record Source(
         @Nullable Checkout checkout,
         @Nullable HostPath hostPath,
         Map<String, Checkout> beside,
-        @Nullable String metalRoot) {
+        @Nullable String metalRoot,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Dependency> dependencies) {
     public Source {
         if ((checkout == null) == (hostPath == null)) {
             throw new IllegalArgumentException("a source is either a checkout or a path on the hosts");
         }
         beside = Collections.unmodifiableMap(new TreeMap<>(beside));
+        dependencies = List.copyOf(dependencies);
+    }
+
+    public Source(
+            @Nullable Checkout checkout,
+            @Nullable HostPath hostPath,
+            Map<String, Checkout> beside,
+            @Nullable String metalRoot) {
+        this(checkout, hostPath, beside, metalRoot, List.of());
     }
 
     public static Source of(Checkout checkout) {

@@ -6,11 +6,16 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /** A source and how to build it. A host prepares each tree once, without holding a board. */
-public record Tree(Source source, @Nullable Build build) {
+public record Tree(
+        Source source, @Nullable Build build, @Nullable Repair repair) {
+    public Tree(Source source, @Nullable Build build) {
+        this(source, build, null);
+    }
+
     /** Equal for two trees exactly when one's build folder can serve the other. Hashes on every call. */
     public String key() {
         // The time limit changes nothing in what a build leaves behind.
         Build timeless = build == null ? null : new Build(build.command(), build.fetch(), Duration.ZERO, build.env());
-        return Sha256.hex(Json.bytes(new Tree(source, timeless))).substring(0, 24);
+        return Sha256.hex(Json.bytes(new Tree(source, timeless, repair))).substring(0, 24);
     }
 }

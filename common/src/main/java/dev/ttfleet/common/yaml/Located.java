@@ -252,4 +252,9 @@ final class Located implements Value {
         String safe = Credentials.strip(text);
         return safe.length() <= 200 ? safe : safe.substring(0, 200) + "...";
     }
+
+    /** What is filled in takes the line of {@code cause}, since the user has no other to look at. */
+    Located withDefaults(Located defaults, Located cause) {
+        return new Located(fileName, path, line, Defaults.fill(node, defaults.node, cause.line));
+    }
 }

@@ -29,6 +29,15 @@ public final class Yaml {
         return parse(content, fileName).orElseGet(() -> root(new Node.Mapping(1, List.of()), fileName));
     }
 
+    /**
+     * A file with the keys of another wherever it has none, map by map. All three values must come from {@link #read}.
+     *
+     * @param cause what errors in those keys point at
+     */
+    public static Value withDefaults(Value file, Value defaults, Value cause) {
+        return ((Located) file).withDefaults((Located) defaults, (Located) cause);
+    }
+
     /** The file's text, whichever Unicode encoding it has, with no BOM and with line feeds alone. */
     public static String text(byte[] content, String fileName) {
         if (content.length > MAX_BYTES) {

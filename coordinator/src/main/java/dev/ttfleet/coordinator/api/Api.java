@@ -8,6 +8,7 @@ import dev.ttfleet.coordinator.engine.Desk;
 import dev.ttfleet.coordinator.job.JobKinds;
 import dev.ttfleet.coordinator.link.Hub;
 import dev.ttfleet.coordinator.source.GitSources;
+import dev.ttfleet.coordinator.store.PatchCache;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.nio.charset.StandardCharsets;
@@ -20,7 +21,7 @@ public final class Api implements AutoCloseable {
     private final Listener listener;
 
     /** Opens no port yet. {@code logs} is the folder that the hub writes to. */
-    public Api(Access access, Hub hub, Desk desk, JobKinds kinds, GitSources sources, Path logs) {
+    public Api(Access access, Hub hub, Desk desk, JobKinds kinds, GitSources sources, PatchCache patches, Path logs) {
         this.access = access;
         this.listener = new Listener(access.tokens()::check);
         new JobRoutes(desk, kinds, sources).addTo(listener.routes());
@@ -28,6 +29,7 @@ public final class Api implements AutoCloseable {
         new LogRoutes(desk, logs).addTo(listener.routes());
         new AttemptRoutes(desk, logs).addTo(listener.routes());
         new UploadRoutes(sources.uploads()).addTo(listener.routes());
+        new PatchRoutes(patches).addTo(listener.routes());
         new GitRoutes(sources).addTo(listener.routes());
         new AccessRoutes(access.tokens(), hub).addTo(listener.routes());
         PageRoutes.addTo(listener.routes());

@@ -9,6 +9,7 @@ import dev.ttfleet.common.yaml.Value;
 import dev.ttfleet.coordinator.bisect.level.Range;
 import dev.ttfleet.coordinator.bisect.level.Rules;
 import dev.ttfleet.coordinator.bisect.level.Rules.Metric;
+import dev.ttfleet.coordinator.bisect.pins.Nesting;
 import dev.ttfleet.coordinator.bisect.report.BisectReport;
 import dev.ttfleet.coordinator.bisect.report.Setting;
 import dev.ttfleet.coordinator.job.JobKind;
@@ -17,6 +18,7 @@ import dev.ttfleet.coordinator.job.Planner;
 import dev.ttfleet.coordinator.job.Sources;
 import dev.ttfleet.coordinator.job.TestDefaults;
 import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -55,7 +57,13 @@ public final class BisectKind implements JobKind<BisectPlan> {
                 "on_hang",
                 "on_build_failure",
                 "confidence",
-                "max_runs");
+                "max_runs",
+                "preset",
+                "pins",
+                "revert",
+                "fix_ref",
+                "fixer",
+                "max_repairs");
         Value source = spec.file().required("source");
         Checkout head = spec.tree().source().checkout();
         if (head == null) {
@@ -66,13 +74,22 @@ public final class BisectKind implements JobKind<BisectPlan> {
         });
         Rules rules = RulesReader.read(section);
         OutputsReader.check(section);
+        var pins = new NestingReader(section);
         Range range = new RangeReader(head, sources).read(section);
+        Nesting nesting = pins.freeze(range, sources);
         Metric metric = rules.metric();
         Trial trial = metric == null
                 ? OutputsReader.apply(spec.trial(), spec.file(), section)
                 : spec.trial().withCapture(new Capture(Map.of(Metric.NAME, metric.pattern()), false, false));
         var tree = new Tree(spec.tree().source().at(range.bad()), spec.tree().build());
-        return new BisectPlan(range, rules, tree, trial, spec.needs());
+        return new BisectPlan(
+                range,
+                rules,
+                tree,
+                trial,
+                spec.needs(),
+                nesting,
+                nesting == null ? List.of() : NestingReader.moves(nesting, range, sources));
     }
 
     @Override
@@ -80,12 +97,16 @@ public final class BisectKind implements JobKind<BisectPlan> {
         Range range = plan.range();
         var details = new ArrayList<>(Setting.describe(range, plan.rules()));
         Setting.baseNote(range).ifPresent(details::add);
+        if (plan.nesting() != null) {
+            details.addAll(Setting.describe(plan.nesting()));
+        }
+        details.addAll(plan.pinMoves());
         return new DryRun(name(), name, range.commits().size(), "commits", details);
     }
 
     @Override
     public Planner planner(BisectPlan plan, long seed) {
-        return new BisectPlanner(plan);
+        return plan.nesting() == null ? new BisectPlanner(plan) : new DescentPlanner(plan, plan.nesting());
     }
 
     @Override

@@ -5,10 +5,22 @@ import dev.ttfleet.common.work.Tree;
 import dev.ttfleet.common.work.Trial;
 import dev.ttfleet.coordinator.bisect.level.Range;
 import dev.ttfleet.coordinator.bisect.level.Rules;
+import dev.ttfleet.coordinator.bisect.pins.Nesting;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A bisect, frozen.
  *
  * @param tree at the bad end
+ * @param nesting null if it has neither pins nor a revert
+ * @param pinMoves what a dry run says of the pins at the two ends
  */
-public record BisectPlan(Range range, Rules rules, Tree tree, Trial trial, Needs needs) {}
+public record BisectPlan(
+        Range range,
+        Rules rules,
+        Tree tree,
+        Trial trial,
+        Needs needs,
+        @Nullable Nesting nesting,
+        List<String> pinMoves) {}

@@ -1,11 +1,14 @@
 package dev.ttfleet.coordinator.engine;
 
 import dev.ttfleet.common.api.JobState;
+import dev.ttfleet.common.api.PatchView;
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.link.Assignment;
 import dev.ttfleet.common.link.Stop;
 import dev.ttfleet.common.link.SyncRequest;
+import dev.ttfleet.common.work.Breakage;
 import dev.ttfleet.common.work.Outcome;
+import dev.ttfleet.common.work.Repair;
 import dev.ttfleet.common.work.Result;
 import dev.ttfleet.common.work.Tree;
 import dev.ttfleet.common.work.Unit;
@@ -94,6 +97,7 @@ final class Attempts {
         }
         host.remove(attempt);
         ended(attempt, result);
+        cachePatch(attempt, result, now);
         boolean counted = jobs.unended(attempt.id().job())
                 .map(job -> take(job, attempt, result, now))
                 .orElse(false);
@@ -105,6 +109,26 @@ final class Attempts {
             watchers.forEach(it -> it.buildEnded(result));
         } else {
             jobs.kindOf(attempt.id().job()).ifPresent(kind -> watchers.forEach(it -> it.unitEnded(kind, result)));
+        }
+    }
+
+    /** A fixer's patch is kept even if its job has ended. */
+    private void cachePatch(Attempt attempt, Result result, Instant now) {
+        Repair repair = attempt.assignment().tree().repair();
+        Breakage broken = result.breakage();
+        if (repair != null
+                && broken != null
+                && broken.fix() != null
+                && broken.fix().patch() != null) {
+            store.patches()
+                    .add(
+                            PatchView.Origin.FIXER,
+                            attempt.id().toString(),
+                            now,
+                            repair.signature(),
+                            repair.site().commit(),
+                            broken.errors(),
+                            broken.fix().patch());
         }
     }
 

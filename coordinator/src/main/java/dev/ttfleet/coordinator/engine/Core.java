@@ -176,6 +176,11 @@ public final class Core {
         }
 
         @Override
+        public long newestPatch(String signature) {
+            return store.patches().newest(signature);
+        }
+
+        @Override
         public void conclude(Demand demand, Conclusion conclusion) {
             jobs.conclude(job(demand), conclusion, now);
         }

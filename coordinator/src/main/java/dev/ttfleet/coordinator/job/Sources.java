@@ -44,4 +44,12 @@ public interface Sources {
     List<String> mergeBases(Checkout checkout, String other);
 
     record Commit(String id, List<String> parents, String author, Instant date, String subject) {}
+
+    default Rewrites rewrites() {
+        throw new SourceException("these sources can only be read");
+    }
+
+    default Patches patches() {
+        return Patches.NONE;
+    }
 }

@@ -15,6 +15,9 @@ public interface Decisions {
     /** Settles a unit that never gets to run. */
     void settle(Demand demand, Observation observation);
 
+    /** The id of the newest cached patch for an error; 0 if there is none. */
+    long newestPatch(String signature);
+
     void conclude(Demand demand, Conclusion conclusion);
 
     /** A planner threw. Only its own job is to suffer. */

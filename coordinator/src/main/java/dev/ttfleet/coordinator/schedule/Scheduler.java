@@ -32,8 +32,9 @@ public final class Scheduler {
             }
         }
         List<Backlog> jobs = new ArrayList<>();
+        var repairs = new Repairs(fleet, decisions::newestPatch, now);
         for (Demand demand : active) {
-            ask(new Backlog(demand, fleet, usable, now), decisions).ifPresent(jobs::add);
+            ask(new Backlog(demand, fleet, usable, now), repairs, decisions).ifPresent(jobs::add);
         }
         var units = new UnitPlacement(jobs, usable, decisions, now);
         units.fill(0);
@@ -51,12 +52,13 @@ public final class Scheduler {
     }
 
     /** Empty if the job is over. */
-    private static Optional<Backlog> ask(Backlog job, Decisions decisions) {
+    private static Optional<Backlog> ask(Backlog job, Repairs repairs, Decisions decisions) {
         Optional<Conclusion> conclusion;
         try {
             conclusion = job.demand().planner().conclusion(job);
             if (conclusion.isEmpty()) {
                 job.fill();
+                repairs.admit(job);
             }
         } catch (RuntimeException e) {
             decisions.broke(job.demand(), e);

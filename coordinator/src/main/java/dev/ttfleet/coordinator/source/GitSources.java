@@ -4,6 +4,8 @@ import dev.ttfleet.common.link.Submodule;
 import dev.ttfleet.common.text.PathGlob;
 import dev.ttfleet.common.work.Checkout;
 import dev.ttfleet.common.work.Source;
+import dev.ttfleet.coordinator.job.Patches;
+import dev.ttfleet.coordinator.job.Rewrites;
 import dev.ttfleet.coordinator.job.SourceException;
 import dev.ttfleet.coordinator.job.Sources;
 import java.io.IOException;
@@ -29,9 +31,11 @@ public final class GitSources implements Sources, AutoCloseable {
     private final Mirrors mirrors;
     private final Submodules submodules;
     private final HostFiles hosts;
+    private final Patches patches;
     private final @Nullable Path base;
 
-    private GitSources(Mirrors mirrors, Submodules submodules, HostFiles hosts, @Nullable Path base) {
+    private GitSources(Mirrors mirrors, Submodules submodules, HostFiles hosts, Patches patches, @Nullable Path base) {
+        this.patches = patches;
         this.mirrors = mirrors;
         this.submodules = submodules;
         this.hosts = hosts;
@@ -41,12 +45,27 @@ public final class GitSources implements Sources, AutoCloseable {
     /** The folder is made when the first mirror is. */
     public static GitSources open(Path folder, HostFiles hosts) {
         var mirrors = new Mirrors(folder);
-        return new GitSources(mirrors, new Submodules(mirrors), hosts, null);
+        return new GitSources(mirrors, new Submodules(mirrors), hosts, Patches.NONE, null);
+    }
+
+    /** The same mirrors, with a patch cache. */
+    public GitSources with(Patches cache) {
+        return new GitSources(mirrors, submodules, hosts, cache, base);
+    }
+
+    @Override
+    public Patches patches() {
+        return patches;
+    }
+
+    @Override
+    public Rewrites rewrites() {
+        return new MirrorRewrites(mirrors, submodules);
     }
 
     /** The same mirrors, for a job file whose relative repository paths count from a folder. */
     public Sources relativeTo(Path folder) {
-        return new GitSources(mirrors, submodules, hosts, folder.toAbsolutePath());
+        return new GitSources(mirrors, submodules, hosts, patches, folder.toAbsolutePath());
     }
 
     @Override

@@ -129,7 +129,7 @@ final class Mirror {
         return commit;
     }
 
-    private synchronized void keep(String commit) throws IOException {
+    synchronized void keep(String commit) throws IOException {
         removeLeftovers();
         git().run("update-ref", KEPT + commit, commit);
         kept.add(commit);
@@ -160,7 +160,7 @@ final class Mirror {
         return commit.get();
     }
 
-    private Optional<String> resolve(Revision ref) throws IOException {
+    Optional<String> resolve(Revision ref) throws IOException {
         for (String candidate : ref.candidates()) {
             Git.Exit exit = git().attempt("rev-parse", "--verify", "--quiet", candidate);
             if (exit.ok()) {

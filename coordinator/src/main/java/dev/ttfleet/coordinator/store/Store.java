@@ -23,6 +23,10 @@ public final class Store {
         return jobs;
     }
 
+    public PatchTable patches() {
+        return new PatchTable(this);
+    }
+
     public Journal journal() {
         return journal;
     }

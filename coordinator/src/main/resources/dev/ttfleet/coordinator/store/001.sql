@@ -90,3 +90,17 @@ CREATE TABLE board_orders (id TEXT PRIMARY KEY, board TEXT NOT NULL);
 
 -- The webhook's outbox.
 CREATE TABLE notices (number INTEGER PRIMARY KEY AUTOINCREMENT, created TEXT NOT NULL, body TEXT NOT NULL);
+
+-- Patches that mend builds. Errors and files hold one to a line.
+CREATE TABLE patches (
+  id        INTEGER PRIMARY KEY AUTOINCREMENT,
+  origin    TEXT NOT NULL,
+  author    TEXT NOT NULL,
+  created   TEXT NOT NULL,
+  signature TEXT,
+  commit_id TEXT,
+  errors    TEXT NOT NULL,
+  files     TEXT NOT NULL,
+  diff      TEXT NOT NULL
+);
+CREATE INDEX patches_by_signature ON patches (signature, id);

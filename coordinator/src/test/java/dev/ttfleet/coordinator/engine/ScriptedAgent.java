@@ -33,6 +33,7 @@ final class ScriptedAgent {
     String identity;
     String refusal;
     boolean connected = true;
+    boolean allowFixer;
     List<String> treesToKeep = List.of();
     private long incarnation = 1;
     private long sequence;
@@ -58,7 +59,7 @@ final class ScriptedAgent {
                 identity,
                 incarnation,
                 ++sequence,
-                new HostStatus(Map.of(), 1, boards, List.copyOf(trees), null, 2),
+                new HostStatus(Map.of(), 1, boards, List.copyOf(trees), null, 2, allowFixer),
                 held.values().stream()
                         .map(it ->
                                 new SyncRequest.Holding(it.attempt(), running().contains(it)))

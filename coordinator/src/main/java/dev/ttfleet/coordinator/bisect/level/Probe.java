@@ -32,4 +32,9 @@ public record Probe(
     public String attemptNumber() {
         return attempt.substring(attempt.lastIndexOf('.') + 1);
     }
+
+    /** False for a commit that could not even be put together, as when a revert conflicts. */
+    public boolean reachedHost() {
+        return !attempt.isEmpty();
+    }
 }

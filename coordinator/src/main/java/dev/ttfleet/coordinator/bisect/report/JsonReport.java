@@ -54,7 +54,18 @@ record JsonReport(
             long builds,
             double checkoutSeconds,
             double buildSeconds,
-            double testSeconds) {}
+            double testSeconds) {
+        static Cost of(Totals totals) {
+            return new Cost(
+                    totals.probes(),
+                    totals.runs(),
+                    totals.commits(),
+                    totals.builds(),
+                    seconds(totals.checkout()),
+                    seconds(totals.build()),
+                    seconds(totals.test()));
+        }
+    }
 
     @JsonInclude(JsonInclude.Include.ALWAYS)
     record Row(
@@ -68,9 +79,9 @@ record JsonReport(
             List<Double> values,
             @Nullable String reason,
             String attempt,
-            String log,
-            Instant started,
-            Instant testStarted,
+            @Nullable String log,
+            @Nullable Instant started,
+            @Nullable Instant testStarted,
             double checkoutSeconds,
             double buildSeconds,
             double testSeconds,
@@ -101,14 +112,7 @@ record JsonReport(
                 range.good().id(),
                 range.bad().commit(),
                 range.commits().size(),
-                new Cost(
-                        totals.probes(),
-                        totals.runs(),
-                        totals.commits(),
-                        totals.builds(),
-                        seconds(totals.checkout()),
-                        seconds(totals.build()),
-                        seconds(totals.test())),
+                Cost.of(totals),
                 List.of(RangeRow.of(findings)),
                 findings.probes().stream().map(probe -> row(probe, job)).toList());
     }
@@ -128,9 +132,9 @@ record JsonReport(
                 reading.values(),
                 probe.reason(),
                 probe.attempt(),
-                "/api/v1/jobs/" + job.id() + "/logs?attempt=" + probe.attemptNumber(),
-                timings.started(),
-                probe.testStarted(),
+                probe.reachedHost() ? "/api/v1/jobs/" + job.id() + "/logs?attempt=" + probe.attemptNumber() : null,
+                probe.reachedHost() ? timings.started() : null,
+                probe.reachedHost() ? probe.testStarted() : null,
                 seconds(timings.checkout()),
                 seconds(timings.build()),
                 seconds(timings.test()),

@@ -30,12 +30,21 @@ import java.util.stream.Stream;
 final class MarkdownReport {
     static final String SIMULATED = "These results come from simulated boards, not from silicon.";
 
+    static final List<String> PROBE_COLUMNS = List.of(
+            "Started", "Commit", "Board", "Verdict", "Values", "Checkout", "Build", "Test", "Left", "Log", "Note");
+
     private final Findings findings;
     private final History history;
     private final JobStatus job;
-    private final Markdown page = new Markdown();
+    private final Markdown page;
 
     MarkdownReport(Findings findings, JobStatus job) {
+        this(findings, job, new Markdown());
+    }
+
+    /** Writes into a page that has more to say. */
+    MarkdownReport(Findings findings, JobStatus job, Markdown page) {
+        this.page = page;
         this.findings = findings;
         this.history = findings.history();
         this.job = job;
@@ -73,7 +82,7 @@ final class MarkdownReport {
         }
     }
 
-    private void candidates() {
+    void candidates() {
         if (findings.answer() == null || findings.candidates().isEmpty()) {
             return;
         }
@@ -117,30 +126,17 @@ final class MarkdownReport {
 
     private void probes() {
         page.heading(2, "Probes");
-        page.table(
-                List.of(
-                        "Started",
-                        "Commit",
-                        "Board",
-                        "Verdict",
-                        "Values",
-                        "Checkout",
-                        "Build",
-                        "Test",
-                        "Left",
-                        "Log",
-                        "Note"),
-                findings.probes().stream().map(this::row).toList());
+        page.table(PROBE_COLUMNS, findings.probes().stream().map(this::row).toList());
         page.paragraph("Left is the number of commits still suspected. To read a probe's log:");
         page.code("sh", "ttfleet logs " + job.id() + " --attempt LOG");
     }
 
-    private List<String> row(Probe probe) {
+    List<String> row(Probe probe) {
         Reading reading = probe.reading();
         Board board = reading.board();
         Timings timings = probe.timings();
         return cells(
-                stamp(timings.started()),
+                probe.reachedHost() ? stamp(timings.started()) : "",
                 History.shorten(probe.commit()),
                 board == null ? "" : board.id() + " on " + board.host(),
                 verdict(reading),

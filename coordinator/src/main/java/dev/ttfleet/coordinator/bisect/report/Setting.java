@@ -7,7 +7,10 @@ import dev.ttfleet.coordinator.bisect.level.Range;
 import dev.ttfleet.coordinator.bisect.level.Rules;
 import dev.ttfleet.coordinator.bisect.level.Rules.Better;
 import dev.ttfleet.coordinator.bisect.level.Rules.Metric;
+import dev.ttfleet.coordinator.bisect.pins.Nesting;
+import dev.ttfleet.coordinator.bisect.pins.Pin;
 import dev.ttfleet.coordinator.job.Sources.Commit;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -29,6 +32,24 @@ public final class Setting {
                 "Method: " + method(rules),
                 "A hang is " + Json.word(rules.onHang()) + ", and a failed build is "
                         + Json.word(rules.onBuildFailure()));
+    }
+
+    /** A line each. */
+    public static List<String> describe(Nesting nesting) {
+        var lines = new ArrayList<String>();
+        nesting.pins().forEach(pin -> lines.add("Follows " + pin.describe() + " into " + pin.name()));
+        Optional.ofNullable(nesting.revert()).ifPresent(it -> lines.add("Reverts " + named(it)));
+        Optional.ofNullable(nesting.fixRef()).ifPresent(it -> lines.add("Takes fixes from " + named(it)));
+        if (!nesting.pins().isEmpty()) {
+            lines.add("Repairs: at most " + Nouns.count(nesting.maxRepairs(), "build") + " for a commit, "
+                    + (nesting.fixer() == null ? "without" : "with") + " a fixer");
+        }
+        return lines;
+    }
+
+    private static String named(Nesting.Located commit) {
+        return Pin.nameOf(commit.checkout().repo()) + " "
+                + History.shorten(commit.checkout().commit());
     }
 
     private static String named(Commit commit) {

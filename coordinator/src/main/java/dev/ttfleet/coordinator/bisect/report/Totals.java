@@ -26,6 +26,17 @@ record Totals(int probes, int runs, long commits, long builds, Duration checkout
                 sum(probes, Timings::test));
     }
 
+    Totals plus(Totals other) {
+        return new Totals(
+                probes + other.probes,
+                runs + other.runs,
+                commits + other.commits,
+                builds + other.builds,
+                checkout.plus(other.checkout),
+                build.plus(other.build),
+                test.plus(other.test));
+    }
+
     private static Duration sum(List<Probe> probes, Function<Timings, Duration> part) {
         return probes.stream().map(Probe::timings).map(part).reduce(Duration.ZERO, Duration::plus);
     }

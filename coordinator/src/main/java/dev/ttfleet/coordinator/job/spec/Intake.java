@@ -87,7 +87,8 @@ public final class Intake {
 
     private Planned<?> plan(byte[] content, String fileName) {
         Value file = Yaml.read(content, fileName);
-        return plan(JobFile.kind(file, kinds), file, fileName);
+        JobKind<?> kind = JobFile.kind(file, kinds);
+        return plan(kind, Presets.apply(file, kind.name()), fileName);
     }
 
     private <P> Planned<P> plan(JobKind<P> kind, Value file, String fileName) {

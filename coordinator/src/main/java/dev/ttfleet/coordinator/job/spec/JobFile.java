@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 /** Reads the sections that every job file has. */
 public final class JobFile {
     private static final List<String> KEYS =
-            List.of("kind", "name", "priority", "source", "setup", "build", "test", "boards");
+            List.of("kind", "name", Presets.KEY, "priority", "source", "setup", "build", "test", "boards");
     private static final Duration BUILD_TIMEOUT = Duration.ofMinutes(60);
     private static final int MAX_NAME = 200;
     private static final int MAX_PRIORITY = 100;

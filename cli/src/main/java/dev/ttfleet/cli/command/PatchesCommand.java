@@ -1,0 +1,140 @@
+package dev.ttfleet.cli.command;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.ttfleet.cli.client.Api;
+import dev.ttfleet.cli.shell.ExitCode;
+import dev.ttfleet.common.json.Json;
+import dev.ttfleet.common.yaml.BadInputException;
+import dev.ttfleet.common.yaml.Yaml;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "patches",
+        header = "List, show, add and drop the patches that mend builds in a bisect.",
+        description = "The whole fleet shares them. Alone, it lists them.",
+        subcommands = {
+            PatchesCommand.Listing.class,
+            PatchesCommand.Show.class,
+            PatchesCommand.Add.class,
+            PatchesCommand.Drop.class
+        },
+        footer = {"  ttfleet patches", "  ttfleet patches show 3", "  ttfleet patches add fabric-headers.diff"})
+final class PatchesCommand extends ClientCommand {
+    @Override
+    public Integer call() throws IOException {
+        return list(this);
+    }
+
+    private static int list(ClientCommand command) throws IOException {
+        return command.printTable(
+                command.api().patches(),
+                "There are no patches.",
+                List.of("id", "origin", "by", "created", "signature", "files"));
+    }
+
+    @Command(name = "list", header = "List the patches, newest first.", footer = "  ttfleet patches list")
+    static final class Listing extends ClientCommand {
+        @Override
+        public Integer call() throws IOException {
+            return list(this);
+        }
+    }
+
+    @Command(
+            name = "show",
+            header = "Print a patch, under the errors that it mends.",
+            footer = "  ttfleet patches show 3 | git apply")
+    static final class Show extends ClientCommand {
+        @Parameters(paramLabel = "ID", description = "The patch's number.")
+        private long id;
+
+        @Override
+        public Integer call() throws IOException {
+            JsonNode patch = api().patch(id);
+            if (json()) {
+                return print(patch, () -> "");
+            }
+            String errors = patch.path("errors")
+                    .valueStream()
+                    .map(line -> "# " + line.asText() + "\n")
+                    .collect(Collectors.joining());
+            terminal()
+                    .copy(new ByteArrayInputStream(
+                            (errors + patch.path("diff").asText()).getBytes(StandardCharsets.UTF_8)));
+            return ExitCode.DONE;
+        }
+    }
+
+    @Command(
+            name = "add",
+            header = "Add a diff of the repository that holds the pin.",
+            footer = {"  ttfleet patches add fix.diff", "  ttfleet patches add fix.diff --signature 3f9c01d2b7aa"})
+    static final class Add extends ClientCommand {
+        @Parameters(paramLabel = "FILE", description = "The output of git diff.")
+        private Path file = Path.of("");
+
+        @Option(
+                names = "--signature",
+                paramLabel = "HEX",
+                description = "Try it only on the errors that have this signature in a report.")
+        private @Nullable String signature;
+
+        @Option(names = "--commit", paramLabel = "SHA", description = "Try it first on this commit of the dependency.")
+        private @Nullable String commit;
+
+        @Override
+        public Integer call() throws IOException {
+            JsonNode added = api().addPatch(Json.mapper()
+                    .createObjectNode()
+                    .put("diff", diff())
+                    .put("signature", signature)
+                    .put("commit", commit));
+            return print(added, () -> "Added patch " + added.path("id").asText() + ".");
+        }
+
+        private String diff() throws IOException {
+            if (!Files.isReadable(file) || Files.isDirectory(file)) {
+                throw new BadInputException(file + " is not a file that can be read");
+            }
+            try (InputStream in = Files.newInputStream(file)) {
+                byte[] content = in.readNBytes(Yaml.MAX_BYTES + 1);
+                if (content.length > Yaml.MAX_BYTES) {
+                    throw new BadInputException(file + " is larger than the limit of 1 MiB");
+                }
+                return StandardCharsets.UTF_8
+                        .newDecoder()
+                        .decode(ByteBuffer.wrap(content))
+                        .toString();
+            } catch (CharacterCodingException e) {
+                throw new BadInputException(file + " is not UTF-8 text");
+            }
+        }
+    }
+
+    @Command(name = "drop", header = "Take a patch out of the cache.", footer = "  ttfleet patches drop 3")
+    static final class Drop extends ClientCommand {
+        @Parameters(paramLabel = "ID", description = "The patch's number.")
+        private long id;
+
+        @Override
+        public Integer call() throws IOException {
+            Api api = api();
+            JsonNode patch = api.patch(id);
+            api.dropPatch(id);
+            return print(patch, () -> "Dropped patch " + id + ".");
+        }
+    }
+}

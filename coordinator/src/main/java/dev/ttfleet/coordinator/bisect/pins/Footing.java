@@ -1,0 +1,54 @@
+package dev.ttfleet.coordinator.bisect.pins;
+
+import dev.ttfleet.common.work.Repair;
+import dev.ttfleet.common.work.Source;
+import dev.ttfleet.common.work.Tree;
+import dev.ttfleet.common.work.Trial;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What all the builds of one stage stand on.
+ *
+ * @param tree the job's, at any commit
+ * @param held the recipes of the repositories above the one that holds the moved pin, outermost first
+ * @param inside null while the job's own repository is searched
+ * @param favourite the outer code to try first
+ * @param fixed whether no other outer code is tried
+ */
+record Footing(
+        Nesting nesting,
+        Tree tree,
+        Trial trial,
+        List<Recipe> held,
+        Uplift.@Nullable Inside inside,
+        @Nullable Recipe favourite,
+        boolean fixed) {
+    /** Of the repository whose commits are tested. */
+    int depth() {
+        return inside == null ? 0 : held.size() + 1;
+    }
+
+    Footing with(@Nullable Recipe first, boolean only) {
+        return new Footing(nesting, tree, trial, held, inside, first, only);
+    }
+
+    /** One level down, with the code in which this level's culprit showed. */
+    Footing below(@Nullable Recipe outer, Uplift.Inside next) {
+        return new Footing(
+                nesting,
+                tree,
+                trial,
+                Stream.concat(held.stream(), Stream.ofNullable(outer)).toList(),
+                next,
+                null,
+                false);
+    }
+
+    Tree treeOf(Composer.Made root, @Nullable Repair repair) {
+        Source source = tree.source();
+        return new Tree(
+                new Source(root.top(), null, source.beside(), source.metalRoot(), root.below()), tree.build(), repair);
+    }
+}

@@ -1,0 +1,33 @@
+package dev.ttfleet.coordinator.bisect.pins;
+
+/**
+ * The key of a unit or a lookup, as in {@code COMMIT.2@3.1}.
+ *
+ * @param probe the level's key for the probe, or only the commit
+ * @param stage counts the job's stages
+ * @param step counts the commit's steps in that stage
+ */
+record Key(String probe, int stage, int step) {
+    static Key parse(String text) {
+        int at = text.lastIndexOf('@');
+        int dot = text.lastIndexOf('.');
+        return new Key(
+                text.substring(0, at),
+                Integer.parseInt(text.substring(at + 1, dot)),
+                Integer.parseInt(text.substring(dot + 1)));
+    }
+
+    /** A level counts its probes from 1, so this stands for a result that it did not ask for. */
+    static String unasked(String commit) {
+        return commit + ".0";
+    }
+
+    String commit() {
+        return probe.replaceFirst("\\..*", "");
+    }
+
+    @Override
+    public String toString() {
+        return probe + "@" + stage + "." + step;
+    }
+}

@@ -1,0 +1,3 @@
+source:
+  beside:
+    tt-forge: {repo: 'https://github.com/tenstorrent/tt-forge.git'}

@@ -1,0 +1,252 @@
+package dev.ttfleet.coordinator.bisect;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.ttfleet.common.api.PatchView;
+import dev.ttfleet.common.git.Git;
+import dev.ttfleet.common.json.Json;
+import dev.ttfleet.common.work.Board;
+import dev.ttfleet.common.work.Breakage;
+import dev.ttfleet.common.work.Checkout;
+import dev.ttfleet.common.work.Dependency;
+import dev.ttfleet.common.work.Outcome;
+import dev.ttfleet.common.work.Repair;
+import dev.ttfleet.common.work.Result;
+import dev.ttfleet.common.work.Run;
+import dev.ttfleet.common.work.Source;
+import dev.ttfleet.common.work.Timings;
+import dev.ttfleet.common.work.Tree;
+import dev.ttfleet.common.work.Unit;
+import dev.ttfleet.common.work.Verdict;
+import dev.ttfleet.coordinator.Kinds;
+import dev.ttfleet.coordinator.job.Lookup;
+import dev.ttfleet.coordinator.job.Observation;
+import dev.ttfleet.coordinator.job.Planner;
+import dev.ttfleet.coordinator.job.Situation;
+import dev.ttfleet.coordinator.job.spec.Intake;
+import dev.ttfleet.coordinator.source.GitSources;
+import dev.ttfleet.coordinator.source.Repository;
+import dev.ttfleet.coordinator.store.Database;
+import dev.ttfleet.coordinator.store.PatchCache;
+import dev.ttfleet.coordinator.store.Store;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * Runs the real planner on real repositories, and stands in for the hosts. A tree builds if each {@code uses_*} file of
+ * "mlir" equals that file of "metal", and is bad if any of its repositories has a file called {@code slow}. The planner is
+ * made anew from its journal in every round, as after a restart.
+ */
+final class PinnedFleet implements Situation, AutoCloseable {
+    static final String PIN_FILE = "third_party/CMakeLists.txt";
+
+    private static final List<String> APIS = List.of("api", "abi");
+
+    final PatchCache patches;
+    final List<String> fixerCalls = new ArrayList<>();
+    boolean allowFixer = true;
+
+    private final Path folder;
+    private final Store store;
+    private final GitSources sources;
+    private final Set<Tree> built = new HashSet<>();
+    private int attempts;
+
+    PinnedFleet(Path folder) {
+        this.folder = folder;
+        Database database = Database.inMemory();
+        store = new Store(database);
+        patches = new PatchCache(database);
+        sources = GitSources.open(folder.resolve("mirrors"), (root, path) -> new CompletableFuture<>())
+                .with(patches);
+    }
+
+    String url(String name) {
+        return folder.resolve(name).toString();
+    }
+
+    Repository repository(String name) {
+        return new Repository(folder.resolve(name));
+    }
+
+    /** Makes a repository whose commit n has exactly the given files, and returns the commits' ids. */
+    List<String> history(String name, int commits, Function<Integer, Map<String, String>> files) throws IOException {
+        Repository repository = Repository.create(folder.resolve(name));
+        var stream = new StringBuilder();
+        for (int n = 0; n < commits; n++) {
+            stream.append(
+                    "commit refs/heads/main\ncommitter Lab <lab@example.invalid> %d +0000\ndata <<END\n%s %d (#%d)\nEND\ndeleteall\n"
+                            .formatted(1_700_000_000 + n, name, n, n));
+            files.apply(n)
+                    .forEach((path, text) -> stream.append(
+                            text.startsWith("gitlink ")
+                                    ? "M 160000 %s %s\n".formatted(text.substring("gitlink ".length()), path)
+                                    : "M 644 inline %s\ndata <<END\n%s\nEND\n".formatted(path, text)));
+        }
+        Git.in(repository.folder())
+                .withInput(stream.toString().getBytes(StandardCharsets.UTF_8))
+                .run("fast-import", "--quiet");
+        return repository.git("rev-list", "--reverse", "main").lines().toList();
+    }
+
+    String pin(String name) {
+        return "{file: %s, variable: VERSION, repo: '%s', path: deps/%s}".formatted(PIN_FILE, url(name), name);
+    }
+
+    private byte[] job(String root, String section) {
+        return "{kind: bisect, source: {repo: '%s'}, build: {command: make}, test: {command: run}, bisect: {%s}}"
+                .formatted(url(root), section)
+                .getBytes(StandardCharsets.UTF_8);
+    }
+
+    List<String> dryRun(String job) {
+        return new Intake(Kinds.all(), sources)
+                .dryRun(job.getBytes(StandardCharsets.UTF_8), "job.yaml")
+                .details();
+    }
+
+    BisectPlan plan(byte[] job) {
+        return Json.read(
+                new Intake(Kinds.all(), sources).order(job, "job.yaml", "user").plan(), BisectPlan.class);
+    }
+
+    JsonNode report(String root, String section) {
+        return Json.read(Bisected.report(run(root, section), "json"), JsonNode.class);
+    }
+
+    Planner run(String root, String section) {
+        BisectPlan plan = plan(job(root, section));
+        var journal = new LinkedHashMap<String, Consumer<Planner>>();
+        for (int round = 0; round < 200; round++) {
+            Planner planner = new BisectKind().planner(plan, 0);
+            journal.values().forEach(entry -> entry.accept(planner));
+            if (planner.conclusion(this).isPresent()) {
+                return planner;
+            }
+            int known = journal.size();
+            planner.wanted(this).forEachRemaining(unit -> {
+                Observation seen = Json.read(Json.text(observe(unit)), Observation.class);
+                assertThat(journal.put("result " + unit.key(), next -> next.observe(seen)))
+                        .isNull();
+            });
+            for (Lookup lookup : planner.lookups()) {
+                String answer = Json.text(lookup.question().apply(sources));
+                assertThat(journal.put("answer " + lookup.key(), next -> next.learn(lookup.key(), answer)))
+                        .isNull();
+            }
+            assertThat(journal)
+                    .as("the planner is stuck at " + planner.progress())
+                    .hasSizeGreaterThan(known);
+        }
+        throw new AssertionError("the bisect does not end");
+    }
+
+    private Observation observe(Unit unit) {
+        String attempt = "job." + ++attempts;
+        Source source = unit.tree().source();
+        var stack = new ArrayList<>(List.of(source.checkout()));
+        for (Dependency dependency : source.dependencies()) {
+            assertThat(read(stack.get(stack.size() - 1), PIN_FILE))
+                    .contains(dependency.checkout().commit().substring(0, 8));
+            stack.add(dependency.checkout());
+        }
+        sources.rewrites().submodule(stack.get(stack.size() - 1), "metal").ifPresent(stack::add);
+        Repair repair = unit.tree().repair();
+        if (repair != null && !allowFixer) {
+            return new Observation(
+                    unit.key(), "", null, Result.without(Outcome.UNTESTABLE, "no host allows it", Instant.EPOCH), null);
+        }
+        for (String api : stack.size() < 2 ? List.<String>of() : APIS) {
+            String uses = read(stack.get(stack.size() - 2), "uses_" + api);
+            String has = read(stack.get(stack.size() - 1), api);
+            if (!uses.equals(has)) {
+                var errors = List.of(
+                        "/builds/%d/op.cpp:%d: error: %s %s against %s".formatted(attempts, attempts, api, uses, has));
+                Breakage.Fix fix = repair == null ? null : fix(repair, attempt, errors, diff("uses_" + api, uses, has));
+                return new Observation(
+                        unit.key(),
+                        attempt,
+                        null,
+                        Result.without(Outcome.BUILD_FAILED, errors.get(0), Instant.EPOCH)
+                                .with(new Breakage(errors, fix)),
+                        null);
+            }
+        }
+        built.add(unit.tree());
+        boolean slow =
+                stack.stream().anyMatch(checkout -> !read(checkout, "slow").isEmpty());
+        return new Observation(
+                unit.key(),
+                attempt,
+                boards().get(0),
+                Result.completed(List.of(Run.of(slow ? Verdict.ERROR : Verdict.PASS)), Timings.none(Instant.EPOCH)),
+                null);
+    }
+
+    private Breakage.Fix fix(Repair repair, String attempt, List<String> errors, String diff) {
+        fixerCalls.add(Breakage.essence(errors.get(0)));
+        store.patches()
+                .add(
+                        PatchView.Origin.FIXER,
+                        attempt,
+                        Instant.EPOCH,
+                        repair.signature(),
+                        repair.site().commit(),
+                        errors,
+                        diff);
+        store.commit();
+        return new Breakage.Fix(diff, "mended", Duration.ofSeconds(7));
+    }
+
+    static String diff(String file, String from, String to) {
+        return "--- a/%1$s\n+++ b/%1$s\n@@ -1 +1 @@\n-%2$s\n+%3$s\n".formatted(file, from, to);
+    }
+
+    private String read(Checkout checkout, String path) {
+        return sources.read(Source.of(checkout), path)
+                .map(bytes -> new String(bytes, StandardCharsets.UTF_8).strip())
+                .orElse("");
+    }
+
+    @Override
+    public List<Board> boards() {
+        return Stream.of("a", "b", "c", "d")
+                .map(id -> new Board(id, id, "alpha", "n150", "wormhole", null, true))
+                .toList();
+    }
+
+    @Override
+    public int buildSlots() {
+        return 2;
+    }
+
+    @Override
+    public Set<String> underWay() {
+        return Set.of();
+    }
+
+    @Override
+    public Set<String> hostsWith(Tree tree) {
+        return built.contains(tree) ? Set.of("alpha") : Set.of();
+    }
+
+    @Override
+    public void close() {
+        sources.close();
+        patches.close();
+    }
+}
