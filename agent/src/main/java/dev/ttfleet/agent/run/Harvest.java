@@ -16,6 +16,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -64,6 +65,16 @@ final class Harvest {
         String complaint = readJunit(tests);
         if (complaint != null && run.verdict() == Verdict.PASS) {
             run = new Run(Verdict.ERROR, run.exitCode(), run.time(), complaint, run.metrics());
+        } else if (run.verdict() == Verdict.PASS
+                && !products.junit().isEmpty()
+                && Set.copyOf(tests.values()).equals(Set.of(Verdict.SKIP))) {
+            // On a host that lacks a feature, lit calls each test that requires it unsupported, and exits with 0.
+            run = new Run(
+                    Verdict.SKIP,
+                    run.exitCode(),
+                    run.time(),
+                    "the JUnit file says that every test was skipped",
+                    run.metrics());
         }
         return new Judgement(
                 run.withProducts(outputs.hash(slate.files(products.outputs())), bounded(tests)), null, judged.wedged());

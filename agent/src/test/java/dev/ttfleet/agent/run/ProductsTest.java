@@ -144,6 +144,9 @@ class ProductsTest {
                         entry("pack", Verdict.PASS),
                         entry("big", Verdict.SKIP));
 
+        job.env.put("XML", "<testsuite><testcase name='big'><skipped message='no card'/></testcase></testsuite>");
+        assertThat(rig.run(tree, job).result().runs()).map(Run::verdict).containsExactly(Verdict.SKIP);
+
         Path other = Files.writeString(rig.folder.resolve("other.xml"), "<testcase name='fetched'/>");
         job.env.put("XML", "<!DOCTYPE t [<!ENTITY e SYSTEM '" + other.toUri() + "'>]><t>&e;</t>");
         run = rig.run(tree, job).result().runs().get(0);
