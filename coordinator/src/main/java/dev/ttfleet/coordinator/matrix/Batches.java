@@ -23,7 +23,7 @@ final class Batches implements Rota {
     private final int batches;
     /** By batch, then by cell, so that a report made early covers every cell. */
     private final BitSet finished = new BitSet();
-    /** For a batch that a hang cut short, the run at which it goes on. */
+    /** For a batch that was cut short, the run at which it goes on. */
     private final Map<Integer, Integer> resumeAt = new HashMap<>();
 
     private int firstOpen;
@@ -41,9 +41,10 @@ final class Batches implements Rota {
         int batch = first.run() / SIZE * cells + first.cell();
         List<Run> runs = observation.result().runs();
         int next = first.run() + runs.size();
+        // A skip or a compile error in a batch's very first run would only repeat.
         boolean cutShort = observation.result().outcome() == Outcome.COMPLETED
                 && !runs.isEmpty()
-                && runs.get(runs.size() - 1).verdict() == Verdict.HANG
+                && (runs.get(runs.size() - 1).verdict() == Verdict.HANG || next % SIZE != 1)
                 && next < end(batch);
         ledger.add(first, cutShort ? runs.size() : end(batch) - first.run(), observation);
         if (cutShort) {

@@ -1,5 +1,6 @@
 package dev.ttfleet.coordinator.matrix;
 
+import dev.ttfleet.common.work.Board;
 import dev.ttfleet.common.work.Verdict;
 import java.time.Duration;
 import java.util.Comparator;
@@ -8,6 +9,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,14 +27,20 @@ record Cell(
         SortedMap<String, Score> tests,
         Map<String, Variant> variants,
         @Nullable String trouble) {
-    /** One run, less what is tallied elsewhere. */
+    private static final List<Map.Entry<String, Function<Board, String>>> PLACES = List.of(
+            Map.entry("architecture", Board::arch),
+            Map.entry("board type", Board::type),
+            Map.entry("host", Board::host));
+
+    /** One run, less what is tallied elsewhere. {@code output} is the hash of its variant, if it has one. */
     record Sample(
             Verdict verdict,
             @Nullable Integer exitCode,
             @Nullable String evidence,
             Duration time,
             Map<String, Double> metrics,
-            String board,
+            @Nullable String output,
+            Board board,
             String attempt) {}
 
     record Score(int passes, int failures) {
@@ -75,6 +84,24 @@ record Cell(
 
     boolean unstable() {
         return variants.size() > 1;
+    }
+
+    /** For an unstable cell, the widest kind of place, such as "host", within which its output never changed. */
+    Optional<String> differsBy() {
+        List<Sample> hashed =
+                samples.values().stream().filter(it -> it.output() != null).toList();
+        return PLACES.stream()
+                .filter(place -> {
+                    var outputs = hashed.stream()
+                            .collect(Collectors.groupingBy(
+                                    it -> place.getValue().apply(it.board()),
+                                    Collectors.mapping(Sample::output, Collectors.toSet())));
+                    return unstable()
+                            && outputs.size() < hashed.size()
+                            && outputs.values().stream().allMatch(it -> it.size() == 1);
+                })
+                .map(Map.Entry::getKey)
+                .findFirst();
     }
 
     /** The commonest first. */

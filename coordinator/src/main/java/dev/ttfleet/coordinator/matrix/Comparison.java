@@ -3,9 +3,12 @@ package dev.ttfleet.coordinator.matrix;
 import dev.ttfleet.common.text.Nouns;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,9 +31,18 @@ record Comparison(
     static Comparison of(MatrixPlan plan, Cell from, Cell to, String metric) {
         SortedMap<Integer, Double> base = from.values(metric);
         SortedMap<Integer, Double> other = to.values(metric);
-        double[] logs = base.entrySet().stream()
-                .filter(run -> run.getValue() > 0 && other.getOrDefault(run.getKey(), 0.0) > 0)
-                .mapToDouble(run -> Math.log(other.getOrDefault(run.getKey(), 0.0) / run.getValue()))
+        Map<String, List<Double>> byArch = new TreeMap<>();
+        base.forEach((run, value) -> {
+            double paired = other.getOrDefault(run, 0.0);
+            if (value > 0 && paired > 0) {
+                String arch =
+                        Objects.requireNonNull(from.samples().get(run)).board().arch();
+                byArch.computeIfAbsent(arch, it -> new ArrayList<>()).add(Math.log(paired / value));
+            }
+        });
+        double[] logs = byArch.values().stream()
+                .flatMap(List::stream)
+                .mapToDouble(Double::doubleValue)
                 .toArray();
         Ratio ratio = logs.length == 0 ? null : Ratio.of(logs);
         List<String> warnings = new ArrayList<>();
@@ -39,8 +51,9 @@ record Comparison(
             Cell.Score score = side.score();
             SortedMap<Integer, Double> values = side.values(metric);
             if (side.unstable()) {
-                warnings.add(
-                        name + " gives different output from run to run, so its runs may not measure the same code");
+                String place = side.differsBy().orElse("run");
+                warnings.add(name + " gives different output from " + place + " to " + place
+                        + ", so its runs may not measure the same code");
             }
             if (score.failures() > 0) {
                 warnings.add(name + " failed in " + score.failures() + " of "
@@ -53,6 +66,9 @@ record Comparison(
             if (values.values().stream().anyMatch(value -> value <= 0)) {
                 warnings.add(name + " gave values of zero or less, which have no ratio");
             }
+        }
+        if (byArch.size() > 1) {
+            warnings.add("the ratio mixes architectures (" + ratios(byArch) + "); choose one with boards.arch");
         }
         if (logs.length == 1) {
             warnings.add("one pair of runs gives no interval; raise test.runs");
@@ -67,6 +83,19 @@ record Comparison(
                 ratio,
                 judge(plan, metric, ratio),
                 warnings);
+    }
+
+    private static String ratios(Map<String, List<Double>> logsByArch) {
+        return logsByArch.entrySet().stream()
+                .map(it -> String.format(
+                        Locale.ROOT,
+                        "%.3f on %s",
+                        Math.exp(it.getValue().stream()
+                                .mapToDouble(Double::doubleValue)
+                                .average()
+                                .orElseThrow()),
+                        it.getKey()))
+                .collect(Collectors.joining(", "));
     }
 
     /** The geometric mean of comparisons of one metric and side. */

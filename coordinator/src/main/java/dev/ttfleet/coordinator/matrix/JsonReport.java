@@ -78,6 +78,7 @@ final class JsonReport {
             long hangs,
             long skips,
             int distinctOutputs,
+            @Nullable String differsBy,
             @Nullable String reason,
             Map<String, Double> medians,
             Map<String, Cell.Score> tests,
@@ -135,7 +136,7 @@ final class JsonReport {
                         it.evidence(),
                         it.time().toMillis() / 1000.0,
                         it.metrics(),
-                        it.board(),
+                        it.board().id(),
                         it.attempt())));
         return new CellRow(
                 Cell.id(cell.index()),
@@ -145,6 +146,7 @@ final class JsonReport {
                 cell.count(Verdict.HANG),
                 cell.count(Verdict.SKIP),
                 cell.variants().size(),
+                cell.differsBy().orElse(null),
                 cell.trouble(),
                 medians,
                 cell.tests(),

@@ -50,6 +50,8 @@ final class Ledger {
         Cell cell = cell(first.cell());
         for (int i = 0; i < Math.min(planned, result.runs().size()); i++) {
             Run run = result.runs().get(i);
+            boolean hashed = run.verdict() == Verdict.PASS
+                    && !plan.trial().capture().products().outputs().isEmpty();
             cell.samples()
                     .put(
                             first.run() + i,
@@ -59,14 +61,14 @@ final class Ledger {
                                     run.evidence(),
                                     run.time(),
                                     run.metrics(),
-                                    board.id(),
+                                    hashed ? run.outputsHash() : null,
+                                    board,
                                     observation.attempt()));
             run.tests().forEach((test, verdict) -> cell.tests().merge(test, Cell.Score.of(verdict), Cell.Score::plus));
             run.outputs().values().forEach(this::keepText);
             if (Cell.failed(run.verdict())) {
                 headline(cell, "fails");
-            } else if (run.verdict() == Verdict.PASS
-                    && !plan.trial().capture().products().outputs().isEmpty()) {
+            } else if (hashed) {
                 addVariant(cell, run);
             }
         }

@@ -21,7 +21,10 @@ import org.jspecify.annotations.Nullable;
 /** A matrix's report, fit to paste into a pull request: what matters comes first, and long lists are cut. */
 final class MarkdownReport {
     private static final int MOST_ROWS = 120;
+    private static final int MOST_WARNINGS = 20;
     private static final int MOST_DIFFS = 10;
+    /** GitHub takes 65,536 characters in a comment, and generated code can have lines as long. */
+    private static final int LONGEST_DIFF = 2500;
 
     private final Findings findings;
     private final MatrixPlan plan;
@@ -76,7 +79,12 @@ final class MarkdownReport {
                     Json.word(row.verdict())));
             row.warnings().forEach(warning -> warnings.add("Warning for " + name + ": " + warning + "."));
         };
-        rows.forEach(row -> add.accept(MatrixPlan.label(row.params()), row));
+        rows.stream()
+                .sorted(Comparator.comparing(row -> rows.size() > MOST_ROWS
+                        && row.verdict() != Ratio.Verdict.BETTER
+                        && row.verdict() != Ratio.Verdict.WORSE))
+                .limit(MOST_ROWS)
+                .forEach(row -> add.accept(MatrixPlan.label(row.params()), row));
         if (rows.size() > 1) {
             add.accept("Geometric mean", Comparison.mean(plan, rows));
         }
@@ -90,8 +98,14 @@ final class MarkdownReport {
                         "Pairs",
                         "Verdict"),
                 table);
+        if (rows.size() > MOST_ROWS) {
+            page.paragraph("The JSON report has the other " + (rows.size() - MOST_ROWS) + ".");
+        }
         if (!warnings.isEmpty()) {
-            page.bullets(warnings);
+            page.bullets(warnings.stream().limit(MOST_WARNINGS).toList());
+        }
+        if (warnings.size() > MOST_WARNINGS) {
+            page.paragraph("The JSON report has more warnings.");
         }
     }
 
@@ -135,7 +149,17 @@ final class MarkdownReport {
                 });
         for (Cell cell : unstable.stream().limit(MOST_DIFFS).toList()) {
             page.heading(3, label(cell));
-            page.code("diff", findings.diff(cell));
+            cell.differsBy()
+                    .ifPresent(place -> page.paragraph(
+                            "Each " + place + " gave the same output every time, so the cause may be the " + place
+                                    + " and not chance. Run again on one " + place + "."));
+            String diff = findings.diff(cell);
+            page.code(
+                    "diff",
+                    diff.length() <= LONGEST_DIFF
+                            ? diff
+                            : diff.substring(0, diff.offsetByCodePoints(LONGEST_DIFF, -1))
+                                    + "\n[the JSON report has more of the diff]");
         }
     }
 

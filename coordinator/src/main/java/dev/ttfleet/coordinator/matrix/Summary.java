@@ -1,6 +1,7 @@
 package dev.ttfleet.coordinator.matrix;
 
 import dev.ttfleet.common.json.Json;
+import dev.ttfleet.common.text.Nouns;
 import dev.ttfleet.common.work.Verdict;
 import dev.ttfleet.coordinator.job.Conclusion;
 import java.util.ArrayList;
@@ -43,8 +44,25 @@ final class Summary {
         if (!comparisons.isEmpty()) {
             parts.add(unmeasured ? "no pair of runs gave a metric to compare" : verdicts(comparisons));
         }
+        for (String metric : findings.plan().metrics().keySet()) {
+            if (passes > 0
+                    && cells.stream().allMatch(cell -> cell.values(metric).isEmpty())) {
+                parts.add("no passing run printed " + metric);
+            }
+        }
+        int splits = findings.splits().size();
+        if (splits > 0) {
+            parts.add(Nouns.count(splits, "test") + " failed on one side only");
+        }
+        if (passes > 0
+                && !findings.plan().trial().capture().products().junit().isEmpty()
+                && cells.stream().allMatch(cell -> cell.tests().isEmpty())) {
+            parts.add("no test was found in matrix.junit");
+        }
         if (unstable > 0) {
-            parts.add("the output differs between runs in " + share(unstable, cells));
+            parts.add("the output differs between runs in " + share(unstable, cells) + places(cells));
+        } else if (wantsOutputs && findings.plan().trial().runs() == 1) {
+            parts.add("one run cannot show whether an output differs, so raise test.runs");
         } else if (wantsOutputs
                 && cells.stream().filter(cell -> cell.score().passes() > 1).count() > empty) {
             parts.add("no output differs between runs");
@@ -67,6 +85,16 @@ final class Summary {
         return invalid
                 ? new Conclusion("invalid", Conclusion.Standing.INVALID, message)
                 : new Conclusion("clean", Conclusion.Standing.CLEAN, message);
+    }
+
+    private static String places(List<Cell> cells) {
+        return cells.stream()
+                .flatMap(cell -> cell.differsBy().stream())
+                .collect(Collectors.groupingBy(place -> place, TreeMap::new, Collectors.counting()))
+                .entrySet()
+                .stream()
+                .map(it -> ", in " + it.getValue() + " of them only from one " + it.getKey() + " to another")
+                .collect(Collectors.joining());
     }
 
     private static String verdicts(List<Comparison> comparisons) {

@@ -85,7 +85,9 @@ final class Bench implements Situation {
                     .orElseThrow();
             List<Run> runs = new ArrayList<>();
             while (runs.size() < unit.trial().runs()
-                    && runs.stream().noneMatch(run -> run == null || run.verdict() == Verdict.HANG)) {
+                    && runs.stream()
+                            .noneMatch(run ->
+                                    run == null || run.verdict() == Verdict.HANG || run.verdict() == Verdict.SKIP)) {
                 runs.add(behaviour.run(unit.trial().env(), board));
             }
             assertThat(journal).noneMatch(old -> old.key().equals(unit.key()));

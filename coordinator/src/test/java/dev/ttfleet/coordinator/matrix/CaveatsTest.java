@@ -1,0 +1,101 @@
+package dev.ttfleet.coordinator.matrix;
+
+import static dev.ttfleet.coordinator.matrix.Bench.LATENCY;
+import static dev.ttfleet.coordinator.matrix.Bench.latency;
+import static dev.ttfleet.coordinator.matrix.Bench.plan;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.ttfleet.common.work.Board;
+import dev.ttfleet.common.work.Run;
+import dev.ttfleet.common.work.Verdict;
+import java.io.IOException;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+/** What a matrix says where its plain result would mislead. */
+class CaveatsTest {
+    private static final String TWO_SIDES = "axes: {MODE: [a, b]}, compare: MODE, " + LATENCY;
+
+    private static Bench mixed(int runs, String keys) {
+        var bench = new Bench(plan(runs, keys), 1);
+        bench.boards.add(new Board("p", "p", "other", "p150a", "blackhole", null, true));
+        return bench;
+    }
+
+    private static Run leaving(String text) {
+        return latency(1).withProducts(Map.of("k.cpp", new Run.Output("hash" + text.hashCode(), text)), Map.of());
+    }
+
+    @Test
+    void aRatioOverTwoArchitecturesIsGivenForEach() throws IOException {
+        Bench bench = mixed(4, TWO_SIDES);
+        bench.finish((env, board) ->
+                latency(env.get("MODE").equals("a") ? 1 : board.arch().equals("wormhole") ? 0.8 : 1.25));
+
+        assertThat(bench.report("md")).contains("mixes architectures (1.250 on blackhole, 0.800 on wormhole)");
+    }
+
+    @Test
+    void outputThatFollowsTheArchitectureIsNotPutDownToChance() throws IOException {
+        Bench bench = mixed(4, TWO_SIDES + ", outputs: k.cpp");
+        int[] run = {0};
+        String message = bench.finish(
+                        (env, board) -> leaving(env.get("MODE").equals("a") ? board.arch() : "v" + run[0]++))
+                .message();
+
+        assertThat(message).endsWith("in 2 of 2 cells, in 1 of them only from one architecture to another");
+        assertThat(bench.report("md")).containsOnlyOnce("Each architecture gave the same output");
+        assertThat(bench.report("json")).containsOnlyOnce("differs_by");
+    }
+
+    @Test
+    void whatWasAskedForAndNeverMeasuredIsSaid() {
+        var bench = new Bench(plan(1, LATENCY + ", outputs: k.cpp, junit: typo.xml"), 1);
+        Run run = Run.of(Verdict.PASS).withProducts(leaving("a").outputs(), Map.of());
+
+        assertThat(bench.finish((env, board) -> run).message())
+                .isEqualTo("the run passed; no passing run printed latency; no test was found in matrix.junit;"
+                        + " one run cannot show whether an output differs, so raise test.runs");
+    }
+
+    @Test
+    void aFailureOnOneSideIsInTheMessage() {
+        var bench = new Bench(plan(1, "axes: {MODE: [a, b]}, compare: MODE"), 1);
+
+        assertThat(bench.finish((env, board) -> Run.of(env.get("MODE").equals("a") ? Verdict.PASS : Verdict.NAN))
+                        .message())
+                .isEqualTo("1 of 2 runs failed; 1 test failed on one side only");
+    }
+
+    @Test
+    void aSkipNowAndThenCostsNoOtherRunAndASteadyOneIsNotRepeated() {
+        int[] run = {0};
+        assertThat(new Bench(plan(10, ""), 1)
+                        .finish((env, board) -> Run.of(++run[0] == 3 || run[0] == 4 ? Verdict.SKIP : Verdict.PASS))
+                        .message())
+                .startsWith("all 8 runs passed");
+
+        var skipping = new Bench(plan(10, ""), 1);
+        skipping.finish((env, board) -> Run.of(Verdict.SKIP));
+        assertThat(skipping.journal).hasSize(1);
+    }
+
+    @Test
+    void aLargeComparisonWithLongLinesStillFitsInAPullRequest() throws IOException {
+        String benches = IntStream.range(0, 600).mapToObj(n -> "k" + n).collect(Collectors.joining(", "));
+        var bench = new Bench(
+                plan(2, "axes: {MODE: [a, b], BENCH: [" + benches + "]}, compare: MODE, outputs: k.cpp, " + LATENCY),
+                6);
+        int[] run = {0};
+        bench.finish((env, board) -> env.get("BENCH").equals("k0")
+                ? leaving("x".repeat(50_000) + run[0]++)
+                : latency(env.equals(Map.of("MODE", "b", "BENCH", "k599")) ? 2 : 1));
+
+        assertThat(bench.report("md"))
+                .hasSizeLessThan(65_536)
+                .containsPattern("BENCH=k599 .* worse")
+                .contains("Geometric mean", "the other 480");
+    }
+}
