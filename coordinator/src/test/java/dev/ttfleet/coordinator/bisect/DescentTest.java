@@ -111,6 +111,8 @@ class DescentTest {
         assertThat(report.path("outcome").asText()).isEqualTo("found");
         assertThat(report.path("message").asText()).contains("Its own changes are the cause, and not metal");
         assertThat(report.path("stages").findValuesAsText("purpose")).containsExactly("search", "ends", "ends");
+        assertThat(report.path("ranges")).hasSize(3);
+        assertThat(report.path("probes").findValuesAsText("id")).doesNotHaveDuplicates();
     }
 
     @Test

@@ -7,5 +7,5 @@ folder=third_party/${url##*/}/src/${url##*/}
 git init --quiet --template= "$folder"
 cd "$folder"
 git fetch --quiet "$url" "$pin"
-git checkout --quiet --force --detach "$pin"
+git checkout --quiet --detach "$pin"
 exec ./build.sh

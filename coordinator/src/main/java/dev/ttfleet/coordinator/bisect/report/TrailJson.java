@@ -37,6 +37,7 @@ record TrailJson(
         Outlook.@Nullable Effect effect,
         List<String> warnings,
         JsonReport.Cost totals,
+        List<RangeRow> ranges,
         List<Row> probes,
         List<Phase> stages,
         List<FailedBuild> failedBuilds,
@@ -136,6 +137,7 @@ record TrailJson(
                         .map(leg -> Totals.of(leg.findings()))
                         .reduce(Totals::plus)
                         .orElseThrow()),
+                trail.legs().stream().map(leg -> RangeRow.of(leg.findings())).toList(),
                 rows,
                 phases,
                 failed,
@@ -145,7 +147,15 @@ record TrailJson(
                         seconds(TrailSummary.fixerTime(summary.failures()))));
         ObjectNode whole =
                 Json.mapper().valueToTree(JsonReport.of(trail.legs().get(0).findings(), job));
-        return whole.setAll(Json.mapper().<ObjectNode>valueToTree(own));
+        whole.setAll(Json.mapper().<ObjectNode>valueToTree(own));
+        // Stages that test the same commit count their probes alike.
+        whole.path("probes")
+                .forEach(row -> ((ObjectNode) row)
+                        .put(
+                                "id",
+                                row.path("id").asText() + "@"
+                                        + row.path("stage").asInt()));
+        return whole;
     }
 
     private static Link link(Trail.Link link) {

@@ -107,7 +107,7 @@ final class TrailPage {
     }
 
     private static String title(int stage, Leg leg) {
-        return stage + ": " + Pin.nameOf(leg.repo()) + ", " + TrailSummary.title(leg.purpose());
+        return (stage + 1) + ": " + Pin.nameOf(leg.repo()) + ", " + TrailSummary.title(leg.purpose());
     }
 
     private void leg(int stage, Leg leg) {
