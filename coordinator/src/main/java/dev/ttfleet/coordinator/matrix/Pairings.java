@@ -7,6 +7,7 @@ import dev.ttfleet.coordinator.job.Situation;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
@@ -17,6 +18,8 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -100,6 +103,10 @@ final class Pairings implements Rota {
     @Override
     public Iterator<Unit> wanted(Situation situation) {
         Map<String, String> hosts = hosts(situation);
+        Set<String> finishers = new HashSet<>(claims.keySet());
+        finishers.removeIf(board -> !whole.get(Objects.requireNonNull(claims.get(board))));
+        Set<String> built = new HashSet<>(hosts.values());
+        plan.trees().values().forEach(tree -> built.retainAll(situation.hostsWith(tree)));
         claims.entrySet().removeIf(claim -> !canRun(new Place(claim.getValue(), claim.getKey()), hosts));
         Set<Integer> claimed = new HashSet<>(claims.values());
         Consumer<Place> claim = place -> {
@@ -109,11 +116,26 @@ final class Pairings implements Rota {
         };
         Stream.concat(situation.underWay().stream().map(this::placeOf), begun.keySet().stream())
                 .forEach(claim);
-        List<Unit> units = new ArrayList<>();
-        for (String board : hosts.keySet()) {
+        List<String> boards = hosts.keySet().stream()
+                .sorted(Comparator.comparing(board -> !built.contains(hosts.get(board))))
+                .toList();
+        for (String board : boards) {
             for (int set = firstOpen; set < sets && !claims.containsKey(board); set = whole.nextClearBit(set + 1)) {
                 claim.accept(new Place(set, board));
             }
+        }
+        for (String board : boards) {
+            if (finishers.contains(board) && !claims.containsKey(board)) {
+                takeOver(
+                        board,
+                        situation,
+                        hosts,
+                        place -> !finishers.contains(place.board())
+                                && !(begun.containsKey(place) && built.contains(hosts.get(place.board()))));
+            }
+        }
+        List<Unit> units = new ArrayList<>();
+        for (String board : boards) {
             Integer set = claims.get(board);
             if (set != null) {
                 Map<Turn, Observation> seen = begun.getOrDefault(new Place(set, board), Map.of());
@@ -127,6 +149,23 @@ final class Pairings implements Rota {
             }
         }
         return units.iterator();
+    }
+
+    /**
+     * Gives a board that has just finished a set one that waits for a build or a busy board. No other board may take one,
+     * or a set could pass to and fro and never start.
+     */
+    private void takeOver(String board, Situation situation, Map<String, String> hosts, Predicate<Place> waits) {
+        Set<Place> running = situation.underWay().stream().map(this::placeOf).collect(Collectors.toSet());
+        claims.entrySet().stream()
+                .map(claim -> new Place(claim.getValue(), claim.getKey()))
+                .filter(place ->
+                        !running.contains(place) && waits.test(place) && canRun(new Place(place.set(), board), hosts))
+                .min(Comparator.comparingInt(Place::set))
+                .ifPresent(place -> {
+                    claims.remove(place.board());
+                    claims.put(board, place.set());
+                });
     }
 
     private boolean canRun(Place place, Map<String, String> hosts) {

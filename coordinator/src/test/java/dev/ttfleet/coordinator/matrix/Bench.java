@@ -30,6 +30,7 @@ import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -43,6 +44,10 @@ final class Bench implements Situation {
     final MatrixPlanner planner;
     final List<Board> boards = new ArrayList<>();
     final List<Observation> journal = new ArrayList<>();
+    /** The boards that never get round to a unit. */
+    final Set<String> stalled = new HashSet<>();
+
+    final Set<String> builtOn = new HashSet<>();
 
     interface Behaviour {
         Run run(Map<String, String> env, Board board);
@@ -83,6 +88,9 @@ final class Bench implements Situation {
                             || unit.needs().boards().contains(it.id()))
                     .findFirst()
                     .orElseThrow();
+            if (stalled.contains(board.id())) {
+                continue;
+            }
             List<Run> runs = new ArrayList<>();
             while (runs.size() < unit.trial().runs()
                     && runs.stream()
@@ -157,6 +165,6 @@ final class Bench implements Situation {
 
     @Override
     public Set<String> hostsWith(Tree tree) {
-        return Set.of();
+        return builtOn;
     }
 }

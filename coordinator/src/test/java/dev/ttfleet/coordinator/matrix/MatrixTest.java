@@ -18,6 +18,7 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
@@ -87,6 +88,24 @@ class MatrixTest {
         bench.journal.forEach(again::observe);
         assertThat(again.findings()).isEqualTo(bench.planner.findings());
         assertThat(again.findings().comparisons().get(0).ratio()).isEqualTo(new Ratio(0, 0, 0, 4));
+    }
+
+    @Test
+    void setsDoNotWaitForABoardThatNeverGetsRoundToThem() {
+        var bench = new Bench(plan(8, TWO_SIDES), 4);
+        bench.stalled.addAll(List.of("b0", "b1", "b3"));
+
+        assertThat(bench.finish((env, board) -> latency(1)).message()).startsWith("all 16 runs passed");
+        assertThat(bench.journal).hasSize(16);
+    }
+
+    @Test
+    void aSmallComparisonGoesToTheHostThatHasItsTrees() {
+        var bench = new Bench(plan(2, TWO_SIDES), 4);
+        bench.builtOn.add("host1");
+        bench.finish((env, board) -> latency(1));
+
+        assertThat(bench.planner.findings().boards()).map(it -> it.host()).containsExactly("host1");
     }
 
     @Test
