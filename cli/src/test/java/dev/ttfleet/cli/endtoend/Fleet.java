@@ -22,6 +22,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -42,12 +43,15 @@ final class Fleet implements AutoCloseable {
     private final Map<String, Launched> processes = new LinkedHashMap<>();
     private final int port;
     private final int clusterPort;
+    private final int metricsPort;
 
     Fleet() throws IOException {
         try (var first = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
-                var second = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+                var second = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
+                var third = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             port = first.getLocalPort();
             clusterPort = second.getLocalPort();
+            metricsPort = third.getLocalPort();
         }
         lab.addHost("alpha", Card.N150, 2, "6.2.1");
         lab.addHost("beta", Card.N150, 2, "3.0.38");
@@ -125,25 +129,30 @@ final class Fleet implements AutoCloseable {
                                 port,
                                 "--cluster-port",
                                 clusterPort)
-                        : new Launched(
-                                folder,
-                                name,
-                                Map.of(),
-                                "agent",
-                                "--data",
-                                data(name),
-                                "--server",
-                                url(),
-                                "--name",
-                                name,
-                                "--token-file",
-                                data(COORDINATOR).resolve("agent.token"),
-                                "--config",
-                                host(name).agentConfig()));
+                        : new Launched(folder, name, Map.of(), agentArguments(name)));
+    }
+
+    private Object[] agentArguments(String name) {
+        var arguments =
+                new ArrayList<Object>(List.of("agent", "--data", data(name), "--server", url(), "--name", name));
+        arguments.addAll(List.of(
+                "--token-file",
+                data(COORDINATOR).resolve("agent.token"),
+                "--config",
+                host(name).agentConfig()));
+        if (name.equals("alpha")) {
+            arguments.addAll(List.of("--metrics", metricsPort));
+        }
+        return arguments.toArray();
     }
 
     private String url() {
         return "http://127.0.0.1:" + port;
+    }
+
+    /** Where alpha serves its own metrics. */
+    String agentMetricsUrl() {
+        return "http://127.0.0.1:" + metricsPort;
     }
 
     private String adminToken() {

@@ -107,7 +107,8 @@ final class Routes implements AutoCloseable {
     /** A route outside {@code /api} that needs no token and may block. */
     void open(String path, Supplier<Reply> route) {
         router.get(path).handler(routed -> {
-            HttpServerResponse response = routed.response();
+            // A connection with no token is soon closed, which could cut a later reply on it short.
+            HttpServerResponse response = routed.response().putHeader("Connection", "close");
             try {
                 Objects.requireNonNull(workers.get(Lane.OPEN)).execute(() -> {
                     try {
