@@ -58,15 +58,11 @@ public final class Coordinator implements AutoCloseable {
         GitSources sources = own(GitSources.open(
                 data.resolve("mirrors"), (root, path) -> desk.thenCompose(it -> it.readOnHost(root, path))));
         JobKinds kinds = Kinds.all();
-        PatchCache patches = own(new PatchCache(Database.open(Engine.databaseIn(data))));
         ProcessMeters meters = own(new ProcessMeters());
-        Engine engine = own(Engine.start(
-                data,
-                kinds,
-                sources.with(patches),
-                options.retention(),
-                new WorkMeters(meters.registry(), kinds.names()),
-                options.webhook()));
+        var work = new WorkMeters(meters.registry(), kinds.names());
+        PatchCache patches = own(new PatchCache(Database.open(Engine.databaseIn(data)), work::patchSought));
+        Engine engine =
+                own(Engine.start(data, kinds, sources.with(patches), options.retention(), work, options.webhook()));
         desk.complete(engine);
         Hub hub = own(Hub.start(data, access, engine::sync, meters.registry()));
         url = own(new Api(access, hub, engine, kinds, sources, patches, data.resolve("logs")))

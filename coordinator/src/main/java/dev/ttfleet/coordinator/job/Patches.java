@@ -22,4 +22,7 @@ public interface Patches {
     List<PatchView> list();
 
     Optional<PatchView> find(long id);
+
+    /** Hears, for the metrics, whether it had a patch to try on a commit that does not build. */
+    default void consulted(boolean hit) {}
 }

@@ -32,6 +32,8 @@ public final class WorkMeters implements Watcher {
     private final Counter test;
     private final Counter treeHits;
     private final Counter treeMisses;
+    private final Counter patchHits;
+    private final Counter patchMisses;
     private final Timer waits;
 
     public WorkMeters(MeterRegistry registry, List<String> kinds) {
@@ -79,6 +81,9 @@ public final class WorkMeters implements Watcher {
         String lookups = "Times that a job first needed a tree on a host";
         treeHits = counter(registry, "ttfleet_build_cache_lookups", lookups, "result", "hit");
         treeMisses = counter(registry, "ttfleet_build_cache_lookups", lookups, "result", "miss");
+        String sought = "Times that a patch was sought for a commit that does not build";
+        patchHits = counter(registry, "ttfleet_patch_cache_lookups", sought, "result", "hit");
+        patchMisses = counter(registry, "ttfleet_patch_cache_lookups", sought, "result", "miss");
         waits = Timer.builder("ttfleet_queue_wait")
                 .description("Time from a job's submission to its first build or unit")
                 .serviceLevelObjectives(Arrays.stream(WAIT_BUCKETS)
@@ -120,6 +125,11 @@ public final class WorkMeters implements Watcher {
     public void unitEnded(String kind, Result result) {
         count(byKind.get(new Label(kind, result.outcome())));
         spend(result.timings());
+    }
+
+    /** Any thread may call. */
+    public void patchSought(boolean hit) {
+        count(hit ? patchHits : patchMisses);
     }
 
     private void spend(Timings timings) {

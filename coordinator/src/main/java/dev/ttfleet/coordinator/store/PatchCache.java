@@ -5,14 +5,18 @@ import dev.ttfleet.coordinator.job.Patches;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The patch table for threads other than the deciding one, on a connection of its own. */
 public final class PatchCache implements Patches, AutoCloseable {
     private final Database database;
     private final PatchTable table;
+    private final Consumer<Boolean> lookups;
 
-    public PatchCache(Database database) {
+    /** {@code lookups} hears of each hit and miss. */
+    public PatchCache(Database database, Consumer<Boolean> lookups) {
+        this.lookups = lookups;
         this.database = database;
         this.table = new Store(database).patches();
     }
@@ -25,6 +29,11 @@ public final class PatchCache implements Patches, AutoCloseable {
     @Override
     public synchronized Optional<PatchView> find(long id) {
         return table.find(id);
+    }
+
+    @Override
+    public void consulted(boolean hit) {
+        lookups.accept(hit);
     }
 
     public synchronized PatchView addByHand(

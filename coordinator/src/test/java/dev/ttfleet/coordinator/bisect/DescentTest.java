@@ -99,8 +99,11 @@ class DescentTest {
                         "A build fix can move a result");
         assertThat(Bisected.report(first, "log")).contains("git bisect bad " + metal.get(4));
 
+        assertThat(fleet.patchLookups).startsWith(false);
+        fleet.patchLookups.clear();
         assertThat(bisect("fixer: fix").path("culprit").asText()).isEqualTo(metal.get(4));
         assertThat(fleet.fixerCalls).containsExactly("error: api 1 against 2");
+        assertThat(fleet.patchLookups).containsOnly(true);
     }
 
     @Test

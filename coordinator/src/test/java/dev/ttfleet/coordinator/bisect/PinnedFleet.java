@@ -57,6 +57,7 @@ final class PinnedFleet implements Situation, AutoCloseable {
     private static final List<String> APIS = List.of("api", "abi");
 
     final PatchCache patches;
+    final List<Boolean> patchLookups = new ArrayList<>();
     final List<String> fixerCalls = new ArrayList<>();
     boolean allowFixer = true;
 
@@ -70,7 +71,7 @@ final class PinnedFleet implements Situation, AutoCloseable {
         this.folder = folder;
         Database database = Database.inMemory();
         store = new Store(database);
-        patches = new PatchCache(database);
+        patches = new PatchCache(database, patchLookups::add);
         sources = GitSources.open(folder.resolve("mirrors"), (root, path) -> new CompletableFuture<>())
                 .with(patches);
     }

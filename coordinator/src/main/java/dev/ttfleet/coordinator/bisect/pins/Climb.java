@@ -77,7 +77,14 @@ final class Climb {
             return giveUp("and max_repairs (" + footing.nesting().maxRepairs() + ") is reached");
         }
         List<PatchView> patches = sources.patches().list();
-        return patched(patches, left).map(option -> step(option, null)).orElseGet(() -> fixer(patches));
+        Optional<Option> found = patched(patches, left);
+        // The patch that this commit's own fixer has just made saves nothing.
+        if (found.filter(option -> option.rung() == Rung.FIXER).isEmpty()) {
+            sources.patches()
+                    .consulted(found.filter(option -> option.rung() != Rung.UPLIFT_CHANGES)
+                            .isPresent());
+        }
+        return found.map(option -> step(option, null)).orElseGet(() -> fixer(patches));
     }
 
     /** Guesses must leave builds over for the patches that were meant for this, and for the fixer. */
