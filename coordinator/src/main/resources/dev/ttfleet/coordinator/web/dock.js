@@ -25,21 +25,21 @@ export function logPane(page, title, path, version) {
   const log = page.load(path, version, () => page.api.log(path));
   const marked = (line) => (line.startsWith("== ") ? "heading" : ALARMING.test(line) ? "alarm" : null);
   return pane(title, loaded(log, (text) =>
-    text ? listing(text.replace(COLOURS, ""), marked) : h("p.quiet", "Nothing is logged.")));
+    text ? listing("pre", text.replace(COLOURS, ""), marked) : h("p.quiet", "Nothing is logged.")));
 }
 
 export function diff(text) {
   const marked = (line) => (/^(\+\+\+ |--- |@@|diff )/.test(line) ? "heading" : { "+": "added", "-": "removed" }[line[0]]);
-  return listing(text, marked);
+  return listing("pre.diff", text, marked);
 }
 
 /** Lines of one class share a node, so a long log is a few nodes. */
-function listing(text, classOf) {
+function listing(tag, text, classOf) {
   const runs = [];
   for (const line of text.trimEnd().split("\n")) {
     const name = classOf(line) ?? "line";
     if (runs.at(-1)?.name !== name) runs.push({ name, lines: [] });
     runs.at(-1).lines.push(line);
   }
-  return h("pre", runs.map((run) => h(`span.${run.name}`, `${run.lines.join("\n")}\n`)));
+  return h(tag, runs.map((run) => h(`span.${run.name}`, `${run.lines.join("\n")}\n`)));
 }
