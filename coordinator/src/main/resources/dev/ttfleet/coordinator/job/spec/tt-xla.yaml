@@ -3,14 +3,20 @@ source:
   metal_root: third_party/tt-mlir/src/tt-mlir/third_party/tt-metal/src/tt-metal
 setup: source venv/activate
 build:
-  # venv/activate installs the requirements only when it makes the virtualenv, and a warm folder has one already.
+  # venv/activate installs the requirements only when it makes the virtualenv, and ignores a failure. The one in a warm
+  # folder was made for another commit, or by a build that was stopped half-way.
   command: |
+    python=$(sed -n 's/^ *\(python[0-9.]*\) -m venv .*/\1/p' venv/activate)
+    [ -f venv/bin/activate ] && [ -e "venv/bin/$python" ] || rm -rf venv/bin venv/.installed
     source venv/activate || exit
-    wheel=$(sed -n 's/^torch-xla *@ *//p' python_package/requirements.txt 2>/dev/null)
-    if [ -n "$wheel" ] && [ "$wheel" != "$(cat venv/.torch-xla 2>/dev/null)" ]; then
-      rm -f venv/.torch-xla
-      pip install --force-reinstall "$wheel" || exit
-      echo "$wheel" >venv/.torch-xla
+    lists=$(ls python_package/requirements.txt venv/requirements-dev.txt 2>/dev/null)
+    wanted=$(cat /dev/null $lists | cksum)
+    if [ "$wanted" != "$(cat venv/.installed 2>/dev/null)" ]; then
+      rm -f venv/.installed
+      wheel=$(sed -n 's/^torch-xla *@ *//p' python_package/requirements.txt 2>/dev/null)
+      [ -z "$wheel" ] || pip install --force-reinstall "$wheel" || exit
+      for list in $lists; do pip install -r "$list" || exit; done
+      echo "$wanted" >venv/.installed
     fi
     cmake -G Ninja -B build -DCMAKE_BUILD_TYPE=Release && cmake --build build
   timeout: 3h
