@@ -32,6 +32,7 @@ class FixerTest {
             cmp -s uses inner/api || { echo "$PWD/op.cpp:$$:1: error: API $(cat uses)"; exit 1; }
             """;
 
+    private Duration fixerTimeout = Duration.ofMinutes(1);
     private Rig rig;
     private Checkout inner;
     private Checkout outer;
@@ -58,7 +59,7 @@ class FixerTest {
                 : new Repair(
                         fixer,
                         "READY=yes",
-                        Duration.ofMinutes(1),
+                        fixerTimeout,
                         new Repair.Site("", "inner", inner.commit(), "pin", inner.commit()),
                         outer,
                         "",
@@ -97,6 +98,20 @@ class FixerTest {
                         "the fixer changed nothing outside the dependency and its pin",
                         "the fixer left the build with the same errors",
                         "the fixer exited with 3");
+    }
+
+    @Test
+    void patchIsDroppedIfItHoldsASecretOrComesTooLate() throws IOException {
+        // A test cannot add to its own environment, so a variable that is always there plays the secret.
+        rig.fixerEnv = List.of("PATH");
+        Result leaked = prepare(BUILD, "echo 2 >uses; printenv PATH >note");
+        fixerTimeout = Duration.ofMillis(1);
+        Result late = prepare(BUILD, "echo 2 >uses; sleep 20");
+
+        assertThat(Stream.of(leaked, late))
+                .allMatch(result -> result.breakage().fix().patch() == null);
+        assertThat(leaked.reason()).isEqualTo("the fixer wrote a value of fixer_env into a file");
+        assertThat(late.reason()).startsWith("the fixer did not end within");
     }
 
     @Test

@@ -53,6 +53,7 @@ final class Rig implements AutoCloseable, Origin {
     boolean reachable = true;
     String startsOn = "b1";
     boolean allowFixer;
+    List<String> fixerEnv = List.of();
     final Map<String, String> artefacts = new ConcurrentHashMap<>();
 
     /** How many more artefacts find the coordinator away. */
@@ -95,7 +96,7 @@ final class Rig implements AutoCloseable, Origin {
                     Map.of(),
                     env,
                     List.of(),
-                    List.of(),
+                    fixerEnv,
                     null,
                     null,
                     AgentConfig.Resets.DEFAULT,
