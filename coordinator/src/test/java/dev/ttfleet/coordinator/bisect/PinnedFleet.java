@@ -44,11 +44,12 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
  * Runs the real planner on real repositories, and stands in for the hosts. A tree builds if each {@code uses_*} file of
- * "mlir" equals that file of "metal", and is bad if any of its repositories has a file called {@code slow}. The planner is
+ * "mlir" lists that file of "metal", and is bad if any of its repositories has a file called {@code slow}. The planner is
  * made anew from its journal in every round, as after a restart.
  */
 final class PinnedFleet implements Situation, AutoCloseable {
@@ -60,6 +61,7 @@ final class PinnedFleet implements Situation, AutoCloseable {
     final List<Boolean> patchLookups = new ArrayList<>();
     final List<String> fixerCalls = new ArrayList<>();
     boolean allowFixer = true;
+    Predicate<Unit> passesByChance = unit -> false;
 
     private final Path folder;
     private final Store store;
@@ -174,7 +176,7 @@ final class PinnedFleet implements Situation, AutoCloseable {
         for (String api : stack.size() < 2 ? List.<String>of() : APIS) {
             String uses = read(stack.get(stack.size() - 2), "uses_" + api);
             String has = read(stack.get(stack.size() - 1), api);
-            if (!uses.equals(has)) {
+            if (!List.of(uses.split(" ")).contains(has)) {
                 var errors = List.of(
                         "/builds/%d/op.cpp:%d: error: %s %s against %s".formatted(attempts, attempts, api, uses, has));
                 Breakage.Fix fix = repair == null ? null : fix(repair, attempt, errors, diff("uses_" + api, uses, has));
@@ -188,8 +190,8 @@ final class PinnedFleet implements Situation, AutoCloseable {
             }
         }
         built.add(unit.tree());
-        boolean slow =
-                stack.stream().anyMatch(checkout -> !read(checkout, "slow").isEmpty());
+        boolean slow = !passesByChance.test(unit)
+                && stack.stream().anyMatch(checkout -> !read(checkout, "slow").isEmpty());
         return new Observation(
                 unit.key(),
                 attempt,

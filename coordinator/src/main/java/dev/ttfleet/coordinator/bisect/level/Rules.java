@@ -58,6 +58,10 @@ public record Rules(
         }
     }
 
+    public Rules withBuildFailure(Policy policy) {
+        return new Rules(method, metric, byOutputs, onHang, policy, confidence, maxRuns);
+    }
+
     Search search(Graph graph, BitSet skipped) {
         return switch (method) {
             case PLAIN -> new PlainSearch(graph, skipped, metric != null);

@@ -37,13 +37,13 @@ public final class Descent {
     private static final String UPLIFT = "uplift@";
 
     private final Nesting nesting;
-    private final Rules rules;
     private final Needs needs;
     private final boolean firstParent;
     private final List<Stage> stages = new ArrayList<>();
     private final List<Link> chain = new ArrayList<>();
     private List<Stage> active = List.of();
     private Stage search;
+    private Rules rules;
 
     /** What the last stages built, of which the next ones often test some. */
     private List<Tree> inherited = List.of();
@@ -137,7 +137,7 @@ public final class Descent {
         switch (first.purpose()) {
             case SEARCH -> afterSearch();
             case ENDS -> {
-                if (guilty == null && alike) {
+                if (guilty == null && alike && active.stream().noneMatch(Descent::contradictsLevelAbove)) {
                     finish(End.DEPENDENCY_INNOCENT);
                 } else {
                     search(first.footing(), guilty);
@@ -145,12 +145,31 @@ public final class Descent {
             }
             case CONTROL -> {
                 if (guilty == null) {
-                    finish(alike ? End.DEPENDENCY_INNOCENT : End.INSEPARABLE);
+                    finish(
+                            !alike
+                                    ? End.INSEPARABLE
+                                    : upliftExplainsSuspect() ? End.DEPENDENCY_INNOCENT : End.DEPENDENCY_UNPROVEN);
                 } else {
                     blame(guilty);
                 }
             }
         }
+    }
+
+    /** The uplift with its new pin was bad a moment ago, and its parent with the old one good. Anything else is noise. */
+    private static boolean contradictsLevelAbove(Stage ends) {
+        Answer.Reason reason = ends.answer().orElseThrow().reason();
+        return Objects.requireNonNull(ends.footing().favourite()).isUplift()
+                ? reason == Answer.Reason.BAD_END_IS_GOOD
+                : reason == Answer.Reason.GOOD_END_IS_BAD;
+    }
+
+    /** Not if the two pins alone are known to differ, or if a cached patch may be what made the suspect bad. */
+    private boolean upliftExplainsSuspect() {
+        return search.footing().favourite() == null
+                && search.recipeOf(suspect().id()).stream()
+                        .flatMap(recipe -> recipe.changes().stream())
+                        .allMatch(change -> change.patch() == null);
     }
 
     private void afterSearch() {
@@ -203,6 +222,13 @@ public final class Descent {
         if (inside == null) {
             finish(End.BOTTOM);
             return;
+        }
+        // An uplift that builds is bad by its test, and the builds that fail below it are of code that never met
+        // before.
+        if (search.findings().probes().stream()
+                .anyMatch(probe -> probe.commit().equals(last.commit().id())
+                        && probe.reading().board() != null)) {
+            rules = rules.withBuildFailure(Rules.Policy.UNTESTABLE);
         }
         Footing footing = search.footing().below(last.outer(), inside);
         if (inside.parent().equals(inside.uplift())) {

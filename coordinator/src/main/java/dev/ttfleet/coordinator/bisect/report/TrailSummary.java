@@ -75,13 +75,7 @@ public record TrailSummary(Trail trail) {
         return switch (Objects.requireNonNull(trail.end())) {
             case OPEN, BOTTOM -> "";
             case DEPENDENCY_INNOCENT ->
-                "Its own changes are the cause, and not " + dependency + ": "
-                        + trail.legs().stream()
-                                .filter(leg ->
-                                        leg.depth() == last.depth() && leg.purpose() == last.purpose() && leg.alike())
-                                .map(TrailSummary::likeness)
-                                .collect(Collectors.joining("; "))
-                        + ".";
+                "Its own changes are the cause, and not " + dependency + ": " + likenesses(last) + ".";
             case INSEPARABLE ->
                 "The behaviour changes at " + dependency + " "
                         + History.shorten(
@@ -89,8 +83,24 @@ public record TrailSummary(Trail trail) {
                         + ", but no outer code builds both that commit and its parent. So the cause is that commit or the outer change that goes with it,"
                         + " and only the uplift is proven.";
             case DEPENDENCY_UNPROVEN ->
-                "The search of " + dependency + " blames none of its commits: " + lastExplanation();
+                "The search of " + dependency + " blames none of its commits: "
+                        + (last.purpose() == Trail.Purpose.CONTROL
+                                ? History.shorten(trail.lastSearch()
+                                                .findings()
+                                                .culprit()
+                                                .orElseThrow())
+                                        + " was built with other outer code than its parent, and " + likenesses(last)
+                                        + ". A build fix can move a result, so the cause may still lie in " + dependency
+                                        + "."
+                                : lastExplanation());
         };
+    }
+
+    private String likenesses(Leg last) {
+        return trail.legs().stream()
+                .filter(leg -> leg.depth() == last.depth() && leg.purpose() == last.purpose() && leg.alike())
+                .map(TrailSummary::likeness)
+                .collect(Collectors.joining("; "));
     }
 
     private static String likeness(Leg leg) {
