@@ -34,7 +34,7 @@ public final class RealPins {
     private static boolean agrees(Sources sources, String clone, String csv, String variable, String dependency)
             throws IOException {
         var pin = new Pin(dependency, dependency, "third_party/CMakeLists.txt", variable, null);
-        Checkout head = sources.freeze(clone, "HEAD");
+        Checkout head = sources.freezeFirst(clone, "HEAD");
         List<String[]> rows = Files.readAllLines(Path.of(csv)).stream()
                 .skip(1)
                 .map(line -> line.split(","))
