@@ -36,7 +36,7 @@ final class OutputsReader {
             return trial;
         }
 
-        Optional<Value> runs = file.required("test").optional("runs");
+        Optional<Value> runs = file.section("test").optional("runs");
         if (runs.isPresent() && trial.runs() < 2) {
             throw runs.get().refuse("must be at least 2, as bisect.outputs compares runs");
         }
