@@ -4,6 +4,7 @@ import dev.ttfleet.common.work.Board;
 import dev.ttfleet.common.work.Compiled;
 import dev.ttfleet.common.work.Outcome;
 import dev.ttfleet.common.work.Result;
+import dev.ttfleet.common.work.Run;
 import dev.ttfleet.common.work.Timings;
 import dev.ttfleet.common.work.Tree;
 import dev.ttfleet.common.work.Unit;
@@ -22,6 +23,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a real planner on a simulated clock, by the scheduler's rules. Each host has a build slot for each board. */
@@ -162,7 +164,10 @@ final class SimulatedFleet implements Situation {
         testing.remove(test);
         int commit = commitOf(test.unit().tree());
         var timings = new Timings(Instant.EPOCH, Duration.ZERO, Duration.ZERO, time(TEST_SHARE * seconds(commit)));
-        Result result = Result.completed(List.of(truth.outcomes().run(commit, test.board())), timings);
+        List<Run> runs = Stream.generate(() -> truth.outcomes().run(commit, test.board()))
+                .limit(test.unit().trial().runs())
+                .toList();
+        Result result = Result.completed(runs, timings);
         deliver(planner, test.unit(), test.board(), test.board().host(), result);
     }
 
