@@ -15,6 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -102,6 +103,11 @@ final class Fixing {
         if (diff.length > MAX_PATCH) {
             return nothing("made a patch above the limit of " + (MAX_PATCH >> 10)
                     + " KiB; are the build's outputs in .gitignore?");
+        }
+        // A patch travels and is stored as text, so any other bytes would come back changed.
+        if (!Arrays.equals(diff, patch.getBytes(StandardCharsets.UTF_8))) {
+            return nothing(
+                    "made a patch that is not UTF-8 text; a line that it changed, or one nearby, has another encoding");
         }
         if (secrets.values().stream()
                 .flatMap(String::lines)

@@ -115,6 +115,16 @@ class FixerTest {
     }
 
     @Test
+    void patchThatIsNotUtf8IsRefused() throws IOException {
+        Result latin1 = prepare(BUILD, "echo 2 >uses; printf 'caf\\351\\n' >note");
+        Result whole = prepare(BUILD, "echo 2 >uses; printf 'caf\\303\\251\\n' >note; printf '\\0\\351' >blob");
+
+        assertThat(latin1.breakage().fix().patch()).isNull();
+        assertThat(latin1.reason()).startsWith("the fixer made a patch that is not UTF-8 text");
+        assertThat(whole.breakage().fix().patch()).contains("+café\n", "GIT binary patch");
+    }
+
+    @Test
     void repositoryWithALongerNameIsLeftAlone() throws IOException {
         assertThat(prepare(
                                 "for name in inner.git inner-extras; do git ls-remote --get-url https://example.invalid/$name; done",
