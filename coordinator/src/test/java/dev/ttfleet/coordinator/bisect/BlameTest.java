@@ -7,7 +7,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -30,24 +29,11 @@ class BlameTest {
     }
 
     private void metal(String apis, int slowFrom) throws IOException {
-        metal = fleet.history(
-                "metal",
-                apis.length(),
-                n -> Map.of("api", apis.substring(n, n + 1), n >= slowFrom ? "slow" : "fast", "yes"));
+        metal = fleet.metal(apis, slowFrom);
     }
 
-    /** Each commit is two digits: the commit of metal that it pins, and the API that it uses. Any more is a file's name. */
     private void mlir(String... commits) throws IOException {
-        mlir = fleet.history(
-                "mlir",
-                commits.length,
-                n -> Map.of(
-                        PinnedFleet.PIN_FILE,
-                        "set(VERSION " + metal.get(commits[n].charAt(0) - '0') + ")",
-                        "uses_api",
-                        commits[n].substring(1, 2),
-                        commits[n].length() > 2 ? commits[n].substring(2) : "plain",
-                        "yes"));
+        mlir = fleet.mlir(metal, commits);
     }
 
     private JsonNode bisect(String more) {

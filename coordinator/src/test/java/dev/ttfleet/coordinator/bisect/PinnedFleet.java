@@ -42,6 +42,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -62,6 +63,7 @@ final class PinnedFleet implements Situation, AutoCloseable {
     final List<String> fixerCalls = new ArrayList<>();
     boolean allowFixer = true;
     Predicate<Unit> passesByChance = unit -> false;
+    BiFunction<Boolean, Board, Run> test = (slow, board) -> Run.of(slow ? Verdict.ERROR : Verdict.PASS);
 
     private final Path folder;
     private final Store store;
@@ -104,6 +106,28 @@ final class PinnedFleet implements Situation, AutoCloseable {
                 .withInput(stream.toString().getBytes(StandardCharsets.UTF_8))
                 .run("fast-import", "--quiet");
         return repository.git("rev-list", "--reverse", "main").lines().toList();
+    }
+
+    /** Makes "metal" with a commit for each digit, which is its API. */
+    List<String> metal(String apis, int slowFrom) throws IOException {
+        return history(
+                "metal",
+                apis.length(),
+                n -> Map.of("api", apis.substring(n, n + 1), n >= slowFrom ? "slow" : "fast", "yes"));
+    }
+
+    /** Makes "mlir". Each commit is two digits: the commit of metal that it pins, and the API that it uses. Any more is a file's name. */
+    List<String> mlir(List<String> metal, String... commits) throws IOException {
+        return history(
+                "mlir",
+                commits.length,
+                n -> Map.of(
+                        PIN_FILE,
+                        "set(VERSION " + metal.get(commits[n].charAt(0) - '0') + ")",
+                        "uses_api",
+                        commits[n].substring(1, 2),
+                        commits[n].length() > 2 ? commits[n].substring(2) : "plain",
+                        "yes"));
     }
 
     String pin(String name) {
@@ -192,12 +216,24 @@ final class PinnedFleet implements Situation, AutoCloseable {
         built.add(unit.tree());
         boolean slow = !passesByChance.test(unit)
                 && stack.stream().anyMatch(checkout -> !read(checkout, "slow").isEmpty());
+        List<String> allowed = unit.needs().boards();
+        Board board = boards().stream()
+                .filter(it -> allowed.isEmpty() || it.id().equals(allowed.get(attempts % allowed.size())))
+                .findFirst()
+                .orElseThrow();
         return new Observation(
                 unit.key(),
                 attempt,
-                boards().get(0),
-                Result.completed(List.of(Run.of(slow ? Verdict.ERROR : Verdict.PASS)), Timings.none(Instant.EPOCH)),
+                board,
+                Result.completed(List.of(test.apply(slow, board)), Timings.none(Instant.EPOCH)),
                 null);
+    }
+
+    /** Caches a patch that an earlier job's fixer made for a commit, on errors that no build here has. */
+    void cache(String commit, String diff) {
+        store.patches()
+                .add(PatchView.Origin.FIXER, "earlier.1", Instant.EPOCH, "0123", commit, List.of("error: other"), diff);
+        store.commit();
     }
 
     private Breakage.Fix fix(Repair repair, String attempt, List<String> errors, String diff) {
