@@ -11,6 +11,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import org.apache.commons.statistics.descriptive.Median;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -124,12 +125,11 @@ record Cell(
     }
 
     Optional<Double> median(String metric) {
-        double[] sorted = values(metric).values().stream()
+        double[] all = values(metric).values().stream()
                 .mapToDouble(Double::doubleValue)
-                .sorted()
                 .toArray();
-        return sorted.length == 0
+        return all.length == 0
                 ? Optional.empty()
-                : Optional.of((sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2);
+                : Optional.of(Median.withDefaults().evaluate(all));
     }
 }
