@@ -59,7 +59,8 @@ public final class Ttfleet {
             PatchesCommand.class,
             TokenCommand.class,
             CoordinatorCommand.class,
-            AgentCommand.class);
+            AgentCommand.class,
+            LabCommand.class);
 
     @Option(
             names = {"-h", "--help"},

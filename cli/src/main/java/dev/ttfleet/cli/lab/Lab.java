@@ -2,6 +2,7 @@ package dev.ttfleet.cli.lab;
 
 import dev.ttfleet.cli.lab.SimulatedHost.Card;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -31,6 +32,20 @@ public final class Lab implements AutoCloseable {
     public SimulatedHost addHost(String name, Card card, int boards, String smiVersion) throws IOException {
         String serialPrefix = "%s511fa%02x".formatted(card.serialPrefix(), hosts.size() + 1);
         var host = SimulatedHost.create(folder.resolve(name), card, boards, serialPrefix, smiVersion);
+        hosts.add(host);
+        return host;
+    }
+
+    /**
+     * Makes a host, or goes on with the one that an earlier lab left in this folder. Its serials come from its name, so
+     * that labs on several machines can join one fleet.
+     */
+    public SimulatedHost keepHost(String name, int boards) throws IOException {
+        Path hostFolder = folder.resolve(name);
+        String serialPrefix = "%s%07x".formatted(Card.N150.serialPrefix(), name.hashCode() & 0xfff_ffff);
+        SimulatedHost host = Files.exists(hostFolder)
+                ? SimulatedHost.open(hostFolder, boards, serialPrefix)
+                : SimulatedHost.create(hostFolder, Card.N150, boards, serialPrefix, "6.2.1");
         hosts.add(host);
         return host;
     }

@@ -1,11 +1,14 @@
 package dev.ttfleet.cli.lab;
 
+import dev.ttfleet.common.disk.Folders;
 import dev.ttfleet.common.json.Json;
+import dev.ttfleet.common.yaml.BadInputException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** One host's folder: {@code root/} with the driver's files, the boards' hidden state, tt-smi and an agent's file. */
 public record SimulatedHost(Path folder, List<SimulatedBoard> boards) {
@@ -42,8 +45,7 @@ public record SimulatedHost(Path folder, List<SimulatedBoard> boards) {
         Files.createDirectories(folder.resolve("root/dev/shm"));
         var boards = new ArrayList<SimulatedBoard>();
         for (int slot = 0; slot < count; slot++) {
-            var board = new SimulatedBoard(
-                    folder, "0000:%02x:00.0".formatted(0x0a + slot), "%s%02x".formatted(serialPrefix, slot));
+            var board = board(folder, serialPrefix, slot);
             // Node numbers run against PCI order, so that taking one for the other hits the wrong board.
             board.attach(card, count - 1 - slot);
             boards.add(board);
@@ -58,6 +60,29 @@ public record SimulatedHost(Path folder, List<SimulatedBoard> boards) {
                 """.formatted(
                         quoted(folder.resolve("tt-smi")), quoted(folder.resolve("root")), quoted(folder)));
         return host;
+    }
+
+    static SimulatedHost open(Path folder, int count, String serialPrefix) throws IOException {
+        if (!Files.exists(folder.resolve("tt-smi.version")) || !Files.exists(folder.resolve("agent.yaml"))) {
+            throw new BadInputException(
+                    folder + " is in the way, and is not a simulated host; choose another name or folder");
+        }
+        int present = Folders.children(folder.resolve("boards")).size();
+        if (present != count) {
+            throw new BadInputException(
+                    "the simulated host %s has %d boards, not %d; delete that folder to make it anew"
+                            .formatted(folder, present, count));
+        }
+        return new SimulatedHost(
+                folder,
+                IntStream.range(0, count)
+                        .mapToObj(slot -> board(folder, serialPrefix, slot))
+                        .toList());
+    }
+
+    private static SimulatedBoard board(Path folder, String serialPrefix, int slot) {
+        return new SimulatedBoard(
+                folder, "0000:%02x:00.0".formatted(0x0a + slot), "%s%02x".formatted(serialPrefix, slot));
     }
 
     private static String quoted(Path path) {
