@@ -40,4 +40,9 @@ public record BoardFilter(
                 && (type == null || board.type().startsWith(type))
                 && hostLabels.entrySet().containsAll(labels.entrySet());
     }
+
+    /** Whether a unit may take more than one board. */
+    public boolean takesSeveral() {
+        return count > 1 || count == WHOLE_HOST;
+    }
 }

@@ -1,7 +1,6 @@
 package dev.ttfleet.coordinator.schedule;
 
 import dev.ttfleet.common.link.Stop;
-import dev.ttfleet.coordinator.job.BoardFilter;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -58,32 +57,46 @@ final class Recalls {
         FairShare.takeTurns(jobs, this::shareOf, this::claimOne);
     }
 
-    /** A unit for several boards claims none: their places are set aside for it as they open. */
+    /** A unit for several boards claims all their places, which are set aside for it as they open. */
     private boolean claimOne(Backlog job) {
         Demand claimant = job.demand();
-        int count = claimant.filter().count();
-        if (job.waiting().isEmpty() || (count != 1 && count != BoardFilter.NO_BOARD)) {
+        if (job.waiting().isEmpty()) {
             return false;
         }
         Map<Slot, Attempt> weaker = weakerThan(claimant);
         Set<Slot> offered = new LinkedHashSet<>(opening);
+        if (claimant.filter().takesSeveral()) {
+            offered.addAll(placement.free(1));
+        }
         offered.addAll(weaker.keySet());
         Iterator<Candidates> units =
                 waiting.computeIfAbsent(job, it -> it.waiting().iterator());
         while (!offered.isEmpty() && units.hasNext()) {
             Optional<List<Slot>> place = placement.pick(job, units.next(), offered);
             if (place.isPresent()) {
-                Attempt recalled = weaker.get(place.get().get(0));
-                if (recalled != null) {
-                    recalled.withdraw(Stop.Urgency.IF_WAITING);
-                    open(recalled, Objects.requireNonNull(held.remove(recalled)));
-                }
-                place.get().forEach(opening::remove);
-                add(claimant, 1);
-                return true;
+                return claim(claimant, place.get(), weaker);
             }
         }
         return false;
+    }
+
+    private boolean claim(Demand claimant, List<Slot> place, Map<Slot, Attempt> weaker) {
+        List<Attempt> recalled = place.stream()
+                .map(weaker::get)
+                .filter(Objects::nonNull)
+                .distinct()
+                .toList();
+        int places = recalled.stream().mapToInt(it -> it.slots().size()).sum();
+        if (!recalled.stream().allMatch(it -> yields(Objects.requireNonNull(held.get(it)), places, claimant))) {
+            return false;
+        }
+        for (Attempt attempt : recalled) {
+            attempt.withdraw(Stop.Urgency.IF_WAITING);
+            open(attempt, Objects.requireNonNull(held.remove(attempt)));
+        }
+        place.forEach(opening::remove);
+        add(claimant, place.size());
+        return true;
     }
 
     /** The places that a job may take, the weakest claim first. */

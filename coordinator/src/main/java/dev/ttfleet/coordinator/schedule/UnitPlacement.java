@@ -101,7 +101,7 @@ final class UnitPlacement {
                 || host.holdsUnit(attempt -> needs(attempt).quiet());
     }
 
-    private Set<Slot> free(int load) {
+    Set<Slot> free(int load) {
         return usable.stream()
                 .filter(slot -> slot.takesWork() && slot.load() <= load)
                 .collect(Collectors.toCollection(LinkedHashSet::new));
