@@ -31,6 +31,7 @@ final class StatusCommand extends ClientCommand {
         facts.put("Kind", job.text("kind"));
         facts.put("Follows", job.text("parent"));
         facts.put("Submitted", job.submitted().truncatedTo(ChronoUnit.SECONDS) + " by " + job.text("user"));
+        facts.put("Priority", job.text("priority").equals("0") ? "" : job.text("priority"));
         facts.put("State", job.state());
         facts.put("Outcome", job.text("outcome"));
         facts.put("Progress", job.count());

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param revision rises whenever the report may have changed
  * @param reportFiles for each format of the report, the file name to keep it under
  * @param parent the job that this one follows up
+ * @param priority a job with a higher one is served first
  */
 @JsonInclude(JsonInclude.Include.ALWAYS)
 public record JobStatus(
@@ -34,4 +35,5 @@ public record JobStatus(
         int running,
         long revision,
         Map<String, String> reportFiles,
-        @Nullable String parent) {}
+        @Nullable String parent,
+        int priority) {}

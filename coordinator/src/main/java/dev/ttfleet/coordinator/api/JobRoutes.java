@@ -14,6 +14,7 @@ import dev.ttfleet.coordinator.source.GitSources;
 import dev.ttfleet.coordinator.source.SentSources;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -36,12 +37,7 @@ final class JobRoutes {
 
     void addTo(Routes routes) {
         routes.post("/jobs", Role.USER, Lane.SOURCES, this::submit);
-        routes.get(
-                "/jobs",
-                Role.VIEWER,
-                Lane.QUICK,
-                (request, caller) ->
-                        Reply.json(200, desk.jobs(limit(request, 50)).join()));
+        routes.get("/jobs", Role.VIEWER, Lane.QUICK, this::list);
         routes.get(
                 "/jobs/:job",
                 Role.VIEWER,
@@ -61,6 +57,15 @@ final class JobRoutes {
         String id = request.path("job");
         return desk.job(id.equals("last") ? desk.lastJobOf(caller.name()).join() : id)
                 .join();
+    }
+
+    private Reply list(Request request, Caller caller) {
+        List<JobStatus> jobs = request.flag("open")
+                ? desk.openJobs().join().stream()
+                        .limit(limit(request, MAX_LIMIT))
+                        .toList()
+                : desk.jobs(limit(request, 50)).join();
+        return Reply.json(200, jobs);
     }
 
     private Reply submit(Request request, Caller caller) {

@@ -14,12 +14,14 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** The logs of a job or a board, one after another as plain text. */
@@ -40,14 +42,14 @@ final class LogRoutes {
     }
 
     private Reply ofJob(Request request, Caller caller) throws IOException {
-        boolean timestamps = request.flag("timestamps");
+        LogText.Style style = style(request);
         Optional<Long> number = request.number("attempt", 1, Long.MAX_VALUE);
         Optional<String> unit = request.query("unit");
         String job = JobRoutes.named(desk, request, caller).id();
         Iterable<AttemptView> chosen = choose(job, number, unit);
         Map<String, List<Path>> resets = resetsByAttempt();
         return Reply.stream(Reply.TEXT, out -> {
-            var text = new LogText(out, timestamps);
+            var text = new LogText(out, style);
             for (AttemptView attempt : chosen) {
                 Path log = logs.resolve(LogId.ofAttempt(attempt.id()).path());
                 boolean neverStarted =
@@ -73,17 +75,22 @@ final class LogRoutes {
             }
             return next;
         }
-        Predicate<AttemptView> wanted = unit.map(key -> ofUnit(job, key)).orElse(attempt -> true);
-        return () -> attempts(job).filter(wanted).iterator();
+        return unit.map(key -> ofUnit(job, key)).orElse(() -> attempts(job).iterator());
     }
 
-    private Predicate<AttemptView> ofUnit(String job, String key) {
-        return UnitKeys.readings(key).stream()
+    /** A key that names too many attempts to hold at once is sought among them all. */
+    private Iterable<AttemptView> ofUnit(String job, String key) {
+        List<AttemptView> near = desk.attemptsOfUnit(job, key, BATCH).join();
+        Supplier<Stream<AttemptView>> candidates = () -> near.size() < BATCH
+                ? near.stream().sorted(Comparator.comparingLong(AttemptView::number))
+                : attempts(job);
+        Predicate<AttemptView> wanted = UnitKeys.readings(key).stream()
                 .<Predicate<AttemptView>>map(
                         reading -> attempt -> attempt.unit() != null && reading.test(attempt.unit()))
-                .filter(match -> attempts(job).anyMatch(match))
+                .filter(match -> candidates.get().anyMatch(match))
                 .findFirst()
                 .orElseThrow(() -> new HttpError(404, "job " + job + " has run no unit whose key starts with " + key));
+        return () -> candidates.get().filter(wanted).iterator();
     }
 
     private Stream<AttemptView> attempts(String job) {
@@ -112,7 +119,7 @@ final class LogRoutes {
     }
 
     private Reply ofBoard(Request request, Caller caller) throws IOException {
-        boolean timestamps = request.flag("timestamps");
+        LogText.Style style = style(request);
         String board = BoardRoutes.named(request);
         Path folder = logs.resolve(LogId.folderOfBoard(board.matches("[a-z0-9][a-z0-9/_-]{0,150}") ? board : "-"));
         if (!Files.isDirectory(folder)
@@ -121,12 +128,18 @@ final class LogRoutes {
         }
         List<Path> resets = Folders.children(folder);
         return Reply.stream(Reply.TEXT, out -> {
-            var text = new LogText(out, timestamps);
+            var text = new LogText(out, style);
             for (Path reset : resets) {
                 text.append(
                         "reset of board " + board + " at " + stem(reset).replaceFirst("_", " after attempt "), reset);
             }
         });
+    }
+
+    private static LogText.Style style(Request request) {
+        return new LogText.Style(
+                request.flag("timestamps"),
+                request.number("max_bytes", 1000, Long.MAX_VALUE).orElse(Long.MAX_VALUE));
     }
 
     private static String stem(Path log) {

@@ -43,7 +43,7 @@ public record Census(
                 fleet.hosts().stream()
                         .map(host -> new Agent(host.name(), connected(host), host.outbox()))
                         .toList(),
-                jobs.notClosed(now).stream().filter(job -> !job.state().ended()).toList());
+                jobs.open(now));
     }
 
     private static boolean connected(Host host) {

@@ -25,6 +25,9 @@ public interface Desk {
     /** Newest first. */
     CompletableFuture<List<JobStatus>> jobs(int limit);
 
+    /** All that have not ended, however old, newest first. */
+    CompletableFuture<List<JobStatus>> openJobs();
+
     CompletableFuture<JobStatus> job(String id);
 
     /** The id of the latest job that a user submitted. */
@@ -41,6 +44,9 @@ public interface Desk {
 
     /** A job's attempts whose numbers are above {@code after}, in order. */
     CompletableFuture<List<AttemptView>> attempts(String id, long after, int limit);
+
+    /** Some of a job's attempts, in no order, that {@link dev.ttfleet.common.api.UnitKeys} may take {@code key} to name. */
+    CompletableFuture<List<AttemptView>> attemptsOfUnit(String id, String key, int limit);
 
     /** A job as it was ordered, with a private planner that has been fed all that the job has learnt. */
     CompletableFuture<Recalled> recall(String id);

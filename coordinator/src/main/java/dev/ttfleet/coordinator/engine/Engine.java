@@ -120,6 +120,11 @@ public final class Engine implements Desk, AutoCloseable {
     }
 
     @Override
+    public CompletableFuture<List<JobStatus>> openJobs() {
+        return decider.call((core, now) -> core.jobs().open(now));
+    }
+
+    @Override
     public CompletableFuture<JobStatus> job(String id) {
         return decider.call((core, now) -> core.jobs().status(id, now));
     }
@@ -174,6 +179,11 @@ public final class Engine implements Desk, AutoCloseable {
     @Override
     public CompletableFuture<List<AttemptView>> attempts(String id, long after, int limit) {
         return decider.call((core, now) -> store.attempts().page(core.jobs().idOf(id), after, limit));
+    }
+
+    @Override
+    public CompletableFuture<List<AttemptView>> attemptsOfUnit(String id, String key, int limit) {
+        return decider.call((core, now) -> store.attempts().ofUnit(core.jobs().idOf(id), key, limit));
     }
 
     @Override

@@ -151,7 +151,8 @@ final class Job {
                 running,
                 revision,
                 stored.reportFiles(),
-                stored.parent());
+                stored.parent(),
+                stored.priority());
     }
 
     /** A planner that has broken must not keep its job from being listed or ended. */

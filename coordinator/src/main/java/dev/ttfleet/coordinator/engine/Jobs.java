@@ -18,6 +18,7 @@ import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Random;
@@ -38,7 +39,7 @@ public final class Jobs {
     private final Random random;
     private final Runnable changed;
     private final List<Watcher> watchers;
-    private final Map<Long, Job> live = new TreeMap<>();
+    private final NavigableMap<Long, Job> live = new TreeMap<>();
 
     Jobs(Store store, JobKinds kinds, Fleet fleet, Random random, Runnable changed, List<Watcher> watchers) {
         this.store = store;
@@ -111,7 +112,8 @@ public final class Jobs {
                             0,
                             old.revision() + 1,
                             old.reportFiles(),
-                            old.parent()));
+                            old.parent(),
+                            old.priority()));
             store.jobs().find(id).ifPresent(ended -> watchers.forEach(it -> it.jobEnded(ended)));
         }
         store.jobs().close(id, Map.of());
@@ -142,7 +144,8 @@ public final class Jobs {
                 0,
                 0,
                 fresh.reportFiles(),
-                order.parent());
+                order.parent(),
+                order.priority());
         store.jobs().add(id, ordered, status);
         if (parent != null) {
             store.journal().copy(parent, id);
@@ -162,6 +165,14 @@ public final class Jobs {
     public List<JobStatus> newest(int limit, Instant now) {
         return store.jobs().newest(limit).stream()
                 .map(status -> current(status, now))
+                .toList();
+    }
+
+    /** Those that have not ended, newest first. */
+    public List<JobStatus> open(Instant now) {
+        return live.descendingMap().values().stream()
+                .filter(job -> !job.state().ended())
+                .map(job -> job.status(fleet, now))
                 .toList();
     }
 

@@ -84,6 +84,15 @@ public final class CensusSeries {
                         .filter(job -> job.state() != JobState.PAUSED && job.running() == 0)
                         .count());
         sheet.gauge(
+                "ttfleet_queue_steps",
+                "Points, probes or runs that unpaused jobs expect and have not begun",
+                Tags.empty(),
+                census.jobs().stream()
+                        .filter(job -> job.state() != JobState.PAUSED)
+                        .mapToLong(job -> Math.max(
+                                0, job.progress().total() - job.progress().done() - job.running()))
+                        .sum());
+        sheet.gauge(
                 "ttfleet_queue_oldest_seconds",
                 "Age of the oldest job that has not started",
                 Tags.empty(),

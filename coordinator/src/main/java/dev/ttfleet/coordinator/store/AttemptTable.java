@@ -6,12 +6,17 @@ import dev.ttfleet.common.link.Assignment;
 import dev.ttfleet.common.work.Outcome;
 import dev.ttfleet.common.work.Result;
 import dev.ttfleet.common.work.Unit;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Every attempt that was ever assigned, and how it ended. */
 public final class AttemptTable {
+    private static final String VIEW =
+            "SELECT number, unit, host, boards, assigned, outcome, reason, counted FROM attempts";
+
     private final Store store;
 
     AttemptTable(Store store) {
@@ -121,23 +126,38 @@ public final class AttemptTable {
     public List<AttemptView> page(JobId job, long after, int limit) {
         return store.read()
                 .query(
-                        "SELECT number, unit, host, boards, assigned, outcome, reason, counted FROM attempts WHERE job = ? AND number > ? ORDER BY number LIMIT ?",
-                        row -> {
-                            String outcome = row.getString(6);
-                            return new AttemptView(
-                                    new AttemptId(job, row.getLong(1)).toString(),
-                                    row.getLong(1),
-                                    row.getString(2),
-                                    row.getString(3),
-                                    boards(row.getString(4)),
-                                    Instant.parse(row.getString(5)),
-                                    outcome == null ? null : Store.constant(Outcome.class, outcome),
-                                    row.getString(7),
-                                    row.getBoolean(8));
-                        },
+                        VIEW + " WHERE job = ? AND number > ? ORDER BY number LIMIT ?",
+                        row -> view(job, row),
                         job.number(),
                         after,
                         limit);
+    }
+
+    /** In no order, those whose keys start with a text that does not cut one of their numbers short. */
+    public List<AttemptView> ofUnit(JobId job, String start, int limit) {
+        return store.read()
+                .query(
+                        VIEW
+                                + " INDEXED BY attempts_by_unit WHERE job = ?1 AND unit >= ?2 AND unit < ?2 || char(1114111)"
+                                + " AND substr(unit, length(?2), 2) NOT GLOB '[0-9][0-9]' LIMIT ?3",
+                        row -> view(job, row),
+                        job.number(),
+                        start,
+                        limit);
+    }
+
+    private static AttemptView view(JobId job, ResultSet row) throws SQLException {
+        String outcome = row.getString(6);
+        return new AttemptView(
+                new AttemptId(job, row.getLong(1)).toString(),
+                row.getLong(1),
+                row.getString(2),
+                row.getString(3),
+                boards(row.getString(4)),
+                Instant.parse(row.getString(5)),
+                outcome == null ? null : Store.constant(Outcome.class, outcome),
+                row.getString(7),
+                row.getBoolean(8));
     }
 
     private static List<String> boards(String json) {

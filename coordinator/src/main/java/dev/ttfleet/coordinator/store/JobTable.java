@@ -36,8 +36,8 @@ public final class JobTable {
 
     public void add(JobId id, Ordered ordered, JobStatus status) {
         store.write(
-                "INSERT INTO jobs (number, id, kind, name, user, parent, submitted, state, message, progress, revision, report_files)"
-                        + " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                "INSERT INTO jobs (number, id, kind, name, user, parent, submitted, state, message, progress, revision, report_files, priority)"
+                        + " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                 id.number(),
                 id.text(),
                 status.kind(),
@@ -49,7 +49,8 @@ public final class JobTable {
                 status.message(),
                 Json.text(status.progress()),
                 status.revision(),
-                Json.text(new ReportFiles(status.reportFiles())));
+                Json.text(new ReportFiles(status.reportFiles())),
+                status.priority());
         store.write(
                 "INSERT INTO orders (job, seed, body) VALUES (?, ?, ?)",
                 id.number(),
@@ -160,7 +161,8 @@ public final class JobTable {
                         row.getString("report_files"),
                         json -> Json.read(json, ReportFiles.class).files(),
                         Map.of()),
-                row.getString("parent"));
+                row.getString("parent"),
+                row.getInt("priority"));
     }
 
     /** One damaged row must not take the list of all jobs with it. */

@@ -61,6 +61,12 @@ final class FakeDesk implements Desk {
     }
 
     @Override
+    public CompletableFuture<List<JobStatus>> openJobs() {
+        calls.add("open jobs");
+        return jobs(Integer.MAX_VALUE);
+    }
+
+    @Override
     public CompletableFuture<JobStatus> job(String id) {
         return later(() -> order(id))
                 .thenApply(order -> new JobStatus(
@@ -79,7 +85,8 @@ final class FakeDesk implements Desk {
                         0,
                         0,
                         Map.of(),
-                        order.parent()));
+                        order.parent(),
+                        order.priority()));
     }
 
     @Override
@@ -117,6 +124,14 @@ final class FakeDesk implements Desk {
     public CompletableFuture<List<AttemptView>> attempts(String id, long after, int limit) {
         return later(() ->
                 attempts.stream().filter(it -> it.number() > after).limit(limit).toList());
+    }
+
+    @Override
+    public CompletableFuture<List<AttemptView>> attemptsOfUnit(String id, String key, int limit) {
+        return later(() -> attempts.stream()
+                .filter(it -> it.unit() != null && it.unit().startsWith(key))
+                .limit(limit)
+                .toList());
     }
 
     @Override

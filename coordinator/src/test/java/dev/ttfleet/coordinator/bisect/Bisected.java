@@ -45,7 +45,8 @@ record Bisected(FakeRepository repository, Planner planner, SimulatedFleet fleet
                 0,
                 1,
                 Map.of(),
-                null);
+                null,
+                0);
         var out = new StringWriter();
         try {
             planner.report().write(format, status, out);

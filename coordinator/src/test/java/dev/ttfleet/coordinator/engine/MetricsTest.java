@@ -46,6 +46,7 @@ class MetricsTest {
         assertThat(scrape())
                 .contains(
                         "ttfleet_queue_jobs 1.0",
+                        "ttfleet_queue_steps 3.0",
                         "ttfleet_queue_oldest_seconds 10.0",
                         "ttfleet_job_steps_planned{job_id=\"" + first + "\",kind=\"list\"} 3.0");
         rig.agent("a", 1);

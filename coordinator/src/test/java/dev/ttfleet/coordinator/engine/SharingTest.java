@@ -4,8 +4,10 @@ import static dev.ttfleet.coordinator.engine.ListKind.unit;
 import static dev.ttfleet.coordinator.engine.ListKind.units;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
 
 import dev.ttfleet.common.api.BoardView;
+import dev.ttfleet.common.api.JobStatus;
 import dev.ttfleet.common.link.BoardStatus;
 import dev.ttfleet.common.link.Stop;
 import dev.ttfleet.common.work.Needs;
@@ -15,9 +17,12 @@ import dev.ttfleet.coordinator.job.BoardFilter;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Priorities, fair share and reservations. */
 class SharingTest {
@@ -60,6 +65,38 @@ class SharingTest {
         assertThat(a.running()).anyMatch(it -> it.unit().key().equals("run0"));
     }
 
+    @ParameterizedTest
+    @ValueSource(ints = {2, BoardFilter.WHOLE_HOST})
+    void aUnitForSeveralBoardsTakesTheNextPlaceOfEach(int boards) {
+        ScriptedAgent a = rig.agent("a", 4).having("c");
+        rig.submit(units(2000));
+        rig.submit(ListKind.order(
+                "colleague",
+                new BoardFilter(null, null, null, Map.of(), boards),
+                List.of(unit("wide", "c", Needs.ANY_BOARD))));
+        assertThat(obeyRecalls(a)).isEqualTo(boards == 2 ? 2 : 4);
+        List.of("u0", "u1", "u2", "u3").forEach(key -> a.finish(key, Outcome.COMPLETED));
+        assertThat(a.running()).anyMatch(it -> it.unit().key().equals("wide"));
+    }
+
+    @Test
+    void recallsForSeveralBoardsComeToRestAndStarveNobody() {
+        ScriptedAgent a = rig.agent("a", 4).having("c");
+        submit("ada", 0, "ada", 200, Needs.ANY_BOARD);
+        rig.submit(ListKind.order(
+                "bob",
+                new BoardFilter(null, null, null, Map.of(), 2),
+                IntStream.range(0, 200)
+                        .mapToObj(i -> unit("bob" + i, "c", Needs.ANY_BOARD))
+                        .toList()));
+        for (int turn = 0; turn < 12; turn++) {
+            obeyRecalls(a);
+            assertThat(List.of(count(a, "ada"), count(a, "bob"))).allMatch(held -> held > 0);
+            a.finish(a.holding().get(0), Outcome.COMPLETED);
+            rig.exchange();
+        }
+    }
+
     @Test
     void aUsersOwnSmallJobGetsAheadOfTheirLargeOne() {
         ScriptedAgent a = rig.agent("a", 1).having("c");
@@ -89,7 +126,7 @@ class SharingTest {
     void aHigherPriorityTakesEveryPlaceButStopsNothingThatRunsAndOutlastsARestart() {
         ScriptedAgent a = rig.agent("a", 2).having("c");
         String low = submit("ada", 0, "low", 50, Needs.ANY_BOARD);
-        submit("bob", 5, "high", 50, Needs.ANY_BOARD);
+        String high = submit("bob", 5, "high", 50, Needs.ANY_BOARD);
         assertThat(obeyRecalls(a)).isEqualTo(2);
         assertThat(a.holding()).containsExactly("low0", "low1", "high0", "high1");
         rig.restartCoordinator();
@@ -97,6 +134,9 @@ class SharingTest {
         rig.exchange();
         assertThat(a.holding()).allMatch(key -> key.startsWith("high"));
         assertThat(rig.status(low).message()).contains("higher priority");
+        assertThat(rig.core.jobs().open(rig.now))
+                .extracting(JobStatus::id, JobStatus::priority)
+                .containsExactly(tuple(high, 5), tuple(low, 0));
     }
 
     @Test

@@ -143,7 +143,8 @@ final class Bench implements Situation {
                                 0,
                                 0,
                                 Map.of(),
-                                null),
+                                null,
+                                0),
                         out);
         return out.toString();
     }

@@ -230,7 +230,8 @@ final class Rack implements Situation {
                 0,
                 0,
                 Map.of(),
-                null);
+                null,
+                0);
         var text = new StringWriter();
         try {
             of.report().write(format, job, text);

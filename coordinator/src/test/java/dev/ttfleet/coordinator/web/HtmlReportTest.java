@@ -36,7 +36,8 @@ class HtmlReportTest {
                 0,
                 1,
                 Map.of(),
-                null);
+                null,
+                0);
         return new String(HtmlReport.of(job, Json.bytes(Map.of("message", HOSTILE))), StandardCharsets.UTF_8);
     }
 

@@ -1,0 +1,63 @@
+package dev.ttfleet.coordinator.store;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.ttfleet.common.api.AttemptView;
+import dev.ttfleet.common.api.JobStatus;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What a database in the first format gains when it is opened. */
+class SecondFormatTest {
+    @TempDir
+    Path folder;
+
+    private Database migrated(String rows) throws IOException, SQLException {
+        Path file = folder.resolve("db");
+        try (InputStream schema = Database.class.getResourceAsStream("001.sql");
+                Connection old = DriverManager.getConnection("jdbc:sqlite:" + file);
+                Statement statement = old.createStatement()) {
+            statement.executeUpdate(new String(schema.readAllBytes(), StandardCharsets.UTF_8) + """
+                    PRAGMA user_version = 1;
+                    INSERT INTO jobs (number, id, kind, name, user, submitted, state, message, progress, revision, report_files)
+                    SELECT value, value || '-aaaa', '', '', '', '', '', '', '', 0, '' FROM json_each('[1, 2, 3]');
+                    """ + rows);
+        }
+        return Database.open(file);
+    }
+
+    @Test
+    void jobsHaveTheirOrdersPriorityOrElseNone() throws IOException, SQLException {
+        try (Database database =
+                migrated("INSERT INTO orders VALUES (1, 0, '{\"priority\":-7}'), (2, 0, '{}'), (3, 0, 'torn{')")) {
+            assertThat(new Store(database).jobs().newest(9))
+                    .extracting(JobStatus::priority)
+                    .containsExactly(0, 0, -7);
+        }
+    }
+
+    @Test
+    void attemptsAreFoundByTheStartOfTheirKey() throws IOException, SQLException {
+        try (Database database = migrated("""
+                INSERT INTO attempts (job, number, unit, host, boards, assigned)
+                SELECT 1, key + 1, value, 'a', '[]', '2026-01-01T00:00:00Z'
+                FROM json_each('["math:3/wh", "math:30/wh", "math:3/wh/1/b", "math:4/wh", "pack:3/wh", null]')
+                """)) {
+            AttemptTable attempts = new Store(database).attempts();
+            var job = new JobId(1, "1-aaaa");
+            assertThat(attempts.ofUnit(job, "math:3", 9))
+                    .extracting(AttemptView::number)
+                    .containsOnly(1L, 3L);
+            assertThat(attempts.ofUnit(job, "math:", 9)).hasSize(4);
+            assertThat(attempts.ofUnit(job, "math", 2)).hasSize(2);
+        }
+    }
+}
