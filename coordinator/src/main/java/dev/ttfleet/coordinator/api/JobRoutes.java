@@ -143,7 +143,7 @@ final class JobRoutes {
 
     private static String contentType(String format) {
         return switch (format) {
-            case "json" -> Reply.JSON;
+            case "json", "overview" -> Reply.JSON;
             case "md" -> "text/markdown; charset=utf-8";
             case "csv" -> "text/csv; charset=utf-8";
             case "html" -> "text/html; charset=utf-8";

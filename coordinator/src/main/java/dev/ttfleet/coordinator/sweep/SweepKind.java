@@ -8,6 +8,7 @@ import dev.ttfleet.common.yaml.BadInputException;
 import dev.ttfleet.common.yaml.Value;
 import dev.ttfleet.coordinator.job.JobKind;
 import dev.ttfleet.coordinator.job.JobSpec;
+import dev.ttfleet.coordinator.job.LongReport;
 import dev.ttfleet.coordinator.job.Planner;
 import dev.ttfleet.coordinator.job.Report;
 import dev.ttfleet.coordinator.job.Sources;
@@ -117,6 +118,9 @@ public final class SweepKind implements JobKind<SweepPlan> {
         var files = new TreeMap<String, String>();
         (focus == null ? List.of("md", "json", "csv") : List.of("md", "json"))
                 .forEach(format -> files.put(format, stem + format));
+        if (focus == null) {
+            files.put(LongReport.OVERVIEW, "perturb_overview.json");
+        }
         return files;
     }
 

@@ -19,6 +19,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /** Plans sweeps of a small source that is held in memory. */
 final class Jobs implements Sources {
@@ -39,6 +40,12 @@ final class Jobs implements Sources {
     /** The keys of a {@code sweep} section with manual hooks, separated by commas. */
     static SweepPlan manual(String keys) {
         return new Jobs().plan("hooks: manual, " + keys);
+    }
+
+    /** With manual hooks at positions p0, p1 and so on of math. */
+    static SweepPlan withPositions(String keys, int positions) {
+        return manual(keys + ", actors: {math: {file: compute.cpp, positions: "
+                + IntStream.range(0, positions).mapToObj(it -> "p" + it).toList() + "}}");
     }
 
     /** As a coordinator would read it back from its store. */

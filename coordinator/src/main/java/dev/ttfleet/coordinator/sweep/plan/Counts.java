@@ -12,6 +12,8 @@ public final class Counts {
     /** More NOPs than this fit no processor's code memory. */
     public static final int LARGEST = 20_000;
 
+    private static final int MOST_NAMED = 24;
+
     private static final Pattern RANGE = Pattern.compile("(\\d{1,18})(?:\\s*(?:-|\\.\\.)\\s*(\\d{1,18}))?");
 
     private Counts() {}
@@ -59,5 +61,12 @@ public final class Counts {
             }
         }
         return String.join(", ", parts);
+    }
+
+    /** As {@link #write}, but short enough for a line however scattered the counts are. */
+    public static String abridge(List<Integer> counts) {
+        String all = write(counts);
+        boolean crowded = all.chars().filter(it -> it == ',').count() >= MOST_NAMED;
+        return crowded ? write(counts.subList(0, MOST_NAMED)) + " and " + (counts.size() - MOST_NAMED) + " more" : all;
     }
 }

@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +20,6 @@ import org.jspecify.annotations.Nullable;
 /** The middle of the Markdown report: for each actor, what each position's counts did. */
 final class ActorsSection {
     private static final int MOST_ROWS = 60;
-    private static final int MOST_COUNTS_NAMED = 24;
 
     private final SweepView sweep;
     private final Markdown page;
@@ -44,17 +44,16 @@ final class ActorsSection {
         for (Actor actor : sweep.actors()) {
             List<LaneView> lanes = sweep.lanesOf(actor);
             page.heading(3, actor.name() + ": " + sweep.statusOf(actor));
-            page.paragraph(actor.file() + ": " + (lanes.isEmpty() ? "no sites" : new Census(lanes).text()) + ".");
+            page.paragraph(actor.file() + ": "
+                    + (lanes.isEmpty() ? "no sites" : Census.ofLanes(lanes).text()) + ".");
             // Pairs come in hundreds of series with a point or two each.
             List<LaneView> listed = lanes.stream()
-                    .filter(it -> it.series().with() == null || failed(it))
+                    .filter(it -> it.series().with() == null || it.failed())
                     .toList();
             List<LaneView> shown = listed.size() <= MOST_ROWS
                     ? listed
                     : listed.stream()
-                            .sorted(Comparator.comparing(
-                                            (LaneView it) -> it.findings().isEmpty())
-                                    .thenComparing(it -> !failed(it)))
+                            .sorted(HeatMap.WORST_FIRST)
                             .limit(MOST_ROWS)
                             .toList();
             if (!shown.isEmpty()) {
@@ -85,10 +84,6 @@ final class ActorsSection {
         }
     }
 
-    private static boolean failed(LaneView lane) {
-        return lane.measurements().stream().anyMatch(it -> it.tally().failures() > 0);
-    }
-
     private String label(LaneView lane) {
         return lane.series().place() + (sweep.severalArchs() ? " on " + lane.arch() : "");
     }
@@ -99,37 +94,38 @@ final class ActorsSection {
     }
 
     private List<String> row(LaneView lane) {
-        String points = lane.dead() ? "dead: compiled out" : new Census(List.of(lane)).text();
-        String hangs = some(lane.countsWhere(it -> it.tally().hangs() > 0));
-        Measurement worst = lane.measurements().stream()
+        String points = lane.dead() ? "dead: compiled out" : lane.census().text();
+        List<PointView> failing = lane.failing();
+        String hangs = countsWhere(failing, it -> it.tally().hangs() > 0);
+        Measurement worst = failing.stream()
+                .map(PointView::measurement)
                 .max(Comparator.comparingDouble(ActorsSection::wrong))
-                .orElseThrow();
+                .orElse(Measurement.PENDING);
         if (wrong(worst) == 0) {
             return List.of(label(lane), points, "", "", "", hangs.isEmpty() ? "" : "hang", hangs);
         }
         Tally tally = worst.tally();
         Tally baseline = baselines.getOrDefault(key(lane.series().ref(), worst.board()), Tally.NONE);
         String kinds = Stream.of(Symptom.values())
-                .filter(kind ->
-                        kind != Symptom.MASKING && lane.measurements().stream().anyMatch(it -> kind.in(it.tally()) > 0))
+                .filter(kind -> kind != Symptom.MASKING
+                        && failing.stream()
+                                .anyMatch(it -> kind.in(it.measurement().tally()) > 0))
                 .map(Json::word)
                 .collect(Collectors.joining(", "));
         return List.of(
                 label(lane),
                 points,
-                some(lane.countsWhere(it -> wrong(it) >= wrong(worst))),
+                countsWhere(failing, it -> wrong(it) >= wrong(worst)),
                 new Rate(tally.failures() - tally.hangs(), tally.runs()).fraction(),
                 new Rate(baseline.failures() - baseline.hangs(), baseline.runs()).fraction(),
                 kinds,
                 hangs);
     }
 
-    private static String some(List<Integer> counts) {
-        String all = Counts.write(counts);
-        boolean crowded = all.chars().filter(it -> it == ',').count() >= MOST_COUNTS_NAMED;
-        return crowded
-                ? Counts.write(counts.subList(0, MOST_COUNTS_NAMED)) + " and " + (counts.size() - MOST_COUNTS_NAMED)
-                        + " more"
-                : all;
+    private static String countsWhere(List<PointView> points, Predicate<Measurement> test) {
+        return Counts.abridge(points.stream()
+                .filter(it -> test.test(it.measurement()))
+                .map(PointView::count)
+                .toList());
     }
 }

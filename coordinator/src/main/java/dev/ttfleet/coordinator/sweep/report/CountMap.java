@@ -9,30 +9,21 @@ final class CountMap {
     static final String LEGEND =
             "In the maps a dot is a clean count, a digit is the failure rate in tenths, F always fails, H hung, x is invalid, s was skipped and ? has not run.";
 
-    private static final int WIDEST = 100;
-    /** Where one character stands for several counts, it shows the one that comes last here. */
-    private static final String BY_INTEREST = ".s?x123456789FH";
-
     private final List<Integer> counts;
     private final int step;
 
     CountMap(List<Integer> counts) {
         this.counts = counts;
-        this.step = (counts.size() + WIDEST - 1) / WIDEST;
+        this.step = Strip.binSize(counts.size());
     }
 
     String draw(List<LaneView> lanes, Function<LaneView, String> label) {
         var text = new StringBuilder(ruler());
-        int width = (counts.size() + step - 1) / step;
+
         for (LaneView lane : lanes) {
             text.append('\n');
-            for (int column = 0; column < width; column++) {
-                List<Measurement> covered =
-                        lane.measurements().subList(column * step, Math.min(counts.size(), (column + 1) * step));
-                text.append(BY_INTEREST.charAt(covered.stream()
-                        .mapToInt(it -> BY_INTEREST.indexOf(symbol(it)))
-                        .max()
-                        .orElseThrow()));
+            for (int index : lane.measurements().worstOfEachBin()) {
+                text.append(symbol(lane.measurements().get(index)));
             }
             text.append("  ").append(label.apply(lane).replaceAll("\\R", " "));
         }

@@ -59,7 +59,7 @@ public record FindingView(
         CheckView best = best();
         return series.title() + (withArch ? " on " + arch : "") + ": " + Json.word(kind) + " at "
                 + (confirmations.size() == 1 ? "count " : "counts ")
-                + Counts.write(counts()) + " (" + kind.rate(best.runs()).fraction() + " runs, baseline "
+                + Counts.abridge(counts()) + " (" + kind.rate(best.runs()).fraction() + " runs, baseline "
                 + kind.rate(best.baseline()).fraction() + ")"
                 + (cleanOn.isEmpty() ? "" : ", only on " + String.join(", ", shownOn));
     }

@@ -13,6 +13,7 @@ import java.util.Optional;
 
 /** The top of the Markdown report: what was found, how sure it is, and what to do next. */
 final class FindingsSection {
+    private static final int MOST_LISTED = 200;
     private static final int MOST_DETAILED = 20;
 
     private final SweepView sweep;
@@ -33,7 +34,10 @@ final class FindingsSection {
         page.heading(2, "Findings");
         page.table(
                 List.of("Actor", "Position", "Kind", "Counts", "Rate at best (95% interval)", "Baseline", "Boards"),
-                findings.stream().map(this::row).toList());
+                findings.stream().limit(MOST_LISTED).map(this::row).toList());
+        if (findings.size() > MOST_LISTED) {
+            page.paragraph("The JSON report has " + (findings.size() - MOST_LISTED) + " more findings.");
+        }
         page.paragraph("Each count is confirmed on fresh runs, against the baseline of the same board.");
         findings.stream().limit(MOST_DETAILED).forEach(this::detail);
     }
@@ -47,7 +51,7 @@ final class FindingsSection {
                 finding.series().delay().actor(),
                 finding.series().place() + (sweep.severalArchs() ? " on " + finding.arch() : ""),
                 Json.word(finding.kind()),
-                Counts.write(finding.counts()),
+                Counts.abridge(finding.counts()),
                 finding.kind().rate(best.runs()).withInterval() + " at " + best.count(),
                 finding.kind().rate(best.baseline()).fraction(),
                 boards);

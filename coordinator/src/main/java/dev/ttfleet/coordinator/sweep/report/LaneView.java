@@ -2,8 +2,6 @@ package dev.ttfleet.coordinator.sweep.report;
 
 import dev.ttfleet.coordinator.sweep.plan.Series;
 import java.util.List;
-import java.util.function.Predicate;
-import java.util.stream.IntStream;
 
 /**
  * One series on one architecture.
@@ -15,15 +13,24 @@ import java.util.stream.IntStream;
 public record LaneView(
         Series series,
         String arch,
-        List<Measurement> measurements,
+        Strip measurements,
         boolean dead,
         boolean settled,
         List<FindingView> findings,
         List<CheckView> checks) {
-    public List<Integer> countsWhere(Predicate<Measurement> test) {
-        return IntStream.range(0, measurements.size())
-                .filter(it -> test.test(measurements.get(it)))
-                .mapToObj(series.counts()::get)
+    Census census() {
+        return measurements.census();
+    }
+
+    boolean failed() {
+        return census().failures() > 0;
+    }
+
+    /** The points whose first measurement has a failure. */
+    List<PointView> failing() {
+        return measurements
+                .failing()
+                .mapToObj(index -> new PointView(this, index))
                 .toList();
     }
 }

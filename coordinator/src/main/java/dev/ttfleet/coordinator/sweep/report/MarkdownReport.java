@@ -29,7 +29,7 @@ final class MarkdownReport {
     MarkdownReport(SweepView sweep, JobStatus job) {
         this.sweep = sweep;
         this.job = job;
-        this.census = new Census(sweep.lanes());
+        this.census = sweep.census();
         this.notes = new Notes(sweep, census);
     }
 
@@ -103,7 +103,7 @@ final class MarkdownReport {
         rows.add(List.of(
                 "Hooks",
                 (plan.versions().get(0).hooks().automatic() ? "auto" : "manual")
-                        + "; the delay is verified in the binary at " + census.with(Measurement.Injection.VERIFIED)
+                        + "; the delay is verified in the binary at " + census.verified()
                         + " of " + Nouns.count(census.done(), "point")));
         rows.add(List.of("Escalations", words(sweep.escalations(), ", ")));
         page.heading(2, "Set-up");

@@ -39,6 +39,20 @@ public record Measurement(
         return new Measurement(Status.SKIPPED, Tally.NONE, null, reason, null, null);
     }
 
+    /** Ranks the points that share a cell of a map: a hang, then failures by their rate, invalid, pending, skipped, clean. */
+    double severity() {
+        return switch (status) {
+            case SKIPPED -> 1;
+            case PENDING -> 2;
+            case INVALID -> 3;
+            case DONE -> tally.failures() == 0 ? 0 : (tally.hangs() > 0 ? 5 : 3) + tally.failureRate();
+        };
+    }
+
+    Measurement withoutCacheLine() {
+        return new Measurement(status, tally, board, reason, injection, null);
+    }
+
     public boolean dead() {
         return DEAD.equals(reason);
     }

@@ -33,14 +33,10 @@ final class Notes {
         return notes;
     }
 
-    private List<ControlView> controls(ControlView.Kind kind) {
-        return sweep.controls().stream().filter(it -> it.kind() == kind).toList();
-    }
-
     /** One control of this kind for each ref and architecture. */
     private Collection<ControlView> groups(ControlView.Kind kind) {
         var groups = new LinkedHashMap<String, ControlView>();
-        controls(kind).forEach(it -> groups.putIfAbsent(it.id() + "/" + it.arch(), it));
+        sweep.controls(kind).forEach(it -> groups.putIfAbsent(it.id() + "/" + it.arch(), it));
         return groups.values();
     }
 
@@ -62,7 +58,7 @@ final class Notes {
                         + " of runs failed. A point counts only where it differs from its own board's baseline.");
             }
         }
-        for (ControlView control : controls(ControlView.Kind.BASELINE)) {
+        for (ControlView control : sweep.controls(ControlView.Kind.BASELINE)) {
             if (control.sick()) {
                 notes.add("Board " + control.board() + " looks sick: with no delay it failed "
                         + failures(control.tally()).withInterval() + ", and the other boards "
@@ -89,7 +85,8 @@ final class Notes {
     }
 
     private void guards(List<String> notes) {
-        List<String> failing = controls(ControlView.Kind.GUARD).stream()
+        List<String> failing = sweep.controls(ControlView.Kind.GUARD).stream()
+                .filter(it -> it.tally().failures() > 0)
                 .filter(it -> failures(it.tally())
                                 .chanceAbove(failures(sweep.total(ControlView.Kind.BASELINE, it.ref(), it.arch())))
                         < FAST_ONLY_BELOW)
@@ -117,14 +114,14 @@ final class Notes {
     }
 
     private void injection(List<String> notes) {
-        long unverified = census.with(Measurement.Injection.NOT_VERIFIED);
+        long unverified = census.unverified();
         if (unverified > 0) {
             notes.add(
                     "Not verified: for " + unverified + " of " + Nouns.count(census.done(), "point")
                             + " no compiled kernel was found to compare with the baseline's, so nothing proves that their delay reached the binary.");
         }
         List<String> inert = sweep.lanes().stream()
-                .filter(it -> new Census(List.of(it)).inert())
+                .filter(it -> it.census().inert())
                 .map(it -> it.series().title())
                 .toList();
         if (!inert.isEmpty()) {
@@ -136,7 +133,7 @@ final class Notes {
     /** What a sweep without findings has shown to be unlikely. */
     String ruledOut() {
         int runs = sweep.plan().trial().runs();
-        boolean flaky = controls(ControlView.Kind.BASELINE).stream()
+        boolean flaky = sweep.controls(ControlView.Kind.BASELINE).stream()
                 .anyMatch(it -> !it.sick() && it.tally().failures() > 0);
         return "With 95% confidence, " + Nouns.count(runs, "clean run") + " of a point "
                 + (runs == 1 ? "rules" : "rule") + " out a failure rate of "

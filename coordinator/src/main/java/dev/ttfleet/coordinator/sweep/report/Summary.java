@@ -9,6 +9,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -21,12 +22,8 @@ public final class Summary {
     private final Census census;
 
     public Summary(SweepView sweep) {
-        this(sweep, new Census(sweep.lanes()));
-    }
-
-    Summary(SweepView sweep, Census census) {
         this.sweep = sweep;
-        this.census = census;
+        this.census = sweep.census();
     }
 
     public Conclusion conclusion() {
@@ -84,7 +81,7 @@ public final class Summary {
         boolean failing = sweep.controls().stream()
                 .anyMatch(it ->
                         it.kind() == ControlView.Kind.BASELINE && it.tally().failures() > 0);
-        long untested = census.all() - census.done() - census.dead();
+        long untested = census.untested();
         return "Nothing reproduced: no delay changed the failure rate in " + Nouns.count(census.done(), "point")
                 + " of " + Nouns.count(sweep.plan().trial().runs(), "run") + "."
                 + (untested > 0
@@ -97,14 +94,17 @@ public final class Summary {
     /** The failures that made no finding and were not explained either, which keep a sweep from being called clean. */
     private Optional<String> doubts(List<LaneView> lanes) {
         var doubted = new LinkedHashSet<String>();
+        Set<String> flaky = sweep.controls().stream()
+                .filter(it -> it.kind() != ControlView.Kind.FAST_DISPATCH
+                        && it.tally().failures() > 0)
+                .map(it -> it.arch() + "/" + it.ref())
+                .collect(Collectors.toSet());
         for (LaneView lane : lanes) {
-            boolean excused = sweep.controls().stream()
-                    .anyMatch(it -> it.kind() != ControlView.Kind.FAST_DISPATCH
-                            && Objects.equals(it.ref(), lane.series().ref())
-                            && it.arch().equals(lane.arch())
-                            && it.tally().failures() > 0);
+            boolean excused = flaky.contains(lane.arch() + "/" + lane.series().ref());
             Stream.concat(
-                            lane.countsWhere(it -> !excused && it.tally().failures() > 0).stream(),
+                            excused
+                                    ? Stream.<Integer>empty()
+                                    : lane.failing().stream().map(PointView::count),
                             lane.checks().stream().filter(it -> !it.decided()).map(CheckView::count))
                     .forEach(count -> doubted.add(sweep.id(lane.series(), count, lane.arch())));
         }
@@ -131,8 +131,8 @@ public final class Summary {
         if (!oldFails) {
             return Optional.of("The old ref, " + old + ", did not fail, so this sweep says nothing about the fix.");
         }
-        var ran = new Census(lanes);
-        long untested = ran.all() - ran.done() - ran.dead();
+        Census ran = Census.ofLanes(lanes);
+        long untested = ran.untested();
         int baseline = undelayedFailures(fixed);
         if (baseline > 0) {
             return Optional.of(old + " still fails. No delay makes " + fixed + " worse, but it is not clean: it failed "

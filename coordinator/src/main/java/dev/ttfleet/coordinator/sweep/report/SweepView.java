@@ -2,7 +2,7 @@ package dev.ttfleet.coordinator.sweep.report;
 
 import dev.ttfleet.common.api.JobStatus;
 import dev.ttfleet.common.work.Board;
-import dev.ttfleet.coordinator.job.Report;
+import dev.ttfleet.coordinator.job.LongReport;
 import dev.ttfleet.coordinator.sweep.odds.Tally;
 import dev.ttfleet.coordinator.sweep.plan.Actor;
 import dev.ttfleet.coordinator.sweep.plan.Escalation;
@@ -30,16 +30,36 @@ public record SweepView(
         List<Escalation> escalations,
         boolean stopped,
         long seed)
-        implements Report {
+        implements LongReport {
     public static final String SIMULATED = "These results come from simulated boards, not from silicon.";
 
     @Override
     public void write(String format, JobStatus job, Writer out) throws IOException {
         switch (format) {
-            case "json" -> new JsonReport(this, job).write(out);
+            case "json" -> new JsonReport(this).whole(job, out);
+            case OVERVIEW -> new Overview(this).write(job, out);
             case "csv" -> new CsvReport(this).write(out);
             default -> out.write(new MarkdownReport(this, job).text());
         }
+    }
+
+    @Override
+    public long rows() {
+        return lanes.stream().mapToLong(it -> it.measurements().size()).sum();
+    }
+
+    @Override
+    public void writeRows(long after, long limit, Writer out) throws IOException {
+        new JsonReport(this).rows(after, limit, out);
+    }
+
+    @Override
+    public void writePage(JobStatus job, long after, long limit, Writer out) throws IOException {
+        new JsonReport(this).page(job, after, limit, out);
+    }
+
+    Census census() {
+        return Census.ofLanes(lanes);
     }
 
     public List<FindingView> findings() {
@@ -53,7 +73,11 @@ public record SweepView(
 
     /** A point's id names its architecture only where the sweep has several. */
     public String id(Series series, int count, String arch) {
-        return severalArchs() ? series.id(count) + "/" + arch : series.id(count);
+        return id(series.id(count), arch);
+    }
+
+    String id(String point, String arch) {
+        return severalArchs() ? point + "/" + arch : point;
     }
 
     public boolean simulated() {
@@ -77,7 +101,22 @@ public record SweepView(
         if (stopped) {
             return "stopped";
         }
-        return lanesOf(actor).stream().allMatch(LaneView::settled) ? "done" : "pending";
+        return lanes.stream()
+                        .allMatch(it ->
+                                it.settled() || !it.series().delay().actor().equals(actor.name()))
+                ? "done"
+                : "pending";
+    }
+
+    List<ControlView> controls(ControlView.Kind kind) {
+        return controls.stream().filter(it -> it.kind() == kind).toList();
+    }
+
+    /** The controls besides the baselines. */
+    List<ControlView> otherControls() {
+        return controls.stream()
+                .filter(it -> it.kind() != ControlView.Kind.BASELINE)
+                .toList();
     }
 
     /** One kind of control, summed over the boards of one architecture that are not sick. */

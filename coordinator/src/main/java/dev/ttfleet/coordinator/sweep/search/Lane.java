@@ -2,27 +2,25 @@ package dev.ttfleet.coordinator.sweep.search;
 
 import dev.ttfleet.coordinator.sweep.plan.Series;
 import dev.ttfleet.coordinator.sweep.report.Measurement;
-import java.util.Arrays;
+import dev.ttfleet.coordinator.sweep.report.Strip;
 import java.util.BitSet;
 import java.util.Iterator;
-import java.util.List;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /** The first measurements of one series on one architecture, and which of its counts should run next. */
 final class Lane {
     private final Series series;
     private final Spread spread;
     private final int maxHangs;
-    private final Measurement[] measurements;
+
     private final BitSet pendingRanks = new BitSet();
     private final TreeSet<Integer> hung = new TreeSet<>();
     private int pending;
     private int lowestPending;
     private boolean unproven;
     private boolean dead;
-    private @Nullable List<Measurement> snapshot;
+    private Strip measurements;
 
     /**
      * Starts with every count pending.
@@ -35,8 +33,7 @@ final class Lane {
         this.maxHangs = maxHangs;
         this.unproven = unproven;
         pending = series.counts().size();
-        measurements = new Measurement[pending];
-        Arrays.fill(measurements, Measurement.PENDING);
+        measurements = Strip.pending(pending);
         pendingRanks.set(0, pending);
     }
 
@@ -49,7 +46,7 @@ final class Lane {
     }
 
     int size() {
-        return measurements.length;
+        return measurements.size();
     }
 
     int pending() {
@@ -61,19 +58,16 @@ final class Lane {
     }
 
     Measurement measurement(int index) {
-        return measurements[index];
+        return measurements.get(index);
     }
 
-    /** A copy, which is made again only after a change. */
-    List<Measurement> measurements() {
-        if (snapshot == null) {
-            snapshot = List.of(measurements);
-        }
-        return snapshot;
+    Strip measurements() {
+        return measurements;
     }
 
     void record(int index, Measurement measurement) {
-        put(index, measurement);
+        measurements = measurements.with(index, measurement);
+        settle(index);
         unproven = false;
         if (measurement.dead()) {
             dead = true;
@@ -90,19 +84,19 @@ final class Lane {
     }
 
     void skipFrom(int first, String reason) {
-        Measurement skipped = Measurement.skipped(reason);
+        measurements = measurements.skippedFrom(first, reason);
         for (int rank = pendingRanks.nextSetBit(0); rank >= 0; rank = pendingRanks.nextSetBit(rank + 1)) {
             if (spread.index(rank) >= first) {
-                put(spread.index(rank), skipped);
+                settle(spread.index(rank));
             }
         }
     }
 
-    private void put(int index, Measurement measurement) {
+    private void settle(int index) {
         pending -= isPending(index) ? 1 : 0;
-        measurements[index] = measurement;
+
         pendingRanks.clear(spread.rank(index));
-        snapshot = null;
+
         while (lowestPending < size() && !isPending(lowestPending)) {
             lowestPending++;
         }
