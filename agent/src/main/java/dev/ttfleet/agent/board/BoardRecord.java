@@ -27,25 +27,6 @@ public record BoardRecord(
         @Nullable String lastOrder,
         BoardReading.@Nullable Wear wear,
         @Nullable Loan loan) {
-    /** Of a board that has no history and is not reserved. */
-    public BoardRecord(
-            Card card,
-            boolean inUse,
-            boolean resetting,
-            @Nullable Damage damage,
-            int failures,
-            int relapses,
-            @Nullable Quarantine quarantine,
-            boolean ordered,
-            @Nullable String lastOrder) {
-        this(card, inUse, resetting, damage, failures, relapses, quarantine, ordered, lastOrder, null, null);
-    }
-
-    BoardRecord with(BoardReading.Wear worn, @Nullable Loan lent) {
-        return new BoardRecord(
-                card, inUse, resetting, damage, failures, relapses, quarantine, ordered, lastOrder, worn, lent);
-    }
-
     /**
      * Why a board needs a reset.
      *

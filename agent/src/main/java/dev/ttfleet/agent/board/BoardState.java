@@ -16,10 +16,9 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** One board: who uses it, what the driver last showed of it, and its {@link Condition}. Each change goes to the ledger. */
+/** One board: what the agent does on it, beside its {@link Presence}, {@link Condition} and {@link Lending}. Each change goes to the ledger. */
 final class BoardState {
     /** Someone else's reset takes a board off the bus for a moment. */
     private static final Duration ABSENCE = Duration.ofSeconds(30);
@@ -40,21 +39,18 @@ final class BoardState {
     private final Ledger ledger;
     private final Condition condition = new Condition();
     private final Gauges gauges = new Gauges();
-    private @Nullable Loan loan;
+    private final Presence presence = new Presence();
+    private final Lending lending = new Lending();
     private Card card;
     private Activity activity = Activity.NONE;
     private boolean inUse;
     private @Nullable BoardRecord saved;
     private long mark;
 
-    private @Nullable Sighting seen;
-    private Set<Long> holders = Set.of();
-    private @Nullable Instant absentSince;
     private boolean returned;
     private Instant wantedAt = Instant.EPOCH;
-    private Instant releasedAt = Instant.EPOCH;
+
     private Instant recoveredAt = Instant.EPOCH;
-    private Instant seenAt = Instant.EPOCH;
 
     BoardState(Card card, Ledger ledger) {
         this.card = card;
@@ -64,9 +60,7 @@ final class BoardState {
     void restore(BoardRecord record, Instant now) {
         condition.restore(record, now);
         gauges.wear(Objects.requireNonNullElse(record.wear(), BoardReading.Wear.NONE));
-        loan = record.loan();
-        // Nobody watched the board while the agent was away.
-        noteUse();
+        lending.restore(record.loan());
         save();
     }
 
@@ -76,19 +70,10 @@ final class BoardState {
             return;
         }
         card = sighting.card();
-        seen = sighting;
-        seenAt = began;
-        if (activity != Activity.UNIT && activity != Activity.CHECK && began.isAfter(releasedAt)) {
-            holders = sighting.holders();
-            if (!holders.isEmpty()) {
-                noteUse();
-            }
-        }
-        if (sighting.present()) {
-            returned |= absentSince != null && condition.quarantine() != null;
-            absentSince = null;
-        } else if (absentSince == null) {
-            absentSince = began;
+        returned |= sighting.present() && presence.absent() && condition.quarantine() != null;
+        presence.sighted(sighting, began, activity == Activity.UNIT || activity == Activity.CHECK);
+        if (presence.held()) {
+            lending.noteUse();
         }
         if (sighting.fault() != null) {
             condition.harm(sighting.fault());
@@ -107,11 +92,11 @@ final class BoardState {
             save();
         }
         Quarantine quarantine = condition.quarantine();
-        if (absentSince != null
-                && (condition.ordered() || (quarantine == null && now.isAfter(absentSince.plus(ABSENCE))))) {
+        if ((presence.absent() && condition.ordered())
+                || (quarantine == null && presence.absentLongerThan(ABSENCE, now))) {
             condition.gone(absence() + "; check the card, or reboot the host", now);
             save();
-        } else if (quarantine != null && quarantine.cause() == Cause.HOLDER && reachable() && holders.isEmpty()) {
+        } else if (quarantine != null && quarantine.cause() == Cause.HOLDER && reachable() && !presence.held()) {
             condition.clear(false);
             save();
         }
@@ -132,7 +117,7 @@ final class BoardState {
     void released(Assignment attempt, Aftermath left, Instant now) {
         wantedAt = now;
         end(left.holders().getOrDefault(card.id(), Set.of()), now);
-        condition.afterUnit(attempt, left, holderNames(), now);
+        condition.afterUnit(attempt, left, presence.holderNames(), now);
         if (left.ran().hung()) {
             gauges.wear(gauges.wear().afterHang());
         }
@@ -146,43 +131,29 @@ final class BoardState {
 
     /** Takes the coordinator's word on whom the board is for. */
     void reserve(@Nullable Reservation next) {
-        if (loan != null && (next == null || !next.id().equals(loan.reservation()))) {
-            if (loan.stage() == Loan.Stage.USED) {
-                condition.harm("it was used by hand while " + loan.reason());
-            }
-            loan = null;
-            save();
-        }
-        if (loan == null && next != null) {
-            loan = new Loan(next.id(), next.user(), Loan.Stage.PROMISED);
+        if (next != null || lending.loan() != null) {
+            lending.reserve(next).ifPresent(used -> condition.harm("it was used by hand while " + used.reason()));
             save();
         }
     }
 
     /** Hands a promised board over if it is free and sound, and its node numbers are known since its last reset. */
     void lend() {
-        if (loan != null
-                && !loan.begun()
+        if (lending.promised()
                 && activity == Activity.NONE
                 && reachable()
-                && holders.isEmpty()
+                && !presence.held()
                 && condition.complaint() == null
                 && condition.quarantine() == null
-                && seenAt.isAfter(recoveredAt)) {
-            loan = loan.at(Loan.Stage.HANDED_OVER);
+                && presence.seenAfter(recoveredAt)) {
+            lending.handOver();
             save();
-        }
-    }
-
-    private void noteUse() {
-        if (loan != null && loan.begun()) {
-            loan = loan.at(Loan.Stage.USED);
         }
     }
 
     /** The loan that keeps the agent's hands off it. An order to reset this very board overrides one. */
     Optional<Loan> lent() {
-        return loan != null && loan.begun() && !condition.ordered() ? Optional.of(loan) : Optional.empty();
+        return Optional.ofNullable(lending.loan()).filter(loan -> loan.begun() && !condition.ordered());
     }
 
     BoardReading reading() {
@@ -227,14 +198,12 @@ final class BoardState {
     private void end(Set<Long> left, Instant now) {
         gauges.spend(activity, now);
         activity = Activity.NONE;
-        releasedAt = now;
-        holders = left;
+        presence.released(left, now);
     }
 
     private void save() {
-        BoardRecord record = condition
-                .record(card, inUse, activity == Activity.INTENT || activity == Activity.RESET)
-                .with(gauges.wear(), loan);
+        BoardRecord record = condition.record(
+                card, inUse, activity == Activity.INTENT || activity == Activity.RESET, gauges.wear(), lending.loan());
         if (!record.equals(saved)) {
             saved = record;
             mark = ledger.note(record);
@@ -257,7 +226,7 @@ final class BoardState {
                 || condition.ordered()
                 || !reachable()
                 || activity != Activity.NONE
-                || !holders.isEmpty()) {
+                || presence.held()) {
             return false;
         }
         Instant last = Collections.max(List.of(quarantine.since(), recoveredAt));
@@ -270,41 +239,29 @@ final class BoardState {
                 card, condition.complaint(), condition.wantsVerifying() || activity == Activity.CHECK);
     }
 
-    /** Who, other than this agent, is using the board. */
     Optional<String> occupant() {
-        if (seen != null && seen.lockedOut() != null && absentSince == null) {
-            return Optional.of(seen.lockedOut());
-        }
-        return holderNames().map(names -> names + " has it open");
-    }
-
-    private Optional<String> holderNames() {
-        return holders.isEmpty()
-                ? Optional.empty()
-                : Optional.of(holders.stream()
-                        .sorted()
-                        .map(pid -> pid == 0 ? "a process in another pid namespace" : "pid " + pid)
-                        .collect(Collectors.joining(", ")));
+        return presence.occupant();
     }
 
     /** Its status, if that does not depend on its group. */
     @Nullable
     BoardStatus ownStatus() {
         Quarantine quarantine = condition.quarantine();
-        if (seen != null && seen.lockedOut() != null && absentSince == null) {
-            return status(Health.OCCUPIED, seen.lockedOut());
+        if (presence.lockedOut() != null) {
+            return status(Health.OCCUPIED, presence.lockedOut());
         }
         if (quarantine != null && !condition.ordered()) {
             return status(Health.QUARANTINED, quarantine.reason());
         }
-        if (loan != null && lent().isPresent()) {
-            return status(Health.RESERVED, loan.reason());
+        if (lent().isPresent()) {
+            return soundStatus();
         }
-        return absentSince == null ? null : status(Health.BLOCKED, absence());
+        return presence.absent() ? status(Health.BLOCKED, absence()) : null;
     }
 
     /** Its status when nothing is wrong with it or its group. */
     BoardStatus soundStatus() {
+        Loan loan = lending.loan();
         return loan == null ? status(Health.READY, null) : status(Health.RESERVED, loan.reason());
     }
 
@@ -314,8 +271,8 @@ final class BoardState {
 
     boolean listed(Instant now) {
         Quarantine quarantine = condition.quarantine();
-        return seen != null
-                && (absentSince == null
+        return presence.everSeen()
+                && (!presence.absent()
                         || quarantine == null
                         || now.isBefore(quarantine.since().plus(REMOVAL)));
     }
@@ -324,9 +281,8 @@ final class BoardState {
         return "the driver no longer shows it at " + String.join(" and ", card.pci());
     }
 
-    /** Whether it is there, and this agent's. */
     boolean reachable() {
-        return seen != null && seen.lockedOut() == null && absentSince == null;
+        return presence.reachable();
     }
 
     boolean atRest() {

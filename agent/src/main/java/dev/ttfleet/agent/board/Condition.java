@@ -5,6 +5,7 @@ import dev.ttfleet.agent.board.BoardRecord.Damage;
 import dev.ttfleet.agent.board.BoardRecord.Quarantine;
 import dev.ttfleet.agent.run.Runner;
 import dev.ttfleet.common.link.Assignment;
+import dev.ttfleet.common.link.BoardReading;
 import dev.ttfleet.common.work.Outcome;
 import java.time.Duration;
 import java.time.Instant;
@@ -55,8 +56,9 @@ final class Condition {
         }
     }
 
-    BoardRecord record(Card card, boolean inUse, boolean resetting) {
-        return new BoardRecord(card, inUse, resetting, damage, failures, relapses, quarantine, ordered, lastOrder);
+    BoardRecord record(Card card, boolean inUse, boolean resetting, BoardReading.Wear wear, @Nullable Loan loan) {
+        return new BoardRecord(
+                card, inUse, resetting, damage, failures, relapses, quarantine, ordered, lastOrder, wear, loan);
     }
 
     void harm(String why) {
@@ -91,7 +93,8 @@ final class Condition {
             isolate(
                     Cause.WEDGED,
                     "it was wedged again after each of " + TRIES + " resets: "
-                            + ran.result().reason(),
+                            + ran.result().reason()
+                            + "; if that is the doing of the test, cancel its job and run ttfleet boards reset",
                     now);
         }
     }

@@ -16,7 +16,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
@@ -33,6 +33,9 @@ public final class Hardware implements AutoCloseable {
     private final Processes processes;
     private final Logs logs;
     private final Patience patience;
+    /** The boards that have run nothing since a reset that went well. */
+    private final Set<String> fresh = ConcurrentHashMap.newKeySet();
+
     private volatile List<Card> present = List.of();
 
     /** {@code folder} is where tt-smi and the configured commands start. */
@@ -79,7 +82,7 @@ public final class Hardware implements AutoCloseable {
     /** Runs a unit on cards that nobody holds, and sees what it leaves behind. */
     public Aftermath use(List<Card> cards, Function<Seat, Runner.Ran> unit) {
         return traffic.onBoards(() -> {
-            Map<String, Set<Long>> before = holders(cards);
+            Map<String, Set<Long>> before = sysfs.holdersOf(cards);
             if (!before.isEmpty()
                     || cards.stream()
                             .anyMatch(card ->
@@ -90,6 +93,7 @@ public final class Hardware implements AutoCloseable {
             }
             Runner.Ran ran =
                     voidIfBoardDied(cards, unit.apply(new CardSeat(cards.get(0).board(), cards)));
+            cards.forEach(card -> fresh.remove(card.id()));
             return new Aftermath(ran, survivors(cards, ran.killed() ? patience.release() : AFTER_EXIT));
         });
     }
@@ -122,7 +126,7 @@ public final class Hardware implements AutoCloseable {
     }
 
     private Map<String, Set<Long>> survivors(List<Card> cards, Duration limit) {
-        if (holders(cards).isEmpty()) {
+        if (sysfs.holdersOf(cards).isEmpty()) {
             return Map.of();
         }
         processes.killStrays();
@@ -130,18 +134,12 @@ public final class Hardware implements AutoCloseable {
         do {
             // The tt-smi that resets another group opens these cards too.
             beside = traffic.anyReset();
-            if (Patience.await(limit, Duration.ofMillis(5), () -> holders(cards).isEmpty())) {
+            if (Patience.await(
+                    limit, Duration.ofMillis(5), () -> sysfs.holdersOf(cards).isEmpty())) {
                 return Map.of();
             }
         } while ((beside || traffic.anyReset()) && !Thread.currentThread().isInterrupted());
-        return holders(cards);
-    }
-
-    private Map<String, Set<Long>> holders(List<Card> cards) {
-        var holders = new TreeMap<String, Set<Long>>();
-        cards.forEach(card -> holders.put(card.id(), sysfs.holders(card)));
-        holders.values().removeIf(Set::isEmpty);
-        return holders;
+        return sysfs.holdersOf(cards);
     }
 
     public Recovery.Report recover(Recovery recovery) {
@@ -151,7 +149,12 @@ public final class Hardware implements AutoCloseable {
                 return Recovery.Report.deferred(holders);
             }
             try (Log log = new RecoveryLog(logs, recovery, Instant.now())) {
-                return resetter.recover(recovery, log);
+                Recovery.Report report = resetter.recover(recovery, log);
+                if (recovery.reset() && report.holders().isEmpty()) {
+                    recovery.members().forEach(member -> fresh.add(member.card().id()));
+                    fresh.removeAll(report.failures().keySet());
+                }
+                return report;
             }
         });
     }
@@ -192,13 +195,18 @@ public final class Hardware implements AutoCloseable {
         }
 
         @Override
+        public boolean justReset() {
+            return fresh.containsAll(boardIds());
+        }
+
+        @Override
         public Set<Long> holders() {
             return cards.stream().flatMap(card -> sysfs.holders(card).stream()).collect(Collectors.toSet());
         }
 
         @Override
         public Map<String, Set<Long>> holdersElsewhere() {
-            return Hardware.this.holders(present.stream()
+            return sysfs.holdersOf(present.stream()
                     .filter(other -> cards.stream().noneMatch(card -> card.id().equals(other.id())))
                     .toList());
         }

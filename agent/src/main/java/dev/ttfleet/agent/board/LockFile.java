@@ -3,7 +3,9 @@ package dev.ttfleet.agent.board;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.nio.channels.FileLock;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -14,6 +16,9 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -22,6 +27,8 @@ public final class LockFile implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(LockFile.class);
     /** Closing any handle of a file drops all of the process's locks on it, so a second taker must not even open it. */
     private static final Map<Path, String> TAKEN_HERE = new HashMap<>();
+
+    private static final int MAX_TRIES = 200;
 
     private final Path file;
     private final FileChannel channel;
@@ -32,10 +39,7 @@ public final class LockFile implements AutoCloseable {
         private static final long serialVersionUID = 1L;
 
         TakenException(String owner) {
-            super(
-                    owner.isBlank()
-                            ? "another agent"
-                            : owner.replaceAll("\\p{Cntrl}", " ").strip());
+            super(owner);
         }
     }
 
@@ -59,10 +63,8 @@ public final class LockFile implements AutoCloseable {
             }
             FileChannel channel = open(file, mode);
             try {
-                if (channel.tryLock() == null) {
-                    ByteBuffer text = ByteBuffer.allocate(200);
-                    channel.read(text, 0);
-                    throw new TakenException(new String(text.array(), 0, text.position(), StandardCharsets.UTF_8));
+                if (!lock(channel)) {
+                    throw new TakenException(signature(channel));
                 }
                 sign(channel, owner);
                 var lock = new LockFile(file, channel);
@@ -73,6 +75,52 @@ public final class LockFile implements AutoCloseable {
                 throw e;
             }
         }
+    }
+
+    /** Who has a lock, if anyone does. Makes no file, and keeps nobody from taking it. */
+    public static Optional<String> owner(Path file) {
+        synchronized (TAKEN_HERE) {
+            try {
+                Path real = file.toRealPath();
+                if (TAKEN_HERE.containsKey(real) || !Files.isRegularFile(real)) {
+                    return Optional.ofNullable(TAKEN_HERE.get(real));
+                }
+                try (FileChannel channel = FileChannel.open(real)) {
+                    return channel.tryLock(0, Long.MAX_VALUE, true) == null
+                            ? Optional.of(signature(channel))
+                            : Optional.empty();
+                }
+            } catch (AccessDeniedException e) {
+                return Optional.of("perhaps an agent of another user");
+            } catch (IOException e) {
+                return Optional.empty();
+            }
+        }
+    }
+
+    /** Waits out the shared lock that {@link #owner} holds for an instant. */
+    private static boolean lock(FileChannel channel) throws IOException {
+        for (int tries = 0; tries < MAX_TRIES; tries++) {
+            if (channel.tryLock() != null) {
+                return true;
+            }
+            try (FileLock shared = channel.tryLock(0, Long.MAX_VALUE, true)) {
+                if (shared == null) {
+                    return false;
+                }
+            }
+            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(5));
+        }
+        return false;
+    }
+
+    private static String signature(FileChannel channel) throws IOException {
+        ByteBuffer bytes = ByteBuffer.allocate(200);
+        channel.read(bytes, 0);
+        String text = new String(bytes.array(), 0, bytes.position(), StandardCharsets.UTF_8)
+                .replaceAll("\\p{Cntrl}", " ")
+                .strip();
+        return text.isEmpty() ? "another agent" : text;
     }
 
     private static FileChannel open(Path file, String mode) throws IOException {

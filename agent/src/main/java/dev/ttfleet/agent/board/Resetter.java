@@ -33,7 +33,6 @@ final class Resetter {
     private final Traffic traffic;
     private final Verifier verifier;
     private final AgentConfig.Resets rules;
-    private final boolean arm;
 
     Resetter(Sysfs sysfs, Tools tools, TtSmi smi, Traffic traffic, AgentConfig config, Patience patience) {
         this.sysfs = sysfs;
@@ -42,9 +41,6 @@ final class Resetter {
         this.traffic = traffic;
         this.rules = config.resets();
         this.verifier = new Verifier(sysfs, tools, rules, patience);
-        // The JVM's own processor says nothing about a system that is mounted elsewhere.
-        String processor = sysfs.processor().orElse(config.simulated() ? "" : System.getProperty("os.arch", ""));
-        this.arm = processor.startsWith("aarch") || processor.startsWith("arm");
     }
 
     /** What stands between the boards and their verification. Both fields are empty after a clean reset. */
@@ -58,10 +54,7 @@ final class Resetter {
     }
 
     Map<String, Set<Long>> holders(Recovery recovery) {
-        var holders = new TreeMap<String, Set<Long>>();
-        recovery.members().forEach(member -> holders.put(member.card().id(), sysfs.holders(member.card())));
-        holders.values().removeIf(Set::isEmpty);
-        return holders;
+        return sysfs.holdersOf(recovery.members().stream().map(Member::card).toList());
     }
 
     Report recover(Recovery recovery, Log log) {
@@ -123,7 +116,7 @@ final class Resetter {
     }
 
     private Attempted reset(Recovery recovery, Log log) {
-        if (arm && rules.command() == null) {
+        if (sysfs.onArm() && rules.command() == null) {
             log.note("tt-smi cannot reset cards on an ARM host");
             // An operator who asks all the same says that the host has been rebooted.
             return recovery.ordered()
@@ -148,7 +141,7 @@ final class Resetter {
         };
         try {
             // All that is slow comes first, so that the look-up and the holders are as fresh as can be.
-            TtSmi.Version version = rules.command() == null ? smi.version() : null;
+            Version version = rules.command() == null ? smi.version() : null;
             ResetTarget target = ResetTarget.lookUp(sysfs, cards);
             Map<String, Set<Long>> holders = holders(recovery);
             if (!holders.isEmpty()) {

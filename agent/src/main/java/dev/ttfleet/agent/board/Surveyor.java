@@ -31,7 +31,7 @@ final class Surveyor {
     private final AgentConfig config;
     private final Sysfs sysfs;
     private final TtSmi smi;
-    private final BoardLocks locks;
+    private final Claims claims;
     private final Traffic traffic;
     private final Heartbeats heartbeats;
     private final Sensors sensors;
@@ -41,12 +41,12 @@ final class Surveyor {
     private Instant nextSnapshot = Instant.EPOCH;
     private boolean snapshotTried;
 
-    Surveyor(String host, AgentConfig config, Sysfs sysfs, TtSmi smi, BoardLocks locks, Traffic traffic) {
+    Surveyor(String host, AgentConfig config, Sysfs sysfs, TtSmi smi, Claims claims, Traffic traffic) {
         this.host = host;
         this.config = config;
         this.sysfs = sysfs;
         this.smi = smi;
-        this.locks = locks;
+        this.claims = claims;
         this.traffic = traffic;
         this.heartbeats = new Heartbeats(sysfs);
         this.sensors = new Sensors(sysfs, traffic);
@@ -78,7 +78,7 @@ final class Surveyor {
         }
         gatherCards();
         Map<String, String> lockedOut = takeLocks(nodes);
-        Map<Integer, Set<Long>> holders = sysfs.holders(nodes.values());
+        Map<Integer, Set<Long>> holders = sysfs.holders().of(nodes.values());
         var sightings = new ArrayList<Survey.Sighting>();
         for (Card card : cards.values()) {
             if (card.pci().stream().anyMatch(this::awaitsSnapshot)) {
@@ -125,7 +125,8 @@ final class Surveyor {
     }
 
     private void snapshot(Map<String, Integer> nodes, Instant now) {
-        if (sysfs.holders(nodes.values()).values().stream().anyMatch(pids -> !pids.isEmpty())) {
+        if (sysfs.holders().of(nodes.values()).values().stream().anyMatch(pids -> !pids.isEmpty())
+                || !claims.mayOpenAll()) {
             return;
         }
         snapshotTried = true;
@@ -134,10 +135,15 @@ final class Surveyor {
             return;
         }
         try {
-            for (Chip chip : smi.snapshot(sysfs)) {
-                Integer node = nodes.get(chip.pci());
-                if (node != null) {
-                    chips.putIfAbsent(chip.pci(), new Known(chip, node, now));
+            for (SmiChip shown : smi.snapshot(null)) {
+                String pci = shown.pci();
+                Integer node = pci == null ? null : nodes.get(pci);
+                if (pci != null && node != null) {
+                    // The type comes from the serial, as old versions call every Blackhole card "bh".
+                    chips.putIfAbsent(
+                            pci,
+                            new Known(
+                                    Chip.of(sysfs, pci, shown.serial(), "unknown", null, shown.firmware()), node, now));
                 }
             }
         } catch (IOException e) {
@@ -196,7 +202,7 @@ final class Surveyor {
                         Rack.grouping(config.resets(), cards.values()),
                         Collectors.mapping(card -> card.board().serial(), Collectors.toList())))
                 .values()
-                .forEach(serials -> lockedOut.putAll(locks.take(serials)));
+                .forEach(serials -> lockedOut.putAll(claims.take(serials)));
         return lockedOut;
     }
 

@@ -3,12 +3,10 @@ package dev.ttfleet.agent.board;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -19,7 +17,6 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 
 /**
  * The driver's files. Chips are named by PCI address. Reading an attribute reaches the chip and can block, so the
@@ -34,18 +31,20 @@ final class Sysfs {
 
     private final Path root;
     private final Path devices;
+    private final Holders holders;
     /** Chips that read as all ones, with their node numbers then. Reading such a chip again can take the host down. */
     private final Map<String, Integer> offBus = new ConcurrentHashMap<>();
 
     Sysfs(Path root) {
         this.root = root;
+        this.holders = new Holders(root);
         this.devices = root.resolve("sys/bus/pci/devices");
     }
 
     /** Every chip's node number. */
     SortedMap<String, Integer> nodes() {
         var nodes = new TreeMap<String, Integer>();
-        for (String pci : names(devices)) {
+        for (String pci : KernelFiles.names(devices)) {
             if (ADDRESS.matcher(pci).matches()) {
                 node(pci).ifPresent(node -> nodes.put(pci, node));
             }
@@ -56,7 +55,7 @@ final class Sysfs {
     }
 
     OptionalInt node(String pci) {
-        for (String name : names(devices.resolve(pci).resolve("tenstorrent"))) {
+        for (String name : KernelFiles.names(devices.resolve(pci).resolve("tenstorrent"))) {
             if (NODE.matcher(name).matches()) {
                 return OptionalInt.of(Integer.parseInt(name.substring(NODE_PREFIX.length())));
             }
@@ -88,7 +87,7 @@ final class Sysfs {
         if (node.isEmpty() || offBus(pci)) {
             return Optional.empty();
         }
-        Optional<String> value = text(file(pci, node.getAsInt(), name));
+        Optional<String> value = KernelFiles.text(file(pci, node.getAsInt(), name));
         if (value.filter(it -> it.equalsIgnoreCase(ALL_ONES.get(name))).isPresent()) {
             offBus.put(pci, node.getAsInt());
             return Optional.empty();
@@ -101,9 +100,9 @@ final class Sysfs {
         Path monitors = devices.resolve(pci).resolve("hwmon");
         return offBus(pci)
                 ? Optional.empty()
-                : names(monitors).stream()
+                : KernelFiles.names(monitors).stream()
                         .findFirst()
-                        .flatMap(it -> text(monitors.resolve(it).resolve(name)));
+                        .flatMap(it -> KernelFiles.text(monitors.resolve(it).resolve(name)));
     }
 
     Optional<String> serial(String pci) {
@@ -125,7 +124,7 @@ final class Sysfs {
 
     /** A file of the PCI device itself, such as {@code device}. */
     String pciFile(String pci, String name) {
-        return text(devices.resolve(pci).resolve(name)).orElse("");
+        return KernelFiles.text(devices.resolve(pci).resolve(name)).orElse("");
     }
 
     /** Whether the vendor id in the chip's configuration space reads as all ones: all that the oldest drivers can show. */
@@ -138,76 +137,33 @@ final class Sysfs {
         }
     }
 
-    /** The kernel's name for the host's processor, where it tells. */
-    Optional<String> processor() {
-        return text(root.resolve("proc/sys/kernel/arch"));
+    /** Whether the host's processor is an ARM, on which tt-smi resets nothing. */
+    boolean onArm() {
+        // The JVM's own processor says nothing about a system that is mounted elsewhere.
+        String processor = KernelFiles.text(root.resolve("proc/sys/kernel/arch"))
+                .orElse(root.equals(Path.of("/")) ? System.getProperty("os.arch", "") : "");
+        return processor.startsWith("aarch") || processor.startsWith("arm");
+    }
+
+    /** Of those cards that have any, by board id. */
+    Map<String, Set<Long>> holdersOf(Collection<Card> cards) {
+        var byBoard = new TreeMap<String, Set<Long>>();
+        cards.forEach(card -> byBoard.put(card.id(), holders(card)));
+        byBoard.values().removeIf(Set::isEmpty);
+        return byBoard;
     }
 
     Set<Long> holders(Card card) {
         var pids = new TreeSet<Long>();
-        holders(nodesOf(card)).values().forEach(pids::addAll);
+        holders.of(nodesOf(card)).values().forEach(pids::addAll);
         return pids;
     }
 
-    /** The processes that have each node open. Before driver 2.5.0, only those that this user may look into. */
-    Map<Integer, Set<Long>> holders(Collection<Integer> nodes) {
-        var holders = new HashMap<Integer, Set<Long>>();
-        Path lists = root.resolve("proc/driver/tenstorrent");
-        for (int node : nodes) {
-            Optional<String> list = text(lists.resolve(node + "/pids"));
-            list.ifPresent(
-                    pids -> holders.put(node, pids.lines().map(Sysfs::pid).collect(Collectors.toSet())));
-        }
-        return holders.isEmpty() && !nodes.isEmpty() && !Files.isDirectory(lists) ? openers(nodes) : holders;
-    }
-
-    private static long pid(String line) {
-        try {
-            return Long.parseLong(line.strip());
-        } catch (NumberFormatException e) {
-            return 0;
-        }
-    }
-
-    private Map<Integer, Set<Long>> openers(Collection<Integer> nodes) {
-        var holders = new HashMap<Integer, Set<Long>>();
-        Map<String, Integer> byPath =
-                nodes.stream().collect(Collectors.toMap(node -> "/dev/tenstorrent/" + node, node -> node));
-        for (String process : names(root.resolve("proc"))) {
-            Path handles = root.resolve("proc/" + process + "/fd");
-            for (String handle : Character.isDigit(process.charAt(0)) ? names(handles) : List.<String>of()) {
-                Integer node = byPath.get(target(handles.resolve(handle)));
-                if (node != null) {
-                    holders.computeIfAbsent(node, it -> new TreeSet<>()).add(pid(process));
-                }
-            }
-        }
+    Holders holders() {
         return holders;
-    }
-
-    private static String target(Path link) {
-        try {
-            return Files.readSymbolicLink(link).toString();
-        } catch (IOException e) {
-            return "";
-        }
     }
 
     private Path file(String pci, int node, String attribute) {
         return devices.resolve(pci + "/tenstorrent/" + NODE_PREFIX + node + "/" + attribute);
-    }
-
-    private static List<String> names(Path folder) {
-        String[] names = folder.toFile().list();
-        return names == null ? List.of() : Arrays.asList(names);
-    }
-
-    private static Optional<String> text(Path file) {
-        try (InputStream in = new FileInputStream(file.toFile())) {
-            return Optional.of(new String(in.readNBytes(1 << 16), StandardCharsets.ISO_8859_1).strip())
-                    .filter(it -> !it.isEmpty());
-        } catch (IOException e) {
-            return Optional.empty();
-        }
     }
 }

@@ -1,6 +1,5 @@
 package dev.ttfleet.agent.board;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.ttfleet.agent.log.Log;
 import dev.ttfleet.agent.process.Exit;
 import dev.ttfleet.common.json.Json;
@@ -9,20 +8,21 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The tt-smi program, whose arguments mean different things in different versions. */
-final class TtSmi {
-    private static final Pattern VERSION = Pattern.compile("^(?:tt-smi\\s+)?v?(\\d{1,3})\\.(\\d{1,3})\\.(\\d{1,3})");
+public final class TtSmi {
+    /** The first that takes device paths, and that {@code TT_VISIBLE_DEVICES} confines. */
+    public static final Version CONFINED = new Version(4, 2, 0);
+
+    private static final Version RESETS_ONE_BOARD = new Version(3, 0, 0);
+    private static final Version RESETS_GALAXY = new Version(3, 0, 21);
+    private static final Version SAVES_BY_ONE_FLAG = new Version(3, 0, 5);
     private static final Duration ASKING = Duration.ofMinutes(2);
 
     private final Tools tools;
@@ -37,90 +37,85 @@ final class TtSmi {
                 : configured;
     }
 
-    record Version(int major, int minor, int patch) {
-        boolean atLeast(int otherMajor, int otherMinor, int otherPatch) {
-            return Arrays.compare(new int[] {major, minor, patch}, new int[] {otherMajor, otherMinor, otherPatch}) >= 0;
-        }
-
-        @Override
-        public String toString() {
-            return major + "." + minor + "." + patch;
-        }
+    public Optional<Path> program() {
+        return Optional.ofNullable(program);
     }
 
-    /** Asks each time, since an upgrade under a running agent changes what a bare number names. */
-    Version version() throws IOException {
+    /** Asks each time, since an upgrade under a running agent changes what a bare number names. Opens no card. */
+    public Version version() throws IOException {
         var lines = new ArrayList<String>();
         Exit exit = run(List.of("-v"), Map.of(), ASKING, lines::add);
-        for (String line : exit.succeeded() ? lines : List.<String>of()) {
-            Matcher match = VERSION.matcher(line.strip());
-            if (match.find()) {
-                return new Version(
-                        Integer.parseInt(match.group(1)),
-                        Integer.parseInt(match.group(2)),
-                        Integer.parseInt(match.group(3)));
-            }
-        }
-        throw new IOException(program + " -v " + (exit.succeeded() ? "printed no version" : Tools.failure(exit, ASKING))
-                + (lines.isEmpty() ? "" : ": " + lines.get(lines.size() - 1)));
+        return lines.stream()
+                .filter(line -> exit.succeeded())
+                .flatMap(line -> Version.parse(line).stream())
+                .findFirst()
+                .orElseThrow(() -> new IOException(program + " -v "
+                        + (exit.succeeded() ? "printed no version" : Tools.failure(exit, ASKING))
+                        + (lines.isEmpty() ? "" : ": " + lines.get(lines.size() - 1))));
+    }
+
+    /** Why a version cannot reset these cards, if it cannot. */
+    public static Optional<String> tooOld(Version version, List<Card> cards) {
+        boolean galaxy = cards.stream().anyMatch(Card::inGalaxy);
+        return version.atLeast(galaxy ? RESETS_GALAXY : RESETS_ONE_BOARD)
+                ? Optional.empty()
+                : Optional.of("tt-smi " + version + " is too old to reset " + (galaxy ? "a Galaxy" : "one board"));
     }
 
     Exit reset(Version version, ResetTarget target, Duration limit, Log log, Consumer<String> lines)
             throws IOException {
+        Optional<String> tooOld = tooOld(version, target.cards());
+        if (tooOld.isPresent()) {
+            throw new IOException(tooOld.get() + "; upgrade it, or set reset_command");
+        }
         List<String> arguments;
         Map<String, String> variables = Map.of();
         if (target.cards().stream().anyMatch(Card::inGalaxy)) {
-            require(version, version.atLeast(3, 0, 21), "a Galaxy");
             arguments = List.of("-glx_reset");
-        } else if (version.atLeast(4, 2, 0)) {
-            // A path that matches nothing resets nothing. An address or a number that matches nothing resets
-            // everything.
+        } else if (version.atLeast(CONFINED)) {
+            // A path that matches nothing resets nothing. An address or a number that matches nothing resets all.
             arguments = List.of(
                     "-r",
                     Tools.commas(target.nodes().stream()
                             .map(node -> "/dev/tenstorrent/" + node)
                             .toList()));
-            variables = Map.of("TT_VISIBLE_DEVICES", Tools.commas(target.pci()));
+            variables = confinedTo(target);
         } else {
-            require(version, version.atLeast(3, 0, 0), "one board");
             arguments = List.of("-r", Tools.commas(target.nodes()));
         }
         log.note("running " + program + " " + String.join(" ", arguments) + " (version " + version + ")");
         return run(arguments, variables, limit, lines);
     }
 
-    private static void require(Version version, boolean enough, String what) throws IOException {
-        if (!enough) {
-            throw new IOException(
-                    "tt-smi " + version + " is too old to reset " + what + "; upgrade it, or set reset_command");
-        }
-    }
-
-    /** Opens every card, which can hang a host that is running a test. */
-    List<Chip> snapshot(Sysfs sysfs) throws IOException {
-        Version version = version();
+    /**
+     * Opens every card, which can hang a host that is running a test.
+     *
+     * @param only the cards that it is told to keep to; null for all
+     */
+    List<SmiChip> snapshot(@Nullable ResetTarget only) throws IOException {
         Path file = tools.folder().resolve("snapshot.json");
         Files.deleteIfExists(file);
         var lines = new ArrayList<String>();
-        List<String> arguments =
-                version.atLeast(3, 0, 5) ? List.of("-f", file.toString()) : List.of("-s", "-f", file.toString());
-        Exit exit = run(arguments, Map.of(), ASKING, lines::add);
+        List<String> arguments = version().atLeast(SAVES_BY_ONE_FLAG)
+                ? List.of("-f", file.toString())
+                : List.of("-s", "-f", file.toString());
+        Exit exit = run(arguments, only == null ? Map.of() : confinedTo(only), ASKING, lines::add);
         if (!exit.succeeded() || !Files.exists(file)) {
-            throw new IOException(
-                    "tt-smi gave no snapshot: " + String.join(" ", lines).strip());
+            throw new IOException("tt-smi gave no snapshot: "
+                    + (exit.killed() || lines.isEmpty()
+                            ? "it " + Tools.failure(exit, ASKING)
+                            : String.join(" ", lines).strip()));
         }
-        var chips = new ArrayList<Chip>();
-        for (JsonNode device : Json.mapper().readTree(file.toFile()).path("device_info")) {
-            String pci = device.path("board_info").path("bus_id").asText("N/A").toLowerCase(Locale.ROOT);
-            String firmware = device.path("firmwares").path("fw_bundle_version").asText("N/A");
-            Optional<String> serial =
-                    Chip.serial(device.path("board_info").path("board_id").asText(""));
-            // The type comes from the serial, as old versions call every Blackhole card "bh".
-            if (!pci.equals("n/a") && serial.isPresent()) {
-                chips.add(Chip.of(sysfs, pci, serial.get(), "unknown", null, firmware.equals("N/A") ? null : firmware));
-            }
-        }
-        return chips;
+        return Json.mapper()
+                .readTree(file.toFile())
+                .path("device_info")
+                .valueStream()
+                .flatMap(device -> SmiChip.of(device).stream())
+                .toList();
+    }
+
+    private static Map<String, String> confinedTo(ResetTarget target) {
+        return Map.of("TT_VISIBLE_DEVICES", Tools.commas(target.pci()));
     }
 
     private Exit run(List<String> arguments, Map<String, String> variables, Duration limit, Consumer<String> lines)

@@ -29,17 +29,7 @@ final class Verifier {
 
     /** Waits for every chip to show a pulse, and then runs the health check on each board that has one. */
     Map<String, Failure> verify(List<Card> cards, Log log) {
-        var firstBeats = new HashMap<String, String>();
-        var silent = new HashMap<String, String>();
-        var waiting = new ArrayList<>(cards);
-        Patience.await(patience.pulse(), Duration.ofMillis(50), () -> {
-            waiting.removeIf(card -> {
-                Optional<String> fault = silence(card, firstBeats);
-                silent.compute(card.id(), (id, old) -> fault.orElse(null));
-                return fault.isEmpty() || card.pci().stream().anyMatch(sysfs::offBus);
-            });
-            return waiting.isEmpty();
-        });
+        Map<String, String> silent = silent(cards, patience.pulse());
         var failures = new HashMap<String, Failure>();
         for (Card card : cards) {
             String fault = silent.get(card.id());
@@ -48,6 +38,22 @@ final class Verifier {
             failure.ifPresent(it -> failures.put(card.id(), it));
         }
         return failures;
+    }
+
+    /** Waits for every chip to show its serial and a moving heartbeat. Says, by board id, what is wrong with the rest. */
+    Map<String, String> silent(List<Card> cards, Duration limit) {
+        var firstBeats = new HashMap<String, String>();
+        var silent = new HashMap<String, String>();
+        var waiting = new ArrayList<>(cards);
+        Patience.await(limit, Duration.ofMillis(50), () -> {
+            waiting.removeIf(card -> {
+                Optional<String> fault = silence(card, firstBeats);
+                silent.compute(card.id(), (id, old) -> fault.orElse(null));
+                return fault.isEmpty() || card.pci().stream().anyMatch(sysfs::offBus);
+            });
+            return waiting.isEmpty();
+        });
+        return silent;
     }
 
     private Optional<String> silence(Card card, Map<String, String> firstBeats) {

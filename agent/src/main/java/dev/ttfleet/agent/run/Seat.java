@@ -21,6 +21,11 @@ public interface Seat {
     /** Its chips' device node numbers, as they are now. */
     List<Integer> nodes();
 
+    /** Whether its boards have run nothing since they were reset. */
+    default boolean justReset() {
+        return false;
+    }
+
     /** The processes that the driver shows as holding this board; none where it cannot tell. */
     default Set<Long> holders() {
         return Set.of();

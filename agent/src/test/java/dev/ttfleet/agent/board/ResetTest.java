@@ -6,12 +6,17 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.ttfleet.agent.board.BoardRecord.Cause;
 import dev.ttfleet.agent.config.AgentConfig;
 import dev.ttfleet.agent.config.ResetGroups;
+import dev.ttfleet.agent.run.Runner;
+import dev.ttfleet.common.work.Outcome;
+import dev.ttfleet.common.work.Result;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -202,5 +207,25 @@ class ResetTest {
         assertThat(reset(2, false).failures()).isEmpty();
         assertThat(driver.log).contains("cycling " + ONE + "," + TWO + " as 5,2");
         assertThat(driver.calls()).isEmpty();
+    }
+
+    @Test
+    void boardIsFreshFromAGoodResetUntilItsFirstUnit() {
+        survey();
+        assertThat(justReset()).isFalse();
+        reset(1, false);
+        assertThat(List.of(justReset(), justReset())).containsExactly(true, false);
+        driver.stopHeartbeat(ONE, 5, "4294967295");
+        reset(1, false);
+        assertThat(justReset()).isFalse();
+    }
+
+    private boolean justReset() {
+        var fresh = new AtomicBoolean();
+        hardware.use(cards.subList(0, 1), seat -> {
+            fresh.set(seat.justReset());
+            return new Runner.Ran(Result.without(Outcome.RETURNED, "why", Instant.now()), false, false);
+        });
+        return fresh.get();
     }
 }

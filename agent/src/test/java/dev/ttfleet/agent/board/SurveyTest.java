@@ -14,6 +14,7 @@ import dev.ttfleet.common.work.Verdict;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -206,5 +207,31 @@ class SurveyTest {
             return ran(Verdict.ERROR, false);
         });
         assertThat(left.foundWedged()).isTrue();
+    }
+
+    @Test
+    void oldDriverGetsNoSnapshotWhileAnotherAgentHasABoard() throws IOException {
+        driver.bareChip(ONE, 0);
+        try (var other = new BoardLocks(driver.root, "other")) {
+            other.take(List.of(SERIAL));
+            driver.survey(hardware);
+            assertThat(driver.calls()).isEmpty();
+        }
+        driver.survey(hardware);
+        assertThat(driver.calls()).hasSize(1);
+    }
+
+    @Test
+    void lockIsOpenToEveryUserAndALookAtItLeavesItInPlace() throws IOException {
+        driver.chip(ONE, 0, "n150", SERIAL);
+        Path lock = driver.root.resolve("dev/shm/ttfleet-" + SERIAL + ".lock");
+        assertThat(LockFile.owner(lock)).isEmpty();
+        assertThat(lock).doesNotExist();
+        only();
+        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(lock)))
+                .isEqualTo("rw-rw-rw-");
+        assertThat(LockFile.owner(lock).orElseThrow()).startsWith("agent h ");
+        hardware.close();
+        assertThat(LockFile.owner(lock)).isEmpty();
     }
 }

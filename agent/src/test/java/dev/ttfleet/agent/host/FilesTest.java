@@ -47,7 +47,17 @@ class FilesTest {
                 null,
                 null,
                 new BoardRecord(
-                        card, true, true, new BoardRecord.Damage("why", "1", true), 1, 2, quarantine, true, "o"));
+                        card,
+                        true,
+                        true,
+                        new BoardRecord.Damage("why", "1", true),
+                        1,
+                        2,
+                        quarantine,
+                        true,
+                        "o",
+                        null,
+                        null));
         long whole;
         try (var journal = new JournalFile(file)) {
             journal.replace(List.of(board));
