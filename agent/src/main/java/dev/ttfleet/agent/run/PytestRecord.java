@@ -9,6 +9,7 @@ import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -22,6 +23,7 @@ final class PytestRecord implements AutoCloseable {
 
     private final Path file;
     private final ByteArrayOutputStream partial = new ByteArrayOutputStream();
+    private final List<Path> leftovers = new ArrayList<>();
     private long offset;
     private boolean stopped;
 
@@ -63,7 +65,11 @@ final class PytestRecord implements AutoCloseable {
 
     private void deliver(Consumer<PytestEvent> events) throws IOException {
         try {
-            events.accept(Json.read(partial.toByteArray(), PytestEvent.class));
+            PytestEvent event = Json.read(partial.toByteArray(), PytestEvent.class);
+            if (event.event().equals("start")) {
+                leftovers.addAll(captures(event.pid()));
+            }
+            events.accept(event);
             partial.reset();
         } catch (UncheckedIOException e) {
             throw new IOException("the record of pytest's results is damaged; is the disk full?", e);
@@ -78,26 +84,24 @@ final class PytestRecord implements AutoCloseable {
         }
     }
 
-    /** The end of what pytest is holding back of the present test's output, which it keeps in unnamed files. */
-    static String captured(long pid) {
+    /** The end of what pytest is holding back of the present test's output, or held back when it died. */
+    String captured(long pid) {
         var text = new StringBuilder();
-        for (String descriptor : List.of("1", "2")) {
-            Path link = Path.of("/proc/" + pid + "/fd/" + descriptor);
-            try {
-                if (Files.isRegularFile(link)
-                        && Files.readSymbolicLink(link).toString().endsWith(" (deleted)")) {
-                    try (var in = new RandomAccessFile(link.toFile(), "r")) {
-                        byte[] tail = new byte[(int) Math.min(MAX_CAPTURED, in.length())];
-                        in.seek(Math.max(0, in.length() - tail.length));
-                        in.readFully(tail);
-                        text.append(new String(tail, StandardCharsets.UTF_8));
-                    }
-                }
+        for (Path capture : captures(pid)) {
+            try (var in = new RandomAccessFile(capture.toFile(), "r")) {
+                byte[] tail = new byte[(int) Math.min(MAX_CAPTURED, in.length())];
+                in.seek(Math.max(0, in.length() - tail.length));
+                in.readFully(tail);
+                text.append(new String(tail, StandardCharsets.UTF_8));
             } catch (IOException e) {
-                LOG.trace("Pytest moved on while its output was read", e);
+                LOG.trace("Pytest captures nothing, or moved on while its output was read", e);
             }
         }
         return text.toString();
+    }
+
+    private List<Path> captures(long pid) {
+        return List.of(Path.of(file + "." + pid + ".out"), Path.of(file + "." + pid + ".err"));
     }
 
     private Path stopFile() {
@@ -108,6 +112,9 @@ final class PytestRecord implements AutoCloseable {
     public void close() throws IOException {
         if (offset > 0) {
             Files.deleteIfExists(file);
+        }
+        for (Path capture : leftovers) {
+            Files.deleteIfExists(capture);
         }
         if (stopped) {
             Files.deleteIfExists(stopFile());

@@ -27,6 +27,9 @@ final class Shell {
     /** The line that ends the output of {@code setup}. */
     static final String READY = "[ttfleet-ready]";
 
+    /** Environment scripts of CI have a bare {@code tt-smi -r} here, which resets every card of the host. */
+    private static final String ON_TIMEOUT = "TT_METAL_DISPATCH_TIMEOUT_COMMAND_TO_EXECUTE";
+
     private static final Pattern SHELL_NAME = Pattern.compile("[A-Za-z_]\\w*");
     private static final String SETUP_SCRIPT = load();
 
@@ -46,6 +49,8 @@ final class Shell {
         pluginFolder = host.pluginFolder();
         inherited = new HashMap<>(host.environment());
         inherited.remove(SLOW_DISPATCH);
+        // Every test of a host would open the same port for it.
+        inherited.putIfAbsent("TT_METAL_INSPECTOR_RPC", "0");
         if (unit.tree().source().hostPath() != null) {
             // The tree's virtualenv still imports from the user's own folder.
             inherited.putIfAbsent("PYTHONPYCACHEPREFIX", workspace.bytecode().toString());
@@ -114,7 +119,7 @@ final class Shell {
             }
             return Launch.shell(command, folder, environment).throughWrapper();
         }
-        String names = Stream.concat(fixed.keySet().stream(), Stream.of(SLOW_DISPATCH))
+        String names = Stream.concat(fixed.keySet().stream(), Stream.of(SLOW_DISPATCH, ON_TIMEOUT))
                 .filter(SHELL_NAME.asMatchPredicate())
                 .collect(Collectors.joining(" "));
         List<String> words = List.of(

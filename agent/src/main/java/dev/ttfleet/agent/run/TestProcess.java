@@ -71,15 +71,18 @@ final class TestProcess {
         Exit exit;
         try {
             watch(child, record, startup);
-            if (silence != null && pytest != 0 && child.owns(pytest)) {
-                String held = PytestRecord.captured(pytest);
-                held.lines().forEach(log::line);
-                transcript.unreported(held);
+            if (silence != null && !seat.justReset() && !seat.holders().isEmpty()) {
+                transcript.doubtBoard();
             }
         } finally {
             exit = child.finish();
         }
         record.poll(this::event);
+        if (pytest != 0) {
+            String held = record.captured(pytest);
+            held.lines().forEach(log::line);
+            transcript.unreported(held);
+        }
         if (exit.killed() && lastFailure != null) {
             // Pytest prints failures at its end, which it did not reach.
             (Objects.toString(lastFailure.output(), "") + "\n" + lastFailure.message())
@@ -162,7 +165,7 @@ final class TestProcess {
             record.poll(this::event);
             if (now - nextLook >= 0 || intruded != null) {
                 nextLook = now + LOOK_EVERY;
-                look(child);
+                look(child, record);
             }
             boolean waiting = contention.holds(transcript.contention().or(() -> capturedWait), child);
             waited = waiting ? waited.plus(step) : waited;
@@ -197,7 +200,7 @@ final class TestProcess {
     }
 
     /** The checks that read /proc. */
-    private void look(Child child) {
+    private void look(Child child, PytestRecord record) {
         String seen = seat.holdersElsewhere().entrySet().stream()
                 .filter(board -> board.getValue().stream().anyMatch(child::owns))
                 .map(Map.Entry::getKey)
@@ -217,8 +220,8 @@ final class TestProcess {
                     && seat.holders().stream().anyMatch(pid -> child.startedWithout(pid, Shell.SLOW_DISPATCH))) {
                 transcript.lacksSlowDispatch();
             }
-        } else if (child.owns(pytest)) {
-            String held = PytestRecord.captured(pytest).strip();
+        } else {
+            String held = record.captured(pytest).strip();
             capturedWait =
                     Optional.of(held.substring(held.lastIndexOf('\n') + 1)).filter(patterns::showsContention);
         }

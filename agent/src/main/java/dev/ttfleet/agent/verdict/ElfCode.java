@@ -1,6 +1,7 @@
 package dev.ttfleet.agent.verdict;
 
 import dev.ttfleet.common.text.Sha256;
+import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -41,7 +42,7 @@ final class ElfCode {
                 }
             }
             return any ? Optional.of(HexFormat.of().formatHex(digest.digest())) : Optional.empty();
-        } catch (java.io.EOFException | IndexOutOfBoundsException damaged) {
+        } catch (EOFException | IndexOutOfBoundsException damaged) {
             return Optional.empty();
         }
     }
@@ -52,12 +53,12 @@ final class ElfCode {
 
     private static ByteBuffer read(FileChannel channel, long offset, long length) throws IOException {
         if (offset < 0 || length < 0 || length > (16 << 20) || offset > channel.size() - length) {
-            throw new java.io.EOFException();
+            throw new EOFException();
         }
         ByteBuffer bytes = ByteBuffer.allocate((int) length).order(ByteOrder.LITTLE_ENDIAN);
         while (bytes.hasRemaining()) {
             if (channel.read(bytes, offset + bytes.position()) < 0) {
-                throw new java.io.EOFException();
+                throw new EOFException();
             }
         }
         return bytes.flip();

@@ -1,6 +1,8 @@
 package dev.ttfleet.agent.verdict;
 
+import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.InputStreamReader;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,8 +26,8 @@ public final class InspectorList {
     public static List<Entry> read(Path file) throws IOException {
         var entries = new LinkedHashSet<Entry>();
         var fields = new HashMap<String, String>();
-        try (var lines = new java.io.BufferedReader(
-                new java.io.InputStreamReader(Files.newInputStream(file), StandardCharsets.UTF_8))) {
+        try (var lines =
+                new BufferedReader(new InputStreamReader(Files.newInputStream(file), StandardCharsets.UTF_8))) {
             for (String line = lines.readLine(); line != null; line = lines.readLine()) {
                 int colon = line.indexOf(": ");
                 if (line.startsWith("- ")) {

@@ -22,8 +22,6 @@ public final class Transcript {
     private static final String RUN_MARK = "[ttfleet-run ";
     private static final Pattern RUN = Pattern.compile("\\[ttfleet-run (\\d{1,7})]$");
     private static final Pattern COLOUR = Pattern.compile("\u001b\\[[0-9;?]*[A-Za-z]");
-    private static final Pattern ALL_SKIPPED =
-            Pattern.compile("(=+ )?\\d+ (skipped|xfailed)(, \\d+ (xfailed|deselected|warnings?))* in [\\d.]+s.*");
     private static final String CACHE = "JIT cache stats:";
     private static final int SIGKILL = 137;
 
@@ -33,15 +31,12 @@ public final class Transcript {
     private final int asked;
     private final List<RunRecord> runs = new ArrayList<>(List.of(new RunRecord()));
     private final Evidence afterRuns = new Evidence();
+    private final ProcessEnd end = new ProcessEnd();
     private Evidence current = runs.get(0).stream;
     private Quotations quotations = new Quotations();
     private int runsOfSession;
     private int runsOfEverySession = Integer.MAX_VALUE;
-    private boolean plugin;
-    private boolean pluginMissing;
-    private boolean looksLikePytest;
-    private @Nullable Integer pytestStatus;
-    private @Nullable String skippedSummary;
+    private boolean boardInDoubt;
     private @Nullable String cacheLine;
     private @Nullable String contention;
     private @Nullable String invalid;
@@ -76,13 +71,7 @@ public final class Transcript {
     }
 
     private void streamed(String line) {
-        pluginMissing |= line.contains("Error importing plugin \"" + PytestPlugin.MODULE);
-        looksLikePytest |= line.contains("= test session starts =")
-                || line.startsWith("ERROR: usage: ")
-                || line.contains("no tests ran in ");
-        if (line.contains("ed") && ALL_SKIPPED.matcher(line).matches()) {
-            skippedSummary = line;
-        }
+        end.line(line);
         Sign sign = read(line, quotations, current);
         contention = sign == Sign.CONTENTION ? line : line.isBlank() ? contention : null;
     }
@@ -107,12 +96,11 @@ public final class Transcript {
     }
 
     public synchronized void event(PytestEvent event) {
-        plugin = true;
+        end.event(event);
         runsOfSession = Math.max(runsOfSession, event.run());
         contention = null;
         switch (event.event()) {
             case "start" -> {
-                pytestStatus = null;
                 runsOfEverySession = runsOfEverySession();
                 runsOfSession = 0;
             }
@@ -128,7 +116,7 @@ public final class Transcript {
                 run.ended = true;
                 run.time = run.time.plusNanos((long) (event.seconds() * 1e9));
             }
-            case "finish" -> pytestStatus = event.status();
+
             default -> {}
         }
     }
@@ -142,6 +130,11 @@ public final class Transcript {
     public synchronized void unreported(String output) {
         RunRecord run = runs.stream().filter(it -> !it.ended).findFirst().orElse(runs.get(runs.size() - 1));
         run.captured = run.captured.and(evidenceOf(output));
+    }
+
+    /** Says that the test has its board open, and that earlier work may have left the board in a bad way. */
+    public synchronized void doubtBoard() {
+        boardInDoubt = true;
     }
 
     public synchronized void lacksSlowDispatch() {
@@ -178,7 +171,7 @@ public final class Transcript {
 
     /** Whether pytest did not start because the command took the plugin off {@code PYTHONPATH}. */
     public synchronized boolean pluginMissing() {
-        return pluginMissing && !plugin;
+        return end.pluginMissing();
     }
 
     public synchronized boolean invalid() {
@@ -196,7 +189,7 @@ public final class Transcript {
         var judged = new ArrayList<Judgement>();
         int count = (int) runs.stream().takeWhile(it -> it.ended).count();
         // A run that had begun when the process went, or that pytest's own loop made; or a command that is not pytest.
-        boolean open = count < runs.size() || (pytestStatus == null && count < asked && ending.silence() != null);
+        boolean open = count < runs.size() || (end.pytestStatus() == null && count < asked && ending.silence() != null);
         Duration rest = ending.time();
         for (int i = 0; i < count + (open ? 1 : 0); i++) {
             RunRecord run = record(i + 1);
@@ -208,7 +201,7 @@ public final class Transcript {
             if (i >= runsOfEverySession() && judgement.run().verdict() == Verdict.PASS) {
                 continue;
             }
-            boolean alone = last && i == 0 && (asked == 1 || !plugin);
+            boolean alone = last && i == 0 && (asked == 1 || !end.plugin());
             // Pytest's summary repeats what earlier runs printed, so it counts last only for a run that had the process
             // to itself.
             Evidence measured = alone ? run.all().and(afterRuns) : run.all();
@@ -233,6 +226,7 @@ public final class Transcript {
     /** The last run also answers for the way in which the process ended. */
     private @Nullable Judgement judgeLast(RunRecord run, Ending ending, boolean worked) {
         Judgement reported = run.judge(worked);
+        Integer pytestStatus = end.pytestStatus();
         boolean whole = run.ended || (run.begun && pytestStatus != null && (pytestStatus <= 1 || run.failed()));
         if (run.failed() && (reported.wedged() || reported.fault() != null)) {
             return reported;
@@ -241,8 +235,15 @@ public final class Transcript {
         boolean anyFailed = runs.stream().anyMatch(RunRecord::failed);
         Evidence evidence = anyFailed ? run.all() : run.all().and(afterRuns);
         if (ending.silence() != null) {
-            String why = "no verdict within " + ending.silence().toMillis() / 1000.0 + " s";
-            return evidence.ofBoard(worked).orElseGet(() -> Judgement.of(Verdict.HANG, why.replace(".0 s", " s")));
+            String why = ("no verdict within " + ending.silence().toMillis() / 1000.0 + " s").replace(".0 s", " s");
+            // Until its first fixtures are made, a test has run no kernel of its own.
+            boolean opening = boardInDoubt && end.plugin() && !worked && !run.begun;
+            return evidence.ofBoard(worked)
+                    .orElse(
+                            opening
+                                    ? Judgement.fault(
+                                            Outcome.BOARD_FAULT, "the board stalled while the test opened it: " + why)
+                                    : Judgement.of(Verdict.HANG, why));
         }
         Integer code = ending.code();
         if (code == null) {
@@ -257,33 +258,6 @@ public final class Transcript {
             return reported;
         }
         // A test whose fixtures were made has had its board open.
-        return judgeExit(code, evidence, worked || (run.begun && !run.failed()));
-    }
-
-    private Judgement judgeExit(int code, Evidence evidence, boolean worked) {
-        int status = pytestStatus != null && pytestStatus > 1 ? pytestStatus : code;
-        if (status == 0) {
-            if (plugin) {
-                return Judgement.of(Verdict.SKIP, evidence.withLastLine("pytest ran no test to its end"));
-            }
-            return skippedSummary != null
-                    ? Judgement.of(Verdict.SKIP, Evidence.shorten(skippedSummary))
-                    : evidence.ofSuccess();
-        }
-        if (status == 125) {
-            return Judgement.of(Verdict.SKIP, evidence.withLastLine("exit code 125"));
-        }
-        boolean pytestGaveUp =
-                status >= 2 && status <= 5 && (plugin ? pytestStatus == null || pytestStatus > 1 : looksLikePytest);
-        if (pytestGaveUp || status == 126 || status == 127) {
-            String what = pytestGaveUp
-                    ? "pytest could not run the tests (exit code "
-                    : "the command could not be started (exit code ";
-            String cause = evidence.cause();
-            return evidence.ofBoard(worked)
-                    .orElseGet(() -> Judgement.fault(Outcome.HOST_FAULT, what + status + "): " + cause));
-        }
-        String what = status > 128 && status < 160 ? "killed by signal " + (status - 128) : "exit code " + status;
-        return evidence.ofFailure(worked).orElseGet(() -> Judgement.of(Verdict.ERROR, evidence.withLastLine(what)));
+        return end.judge(code, evidence, worked || (run.begun && !run.failed()));
     }
 }

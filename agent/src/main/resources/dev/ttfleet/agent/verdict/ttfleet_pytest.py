@@ -75,6 +75,19 @@ def refresh(item: pytest.Item) -> None:
         item._obj = None
 
 
+def name_captures(config: pytest.Config) -> None:
+    """Moves pytest's captured output from unnamed files to ones that the agent can read, even after an abort."""
+    capturing = getattr(config.pluginmanager.getplugin("capturemanager"), "_global_capturing", None)
+    for stream in ("out", "err"):
+        capture = getattr(capturing, stream, None)
+        if hasattr(capture, "targetfd") and hasattr(capture, "tmpfile"):
+            unnamed = capture.tmpfile.fileno()
+            named = os.open(f"{RECORD}.{os.getpid()}.{stream}", os.O_RDWR | os.O_CREAT | os.O_TRUNC, 0o666)
+            os.write(named, os.pread(unnamed, MAX_TEXT, 0))
+            os.dup2(named, unnamed, inheritable=False)
+            os.close(named)
+
+
 class Repeater:
     def __init__(self) -> None:
         self.run = 1
@@ -134,6 +147,7 @@ class Repeater:
 
 def pytest_configure(config: pytest.Config) -> None:
     if RECORD:
+        name_captures(config)
         config.pluginmanager.register(Repeater(), "ttfleet-repeater")
 
 

@@ -191,4 +191,13 @@ class CommandTest {
             assertThat(running.get().hung()).isFalse();
         }
     }
+
+    @Test
+    void setupCannotArmAResetOfTheHostAndNoTestOpensTheInspectorsPortUnasked() throws Exception {
+        var job = new Job("echo ${TT_METAL_DISPATCH_TIMEOUT_COMMAND_TO_EXECUTE-none} $TT_METAL_INSPECTOR_RPC");
+        job.setup = "export TT_METAL_DISPATCH_TIMEOUT_COMMAND_TO_EXECUTE='tt-smi -r'";
+        assertThat(rig.printed(tree, job)).containsExactly("none 0");
+        job.env.putAll(Map.of("TT_METAL_DISPATCH_TIMEOUT_COMMAND_TO_EXECUTE", "triage", "TT_METAL_INSPECTOR_RPC", "1"));
+        assertThat(rig.printed(tree, job)).containsExactly("triage 1");
+    }
 }

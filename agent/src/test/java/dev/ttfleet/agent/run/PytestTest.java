@@ -23,6 +23,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -44,6 +45,7 @@ class PytestTest {
             @pytest.fixture(scope="session")
             def device():
                 note("open")
+                if os.environ["PLAN"] == "stalled": time.sleep(100)
                 if os.environ["PLAN"] == "wedged":
                     raise RuntimeError("Device 0: Timeout (10000 ms) waiting for physical cores to finish: 1-1.\\n"
                                        "Device 0 init: failed to initialize FW! Try resetting the board.")
@@ -66,6 +68,7 @@ class PytestTest {
                 if step == "skip": pytest.skip("needs two chips")
                 if step == "crash": os._exit(139)
                 if step == "silent": print("last words", flush=True); time.sleep(100)
+                if step == "abort": os.write(2, b"TIMEOUT: device timeout, potential hang detected\\n"); os.kill(os.getpid(), 6)
                 if step == "slow": time.sleep(0.05)
                 assert step != "mismatch", 0.98
 
@@ -260,5 +263,25 @@ class PytestTest {
         halt.soon();
         assertThat(running.get().result().outcome()).isEqualTo(Outcome.RETURNED);
         assertThat(running.get().killed()).isFalse();
+    }
+
+    @Test
+    void anAbortLosesNoCapturedOutputAndLeavesNoFile() throws Exception {
+        Runner.Ran ran = rig.run(tree, job("ulimit -c 0; " + WIDE, 5, "pass abort"));
+        assertThat(rig.verdicts(ran)).containsExactly(PASS, HANG);
+        assertThat(ran.result().runs().get(1).evidence()).startsWith("TIMEOUT: device timeout");
+        assertThat(rig.log).contains("latency: 2");
+        assertThat(rig.folder.resolve("agent data/work/pytest")).isDirectoryNotContaining("glob:**.jsonl*");
+    }
+
+    @Test
+    void aStallWhileTheBoardIsOpenedIsAHangOnlyOnABoardThatWasJustReset() throws Exception {
+        Job job = job(WIDE, 2, "stalled").with(it -> it.timeout = Duration.ofSeconds(2));
+        rig.holders = Set.of(0L);
+        Runner.Ran doubted = rig.run(tree, job);
+        assertThat(doubted.result().outcome()).isEqualTo(Outcome.BOARD_FAULT);
+        assertThat(doubted.killed() && !doubted.hung()).isTrue();
+        rig.justReset = true;
+        assertThat(rig.verdicts(rig.run(tree, job))).containsExactly(HANG);
     }
 }

@@ -51,6 +51,7 @@ final class Rig implements AutoCloseable, Origin {
     AgentConfig.Disk disk = new AgentConfig.Disk(Long.MAX_VALUE, 0, 8);
     Duration grace = Duration.ofSeconds(60);
     boolean reachable = true;
+    boolean justReset;
     String startsOn = "b1";
     boolean allowFixer;
     List<String> fixerEnv = List.of();
@@ -207,6 +208,11 @@ final class Rig implements AutoCloseable, Origin {
             @Override
             public List<Integer> nodes() {
                 return List.of(3, 2);
+            }
+
+            @Override
+            public boolean justReset() {
+                return justReset;
             }
 
             @Override

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ttfleet.agent.log.Log;
 import dev.ttfleet.common.work.LogPattern;
+import dev.ttfleet.common.work.Outcome;
 import dev.ttfleet.common.work.Trial;
 import dev.ttfleet.common.work.Verdict;
 import java.time.Duration;
@@ -61,6 +62,9 @@ class TranscriptTest {
             COMPILE_ERROR # 1 # ⨯ test_x Error type: RuntimeError~Command's stderr:
             SKIP # 1 # TT_THROW: Trace not supported for slow dispatch
             HOST_FAULT # 1 # sfpi not found at /a or /b
+            HOST_FAULT # 1 # OSError: AF_UNIX path too long
+            HOST_FAULT # 1 # TT_FATAL: Root Directory is not set.
+            HOST_FAULT # 1 # Custom fabric mesh graph descriptor path must be specified for CUSTOM cluster type
             HOST_FAULT # 1 # brisc build failed. Log: No space left on device
             HOST_FAULT # 1 # No chips detected in the cluster
             HOST_FAULT # 1 # RuntimeError: Failed to map hugepage 0
@@ -117,5 +121,23 @@ class TranscriptTest {
                         .metrics())
                 .containsEntry("rate", 1234.5);
         assertThat(judge(patterns, 0, "rate: 1~rate: nan").run().metrics()).isEmpty();
+    }
+
+    @Test
+    void silenceIsTheTestsHangOnceItsFixturesAreMadeOrWhereThatCannotBeTold() {
+        var start = new PytestEvent("start", 1, 0, null, null, null, null, null, true, 0, 0);
+        var setUp = new PytestEvent("phase", 0, 1, "t", "setup", "passed", "", "", true, 0, 0);
+        assertThat(afterSilence(false, start).fault()).isEqualTo(Outcome.BOARD_FAULT);
+        assertThat(List.of(afterSilence(false, start, setUp), afterSilence(true, start), afterSilence(false)))
+                .allMatch(it -> it.fault() == null && it.run().verdict() == Verdict.HANG);
+    }
+
+    private static Judgement afterSilence(boolean boardWorked, PytestEvent... events) {
+        var transcript = new Transcript(new Patterns(List.of(), Map.of()), Trial.Dispatch.SLOW, 1, boardWorked);
+        Stream.of(events).forEach(transcript::event);
+        transcript.doubtBoard();
+        return transcript
+                .judge(new Ending(null, Duration.ZERO, Duration.ofSeconds(5)))
+                .get(0);
     }
 }
