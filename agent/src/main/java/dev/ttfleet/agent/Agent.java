@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
@@ -78,6 +79,11 @@ public final class Agent implements AutoCloseable {
         link.start(loop);
         closers.push(link::close);
         return new Agent(config, loop, link, closers);
+    }
+
+    /** As {@link Link#outdated}. */
+    public CompletableFuture<String> outdated() {
+        return link.outdated();
     }
 
     /** Serves {@code /metrics} in plain HTTP until the agent closes. */

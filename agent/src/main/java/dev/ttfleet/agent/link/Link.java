@@ -5,6 +5,7 @@ import dev.ttfleet.agent.log.Spool;
 import dev.ttfleet.agent.workspace.Origin;
 import dev.ttfleet.common.http.RefusedException;
 import dev.ttfleet.common.link.Admission;
+import dev.ttfleet.common.link.Protocol;
 import dev.ttfleet.common.link.SyncReply;
 import dev.ttfleet.common.tls.Keys;
 import java.io.IOException;
@@ -12,6 +13,7 @@ import java.security.KeyPair;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -35,6 +37,7 @@ public final class Link implements AutoCloseable {
     private final Notice trouble = new Notice();
     private final List<Thread> threads = new ArrayList<>();
 
+    private final CompletableFuture<String> outdated = new CompletableFuture<>();
     private boolean working;
     private volatile @Nullable SyncLoop loop;
     private volatile boolean closed;
@@ -45,6 +48,11 @@ public final class Link implements AutoCloseable {
         this.spool = spool;
         this.door = new Door(options, spool::hide);
         this.shipper = new LogShipper(spool);
+    }
+
+    /** Completes, with the coordinator's words, once it has refused this release as too old. Waiting cannot mend that. */
+    public CompletableFuture<String> outdated() {
+        return outdated;
     }
 
     public Origin origin() {
@@ -111,6 +119,9 @@ public final class Link implements AutoCloseable {
                 connect(source, admission, keys);
             } catch (RefusedException e) {
                 trouble.say("The coordinator refuses this agent: " + e.getMessage());
+                if (e.status() == Protocol.OUTDATED) {
+                    outdated.complete(String.valueOf(e.getMessage()));
+                }
                 pause = RETRY_SLOWLY;
             } catch (IOException e) {
                 if (!closed) {

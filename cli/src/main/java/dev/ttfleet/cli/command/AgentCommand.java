@@ -99,9 +99,13 @@ final class AgentCommand extends Subcommand {
             if (metricsAddress != null) {
                 agent.serveMetrics(metricsAddress);
             }
+            var unused = agent.outdated().thenRun(stop::request);
             stop.await();
             terminal().note("Draining: the agent finishes what runs, and then exits. A second signal ends it at once.");
             agent.drain();
+            if (agent.outdated().isDone()) {
+                throw new IOException(agent.outdated().join() + ", and start the agent again; its results are kept");
+            }
         }
         return ExitCode.DONE;
     }

@@ -112,14 +112,6 @@ class BusGuardTest {
     }
 
     @Test
-    void anAgentOfAnotherProtocolIsToldWhichSideToUpgrade() {
-        assertThatThrownBy(() -> coordinator.hub.enrol(caller, new Enrolment(Protocol.VERSION + 1, "host", "")))
-                .hasMessageEndingWith("upgrade ttfleet on the coordinator's host");
-        assertThatThrownBy(() -> coordinator.hub.enrol(caller, new Enrolment(Protocol.VERSION - 1, "host", "")))
-                .hasMessageEndingWith("upgrade ttfleet on the agent's host");
-    }
-
-    @Test
     void aClientTrustsOnlyTheCaThatItsTokenPins() {
         String secret = Token.parse(token).secret();
         assertThat(new Server(coordinator.url(), token).healthy()).isTrue();

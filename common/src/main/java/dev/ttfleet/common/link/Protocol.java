@@ -8,6 +8,9 @@ public final class Protocol {
     /** The HTTP route that answers an {@link Enrolment} with an {@link Admission}. */
     public static final String ENROL = "/api/v1/agent/enrol";
 
+    /** The HTTP status that tells an agent that its protocol is older than the coordinator's. */
+    public static final int OUTDATED = 426;
+
     /** The bus address that answers a {@link SyncRequest} with a {@link SyncReply}. */
     public static final String SYNC = "ttfleet.sync";
 

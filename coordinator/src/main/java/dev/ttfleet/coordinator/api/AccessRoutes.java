@@ -1,6 +1,7 @@
 package dev.ttfleet.coordinator.api;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.ttfleet.common.api.Role;
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.link.Enrolment;
@@ -16,8 +17,10 @@ import java.io.IOException;
 final class AccessRoutes {
     private final Tokens tokens;
     private final Hub hub;
+    private final Versions versions;
 
-    AccessRoutes(Tokens tokens, Hub hub) {
+    AccessRoutes(Tokens tokens, Hub hub, Versions versions) {
+        this.versions = versions;
         this.tokens = tokens;
         this.hub = hub;
     }
@@ -44,11 +47,9 @@ final class AccessRoutes {
 
     private Reply enrol(Request request, Caller caller) throws IOException {
         try {
-            Enrolment enrolment = Json.mapper().readValue(request.body(Yaml.MAX_BYTES), Enrolment.class);
-            if (enrolment == null) {
-                throw new HttpError(400, "the body is not an enrolment");
-            }
-            return Reply.json(200, hub.enrol(caller, enrolment));
+            JsonNode enrolment = Json.mapper().readTree(request.body(Yaml.MAX_BYTES));
+            versions.check(enrolment);
+            return Reply.json(200, hub.enrol(caller, Json.mapper().treeToValue(enrolment, Enrolment.class)));
         } catch (JsonProcessingException e) {
             throw new HttpError(400, "the body is not an enrolment: " + e.getOriginalMessage());
         } catch (IllegalArgumentException e) {

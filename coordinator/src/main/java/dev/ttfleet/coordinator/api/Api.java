@@ -25,13 +25,14 @@ public final class Api implements AutoCloseable {
         this.access = access;
         this.listener = new Listener(access.tokens()::check);
         new JobRoutes(desk, kinds, sources).addTo(listener.routes());
-        new BoardRoutes(desk).addTo(listener.routes());
+        var versions = new Versions();
+        new BoardRoutes(desk, versions).addTo(listener.routes());
         new LogRoutes(desk, logs).addTo(listener.routes());
         new AttemptRoutes(desk, logs).addTo(listener.routes());
         new UploadRoutes(sources.uploads()).addTo(listener.routes());
         new PatchRoutes(patches).addTo(listener.routes());
         new GitRoutes(sources).addTo(listener.routes());
-        new AccessRoutes(access.tokens(), hub).addTo(listener.routes());
+        new AccessRoutes(access.tokens(), hub, versions).addTo(listener.routes());
         PageRoutes.addTo(listener.routes());
     }
 

@@ -1,7 +1,9 @@
 package dev.ttfleet.coordinator.api;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ttfleet.common.api.BoardView;
 import dev.ttfleet.common.api.Role;
+import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.yaml.Value;
 import dev.ttfleet.common.yaml.Yaml;
 import dev.ttfleet.coordinator.access.Caller;
@@ -18,8 +20,10 @@ final class BoardRoutes {
     private static final Duration LONGEST_RESERVATION = Duration.ofDays(7);
 
     private final Desk desk;
+    private final Versions versions;
 
-    BoardRoutes(Desk desk) {
+    BoardRoutes(Desk desk, Versions versions) {
+        this.versions = versions;
         this.desk = desk;
     }
 
@@ -28,12 +32,21 @@ final class BoardRoutes {
                 "/boards",
                 Role.VIEWER,
                 Lane.QUICK,
-                (request, caller) -> Reply.json(200, desk.boards().join()));
+                (request, caller) -> Reply.json(
+                        200, desk.boards().join().stream().map(this::explained).toList()));
         routes.post("/boards/:board/drain", Role.ADMIN, Lane.QUICK, order(board -> desk.drain(board, true)));
         routes.post("/boards/:board/undrain", Role.ADMIN, Lane.QUICK, order(board -> desk.drain(board, false)));
         routes.post("/boards/:board/reset", Role.ADMIN, Lane.QUICK, order(desk::reset));
         routes.post("/boards/:board/reserve", Role.USER, Lane.QUICK, this::reserve);
         routes.post("/boards/:board/release", Role.USER, Lane.QUICK, this::release);
+    }
+
+    /** The engine knows only that a host is silent, and not that its agent knocks and is turned away. */
+    private Object explained(BoardView board) {
+        return versions.refusalOf(board.host())
+                .filter(why -> board.state() == BoardView.State.OFFLINE)
+                .<Object>map(why -> Json.mapper().<ObjectNode>valueToTree(board).put("reason", why))
+                .orElse(board);
     }
 
     private Reply reserve(Request request, Caller caller) {

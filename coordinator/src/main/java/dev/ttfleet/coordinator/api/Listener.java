@@ -12,7 +12,6 @@ import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.net.KeyCertOptions;
 import java.io.IOException;
 import java.net.SocketException;
-import java.time.Duration;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletionException;
@@ -31,16 +30,16 @@ final class Listener implements AutoCloseable {
             .setEventLoopPoolSize(1)
             .setFileSystemOptions(
                     new FileSystemOptions().setClassPathResolvingEnabled(false).setFileCachingEnabled(false)));
-    private final Strangers strangers;
+    private final Connections connections;
     private final Routes routes;
 
     Listener(Function<String, Optional<Caller>> callers) {
-        this(callers, Strangers.PATIENCE);
+        this(callers, Connections.Limits.USUAL);
     }
 
-    Listener(Function<String, Optional<Caller>> callers, Duration patience) {
-        this.strangers = new Strangers(vertx, patience);
-        this.routes = new Routes(vertx, callers, strangers);
+    Listener(Function<String, Optional<Caller>> callers, Connections.Limits limits) {
+        this.connections = new Connections(vertx, limits);
+        this.routes = new Routes(vertx, callers, connections);
     }
 
     Routes routes() {
@@ -62,7 +61,7 @@ final class Listener implements AutoCloseable {
             options.setSsl(true).setKeyCertOptions(tls);
         }
         HttpServer server = vertx.createHttpServer(options)
-                .connectionHandler(strangers::arrived)
+                .connectionHandler(connections::arrived)
                 .requestHandler(routes.router())
                 .invalidRequestHandler(Listener::refuseMalformed)
                 .exceptionHandler(e -> LOG.debug("A connection failed before its first request", e));

@@ -4,15 +4,18 @@ import dev.ttfleet.common.api.Role;
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.coordinator.access.Caller;
 import io.vertx.core.Vertx;
+import io.vertx.core.http.HttpConnection;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerResponse;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import java.io.IOException;
+import java.util.Collections;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
@@ -32,7 +35,8 @@ final class Routes implements AutoCloseable {
     private static final int MAX_WAITING = 1000;
 
     private final Router router;
-    private final Strangers strangers;
+    private final Connections connections;
+    private final Map<String, Optional<Role>> table = new TreeMap<>();
     private final Function<String, Optional<Caller>> callers;
     private final Map<Lane, ExecutorService> workers = new EnumMap<>(Lane.class);
 
@@ -62,14 +66,14 @@ final class Routes implements AutoCloseable {
     }
 
     /** {@code callers} says who holds a token. It runs on the event loop, so it must answer from memory. */
-    Routes(Vertx vertx, Function<String, Optional<Caller>> callers, Strangers strangers) {
-        this.strangers = strangers;
+    Routes(Vertx vertx, Function<String, Optional<Caller>> callers, Connections connections) {
+        this.connections = connections;
         this.router = Router.router(vertx);
         this.callers = callers;
         for (Lane lane : Lane.values()) {
             workers.put(lane, pool(lane));
         }
-        router.get("/healthz").handler(routed -> send(routed.response(), Reply.json(200, Map.of("status", "ok"))));
+        open("/healthz", Reply.json(200, Map.of("status", "ok")));
         refuse(400, routed -> "the URL is not properly encoded");
         refuse(404, routed -> routed.request().path() + " is not a route; the API is under /api/v1");
         refuse(
@@ -87,9 +91,19 @@ final class Routes implements AutoCloseable {
         return router;
     }
 
+    /** Each route, as in "GET /api/v1/jobs/:job", with the role that it needs. */
+    Map<String, Optional<Role>> table() {
+        return Collections.unmodifiableMap(table);
+    }
+
+    private io.vertx.ext.web.Route register(HttpMethod method, String path, Optional<Role> role) {
+        table.put(method + " " + path, role);
+        return router.route(method, path);
+    }
+
     /** A fixed reply outside the API, for anyone. */
     void open(String path, Reply reply) {
-        router.get(path).handler(routed -> send(routed.response(), reply));
+        register(HttpMethod.GET, path, Optional.empty()).handler(routed -> send(routed.response(), reply));
     }
 
     void get(String path, Role role, Lane lane, Route route) {
@@ -106,7 +120,7 @@ final class Routes implements AutoCloseable {
 
     /** A route outside {@code /api} that needs no token and may block. */
     void open(String path, Supplier<Reply> route) {
-        router.get(path).handler(routed -> {
+        register(HttpMethod.GET, path, Optional.empty()).handler(routed -> {
             // A connection with no token is soon closed, which could cut a later reply on it short.
             HttpServerResponse response = routed.response().putHeader("Connection", "close");
             try {
@@ -128,17 +142,25 @@ final class Routes implements AutoCloseable {
     }
 
     private void add(HttpMethod method, String path, Role role, Lane lane, Route route) {
-        router.route(method, "/api/v1" + path).handler(routed -> {
+        register(method, "/api/v1" + path, Optional.of(role)).handler(routed -> {
             var request = new Request(routed);
             HttpServerResponse response = routed.response();
+            HttpConnection connection = routed.request().connection();
             try {
                 Caller caller = admit(request, role);
-                strangers.admitted(routed.request().connection());
-                Objects.requireNonNull(workers.get(lane)).execute(() -> answer(route, request, caller, response));
+                connections.began(connection);
+                Objects.requireNonNull(workers.get(lane)).execute(() -> {
+                    try {
+                        answer(route, request, caller, response);
+                    } finally {
+                        connections.ended(connection);
+                    }
+                });
             } catch (HttpError e) {
                 fail(response, e);
                 request.dropRest();
             } catch (RejectedExecutionException e) {
+                connections.ended(connection);
                 fail(response, tooBusy());
                 request.dropRest();
             }

@@ -116,11 +116,6 @@ public final class Hub implements AutoCloseable {
         if (caller.role() != Role.AGENT) {
             throw new ConflictException("the token " + caller.name() + " is not an agent's");
         }
-        if (request.protocol() != Protocol.VERSION) {
-            throw new ConflictException("this agent speaks protocol " + request.protocol()
-                    + " and the coordinator speaks " + Protocol.VERSION + "; upgrade ttfleet on the "
-                    + (request.protocol() < Protocol.VERSION ? "agent's" : "coordinator's") + " host");
-        }
         if (request.host() == null || !HOST.matcher(request.host()).matches() || request.publicKey() == null) {
             throw new IllegalArgumentException(
                     "an enrolment needs a public key, and a host name of 1 to 253 printable characters");

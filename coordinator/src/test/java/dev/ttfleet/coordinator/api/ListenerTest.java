@@ -115,8 +115,9 @@ class ListenerTest {
     void connectionIsClosedUnlessItShowsAToken() throws IOException {
         byte[] request = "GET /api/v1/x HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer t\r\n\r\n"
                 .getBytes(StandardCharsets.US_ASCII);
-        try (var strict =
-                new Listener(token -> Optional.of(new Caller("ada", Role.USER, token)), Duration.ofSeconds(2))) {
+        try (var strict = new Listener(
+                token -> Optional.of(new Caller("ada", Role.USER, token)),
+                new Connections.Limits(Duration.ofSeconds(2), Duration.ofMillis(100), 10))) {
             var release = new CompletableFuture<Reply>();
             strict.routes().get("/x", Role.VIEWER, Routes.Lane.QUICK, (asked, caller) -> release.join());
             int port = strict.listen("127.0.0.1", 0, null);
@@ -132,7 +133,41 @@ class ListenerTest {
                 } finally {
                     release.complete(Reply.json(200, "late"));
                 }
-                assertThat(known.getInputStream().readNBytes(12))
+                known.setSoTimeout(10_000);
+                assertThat(known.getInputStream().readAllBytes())
+                        .as("all until it is closed as idle")
+                        .asString(StandardCharsets.US_ASCII)
+                        .startsWith("HTTP/1.1 200")
+                        .endsWith("\"late\"");
+            }
+        }
+    }
+
+    @Test
+    void oneConnectionTooManyClosesTheLongestIdleAndNeverOneAtWork() throws IOException {
+        var limits = new Connections.Limits(Duration.ofHours(1), Duration.ofHours(1), 2);
+        try (var small = new Listener(token -> Optional.of(new Caller("ada", Role.USER, token)), limits)) {
+            var begun = new CompletableFuture<Boolean>();
+            var release = new CompletableFuture<Reply>();
+            small.routes().get("/x", Role.VIEWER, Routes.Lane.QUICK, (asked, caller) -> {
+                begun.complete(true);
+                return release.join();
+            });
+            int port = small.listen("127.0.0.1", 0, null);
+            try (var working = new Socket(InetAddress.getLoopbackAddress(), port)) {
+                working.getOutputStream()
+                        .write("GET /api/v1/x HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer t\r\n\r\n"
+                                .getBytes(StandardCharsets.US_ASCII));
+                await().until(begun::isDone);
+                try (var silent = new Socket(InetAddress.getLoopbackAddress(), port)) {
+                    silent.setSoTimeout(10_000);
+                    assertThat(new Server("http://127.0.0.1:" + port, "t").healthy())
+                            .isTrue();
+                    assertThat(silent.getInputStream().readAllBytes()).isEmpty();
+                } finally {
+                    release.complete(Reply.json(200, "late"));
+                }
+                assertThat(working.getInputStream().readNBytes(12))
                         .asString(StandardCharsets.US_ASCII)
                         .isEqualTo("HTTP/1.1 200");
             }

@@ -58,7 +58,7 @@ class RoutesTest {
         listener = new Listener(
                 token -> Optional.ofNullable(ROLES.get(token)).map(role -> new Caller(token, role, token)));
         new JobRoutes(desk, EchoKind.ALONE, sources).addTo(listener.routes());
-        new BoardRoutes(desk).addTo(listener.routes());
+        new BoardRoutes(desk, new Versions()).addTo(listener.routes());
         new LogRoutes(desk, root.resolve("logs")).addTo(listener.routes());
         new GitRoutes(sources).addTo(listener.routes());
         url = "http://127.0.0.1:" + listener.listen("127.0.0.1", 0, null) + "/api/v1";
