@@ -3,6 +3,7 @@ package dev.ttfleet.coordinator;
 import dev.ttfleet.common.metrics.ProcessMeters;
 import dev.ttfleet.coordinator.access.Access;
 import dev.ttfleet.coordinator.api.Api;
+import dev.ttfleet.coordinator.backup.Restore;
 import dev.ttfleet.coordinator.engine.Desk;
 import dev.ttfleet.coordinator.engine.Engine;
 import dev.ttfleet.coordinator.job.JobKinds;
@@ -10,6 +11,7 @@ import dev.ttfleet.coordinator.link.Hub;
 import dev.ttfleet.coordinator.metrics.CensusSeries;
 import dev.ttfleet.coordinator.metrics.WorkMeters;
 import dev.ttfleet.coordinator.source.GitSources;
+import dev.ttfleet.coordinator.store.DataLock;
 import dev.ttfleet.coordinator.store.Database;
 import dev.ttfleet.coordinator.store.PatchCache;
 import dev.ttfleet.coordinator.store.StoreException;
@@ -52,6 +54,7 @@ public final class Coordinator implements AutoCloseable {
     private void assemble(CoordinatorOptions options) throws IOException {
         Path data = options.data();
         own(DataLock.take(data));
+        Restore.refuseUnfinished(data);
         Access access = own(Access.open(data, options.listening()));
         // The engine reads through the sources, which read the hosts' trees through the engine.
         var desk = new CompletableFuture<Desk>();

@@ -3,13 +3,11 @@ package dev.ttfleet.cli.command;
 import dev.ttfleet.cli.shell.ExitCode;
 import dev.ttfleet.cli.shell.Shell;
 import dev.ttfleet.cli.terminal.Terminal;
-import java.io.IOException;
-import java.io.InputStream;
+import dev.ttfleet.common.api.Release;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Optional;
-import java.util.Properties;
 import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -60,6 +58,8 @@ public final class Ttfleet {
             TokenCommand.class,
             CoordinatorCommand.class,
             AgentCommand.class,
+            BackupCommand.class,
+            RestoreCommand.class,
             LabCommand.class);
 
     @Option(
@@ -90,7 +90,7 @@ public final class Ttfleet {
         // Whatever follows the name of the program to run is that program's, with or without --.
         Optional.ofNullable(line.getSubcommands().get(nameOf(RunCommand.class)))
                 .ifPresent(it -> it.setStopAtPositional(true));
-        line.getCommandSpec().versionProvider(Ttfleet::versionLines);
+        line.getCommandSpec().versionProvider(() -> new String[] {"ttfleet " + Release.version()});
         var faults = new Faults(terminal);
         boolean colour =
                 terminal.interactive() && shell.environment().get("NO_COLOR").isEmpty();
@@ -126,16 +126,5 @@ public final class Ttfleet {
 
     static String nameOf(Class<?> command) {
         return command.getAnnotation(Command.class).name();
-    }
-
-    private static String[] versionLines() throws IOException {
-        var build = new Properties();
-        try (InputStream in =
-                Ttfleet.class.getResourceAsStream("/META-INF/maven/dev.ttfleet/ttfleet-cli/pom.properties")) {
-            if (in != null) {
-                build.load(in);
-            }
-        }
-        return new String[] {"ttfleet " + build.getProperty("version", "(not packaged)")};
     }
 }

@@ -47,9 +47,14 @@ public final class AtomicFile {
             throw e;
         }
         if (durable) {
-            try (FileChannel channel = FileChannel.open(folder, StandardOpenOption.READ)) {
-                channel.force(true);
-            }
+            sync(folder);
+        }
+    }
+
+    /** Returns once a file's content, or the names in a folder, would survive a power cut. */
+    public static void sync(Path path) throws IOException {
+        try (FileChannel channel = FileChannel.open(path, StandardOpenOption.READ)) {
+            channel.force(true);
         }
     }
 }

@@ -87,7 +87,7 @@ public final class Jobs {
                         ordered.order().priority()),
                 status,
                 entries,
-                store.attempts().lastNumber(id));
+                store.attempts().numberedUpTo(id));
         live.put(id.number(), job);
         changed.run();
         return job;

@@ -79,6 +79,15 @@ public final class AttemptTable {
                 host);
     }
 
+    /** The number after which a job's attempts go on: its last one's, or a higher one after a restore. */
+    public long numberedUpTo(JobId job) {
+        return Math.max(
+                lastNumber(job),
+                store.read()
+                        .first("SELECT attempt_floor FROM jobs WHERE number = ?", row -> row.getLong(1), job.number())
+                        .orElse(0L));
+    }
+
     public long lastNumber(JobId job) {
         return store.read()
                 .first("SELECT max(number) FROM attempts WHERE job = ?", row -> row.getLong(1), job.number())

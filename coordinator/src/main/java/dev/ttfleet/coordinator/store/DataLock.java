@@ -1,4 +1,4 @@
-package dev.ttfleet.coordinator;
+package dev.ttfleet.coordinator.store;
 
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -12,7 +12,9 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** Keeps a second coordinator out of a data folder. The kernel lets go when the process dies, however it dies. */
-final class DataLock implements AutoCloseable {
+public final class DataLock implements AutoCloseable {
+    public static final String NAME = "coordinator.lock";
+
     /** A process loses its lock when it closes any descriptor of the file, so it must never open a held one again. */
     private static final Set<Path> HELD = ConcurrentHashMap.newKeySet();
 
@@ -25,13 +27,13 @@ final class DataLock implements AutoCloseable {
     }
 
     /** Makes the folder if need be, for its owner alone: it holds tokens, private sources and logs. */
-    static DataLock take(Path data) throws IOException {
+    public static DataLock take(Path data) throws IOException {
         try {
             if (!Files.isDirectory(data)) {
                 Files.setPosixFilePermissions(
                         Files.createDirectories(data), PosixFilePermissions.fromString("rwx------"));
             }
-            return lock(data.toRealPath().resolve("coordinator.lock"), data);
+            return lock(data.toRealPath().resolve(NAME), data);
         } catch (FileSystemException e) {
             throw new IOException(
                     "--data " + data + " is not a folder that this user can write to"
