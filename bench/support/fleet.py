@@ -142,9 +142,11 @@ class Fleet:
         """The seconds from submitting a job to seeing that it has finished, with every point done."""
         began = time.monotonic()
         path = "jobs/" + self.call("jobs", job)["id"]
-        until(lambda: self.call(path)["ended"], "the job to end", limit, pause=0.05)
+        while not (status := self.call(path))["ended"]:
+            require(time.monotonic() - began < limit, f"the job did not end within {limit} s")
+            # Asking takes processor time from the work, so it is done often only near the end.
+            time.sleep(0.02 if status["progress"]["done"] >= 0.9 * status["progress"]["total"] else 0.25)
         seconds = time.monotonic() - began
-        status = self.call(path)
         require(status["exit_code"] == 0 and status["progress"]["done"] == status["progress"]["total"], status["message"])
         return seconds
 

@@ -38,6 +38,15 @@ public final class Processes implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Processes.class);
     private static final Redirect NO_INPUT = Redirect.from(new File("/dev/null"));
 
+    static {
+        // The default runs a helper program for each command. That costs a millisecond, and fails once the JDK's
+        // package
+        // is upgraded under a running agent. Java 25 deprecates the alternative.
+        if (Runtime.version().feature() < 25) {
+            System.getProperties().putIfAbsent("jdk.lang.Process.launchMechanism", "VFORK");
+        }
+    }
+
     private final String setsid = findSetsid();
     private final String agentPrefix;
     private final String lifePrefix;

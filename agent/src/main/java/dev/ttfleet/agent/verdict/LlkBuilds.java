@@ -5,7 +5,6 @@ import dev.ttfleet.common.work.Compiled;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -28,7 +27,7 @@ public final class LlkBuilds {
     /** The binaries under a temporary folder that were written at or after a time; older ones are another test's. */
     public static List<Compiled.Binary> read(Path temp, Instant since) {
         Path build = temp.resolve("tt-llk-build");
-        if (!Files.isDirectory(build, LinkOption.NOFOLLOW_LINKS)) {
+        if (!build.toFile().isDirectory() || Files.isSymbolicLink(build)) {
             return List.of();
         }
         var code = new TreeMap<String, Map<String, Set<String>>>();

@@ -5,9 +5,11 @@ import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.text.Sha256;
 import dev.ttfleet.common.work.Edit;
 import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -15,22 +17,48 @@ import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
- * A unit's edits, and the means to take them back. A file is replaced and never written through, since other trees may
- * share it. A file that is put back is new as well, so that {@code make} does not keep what it built from the edit.
+ * A unit's edits, and the means to take them back. A file that other trees share is replaced, never written through. A
+ * file that is put back has a new time as well, so that {@code make} does not keep what it built from the edit.
  */
 final class Edits {
+    private static final Logger LOG = LoggerFactory.getLogger(Edits.class);
+
     record Original(String path, ByteBuffer content, String mode) {
         void replaceWith(byte[] replacement) throws IOException {
             Path file = Path.of(path);
             Set<PosixFilePermission> permissions = PosixFilePermissions.fromString(mode);
+            if (permissions.contains(PosixFilePermission.OWNER_WRITE) && hasOneName(file)) {
+                // Far cheaper than a new file. Emptying it first would make ext4 write it out at once.
+                try (var out = new RandomAccessFile(file.toFile(), "rw")) {
+                    out.write(replacement);
+                    out.setLength(replacement.length);
+                    Files.setPosixFilePermissions(file, permissions);
+                    return;
+                } catch (IOException e) {
+                    LOG.debug("Cannot write {} in place; a test or a container may have taken it over", file, e);
+                }
+            }
             Files.deleteIfExists(file);
             Files.write(file, replacement, StandardOpenOption.CREATE_NEW);
             Files.setPosixFilePermissions(file, permissions);
+        }
+
+        private static boolean hasOneName(Path file) throws IOException {
+            try {
+                Map<String, Object> facts =
+                        Files.readAttributes(file, "unix:nlink,isRegularFile", LinkOption.NOFOLLOW_LINKS);
+                return facts.equals(Map.of("nlink", 1, "isRegularFile", true));
+            } catch (NoSuchFileException e) {
+                return false;
+            }
         }
     }
 

@@ -60,6 +60,17 @@ class ViewTest {
     }
 
     @Test
+    void aViewsOwnFileIsRewrittenWholeAndNeverThroughALinkThatATestMade() throws Exception {
+        Tree tree = tree("", null);
+        assertThat(rig.printed(tree, new Job("cat kernel.cpp"), Rig.edit("kernel.cpp", "old\n", "much longer")))
+                .containsExactly("much longer");
+        assertThat(rig.printed(tree, new Job("cat kernel.cpp; ln kernel.cpp kept"), EDIT))
+                .containsExactly("new");
+        assertThat(rig.printed(tree, new Job("echo $(cat kernel.cpp; echo; cat kept)"), Rig.edit("kernel.cpp", "old\n", "x")))
+                .containsExactly("x new");
+    }
+
+    @Test
     void aBaselineSharesItsPointsPathsAndOtherBoardsDoNot() throws Exception {
         Tree tree = tree("", null);
         var where = new Job("echo $PWD; echo $TT_METAL_CACHE; echo $TMPDIR").with(it -> it.capture = BINARIES);
