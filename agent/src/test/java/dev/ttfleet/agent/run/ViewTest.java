@@ -66,7 +66,8 @@ class ViewTest {
                 .containsExactly("much longer");
         assertThat(rig.printed(tree, new Job("cat kernel.cpp; ln kernel.cpp kept"), EDIT))
                 .containsExactly("new");
-        assertThat(rig.printed(tree, new Job("echo $(cat kernel.cpp; echo; cat kept)"), Rig.edit("kernel.cpp", "old\n", "x")))
+        assertThat(rig.printed(
+                        tree, new Job("echo $(cat kernel.cpp; echo; cat kept)"), Rig.edit("kernel.cpp", "old\n", "x")))
                 .containsExactly("x new");
     }
 
