@@ -11,7 +11,6 @@ import dev.ttfleet.coordinator.job.JobKinds;
 import dev.ttfleet.coordinator.store.Database;
 import dev.ttfleet.coordinator.store.Store;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
 import java.util.function.Consumer;
 
@@ -106,7 +105,7 @@ final class SimulatedCoordinator implements AutoCloseable {
         if (core != null) {
             core.jobs().notClosed(time.now()).stream()
                     .filter(job -> job.state().ended())
-                    .forEach(job -> core.jobs().close(job.id(), Map.of()));
+                    .forEach(job -> core.jobs().close(job.id()));
             settle();
         }
     }

@@ -1,7 +1,9 @@
 package dev.ttfleet.common.disk;
 
+import java.io.BufferedOutputStream;
 import java.io.IOException;
-import java.nio.ByteBuffer;
+import java.io.OutputStream;
+import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,17 +16,26 @@ import java.util.Objects;
 public final class AtomicFile {
     private AtomicFile() {}
 
+    /** Bytes that are made as they are written. */
+    public interface Content {
+        void writeTo(OutputStream out) throws IOException;
+    }
+
     /** For files that can be made again, such as a report. */
     public static void write(Path file, byte[] content) throws IOException {
+        write(file, out -> out.write(content));
+    }
+
+    public static void write(Path file, Content content) throws IOException {
         replace(file, content, "rw-r--r--", false);
     }
 
     /** Returns once the content would survive a power cut. Only the owner can read it. */
     public static void writeDurably(Path file, byte[] content) throws IOException {
-        replace(file, content, "rw-------", true);
+        replace(file, out -> out.write(content), "rw-------", true);
     }
 
-    private static void replace(Path file, byte[] content, String mode, boolean durable) throws IOException {
+    private static void replace(Path file, Content content, String mode, boolean durable) throws IOException {
         Path folder = Objects.requireNonNull(file.toAbsolutePath().getParent());
         if (!Files.isDirectory(folder)) {
             Files.createDirectories(folder);
@@ -33,16 +44,15 @@ public final class AtomicFile {
                 folder, ".", ".tmp", PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(mode)));
         try {
             try (FileChannel channel = FileChannel.open(scratch, StandardOpenOption.WRITE)) {
-                ByteBuffer bytes = ByteBuffer.wrap(content);
-                while (bytes.hasRemaining()) {
-                    channel.write(bytes);
-                }
+                var out = new BufferedOutputStream(Channels.newOutputStream(channel));
+                content.writeTo(out);
+                out.flush();
                 if (durable) {
                     channel.force(true);
                 }
             }
             Files.move(scratch, file, StandardCopyOption.ATOMIC_MOVE);
-        } catch (IOException e) {
+        } catch (IOException | RuntimeException e) {
             Files.deleteIfExists(scratch);
             throw e;
         }

@@ -14,12 +14,10 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
 
 /** What one attempt left on the coordinator's disk: its log as it grows, and its artefacts. */
 final class AttemptRoutes {
-    private static final int BATCH = 1000;
 
     private final Desk desk;
     private final Path logs;
@@ -63,11 +61,8 @@ final class AttemptRoutes {
     private Reply list(Request request, Caller caller) throws IOException {
         String job = JobRoutes.named(desk, request, caller).id();
         var all = new ArrayList<Artefact>();
-        for (List<AttemptView> batch = desk.attempts(job, 0, BATCH).join();
-                !batch.isEmpty();
-                batch = desk.attempts(job, batch.get(batch.size() - 1).number(), BATCH)
-                        .join()) {
-            for (AttemptView attempt : batch) {
+        for (long number : shelf.attempts(job)) {
+            for (AttemptView attempt : desk.attempts(job, number - 1, 1).join()) {
                 shelf.sizes(job, attempt.number())
                         .forEach((path, bytes) -> all.add(new Artefact(
                                 attempt.number(), String.valueOf(attempt.unit()), attempt.counted(), path, bytes)));

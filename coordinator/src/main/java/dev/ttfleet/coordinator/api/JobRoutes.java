@@ -6,6 +6,7 @@ import dev.ttfleet.common.yaml.Yaml;
 import dev.ttfleet.coordinator.access.Caller;
 import dev.ttfleet.coordinator.api.Routes.Lane;
 import dev.ttfleet.coordinator.engine.Desk;
+import dev.ttfleet.coordinator.engine.Rendering;
 import dev.ttfleet.coordinator.job.JobKinds;
 import dev.ttfleet.coordinator.job.JobOrder;
 import dev.ttfleet.coordinator.job.Sources;
@@ -129,16 +130,16 @@ final class JobRoutes {
         Optional<Long> limit = request.number("limit", 1, Integer.MAX_VALUE);
         Optional<Long> after = request.number("after", 0, Integer.MAX_VALUE);
         boolean paged = limit.isPresent() || after.isPresent();
-        if (paged && !format.equals("json")) {
-            throw new HttpError(400, "limit and after page only the json format, not " + format);
+        if (paged && !contentType(format).equals(Reply.JSON)) {
+            throw new HttpError(400, "limit and after page only the json and overview formats, not " + format);
         }
-        byte[] report = desk.report(named(desk, request, caller).id(), format).join();
-        if (paged) {
-            return Reply.stream(
-                    Reply.JSON,
-                    out -> new ReportPage(after.orElse(0L), limit.orElse((long) Integer.MAX_VALUE)).copy(report, out));
-        }
-        return Reply.bytes(200, contentType(format), report);
+        Rendering report =
+                desk.report(named(desk, request, caller).id(), format).join();
+        return Reply.stream(
+                contentType(format),
+                paged
+                        ? out -> report.writePage(after.orElse(0L), limit.orElse((long) Integer.MAX_VALUE), out)
+                        : report::writeTo);
     }
 
     private static String contentType(String format) {

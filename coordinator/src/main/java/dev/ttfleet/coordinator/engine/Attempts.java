@@ -34,9 +34,11 @@ final class Attempts {
 
     private final Store store;
     private final Jobs jobs;
+    private final Rounds rounds;
     private final List<Watcher> watchers;
 
-    Attempts(Store store, Jobs jobs, List<Watcher> watchers) {
+    Attempts(Store store, Jobs jobs, Rounds rounds, List<Watcher> watchers) {
+        this.rounds = rounds;
         this.store = store;
         this.jobs = jobs;
         this.watchers = watchers;
@@ -96,6 +98,9 @@ final class Attempts {
             return;
         }
         host.remove(attempt);
+        if (attempt.leftBoardIdle()) {
+            rounds.ranDry();
+        }
         ended(attempt, result);
         cachePatch(attempt, result, now);
         boolean counted = jobs.unended(attempt.id().job())
@@ -172,7 +177,7 @@ final class Attempts {
 
     /** Makes a result count, unless its unit has one. */
     boolean settle(Job job, Observation observation, Instant now) {
-        if (job.state().ended() || !store.journal().addResult(job.id(), observation)) {
+        if (job.state().ended() || !job.journal().addResult(observation)) {
             return false;
         }
         job.demand().setbacks().settled(observation.key());
@@ -216,7 +221,7 @@ final class Attempts {
             }
             if (job == null
                     || job.demand().underWay().containsKey(unit.key())
-                    || store.journal().hasResult(job.id(), unit.key())) {
+                    || job.journal().hasResult(unit.key())) {
                 attempt.withdraw(Stop.Urgency.SOON);
                 return;
             }
@@ -254,7 +259,7 @@ final class Attempts {
 
     private void blame(Job job, Attempt attempt, Outcome outcome, String reason, Instant now) {
         String key = Objects.requireNonNull(attempt.unit()).key();
-        if (outcome != Outcome.RETURNED && !store.journal().hasResult(job.id(), key)) {
+        if (outcome != Outcome.RETURNED && !job.journal().hasResult(key)) {
             job.demand()
                     .setbacks()
                     .add(

@@ -31,8 +31,6 @@ import org.jspecify.annotations.Nullable;
  * agents. After a {@link StoreException} memory is ahead of the disk, so the core must be thrown away and loaded anew.
  */
 public final class Core {
-    /** A round also runs when nothing has happened, since time alone can take a board out of a job's reach. */
-    private static final Duration LONGEST_REST = Duration.ofSeconds(1);
 
     private final Store store;
     private final Fleet fleet = new Fleet();
@@ -42,8 +40,7 @@ public final class Core {
     private final Reservations reservations;
     private final HostReads reads;
     private final Syncs syncs;
-    private boolean changed = true;
-    private Instant lastRound = Instant.EPOCH;
+    private final Rounds rounds = new Rounds();
 
     /** A lookup that someone must answer, away from this thread. */
     public record Question(JobId job, Lookup lookup) {}
@@ -55,9 +52,9 @@ public final class Core {
 
     public Core(Store store, JobKinds kinds, Random random, Instant now, List<Watcher> watchers) {
         this.store = store;
-        Runnable change = () -> changed = true;
+        Runnable change = rounds::changed;
         jobs = new Jobs(store, kinds, fleet, random, change, watchers);
-        attempts = new Attempts(store, jobs, watchers);
+        attempts = new Attempts(store, jobs, rounds, watchers);
         operators = new Operators(store, fleet, random, change);
         reservations = new Reservations(store, fleet, operators, random, change);
         reads = new HostReads(fleet, random);
@@ -86,6 +83,10 @@ public final class Core {
         return Census.of(fleet, jobs, now);
     }
 
+    Store store() {
+        return store;
+    }
+
     HostReads reads() {
         return reads;
     }
@@ -99,7 +100,7 @@ public final class Core {
         String key = question.lookup().key();
         jobs.unended(question.job()).ifPresent(job -> {
             job.asked().remove(key);
-            if (store.journal().addAnswer(job.id(), key, json)) {
+            if (job.journal().addAnswer(key, json)) {
                 jobs.tell(job, planner -> planner.learn(key, json), now);
             }
         });
@@ -109,9 +110,14 @@ public final class Core {
         jobs.unended(question.job()).ifPresent(job -> jobs.fail(job, why, now));
     }
 
-    /** Whether {@link #settle} has more to do at once. */
+    /** Whether a change still waits for a round of scheduling. */
     public boolean unsettled() {
-        return changed;
+        return rounds.pending();
+    }
+
+    /** How long it is until {@link #settle} will run a round. */
+    Duration untilRound(Instant now) {
+        return rounds.untilDue(now);
     }
 
     /** Ends a batch of calls. To be called at least a few times a second. Returns the lookups that are new. */
@@ -120,9 +126,8 @@ public final class Core {
         reservations.expire(now);
         reads.route(now);
         List<Question> questions = new ArrayList<>();
-        if (changed || !lastRound.plus(LONGEST_REST).isAfter(now)) {
-            changed = false;
-            lastRound = now;
+        if (untilRound(now).isZero()) {
+            rounds.begin(fleet.boardCount(), now);
             Scheduler.round(
                     fleet,
                     jobs.live().stream().filter(Job::isActive).map(Job::demand).toList(),
@@ -162,7 +167,7 @@ public final class Core {
         @Override
         public Attempt assign(
                 Demand demand, Host host, Tree tree, String treeKey, @Nullable Unit unit, List<String> boards) {
-            if (unit != null && store.journal().hasResult(demand.job(), unit.key())) {
+            if (unit != null && job(demand).journal().hasResult(unit.key())) {
                 wantedTwice(demand, unit.key());
             }
             return attempts.assign(job(demand), host, tree, treeKey, unit, boards, now);

@@ -70,6 +70,10 @@ final class DecidingThread implements AutoCloseable {
         return call.future();
     }
 
+    boolean closed() {
+        return closed;
+    }
+
     /** Returns once a change is on disk. */
     void change(BiConsumer<Core, Instant> change) {
         call((core, now) -> {
@@ -83,7 +87,8 @@ final class DecidingThread implements AutoCloseable {
         try {
             while (!closed) {
                 List<Call<?>> batch = new ArrayList<>();
-                Call<?> first = calls.poll(core.unsettled() ? 0 : TICK.toMillis(), TimeUnit.MILLISECONDS);
+                Call<?> first =
+                        calls.poll(Math.min(core.untilRound(now()).toMillis(), TICK.toMillis()), TimeUnit.MILLISECONDS);
                 if (first != null) {
                     batch.add(first);
                     calls.drainTo(batch, LARGEST_BATCH);

@@ -39,8 +39,8 @@ public interface Desk {
 
     CompletableFuture<JobStatus> resume(String id);
 
-    /** The report so far, in UTF-8, in one of {@link JobStatus#reportFiles}. */
-    CompletableFuture<byte[]> report(String id, String format);
+    /** The report so far, in one of {@link JobStatus#reportFiles}. */
+    CompletableFuture<Rendering> report(String id, String format);
 
     /** A job's attempts whose numbers are above {@code after}, in order. */
     CompletableFuture<List<AttemptView>> attempts(String id, long after, int limit);

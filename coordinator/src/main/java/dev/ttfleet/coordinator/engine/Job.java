@@ -10,6 +10,7 @@ import dev.ttfleet.coordinator.schedule.Fleet;
 import dev.ttfleet.coordinator.schedule.WaitingReason;
 import dev.ttfleet.coordinator.store.AttemptId;
 import dev.ttfleet.coordinator.store.JobId;
+import dev.ttfleet.coordinator.store.Journal;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** A job in memory: from its submission until it has ended and its final reports are stored. */
 final class Job {
     private final Demand demand;
+    private final Journal journal;
     private final Pace pace = new Pace();
     private final Set<String> asked = new HashSet<>();
     private final Set<List<String>> treesOnHosts = new HashSet<>();
@@ -27,11 +29,12 @@ final class Job {
     private long lastAttempt;
     private long pacedAt = -1;
 
-    Job(Demand demand, JobStatus stored, long entries, long lastAttempt) {
+    Job(Demand demand, Journal journal, JobStatus stored, long lastAttempt) {
         this.demand = demand;
+        this.journal = journal;
         this.stored = stored;
         // Above any revision that was shown before a restart, as each came from a journal entry or a stored change.
-        this.revision = stored.state().ended() ? stored.revision() : stored.revision() + entries;
+        this.revision = stored.state().ended() ? stored.revision() : stored.revision() + journal.entries();
         this.lastAttempt = lastAttempt;
     }
 
@@ -41,6 +44,10 @@ final class Job {
 
     Demand demand() {
         return demand;
+    }
+
+    Journal journal() {
+        return journal;
     }
 
     Planner planner() {

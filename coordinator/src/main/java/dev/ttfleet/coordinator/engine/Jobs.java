@@ -8,16 +8,12 @@ import dev.ttfleet.coordinator.job.JobKinds;
 import dev.ttfleet.coordinator.job.JobOrder;
 import dev.ttfleet.coordinator.job.Planner;
 import dev.ttfleet.coordinator.job.Report;
-import dev.ttfleet.coordinator.schedule.Demand;
 import dev.ttfleet.coordinator.schedule.Fleet;
 import dev.ttfleet.coordinator.store.JobId;
-import dev.ttfleet.coordinator.store.JobTable;
 import dev.ttfleet.coordinator.store.Store;
-import dev.ttfleet.coordinator.store.StoreException;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
-import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Optional;
@@ -28,134 +24,41 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The life of jobs: submission, loading after a restart, pausing, ending. */
+/** The jobs in memory and their life: queued, running or paused, ended, and closed once their reports are stored. */
 public final class Jobs {
     private static final Logger LOG = LoggerFactory.getLogger(Jobs.class);
     private static final int NOT_DONE = Conclusion.Standing.FAILED.exitCode();
 
     private final Store store;
-    private final Plans plans;
+    private final Admissions admissions;
     private final Fleet fleet;
-    private final Random random;
+
     private final Runnable changed;
     private final List<Watcher> watchers;
     private final NavigableMap<Long, Job> live = new TreeMap<>();
 
     Jobs(Store store, JobKinds kinds, Fleet fleet, Random random, Runnable changed, List<Watcher> watchers) {
         this.store = store;
-        this.plans = new Plans(kinds);
+        this.admissions = new Admissions(store, kinds, random, watchers);
         this.fleet = fleet;
-        this.random = random;
+
         this.changed = changed;
         this.watchers = watchers;
     }
 
-    /** A job's status and report at one moment, for another thread to render. */
-    public record Snapshot(JobStatus status, Report report) {}
-
     void load(Instant now) {
-        for (JobStatus status : store.jobs().notClosed()) {
-            JobId id = JobId.parse(status.id()).orElseThrow();
-            try {
-                JobTable.Ordered ordered = store.jobs().ordered(id);
-                Job job = admit(id, ordered, plans.start(ordered).planner(), status);
-                store.attempts()
-                        .faults(id)
-                        .forEach(fault -> job.demand().setbacks().add(fault, now));
-                for (String host : store.attempts().hostsWithResults(id)) {
-                    job.demand().setbacks().workedOn(host);
-                    job.demand().suspicions().waive();
-                }
-            } catch (StoreException e) {
-                throw e;
-            } catch (RuntimeException e) {
-                LOG.error("Job {} cannot be loaded", id, e);
-                live.remove(id.number());
-                setAside(id, status, e, now);
-            }
-        }
-    }
-
-    private Job admit(JobId id, JobTable.Ordered ordered, Planner planner, JobStatus status) {
-        long entries = store.journal().replay(id, planner);
-        var job = new Job(
-                new Demand(
-                        id,
-                        status.user(),
-                        ordered.order().boards(),
-                        planner,
-                        ordered.order().priority()),
-                status,
-                entries,
-                store.attempts().numberedUpTo(id));
-        live.put(id.number(), job);
-        changed.run();
-        return job;
-    }
-
-    private void setAside(JobId id, JobStatus old, RuntimeException cause, Instant now) {
-        if (!old.state().ended()) {
-            store.jobs()
-                    .update(new JobStatus(
-                            old.id(),
-                            old.kind(),
-                            old.name(),
-                            old.user(),
-                            JobState.FAILED,
-                            "its stored data is damaged: " + cause.getMessage(),
-                            null,
-                            NOT_DONE,
-                            old.submitted(),
-                            now,
-                            old.progress(),
-                            null,
-                            0,
-                            old.revision() + 1,
-                            old.reportFiles(),
-                            old.parent(),
-                            old.priority()));
-            store.jobs().find(id).ifPresent(ended -> watchers.forEach(it -> it.jobEnded(ended)));
-        }
-        store.jobs().close(id, Map.of());
+        admissions.load(now).forEach(this::add);
     }
 
     public JobStatus submit(JobOrder order, Instant now) {
-        JobId parent = order.inherits() ? idOf(Objects.requireNonNull(order.parent())) : null;
-        var ordered = new JobTable.Ordered(
-                order,
-                parent == null
-                        ? random.nextLong()
-                        : store.jobs().ordered(parent).seed());
-        Plans.Fresh fresh = plans.start(ordered);
-        JobId id = store.jobs().nextId(random);
-        var status = new JobStatus(
-                id.text(),
-                order.kind(),
-                order.name(),
-                order.user(),
-                JobState.QUEUED,
-                "queued",
-                null,
-                null,
-                now,
-                null,
-                fresh.planner().progress(),
-                null,
-                0,
-                0,
-                fresh.reportFiles(),
-                order.parent(),
-                order.priority());
-        store.jobs().add(id, ordered, status);
-        if (parent != null) {
-            store.journal().copy(parent, id);
-        }
-        try {
-            return admit(id, ordered, fresh.planner(), status).status(fleet, now);
-        } catch (RuntimeException e) {
-            store.jobs().delete(id.text());
-            throw e;
-        }
+        Job job = admissions.submit(order, order.inherits() ? idOf(Objects.requireNonNull(order.parent())) : null, now);
+        add(job);
+        return job.status(fleet, now);
+    }
+
+    private void add(Job job) {
+        live.put(job.id().number(), job);
+        changed.run();
     }
 
     public JobStatus status(String id, Instant now) {
@@ -205,16 +108,15 @@ public final class Jobs {
         return job.status(fleet, now);
     }
 
-    /** Empty once the job's final reports are stored. */
-    public Optional<Snapshot> snapshot(String id, Instant now) {
-        return find(idOf(id))
-                .map(job -> new Snapshot(job.status(fleet, now), job.planner().report()));
+    /** Empty once the job is closed. */
+    Optional<Report> report(String id) {
+        return find(idOf(id)).map(job -> job.planner().report());
     }
 
-    /** Stores an ended job's final reports, and lets go of its planner. */
-    public void close(String id, Map<String, byte[]> gzippedReports) {
+    /** Lets go of the planner of an ended job whose reports are stored. */
+    public void close(String id) {
         JobId job = idOf(id);
-        store.jobs().close(job, gzippedReports);
+        store.jobs().close(job);
         live.remove(job.number());
     }
 
@@ -225,7 +127,7 @@ public final class Jobs {
 
     /** The whole id of a job that a user named. */
     JobId idOf(String id) {
-        return JobId.parse(stored(id).id()).orElseThrow();
+        return JobId.of(stored(id));
     }
 
     Optional<Job> find(JobId id) {

@@ -2,41 +2,45 @@ package dev.ttfleet.coordinator.engine;
 
 import dev.ttfleet.common.api.JobStatus;
 import dev.ttfleet.common.disk.AtomicFile;
-import dev.ttfleet.coordinator.web.HtmlReport;
-import java.io.BufferedWriter;
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
+import dev.ttfleet.coordinator.store.JobId;
+import dev.ttfleet.coordinator.store.Readers;
+import dev.ttfleet.coordinator.store.ReportCutter;
+import dev.ttfleet.coordinator.store.ReportTable;
 import java.io.IOException;
-import java.io.OutputStreamWriter;
-import java.io.UncheckedIOException;
-import java.io.Writer;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
-import java.util.zip.GZIPInputStream;
-import java.util.zip.GZIPOutputStream;
+import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Renders reports away from the deciding thread: keeps each job's files up to date, and stores its final ones. */
 final class ReportKeeper {
     private static final Logger LOG = LoggerFactory.getLogger(ReportKeeper.class);
+
     /** A large job's files are rewritten less often, so that rendering takes at most this fraction of the time. */
     private static final int REST_PER_RENDERING = 20;
 
+    /** And so that it writes at most a megabyte a second. */
+    private static final int REST_NANOS_PER_BYTE = 1000;
+
+    private static final int PARTS_PER_COMMIT = 16;
     private static final long FAILED = -1;
+    private static final long EARLIER_RUN = -2;
 
     private final DecidingThread decider;
+    private final Readers readers;
     private final Path folder;
     private final Map<String, Written> written = new HashMap<>();
 
     private record Written(long revision, long notBeforeNanos) {}
 
-    ReportKeeper(DecidingThread decider, Path folder) {
+    ReportKeeper(DecidingThread decider, Readers readers, Path folder) {
         this.decider = decider;
+        this.readers = readers;
         this.folder = folder;
     }
 
@@ -44,88 +48,82 @@ final class ReportKeeper {
     void refresh() {
         for (JobStatus job :
                 decider.call((core, now) -> core.jobs().notClosed(now)).join()) {
-            Written last = written.get(job.id());
-            if (last == null
-                    || (job.state().ended() && last.revision() != FAILED)
+            Written last = written.computeIfAbsent(job.id(), id -> written(job, EARLIER_RUN, 0));
+            if ((job.state().ended() && last.revision() != FAILED)
                     || (last.revision() != job.revision() && System.nanoTime() - last.notBeforeNanos() >= 0)) {
-                rewrite(job);
+                rewrite(job.id());
             }
         }
     }
 
-    private void rewrite(JobStatus listed) {
-        String id = listed.id();
+    private void rewrite(String id) {
         long began = System.nanoTime();
-        JobStatus job = listed;
-        Map<String, byte[]> gzipped = new TreeMap<>();
         try {
-            Jobs.Snapshot snapshot = decider.call((core, now) -> core.jobs().snapshot(id, now))
-                    .join()
-                    .orElseThrow();
-            job = snapshot.status();
-            for (Map.Entry<String, String> file : job.reportFiles().entrySet()) {
-                if (file.getKey().equals(HtmlReport.FORMAT)) {
-                    continue;
+            Reports reports = decider.call((core, now) -> Reports.of(core, id, readers, now))
+                    .join();
+            JobStatus job = reports.job();
+            if (job.state().ended()) {
+                store(reports);
+                save(Reports.stored(job, readers));
+                decider.change((core, now) -> core.jobs().close(id));
+                written.remove(id);
+            } else {
+                save(reports);
+                written.put(id, written(job, job.revision(), System.nanoTime() - began));
+            }
+        } catch (IOException | RuntimeException e) {
+            // The job stays open in the store, so the next start tries again from its journal.
+            if (!decider.closed()) {
+                LOG.error("The report of job {} could not be made", id, e);
+            }
+            written.put(id, new Written(FAILED, System.nanoTime() + TimeUnit.MINUTES.toNanos(1)));
+        }
+    }
+
+    private Written written(JobStatus job, long revision, long tookNanos) {
+        long bytes = job.reportFiles().values().stream()
+                .mapToLong(
+                        name -> folder.resolve(job.id()).resolve(name).toFile().length())
+                .sum();
+        return new Written(
+                revision, System.nanoTime() + Math.max(tookNanos * REST_PER_RENDERING, bytes * REST_NANOS_PER_BYTE));
+    }
+
+    /** In small commits, between which the deciding thread goes on. No request reads them until the job is closed. */
+    private void store(Reports reports) throws IOException {
+        JobId job = JobId.of(reports.job());
+        List<Consumer<ReportTable>> changes = new ArrayList<>(List.of(table -> table.clear(job)));
+        for (Map.Entry<String, AtomicFile.Content> report : reports.toStore().entrySet()) {
+            String format = report.getKey();
+            boolean hasRows = format.equals("json") || format.equals(StoredRendering.OVERVIEW_ROWS);
+            try (var cutter = new ReportCutter(hasRows, part -> {
+                changes.add(table -> table.add(job, format, part));
+                if (changes.size() >= PARTS_PER_COMMIT) {
+                    commit(changes);
                 }
-                byte[] content = render(snapshot, file.getKey());
-                if (job.state().ended()) {
-                    gzipped.put(file.getKey(), gzip(content));
-                }
-                save(folder.resolve(id).resolve(file.getValue()), content);
-                String page = job.reportFiles().get(HtmlReport.FORMAT);
-                // The page is not stored: made afresh from the JSON, an old job's gets a later release's pictures.
-                if (page != null && file.getKey().equals(HtmlReport.SOURCE)) {
-                    save(folder.resolve(id).resolve(page), HtmlReport.of(job, content));
+            })) {
+                report.getValue().writeTo(cutter);
+            }
+        }
+        commit(changes);
+    }
+
+    private void commit(List<Consumer<ReportTable>> changes) {
+        decider.change((core, now) ->
+                changes.forEach(change -> change.accept(core.store().reports())));
+        changes.clear();
+    }
+
+    private void save(Reports reports) {
+        reports.job().reportFiles().forEach((format, name) -> {
+            Path file = folder.resolve(reports.job().id()).resolve(name);
+            try {
+                AtomicFile.write(file, reports.in(format)::writeTo);
+            } catch (IOException e) {
+                if (!decider.closed()) {
+                    LOG.warn("Cannot write {}: {}", file, e.toString());
                 }
             }
-        } catch (RuntimeException e) {
-            // The job stays open in the store, so the next start tries again from its journal.
-            LOG.error("The report of job {} could not be made", id, e);
-            written.put(id, new Written(FAILED, System.nanoTime() + TimeUnit.MINUTES.toNanos(1)));
-            return;
-        }
-        if (job.state().ended()) {
-            decider.change((core, now) -> core.jobs().close(id, gzipped));
-            written.remove(id);
-        } else {
-            long ended = System.nanoTime();
-            written.put(id, new Written(job.revision(), ended + (ended - began) * REST_PER_RENDERING));
-        }
-    }
-
-    private static void save(Path file, byte[] content) {
-        try {
-            AtomicFile.write(file, content);
-        } catch (IOException e) {
-            LOG.warn("Cannot write {}: {}", file, e.toString());
-        }
-    }
-
-    static byte[] render(Jobs.Snapshot snapshot, String format) {
-        var bytes = new ByteArrayOutputStream();
-        try (Writer out = new BufferedWriter(new OutputStreamWriter(bytes, StandardCharsets.UTF_8))) {
-            snapshot.report().write(format, snapshot.status(), out);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-        return bytes.toByteArray();
-    }
-
-    private static byte[] gzip(byte[] content) {
-        var bytes = new ByteArrayOutputStream();
-        try (var out = new GZIPOutputStream(bytes)) {
-            out.write(content);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-        return bytes.toByteArray();
-    }
-
-    static byte[] gunzip(byte[] content) {
-        try (var in = new GZIPInputStream(new ByteArrayInputStream(content))) {
-            return in.readAllBytes();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        });
     }
 }

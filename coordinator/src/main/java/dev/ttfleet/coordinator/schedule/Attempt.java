@@ -84,6 +84,11 @@ public final class Attempt {
         return running || slots.stream().allMatch(slot -> slot.isNext(this));
     }
 
+    /** Whether it had a board, and that has nothing to go on with. */
+    public boolean leftBoardIdle() {
+        return !slots.isEmpty() && slots.get(0).load() == 0;
+    }
+
     public void reported(boolean isListed, boolean isRunning) {
         listed = isListed;
         running = isRunning;

@@ -38,6 +38,12 @@ public final class Fleet {
         return hosts.values();
     }
 
+    public int boardCount() {
+        return hosts.values().stream()
+                .mapToInt(host -> host.status().boards().size())
+                .sum();
+    }
+
     public void setDrained(String board, boolean isDrained) {
         if (isDrained) {
             drained.add(board);

@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
@@ -18,7 +19,7 @@ import java.util.stream.Stream;
 
 /** Artefacts on disk. They lie among their job's logs, so they share the logs' budget and go when those go. */
 public final class ArtefactShelf {
-    /** A job that has not ended is spared by eviction, so it needs a limit of its own. */
+    /** Those of a job that has not ended are never evicted, so they need a limit of their own. */
     public static final long MAX_JOB_BYTES = 4L << 30;
 
     private static final int MAX_TALLIES = 1000;
@@ -76,6 +77,14 @@ public final class ArtefactShelf {
                 .filter(Artefact::isPath)
                 .map(folder(job).resolve(Long.toString(attempt))::resolve)
                 .filter(Files::isRegularFile);
+    }
+
+    /** The numbers of the attempts that sent any, in order. */
+    public List<Long> attempts(String job) throws IOException {
+        return Folders.children(folder(job)).stream()
+                .map(it -> Long.valueOf(String.valueOf(it.getFileName())))
+                .sorted()
+                .toList();
     }
 
     /** Each of an attempt's files by its path. */

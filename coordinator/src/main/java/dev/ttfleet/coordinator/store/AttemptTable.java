@@ -123,15 +123,6 @@ public final class AttemptTable {
                         job.number());
     }
 
-    /** The hosts that have a counted result in a job. */
-    public List<String> hostsWithResults(JobId job) {
-        return store.read()
-                .query(
-                        "SELECT DISTINCT host FROM attempts WHERE job = ? AND counted = 1",
-                        row -> row.getString(1),
-                        job.number());
-    }
-
     public List<AttemptView> page(JobId job, long after, int limit) {
         return store.read()
                 .query(

@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Properties;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -50,8 +51,11 @@ public final class Database implements AutoCloseable {
 
     private static Database connect(String name, String address) {
         Database database;
+        // The driver would otherwise follow every insert with a query for its row's id.
+        var settings = new Properties();
+        settings.setProperty("jdbc.get_generated_keys", "false");
         try {
-            database = new Database(name, DriverManager.getConnection("jdbc:sqlite:" + address));
+            database = new Database(name, DriverManager.getConnection("jdbc:sqlite:" + address, settings));
         } catch (SQLException e) {
             throw new StoreException("cannot open the database " + name, e);
         }

@@ -1,5 +1,6 @@
 package dev.ttfleet.coordinator.store;
 
+import dev.ttfleet.common.api.JobStatus;
 import java.util.Optional;
 import java.util.Random;
 import java.util.regex.Matcher;
@@ -17,6 +18,10 @@ public record JobId(long number, String text) {
         var text = new StringBuilder().append(number).append('-');
         random.ints(4, 0, LETTERS.length()).forEach(i -> text.append(LETTERS.charAt(i)));
         return new JobId(number, text.toString());
+    }
+
+    public static JobId of(JobStatus job) {
+        return parse(job.id()).orElseThrow();
     }
 
     /** Reads an id, or a number alone. */

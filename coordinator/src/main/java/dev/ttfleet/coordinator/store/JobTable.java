@@ -14,7 +14,7 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.function.Function;
 
-/** Jobs: what was ordered, their last stored status, and their final reports. */
+/** Jobs: what was ordered, and their last stored status. */
 public final class JobTable {
     private final Store store;
 
@@ -71,23 +71,9 @@ public final class JobTable {
                 status.id());
     }
 
-    /** Stores an ended job's reports, after which it is never loaded again. */
-    public void close(JobId id, Map<String, byte[]> gzippedReports) {
-        gzippedReports.forEach((format, content) -> store.write(
-                "INSERT OR REPLACE INTO reports (job, format, content) VALUES (?, ?, ?)",
-                id.number(),
-                format,
-                content));
+    /** Notes that an ended job's reports are stored, after which it is never loaded again. */
+    public void close(JobId id) {
         store.write("UPDATE jobs SET closed = 1 WHERE number = ?", id.number());
-    }
-
-    public Optional<byte[]> gzippedReport(JobId id, String format) {
-        return store.read()
-                .first(
-                        "SELECT content FROM reports WHERE job = ? AND format = ?",
-                        row -> row.getBytes(1),
-                        id.number(),
-                        format);
     }
 
     public Ordered ordered(JobId id) {
@@ -121,19 +107,39 @@ public final class JobTable {
                         user);
     }
 
-    /** The ids of the oldest few jobs that ended before a time. */
-    public List<String> closedBefore(Instant time, int limit) {
+    /** The oldest job that ended before a time. */
+    public Optional<JobId> firstClosedBefore(Instant time) {
         return store.read()
-                .query(
-                        "SELECT id FROM jobs WHERE closed = 1 AND ended < ? ORDER BY number LIMIT ?",
-                        row -> row.getString(1),
-                        time,
-                        limit);
+                .first(
+                        "SELECT number, id FROM jobs WHERE closed = 1 AND ended < ? ORDER BY number LIMIT 1",
+                        row -> new JobId(row.getLong(1), row.getString(2)),
+                        time);
     }
 
     /** Deletes a job with its journal, attempts and reports. */
-    public void delete(String id) {
-        store.write("DELETE FROM jobs WHERE id = ?", id);
+    public void delete(JobId id) {
+        store.write("DELETE FROM jobs WHERE number = ?", id.number());
+    }
+
+    /** Takes one short step in deleting a job of any size, and returns whether it is gone. */
+    public boolean deleteSome(JobId id, int rows) {
+        // Without its order, no follow-up can start from what is left of its journal.
+        store.write("DELETE FROM orders WHERE job = ?", id.number());
+        int deleted = deleteFrom("journal", id, rows)
+                + deleteFrom("attempts", id, rows)
+                + deleteFrom("journal_packs", id, 1)
+                + deleteFrom("report_parts", id, rows);
+        if (deleted == 0) {
+            delete(id);
+        }
+        return deleted == 0;
+    }
+
+    private int deleteFrom(String table, JobId id, int rows) {
+        return store.write(
+                "DELETE FROM " + table + " WHERE rowid IN (SELECT rowid FROM " + table + " WHERE job = ? LIMIT ?)",
+                id.number(),
+                rows);
     }
 
     private static JobStatus status(ResultSet row) throws SQLException {

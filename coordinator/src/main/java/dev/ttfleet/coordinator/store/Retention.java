@@ -3,7 +3,7 @@ package dev.ttfleet.coordinator.store;
 import java.time.Duration;
 
 /**
- * How much of the past a coordinator keeps. Nothing of a job that has not ended is evicted.
+ * How much of the past a coordinator keeps. Of a job that has not ended, only old logs can be evicted.
  *
  * @param keepJobs how long after its end a job is deleted, with its results, reports and logs
  * @param logBytes past this, the oldest logs are deleted

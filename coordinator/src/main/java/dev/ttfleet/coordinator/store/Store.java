@@ -7,14 +7,14 @@ import org.jspecify.annotations.Nullable;
 public final class Store {
     private final Database database;
     private final JobTable jobs;
-    private final Journal journal;
+
     private final AttemptTable attempts;
     private final FleetTable fleet;
 
     public Store(Database database) {
         this.database = database;
         this.jobs = new JobTable(this);
-        this.journal = new Journal(this);
+
         this.attempts = new AttemptTable(this);
         this.fleet = new FleetTable(this);
     }
@@ -27,8 +27,12 @@ public final class Store {
         return new PatchTable(this);
     }
 
-    public Journal journal() {
-        return journal;
+    public Journal journal(JobId job) {
+        return new Journal(this, job);
+    }
+
+    public ReportTable reports() {
+        return new ReportTable(this);
     }
 
     public AttemptTable attempts() {

@@ -1,9 +1,11 @@
 package dev.ttfleet.coordinator.web;
 
 import dev.ttfleet.common.api.JobStatus;
+import dev.ttfleet.common.disk.AtomicFile;
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.text.Sha256;
-import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.Base64;
 import java.util.HexFormat;
@@ -29,29 +31,40 @@ public final class HtmlReport {
         return all;
     }
 
-    public static byte[] of(JobStatus job, byte[] jsonReport) {
-        var page = new ByteArrayOutputStream(jsonReport.length + Frame.BEFORE.length + Frame.AFTER.length + 4096);
-        page.writeBytes(Frame.BEFORE);
-        page.writeBytes(utf8("{\"job\":"));
-        embed(Json.bytes(job), page);
-        page.writeBytes(utf8(",\"report\":"));
-        embed(jsonReport, page);
+    public static void write(JobStatus job, AtomicFile.Content jsonReport, OutputStream page) throws IOException {
+        var embedded = new Embedded(page);
+        page.write(Frame.BEFORE);
+        embedded.write(utf8("{\"job\":" + Json.text(job) + ",\"report\":"));
+        jsonReport.writeTo(embedded);
         page.write('}');
-        page.writeBytes(Frame.AFTER);
-        return page.toByteArray();
+        page.write(Frame.AFTER);
     }
 
     /** In JSON this sign occurs only inside strings, and without it no text can end the element that holds it. */
-    private static void embed(byte[] json, ByteArrayOutputStream page) {
-        int from = 0;
-        for (int at = 0; at < json.length; at++) {
-            if (json[at] == '<') {
-                page.write(json, from, at - from);
-                page.writeBytes(utf8("\\u003c"));
-                from = at + 1;
-            }
+    private static final class Embedded extends OutputStream {
+        private final OutputStream page;
+
+        Embedded(OutputStream page) {
+            this.page = page;
         }
-        page.write(json, from, json.length - from);
+
+        @Override
+        public void write(int oneByte) throws IOException {
+            write(new byte[] {(byte) oneByte}, 0, 1);
+        }
+
+        @Override
+        public void write(byte[] json, int offset, int length) throws IOException {
+            int from = offset;
+            for (int at = offset; at < offset + length; at++) {
+                if (json[at] == '<') {
+                    page.write(json, from, at - from);
+                    page.write(utf8("\\u003c"));
+                    from = at + 1;
+                }
+            }
+            page.write(json, from, offset + length - from);
+        }
     }
 
     private static byte[] utf8(String text) {

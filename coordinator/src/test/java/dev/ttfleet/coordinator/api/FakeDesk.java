@@ -11,6 +11,7 @@ import dev.ttfleet.common.link.SyncRequest;
 import dev.ttfleet.coordinator.engine.ConflictException;
 import dev.ttfleet.coordinator.engine.Desk;
 import dev.ttfleet.coordinator.engine.NotFoundException;
+import dev.ttfleet.coordinator.engine.Rendering;
 import dev.ttfleet.coordinator.job.JobOrder;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
@@ -115,9 +116,9 @@ final class FakeDesk implements Desk {
     }
 
     @Override
-    public CompletableFuture<byte[]> report(String id, String format) {
-        return later(() ->
-                "{\"points\":[{\"n\":[0]},{\"n\":[1]},{\"n\":[2]}],\"outcome\":null}".getBytes(StandardCharsets.UTF_8));
+    public CompletableFuture<Rendering> report(String id, String format) {
+        return later(() -> out -> out.write("{\"points\":[{\"n\":[0]},{\"n\":[1]},{\"n\":[2]}],\"outcome\":null}"
+                .getBytes(StandardCharsets.UTF_8)));
     }
 
     @Override

@@ -10,7 +10,6 @@ import dev.ttfleet.coordinator.job.JobKinds;
 import dev.ttfleet.coordinator.store.Database;
 import dev.ttfleet.coordinator.store.Retention;
 import dev.ttfleet.coordinator.store.Store;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -49,9 +48,7 @@ class EngineTest {
         }
         assertThat(data.resolve("reports").resolve(job).resolve("list.md")).hasContent("u0:completed u1:completed");
         try (Engine engine = Engine.start(data, new JobKinds(List.of()), null, Retention.DEFAULT)) {
-            assertThat(engine.report("1", "md").join())
-                    .asString(StandardCharsets.UTF_8)
-                    .isEqualTo("u0:completed u1:completed");
+            assertThat(Rig.text(engine.report("1", "md").join())).isEqualTo("u0:completed u1:completed");
             assertThat(engine.lastJobOf("user").join()).isEqualTo(job);
             assertThatThrownBy(() -> engine.report(job, "csv").join())
                     .hasCauseInstanceOf(NotFoundException.class)

@@ -9,6 +9,9 @@ import dev.ttfleet.coordinator.job.JobKinds;
 import dev.ttfleet.coordinator.job.JobOrder;
 import dev.ttfleet.coordinator.store.Database;
 import dev.ttfleet.coordinator.store.Store;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.Instant;
@@ -77,8 +80,17 @@ final class Rig implements AutoCloseable {
     }
 
     String report(String job) {
-        return new String(
-                ReportKeeper.render(core.jobs().snapshot(job, now).orElseThrow(), "md"), StandardCharsets.UTF_8);
+        return text(new LiveRendering(core.jobs().report(job).orElseThrow(), "md", status(job)));
+    }
+
+    static String text(Rendering report) {
+        var bytes = new ByteArrayOutputStream();
+        try {
+            report.writeTo(bytes);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return bytes.toString(StandardCharsets.UTF_8);
     }
 
     List<AttemptView> attempts(String job) {

@@ -8,6 +8,7 @@ import dev.ttfleet.common.yaml.BadInputException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -31,7 +32,7 @@ class ArtefactShelfTest {
         assertThat(shelf.sizes("1-a", 2)).isEqualTo(Map.of("out/k.cpp", 6L));
         assertThat(Folders.size(logs)).isEqualTo(6);
 
-        LogEviction.apply(logs, 0, Set.of());
+        new LogEviction(logs, 0).apply(Set.of(), Instant.now());
         assertThat(shelf.find("1-a", 2, "out/k.cpp")).isEmpty();
     }
 

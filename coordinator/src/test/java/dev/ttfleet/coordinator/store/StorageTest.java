@@ -8,6 +8,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
@@ -50,7 +52,7 @@ class StorageTest {
     }
 
     @Test
-    void theOldestLogsGoFirstButNeverARunningJobs() throws IOException {
+    void theOldestLogsGoFirstAndARunningJobsLast() throws IOException {
         List<String> oldestFirst =
                 List.of("jobs/1-live/1.log", "jobs/2-old/1.log", "boards/b/x.log", "jobs/3-new/1.log");
         for (String name : oldestFirst) {
@@ -60,9 +62,30 @@ class StorageTest {
             Files.setLastModifiedTime(log, time);
             Files.setLastModifiedTime(log.getParent(), time);
         }
-        LogEviction.apply(folder, 250, Set.of("1-live"));
+        new LogEviction(folder, 250).apply(Set.of("1-live"), Instant.now());
         assertThat(oldestFirst)
                 .filteredOn(name -> Files.exists(folder.resolve(name)))
                 .containsExactly("jobs/1-live/1.log", "jobs/3-new/1.log");
+    }
+
+    @Test
+    void aRunningJobThatIsOverTheBudgetByItselfLosesItsOldestLogsOnly() throws IOException {
+        List<String> oldestFirst = List.of("artefacts/1/out.log", "1.log", "2.log", "3.log");
+        Path job = folder.resolve("jobs/1-live");
+        for (String name : oldestFirst) {
+            AtomicFile.write(job.resolve(name), new byte[100]);
+            Files.setLastModifiedTime(
+                    job.resolve(name), FileTime.from(Instant.EPOCH.plus(Duration.ofDays(oldestFirst.indexOf(name)))));
+        }
+        Instant now = Instant.EPOCH.plus(Duration.ofDays(3));
+
+        new LogEviction(folder, 300).apply(Set.of("1-live"), now);
+        assertThat(oldestFirst)
+                .filteredOn(name -> !Files.exists(job.resolve(name)))
+                .containsExactly("1.log");
+        new LogEviction(folder, 0).apply(Set.of("1-live"), now);
+        assertThat(oldestFirst)
+                .filteredOn(name -> Files.exists(job.resolve(name)))
+                .containsExactly("artefacts/1/out.log", "3.log");
     }
 }

@@ -8,7 +8,9 @@ import dev.ttfleet.common.api.JobStatus;
 import dev.ttfleet.common.api.Progress;
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.text.Sha256;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.Base64;
@@ -38,7 +40,13 @@ class HtmlReportTest {
                 Map.of(),
                 null,
                 0);
-        return new String(HtmlReport.of(job, Json.bytes(Map.of("message", HOSTILE))), StandardCharsets.UTF_8);
+        var page = new ByteArrayOutputStream();
+        try {
+            HtmlReport.write(job, out -> out.write(Json.bytes(Map.of("message", HOSTILE))), page);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return page.toString(StandardCharsets.UTF_8);
     }
 
     /** As a browser reads it: up to the first end tag. */
