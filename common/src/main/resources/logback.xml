@@ -16,6 +16,8 @@
   <logger name="io.vertx.core.eventbus" level="${TTFLEET_CLUSTER_LOG:-OFF}"/>
   <logger name="io.vertx.core.net.impl.ConnectionBase" level="${TTFLEET_CLUSTER_LOG:-OFF}"/>
   <logger name="io.vertx.spi.cluster" level="${TTFLEET_CLUSTER_LOG:-OFF}"/>
+  <!-- Vert.x registers its gauge of the bus's handlers more than once, which Micrometer warns of at every start. -->
+  <logger name="io.micrometer.core.instrument.MeterRegistry" level="ERROR"/>
 
   <root level="WARN">
     <appender-ref ref="stderr"/>

@@ -54,7 +54,7 @@ final class Browser implements AutoCloseable {
         try {
             driver = new RemoteWebDriver(service.getUrl(), options, false);
         } catch (RuntimeException e) {
-            service.close();
+            stopService();
             throw e;
         }
     }
@@ -127,7 +127,14 @@ final class Browser implements AutoCloseable {
         try {
             driver.quit();
         } finally {
-            service.close();
+            stopService();
         }
+    }
+
+    /** Closing the service alone leaves its process running. */
+    private void stopService() {
+        service.stop();
+        service.close();
+        assertThat(service.isRunning()).as("whether chromedriver still runs").isFalse();
     }
 }

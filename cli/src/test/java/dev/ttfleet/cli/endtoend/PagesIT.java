@@ -13,6 +13,8 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.openqa.selenium.Keys;
 
 @ExtendWith(SharedFleet.class)
@@ -73,6 +75,14 @@ class PagesIT {
         browser.press(Keys.ENTER);
         browser.sees(row, "idle", "°C");
 
+        browser.click("[aria-label='Drain host beta']");
+        browser.sees(".title", "2 drained");
+        browser.click(".title [data-key=drained]");
+        assertThat(browser.find("tbody").getText()).contains("beta").doesNotContain("alpha");
+        browser.click("[aria-label='Undrain host beta']");
+        browser.sees(".title", "0 drained", "4 idle");
+        browser.click(".title [data-key=drained]");
+
         fleet.api().steerBoard(board, "reserve");
         browser.sees(row, "reserved by admin");
         browser.click(row + " [aria-label^=Release]");
@@ -99,11 +109,12 @@ class PagesIT {
     void aJobSaysWhyItWaitsAndCanBeSteered(Fleet fleet) throws IOException {
         String id = fleet.submit(JobText.sweep(UntilizeStory.repository(folder.resolve("op")))
                 .with("name", "'" + MARKUP + "'")
+                .with("priority", "7")
                 .with("boards", "{arch: blackhole}"));
         String row = "tr[data-key='" + id + "']";
 
         visit(fleet, "/jobs");
-        browser.sees(row, MARKUP, "blackhole");
+        browser.sees(row, MARKUP, "blackhole", "priority 7");
         browser.click(row + " [aria-label^=Pause]");
         browser.sees(row, "paused");
         browser.click(row + " [aria-label^=Resume]");
@@ -152,6 +163,8 @@ class PagesIT {
         browser.sees(".title", "reproduced", "Simulated");
         browser.point(".heat .confirmed");
         browser.sees(".dock", "ttfleet replay " + id + " math:start:2");
+        browser.sees("[aria-label=Diff]", "+#define NOP_COUNT");
+        browser.sees("[aria-label=Log]", MARKUP, "AssertionError");
         assertThat(browser.script("return performance.getEntriesByType('resource').length"))
                 .isEqualTo(0L);
 
@@ -160,6 +173,34 @@ class PagesIT {
         assertThat(browser.script(background)).isEqualTo("rgb(255, 255, 255)");
         browser.click(".bar button");
         assertThat(browser.script(background)).isEqualTo("rgb(20, 23, 28)");
+    }
+
+    /** The page bins the first itself, and the coordinator the second. */
+    @ParameterizedTest
+    @CsvSource({"1000, start, 10", "10000, 'start, a, b, c, d, e', 100"})
+    void aCellOfALargeSweepOpensEachOfItsPoints(int counts, String positions, int bin, Fleet fleet) throws IOException {
+        String id = fleet.submit(JobText.sweep(UntilizeStory.repository(folder.resolve("op")))
+                .with("boards", "{max: 1}")
+                .sweepingMath("0-" + counts, positions));
+        fleet.awaitJob(id, "a first point", it -> it.progress().done() > 0);
+        fleet.api().steer(id, "pause");
+        fleet.awaitJob(id, "its units' end", it -> it.message().equals("paused"));
+
+        visit(fleet, "/jobs/" + id + "?open=math:start:" + (bin + 7));
+        browser.sees(".heat", "the worst of each " + bin);
+        browser.sees(".dock", "ttfleet replay " + id + " math:start:" + (bin + 7));
+        browser.click(".counts [data-key='math:start:" + 2 * bin + "']");
+        browser.eventually(
+                "the diff",
+                () -> assertThat(browser.find("[aria-label=Diff]").getText())
+                        .containsPattern("\\+#define NOP_COUNT +" + 2 * bin));
+        browser.find(".heat").sendKeys(Keys.ARROW_RIGHT);
+        browser.sees(".readout", "the worst of " + (2 * bin + 1) + " to " + 3 * bin);
+
+        openReportFile(fleet, id);
+        browser.find(".heat").sendKeys(Keys.ENTER);
+        browser.sees(".dock", "ttfleet replay " + id + " math:start:");
+        assertThat(Files.size(folder.resolve("report.html"))).isLessThan(300_000);
     }
 
     @Test
@@ -183,6 +224,10 @@ class PagesIT {
                 .max()
                 .orElseThrow();
         assertThat(browser.all(".plot .bad")).isNotEmpty().allMatch(it -> it.getRect().x > lastGood);
+        browser.point(".timeline .bad");
+        browser.sees("[aria-label=Log]", "speed: 40");
+
+        openReportFile(fleet, id);
         browser.point(".timeline .bad");
         browser.sees("[aria-label=Log]", "speed: 40");
     }

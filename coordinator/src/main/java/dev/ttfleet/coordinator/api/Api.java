@@ -24,7 +24,7 @@ public final class Api implements AutoCloseable {
     public Api(Access access, Hub hub, Desk desk, JobKinds kinds, GitSources sources, PatchCache patches, Path logs) {
         this.access = access;
         this.listener = new Listener(access.tokens()::check);
-        new JobRoutes(desk, kinds, sources).addTo(listener.routes());
+        new JobRoutes(desk, kinds, sources, logs).addTo(listener.routes());
         var versions = new Versions();
         new BoardRoutes(desk, versions).addTo(listener.routes());
         new LogRoutes(desk, logs).addTo(listener.routes());

@@ -13,6 +13,8 @@ import dev.ttfleet.coordinator.job.Sources;
 import dev.ttfleet.coordinator.job.spec.Intake;
 import dev.ttfleet.coordinator.source.GitSources;
 import dev.ttfleet.coordinator.source.SentSources;
+import dev.ttfleet.coordinator.web.HtmlReport;
+import java.io.IOException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.List;
@@ -29,11 +31,15 @@ final class JobRoutes {
     private final Desk desk;
     private final JobKinds kinds;
     private final GitSources sources;
+    private final PointDiffs diffs;
+    private final HtmlFiles html;
 
-    JobRoutes(Desk desk, JobKinds kinds, GitSources sources) {
+    JobRoutes(Desk desk, JobKinds kinds, GitSources sources, Path logs) {
         this.desk = desk;
         this.kinds = kinds;
         this.sources = sources;
+        this.diffs = new PointDiffs(desk, new Intake(kinds, sources));
+        this.html = new HtmlFiles(desk, new JobLogs(desk, logs), diffs);
     }
 
     void addTo(Routes routes) {
@@ -51,6 +57,7 @@ final class JobRoutes {
         routes.post("/jobs/:job/resume", Role.USER, Lane.QUICK, steer(desk::resume));
         routes.post("/jobs/:job/follow-ups/:action", Role.USER, Lane.SOURCES, this::followUp);
         routes.post("/jobs/:job/export", Role.VIEWER, Lane.SOURCES, this::export);
+        diffs.addTo(routes);
     }
 
     /** The job that a request's path names, by its id or as {@code last}. */
@@ -125,7 +132,7 @@ final class JobRoutes {
                         .join());
     }
 
-    private Reply report(Request request, Caller caller) {
+    private Reply report(Request request, Caller caller) throws IOException {
         String format = request.query("format").orElse("json").toLowerCase(Locale.ROOT);
         Optional<Long> limit = request.number("limit", 1, Integer.MAX_VALUE);
         Optional<Long> after = request.number("after", 0, Integer.MAX_VALUE);
@@ -133,8 +140,11 @@ final class JobRoutes {
         if (paged && !contentType(format).equals(Reply.JSON)) {
             throw new HttpError(400, "limit and after page only the json and overview formats, not " + format);
         }
-        Rendering report =
-                desk.report(named(desk, request, caller).id(), format).join();
+        JobStatus job = named(desk, request, caller);
+        // A running job's file has no exhibits, since a client may ask for it every few seconds.
+        Rendering report = format.equals(HtmlReport.FORMAT) && job.state().ended()
+                ? html.withExhibits(job)
+                : desk.report(job.id(), format).join();
         return Reply.stream(
                 contentType(format),
                 paged

@@ -51,6 +51,9 @@ public interface Desk {
     /** A job as it was ordered, with a private planner that has been fed all that the job has learnt. */
     CompletableFuture<Recalled> recall(String id);
 
+    /** The same with only the first things that it learnt, which is quick for a job of any size. */
+    CompletableFuture<Recalled> recallFirst(String id, int entries);
+
     CompletableFuture<List<BoardView>> boards();
 
     /** A drained board finishes its unit and gets no more. */

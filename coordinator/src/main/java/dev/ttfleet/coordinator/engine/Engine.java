@@ -12,6 +12,7 @@ import dev.ttfleet.coordinator.job.Sources;
 import dev.ttfleet.coordinator.store.Database;
 import dev.ttfleet.coordinator.store.JobId;
 import dev.ttfleet.coordinator.store.JobTable;
+import dev.ttfleet.coordinator.store.Journal;
 import dev.ttfleet.coordinator.store.NoticeTable;
 import dev.ttfleet.coordinator.store.Readers;
 import dev.ttfleet.coordinator.store.Retention;
@@ -24,6 +25,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -152,10 +154,19 @@ public final class Engine implements Desk, AutoCloseable {
 
     @Override
     public CompletableFuture<Recalled> recall(String id) {
+        return recall(id, Journal::replay);
+    }
+
+    @Override
+    public CompletableFuture<Recalled> recallFirst(String id, int entries) {
+        return recall(id, (journal, planner) -> journal.replayFirst(entries, planner));
+    }
+
+    private CompletableFuture<Recalled> recall(String id, BiConsumer<Journal, Planner> feeding) {
         return read(id, (store, job) -> {
             JobTable.Ordered ordered = store.jobs().ordered(job);
             Planner planner = plans.start(ordered).planner();
-            store.journal(job).replay(planner);
+            feeding.accept(store.journal(job), planner);
             return new Recalled(ordered.order(), planner);
         });
     }

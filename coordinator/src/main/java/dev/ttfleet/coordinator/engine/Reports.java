@@ -4,6 +4,7 @@ import dev.ttfleet.common.api.JobStatus;
 import dev.ttfleet.common.disk.AtomicFile;
 import dev.ttfleet.coordinator.job.LongReport;
 import dev.ttfleet.coordinator.store.Readers;
+import dev.ttfleet.coordinator.web.Exhibits;
 import dev.ttfleet.coordinator.web.HtmlReport;
 import java.time.Instant;
 import java.util.Map;
@@ -51,8 +52,8 @@ final class Reports {
     }
 
     Rendering in(String format) {
-        if (format.equals(HtmlReport.FORMAT) && job.reportFiles().containsKey(HtmlReport.SOURCE)) {
-            return out -> HtmlReport.write(job, in(HtmlReport.SOURCE)::writeTo, out);
+        if (format.equals(HtmlReport.FORMAT) && job.reportFiles().containsKey(format)) {
+            return out -> HtmlReport.write(job, in(HtmlReport.sourceOf(job))::writeTo, Exhibits.NONE, out);
         }
         if (!job.reportFiles().containsKey(format)) {
             throw new NotFoundException("job " + job.id() + " has no report as " + format + "; it has "

@@ -36,14 +36,19 @@ public final class Journal {
     /** Feeds a new planner, and changes nothing on disk. */
     public void replay(Planner planner) {
         readPacks(planner);
-        readRows(entry -> entry.tell(planner));
+        readRows(Long.MAX_VALUE, entry -> entry.tell(planner));
+    }
+
+    /** The same with only the first entries. */
+    public void replayFirst(int entries, Planner planner) {
+        readRows(entries, entry -> entry.tell(planner));
     }
 
     /** Feeds a new planner, after which entries may be added. */
     public void resume(Planner planner) {
         readPacks(planner);
         store.write("DELETE FROM journal_packs WHERE job = ? AND start >= ?", job.number(), packed);
-        readRows(entry -> {
+        readRows(Long.MAX_VALUE, entry -> {
             tell(entry, planner);
             pack(entry);
         });
@@ -140,17 +145,18 @@ public final class Journal {
         }
     }
 
-    private void readRows(Consumer<JournalEntry> reader) {
+    private void readRows(long limit, Consumer<JournalEntry> reader) {
         store.read()
                 .scan(
                         "SELECT kind, key, body FROM journal WHERE job = ?1 AND sequence >="
-                                + " (SELECT sequence FROM journal WHERE job = ?1 ORDER BY sequence LIMIT 1 OFFSET ?2) ORDER BY sequence",
+                                + " (SELECT sequence FROM journal WHERE job = ?1 ORDER BY sequence LIMIT 1 OFFSET ?2) ORDER BY sequence LIMIT ?3",
                         row -> reader.accept(
                                 row.getString(1).equals(RESULT)
                                         ? new JournalEntry.Counted(Json.read(row.getBytes(3), Observation.class))
                                         : new JournalEntry.Answer(row.getString(2), row.getString(3))),
                         job.number(),
-                        packed);
+                        packed,
+                        limit);
     }
 
     private void tell(JournalEntry entry, Planner planner) {

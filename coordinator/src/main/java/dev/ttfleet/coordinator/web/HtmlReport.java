@@ -4,6 +4,7 @@ import dev.ttfleet.common.api.JobStatus;
 import dev.ttfleet.common.disk.AtomicFile;
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.text.Sha256;
+import dev.ttfleet.coordinator.job.LongReport;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
@@ -12,29 +13,34 @@ import java.util.HexFormat;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** A report as one file that loads nothing: the JSON report, and the live pages' code to draw it. */
+/** A report as one file that loads nothing: its JSON, a few logs and diffs, and the live pages' code to draw them. */
 public final class HtmlReport {
     public static final String FORMAT = "html";
 
-    /** The format that it is made from. */
-    public static final String SOURCE = "json";
+    private static final String JSON = "json";
 
     private HtmlReport() {}
 
     /** A kind's report files, with this one named after the JSON report. */
     public static Map<String, String> addedTo(Map<String, String> files) {
         var all = new TreeMap<>(files);
-        String json = files.get(SOURCE);
+        String json = files.get(JSON);
         if (json != null) {
             all.put(FORMAT, json.replaceFirst("\\.json$", "") + ".html");
         }
         return all;
     }
 
-    public static void write(JobStatus job, AtomicFile.Content jsonReport, OutputStream page) throws IOException {
+    /** The format that a job's is drawn from: the bounded one, where it has that. */
+    public static String sourceOf(JobStatus job) {
+        return job.reportFiles().containsKey(LongReport.OVERVIEW) ? LongReport.OVERVIEW : JSON;
+    }
+
+    public static void write(JobStatus job, AtomicFile.Content jsonReport, Exhibits exhibits, OutputStream page)
+            throws IOException {
         var embedded = new Embedded(page);
         page.write(Frame.BEFORE);
-        embedded.write(utf8("{\"job\":" + Json.text(job) + ",\"report\":"));
+        embedded.write(utf8("{\"job\":" + Json.text(job) + ",\"exhibits\":" + Json.text(exhibits) + ",\"report\":"));
         jsonReport.writeTo(embedded);
         page.write('}');
         page.write(Frame.AFTER);

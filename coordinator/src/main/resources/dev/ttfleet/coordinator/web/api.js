@@ -1,9 +1,8 @@
 // The coordinator's routes, called with one user's token.
 
 const PATIENCE_MS = 60_000;
-const LOG_HEAD = 100_000;
-const LOG_TAIL = 300_000;
-const LOG_MOST = 32 << 20;
+const BYTES_A_LOG = 60_000;
+const CHARACTERS_OF_LOGS = 250_000;
 
 export class Api {
   #token;
@@ -23,22 +22,19 @@ export class Api {
     return (await this.#call("POST", path, body && JSON.stringify(body))).json();
   }
 
-  /** A long log loses its middle: the start says what ran, and the end how it failed. */
-  async log(path) {
-    const reader = (await this.#call("GET", path)).body.pipeThrough(new TextDecoderStream()).getReader();
+  /** Each long log loses its middle, and a long row of logs its end. */
+  async log(path, query) {
+    const reply = await this.#call("GET", `${path}?${new URLSearchParams({ ...query, max_bytes: BYTES_A_LOG })}`);
+    const reader = reply.body.pipeThrough(new TextDecoderStream()).getReader();
     let text = "";
-    let read = 0;
     for (let part = await reader.read(); !part.done; part = await reader.read()) {
-      read += part.value.length;
       text += part.value;
-      if (text.length > LOG_HEAD + LOG_TAIL) text = text.slice(0, LOG_HEAD) + text.slice(-LOG_TAIL);
-      if (read > LOG_MOST) {
+      if (text.length > CHARACTERS_OF_LOGS) {
         await reader.cancel();
-        return `${text.slice(0, LOG_HEAD)}\n== the rest is left out; ttfleet logs prints it all ==\n`;
+        return `${text.slice(0, CHARACTERS_OF_LOGS)}\n== the rest is left out; ttfleet logs prints it all ==\n`;
       }
     }
-    if (read === text.length) return text;
-    return `${text.slice(0, LOG_HEAD)}\n== the middle is left out; ttfleet logs prints it all ==\n${text.slice(LOG_HEAD)}`;
+    return text;
   }
 
   async download(path, name) {

@@ -2,7 +2,8 @@
 import { Api } from "./api.js";
 import { h } from "./dom.js";
 import { fleetPage } from "./fleet.js";
-import { jobPage, jobsPage } from "./jobs.js";
+import { jobPage } from "./job-page.js";
+import { jobsPage } from "./jobs.js";
 import { Page } from "./page.js";
 import { signInForm } from "./sign-in.js";
 import { recall, remember } from "./storage.js";
@@ -17,7 +18,7 @@ let shown = {};
 let timer;
 let latest = 0;
 
-/** A page is `{fetch(api, earlier), title(data), view(page, data, act)}`. */
+/** A page is `{fetch(page, earlier), title(data), view(page, data, act)}`. */
 function current() {
   const [, name, id] = page.path.split("/");
   if (name === "fleet") return fleetPage;
@@ -39,7 +40,7 @@ async function refresh() {
 
 async function fetchCurrent(api) {
   api.user ??= await api.get("/whoami");
-  return { data: await current().fetch(api, shown.data), fault: null, at: new Date() };
+  return { data: await current().fetch(page, shown.data), fault: null, at: new Date() };
 }
 
 /** Does what a button asks for, after `question` if it cannot be undone. */

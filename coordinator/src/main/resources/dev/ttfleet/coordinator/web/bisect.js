@@ -1,8 +1,8 @@
 // A bisect's report: the culprit, each level's range, the timeline and the probes.
-import { route } from "./api.js";
-import { dock, logPane, pane } from "./dock.js";
+import { dock, pane } from "./dock.js";
 import { h } from "./dom.js";
-import { badge, command, count, facts, longTable, notes, opener, section, table } from "./parts.js";
+import { attemptLog } from "./log.js";
+import { badge, count, facts, longTable, notes, opener, section, table } from "./parts.js";
 import { marksLegend, rangeChart } from "./range-chart.js";
 import { timeline } from "./timeline.js";
 import { duration, gist, moment, number, percent, repoName, short } from "./words.js";
@@ -94,7 +94,6 @@ function probeTable(page, probes, subjects) {
 }
 
 function probeDock(page, job, probe, subject) {
-  const attempt = probe.attempt.split(".").pop();
   return dock(page, [h("code", short(probe.commit)), badge(probe.verdict), h("span.quiet", subject)],
     pane("Probe",
       facts({
@@ -106,7 +105,6 @@ function probeDock(page, job, probe, subject) {
         Failed: `${probe.failures}/${probe.runs}`,
         Values: probe.values.length > 0 && probe.values.map(number).join(", "),
       }),
-      probe.reason && h("pre.evidence", probe.reason),
-      attempt !== "" && command(`ttfleet logs ${job.id} --attempt ${attempt}`)),
-    page.api && attempt !== "" && logPane(page, "Log", route`/jobs/${job.id}/logs?attempt=${attempt}`, probe.attempt));
+      probe.reason && h("pre.evidence", probe.reason)),
+    probe.attempt !== "" && attemptLog(page, job, probe.attempt));
 }

@@ -1,6 +1,6 @@
 // Draws a row of a heat map. Cells that look alike share one path, so a row is a few nodes however long it is.
 import { svg } from "./dom.js";
-import { failures } from "./lanes.js";
+import { failures } from "./point.js";
 
 export const ROW = 19;
 const traced = new WeakMap();
@@ -27,9 +27,10 @@ function shade({ point, look }) {
   return ["mismatch", "nan", "error"].includes(look) && failures(point) * 2 < point.runs ? `${look}.rare` : look;
 }
 
-/** A lane is traced once for each report and width, and not at every move of the cursor. */
+/** A lane is traced once for each report and axis, and not at every move of the cursor. */
 export function lanePaths(lane, counts, width) {
-  if (traced.get(lane)?.width !== width) traced.set(lane, trace(counts.map((count) => lane.cells.get(count)), width));
+  const shape = `${counts} ${width}`;
+  if (traced.get(lane)?.shape !== shape) traced.set(lane, { shape, ...trace(counts.map((count) => lane.cells.get(count)), width) });
   return paths(traced.get(lane));
 }
 
@@ -50,7 +51,7 @@ function trace(cells, width) {
       confirmed += box(column, width, length);
     }
   });
-  return { width, shades, confirmed };
+  return { shades, confirmed };
 }
 
 function paths({ shades, confirmed }) {

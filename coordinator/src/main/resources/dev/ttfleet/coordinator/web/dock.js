@@ -1,9 +1,6 @@
 // The panel at the foot of the window, which shows one point, probe, cell or board.
 import { h } from "./dom.js";
 
-const COLOURS = /\x1b\[[0-9;?]*[A-Za-z]/g;
-const ALARMING = /error|fail|fatal|critical|timeout|TT_THROW/i;
-
 export function dock(page, title, ...panes) {
   const close = h("button.plain", { onclick: () => page.open(null) }, "Close ", h("kbd", "Esc"));
   return h("aside.dock", { "data-key": "dock", "aria-label": "Details" },
@@ -21,20 +18,13 @@ export function loaded({ value, error }, show) {
   return value == null ? h("p.quiet", "Loading…") : show(value);
 }
 
-export function logPane(page, title, path, version) {
-  const log = page.load(path, version, () => page.api.log(path));
-  const marked = (line) => (line.startsWith("== ") ? "heading" : ALARMING.test(line) ? "alarm" : null);
-  return pane(title, loaded(log, (text) =>
-    text ? listing("pre", text.replace(COLOURS, ""), marked) : h("p.quiet", "Nothing is logged.")));
-}
-
 export function diff(text) {
   const marked = (line) => (/^(\+\+\+ |--- |@@|diff )/.test(line) ? "heading" : { "+": "added", "-": "removed" }[line[0]]);
   return listing("pre.diff", text, marked);
 }
 
 /** Lines of one class share a node, so a long log is a few nodes. */
-function listing(tag, text, classOf) {
+export function listing(tag, text, classOf) {
   const runs = [];
   for (const line of text.trimEnd().split("\n")) {
     const name = classOf(line) ?? "line";

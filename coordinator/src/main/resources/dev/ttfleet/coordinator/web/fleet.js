@@ -1,35 +1,62 @@
 // The hosts and their boards.
 import { route } from "./api.js";
-import { dock, logPane } from "./dock.js";
+import { dock } from "./dock.js";
 import { h } from "./dom.js";
-import { badge, count, filter, matches, opener, table } from "./parts.js";
-import { moment, plural } from "./words.js";
+import { resetLog } from "./log.js";
+import { badge, count, filter, matches, more, opener, table } from "./parts.js";
+import { moment, number, plural } from "./words.js";
 
 const HEADINGS = ["Board", "Type", "State", "Runs", "#Temp.", "#Clock", "#Hangs", "#Resets", "#Actions"];
+const BOARDS_AT_FIRST = 96;
 
-export const fleetPage = { fetch: (api) => api.get("/boards"), title: () => "Fleet", view };
+export const fleetPage = { fetch: ({ api }) => api.get("/boards"), title: () => "Fleet", view };
 
 function view(page, boards, act) {
-  const shown = boards.filter((it) => matches(page, it.host, it.id, it.type, it.arch, it.state, it.reason));
+  const hosts = Map.groupBy(boards, (it) => it.host);
+  const chosen = (it) => it.state === (page.choices.state ?? it.state);
+  const matching = boards.filter((it) => chosen(it) && matches(page, it.host, it.id, it.type, it.arch, it.state, it.reason, it.job));
+  const limit = page.choices.boards ?? BOARDS_AT_FIRST;
   const opened = boards.find((it) => it.id === page.opened);
   return [
     h("header.title",
       h("h1", "Fleet"),
-      h("span.quiet", `${plural(boards.length, "board")} on ${plural(new Set(boards.map((it) => it.host)).size, "host")}`),
-      [...Map.groupBy(boards, (it) => it.state)].sort().map(([state, all]) => badge(state, `${all.length} ${state}`)),
+      h("span.quiet", `${plural(boards.length, "board")} on ${plural(hosts.size, "host")}`),
+      stateButtons(page, boards),
       h("div.aside", { "data-key": "filter" }, filter(page, "Filter boards"))),
     boards.length === 0
       ? h("p.empty", "No host has joined yet. Start ", h("code", "ttfleet agent"), " on one.")
-      : table(HEADINGS, [...Map.groupBy(shown, (it) => it.host)].map(([host, own]) =>
-        [hostRow(host, own), own.map((board) => boardRow(page, board, act))])),
-    opened && dock(page, `${opened.id} on ${opened.host}`,
-      logPane(page, "Resets", route`/boards/${opened.id}/logs`, `${opened.state} ${opened.resets} ${opened.failed_resets}`)),
+      : h("div.boards", table(HEADINGS, [...Map.groupBy(firstOf(matching, limit), (it) => it.host)].map(([host, own]) =>
+        [hostRow(page, host, hosts.get(host), act), own.map((board) => boardRow(page, board, act))]))),
+    more(page, "boards", limit, matching.length),
+    opened && dock(page, `${opened.id} on ${opened.host}`, resetLog(page, opened)),
   ];
 }
 
-function hostRow(host, boards) {
-  return h("tr.group", { "data-key": `host ${host}` }, h("th", { colspan: HEADINGS.length, scope: "rowgroup" },
-    host, h("span.quiet", plural(boards.length, "board"), boards.some((it) => it.simulated) && ", simulated")));
+/** Where there are too many, the boards that need a person come first. */
+function firstOf(boards, limit) {
+  const troubled = (it) => it.state === "quarantined" || it.state === "offline";
+  return boards.length > limit ? boards.toSorted((a, b) => troubled(b) - troubled(a)).slice(0, limit) : boards;
+}
+
+/** The chosen state keeps its button when no board is left in it. */
+function stateButtons(page, boards) {
+  const { state: chosen } = page.choices;
+  const byState = Map.groupBy(boards, (it) => it.state);
+  return [...new Set([...byState.keys(), chosen].filter(Boolean))].sort().map((state) => h("button.plain", {
+    "data-key": state,
+    "aria-pressed": String(state === chosen),
+    title: `Show only ${state} boards`,
+    onclick: () => page.choose({ state: state === chosen ? null : state }),
+  }, badge(state, `${number(byState.get(state)?.length ?? 0)} ${state}`)));
+}
+
+function hostRow(page, host, boards, act) {
+  const [label, verb] = boards.every((it) => it.drained) ? ["Undrain", "undrain"] : ["Drain", "drain"];
+  const onclick = () => act((api) => Promise.all(boards.map((it) => api.post(route`/boards/${it.id}/${verb}`))));
+  return h("tr.group", { "data-key": `host ${host}` },
+    h("th", { colspan: HEADINGS.length - 1, scope: "rowgroup" },
+      host, h("span.quiet", plural(boards.length, "board"), boards.some((it) => it.simulated) && ", simulated")),
+    h("td.actions", page.api.user.role === "admin" && h("button", { onclick, "aria-label": `${label} host ${host}` }, `${label} host`)));
 }
 
 function boardRow(page, board, act) {

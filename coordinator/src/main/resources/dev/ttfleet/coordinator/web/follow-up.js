@@ -1,7 +1,7 @@
 // The reports of a replay and of a minimization.
 import { h, svg } from "./dom.js";
-import { failures } from "./lanes.js";
 import { count, facts, section, table } from "./parts.js";
+import { failures } from "./point.js";
 import { assignments, percent } from "./words.js";
 
 const METER = 64;

@@ -1,20 +1,20 @@
-// The picture of site by count, and how the mouse and the keys move over it.
+// The picture of site by count.
 import { LOOKS, ROW, cursorPath, lanePaths, swatch } from "./cells.js";
+import { KEYS, reveal, showTip, steer } from "./cursor.js";
 import { h, svg } from "./dom.js";
-import { describe, notable } from "./lanes.js";
 import { filter, matches, more, section } from "./parts.js";
+import { describe } from "./point.js";
 import { extent } from "./scale.js";
 import { number } from "./words.js";
 
 /** The widths that the style sheet has for the column of sites. */
-const LABELS = [220, 300, 380, 460];
+const LABELS = [160, 220, 300, 380, 460];
 const LANES_PER_AXIS = 30;
-const LANES_AT_FIRST = 150;
-const KEYS = "Arrow keys move, N and P go to the next and the previous failure, Enter opens a point.";
+const LANES_AT_FIRST = 100;
 
-export function heatMap(page, { blocks, cells, census }) {
+export function heatMap(page, { blocks, cellAt, census, leftOut }) {
   const limit = page.choices.lanes ?? LANES_AT_FIRST;
-  const cursor = cells.get(page.opened ?? page.choices.cursor);
+  const cursor = cellAt(page.opened ?? page.choices.cursor);
   const wanted = (lane) => matches(page, lane.actor, lane.position, lane.details) && (lane.notable || !page.choices.failing);
   const matching = blocks.map((block) => ({ ...block, lanes: block.lanes.filter(wanted) }));
   const shown = matching.map((block) => ({ ...block, lanes: firstOf(block.lanes, limit, cursor) }))
@@ -22,7 +22,8 @@ export function heatMap(page, { blocks, cells, census }) {
   const rows = shown.flatMap((block) => block.lanes);
   const total = matching.reduce((sum, block) => sum + block.lanes.length, 0);
   const longest = extent(rows.map((it) => it.position.length + it.details.length))[1];
-  const labels = LABELS.find((it) => it >= 90 + 6.7 * longest) ?? LABELS.at(-1);
+  const fitting = LABELS.filter((it, n) => n === 0 || it <= innerWidth / 2);
+  const labels = fitting.find((it) => it >= Math.max(220, 90 + 6.7 * longest)) ?? fitting.at(-1);
   const onchange = (event) => page.choose({ failing: event.target.checked });
   const onkeydown = (event) => steer(page, event, rows, cursor);
   return section("Points",
@@ -32,7 +33,8 @@ export function heatMap(page, { blocks, cells, census }) {
       shown.map((block) => blockView(page, block, labels, cursor)),
       rows.length === 0 && h("p.quiet", "No site to show.")),
     h("p.readout", { "aria-live": "polite" }, cursor ? describe(cursor) : KEYS),
-    total > rows.length && more(page, "lanes", Math.max(limit, rows.length), total));
+    total > rows.length && more(page, "lanes", Math.max(limit, rows.length), total),
+    leftOut > 0 && h("p.quiet", `${number(leftOut)} further rows, none worse than these, are only in the JSON and CSV reports.`));
 }
 
 /** Where there are too many, those with failures take the places first. */
@@ -48,7 +50,8 @@ function legend(census) {
     h("li", swatch("pending", true), "confirmed on fresh runs"));
 }
 
-function blockView(page, { axis, lanes, counts }, labels, cursor) {
+function blockView(page, { axis, lanes }, labels, cursor) {
+  const counts = [...new Set(lanes.flatMap((lane) => [...lane.cells.keys()]))].sort((a, b) => a - b);
   const width = Math.max(9, Math.min(44, Math.floor((page.width - labels - 16) / counts.length)));
   let lastAxis = -Infinity;
   return h("div.block", lanes.map((lane, index) => {
@@ -74,57 +77,12 @@ function countAxis(counts, width) {
 function laneView(page, lane, firstOfActor, counts, width, cursor) {
   const cellAt = (event) =>
     lane.cells.get(counts[Math.floor((event.clientX - event.currentTarget.getBoundingClientRect().left) / width)]);
-  const onclick = (event) => cellAt(event) && reveal(page, cellAt(event), true);
+  const onclick = (event) => cellAt(event) && reveal(page, cellAt(event).point.id, true);
   const onmousemove = (event) => showTip(event, cellAt(event));
   const place = [lane.position, lane.details].filter(Boolean).join(", ");
   return h("div.lane", { class: [firstOfActor && "first", lane.notable && "notable"].filter(Boolean).join(" "), "data-key": lane.id },
     h("div.site", { title: `${lane.actor} at ${place}` }, h("span.actor", lane.actor), h("span.place", place)),
     svg("svg", { width: counts.length * width, height: ROW, onclick, onmousemove, onmouseleave: showTip },
       lanePaths(lane, counts, width),
-      cursor?.lane === lane && cursorPath(counts.indexOf(cursor.point.count), width)));
-}
-
-function showTip(event, cell) {
-  const tip = document.querySelector(".tip") ?? document.body.appendChild(h("div.tip", { "aria-hidden": "true" }));
-  tip.hidden = !cell;
-  if (!cell) return;
-  tip.textContent = describe(cell);
-  tip.style.left = `${Math.max(0, Math.min(event.clientX + 12, innerWidth - tip.offsetWidth - 24))}px`;
-  tip.style.top = `${event.clientY + 16}px`;
-}
-
-addEventListener("hashchange", showTip);
-
-/** Puts the cursor on a cell and scrolls to it. An open dock follows the cursor. */
-export function reveal(page, cell, opening) {
-  page.choices.cursor = cell.point.id;
-  if (opening || page.opened) page.open(cell.point.id);
-  else page.draw();
-  document.querySelector(".heat").focus({ preventScroll: true });
-  document.querySelector(".heat .cursor")?.scrollIntoView({ block: "nearest", inline: "nearest" });
-}
-
-function steer(page, event, rows, cursor) {
-  if (event.ctrlKey || event.metaKey || event.altKey || rows.length === 0) return;
-  const onMap = rows.includes(cursor?.lane);
-  const from = onMap ? cursor : rows[0].cells.values().next().value;
-  const own = [...from.lane.cells.values()];
-  const along = (step) => own[own.indexOf(from) + step];
-  const across = (step) => {
-    const distance = (cell) => Math.abs(cell.point.count - from.point.count);
-    const others = [...rows[rows.indexOf(from.lane) + step]?.cells.values() ?? []];
-    return others.sort((a, b) => distance(a) - distance(b))[0];
-  };
-  const failure = (backwards) => {
-    const all = rows.flatMap((lane) => [...lane.cells.values()]);
-    if (backwards) all.reverse();
-    return all.slice(onMap ? all.indexOf(from) + 1 : 0).find(notable) ?? all.find(notable);
-  };
-  const move = {
-    arrowleft: () => along(-1), arrowright: () => along(1), arrowup: () => across(-1), arrowdown: () => across(1),
-    home: () => own[0], end: () => own.at(-1), n: () => failure(false), p: () => failure(true), enter: () => from,
-  }[event.key.toLowerCase()];
-  if (!move) return;
-  event.preventDefault();
-  reveal(page, (onMap || !event.key.startsWith("Arrow") ? move() : null) ?? from, event.key === "Enter");
+      cursor?.lane === lane && cursorPath(counts.indexOf(cursor.from), width)));
 }

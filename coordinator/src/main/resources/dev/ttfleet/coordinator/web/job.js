@@ -22,6 +22,7 @@ export function jobView(page, job, report, controls) {
       Job: `${job.id}, a ${job.kind}`,
       Follows: parent,
       By: job.user,
+      Priority: Boolean(job.priority) && job.priority,
       Submitted: moment(job.submitted),
       Took: job.ended && timeTaken(job),
       Progress: !job.ended && progress(job),

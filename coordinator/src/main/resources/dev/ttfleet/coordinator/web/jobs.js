@@ -1,42 +1,38 @@
-// The list of jobs, and the live page of one.
+// The list of jobs, and the buttons that steer one.
 import { route } from "./api.js";
 import { h } from "./dom.js";
-import { jobView, progress, standing, timeTaken } from "./job.js";
-import { filter, matches, table } from "./parts.js";
-import { duration, moment } from "./words.js";
+import { progress, standing, timeTaken } from "./job.js";
+import { filter, longTable, matches } from "./parts.js";
+import { duration, moment, number } from "./words.js";
 
-const MOST_JOBS = 200;
+const JOBS_AT_FIRST = 100;
+/** The most that the route gives. */
+const MOST_JOBS = 10_000;
 
-export const jobsPage = { fetch: (api) => api.get(`/jobs?limit=${MOST_JOBS}`), title: () => "Jobs", view };
+export const jobsPage = { fetch, title: () => "Jobs", view };
 
-export function jobPage(id) {
-  return {
-    async fetch(api, earlier) {
-      const job = await api.get(route`/jobs/${earlier?.job.id ?? id}`);
-      if (earlier?.job.revision === job.revision && earlier.job.state === job.state) return { ...earlier, job };
-      // A job that failed before it had a plan has no report.
-      const report = await api.get(route`/jobs/${job.id}/report`)
-        .catch((error) => (error.status === 404 ? null : Promise.reject(error)));
-      return { job, report };
-    },
-    title: ({ job }) => `${job.name}: ${job.outcome ?? job.state}`,
-    view: (page, { job, report }, act) =>
-      jobView(page, job, report, [report && downloads(job, act), controls(page.api.user, job, act)]),
-  };
+/** A job that still runs may be older than all of the latest. */
+async function fetch(page) {
+  const limit = page.choices.reach ?? JOBS_AT_FIRST;
+  const [open, latest] = await Promise.all([page.api.get("/jobs?open=true"), page.api.get(`/jobs?limit=${limit}`)]);
+  const jobs = [...new Map([...open, ...latest].map((it) => [it.id, it])).values()];
+  return { jobs, further: latest.length === limit && limit < MOST_JOBS && Math.min(MOST_JOBS, limit * 10) };
 }
 
-function view(page, jobs, act) {
+function view(page, { jobs, further }, act) {
   const shown = jobs.filter((it) => matches(page, it.id, it.name, it.kind, it.user, it.state, it.outcome));
   const open = jobs.filter((it) => !it.ended).length;
+  const onclick = () => act(async () => page.choose({ reach: further }));
   return [
     h("header.title",
       h("h1", "Jobs"),
-      h("span.quiet", `${open} open, ${jobs.length - open} ended`, jobs.length === MOST_JOBS && ` of the latest ${MOST_JOBS}`),
+      h("span.quiet", `${number(open)} open, and ${further ? "the latest " : ""}${number(jobs.length - open)} ended`),
       h("div.aside", filter(page, "Filter jobs"))),
     jobs.length === 0
       ? h("p.empty", "No job yet. Start one with ", h("code", "ttfleet submit job.yaml"), ".")
-      : table(["Id", "Job", "State", "Progress", "#Time", "User", "Submitted", "#Actions"],
-        shown.sort((a, b) => Boolean(a.ended) - Boolean(b.ended)).map((job) => row(page, job, act))),
+      : h("div.jobs", longTable(page, "jobs", ["Id", "Job", "State", "Progress", "#Time", "User", "Submitted", "#Actions"],
+        shown.sort((a, b) => Boolean(a.ended) - Boolean(b.ended)), (job) => row(page, job, act))),
+    further && h("p", h("button", { onclick }, "Load older jobs")),
   ];
 }
 
@@ -44,7 +40,7 @@ function row(page, job, act) {
   const left = job.seconds_left == null ? "" : `${duration(job.seconds_left)} left`;
   return h("tr", { "data-key": job.id },
     h("td.tight.quiet", job.id),
-    h("td.job", h("a", { href: route`#/jobs/${job.id}` }, job.name), " ", h("span.quiet", job.kind), h("p", job.message)),
+    h("td.job", h("a", { href: route`#/jobs/${job.id}` }, job.name), " ", h("span.quiet", job.kind, job.priority !== 0 && `, priority ${job.priority}`), h("p", job.message)),
     h("td.tight", standing(job)),
     h("td.tight", progress(job)),
     h("td.number", job.ended ? timeTaken(job) : left),
@@ -53,7 +49,7 @@ function row(page, job, act) {
     h("td.actions", controls(page.api.user, job, act)));
 }
 
-function controls(user, job, act) {
+export function controls(user, job, act) {
   const button = (label, verb, question) => h("button", {
     "aria-label": `${label} job ${job.id}`,
     onclick: () => act((api) => api.post(route`/jobs/${job.id}/${verb}`), question),
@@ -63,12 +59,4 @@ function controls(user, job, act) {
     job.state === "paused" ? button("Resume", "resume") : button("Pause", "pause"),
     button("Cancel", "cancel", `Cancel job ${job.id}, ${job.name}? Its report is kept, but it cannot be resumed.`),
   ];
-}
-
-function downloads(job, act) {
-  const button = ([format, name]) => h("button.link", {
-    "aria-label": `Save ${name}`,
-    onclick: () => act((api) => api.download(route`/jobs/${job.id}/report?format=${format}`, name)),
-  }, format);
-  return h("span.downloads", h("span.quiet", "Save as"), Object.entries(job.report_files).map(button));
 }

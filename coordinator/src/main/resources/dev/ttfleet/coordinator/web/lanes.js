@@ -1,85 +1,88 @@
-// A sweep's points as rows of cells, with how each cell looks.
+// A sweep's rows as lanes of cells, in blocks that share an axis.
+import { details, failures, lookOf, splitId } from "./point.js";
+import { readRows } from "./rows.js";
+import { number } from "./words.js";
 
-/** Worst first: a cell takes the first of these that it has. */
-const SYMPTOMS = [["hang", "hangs"], ["nan", "nans"], ["mismatch", "mismatches"], ["error", "errors"]];
+/** A longer row is binned, to about the width of a window. */
+const MOST_COLUMNS = 300;
+const BINS = 100;
+/** Of points that did not fail, the one that shows for a bin is the last of these. */
+const QUIET_LOOKS = ["dead", "clean", "skipped", "pending", "invalid"];
 const arranged = new WeakMap();
 
-export function failures(tally) {
-  return SYMPTOMS.reduce((sum, [, field]) => sum + tally[field], 0);
+class Lane {
+  #row;
+  #findings;
+  #binSize;
+  #cells;
+  #findingsByCount;
+
+  constructor(row, findings, severalArchs) {
+    this.#row = row;
+    this.#findings = findings;
+    this.#binSize = row.length > MOST_COLUMNS ? Math.ceil(row.length / BINS) : 1;
+    const step = row.step * this.#binSize;
+    Object.assign(this, {
+      id: row.id,
+      actor: row.axes.actor,
+      position: row.axes.position,
+      details: details(row.axes, severalArchs),
+      axis: axisOf(row.axes) + (step > 1 ? `, the worst of each ${number(step)}` : ""),
+      notable: row.failed || findings.length > 0,
+    });
+  }
+
+  /** By their lowest count. They are made only for a lane that is drawn. */
+  get cells() {
+    this.#cells ??= new Map(binned(this.#row.entries().map((it) => this.cellOf(it)), this.#binSize).map((it) => [it.from, it]));
+    return this.#cells;
+  }
+
+  /** Completes a row's entry, or a bare `{point}` of this lane. */
+  cellOf({ point, from = point.count, to = point.count, paging }) {
+    this.#findingsByCount ??= new Map(this.#findings.toReversed().flatMap((it) => it.counts.map((count) => [count, it])));
+    const finding = this.#findingsByCount.get(point.count);
+    return { point, from, to, paging, lane: this, finding, look: lookOf(point, finding) };
+  }
 }
 
-/** Such as "4 mismatches, 1 hang". */
-export function symptoms(tally) {
-  return SYMPTOMS.filter(([, field]) => tally[field])
-    .map(([name, field]) => `${tally[field]} ${tally[field] === 1 ? name : field}`).join(", ");
+/** A bin shows its worst point, as one that the coordinator made does, and keeps them all as `members`. */
+function binned(cells, size) {
+  if (size === 1) return cells;
+  const severity = ({ point, look, finding }) => (finding ? 100 : 0) + (point.hangs > 0 ? 20 : 0)
+    + (failures(point) > 0 ? 10 + failures(point) / point.runs : QUIET_LOOKS.indexOf(look));
+  return [...Map.groupBy(cells, (_, n) => Math.floor(n / size)).values()].map((members) => ({
+    ...members.reduce((worst, it) => (severity(it) > severity(worst) ? it : worst)),
+    from: members[0].from,
+    to: members.at(-1).to,
+    members,
+  }));
 }
 
-/** What sets a point or a finding apart from others at its position. */
-export function details(it, severalArchs) {
-  const other = it.with && `with ${it.with.actor} at ${it.with.position}: ${it.with.count}`;
-  const core = it.core && `core ${it.core.x},${it.core.y}`;
-  return [it.filler, it.placement, it.unit === "cycles" && it.unit, core, other, it.ref, severalArchs && it.arch]
-    .filter(Boolean).join(", ");
+function axisOf({ unit, core, with: other }) {
+  const name = unit === "cycles" ? "Cycles" : "NOPs";
+  return other ? `${name}, in pairs` : core ? `${name} on one core` : unit ? `${name}, coarse` : name;
 }
 
-/** The id of a point without its count. */
-function laneOf(id) {
-  return id.replace(/:\d+(?=(\/[^/]*)?$)/, "");
-}
-
-/**
- * Gives `blocks` of lanes that share an axis of counts, `cells` by id, and a `census` of looks. A lane's `cells` are
- * by count.
- */
+/** Gives `blocks` of lanes, a `census` of looks, and `cellAt(id)`: the cell whose counts hold that point. */
 export function arrange(report) {
   if (!arranged.has(report)) arranged.set(report, arrangeAfresh(report));
   return arranged.get(report);
 }
 
 function arrangeAfresh(report) {
-  const severalArchs = new Set(report.boards.map((it) => it.arch)).size > 1;
-  const findings = Map.groupBy(report.findings, (it) => laneOf(it.point));
-  const cells = new Map();
-  const census = {};
-  const lanes = [...Map.groupBy(report.points, (it) => laneOf(it.id))].map(([id, points]) => {
-    const { actor, position } = points[0];
-    const lane = { id, actor, position, details: details(points[0], severalArchs), axis: axisOf(points[0]), cells: new Map() };
-    for (const point of points) {
-      const finding = findings.get(id)?.find((it) => it.counts.includes(point.count));
-      const cell = { point, lane, finding, look: lookOf(point, finding) };
-      lane.cells.set(point.count, cell);
-      lane.notable ||= notable(cell);
-      cells.set(point.id, cell);
-      census[cell.look] = (census[cell.look] ?? 0) + 1;
-    }
-    return lane;
-  });
-  const blocks = [...Map.groupBy(lanes, (it) => it.axis)].map(([axis, own]) => ({
-    axis,
-    lanes: own,
-    counts: [...new Set(own.flatMap((lane) => [...lane.cells.keys()]))].sort((a, b) => a - b),
-  }));
-  return { blocks, cells, census, severalArchs };
-}
-
-function axisOf(point) {
-  const unit = point.unit === "cycles" ? "Cycles" : "NOPs";
-  return point.with ? `${unit}, in pairs` : point.core ? `${unit} on one core` : point.unit ? `${unit}, coarse` : unit;
-}
-
-function lookOf(point, finding) {
-  if (point.reason === "dead") return "dead";
-  if (point.status !== "done") return ["pending", "skipped"].includes(point.status) ? point.status : "invalid";
-  if (finding?.kind === "masking") return "masking";
-  return SYMPTOMS.find(([, field]) => point[field] > 0)?.[0] ?? "clean";
-}
-
-export function notable(cell) {
-  return Boolean(cell.finding) || failures(cell.point) > 0;
-}
-
-export function describe({ point, finding, look }) {
-  if (point.status !== "done") return `${point.id}: ${look}${point.reason === look ? "" : `, ${point.reason}`}`;
-  const runs = `${symptoms(point) || "no failure"} in ${point.runs} run${point.runs === 1 ? "" : "s"}`;
-  return `${point.id}: ${runs}${finding ? `; confirmed ${finding.kind}` : ""}`;
+  const { rows, severalArchs, looks, leftOut } = readRows(report);
+  const findings = Map.groupBy(report.findings, (it) => splitId(it.point)[0]);
+  const lanes = new Map(rows.map((row) => [row.id, new Lane(row, findings.get(row.id) ?? [], severalArchs)]));
+  const masking = report.findings.reduce((sum, it) => sum + (it.kind === "masking" ? it.counts.length : 0), 0);
+  return {
+    blocks: [...Map.groupBy(lanes.values(), (it) => it.axis)].map(([axis, own]) => ({ axis, lanes: own })),
+    census: { ...looks, masking },
+    severalArchs,
+    leftOut,
+    cellAt(id) {
+      const [lane, count] = splitId(id);
+      return [...lanes.get(lane)?.cells.values() ?? []].find((it) => it.from <= count && count <= it.to);
+    },
+  };
 }

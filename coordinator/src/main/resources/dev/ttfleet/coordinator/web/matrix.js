@@ -1,8 +1,8 @@
 // A matrix's report: ratios, unstable outputs, tests that differ, and the cells.
-import { route } from "./api.js";
-import { diff, dock, logPane, pane } from "./dock.js";
+import { diff, dock, pane } from "./dock.js";
 import { h } from "./dom.js";
-import { badge, command, count, filter, longTable, matches, more, opener, section, table } from "./parts.js";
+import { attemptLog, unitLog } from "./log.js";
+import { badge, count, filter, longTable, matches, more, opener, section, table } from "./parts.js";
 import { ratioSections } from "./ratios.js";
 import { assignments, duration, number, percent, plural } from "./words.js";
 
@@ -66,15 +66,21 @@ function cells(page, report) {
       [it.runs, it.failures, it.hangs, it.distinct_outputs, ...metrics.map((metric) => it.medians[metric])].map(count)));
 }
 
+/** The log is of the run that the user chose, or else of the first that failed. */
 function cellDock(page, job, cell) {
+  const chosen = cell.results.find((it) => it.attempt === page.choices.attempt)
+    ?? cell.results.find((it) => !["pass", "skip"].includes(it.verdict)) ?? cell.results[0];
   return dock(page, [h("code", nameOf(cell)), badge(standing(cell))],
     pane("Runs",
-      longTable(page, "runs", ["#Run", "Verdict", "Board", "#Time", "Result"], cell.results, (it) => h("tr",
-        count(it.run),
+      longTable(page, "runs", ["#Run", "Verdict", "Board", "#Time", "Result"], cell.results, (it) => h("tr", { class: it === chosen && "opened" },
+        h("td.number", h("button.link", {
+          "aria-label": `Log of run ${it.run}`,
+          "aria-pressed": String(it === chosen),
+          onclick: () => page.choose({ attempt: it.attempt }),
+        }, it.run)),
         h("td.tight", badge(it.verdict)),
         h("td.mono", it.board),
         h("td.number", duration(it.seconds)),
-        h("td", it.evidence ?? Object.entries(it.metrics).map(([name, value]) => `${name} ${number(value)}`).join(", ")))),
-      command(`ttfleet logs ${job.id} --unit ${cell.id}`)),
-    page.api && logPane(page, "Log", route`/jobs/${job.id}/logs?unit=${cell.id}`, cell.runs));
+        h("td", it.evidence ?? Object.entries(it.metrics).map(([name, value]) => `${name} ${number(value)}`).join(", "))))),
+    chosen ? attemptLog(page, job, chosen.attempt) : unitLog(page, job, cell.id, cell.reason));
 }

@@ -11,6 +11,8 @@ export class Page {
 
   /** Null in a report file, and before sign-in. */
   api = null;
+  /** The few logs and diffs that a report file holds. */
+  exhibits = null;
   /** Filters and the like, which are forgotten at the next page. */
   choices = {};
 
@@ -57,7 +59,7 @@ export class Page {
     this.#wanted.add(key);
     const load = this.#loads.get(key) ?? { result: {} };
     this.#loads.set(key, load);
-    if (load.version !== version && !load.busy) {
+    if ((!("version" in load) || load.version !== version) && !load.busy) {
       Object.assign(load, { version, busy: true });
       setTimeout(async () => {
         if (this.#loads.get(key) !== load) return;

@@ -13,7 +13,7 @@ const TONES = {
   gone: ["–", "offline", "cancelled", "skipped", "dead"],
   level: ["=", "same"],
 };
-const ROWS_AT_FIRST = 200;
+const ROWS_AT_FIRST = 100;
 
 export function badge(word, text = word) {
   const [tone, [sign]] = Object.entries(TONES).find(([, words]) => words.includes(word)) ?? ["quiet", ["○"]];

@@ -4,7 +4,7 @@ import { jobView } from "./job.js";
 import { Page } from "./page.js";
 import { themeButton } from "./theme.js";
 
-const { job, report } = JSON.parse(document.getElementById("data").textContent);
+const { job, report, exhibits } = JSON.parse(document.getElementById("data").textContent);
 const page = new Page(() => [
   h("header.bar",
     h("span.brand", "ttfleet"),
@@ -13,6 +13,7 @@ const page = new Page(() => [
   h("main", jobView(page, job, report)),
 ]);
 
+page.exhibits = exhibits;
 document.title = `${job.name} · ttfleet`;
 addEventListener("hashchange", () => page.draw());
 page.draw();

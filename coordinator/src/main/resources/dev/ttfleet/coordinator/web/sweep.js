@@ -1,23 +1,27 @@
 // A sweep's report: the findings, the heat map, and what they were compared with.
 import { swatch } from "./cells.js";
+import { reveal } from "./cursor.js";
 import { h } from "./dom.js";
 import { followUpView, rate } from "./follow-up.js";
-import { heatMap, reveal } from "./heat-map.js";
-import { arrange, details } from "./lanes.js";
+import { heatMap } from "./heat-map.js";
+import { arrange } from "./lanes.js";
 import { badge, count, facts, longTable, notes, section } from "./parts.js";
-import { pointDock } from "./point.js";
-import { gist, ranges, repoName, short } from "./words.js";
+import { cellDock } from "./point-dock.js";
+import { details, failures } from "./point.js";
+import { gist, number, ranges, repoName, short } from "./words.js";
 
 export function sweepView(page, job, report) {
   if (report.action) return followUpView(report);
   const map = arrange(report);
-  const opened = map.cells.get(page.opened);
+  const opened = map.cellAt(page.opened);
+  const cut = (key) => report.totals?.[key] > report[key].length
+    && h("span.quiet", `${number(report[key].length)} of ${number(report.totals[key])} ${key}; the JSON report has them all`);
   return [
-    section("Findings", null, findings(page, job, report, map)),
+    section("Findings", cut("findings"), findings(page, job, report, map)),
     heatMap(page, map),
-    opened && pointDock(page, job, report, opened),
+    opened && cellDock(page, job, report, opened),
     report.notes.length > 0 && section("Notes", null, notes(report.notes)),
-    section("Runs with no delay", null, baselines(page, report)),
+    section("Runs with no delay", cut("controls"), baselines(page, report)),
     section("What was swept", null, setting(report)),
   ];
 }
@@ -26,7 +30,7 @@ function findings(page, job, report, map) {
   if (report.findings.length === 0) return h("p.quiet", job.ended ? "None." : "None confirmed so far.");
   return longTable(page, "findings", ["Kind", "Site", "Counts", "With the delay", "With none", "Boards", "Evidence"],
     report.findings, (it) => {
-      const onclick = () => reveal(page, map.cells.get(it.point), true);
+      const onclick = () => reveal(page, it.point, true);
       const further = details(it, map.severalArchs);
       return h("tr.finding", { "data-key": `${it.point} ${it.kind}` },
         h("td.tight", swatch(it.kind), " ", h("strong", it.kind)),
@@ -44,7 +48,7 @@ function findings(page, job, report, map) {
 function baselines(page, report) {
   const boards = new Map(report.boards.map((it) => [it.id, it]));
   return longTable(page, "baselines", ["Board", "Host", "Type", "Control", "#Runs", "#Mismatches", "#NaNs", "#Hangs", "#Errors", "Remarks"],
-    [...report.baselines, ...report.controls], (it) => h("tr",
+    [...report.baselines, ...report.controls].sort((a, b) => (failures(b) > 0) - (failures(a) > 0)), (it) => h("tr",
       h("td.mono", it.board),
       h("td", boards.get(it.board)?.host),
       h("td", boards.get(it.board)?.type),

@@ -136,6 +136,11 @@ final class FakeDesk implements Desk {
     }
 
     @Override
+    public CompletableFuture<Recalled> recallFirst(String id, int entries) {
+        return recall(id);
+    }
+
+    @Override
     public CompletableFuture<Recalled> recall(String id) {
         return later(() -> new Recalled(order(id), null));
     }

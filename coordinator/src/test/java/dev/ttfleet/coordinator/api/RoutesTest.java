@@ -57,7 +57,7 @@ class RoutesTest {
         sources = GitSources.open(root.resolve("mirrors"), desk::readOnHost);
         listener = new Listener(
                 token -> Optional.ofNullable(ROLES.get(token)).map(role -> new Caller(token, role, token)));
-        new JobRoutes(desk, EchoKind.ALONE, sources).addTo(listener.routes());
+        new JobRoutes(desk, EchoKind.ALONE, sources, root.resolve("logs")).addTo(listener.routes());
         new BoardRoutes(desk, new Versions()).addTo(listener.routes());
         new LogRoutes(desk, root.resolve("logs")).addTo(listener.routes());
         new GitRoutes(sources).addTo(listener.routes());

@@ -44,6 +44,8 @@ class EngineTest {
         String job;
         try (Engine engine = start(Retention.DEFAULT)) {
             job = runOneJob(engine);
+            assertThat(engine.recallFirst(job, 1).join().planner().progress().done())
+                    .isEqualTo(1);
             assertThat(engine.recall(job).join().planner().progress().done()).isEqualTo(2);
         }
         assertThat(data.resolve("reports").resolve(job).resolve("list.md")).hasContent("u0:completed u1:completed");

@@ -42,7 +42,11 @@ class HtmlReportTest {
                 0);
         var page = new ByteArrayOutputStream();
         try {
-            HtmlReport.write(job, out -> out.write(Json.bytes(Map.of("message", HOSTILE))), page);
+            HtmlReport.write(
+                    job,
+                    out -> out.write(Json.bytes(Map.of("message", HOSTILE))),
+                    new Exhibits(Map.of("math:start:1", HOSTILE), Map.of(), Map.of()),
+                    page);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -61,6 +65,7 @@ class HtmlReportTest {
 
         assertThat(data).doesNotContain("<");
         JsonNode read = Json.mapper().readTree(data);
+        assertThat(read.at("/exhibits/unit_logs/math:start:1").asText()).isEqualTo(HOSTILE);
         assertThat(read.at("/job/name").asText()).isEqualTo(HOSTILE);
         assertThat(read.at("/report/message").asText()).isEqualTo(HOSTILE);
     }
