@@ -18,6 +18,7 @@ import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -70,11 +71,8 @@ public final class GitSources implements Sources, AutoCloseable {
 
     @Override
     public Checkout freeze(String repo, String ref) {
-        Remote remote = Remote.of(repo, base);
-        Revision revision = Revision.of(ref);
-        return orExplain("cannot mirror " + remote, () -> {
-            Mirror mirror = mirrors.of(remote);
-            var checkout = new Checkout(remote.toString(), mirror.name(), mirror.freezeLatest(remote, revision));
+        Checkout checkout = mirrored(repo, ref, Revision::isCommitId);
+        return orExplain("cannot mirror " + checkout.repo(), () -> {
             submodules.mirrorAll(checkout);
             return checkout;
         });
@@ -82,13 +80,18 @@ public final class GitSources implements Sources, AutoCloseable {
 
     @Override
     public Checkout freezeFirst(String repo, String ref) {
+        Checkout checkout = mirrored(repo, ref, revision -> false);
+        return freeze(checkout, checkout.commit());
+    }
+
+    private Checkout mirrored(String repo, String ref, Predicate<Revision> mayBeKnown) {
         Remote remote = Remote.of(repo, base);
         Revision revision = Revision.of(ref);
-        Checkout checkout = orExplain("cannot mirror " + remote, () -> {
-            Mirror mirror = mirrors.of(remote);
-            return new Checkout(remote.toString(), mirror.name(), mirror.freezeFetched(remote, revision));
-        });
-        return freeze(checkout, checkout.commit());
+        Mirror mirror = mirrors.of(remote);
+        return orExplain(
+                "cannot mirror " + remote,
+                () -> new Checkout(
+                        remote.toString(), mirror.name(), mirror.freeze(remote, revision, mayBeKnown.test(revision))));
     }
 
     @Override

@@ -7,10 +7,12 @@ import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 
 /** Questions about a mirror's commit graph. */
 final class History {
     private static final int FIELDS = 5;
+    private static final Pattern SECONDS = Pattern.compile("\\d{1,12}");
 
     private final Git git;
 
@@ -50,7 +52,7 @@ final class History {
             String[] fields = line.split("\0", FIELDS);
             if (fields.length == FIELDS) {
                 List<String> parents = fields[1].isEmpty() ? List.of() : List.of(fields[1].split(" ", -1));
-                Instant date = fields[3].matches("\\d{1,12}")
+                Instant date = SECONDS.matcher(fields[3]).matches()
                         ? Instant.ofEpochSecond(Long.parseLong(fields[3]))
                         : Instant.EPOCH;
                 commits.add(new Sources.Commit(fields[0], parents, fields[2], date, fields[4]));

@@ -105,22 +105,13 @@ final class Mirror {
         return Remote.of(Files.readString(folder.resolve(ADDRESS_FILE)), null);
     }
 
-    /** Resolves a ref as the remote has it now. A commit id that is here already needs no remote. */
-    String freezeLatest(Remote remote, Revision ref) throws IOException {
-        return freeze(remote, ref, ref.isCommitId());
-    }
-
-    /** Resolves a ref after a fetch, whatever is here already. */
-    String freezeFetched(Remote remote, Revision ref) throws IOException {
-        return freeze(remote, ref, false);
-    }
-
     /** Resolves a ref as of the last fetch, and asks the remote only if it is unknown. */
     String freezeKnown(Remote remote, Revision ref) throws IOException {
         return freeze(remote, ref, ref.unlistedRef().isEmpty());
     }
 
-    private String freeze(Remote remote, Revision ref, boolean mayBeKnown) throws IOException {
+    /** Resolves a ref, and keeps its commit. It fetches first unless the ref {@code mayBeKnown} and is. */
+    String freeze(Remote remote, Revision ref, boolean mayBeKnown) throws IOException {
         Optional<String> known = mayBeKnown && exists() ? resolve(ref) : Optional.empty();
         String commit = known.isPresent() ? known.get() : fetchAndResolve(remote, ref);
         if (!kept.contains(commit)) {

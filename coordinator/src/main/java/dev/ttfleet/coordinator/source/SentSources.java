@@ -3,6 +3,8 @@ package dev.ttfleet.coordinator.source;
 import dev.ttfleet.common.api.Upload;
 import dev.ttfleet.common.work.Checkout;
 import dev.ttfleet.common.work.Source;
+import dev.ttfleet.coordinator.job.Patches;
+import dev.ttfleet.coordinator.job.Rewrites;
 import dev.ttfleet.coordinator.job.Sources;
 import java.util.List;
 import java.util.Optional;
@@ -50,5 +52,15 @@ public record SentSources(Sources others, Upload.Sent sent) implements Sources {
     @Override
     public List<String> mergeBases(Checkout checkout, String other) {
         return others.mergeBases(checkout, other);
+    }
+
+    @Override
+    public Rewrites rewrites() {
+        return others.rewrites();
+    }
+
+    @Override
+    public Patches patches() {
+        return others.patches();
     }
 }
