@@ -1,13 +1,17 @@
 package dev.ttfleet.coordinator.matrix;
 
+import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.text.Nouns;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +30,11 @@ record Comparison(
         @Nullable Double toMedian,
         @Nullable Ratio ratio,
         Ratio.Verdict verdict,
+        List<Part> byArch,
         List<String> warnings) {
+
+    /** What the boards of one architecture show. */
+    record Part(String arch, Ratio ratio, Ratio.Verdict verdict) {}
 
     static Comparison of(MatrixPlan plan, Cell from, Cell to, String metric) {
         SortedMap<Integer, Double> base = from.values(metric);
@@ -45,6 +53,11 @@ record Comparison(
                 .mapToDouble(Double::doubleValue)
                 .toArray();
         Ratio ratio = logs.length == 0 ? null : Ratio.of(logs);
+        List<Part> parts = parts(
+                plan,
+                metric,
+                byArch,
+                some -> Ratio.of(some.stream().mapToDouble(Double::doubleValue).toArray()));
         List<String> warnings = new ArrayList<>();
         for (Cell side : List.of(from, to)) {
             String name = plan.compare() + "=" + plan.side(side.index());
@@ -67,9 +80,7 @@ record Comparison(
                 warnings.add(name + " gave values of zero or less, which have no ratio");
             }
         }
-        if (byArch.size() > 1) {
-            warnings.add("the ratio mixes architectures (" + ratios(byArch) + "); choose one with boards.arch");
-        }
+        mixture(parts).ifPresent(warnings::add);
         if (logs.length == 1) {
             warnings.add("one pair of runs gives no interval; raise test.runs");
         }
@@ -81,21 +92,55 @@ record Comparison(
                 from.median(metric).orElse(null),
                 to.median(metric).orElse(null),
                 ratio,
-                judge(plan, metric, ratio),
+                overall(judge(plan, metric, ratio), parts),
+                parts,
                 warnings);
     }
 
-    private static String ratios(Map<String, List<Double>> logsByArch) {
-        return logsByArch.entrySet().stream()
-                .map(it -> String.format(
-                        Locale.ROOT,
-                        "%.3f on %s",
-                        Math.exp(it.getValue().stream()
-                                .mapToDouble(Double::doubleValue)
-                                .average()
-                                .orElseThrow()),
-                        it.getKey()))
-                .collect(Collectors.joining(", "));
+    private static <T> List<Part> parts(
+            MatrixPlan plan, String metric, Map<String, List<T>> byArch, Function<List<T>, Ratio> estimate) {
+        var parts = new ArrayList<Part>();
+        byArch.forEach((arch, evidence) -> {
+            Ratio ratio = estimate.apply(evidence);
+            parts.add(new Part(arch, ratio, judge(plan, metric, ratio)));
+        });
+        return parts;
+    }
+
+    /** A gain on one architecture must not hide a loss on another, nor many runs on one vouch for the other. */
+    private static Ratio.Verdict overall(Ratio.Verdict pooled, List<Part> parts) {
+        if (parts.size() < 2) {
+            return pooled;
+        }
+        Set<Ratio.Verdict> each = parts.stream().map(Part::verdict).collect(Collectors.toSet());
+        if (pooled == Ratio.Verdict.WORSE || each.contains(Ratio.Verdict.WORSE)) {
+            return Ratio.Verdict.WORSE;
+        }
+        if (each.contains(Ratio.Verdict.INCONCLUSIVE)) {
+            return Ratio.Verdict.INCONCLUSIVE;
+        }
+        return each.contains(Ratio.Verdict.BETTER) ? Ratio.Verdict.BETTER : Ratio.Verdict.SAME;
+    }
+
+    private static Optional<String> mixture(List<Part> parts) {
+        return parts.size() < 2
+                ? Optional.empty()
+                : Optional.of(parts.stream()
+                        .map(it -> String.format(
+                                Locale.ROOT, "%.3f on %s: %s", it.ratio().value(), it.arch(), Json.word(it.verdict())))
+                        .collect(Collectors.joining(
+                                "; ", "the ratio mixes architectures (", "); choose one with boards.arch")));
+    }
+
+    /** The ratio behind a verdict of worse: that of the first architecture that is worse, or else the whole one. */
+    Optional<Ratio> loss() {
+        return verdict != Ratio.Verdict.WORSE
+                ? Optional.empty()
+                : byArch.stream()
+                        .filter(it -> it.verdict() == Ratio.Verdict.WORSE)
+                        .map(Part::ratio)
+                        .findFirst()
+                        .or(() -> Optional.ofNullable(ratio));
     }
 
     /** The geometric mean of comparisons of one metric and side. */
@@ -104,9 +149,16 @@ record Comparison(
         List<Ratio> ratios =
                 rows.stream().map(Comparison::ratio).filter(Objects::nonNull).toList();
         Ratio ratio = ratios.isEmpty() ? null : Ratio.mean(ratios);
-        List<String> warnings = ratios.size() == rows.size()
-                ? List.of()
-                : List.of((rows.size() - ratios.size()) + " of " + rows.size() + " have no ratio and are left out");
+        Map<String, List<Ratio>> byArch = rows.stream()
+                .flatMap(row -> row.byArch().stream())
+                .collect(Collectors.groupingBy(
+                        Part::arch, TreeMap::new, Collectors.mapping(Part::ratio, Collectors.toList())));
+        List<Part> parts = parts(plan, first.metric, byArch, Ratio::mean);
+        List<String> warnings = new ArrayList<>();
+        if (ratios.size() < rows.size()) {
+            warnings.add((rows.size() - ratios.size()) + " of " + rows.size() + " have no ratio and are left out");
+        }
+        mixture(parts).ifPresent(warnings::add);
         return new Comparison(
                 Map.of(),
                 first.metric,
@@ -115,7 +167,8 @@ record Comparison(
                 null,
                 null,
                 ratio,
-                judge(plan, first.metric, ratio),
+                overall(judge(plan, first.metric, ratio), parts),
+                parts,
                 warnings);
     }
 

@@ -50,7 +50,8 @@ final class JsonReport {
             Ratio.Verdict verdict,
             @Nullable Double fromMedian,
             @Nullable Double toMedian,
-            List<String> warnings) {
+            List<String> warnings,
+            List<ArchRow> byArch) {
         static Row of(Comparison it) {
             Ratio ratio = it.ratio();
             List<Double> interval = ratio == null ? List.of() : ratio.interval();
@@ -66,7 +67,28 @@ final class JsonReport {
                     it.verdict(),
                     it.fromMedian(),
                     it.toMedian(),
-                    it.warnings());
+                    it.warnings(),
+                    it.byArch().stream().map(ArchRow::of).toList());
+        }
+    }
+
+    @JsonInclude(JsonInclude.Include.ALWAYS)
+    record ArchRow(
+            String arch,
+            double ratio,
+            @Nullable Double low,
+            @Nullable Double high,
+            int pairs,
+            Ratio.Verdict verdict) {
+        static ArchRow of(Comparison.Part it) {
+            List<Double> interval = it.ratio().interval();
+            return new ArchRow(
+                    it.arch(),
+                    it.ratio().value(),
+                    interval.isEmpty() ? null : interval.get(0),
+                    interval.isEmpty() ? null : interval.get(1),
+                    it.ratio().pairs(),
+                    it.verdict());
         }
     }
 

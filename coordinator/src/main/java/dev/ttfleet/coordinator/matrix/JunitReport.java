@@ -47,8 +47,10 @@ final class JunitReport {
                     it.metric() + ": " + it.to() + " against " + it.from(),
                     Duration.ZERO,
                     ratio == null ? "skipped" : it.verdict() == Ratio.Verdict.WORSE ? "failure" : "",
-                    ratio == null ? "no ratio" : String.format(Locale.ROOT, "worse, at a ratio of %.3f", ratio.value()),
-                    ""));
+                    it.loss()
+                            .map(loss -> String.format(Locale.ROOT, "worse, at a ratio of %.3f", loss.value()))
+                            .orElse("no ratio"),
+                    String.join("\n", it.warnings())));
         }
         try {
             write(

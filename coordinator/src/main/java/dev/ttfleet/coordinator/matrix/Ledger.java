@@ -27,6 +27,10 @@ final class Ledger {
 
     private final MatrixPlan plan;
     private final Map<Integer, Cell> cells = new HashMap<>();
+
+    /** Of the cells that have not changed since the last snapshot, which is taken on the deciding thread. */
+    private final Map<Integer, Cell> copies = new HashMap<>();
+
     private final Map<String, String> texts = new HashMap<>();
     private final Map<String, Board> boards = new TreeMap<>();
     private final Set<String> headlines = new LinkedHashSet<>();
@@ -47,6 +51,7 @@ final class Ledger {
             return;
         }
         boards.put(board.id(), board);
+        copies.remove(first.cell());
         Cell cell = cell(first.cell());
         for (int i = 0; i < Math.min(planned, result.runs().size()); i++) {
             Run run = result.runs().get(i);
@@ -76,6 +81,7 @@ final class Ledger {
 
     /** Notes why a cell's runs could not be done. */
     void excuse(int index, Observation observation) {
+        copies.remove(index);
         Cell cell = cell(index);
         String reason = Objects.requireNonNullElse(
                 observation.result().reason(), Json.word(observation.result().outcome()));
@@ -124,15 +130,19 @@ final class Ledger {
     }
 
     Findings snapshot() {
-        List<Cell> copies = IntStream.range(0, plan.cells().size())
-                .mapToObj(this::cell)
-                .map(cell -> new Cell(
-                        cell.index(),
-                        new TreeMap<>(cell.samples()),
-                        new TreeMap<>(cell.tests()),
-                        new LinkedHashMap<>(cell.variants()),
-                        cell.samples().size() < plan.trial().runs() ? cell.trouble() : null))
+        List<Cell> all = IntStream.range(0, plan.cells().size())
+                .mapToObj(index -> copies.computeIfAbsent(index, this::copy))
                 .toList();
-        return new Findings(plan, copies, new HashMap<>(texts), List.copyOf(boards.values()));
+        return new Findings(plan, all, new HashMap<>(texts), List.copyOf(boards.values()));
+    }
+
+    private Cell copy(int index) {
+        Cell cell = cell(index);
+        return new Cell(
+                index,
+                new TreeMap<>(cell.samples()),
+                new TreeMap<>(cell.tests()),
+                new LinkedHashMap<>(cell.variants()),
+                cell.samples().size() < plan.trial().runs() ? cell.trouble() : null);
     }
 }

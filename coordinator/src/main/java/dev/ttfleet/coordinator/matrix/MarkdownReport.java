@@ -6,6 +6,7 @@ import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.text.Markdown;
 import dev.ttfleet.common.text.Nouns;
 import dev.ttfleet.common.work.Verdict;
+import dev.ttfleet.coordinator.job.Report;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.ArrayList;
@@ -35,7 +36,7 @@ final class MarkdownReport {
         this.plan = findings.plan();
         page.heading(1, job.name());
         if (findings.simulated()) {
-            page.notice("These results come from simulated boards, not from silicon.");
+            page.notice(Report.SIMULATED);
         }
         page.strong(
                 job.state() == JobState.FINISHED

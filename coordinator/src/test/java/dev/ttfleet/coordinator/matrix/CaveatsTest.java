@@ -5,10 +5,13 @@ import static dev.ttfleet.coordinator.matrix.Bench.latency;
 import static dev.ttfleet.coordinator.matrix.Bench.plan;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.work.Board;
 import dev.ttfleet.common.work.Run;
 import dev.ttfleet.common.work.Verdict;
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -29,12 +32,47 @@ class CaveatsTest {
     }
 
     @Test
-    void aRatioOverTwoArchitecturesIsGivenForEach() throws IOException {
+    void aGainOnOneArchitectureDoesNotHideALossOnAnother() throws IOException {
         Bench bench = mixed(4, TWO_SIDES);
-        bench.finish((env, board) ->
-                latency(env.get("MODE").equals("a") ? 1 : board.arch().equals("wormhole") ? 0.8 : 1.25));
+        String outcome = bench.finish((env, board) ->
+                        latency(env.get("MODE").equals("a") ? 1 : board.arch().equals("wormhole") ? 0.8 : 1.25))
+                .outcome();
 
-        assertThat(bench.report("md")).contains("mixes architectures (1.250 on blackhole, 0.800 on wormhole)");
+        assertThat(outcome).isEqualTo("findings");
+        assertThat(bench.report("md"))
+                .contains("mixes architectures (1.250 on blackhole: worse; 0.800 on wormhole: better)");
+        assertThat(bench.report("junit")).contains("worse, at a ratio of 1.250");
+        JsonNode report = Json.mapper().readTree(bench.report("json"));
+        for (String row : List.of("/comparisons/0", "/geometric_means/0")) {
+            assertThat(report.at(row + "/verdict").asText()).isEqualTo("worse");
+            assertThat(report.at(row + "/by_arch").findValuesAsText("verdict")).containsExactly("worse", "better");
+        }
+    }
+
+    @Test
+    void sidesAreTheSameOnlyIfEachArchitectureSaysSo() {
+        int[] run = {0};
+        assertThat(mixed(8, TWO_SIDES).finish((env, board) -> latency(1)).message())
+                .endsWith("1 same");
+        assertThat(mixed(8, TWO_SIDES)
+                        .finish((env, board) -> latency(
+                                board.arch().equals("wormhole")
+                                                || env.get("MODE").equals("a")
+                                        ? 1
+                                        : run[0]++ % 2 == 0 ? 0.99 : 1.01))
+                        .message())
+                .endsWith("1 inconclusive");
+    }
+
+    @Test
+    void aSnapshotStaysAsItWasAndTheNextOneIsNew() {
+        var bench = new Bench(plan(2, TWO_SIDES), 1);
+        Findings before = bench.planner.findings();
+        bench.finish((env, board) -> latency(1));
+
+        assertThat(before.cells()).allMatch(cell -> cell.samples().isEmpty());
+        assertThat(bench.planner.findings().cells())
+                .allMatch(cell -> cell.samples().size() == 2);
     }
 
     @Test
