@@ -2,6 +2,8 @@ package dev.ttfleet.cli.bisect;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.ttfleet.cli.flags.FlagsFile;
+import dev.ttfleet.cli.flags.TestFlags;
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.yaml.BadInputException;
 import java.io.IOException;
@@ -10,6 +12,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** What to bisect. The short flags, but for -B, are those of tt-xla's bisect scripts. */
@@ -51,17 +54,8 @@ public final class BisectFlags {
     @Option(names = "--lower-is-better", description = "For a metric such as a latency.")
     private boolean lowerIsBetter;
 
-    @Option(
-            names = {"-B", "--build"},
-            paramLabel = "COMMAND",
-            description = "Builds a commit; if it fails, the commit is untestable.")
-    private @Nullable String build;
-
-    @Option(names = "--setup", paramLabel = "COMMAND", description = "Runs in the same shell before the test.")
-    private @Nullable String setup;
-
-    @Option(names = "--timeout", paramLabel = "TIME", description = "Past this, a run is a hang (default: 30m).")
-    private @Nullable String timeout;
+    @Mixin
+    private final TestFlags testFlags = new TestFlags();
 
     @Option(names = "--flaky", description = "The test fails only now and then: search by failure rates.")
     private boolean flaky;
@@ -113,11 +107,9 @@ public final class BisectFlags {
         Optional<String> chosen = presetFor(checkout);
         chosen.ifPresent(name -> job.put("preset", name));
         job.putObject("source").put("repo", repo);
-        putIfGiven(job, "setup", setup);
-        if (build != null) {
-            job.putObject("build").put("command", build);
-        }
-        putIfGiven(job.putObject("test").put("command", command), "timeout", timeout);
+        testFlags.addTo(job);
+        FlagsFile.given("--command", command)
+                .ifPresent(it -> job.withObjectProperty("test").put("command", it));
         ObjectNode bisect = job.putObject("bisect")
                 .put("good", checkout.resolve("--good", good))
                 .put("bad", checkout.resolve("--bad", bad));
@@ -125,9 +117,9 @@ public final class BisectFlags {
             throw new BadInputException(
                     "-f and --fixer apply to pinned dependencies; give --preset, or submit a job file with pins");
         }
-        putIfGiven(bisect, "revert", revert == null ? null : checkout.resolveIfHere(revert));
-        putIfGiven(bisect, "fix_ref", fixRef == null ? null : checkout.resolveIfHere(fixRef));
-        putIfGiven(bisect, "fixer", fixer);
+        putRef(bisect, "revert", FlagsFile.given("--revert", revert), checkout);
+        putRef(bisect, "fix_ref", FlagsFile.given("--fix-build-ref", fixRef), checkout);
+        FlagsFile.given("--fixer", fixer).ifPresent(it -> bisect.put("fixer", it));
         if (flaky) {
             bisect.put("flaky", true);
         }
@@ -137,9 +129,9 @@ public final class BisectFlags {
         }
         if (pattern != null || threshold != null) {
             ObjectNode metric = bisect.putObject("metric")
-                    .put("pattern", Objects.requireNonNullElse(pattern, SCRIPTS_PATTERN))
+                    .put("pattern", FlagsFile.given("--pattern", pattern).orElse(SCRIPTS_PATTERN))
                     .put("better", lowerIsBetter ? "lower" : "higher");
-            putIfGiven(metric, "threshold", threshold);
+            FlagsFile.given("--threshold", threshold).ifPresent(it -> metric.put("threshold", it));
         }
         if (!skip.isEmpty()) {
             addSkipped(bisect.putArray("skip"), checkout);
@@ -150,7 +142,7 @@ public final class BisectFlags {
     private Optional<String> presetFor(WorkingCopy checkout) throws IOException {
         return preset == null
                 ? checkout.preset(checkout.resolve("--bad", bad))
-                : Optional.of(preset).filter(name -> !name.equals("none"));
+                : FlagsFile.given("--preset", preset).filter(name -> !name.equals("none"));
     }
 
     private void addSkipped(ArrayNode list, WorkingCopy checkout) throws IOException {
@@ -163,21 +155,15 @@ public final class BisectFlags {
         }
     }
 
-    /** An empty value would count as absent in a job file, so an unset shell variable would go unnoticed. */
-    private static void putIfGiven(ObjectNode section, String key, @Nullable String value) {
-        if (value != null && value.isBlank()) {
-            throw new BadInputException("--" + key + " is empty");
-        }
-        if (value != null) {
-            section.put(key, value);
+    /** A ref that is unknown here may be a dependency's, so it stays as it is. */
+    private static void putRef(ObjectNode section, String key, Optional<String> ref, WorkingCopy checkout)
+            throws IOException {
+        if (ref.isPresent()) {
+            section.put(key, checkout.commit(ref.get()).orElse(ref.get()));
         }
     }
 
     public boolean endsAtHead() {
         return bad.equals("HEAD");
-    }
-
-    public boolean builds() {
-        return build != null;
     }
 }

@@ -19,10 +19,6 @@ public final class WorkingCopy {
         this.git = Git.in(root).withEnv(Map.of("GIT_OPTIONAL_LOCKS", "0"));
     }
 
-    public static WorkingCopy around(Path folder) throws IOException {
-        return around(folder, "bisect");
-    }
-
     /** The checkout that a folder lies in, for a command that needs one. */
     public static WorkingCopy around(Path folder, String command) throws IOException {
         Git.Exit top = Git.in(folder).attempt("rev-parse", "--show-toplevel");
@@ -39,17 +35,12 @@ public final class WorkingCopy {
 
     /** The full id of the commit that a flag names. */
     String resolve(String flag, String ref) throws IOException {
-        Git.Exit found = git.attempt("rev-parse", "--verify", "--quiet", "--end-of-options", ref + "^{commit}");
-        if (!found.ok() || !found.text().matches("[0-9a-f]+")) {
-            throw new BadInputException(flag + " " + ref + " names no single commit in " + root);
-        }
-        return found.text();
+        return commit(ref)
+                .orElseThrow(() -> new BadInputException(flag + " " + ref + " names no single commit in " + root));
     }
 
-    /** A ref that is unknown here may be a dependency's, so it stays as it is. */
-    String resolveIfHere(String ref) throws IOException {
-        Git.Exit found = git.attempt("rev-parse", "--verify", "--quiet", "--end-of-options", ref + "^{commit}");
-        return found.ok() && found.text().matches("[0-9a-f]+") ? found.text() : ref;
+    Optional<String> commit(String ref) throws IOException {
+        return git.commit(ref);
     }
 
     /** Goes by a commit's files, since a fork's remote and folder can have any name. */

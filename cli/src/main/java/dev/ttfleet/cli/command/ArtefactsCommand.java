@@ -10,8 +10,8 @@ import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 @Command(
         name = "artefacts",
@@ -19,8 +19,8 @@ import picocli.CommandLine.Parameters;
         description = "A job names them in matrix.artefacts. They are kept for as long as its logs are.",
         footer = {"  ttfleet artefacts last", "  ttfleet artefacts 12 --out kernels"})
 final class ArtefactsCommand extends ClientCommand {
-    @Parameters(paramLabel = "JOB", arity = "0..1", description = "A job's id, or last (the default).")
-    private String id = "last";
+    @Mixin
+    private final JobArgument named = new JobArgument();
 
     @Option(
             names = "--out",
@@ -31,7 +31,7 @@ final class ArtefactsCommand extends ClientCommand {
     @Override
     public Integer call() throws IOException {
         Api api = api();
-        String job = api.job(id).id();
+        String job = api.job(named.id).id();
         List<Artefact> artefacts = Artefacts.of(api, job);
         if (out != null) {
             Artefacts.fetch(api, job, artefacts, UserFiles.writableFolder(out));

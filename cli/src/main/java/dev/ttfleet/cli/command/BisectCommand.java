@@ -5,16 +5,15 @@ import dev.ttfleet.cli.bisect.BisectFlags;
 import dev.ttfleet.cli.bisect.WorkingCopy;
 import dev.ttfleet.cli.client.Api;
 import dev.ttfleet.cli.client.JobFile;
+import dev.ttfleet.cli.flags.FlagsFile;
 import dev.ttfleet.cli.shell.ExitCode;
 import dev.ttfleet.common.http.RefusedException;
-import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.yaml.BadInputException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -33,9 +32,6 @@ import picocli.CommandLine.Option;
             "  ttfleet bisect -g v1 -B make -c ./bench -p 'took (\\d+) us' --lower-is-better"
         })
 final class BisectCommand extends StartingCommand {
-    /** The user has seen no file, so errors lose this name and the line that follows it. */
-    private static final String FILE = "flags.json";
-
     @Mixin
     private final BisectFlags flags = new BisectFlags();
 
@@ -58,7 +54,7 @@ final class BisectCommand extends StartingCommand {
     public Integer call() throws IOException {
         checkFlags();
         Path here = Path.of("").toAbsolutePath();
-        var checkout = WorkingCopy.around(here);
+        var checkout = WorkingCopy.around(here, "bisect");
         ObjectNode job = flags.job(
                 checkout,
                 repo != null
@@ -77,7 +73,7 @@ final class BisectCommand extends StartingCommand {
             terminal()
                     .note("Using the preset " + job.path("preset").asText()
                             + ": its build, its setup and its pins. '--preset none' does without.");
-        } else if (!flags.builds()) {
+        } else if (!job.has("build")) {
             terminal().note("There is no --build, so each commit is tested as it is checked out.");
         }
         if (!sends() && checkout.hasUncommittedFiles()) {
@@ -86,11 +82,11 @@ final class BisectCommand extends StartingCommand {
                             "The checkout has uncommitted files. Only what is committed takes part, unless you add --send.");
         }
         try {
-            return start(new JobFile(FILE, here, Json.bytes(job)), true, logDir);
+            return start(FlagsFile.of(job, here), true, logDir);
         } catch (BadInputException e) {
-            throw new BadInputException(withoutFile(e));
+            throw new BadInputException(FlagsFile.explain(e, ""));
         } catch (RefusedException e) {
-            throw new RefusedException(e.status(), withoutFile(e));
+            throw new RefusedException(e.status(), FlagsFile.explain(e, ""));
         }
     }
 
@@ -98,11 +94,7 @@ final class BisectCommand extends StartingCommand {
     @Override
     JobFile sent(Api api, JobFile file) throws IOException {
         boolean needed = sends() || (repo == null && !coordinatorIsHere());
-        return needed ? upload(api, file, WorkingCopy.around(file.folder()), sends()) : file;
-    }
-
-    private static String withoutFile(Exception refusal) {
-        return String.valueOf(refusal.getMessage()).replaceFirst("^" + Pattern.quote(FILE) + "(:\\d+)*: ", "");
+        return needed ? upload(api, file, WorkingCopy.around(file.folder(), "bisect"), sends()) : file;
     }
 
     @Override

@@ -8,7 +8,6 @@ import dev.ttfleet.cli.shell.ExitCode;
 import dev.ttfleet.cli.shell.UserFiles;
 import dev.ttfleet.common.json.Json;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -65,9 +64,7 @@ final class MinimizeCommand extends FollowUpCommand {
                 ladders.set(name, Json.mapper().valueToTree(values.contains(",") ? values.split(",", -1) : values)));
         ArrayNode diffs = options.putArray("patches");
         for (Path patch : patches) {
-            diffs.addObject()
-                    .put("name", patch.toString())
-                    .put("text", new String(UserFiles.read(patch, "patch"), StandardCharsets.UTF_8));
+            diffs.addObject().put("name", patch.toString()).put("text", UserFiles.text(patch, "patch"));
         }
         if (export != null) {
             UserFiles.writableFolder(export);

@@ -3,16 +3,11 @@ package dev.ttfleet.cli.command;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.ttfleet.cli.client.Api;
 import dev.ttfleet.cli.shell.ExitCode;
+import dev.ttfleet.cli.shell.UserFiles;
 import dev.ttfleet.common.json.Json;
-import dev.ttfleet.common.yaml.BadInputException;
-import dev.ttfleet.common.yaml.Yaml;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -99,28 +94,10 @@ final class PatchesCommand extends ClientCommand {
         public Integer call() throws IOException {
             JsonNode added = api().addPatch(Json.mapper()
                     .createObjectNode()
-                    .put("diff", diff())
+                    .put("diff", UserFiles.text(file, "patch"))
                     .put("signature", signature)
                     .put("commit", commit));
             return print(added, () -> "Added patch " + added.path("id").asText() + ".");
-        }
-
-        private String diff() throws IOException {
-            if (!Files.isReadable(file) || Files.isDirectory(file)) {
-                throw new BadInputException(file + " is not a file that can be read");
-            }
-            try (InputStream in = Files.newInputStream(file)) {
-                byte[] content = in.readNBytes(Yaml.MAX_BYTES + 1);
-                if (content.length > Yaml.MAX_BYTES) {
-                    throw new BadInputException(file + " is larger than the limit of 1 MiB");
-                }
-                return StandardCharsets.UTF_8
-                        .newDecoder()
-                        .decode(ByteBuffer.wrap(content))
-                        .toString();
-            } catch (CharacterCodingException e) {
-                throw new BadInputException(file + " is not UTF-8 text");
-            }
         }
     }
 

@@ -7,16 +7,16 @@ import java.io.InputStream;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 @Command(
         name = "report",
         header = "Print a job's report as it stands.",
         footer = {"  ttfleet report last", "  ttfleet report 12 --format csv > points.csv"})
 final class ReportCommand extends ClientCommand {
-    @Parameters(paramLabel = "JOB", arity = "0..1", description = "A job's id, or last (the default).")
-    private String id = "last";
+    @Mixin
+    private final JobArgument named = new JobArgument();
 
     @Option(
             names = "--format",
@@ -30,7 +30,7 @@ final class ReportCommand extends ClientCommand {
         if (json() && !chosen.equals("json")) {
             throw new BadInputException("--json and --format " + format + " ask for two formats; give one");
         }
-        try (InputStream report = api().report(id, chosen)) {
+        try (InputStream report = api().report(named.id, chosen)) {
             terminal().copy(report);
         }
         return ExitCode.DONE;

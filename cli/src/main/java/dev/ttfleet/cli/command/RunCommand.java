@@ -4,6 +4,7 @@ import dev.ttfleet.cli.bisect.WorkingCopy;
 import dev.ttfleet.cli.client.Api;
 import dev.ttfleet.cli.client.Job;
 import dev.ttfleet.cli.client.JobFile;
+import dev.ttfleet.cli.flags.FlagsFile;
 import dev.ttfleet.cli.run.Artefacts;
 import dev.ttfleet.cli.run.RunFlags;
 import dev.ttfleet.cli.send.LocalWork;
@@ -14,14 +15,11 @@ import dev.ttfleet.cli.watch.OutputDisplay;
 import dev.ttfleet.cli.watch.Watch;
 import dev.ttfleet.common.api.Artefact;
 import dev.ttfleet.common.http.RefusedException;
-import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.text.Nouns;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -40,9 +38,6 @@ import picocli.CommandLine.Parameters;
             "  ttfleet run -- bash -c 'make && ./bench | tail'"
         })
 final class RunCommand extends ClientCommand {
-    /** The user has seen no such file, so errors lose this name and the line that follows it. */
-    private static final String FILE = "flags.json";
-
     @Parameters(
             paramLabel = "COMMAND",
             arity = "1..*",
@@ -59,8 +54,7 @@ final class RunCommand extends ClientCommand {
     public Integer call() throws IOException {
         Path here = Path.of("").toRealPath();
         Path root = WorkingCopy.around(here, "run").root().toRealPath();
-        var file = new JobFile(
-                FILE, root, Json.bytes(flags.job(root, root.relativize(here).toString(), words)));
+        JobFile file = FlagsFile.of(flags.job(root, root.relativize(here).toString(), words), root);
         if (out.folder != null) {
             UserFiles.writableFolder(out.folder);
         }
@@ -91,10 +85,7 @@ final class RunCommand extends ClientCommand {
             String where = flags.projectFile(root)
                     .map(it -> "in the flags or " + it + ": ")
                     .orElse("");
-            throw new RefusedException(
-                    e.status(),
-                    String.valueOf(e.getMessage())
-                            .replaceFirst("^" + Pattern.quote(FILE) + "(:\\d+)*: ", Matcher.quoteReplacement(where)));
+            throw new RefusedException(e.status(), FlagsFile.explain(e, where));
         }
     }
 }

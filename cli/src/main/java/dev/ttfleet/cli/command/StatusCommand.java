@@ -10,19 +10,19 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Mixin;
 
 @Command(
         name = "status",
         header = "Show a job's state and findings, or why it waits.",
         footer = {"  ttfleet status last", "  ttfleet status 12 --json"})
 final class StatusCommand extends ClientCommand {
-    @Parameters(paramLabel = "JOB", arity = "0..1", description = "A job's id, or last (the default).")
-    private String id = "last";
+    @Mixin
+    private final JobArgument named = new JobArgument();
 
     @Override
     public Integer call() throws IOException {
-        Job job = api().job(id);
+        Job job = api().job(named.id);
         return print(job.json(), () -> describe(job));
     }
 

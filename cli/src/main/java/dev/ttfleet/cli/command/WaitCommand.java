@@ -4,7 +4,6 @@ import dev.ttfleet.cli.watch.Display;
 import java.io.IOException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Parameters;
 
 @Command(
         name = "wait",
@@ -12,14 +11,14 @@ import picocli.CommandLine.Parameters;
         description = "It rides out a restart of the coordinator. Ctrl-C leaves the job running.",
         footer = {"  ttfleet wait last && echo nothing reproduced", "  ttfleet wait 12 --out reports --json"})
 final class WaitCommand extends ClientCommand {
-    @Parameters(paramLabel = "JOB", arity = "0..1", description = "A job's id, or last (the default).")
-    private String id = "last";
+    @Mixin
+    private final JobArgument named = new JobArgument();
 
     @Mixin
     private final OutFlag out = new OutFlag();
 
     @Override
     public Integer call() throws IOException {
-        return await(api(), id, out.folder, json() ? Display.json(terminal()) : Display.quiet(terminal()));
+        return await(api(), named.id, out.folder, json() ? Display.json(terminal()) : Display.quiet(terminal()));
     }
 }

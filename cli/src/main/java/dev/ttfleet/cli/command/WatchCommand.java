@@ -4,7 +4,6 @@ import dev.ttfleet.cli.watch.Display;
 import java.io.IOException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Parameters;
 
 @Command(
         name = "watch",
@@ -14,14 +13,15 @@ import picocli.CommandLine.Parameters;
                         + "It rides out a restart of the coordinator, and exits with the job's code. Ctrl-C leaves the job running.",
         footer = {"  ttfleet watch last", "  ttfleet watch 12 --out reports | tee sweep.log"})
 final class WatchCommand extends ClientCommand {
-    @Parameters(paramLabel = "JOB", arity = "0..1", description = "A job's id, or last (the default).")
-    private String id = "last";
+    @Mixin
+    private final JobArgument named = new JobArgument();
 
     @Mixin
     private final OutFlag out = new OutFlag();
 
     @Override
     public Integer call() throws IOException {
-        return await(api(), id, out.folder, json() ? Display.jsonLines(terminal()) : Display.progress(terminal()));
+        return await(
+                api(), named.id, out.folder, json() ? Display.jsonLines(terminal()) : Display.progress(terminal()));
     }
 }

@@ -3,10 +3,11 @@ package dev.ttfleet.cli.run;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.ttfleet.cli.flags.FlagsFile;
+import dev.ttfleet.cli.flags.TestFlags;
 import dev.ttfleet.cli.shell.UserFiles;
 import dev.ttfleet.cli.terminal.Text;
 import dev.ttfleet.common.json.Json;
-import dev.ttfleet.common.yaml.BadInputException;
 import dev.ttfleet.common.yaml.Value;
 import dev.ttfleet.common.yaml.Yaml;
 import java.nio.file.Files;
@@ -19,6 +20,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** How to build and run. A flag wins over the project file, whose sections are those of a job file. */
@@ -32,23 +34,14 @@ public final class RunFlags {
             description = "How often to run it (default: 1).")
     private @Nullable String runs;
 
-    @Option(
-            names = {"-B", "--build"},
-            paramLabel = "COMMAND",
-            description = "Builds the checkout, in its root.")
-    private @Nullable String build;
-
-    @Option(names = "--setup", paramLabel = "COMMAND", description = "Runs in the same shell before the command.")
-    private @Nullable String setup;
+    @Mixin
+    private final TestFlags testFlags = new TestFlags();
 
     @Option(
             names = {"-e", "--env"},
             paramLabel = "NAME=VALUE",
             description = "A variable for the command.")
     private Map<String, String> env = new LinkedHashMap<>();
-
-    @Option(names = "--timeout", paramLabel = "TIME", description = "Past this, a run is a hang (default: 30m).")
-    private @Nullable String timeout;
 
     @Option(
             names = "--boards",
@@ -80,7 +73,7 @@ public final class RunFlags {
     /** A matrix of one cell. {@code folder} is where the user stands, from the checkout's root. */
     public ObjectNode job(Path root, String folder, List<String> words) {
         ObjectNode job = projectFile(root).map(RunFlags::read).orElseGet(Json.mapper()::createObjectNode);
-        String command = words.stream().map(RunFlags::quoted).collect(Collectors.joining(" "));
+        String command = words.stream().map(Text::shellWord).collect(Collectors.joining(" "));
         String name = Text.line(command);
         job.put("kind", "matrix")
                 .put("name", name.length() <= 80 ? name : name.substring(0, name.offsetByCodePoints(77, -1)) + "...");
@@ -89,10 +82,9 @@ public final class RunFlags {
         // Python holds back what it prints to a pipe, and the user is watching.
         test.withObjectProperty("env").putIfAbsent("PYTHONUNBUFFERED", job.textNode("1"));
         env.forEach(test.withObjectProperty("env")::put);
-        given("--setup", setup).ifPresent(it -> job.put("setup", it));
-        given("--build", build).ifPresent(it -> job.withObjectProperty("build").put("command", it));
-        given("--runs", runs).ifPresent(it -> test.put("runs", it));
-        given("--timeout", timeout).ifPresent(it -> test.put("timeout", it));
+        testFlags.addTo(job);
+        FlagsFile.given("--runs", runs).ifPresent(it -> test.put("runs", it));
+
         chooseBoards(job);
         String prefix = folder.isEmpty() ? "" : folder.replaceAll("[*?\\[]", "[$0]") + "/";
         for (String glob : artefacts) {
@@ -111,22 +103,12 @@ public final class RunFlags {
         if (type != null || arch != null || "none".equalsIgnoreCase(boards)) {
             job.withObjectProperty("boards").remove(List.of("arch", "type"));
         }
-        given("--boards", boards)
+        FlagsFile.given("--boards", boards)
                 .ifPresent(it -> job.withObjectProperty("boards").put("count", it));
-        given("--arch", arch).ifPresent(it -> job.withObjectProperty("boards").put("arch", it));
-        given("--type", type).ifPresent(it -> job.withObjectProperty("boards").put("type", it));
-    }
-
-    /** An unset shell variable would otherwise go unnoticed. */
-    private static Optional<String> given(String flag, @Nullable String value) {
-        if (value != null && value.isBlank()) {
-            throw new BadInputException(flag + " is empty");
-        }
-        return Optional.ofNullable(value);
-    }
-
-    private static String quoted(String word) {
-        return word.matches("[\\w@+:,./-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
+        FlagsFile.given("--arch", arch)
+                .ifPresent(it -> job.withObjectProperty("boards").put("arch", it));
+        FlagsFile.given("--type", type)
+                .ifPresent(it -> job.withObjectProperty("boards").put("type", it));
     }
 
     private static ObjectNode read(Path file) {

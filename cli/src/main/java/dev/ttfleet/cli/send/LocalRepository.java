@@ -70,8 +70,7 @@ final class LocalRepository {
     }
 
     Optional<String> commit(String ref) throws IOException {
-        Git.Exit found = git.attempt("rev-parse", "--verify", "--quiet", "--end-of-options", ref + "^{commit}");
-        return Optional.of(found.text()).filter(id -> found.ok() && id.matches("[0-9a-f]+"));
+        return git.commit(ref);
     }
 
     /**

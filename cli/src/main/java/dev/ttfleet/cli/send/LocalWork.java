@@ -99,7 +99,7 @@ public final class LocalWork {
         if (kind.equals("bisect") && section.optional("bad").isEmpty()) {
             refs.add(HEAD);
         }
-        for (String key : List.of("refs", "good", "bad", "skip", "revert")) {
+        for (String key : List.of("refs", "good", "bad", "skip", "revert", "fix_ref")) {
             section.optional(key).stream()
                     .flatMap(value -> value.list().stream())
                     .forEach(ref -> refs.addAll(List.of(ref.text().split("\\.\\.", 2))));

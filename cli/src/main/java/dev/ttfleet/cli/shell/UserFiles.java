@@ -4,6 +4,9 @@ import dev.ttfleet.common.yaml.BadInputException;
 import dev.ttfleet.common.yaml.Yaml;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
@@ -21,6 +24,18 @@ public final class UserFiles {
             return read(in, file.toString());
         } catch (IOException e) {
             throw new BadInputException("cannot read the " + what + " " + file + ": " + reason(e));
+        }
+    }
+
+    /** As {@link #read}, for a file whose bytes must all survive as text. */
+    public static String text(Path file, String what) {
+        try {
+            return StandardCharsets.UTF_8
+                    .newDecoder()
+                    .decode(ByteBuffer.wrap(read(file, what)))
+                    .toString();
+        } catch (CharacterCodingException e) {
+            throw new BadInputException(file + " is not UTF-8 text");
         }
     }
 

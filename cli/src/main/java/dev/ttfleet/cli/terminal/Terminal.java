@@ -1,10 +1,12 @@
 package dev.ttfleet.cli.terminal;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.io.BufferedReader;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InputStreamReader;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -52,7 +54,7 @@ public record Terminal(PrintStream out, PrintStream err, boolean interactive) {
     /** Passes on a log or a report: byte for byte to a pipe, and without its terminal escapes to a screen. */
     public void copy(InputStream content) throws IOException {
         if (interactive) {
-            var lines = new java.io.BufferedReader(new java.io.InputStreamReader(content, StandardCharsets.UTF_8));
+            var lines = new BufferedReader(new InputStreamReader(content, StandardCharsets.UTF_8));
             lines.lines().forEach(this::say);
             return;
         }

@@ -39,9 +39,9 @@ public final class Text {
                 : shown.toSeconds() + "s";
     }
 
-    /** A word as it must be typed in a shell. */
+    /** A word as it must be typed in a shell, even as the first: there A=1 would be an assignment. */
     public static String shellWord(Object word) {
         String text = word.toString();
-        return text.matches("[\\w@%+=:,./-]+") ? text : "'" + text.replace("'", "'\\''") + "'";
+        return text.matches("[\\w@+:,./-]+") ? text : "'" + text.replace("'", "'\\''") + "'";
     }
 }

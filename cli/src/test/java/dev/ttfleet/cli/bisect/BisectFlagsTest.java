@@ -9,6 +9,7 @@ import dev.ttfleet.cli.lab.Repository;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -31,7 +32,7 @@ class BisectFlagsTest {
     }
 
     private JsonNode job(String... arguments) throws IOException {
-        WorkingCopy checkout = WorkingCopy.around(repository.folder().resolve("tests"));
+        WorkingCopy checkout = WorkingCopy.around(repository.folder().resolve("tests"), "bisect");
         return CommandLine.populateCommand(new BisectFlags(), arguments).job(checkout, "origin");
     }
 
@@ -72,15 +73,18 @@ class BisectFlagsTest {
     @Test
     void slipsAreNamed() {
         assertThatThrownBy(() -> job("-g", "v9", "-c", "x")).hasMessageStartingWith("--good v9 names no single commit");
-        assertThatThrownBy(() -> job("-g", first, "-c", "x", "-t", "")).hasMessage("--threshold is empty");
+        for (String flag :
+                List.of("--threshold", "--pattern", "--build", "--setup", "--timeout", "--revert", "--preset")) {
+            assertThatThrownBy(() -> job("-g", first, "-c", "x", flag, "")).hasMessage(flag + " is empty");
+        }
         assertThatThrownBy(() -> job("-g", first, "-c", "x", "--lower-is-better"))
                 .hasMessageContaining("needs a metric");
-        assertThatThrownBy(() -> WorkingCopy.around(folder)).hasMessageContaining("inside a git checkout");
+        assertThatThrownBy(() -> WorkingCopy.around(folder, "bisect")).hasMessageContaining("inside a git checkout");
     }
 
     @Test
     void coordinatorElsewhereIsSentToOrigin() throws IOException {
-        WorkingCopy checkout = WorkingCopy.around(repository.folder());
+        WorkingCopy checkout = WorkingCopy.around(repository.folder(), "bisect");
         assertThat(checkout.remote()).isEqualTo(checkout.root().toString());
         repository.git().run("remote", "add", "fork", "/srv/git/fork");
         assertThat(checkout.remote()).isEqualTo("/srv/git/fork");

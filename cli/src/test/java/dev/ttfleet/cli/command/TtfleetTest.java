@@ -76,6 +76,14 @@ class TtfleetTest {
     }
 
     @Test
+    void aPatchThatIsNotUtf8IsRefusedAndNotMangled() throws IOException {
+        Path patch = Files.write(home.resolve("latin.patch"), new byte[] {'+', (byte) 0xf6});
+
+        assertThat(ttfleet("minimize", "1", "--patch", patch).exited(2).err())
+                .contains("latin.patch is not UTF-8 text");
+    }
+
+    @Test
     void anAbsentCoordinatorExitsWithThree() throws IOException {
         int port;
         try (var socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -119,6 +120,12 @@ public final class Git {
     /** Whether a command exits with 0. */
     public boolean succeeds(String... arguments) throws IOException {
         return attempt(arguments).ok();
+    }
+
+    /** The full id of the one commit that a ref names here, if it names one. */
+    public Optional<String> commit(String ref) throws IOException {
+        Exit found = attempt("rev-parse", "--verify", "--quiet", "--end-of-options", ref + "^{commit}");
+        return Optional.of(found.text()).filter(id -> found.ok() && id.matches("[0-9a-f]+"));
     }
 
     /** Runs a command whose exit code is an answer. Throws only if it cannot start, is interrupted or runs out of time. */
