@@ -51,10 +51,12 @@ public final class BisectBenchmark {
             FLAKY_TEST.on(2, 4),
             FLAKY_TEST.on(1, 1),
             flaky("Flaky, 30% against never", true, 0, 0.3),
+            faultyHost("Flaky, 30% against 2%; one host fails 50%", true, 0.02, 0.3, 0.5),
             NOISY_METRIC,
             NOISY_METRIC.on(2, 4),
             metric("Metric, 20% worse, 2% noise", true, -0.2),
             ALWAYS_FLAKY,
+            faultyHost("No culprit, fails 20%; one host fails 80%", false, 0.2, 0.2, 0.8),
             flaky("No culprit, fails 2%", false, 0.02, 0.02),
             STEADY_METRIC);
 
@@ -65,11 +67,23 @@ public final class BisectBenchmark {
                 name, 64, 1, 8, FLAKY, hasCulprit, (bad, random) -> Truth.flaky(bad, goodRate, badRate, random));
     }
 
+    private static Case faultyHost(String name, boolean hasCulprit, double goodRate, double badRate, double hostRate) {
+        return new Case(
+                name,
+                64,
+                2,
+                4,
+                FLAKY,
+                hasCulprit,
+                (bad, random) -> Truth.flaky(bad, goodRate, badRate, random)
+                        .withFaulty("host" + random.nextInt(2), hostRate, random));
+    }
+
     private static Case metric(String name, boolean hasCulprit, double change) {
         return new Case(name, 64, 1, 8, METRIC, hasCulprit, (bad, random) -> Truth.noisy(bad, change, 0.02, random));
     }
 
-    /** Takes the trials for each row, a seed, and a pattern for the rows' names. */
+    /** Takes the trials for each row (a flaky one, which costs far more, gets half), a seed, and a pattern for the rows' names. */
     public static void main(String[] arguments) {
         int trials = arguments.length > 0 ? Integer.parseInt(arguments[0]) : 1000;
         long seed = arguments.length > 1 ? Long.parseLong(arguments[1]) : 1;
@@ -77,24 +91,27 @@ public final class BisectBenchmark {
         System.out.println(
                 "| Case | Commits | Hosts x boards | Right | Wrong commit | No answer | Runs | Commits built | Builds | Speed-up |");
         System.out.println("|---".repeat(10) + "|");
-        for (Case row :
-                CASES.stream().filter(it -> rows.matcher(it.name()).find()).toList()) {
-            Score score = measure(row, trials, seed);
-            System.out.printf(
-                    Locale.ROOT,
-                    "| %s | %d | %d x %d | %.1f%% | %.1f%% | %.1f%% | %.0f | %.1f | %.1f | %s |%n",
-                    row.name(),
-                    row.commits(),
-                    row.hosts(),
-                    row.boardsEach(),
-                    100 * score.right(),
-                    100 * score.wrong(),
-                    100 * score.undecided(),
-                    score.runs(),
-                    score.commitsBuilt(),
-                    score.builds(),
-                    row.options().isEmpty() ? String.format(Locale.ROOT, "%.2fx", score.speedUp()) : "");
-        }
+        CASES.parallelStream()
+                .filter(row -> rows.matcher(row.name()).find())
+                .map(row -> line(row, measure(row, row.options().equals(FLAKY) ? (trials + 1) / 2 : trials, seed)))
+                .forEachOrdered(System.out::print);
+    }
+
+    private static String line(Case row, Score score) {
+        return String.format(
+                Locale.ROOT,
+                "| %s | %d | %d x %d | %.1f%% | %.1f%% | %.1f%% | %.0f | %.1f | %.1f | %s |%n",
+                row.name(),
+                row.commits(),
+                row.hosts(),
+                row.boardsEach(),
+                100 * score.right(),
+                100 * score.wrong(),
+                100 * score.undecided(),
+                score.runs(),
+                score.commitsBuilt(),
+                score.builds(),
+                row.options().isEmpty() ? String.format(Locale.ROOT, "%.2fx", score.speedUp()) : "");
     }
 
     static Score measure(Case row, int trials, long seed) {

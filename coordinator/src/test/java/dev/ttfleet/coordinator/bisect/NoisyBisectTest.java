@@ -217,12 +217,4 @@ class NoisyBisectTest {
                         .message())
                 .contains("The good end", "could not be tested");
     }
-
-    @Test
-    void flakySearchOnUnlikeBoardsSaysThatItPooledThem() {
-        var fleet = new SimulatedFleet(line, Truth.failing(n -> n >= 20), 2, 4);
-        fleet.makeBlackhole("host1");
-        assertThat(Bisected.run(line, line.plan(FLAKY), fleet).report("md"))
-                .contains("n150 and p150a boards were pooled");
-    }
 }

@@ -243,7 +243,7 @@ class PlainBisectTest {
             Truth truth = Truth.of(
                     (n, board) -> Run.of(n >= culprit && board.type().equals("n150") ? Verdict.ERROR : Verdict.PASS));
             var fleet = new SimulatedFleet(line, truth, 2, 2);
-            fleet.makeBlackhole("host1");
+            fleet.retype("host1", "p150a");
             assertThat(Bisected.run(line, line.plan("good: c0"), fleet).culprit())
                     .isIn(-1, culprit);
         }
@@ -289,8 +289,9 @@ class PlainBisectTest {
 
     @Test
     void endsThatSeemAlikeOnAMixedFleetGetAWarning() {
-        var fleet = new SimulatedFleet(line, Truth.failing(n -> false), 2, 4);
-        fleet.makeBlackhole("host0");
+        var fleet = new SimulatedFleet(line, Truth.failing(n -> false), 3, 2);
+        fleet.retype("host0", "p150a");
+        fleet.retype("host1", "n300");
         assertThat(Bisected.run(line, line.plan("good: c0"), fleet).report("md"))
                 .contains("The bad end never ran on a board of type n150");
     }

@@ -113,8 +113,10 @@ final class SimulatedFleet implements Situation {
 
     private void startBuild(Unit unit, int place) {
         int commit = commitOf(unit.tree());
-        List<String> usable = hosts.stream()
-                .filter(host -> boards.stream().anyMatch(board -> board.host().equals(host) && allows(unit, board)))
+        List<String> usable = boards.stream()
+                .filter(board -> allows(unit, board))
+                .map(Board::host)
+                .distinct()
                 .toList();
         List<String> lacking = usable.stream()
                 .filter(host -> !hostsWith(unit.tree()).contains(host))
@@ -210,9 +212,9 @@ final class SimulatedFleet implements Situation {
         return total + TEST_SHARE * (seconds.applyAsDouble(good) + seconds.applyAsDouble(bad));
     }
 
-    void makeBlackhole(String host) {
-        boards.replaceAll(it ->
-                it.host().equals(host) ? new Board(it.id(), it.id(), host, "p150a", "blackhole", null, true) : it);
+    void retype(String host, String type) {
+        boards.replaceAll(
+                it -> it.host().equals(host) ? new Board(it.id(), it.id(), host, type, it.arch(), null, true) : it);
     }
 
     void remove(Board board) {

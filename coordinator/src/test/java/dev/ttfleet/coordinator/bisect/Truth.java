@@ -46,6 +46,13 @@ record Truth(Outcomes outcomes, IntPredicate broken, IntToDoubleFunction seconds
         return new Run(Verdict.PASS, 0, Duration.ZERO, null, Map.of(Rules.Metric.NAME, value));
     }
 
+    /** Makes one host fail at this rate, whatever the commit. */
+    Truth withFaulty(String host, double rate, Random random) {
+        Outcomes faulty = failing(commit -> random.nextDouble() < rate).outcomes();
+        return new Truth(
+                (commit, board) -> (board.host().equals(host) ? faulty : outcomes).run(commit, board), broken, seconds);
+    }
+
     Truth withBroken(IntPredicate commits) {
         return new Truth(outcomes, commits, seconds);
     }

@@ -100,7 +100,7 @@ public final class Explanation {
                 ? history.shortId(bad) + " was both " + verdict(bad, Mark.BAD) + " and " + verdict(good, Mark.GOOD)
                 : history.shortId(bad) + " was " + verdict(bad, Mark.BAD) + ", but the later commit "
                         + history.shortId(good) + " was " + verdict(good, Mark.GOOD);
-        return "The verdicts contradict each other: " + facts + ". The test looks flaky; "
+        return "The verdicts contradict each other: " + facts + ". The test looks flaky, or depends on where it runs; "
                 + (metric == null
                         ? "set flaky: true to search by failure rates."
                         : "leave the threshold out to calibrate each board and allow for noise.")
@@ -118,7 +118,7 @@ public final class Explanation {
                 + (reading.values().isEmpty()
                         ? ""
                         : " at " + Figures.number(reading.values().get(0)))
-                + (board == null ? "" : " on board " + board.id());
+                + (board == null ? "" : " on board " + board.id() + " of " + board.host());
     }
 
     private String untestableEnd(int end) {

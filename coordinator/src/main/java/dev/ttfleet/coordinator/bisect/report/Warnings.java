@@ -3,11 +3,11 @@ package dev.ttfleet.coordinator.bisect.report;
 import dev.ttfleet.common.work.Board;
 import dev.ttfleet.coordinator.bisect.level.Findings;
 import dev.ttfleet.coordinator.bisect.level.Probe;
-import dev.ttfleet.coordinator.bisect.level.Rules;
 import dev.ttfleet.coordinator.bisect.level.Rules.Metric;
 import dev.ttfleet.coordinator.bisect.search.Answer;
 import dev.ttfleet.coordinator.bisect.search.Graph;
 import dev.ttfleet.coordinator.bisect.search.Mark;
+import dev.ttfleet.coordinator.bisect.search.Place;
 import dev.ttfleet.coordinator.bisect.search.Reading;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -45,9 +45,15 @@ final class Warnings {
         if (findings.culprit().isPresent()) {
             int culprit = Objects.requireNonNull(findings.answer()).nodes().get(0);
             unconfirmed(findings, culprit).ifPresent(warnings::add);
-            unlikeBoards(findings, culprit).ifPresent(warnings::add);
         }
         endOnOneType(findings).ifPresent(warnings::add);
+        failuresOfOneHost(findings).ifPresent(warnings::add);
+        Place odd = findings.outlook().odd();
+        if (odd != null) {
+            warnings.add(
+                    "On " + odd.describe()
+                            + " the test fails at a rate of its own, whatever the commit. The answer rests on the other boards.");
+        }
         return warnings;
     }
 
@@ -81,21 +87,17 @@ final class Warnings {
                 : Optional.of("The culprit was bad once, and further tests of it gave no verdict.");
     }
 
-    /** A flaky search pools its boards' runs, so a difference between boards can pass for one between commits. */
-    private static Optional<String> unlikeBoards(Findings findings, int culprit) {
-        if (findings.rules().method() != Rules.Method.FLAKY) {
+    private static Optional<String> failuresOfOneHost(Findings findings) {
+        Answer answer = findings.answer();
+        if (answer == null
+                || (answer.reason() != Answer.Reason.GOOD_END_IS_BAD && answer.reason() != Answer.Reason.ENDS_ALIKE)) {
             return Optional.empty();
         }
-        Set<String> types = boards(findings, it -> true, Board::type);
-        if (types.size() > 1) {
-            return Optional.of("The runs of " + String.join(" and ", types)
-                    + " boards were pooled. If the test fails more on one type, give boards.type and bisect again.");
-        }
-        Set<String> failing = boards(findings, it -> it.node() == culprit && it.failures() > 0, Board::host);
-        Set<String> passing = boards(findings, it -> findings.outlook().good().contains(it.node()), Board::host);
-        return failing.size() == 1 && !passing.containsAll(failing)
-                ? Optional.of("The culprit failed only on " + String.join("", failing)
-                        + ", which ran no good commit. Run its parent there to rule out that host.")
+        Set<String> hosts = boards(findings, it -> it.node() == Graph.GOOD_END, Board::host);
+        boolean failed = scored(findings).anyMatch(it -> it.node() == Graph.GOOD_END && it.failures() > 0);
+        return failed && hosts.size() == 1
+                ? Optional.of("The good end failed on " + String.join("", hosts)
+                        + ", and no other host tested it. The fault may be that host's.")
                 : Optional.empty();
     }
 

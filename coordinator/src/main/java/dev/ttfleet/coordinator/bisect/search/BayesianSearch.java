@@ -7,12 +7,9 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Comparator;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -38,8 +35,12 @@ public final class BayesianSearch implements Search {
     /** Of each end. Two or three values that happen to agree would pass for a metric without noise. */
     private static final int RUNS_TO_BE_ALIKE = 5;
 
+    /** Nodes whose builds the hosts are asked to keep. */
     private static final int KEPT = 4;
+
+    /** Tests without a verdict after which a node is given up. */
     private static final int PATIENCE = 3;
+
     private static final int CONFIRMED = 2;
 
     private final Graph graph;
@@ -47,8 +48,7 @@ public final class BayesianSearch implements Search {
     private final double confidence;
     private final Evidence evidence;
     private final Partition partition;
-    /** The calibration runs that gave no value. */
-    private final Set<Want> refused = new HashSet<>();
+    private final Crew crew;
 
     private Posterior posterior;
     private @Nullable Forecast alone;
@@ -60,6 +60,7 @@ public final class BayesianSearch implements Search {
         this.model = model;
         this.confidence = confidence;
         this.evidence = new Evidence(graph, skipped, PATIENCE);
+        this.crew = new Crew(graph, evidence, model.calibrates());
         var candidates = new BitSet();
         candidates.set(graph.first(), graph.size());
         this.partition = new Partition(graph, candidates);
@@ -87,6 +88,7 @@ public final class BayesianSearch implements Search {
             alone = null;
             posterior = new Posterior(graph, model, partition);
         }
+        crew.hear(reading);
         evidence.add(reading);
         answer = decide().orElse(null);
     }
@@ -94,8 +96,8 @@ public final class BayesianSearch implements Search {
     /** A board that cannot run an end, perhaps on a broken host, does not make that end untestable. */
     @Override
     public void add(Reading reading, String board) {
-        if (reading.mark() == Mark.UNTESTABLE) {
-            refused.add(new Want(reading.node(), List.of(board)));
+        if (reading.mark() == Mark.UNTESTABLE && model.calibrates()) {
+            crew.refuse(reading.node(), board);
         } else {
             add(reading);
         }
@@ -146,28 +148,31 @@ public final class BayesianSearch implements Search {
     }
 
     @Override
-    public List<Want> next(List<Want> open, Capacity capacity) {
+    public List<Want> next(List<Want> open, Capacity fleet) {
         var wants = new ArrayList<Want>();
         if (answer != null) {
             return wants;
         }
-        var forecast = new Forecast(graph, model, posterior);
         double[] testability = evidence.testability();
-        double floor = 0;
-        for (int node = 0; node < graph.size(); node++) {
-            floor = Math.max(floor, NEGLIGIBLE * forecast.alone(node) * testability[node]);
-        }
-        calibration(capacity.boards(), wants);
+        Prospect prospect = prospect(fleet.boards(), testability);
+        List<Board> boards = prospect.boards();
+        Forecast forecast = prospect.forecast();
+        Capacity capacity = fleet.on(boards);
+        List<String> where = boards.size() == fleet.boards().size()
+                ? List.of()
+                : boards.stream().map(Board::id).toList();
+        double floor = NEGLIGIBLE * forecast.most(testability);
+        wants.addAll(crew.calibration(boards));
         int pinned = wants.size();
         for (int node : owed) {
             if (Stream.concat(wants.stream(), open.stream()).noneMatch(want -> want.node() == node)) {
-                wants.add(Want.anywhere(node));
+                wants.add(new Want(node, where));
             }
         }
         for (Want want : open) {
             int node = want.node();
             boolean worthItsBuild = evidence.isScored(node) || owed.contains(node) || forecast.alone(node) >= floor;
-            if (want.boards().isEmpty() && matters(node) && worthItsBuild) {
+            if (!crew.isCalibration(want) && matters(node) && worthItsBuild) {
                 wants.add(want);
             }
         }
@@ -182,7 +187,7 @@ public final class BayesianSearch implements Search {
         int builds = capacity.freeBuilds(wants);
         var full = new BitSet();
         openRuns.forEach((node, runs) -> full.set(node, runs >= capacity.boardsFor(node, TYPICAL_RUNS)));
-        while (wants.size() - pinned < Math.max(1, capacity.boards().size())) {
+        while (wants.size() - pinned < Math.max(1, Math.min(Crew.MOST, boards.size()))) {
             int best = mostTelling(forecast, testability, paidFor, full, builds > 0);
             if (best < 0 || (!wants.isEmpty() && forecast.beyondOpenRuns(best) < floor)) {
                 break;
@@ -190,10 +195,24 @@ public final class BayesianSearch implements Search {
             builds -= paidFor.get(best) ? 0 : 1;
             paidFor.set(best);
             full.set(best, openRuns.merge(best, 1, Integer::sum) >= capacity.boardsFor(best, TYPICAL_RUNS));
-            wants.add(Want.anywhere(best));
+            wants.add(new Want(best, where));
             forecast.allowFor(best, 1);
         }
         return wants;
+    }
+
+    private record Prospect(List<Board> boards, Forecast forecast) {}
+
+    /** The boards whose runs would tell the most. More of them count for more, but each repeats the others a little. */
+    private Prospect prospect(List<Board> fleet, double[] testability) {
+        List<List<Board>> choices = crew.choices(fleet, posterior.doubted());
+        return choices.size() == 1
+                ? new Prospect(choices.get(0), forecast().copy())
+                : choices.stream()
+                        .map(boards -> new Prospect(boards, new Forecast(graph, model, posterior.on(boards))))
+                        .max(Comparator.comparingDouble(it -> it.forecast().most(testability)
+                                * Math.log1p(it.boards().size())))
+                        .orElseThrow();
     }
 
     private int mostTelling(Forecast forecast, double[] testability, BitSet paidFor, BitSet full, boolean mayBuild) {
@@ -213,22 +232,11 @@ public final class BayesianSearch implements Search {
         return best;
     }
 
-    /** Adds a run of each end on each board that has not had one. */
-    private void calibration(List<Board> boards, List<Want> wants) {
-        for (int end : new int[] {graph.badEnd(), Graph.GOOD_END}) {
-            if (!model.calibrates()) {
-                continue;
-            }
-            Set<String> done = evidence.of(end).stream()
-                    .flatMap(reading -> Stream.ofNullable(reading.board()))
-                    .map(Board::id)
-                    .collect(Collectors.toSet());
-            boards.stream()
-                    .filter(board -> !done.contains(board.id()))
-                    .map(board -> new Want(end, List.of(board.id())))
-                    .filter(want -> !refused.contains(want))
-                    .forEach(wants::add);
+    private Forecast forecast() {
+        if (alone == null) {
+            alone = new Forecast(graph, model, posterior);
         }
+        return alone;
     }
 
     @Override
@@ -238,11 +246,7 @@ public final class BayesianSearch implements Search {
 
     @Override
     public List<Integer> worthKeeping() {
-        Forecast forecast = alone;
-        if (forecast == null) {
-            forecast = new Forecast(graph, model, posterior);
-            alone = forecast;
-        }
+        Forecast forecast = forecast();
         return evidence.scored()
                 .boxed()
                 .sorted(Comparator.comparingDouble(forecast::alone).reversed())
@@ -259,8 +263,9 @@ public final class BayesianSearch implements Search {
     public Outlook outlook() {
         BitSet suspects = posterior.suspects(confidence);
         List<Integer> nodes = suspects.stream().boxed().toList();
+        Place odd = posterior.odd().orElse(null);
         if (posterior.none().mass() > 1 - confidence) {
-            return new Outlook(nodes, List.of(), List.of(), evidence.untestable(), null);
+            return new Outlook(nodes, List.of(), List.of(), evidence.untestable(), null, odd);
         }
         double[] reached = graph.counts(suspects);
         return new Outlook(
@@ -272,6 +277,7 @@ public final class BayesianSearch implements Search {
                         .sorted(Comparator.reverseOrder())
                         .toList(),
                 evidence.untestable(),
-                model.effect(posterior.badUnder(posterior.groups().get(0).members())));
+                model.effect(posterior.badUnder(posterior.groups().get(0).members())),
+                odd);
     }
 }

@@ -30,6 +30,21 @@ public record Capacity(
         return Math.max((int) atHand, (int) Math.ceil(runs / testsPerBuild));
     }
 
+    /** What is left of it on some of its boards. */
+    Capacity on(List<Board> some) {
+        Set<String> hosts = some.stream().map(Board::host).collect(Collectors.toSet());
+        return some.size() == boards.size()
+                ? this
+                : new Capacity(
+                        some,
+                        builds,
+                        probes,
+                        testsPerBuild,
+                        node -> hostsWith.apply(node).stream()
+                                .filter(hosts::contains)
+                                .collect(Collectors.toSet()));
+    }
+
     /** How many more builds could start beside those that these probes wait for. */
     int freeBuilds(List<Want> wants) {
         long waiting = wants.stream()

@@ -2,7 +2,9 @@ package dev.ttfleet.coordinator.bisect.search;
 
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /** Places new probes among those that are open, so that together they cut the suspects into even pieces. */
 final class Cuts {
@@ -10,6 +12,9 @@ final class Cuts {
     private final Partition pieces;
     private final BitSet free;
     private final double[] testability;
+
+    /** For each piece, how much of it each node reaches. A cut leaves most pieces as they were. */
+    private final Map<BitSet, double[]> counts = new HashMap<>();
 
     /** Chooses among the {@code untried} suspects. */
     Cuts(Graph graph, BitSet suspects, BitSet untried, double[] testability) {
@@ -48,7 +53,7 @@ final class Cuts {
             double size = group.cardinality();
             // The middle one of the even cuts that this piece is due; the others follow from its two halves.
             double target = size * Math.floor((shares[g] + 1) / 2.0) / (shares[g] + 1);
-            double[] reached = graph.counts(group);
+            double[] reached = counts.computeIfAbsent((BitSet) group.clone(), graph::counts);
             for (int node = group.nextSetBit(0); node >= 0; node = group.nextSetBit(node + 1)) {
                 double closeness = Math.min(reached[node] / target, (size - reached[node]) / (size - target));
                 double score = size * closeness * testability[node];

@@ -118,6 +118,6 @@ final class Deduction {
         List<Integer> nearestLast = bad.stream()
                 .sorted(Comparator.comparing((Integer node) -> node == lowest).thenComparing(Comparator.reverseOrder()))
                 .toList();
-        return new Outlook(suspects.stream().boxed().toList(), good, nearestLast, evidence.untestable(), null);
+        return new Outlook(suspects.stream().boxed().toList(), good, nearestLast, evidence.untestable(), null, null);
     }
 }

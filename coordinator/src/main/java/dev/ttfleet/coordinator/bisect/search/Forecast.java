@@ -39,9 +39,33 @@ final class Forecast {
         remaining = variance.clone();
     }
 
+    private Forecast(Forecast other) {
+        graph = other.graph;
+        model = other.model;
+        posterior = other.posterior;
+        mean = other.mean;
+        variance = other.variance;
+        information = other.information;
+        remaining = variance.clone();
+    }
+
+    /** One that allows for no open runs yet. */
+    Forecast copy() {
+        return new Forecast(this);
+    }
+
     /** What a run would tell if no other were open. */
     double alone(int node) {
         return information[node];
+    }
+
+    /** What the most telling run would. */
+    double most(double[] testability) {
+        double most = 0;
+        for (int node = 0; node < graph.size(); node++) {
+            most = Math.max(most, information[node] * testability[node]);
+        }
+        return most;
     }
 
     double beyondOpenRuns(int node) {

@@ -26,6 +26,13 @@ public final class Graph {
         this.spans = new int[parents.length][];
         var reached = new BitSet();
         for (int node = 0; node < parents.length; node++) {
+            int[] before = node > first && Arrays.equals(parents[node], new int[] {node - 1}) ? spans[node - 1] : null;
+            if (before != null) {
+                // Most commits only lengthen their parent's last span, which spares a pass over the range.
+                spans[node] = before.clone();
+                spans[node][before.length - 1]++;
+                continue;
+            }
             reached.clear();
             reached.set(node, node >= first);
             for (int parent : parents[node]) {

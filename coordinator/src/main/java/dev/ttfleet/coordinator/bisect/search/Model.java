@@ -1,6 +1,8 @@
 package dev.ttfleet.coordinator.bisect.search;
 
+import java.util.List;
 import java.util.function.IntPredicate;
+import java.util.function.ToDoubleFunction;
 
 /** How noisy readings come about, with every unknown but the culprit integrated out. */
 interface Model {
@@ -28,5 +30,29 @@ interface Model {
      *
      * @param ifGood the result that it expects from one more run of a good commit
      */
-    record Fit(double logLikelihood, double ifGood, double ifBad) {}
+    record Fit(double logLikelihood, double ifGood, double ifBad, List<Oddness> odd) {
+        Fit(double logLikelihood, double ifGood, double ifBad) {
+            this(logLikelihood, ifGood, ifBad, List.of());
+        }
+
+        /** With the results that it expects from some boards, of which each place has a given share. */
+        Fit on(ToDoubleFunction<Place> share) {
+            double good = ifGood;
+            double bad = ifBad;
+            for (Oddness each : odd) {
+                double weight = each.probability() * share.applyAsDouble(each.place());
+                good += weight * (each.own() - each.rest().ifGood());
+                bad += weight * (each.own() - each.rest().ifBad());
+            }
+            return new Fit(logLikelihood, good, bad, odd);
+        }
+    }
+
+    /**
+     * The case, under one supposition, that a place's runs say nothing of the commits.
+     *
+     * @param own the result that is then expected there
+     * @param rest the fit of the other boards' runs
+     */
+    record Oddness(Place place, double probability, double own, Fit rest) {}
 }

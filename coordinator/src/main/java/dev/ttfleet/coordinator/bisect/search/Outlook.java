@@ -11,13 +11,15 @@ import org.jspecify.annotations.Nullable;
  * @param bad those that it holds to be bad, the nearest to the culprit last
  * @param untestable those that it gave up on, and the skip list
  * @param effect what the likeliest culprit does, where the search estimates that
+ * @param odd where the test fails at a rate that has nothing to do with the commit
  */
 public record Outlook(
         List<Integer> suspects,
         List<Integer> good,
         List<Integer> bad,
         List<Integer> untestable,
-        @Nullable Effect effect) {
+        @Nullable Effect effect,
+        @Nullable Place odd) {
 
     /**
      * The size of a regression: either two rates or a change.

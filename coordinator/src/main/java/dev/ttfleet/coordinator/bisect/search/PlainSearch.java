@@ -25,6 +25,9 @@ import org.jspecify.annotations.Nullable;
 public final class PlainSearch implements Search {
     private static final int CONFIRMED = 2;
 
+    /** Twice as many at once would save a seventh of the time, for twice the builds. */
+    private static final int MOST_PROBES = 64;
+
     private final Graph graph;
     private final Evidence evidence;
     private final boolean boardsDiffer;
@@ -177,7 +180,7 @@ public final class PlainSearch implements Search {
         open.stream()
                 .filter(want -> worthProbing.get(want.node()) && !owed.containsKey(want.node()))
                 .forEach(wants::add);
-        int room = Math.min(capacity.probes() - wants.size(), capacity.freeBuilds(wants));
+        int room = Math.min(Math.min(MOST_PROBES, capacity.probes()) - wants.size(), capacity.freeBuilds(wants));
         if (room > 0) {
             choose(wants, room).forEach(node -> wants.add(Want.anywhere(node)));
         }
@@ -210,11 +213,38 @@ public final class PlainSearch implements Search {
         if (used.isEmpty()) {
             return List.of();
         }
+        List<String> elsewhere =
+                isSurprisingEnd(node) && !evidence.has(node, Mark.UNTESTABLE) ? elsewhere(node, capacity) : List.of();
+        if (!elsewhere.isEmpty()) {
+            return elsewhere;
+        }
         Set<String> hosts = capacity.hostsWith().apply(node);
         return capacity.boards().stream()
                 .filter(board -> hosts.contains(board.host()) && !used.contains(board.id()))
                 .map(Board::id)
                 .toList();
+    }
+
+    private boolean isSurprisingEnd(int node) {
+        return node == Graph.GOOD_END
+                ? evidence.has(node, Mark.BAD)
+                : node == graph.badEnd() && evidence.has(node, Mark.GOOD);
+    }
+
+    /** An end that would end the job is worth a build on another type of board, or else on another host. */
+    private List<String> elsewhere(int end, Capacity capacity) {
+        Mark surprise = end == Graph.GOOD_END ? Mark.BAD : Mark.GOOD;
+        return Stream.<Function<Board, String>>of(Board::type, Board::host)
+                .map(trait -> {
+                    Set<String> seen = where(end, surprise, trait);
+                    return capacity.boards().stream()
+                            .filter(board -> !seen.contains(trait.apply(board)))
+                            .map(Board::id)
+                            .toList();
+                })
+                .filter(boards -> !boards.isEmpty())
+                .findFirst()
+                .orElse(List.of());
     }
 
     private Optional<String> culpritsBoard(Capacity capacity) {

@@ -1,11 +1,19 @@
 package dev.ttfleet.coordinator.bisect.search;
 
+import dev.ttfleet.common.work.Board;
 import dev.ttfleet.coordinator.bisect.search.Model.Fit;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.IntPredicate;
+import java.util.function.ToDoubleFunction;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /**
  * How likely each candidate is to be the culprit. Half of the prior is on there being none, and the rest is even.
@@ -16,6 +24,7 @@ final class Posterior {
     record Group(BitSet members, Fit fit, double mass) {}
 
     private static final double DECISIVE = Math.log(1000);
+    private static final double SURELY_ODD = 0.99;
 
     private final Graph graph;
     private final Model model;
@@ -46,6 +55,22 @@ final class Posterior {
             groups.add(new Group(members.get(g), fits.get(g), weights[g] / total));
         }
         groups.sort(Comparator.comparingDouble(group -> -group.mass()));
+    }
+
+    private Posterior(Posterior all, UnaryOperator<Group> seen) {
+        graph = all.graph;
+        model = all.model;
+        none = seen.apply(all.none);
+        all.groups.stream().map(seen).forEach(groups::add);
+    }
+
+    /** The same beliefs, with the results that each supposition expects from just these boards. */
+    Posterior on(List<Board> boards) {
+        var shares = new HashMap<Place, Double>();
+        ToDoubleFunction<Place> share = place -> shares.computeIfAbsent(
+                place, unused -> boards.stream().filter(place::has).count() / (double) boards.size());
+        return new Posterior(
+                this, group -> new Group(group.members(), group.fit().on(share), group.mass()));
     }
 
     /** Which of the tested nodes are bad if the culprit is in this group. */
@@ -82,5 +107,41 @@ final class Posterior {
         return groups.stream()
                 .map(group -> model.fit(badUnder(group.members()).negate()))
                 .anyMatch(fit -> fit.logLikelihood() - none.fit().logLikelihood() > DECISIVE);
+    }
+
+    private Group leading() {
+        return groups.get(0).mass() > none.mass() ? groups.get(0) : none;
+    }
+
+    /** The place whose being odd is the likeliest way for the leading answer to be wrong, if that is not mere chance. */
+    Optional<Place> doubted() {
+        var doubts = new LinkedHashMap<Place, Double>();
+        Group leading = leading();
+        List<Group> rivals = Stream.concat(Stream.of(none), groups.stream())
+                .filter(group -> !group.equals(leading))
+                .toList();
+        double chance = 0;
+        for (Group rival : rivals) {
+            chance += rival.mass();
+            for (Model.Oddness odd : rival.fit().odd()) {
+                doubts.merge(odd.place(), rival.mass() * odd.probability(), Double::sum);
+                chance -= rival.mass() * odd.probability();
+            }
+        }
+        double least = Math.max(0, chance);
+        return doubts.entrySet().stream()
+                .filter(doubt -> doubt.getValue() > least)
+                .max(Map.Entry.comparingByValue())
+                .map(Map.Entry::getKey);
+    }
+
+    /** The place that the leading answer all but certainly takes to be odd. */
+    Optional<Place> odd() {
+        List<Model.Oddness> odd = leading().fit().odd();
+        return odd.stream().mapToDouble(Model.Oddness::probability).sum() < SURELY_ODD
+                ? Optional.empty()
+                : odd.stream()
+                        .max(Comparator.comparingDouble(Model.Oddness::probability))
+                        .map(Model.Oddness::place);
     }
 }

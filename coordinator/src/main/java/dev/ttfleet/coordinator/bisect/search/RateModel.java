@@ -1,120 +1,134 @@
 package dev.ttfleet.coordinator.bisect.search;
 
-import java.util.Arrays;
+import dev.ttfleet.common.work.Board;
+import dev.ttfleet.coordinator.bisect.search.Rates.Count;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.IntPredicate;
-import java.util.stream.IntStream;
+import java.util.function.ToIntFunction;
+import java.util.stream.Stream;
 
-/** A flaky test: good commits fail at one unknown rate, and bad ones at a higher one. */
+/**
+ * A flaky test: good commits fail at one unknown rate, and bad ones at a higher one. One place may be <em>odd</em>, and
+ * fail at a rate of its own on every commit: a faulty host, or a type of board on which the regression does not show.
+ */
 final class RateModel implements Model {
-    private static final double[] RATES = {
-        0.0005, 0.005, 0.01, 0.02, 0.035, 0.06, 0.1, 0.15, 0.22, 0.3, 0.4, 0.52, 0.65, 0.8, 0.92, 0.995
-    };
-    /** Most tests that people bisect did not fail at all before, or seldom. */
-    private static final double[] GOOD_PRIOR = {
-        0.3, 0.08, 0.09, 0.1, 0.09, 0.08, 0.07, 0.06, 0.045, 0.035, 0.02, 0.015, 0.01, 0.005, 0, 0
-    };
-    /** A smaller rise in the odds of failing is no regression; without a floor, no run could ever rule one out. */
-    private static final double LEAST_ODDS_RATIO = 3;
+    /** The odds of one host or type being odd. They are above the doubt that an answer may have, so it must rule that out. */
+    private static final double ODDS = 0.05;
 
-    private static final double LEAST_BAD_RATE = 0.03;
-    private static final int N = RATES.length;
-    private static final double[] LOG_FAIL = Arrays.stream(RATES).map(Math::log).toArray();
-    private static final double[] LOG_PASS =
-            Arrays.stream(RATES).map(rate -> Math.log1p(-rate)).toArray();
-    /** For each good rate, the lowest bad rate that goes with it. All from there up are equally likely. */
-    private static final int[] LOWEST_BAD =
-            IntStream.range(0, N).map(RateModel::lowestBad).toArray();
+    private static final double ODDS_OF_A_BOARD = 0.02;
 
-    private static final class Count {
-        private final int node;
-        private int runs;
-        private int failures;
+    /** Only the places with the most failures, and as many with the most runs, have had enough say to mislead. */
+    private static final int WEIGHTIEST = 8;
 
-        Count(int node) {
-            this.node = node;
+    /** The runs of one place, or of all. */
+    private static final class Tally {
+        private final Map<Integer, Count> byNode = new LinkedHashMap<>();
+        private Count total = new Count(0, 0);
+        private Fit ifOdd = Rates.steady(total);
+
+        void add(Reading reading) {
+            var count = new Count(reading.runs(), reading.failures());
+            byNode.merge(reading.node(), count, Count::plus);
+            total = total.plus(count);
+            ifOdd = Rates.steady(total);
+        }
+
+        Count of(IntPredicate nodes) {
+            var sum = new Count(0, 0);
+            for (Map.Entry<Integer, Count> each : byNode.entrySet()) {
+                if (nodes.test(each.getKey())) {
+                    sum = sum.plus(each.getValue());
+                }
+            }
+            return sum;
         }
     }
 
-    private final Map<Integer, Count> counts = new LinkedHashMap<>();
-    private int runs;
-    private int failures;
-
-    private static int lowestBad(int good) {
-        double least = Math.log(LEAST_ODDS_RATIO) + LOG_FAIL[good] - LOG_PASS[good];
-        return IntStream.range(0, N)
-                .filter(bad -> RATES[bad] >= LEAST_BAD_RATE && LOG_FAIL[bad] - LOG_PASS[bad] >= least)
-                .findFirst()
-                .orElse(N - 1);
-    }
+    private final Tally all = new Tally();
+    private final Map<Place, Tally> places = new LinkedHashMap<>();
+    private List<Map.Entry<Place, Tally>> mayBeOdd = List.of();
+    private int runsOnBoards;
 
     @Override
     public void add(Reading reading) {
-        Count count = counts.computeIfAbsent(reading.node(), Count::new);
-        count.runs += reading.runs();
-        count.failures += reading.failures();
-        runs += reading.runs();
-        failures += reading.failures();
+        all.add(reading);
+        Board board = reading.board();
+        if (board != null) {
+            runsOnBoards += reading.runs();
+            Place.around(board)
+                    .forEach(place ->
+                            places.computeIfAbsent(place, unused -> new Tally()).add(reading));
+            mayBeOdd = Stream.concat(weightiest(Count::failures), weightiest(Count::runs))
+                    .distinct()
+                    .toList();
+        }
+    }
+
+    /** A place that has had every run has no rest of the fleet to differ from. */
+    private Stream<Map.Entry<Place, Tally>> weightiest(ToIntFunction<Count> weight) {
+        return places.entrySet().stream()
+                .filter(place -> place.getValue().total.runs() < runsOnBoards)
+                .sorted(Comparator.comparingInt(place -> -weight.applyAsInt(place.getValue().total)))
+                .limit(WEIGHTIEST);
     }
 
     @Override
     public Fit fit(IntPredicate bad) {
-        int badRuns = 0;
-        int badFailures = 0;
-        for (Count count : counts.values()) {
-            if (bad.test(count.node)) {
-                badRuns += count.runs;
-                badFailures += count.failures;
-            }
-        }
-        double[] ofGood = new double[N];
-        double[] ofBad = new double[N];
-        double scale =
-                likelihoods(runs - badRuns, failures - badFailures, ofGood) + likelihoods(badRuns, badFailures, ofBad);
-        double[] above = new double[N + 1];
-        double[] rateAbove = new double[N + 1];
-        for (int i = N - 1; i >= 0; i--) {
-            above[i] = above[i + 1] + ofBad[i];
-            rateAbove[i] = rateAbove[i + 1] + ofBad[i] * RATES[i];
-        }
-        double total = 0;
-        double goodRate = 0;
-        double badRate = 0;
-        for (int i = 0; i < N; i++) {
-            double weight = GOOD_PRIOR[i] * ofGood[i] / (N - LOWEST_BAD[i]);
-            total += weight * above[LOWEST_BAD[i]];
-            goodRate += weight * above[LOWEST_BAD[i]] * RATES[i];
-            badRate += weight * rateAbove[LOWEST_BAD[i]];
-        }
-        return new Fit(scale + Math.log(total), goodRate / total, badRate / total);
+        Count ofBad = all.of(bad);
+        Count ofGood = all.total.minus(ofBad);
+        return mix(Rates.rising(ofGood, ofBad), odd -> {
+            Count oddBad = odd.of(bad);
+            return Rates.rising(ofGood.minus(odd.total.minus(oddBad)), ofBad.minus(oddBad));
+        });
     }
 
     @Override
     public Fit fitNone() {
-        double[] of = new double[N];
-        double scale = likelihoods(runs, failures, of);
-        double total = 0;
-        double rate = 0;
-        for (int i = 0; i < N; i++) {
-            double weight = (GOOD_PRIOR[i] + 1.0 / N) / 2 * of[i];
-            total += weight;
-            rate += weight * RATES[i];
-        }
-        return new Fit(scale + Math.log(total), rate / total, rate / total);
+        return mix(Rates.steady(all.total), odd -> Rates.steady(all.total.minus(odd.total)));
     }
 
-    /** Fills in each rate's likelihood as a share of the greatest, whose logarithm it returns. None is quite zero. */
-    private static double likelihoods(int runs, int failures, double[] out) {
-        double most = Double.NEGATIVE_INFINITY;
-        for (int i = 0; i < N; i++) {
-            out[i] = failures * LOG_FAIL[i] + (runs - failures) * LOG_PASS[i];
-            most = Math.max(most, out[i]);
+    /** Weighs the fit of all runs against the fits without each place. */
+    private Fit mix(Fit pooled, Function<Tally, Fit> without) {
+        int size = mayBeOdd.size();
+        Fit[] fits = new Fit[size + 1];
+        double[] weights = new double[size + 1];
+        fits[size] = pooled;
+        weights[size] = pooled.logLikelihood();
+        double most = weights[size];
+        for (int i = 0; i < size; i++) {
+            Tally odd = mayBeOdd.get(i).getValue();
+            fits[i] = without.apply(odd);
+            weights[i] = fits[i].logLikelihood() + odd.ifOdd.logLikelihood();
+            most = Math.max(most, weights[i]);
         }
-        for (int i = 0; i < N; i++) {
-            out[i] = Math.exp(Math.max(-300, out[i] - most));
+        double total = 0;
+        double ifGood = 0;
+        double ifBad = 0;
+        for (int i = 0; i <= size; i++) {
+            weights[i] = Math.exp(weights[i] - most)
+                    * (i == size ? 1 : odds(mayBeOdd.get(i).getKey()));
+            total += weights[i];
+            ifGood += weights[i] * fits[i].ifGood();
+            ifBad += weights[i] * fits[i].ifBad();
         }
-        return most;
+        var odd = new ArrayList<Oddness>();
+        for (int i = 0; i < size; i++) {
+            odd.add(new Oddness(
+                    mayBeOdd.get(i).getKey(),
+                    weights[i] / total,
+                    mayBeOdd.get(i).getValue().ifOdd.ifGood(),
+                    fits[i]));
+        }
+        return new Fit(most + Math.log(total), ifGood / total, ifBad / total, odd);
+    }
+
+    private static double odds(Place place) {
+        return place.kind() == Place.Kind.BOARD ? ODDS_OF_A_BOARD : ODDS;
     }
 
     @Override
