@@ -1,72 +1,45 @@
 package dev.ttfleet.coordinator.bisect;
 
 import dev.ttfleet.common.api.Progress;
-import dev.ttfleet.common.work.Tree;
-import dev.ttfleet.common.work.Unit;
 import dev.ttfleet.coordinator.bisect.pins.Descent;
 import dev.ttfleet.coordinator.bisect.pins.Nesting;
 import dev.ttfleet.coordinator.bisect.report.TrailReport;
 import dev.ttfleet.coordinator.bisect.report.TrailSummary;
 import dev.ttfleet.coordinator.job.Conclusion;
 import dev.ttfleet.coordinator.job.Lookup;
-import dev.ttfleet.coordinator.job.Observation;
-import dev.ttfleet.coordinator.job.Planner;
 import dev.ttfleet.coordinator.job.Report;
 import dev.ttfleet.coordinator.job.Situation;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 
 /** Runs a bisect that has pins or a revert. */
-final class DescentPlanner implements Planner {
-    private final Descent descent;
-
+final class DescentPlanner extends ProbingPlanner<Descent> {
     DescentPlanner(BisectPlan plan, Nesting nesting) {
-        descent = new Descent(nesting, plan.range(), plan.rules(), plan.tree(), plan.trial(), plan.needs());
-    }
-
-    @Override
-    public void observe(Observation observation) {
-        descent.observe(observation);
-    }
-
-    @Override
-    public Iterator<Unit> wanted(Situation situation) {
-        return descent.wanted(situation).iterator();
-    }
-
-    @Override
-    public boolean stillWants(String key) {
-        return descent.stillWants(key);
-    }
-
-    @Override
-    public List<Tree> treesToKeep() {
-        return descent.treesToKeep();
+        super(new Descent(nesting, plan.range(), plan.rules(), plan.tree(), plan.trial(), plan.needs()));
     }
 
     @Override
     public List<Lookup> lookups() {
-        return descent.lookups();
+        return search.lookups();
     }
 
     @Override
     public void learn(String key, String answer) {
-        descent.learn(key, answer);
+        search.learn(key, answer);
     }
 
     @Override
     public Optional<Conclusion> conclusion(Situation situation) {
-        return descent.ended() ? new TrailSummary(descent.trail()).conclusion() : Optional.empty();
+        return search.ended() ? new TrailSummary(search.trail()).conclusion() : Optional.empty();
     }
 
     @Override
     public Progress progress() {
-        return new TrailSummary(descent.trail()).progress();
+        return new TrailSummary(search.trail()).progress();
     }
 
     @Override
     public Report report() {
-        return new TrailReport(descent.trail());
+        return new TrailReport(search.trail());
     }
 }

@@ -4,54 +4,21 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Instant;
-import java.util.List;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 /** Ways in which a descent could blame the wrong commit, or give a wrong reason. */
-class BlameTest {
-    private PinnedFleet fleet;
-    private List<String> metal;
-    private List<String> mlir;
-
-    @BeforeEach
-    void open(@TempDir Path folder) {
-        fleet = new PinnedFleet(folder);
-    }
-
-    @AfterEach
-    void close() {
-        fleet.close();
-    }
-
-    private void metal(String apis, int slowFrom) throws IOException {
-        metal = fleet.metal(apis, slowFrom);
-    }
-
-    private void mlir(String... commits) throws IOException {
-        mlir = fleet.mlir(metal, commits);
-    }
-
-    private JsonNode bisect(String more) {
-        return fleet.report("mlir", "good: %s, pins: [%s], %s".formatted(mlir.get(0), fleet.pin("metal"), more));
-    }
-
+class BlameTest extends PinnedCase {
     @Test
     void changeOfAnApiIsNotBlamedForAnUpliftThatBuildsAndFailsItsTest() throws IOException {
-        metal("1222", 3);
-        mlir("01", "32");
+        stack("1222", 3, "32");
 
         assertThat(bisect("on_build_failure: bad").path("culprit").asText()).isEqualTo(metal.get(3));
     }
 
     @Test
     void upliftThatDoesNotBuildIsFollowedToTheCommitThatBrokeIt() throws IOException {
-        metal("1122", 99);
-        mlir("01", "31");
+        stack("1122", 99, "31");
 
         assertThat(bisect("on_build_failure: bad, fixer: fix").path("culprit").asText())
                 .isEqualTo(metal.get(2));
@@ -60,8 +27,7 @@ class BlameTest {
 
     @Test
     void regressionThatDoesNotComeBackClearsNoDependency() throws IOException {
-        metal("111", 2);
-        mlir("01", "21other");
+        stack("111", 2, "21other");
         fleet.passesByChance = unit -> !unit.key().contains("@0.");
 
         JsonNode report = bisect("");
@@ -72,8 +38,7 @@ class BlameTest {
 
     @Test
     void patchThatMovesTheResultClearsNoDependency() throws IOException {
-        metal("121", 2);
-        mlir("01", "21");
+        stack("121", 2, "21");
         String slow =
                 "diff --git a/slow b/slow\nnew file mode 100644\n--- /dev/null\n+++ b/slow\n@@ -0,0 +1 @@\n+yes\n";
         fleet.patches.addByHand("user", Instant.EPOCH, null, null, PinnedFleet.diff("uses_api", "1", "1 2") + slow);
@@ -89,8 +54,7 @@ class BlameTest {
 
     @Test
     void innerRangeStartsAtThePinOfTheCulpritsParent() throws IOException {
-        metal("11111", 4);
-        mlir("01", "21", "41");
+        stack("11111", 4, "21", "41");
 
         JsonNode report = bisect("");
 
@@ -102,8 +66,7 @@ class BlameTest {
 
     @Test
     void referenceNamedByHandSuppliesTheFix() throws IOException {
-        metal("1221", 2);
-        mlir("01", "31", "32");
+        stack("1221", 2, "31", "32");
         String range = "bad: " + mlir.get(1);
         assertThat(bisect(range).path("outcome").asText()).isEqualTo("ambiguous");
 

@@ -4,40 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.StreamSupport;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 /** Which cached patch a dependency's commit is built with, and how many are tried. */
-class CachedPatchesTest {
-    private PinnedFleet fleet;
-    private List<String> metal;
-    private List<String> mlir;
-
-    @BeforeEach
-    void open(@TempDir Path folder) {
-        fleet = new PinnedFleet(folder);
-    }
-
-    @AfterEach
-    void close() {
-        fleet.close();
-    }
-
-    private void stack(String apis, int slowFrom, String uplift) throws IOException {
-        metal = fleet.metal(apis, slowFrom);
-        mlir = fleet.mlir(metal, "01", uplift);
-    }
-
-    private JsonNode bisect(String more) {
-        return fleet.report("mlir", "good: %s, pins: [%s], %s".formatted(mlir.get(0), fleet.pin("metal"), more));
-    }
-
+class CachedPatchesTest extends PinnedCase {
     /** The rung and the patches of each row for a commit of metal. */
     private List<String> builds(JsonNode rows, int commit) {
         return StreamSupport.stream(rows.spliterator(), false)

@@ -9,32 +9,14 @@ import dev.ttfleet.coordinator.job.Planner;
 import dev.ttfleet.coordinator.source.Repository;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
-class DescentTest {
-    private PinnedFleet fleet;
-    private List<String> metal;
-    private List<String> mlir;
-
-    @BeforeEach
-    void open(@TempDir Path folder) {
-        fleet = new PinnedFleet(folder);
-    }
-
-    @AfterEach
-    void close() {
-        fleet.close();
-    }
-
+class DescentTest extends PinnedCase {
     /** Those with an empty text are left out. */
     private static Map<String, String> files(Object... pairs) {
         var files = new TreeMap<String, String>();
@@ -50,7 +32,7 @@ class DescentTest {
     }
 
     /** Eight commits of metal with the given APIs. Commit 1 of mlir uplifts from the first to the last. */
-    private void stack(String apis, int slowFrom, boolean slowUplift) throws IOException {
+    private void eightCommits(String apis, int slowFrom, boolean slowUplift) throws IOException {
         metal = fleet.history("metal", 8, n -> files("api", apis.charAt(n), "slow", n >= slowFrom));
         mlir = fleet.history(
                 "mlir",
@@ -64,10 +46,6 @@ class DescentTest {
                         slowUplift && n == 1));
     }
 
-    private JsonNode bisect(String more) {
-        return fleet.report("mlir", "good: %s, pins: [%s], %s".formatted(mlir.get(0), fleet.pin("metal"), more));
-    }
-
     private static List<String> chain(JsonNode report) {
         return report.path("chain").findValuesAsText("commit");
     }
@@ -78,7 +56,7 @@ class DescentTest {
 
     @Test
     void descendsThreeLevelsAndOneCallOfTheFixerServesLaterJobsToo() throws IOException {
-        stack("11222223", 4, false);
+        eightCommits("11222223", 4, false);
         List<String> xla = fleet.history("xla", 3, n -> files(PinnedFleet.PIN_FILE, pinTo(mlir.get(n / 2))));
         String section =
                 "good: %s, pins: [%s, %s], fixer: fix".formatted(xla.get(0), fleet.pin("mlir"), fleet.pin("metal"));
@@ -108,19 +86,25 @@ class DescentTest {
 
     @Test
     void innocentDependencyIsNotSearched() throws IOException {
-        stack("11111111", 99, true);
+        eightCommits("11111111", 99, true);
         JsonNode report = bisect("");
         assertThat(chain(report)).containsExactly(mlir.get(1));
         assertThat(report.path("outcome").asText()).isEqualTo("found");
         assertThat(report.path("message").asText()).contains("Its own changes are the cause, and not metal");
         assertThat(report.path("stages").findValuesAsText("purpose")).containsExactly("search", "ends", "ends");
         assertThat(report.path("ranges")).hasSize(3);
+        assertThat(String.join(" ", (Iterable<String>) report::fieldNames))
+                .isEqualTo("id name state outcome reason message culprit candidates chain confidence effect warnings"
+                        + " simulated method good bad commits totals ranges probes stages failed_builds fixer");
+        assertThat(String.join(" ", (Iterable<String>) report.at("/probes/0")::fieldNames))
+                .startsWith("id commit board host verdict")
+                .endsWith("left stage repo rung patches reverted");
         assertThat(report.path("probes").findValuesAsText("id")).doesNotHaveDuplicates();
     }
 
     @Test
     void commitThatCannotShareOuterCodeWithItsParentIsNotBlamed() throws IOException {
-        stack("11112222", 99, true);
+        eightCommits("11112222", 99, true);
         JsonNode report = bisect("");
         assertThat(report.path("culprit").asText()).isEqualTo(mlir.get(1));
         assertThat(report.path("reason").asText()).isEqualTo("inseparable");
@@ -129,7 +113,7 @@ class DescentTest {
 
     @Test
     void withoutAHostForTheFixerItSaysSoUntilAPatchIsAddedByHand() throws IOException {
-        stack("11122233", 4, false);
+        eightCommits("11122233", 4, false);
         fleet.allowFixer = false;
         JsonNode report = bisect("fixer: fix");
         assertThat(report.path("outcome").asText()).isEqualTo("ambiguous");
@@ -146,7 +130,7 @@ class DescentTest {
 
     @Test
     void pullRequestsCommitMendsWhatTheSquashedUpliftCannot() throws IOException {
-        stack("11222233", 4, false);
+        eightCommits("11222233", 4, false);
         Repository repository = fleet.repository("mlir");
         repository.git("checkout", "--quiet", "--force", "--detach", mlir.get(0));
         repository.commit("uses_api", "2\n");

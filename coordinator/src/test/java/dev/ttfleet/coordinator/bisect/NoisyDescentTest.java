@@ -4,39 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
-import java.nio.file.Path;
-import java.util.List;
 import java.util.Random;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 /** Descents in which one run settles nothing. */
-class NoisyDescentTest {
-    private PinnedFleet fleet;
-    private List<String> metal;
-    private List<String> mlir;
-
-    @BeforeEach
-    void open(@TempDir Path folder) {
-        fleet = new PinnedFleet(folder);
-    }
-
-    @AfterEach
-    void close() {
-        fleet.close();
-    }
-
-    private void stack(String apis, int slowFrom, String uplift) throws IOException {
-        metal = fleet.metal(apis, slowFrom);
-        mlir = fleet.mlir(metal, "01", uplift);
-    }
-
-    private JsonNode bisect(String more) {
-        return fleet.report("mlir", "good: %s, pins: [%s], %s".formatted(mlir.get(0), fleet.pin("metal"), more));
-    }
-
+class NoisyDescentTest extends PinnedCase {
     /** Slow code loses 7%, which is less than the boards differ by. */
     private JsonNode calibrated() {
         var random = new Random(7);

@@ -26,6 +26,7 @@ import dev.ttfleet.coordinator.job.Planner;
 import dev.ttfleet.coordinator.job.Situation;
 import dev.ttfleet.coordinator.job.spec.Intake;
 import dev.ttfleet.coordinator.source.GitSources;
+import dev.ttfleet.coordinator.source.HostFiles;
 import dev.ttfleet.coordinator.source.Repository;
 import dev.ttfleet.coordinator.store.Database;
 import dev.ttfleet.coordinator.store.PatchCache;
@@ -41,7 +42,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -76,8 +76,7 @@ final class PinnedFleet implements Situation, AutoCloseable {
         Database database = Database.inMemory();
         store = new Store(database);
         patches = new PatchCache(database, patchLookups::add);
-        sources = GitSources.open(folder.resolve("mirrors"), (root, path) -> new CompletableFuture<>())
-                .with(patches);
+        sources = GitSources.open(folder.resolve("mirrors"), HostFiles.NONE).with(patches);
     }
 
     String url(String name) {

@@ -77,6 +77,11 @@ public final class History {
         return Optional.ofNullable(commits.get(id));
     }
 
+    /** A commit's index in the range; -1 for the good end and whatever else lies before it. */
+    public int position(String id) {
+        return Math.max(-1, node(id) - graph.first() - range.bases().size());
+    }
+
     int node(String id) {
         return Objects.requireNonNull(nodes.get(id), id);
     }

@@ -36,7 +36,7 @@ import org.jspecify.annotations.Nullable;
  * <p>A unit's key is its commit, a dot, and a number that counts that commit's probes. Where only one board may run
  * it, a dot and that board's id follow.
  */
-public final class Level {
+public final class Level implements Probing {
     /** A probe that has been offered and not yet read. Only a hint: what is known follows from the results alone. */
     private record Open(Want want, Unit unit) {}
 
@@ -71,6 +71,7 @@ public final class Level {
         this.outlook = search.outlook();
     }
 
+    @Override
     public void observe(Observation observation) {
         String key = observation.key();
         int node = nodeOf(key);
@@ -117,6 +118,7 @@ public final class Level {
                         run.test());
     }
 
+    @Override
     public List<Unit> wanted(Situation situation) {
         if (answer().isPresent()) {
             return List.of();
@@ -201,10 +203,12 @@ public final class Level {
                 node, unused -> treeOf.apply(history.range().bad().at(history.id(node))));
     }
 
+    @Override
     public boolean stillWants(String key) {
         return answer().isEmpty() && search.matters(nodeOf(key));
     }
 
+    @Override
     public List<Tree> treesToKeep() {
         return search.worthKeeping().stream().map(this::tree).toList();
     }

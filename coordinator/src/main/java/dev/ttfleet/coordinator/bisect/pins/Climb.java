@@ -66,6 +66,9 @@ final class Climb {
                 return step(make(base.isUplift() ? Rung.UPLIFT : Rung.PARENT, base), null);
             }
         }
+        if (footing.upliftErrors().known()) {
+            return giveUp("with other errors than the uplift's");
+        }
         if (builds.stream().allMatch(build -> build.errors().isEmpty())) {
             return giveUp("with no error to mend");
         }

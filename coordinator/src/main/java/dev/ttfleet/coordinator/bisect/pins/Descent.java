@@ -7,6 +7,7 @@ import dev.ttfleet.common.work.Tree;
 import dev.ttfleet.common.work.Trial;
 import dev.ttfleet.common.work.Unit;
 import dev.ttfleet.coordinator.bisect.level.Findings;
+import dev.ttfleet.coordinator.bisect.level.Probing;
 import dev.ttfleet.coordinator.bisect.level.Range;
 import dev.ttfleet.coordinator.bisect.level.Rules;
 import dev.ttfleet.coordinator.bisect.pins.Trail.End;
@@ -33,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  *   <li>if the commit found and its parent were built with different outer code, they are compared under each.
  * </ol>
  */
-public final class Descent {
+public final class Descent implements Probing {
     private static final String UPLIFT = "uplift@";
 
     private final Nesting nesting;
@@ -58,7 +59,7 @@ public final class Descent {
         search = new Stage(
                 0,
                 Purpose.SEARCH,
-                new Footing(nesting, tree, trial, List.of(), null, null, false),
+                new Footing(nesting, tree, trial, List.of(), null, null, false, BuildErrors.NONE),
                 range,
                 rules,
                 needs);
@@ -66,17 +67,20 @@ public final class Descent {
         active = List.of(search);
     }
 
+    @Override
     public List<Unit> wanted(Situation situation) {
         return active.stream()
                 .flatMap(stage -> stage.wanted(situation).stream())
                 .toList();
     }
 
+    @Override
     public boolean stillWants(String text) {
         Key key = Key.parse(text);
         return open(key).filter(stage -> stage.stillWants(key)).isPresent();
     }
 
+    @Override
     public List<Tree> treesToKeep() {
         return Stream.concat(inherited.stream(), active.stream().flatMap(stage -> stage.treesToKeep().stream()))
                 .toList();
@@ -96,6 +100,7 @@ public final class Descent {
                 UPLIFT + depth, sources -> new UpliftReader(nesting, depth, sources).read(culprit, firstParent)));
     }
 
+    @Override
     public void observe(Observation observation) {
         Key key = Key.parse(observation.key());
         open(key).ifPresent(stage -> {
@@ -223,15 +228,18 @@ public final class Descent {
             finish(End.BOTTOM);
             return;
         }
-        // An uplift that builds is bad by its test, and the builds that fail below it are of code that never met
-        // before.
+        // An uplift that builds is bad by its test. Builds that fail below it are of code that never met.
         if (search.findings().probes().stream()
                 .anyMatch(probe -> probe.commit().equals(last.commit().id())
                         && probe.reading().board() != null)) {
             rules = rules.withBuildFailure(Rules.Policy.UNTESTABLE);
         }
-        Footing footing = search.footing().below(last.outer(), inside);
-        if (inside.parent().equals(inside.uplift())) {
+        boolean onlyMovesPin = inside.parent().equals(inside.uplift());
+        BuildErrors upliftErrors = rules.onBuildFailure() == Rules.Policy.BAD && !onlyMovesPin
+                ? search.errorsOf(last.commit().id())
+                : BuildErrors.NONE;
+        Footing footing = search.footing().below(last.outer(), inside, upliftErrors);
+        if (onlyMovesPin) {
             search(footing, inside.uplift());
         } else {
             List<Commit> commits = inside.range().commits();
@@ -244,13 +252,14 @@ public final class Descent {
         }
     }
 
-    /** Where a failed build is the very regression, nothing may mend it. */
+    /** Where a failed build is the very regression, it is the uplift's code that must fail, and no patch may mend it. */
     private void search(Footing footing, @Nullable Recipe favourite) {
         Uplift.Inside inside = Objects.requireNonNull(footing.inside());
-        boolean fixed = rules.onBuildFailure() == Rules.Policy.BAD;
         search = begin(
                 Purpose.SEARCH,
-                footing.with(fixed && favourite == null ? inside.parent() : favourite, fixed),
+                rules.onBuildFailure() == Rules.Policy.BAD
+                        ? footing.with(inside.uplift(), !footing.upliftErrors().known())
+                        : footing.with(favourite, false),
                 inside.range());
         active = List.of(search);
     }

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param inside null while the job's own repository is searched
  * @param favourite the outer code to try first
  * @param fixed whether no other outer code is tried
+ * @param upliftErrors known if the uplift does not build, and changes more than the pin
  */
 record Footing(
         Nesting nesting,
@@ -24,18 +25,19 @@ record Footing(
         List<Recipe> held,
         Uplift.@Nullable Inside inside,
         @Nullable Recipe favourite,
-        boolean fixed) {
+        boolean fixed,
+        BuildErrors upliftErrors) {
     /** Of the repository whose commits are tested. */
     int depth() {
         return inside == null ? 0 : held.size() + 1;
     }
 
     Footing with(@Nullable Recipe first, boolean only) {
-        return new Footing(nesting, tree, trial, held, inside, first, only);
+        return new Footing(nesting, tree, trial, held, inside, first, only, upliftErrors);
     }
 
     /** One level down, with the code in which this level's culprit showed. */
-    Footing below(@Nullable Recipe outer, Uplift.Inside next) {
+    Footing below(@Nullable Recipe outer, Uplift.Inside next, BuildErrors ofUplift) {
         return new Footing(
                 nesting,
                 tree,
@@ -43,7 +45,8 @@ record Footing(
                 Stream.concat(held.stream(), Stream.ofNullable(outer)).toList(),
                 next,
                 null,
-                false);
+                false,
+                ofUplift);
     }
 
     Tree treeOf(Composer.Made root, @Nullable Repair repair) {

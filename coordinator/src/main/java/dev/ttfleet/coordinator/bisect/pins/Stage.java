@@ -10,6 +10,7 @@ import dev.ttfleet.common.work.Source;
 import dev.ttfleet.common.work.Tree;
 import dev.ttfleet.common.work.Unit;
 import dev.ttfleet.coordinator.bisect.level.Findings;
+import dev.ttfleet.coordinator.bisect.level.History;
 import dev.ttfleet.coordinator.bisect.level.Level;
 import dev.ttfleet.coordinator.bisect.level.Range;
 import dev.ttfleet.coordinator.bisect.level.Rules;
@@ -51,6 +52,9 @@ final class Stage {
     private final Map<Experience.Call, String> spent = new HashMap<>();
     private final List<Failure> failures = new ArrayList<>();
 
+    /** Of each commit whose failed build the level has heard of. */
+    private final Map<String, BuildErrors> errors = new HashMap<>();
+
     /** The commits that the level last asked for. Only a hint. */
     private List<String> asked = List.of();
 
@@ -87,6 +91,10 @@ final class Stage {
     /** The outer code that a commit's verdicts rest on. */
     Optional<Recipe> recipeOf(String commit) {
         return Optional.ofNullable(ladders.get(commit)).flatMap(Ladder::built);
+    }
+
+    BuildErrors errorsOf(String commit) {
+        return errors.getOrDefault(commit, BuildErrors.NONE);
     }
 
     Trail.Leg leg() {
@@ -170,14 +178,15 @@ final class Stage {
         if (inside == null || footing.fixed()) {
             return new Experience(List.of(), List.of(), futile, Map.of());
         }
+        History history = findings().history();
         built.put(-1, inside.parent());
         built.put(range.commits().size() - 1, inside.uplift());
         for (Ladder other : ladders.values()) {
-            other.built().ifPresent(recipe -> built.put(inside.indexOf(other.commit()), recipe));
+            other.built().ifPresent(recipe -> built.put(history.position(other.commit()), recipe));
             Set<String> symptom = Experience.symptom(other.failures());
             other.failures().forEach(failure -> futile.add(new Experience.Futile(symptom, failure.recipe())));
         }
-        int position = inside.indexOf(ladder.commit());
+        int position = history.position(ladder.commit());
         List<Recipe> neighbours = built.entrySet().stream()
                 .sorted(Comparator.comparingInt(entry -> Math.abs(entry.getKey() - position)))
                 .map(Map.Entry::getValue)
@@ -214,7 +223,10 @@ final class Stage {
         boolean current = key.step() == ladder.position();
         Optional<Repair> call = ladder.awaited().filter(repair -> current);
         boolean tested = observation.board() != null;
-        boolean climbs = footing.inside() != null && !footing.fixed() && !(current && ladder.settled());
+        boolean climbs = footing.inside() != null
+                && !footing.fixed()
+                && !(current && ladder.settled())
+                && !footing.upliftErrors().showsIn(result);
         if (!tested && climbs && (call.isPresent() || result.outcome() == Outcome.BUILD_FAILED)) {
             if (current) {
                 var failure = new Failure(key.commit(), step, observation.attempt(), result);
@@ -227,10 +239,31 @@ final class Stage {
                 ladder.settle();
             }
             stepOfProbe.put(key.probe(), step);
+            if (result.outcome() == Outcome.BUILD_FAILED) {
+                errors.putIfAbsent(key.commit(), BuildErrors.of(result));
+            }
             level.observe(new Observation(
-                    key.probe(), observation.attempt(), observation.board(), result, observation.preparation()));
+                    key.probe(),
+                    observation.attempt(),
+                    observation.board(),
+                    asEvidence(result),
+                    observation.preparation()));
         }
         call.ifPresent(this::wake);
+    }
+
+    private Result asEvidence(Result result) {
+        boolean beside = result.outcome() == Outcome.BUILD_FAILED
+                && footing.upliftErrors().known()
+                && !footing.upliftErrors().showsIn(result);
+        return beside
+                ? new Result(
+                        Outcome.UNTESTABLE,
+                        "it fails with other errors than the uplift's: " + result.reason(),
+                        List.of(),
+                        result.timings(),
+                        result.compiled())
+                : result;
     }
 
     private void wake(Repair ended) {
