@@ -1,41 +1,32 @@
 package dev.ttfleet.coordinator.bisect.report;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.ttfleet.common.api.JobState;
 import dev.ttfleet.common.api.JobStatus;
-import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.work.Board;
 import dev.ttfleet.common.work.Timings;
 import dev.ttfleet.coordinator.bisect.level.Findings;
 import dev.ttfleet.coordinator.bisect.level.Probe;
 import dev.ttfleet.coordinator.bisect.level.Range;
 import dev.ttfleet.coordinator.bisect.level.Rules;
-import dev.ttfleet.coordinator.bisect.search.Answer;
 import dev.ttfleet.coordinator.bisect.search.Mark;
-import dev.ttfleet.coordinator.bisect.search.Outlook;
 import dev.ttfleet.coordinator.bisect.search.Reading;
-import dev.ttfleet.coordinator.job.Sources.Commit;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The JSON report. Its fields are a public format. */
-@JsonInclude(JsonInclude.Include.ALWAYS)
-record JsonReport(
+/**
+ * The JSON report. Its fields are a public format.
+ *
+ * @param <R> a probe's row
+ */
+record JsonReport<R>(
         String id,
         String name,
         JobState state,
-        @Nullable String outcome,
-        @Nullable String reason,
-        String message,
-        @Nullable String culprit,
-        List<String> candidates,
-        List<Link> chain,
-        @Nullable Double confidence,
-        Outlook.@Nullable Effect effect,
-        List<String> warnings,
+        @JsonUnwrapped AnswerJson answer,
         boolean simulated,
         Rules.Method method,
         String good,
@@ -43,9 +34,7 @@ record JsonReport(
         int commits,
         Cost totals,
         List<RangeRow> ranges,
-        List<Row> probes) {
-
-    record Link(String repo, String commit, String author, Instant date, String subject) {}
+        List<R> probes) {
 
     record Cost(
             int probes,
@@ -85,63 +74,61 @@ record JsonReport(
             double checkoutSeconds,
             double buildSeconds,
             double testSeconds,
-            int left) {}
+            int left) {
+        static Row of(String id, Probe probe, JobStatus job) {
+            Reading reading = probe.reading();
+            Board board = reading.board();
+            Timings timings = probe.timings();
+            return new Row(
+                    id,
+                    probe.commit(),
+                    board == null ? null : board.id(),
+                    board == null ? null : board.host(),
+                    reading.mark(),
+                    probe.runs(),
+                    reading.failures(),
+                    reading.values(),
+                    probe.reason(),
+                    probe.attempt(),
+                    probe.reachedHost() ? "/api/v1/jobs/" + job.id() + "/logs?attempt=" + probe.attemptNumber() : null,
+                    probe.reachedHost() ? timings.started() : null,
+                    probe.reachedHost() ? probe.testStarted() : null,
+                    seconds(timings.checkout()),
+                    seconds(timings.build()),
+                    seconds(timings.test()),
+                    probe.left());
+        }
+    }
 
-    static JsonReport of(Findings findings, JobStatus job) {
-        Range range = findings.history().range();
-        Answer answer = findings.answer();
-        Totals totals = Totals.of(findings);
-        Optional<Commit> culprit = findings.culprit().flatMap(findings.history()::commit);
-        return new JsonReport(
+    static JsonReport<Row> of(Findings findings, JobStatus job) {
+        return of(
+                List.of(findings),
+                AnswerJson.of(findings, job),
+                findings.probes().stream()
+                        .map(probe -> Row.of(probe.key(), probe, job))
+                        .toList(),
+                job);
+    }
+
+    /** The first of the {@code searches} is that of the job's own repository. */
+    static <R> JsonReport<R> of(List<Findings> searches, AnswerJson answer, List<R> probes, JobStatus job) {
+        Range range = searches.get(0).history().range();
+        return new JsonReport<>(
                 job.id(),
                 job.name(),
                 job.state(),
-                answer == null ? null : answer.reason().outcome(),
-                answer == null ? null : Json.word(answer.reason()),
-                answer == null ? job.message() : Explanation.of(findings, answer),
-                findings.culprit().orElse(null),
-                findings.candidates(),
-                culprit.stream()
-                        .map(it -> new Link(range.bad().repo(), it.id(), it.author(), it.date(), it.subject()))
-                        .toList(),
-                answer == null ? null : answer.confidence(),
-                findings.outlook().effect(),
-                Warnings.of(findings),
-                findings.simulated(),
-                findings.rules().method(),
+                answer,
+                searches.stream().anyMatch(Findings::simulated),
+                searches.get(0).rules().method(),
                 range.good().id(),
                 range.bad().commit(),
                 range.commits().size(),
-                Cost.of(totals),
-                List.of(RangeRow.of(findings)),
-                findings.probes().stream().map(probe -> row(probe, job)).toList());
+                Cost.of(searches.stream().map(Totals::of).reduce(Totals::plus).orElseThrow()),
+                searches.stream().map(RangeRow::of).toList(),
+                probes);
     }
 
-    private static Row row(Probe probe, JobStatus job) {
-        Reading reading = probe.reading();
-        Board board = reading.board();
-        Timings timings = probe.timings();
-        return new Row(
-                probe.key(),
-                probe.commit(),
-                board == null ? null : board.id(),
-                board == null ? null : board.host(),
-                reading.mark(),
-                probe.runs(),
-                reading.failures(),
-                reading.values(),
-                probe.reason(),
-                probe.attempt(),
-                probe.reachedHost() ? "/api/v1/jobs/" + job.id() + "/logs?attempt=" + probe.attemptNumber() : null,
-                probe.reachedHost() ? timings.started() : null,
-                probe.reachedHost() ? probe.testStarted() : null,
-                seconds(timings.checkout()),
-                seconds(timings.build()),
-                seconds(timings.test()),
-                probe.left());
-    }
-
-    private static double seconds(Duration time) {
+    static double seconds(Duration time) {
         return time.toMillis() / 1000.0;
     }
 }

@@ -13,6 +13,7 @@ import dev.ttfleet.coordinator.bisect.search.Answer;
 import dev.ttfleet.coordinator.bisect.search.Mark;
 import dev.ttfleet.coordinator.bisect.search.Outlook;
 import dev.ttfleet.coordinator.bisect.search.Reading;
+import dev.ttfleet.coordinator.job.Report;
 import dev.ttfleet.coordinator.job.Sources.Commit;
 import java.time.Duration;
 import java.time.Instant;
@@ -28,7 +29,7 @@ import java.util.stream.Stream;
 
 /** The report for people: the answer, then the evidence. */
 final class MarkdownReport {
-    static final String SIMULATED = "These results come from simulated boards, not from silicon.";
+    private static final int MOST_CANDIDATES = 200;
 
     static final List<String> PROBE_COLUMNS = List.of(
             "Started", "Commit", "Board", "Verdict", "Values", "Checkout", "Build", "Test", "Left", "Log", "Note");
@@ -53,7 +54,7 @@ final class MarkdownReport {
     String text() {
         page.heading(1, "Bisect: " + job.name());
         if (findings.simulated()) {
-            page.notice(SIMULATED);
+            page.notice(Report.SIMULATED);
         }
         answer();
         Warnings.of(findings).forEach(warning -> page.notice("Warning: " + warning));
@@ -90,9 +91,14 @@ final class MarkdownReport {
         page.table(
                 List.of("Commit", "Author", "Date", "Subject"),
                 findings.candidates().stream()
+                        .limit(MOST_CANDIDATES)
                         .map(id -> history.commit(id).orElseThrow())
                         .map(commit -> cells(commit.id(), commit.author(), stamp(commit.date()), commit.subject()))
                         .toList());
+        int more = findings.candidates().size() - MOST_CANDIDATES;
+        if (more > 0) {
+            page.paragraph("The JSON report has the other " + more + ".");
+        }
     }
 
     private void commits() {

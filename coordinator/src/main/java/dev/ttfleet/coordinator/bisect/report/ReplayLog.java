@@ -5,14 +5,18 @@ import dev.ttfleet.coordinator.bisect.level.History;
 import dev.ttfleet.coordinator.bisect.level.Range;
 import dev.ttfleet.coordinator.bisect.search.Answer;
 import dev.ttfleet.coordinator.bisect.search.Outlook;
+import dev.ttfleet.coordinator.job.Report;
 import dev.ttfleet.coordinator.job.Sources.Commit;
 import java.util.Collections;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The search's verdicts as a log that {@code git bisect replay} takes, and from which git reaches the same answer. */
 final class ReplayLog {
+    private static final Pattern CONTROL = Pattern.compile("\\p{Cntrl}");
+
     private ReplayLog() {}
 
     static String of(Findings findings) {
@@ -21,7 +25,7 @@ final class ReplayLog {
         Answer answer = findings.answer();
         var log = new StringBuilder();
         if (findings.simulated()) {
-            log.append("# ").append(MarkdownReport.SIMULATED).append('\n');
+            log.append("# ").append(Report.SIMULATED).append('\n');
         }
         log.append("git bisect start")
                 .append(range.firstParent() ? " '--first-parent'" : "")
@@ -60,6 +64,6 @@ final class ReplayLog {
     }
 
     private static String oneLine(String text) {
-        return text.replaceAll("\\p{Cntrl}", " ");
+        return CONTROL.matcher(text).replaceAll(" ");
     }
 }

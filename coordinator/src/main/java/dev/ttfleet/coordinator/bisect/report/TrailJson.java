@@ -1,56 +1,41 @@
 package dev.ttfleet.coordinator.bisect.report;
 
-import com.fasterxml.jackson.annotation.JsonInclude;
+import static dev.ttfleet.coordinator.bisect.report.JsonReport.seconds;
+
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ttfleet.common.api.JobStatus;
-import dev.ttfleet.common.json.Json;
-import dev.ttfleet.coordinator.bisect.level.Findings;
+import dev.ttfleet.coordinator.bisect.level.Probe;
+import dev.ttfleet.coordinator.bisect.level.Range;
+import dev.ttfleet.coordinator.bisect.pins.Failure;
 import dev.ttfleet.coordinator.bisect.pins.Recipe;
 import dev.ttfleet.coordinator.bisect.pins.Rung;
 import dev.ttfleet.coordinator.bisect.pins.Step;
 import dev.ttfleet.coordinator.bisect.pins.Trail;
 import dev.ttfleet.coordinator.bisect.pins.Trail.Leg;
-import dev.ttfleet.coordinator.bisect.pins.Uplift;
 import dev.ttfleet.coordinator.bisect.search.Answer;
-import dev.ttfleet.coordinator.bisect.search.Outlook;
-import dev.ttfleet.coordinator.job.Conclusion;
-import dev.ttfleet.coordinator.job.Sources.Commit;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** What a descent through pins adds to the JSON report, or puts in place of its outermost search's. A public format. */
-@JsonInclude(JsonInclude.Include.ALWAYS)
+/** The JSON report of a descent through pins, with what that adds. A public format. */
 record TrailJson(
-        @Nullable String outcome,
-        @Nullable String reason,
-        String message,
-        @Nullable String culprit,
-        List<String> candidates,
-        List<Link> chain,
-        @Nullable Double confidence,
-        Outlook.@Nullable Effect effect,
-        List<String> warnings,
-        JsonReport.Cost totals,
-        List<RangeRow> ranges,
-        List<Row> probes,
-        List<Phase> stages,
-        List<FailedBuild> failedBuilds,
-        Fixer fixer) {
-
-    record Link(
-            String repo, String commit, String author, Instant date, String subject, Uplift.@Nullable Move pinMove) {}
+        @JsonUnwrapped JsonReport<Row> report, List<Phase> stages, List<FailedBuild> failedBuilds, Fixer fixer) {
 
     record Row(
             @JsonUnwrapped JsonReport.Row row,
             int stage,
             String repo,
-            @JsonUnwrapped @Nullable Built built) {}
+            @JsonUnwrapped @Nullable Built built) {
+        static Row of(int stage, Leg leg, Probe probe, JobStatus job) {
+            Step step = leg.steps().get(probe.key());
+            // Stages that test the same commit count their probes alike.
+            return new Row(
+                    JsonReport.Row.of(probe.key() + "@" + stage, probe, job),
+                    stage,
+                    leg.repo(),
+                    step == null ? null : Built.of(step));
+        }
+    }
 
     /** {@code outer} is the user's commit that was built around the dependency's. */
     record Built(Rung rung, @Nullable String outer, List<String> patches, boolean reverted) {
@@ -71,7 +56,23 @@ record TrailJson(
             @Nullable String outcome,
             JsonReport.Cost totals,
             double failedBuildSeconds,
-            double fixerSeconds) {}
+            double fixerSeconds) {
+        static Phase of(Leg leg) {
+            Range range = leg.findings().history().range();
+            Answer answer = leg.findings().answer();
+            return new Phase(
+                    leg.depth(),
+                    leg.repo(),
+                    leg.purpose(),
+                    range.good().id(),
+                    range.bad().commit(),
+                    range.commits().size(),
+                    answer == null ? null : answer.reason().outcome(),
+                    JsonReport.Cost.of(Totals.of(leg.findings())),
+                    seconds(TrailSummary.buildTime(leg.failures().stream())),
+                    seconds(TrailSummary.fixerTime(leg.failures().stream())));
+        }
+    }
 
     record FailedBuild(
             int stage,
@@ -80,97 +81,43 @@ record TrailJson(
             String signature,
             @Nullable String reason,
             String attempt,
-            double seconds) {}
+            double seconds) {
+        static FailedBuild of(int stage, Failure failure) {
+            return new FailedBuild(
+                    stage,
+                    failure.commit(),
+                    Built.of(failure.step()),
+                    failure.signature(),
+                    failure.result().reason(),
+                    failure.attempt(),
+                    JsonReport.seconds(failure.result().timings().total()));
+        }
+    }
 
     record Fixer(long calls, long saved, double seconds) {}
 
-    static JsonNode of(TrailSummary summary, JobStatus job) {
-        Trail trail = summary.trail();
+    static TrailJson of(TrailSummary summary, JobStatus job) {
+        List<Leg> legs = summary.trail().legs();
         var rows = new ArrayList<Row>();
-        var phases = new ArrayList<Phase>();
         var failed = new ArrayList<FailedBuild>();
-        for (Leg leg : trail.legs()) {
-            int stage = phases.size();
-            JsonReport own = JsonReport.of(leg.findings(), job);
-            for (JsonReport.Row row : own.probes()) {
-                Step step = leg.steps().get(row.id());
-                rows.add(new Row(row, stage, leg.repo(), step == null ? null : Built.of(step)));
+        for (int stage = 0; stage < legs.size(); stage++) {
+            Leg leg = legs.get(stage);
+            for (Probe probe : leg.findings().probes()) {
+                rows.add(Row.of(stage, leg, probe, job));
             }
-            leg.failures().stream()
-                    .filter(failure -> !failure.attempt().isEmpty())
-                    .forEach(failure -> failed.add(new FailedBuild(
-                            stage,
-                            failure.commit(),
-                            Built.of(failure.step()),
-                            failure.signature(),
-                            failure.result().reason(),
-                            failure.attempt(),
-                            seconds(failure.result().timings().total()))));
-            phases.add(new Phase(
-                    leg.depth(),
-                    leg.repo(),
-                    leg.purpose(),
-                    own.good(),
-                    own.bad(),
-                    own.commits(),
-                    own.outcome(),
-                    own.totals(),
-                    seconds(TrailSummary.buildTime(leg.failures().stream())),
-                    seconds(TrailSummary.fixerTime(leg.failures().stream()))));
+            for (Failure failure : leg.failures()) {
+                if (!failure.attempt().isEmpty()) {
+                    failed.add(FailedBuild.of(stage, failure));
+                }
+            }
         }
-        Optional<Conclusion> conclusion = summary.conclusion();
-        Findings decisive = summary.decisive().findings();
-        var own = new TrailJson(
-                conclusion.map(Conclusion::outcome).orElse(null),
-                summary.reason(),
-                conclusion.map(Conclusion::message).orElse(job.message()),
-                trail.culprit().map(link -> link.commit().id()).orElse(null),
-                decisive.candidates(),
-                trail.chain().stream().map(TrailJson::link).toList(),
-                conclusion
-                        .map(ended -> decisive.answer())
-                        .map(Answer::confidence)
-                        .orElse(null),
-                decisive.outlook().effect(),
-                summary.warnings(),
-                JsonReport.Cost.of(trail.legs().stream()
-                        .map(leg -> Totals.of(leg.findings()))
-                        .reduce(Totals::plus)
-                        .orElseThrow()),
-                trail.legs().stream().map(leg -> RangeRow.of(leg.findings())).toList(),
-                rows,
-                phases,
+        return new TrailJson(
+                JsonReport.of(legs.stream().map(Leg::findings).toList(), AnswerJson.of(summary, job), rows, job),
+                legs.stream().map(Phase::of).toList(),
                 failed,
                 new Fixer(
                         summary.fixerCalls(),
                         summary.fixerCallsSaved(),
                         seconds(TrailSummary.fixerTime(summary.failures()))));
-        ObjectNode whole =
-                Json.mapper().valueToTree(JsonReport.of(trail.legs().get(0).findings(), job));
-        whole.setAll(Json.mapper().<ObjectNode>valueToTree(own));
-        // Stages that test the same commit count their probes alike.
-        whole.path("probes")
-                .forEach(row -> ((ObjectNode) row)
-                        .put(
-                                "id",
-                                row.path("id").asText() + "@"
-                                        + row.path("stage").asInt()));
-        return whole;
-    }
-
-    private static Link link(Trail.Link link) {
-        Commit commit = link.commit();
-        Uplift uplift = link.uplift();
-        return new Link(
-                link.repo(),
-                commit.id(),
-                commit.author(),
-                commit.date(),
-                commit.subject(),
-                uplift == null ? null : uplift.move());
-    }
-
-    private static double seconds(Duration time) {
-        return time.toMillis() / 1000.0;
     }
 }

@@ -13,6 +13,7 @@ import dev.ttfleet.coordinator.bisect.pins.Trail.Leg;
 import dev.ttfleet.coordinator.bisect.pins.Uplift;
 import dev.ttfleet.coordinator.bisect.search.Answer;
 import dev.ttfleet.coordinator.job.Conclusion;
+import dev.ttfleet.coordinator.job.Report;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -38,7 +39,7 @@ final class TrailPage {
     String text() {
         page.heading(1, "Bisect: " + job.name());
         if (trail.legs().stream().anyMatch(leg -> leg.findings().simulated())) {
-            page.notice(MarkdownReport.SIMULATED);
+            page.notice(Report.SIMULATED);
         }
         Optional<Conclusion> conclusion = summary.conclusion();
         page.strong(conclusion
