@@ -45,7 +45,7 @@ public final class BisectKind implements JobKind<BisectPlan> {
     }
 
     @Override
-    public BisectPlan plan(JobSpec spec, Value section, Sources sources) {
+    public void check(Value section) {
         section.only(
                 "good",
                 "bad",
@@ -64,6 +64,12 @@ public final class BisectKind implements JobKind<BisectPlan> {
                 "fix_ref",
                 "fixer",
                 "max_repairs");
+        RulesReader.read(section);
+        OutputsReader.check(section);
+    }
+
+    @Override
+    public BisectPlan plan(JobSpec spec, Value section, Sources sources) {
         Value source = spec.file().required("source");
         Checkout head = spec.tree().source().checkout();
         if (head == null) {
@@ -73,7 +79,6 @@ public final class BisectKind implements JobKind<BisectPlan> {
             throw ref.refuse("has no meaning in a bisect; name the ends with bisect.good and bisect.bad");
         });
         Rules rules = RulesReader.read(section);
-        OutputsReader.check(section);
         var pins = new NestingReader(section);
         Range range = new RangeReader(head, sources).read(section);
         Nesting nesting = pins.freeze(range, sources);

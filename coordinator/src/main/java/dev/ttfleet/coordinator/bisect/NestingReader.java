@@ -1,7 +1,6 @@
 package dev.ttfleet.coordinator.bisect;
 
 import dev.ttfleet.common.text.Credentials;
-import dev.ttfleet.common.text.UserPattern;
 import dev.ttfleet.common.work.Checkout;
 import dev.ttfleet.common.yaml.Value;
 import dev.ttfleet.coordinator.bisect.level.History;
@@ -11,6 +10,7 @@ import dev.ttfleet.coordinator.bisect.pins.Nesting.Located;
 import dev.ttfleet.coordinator.bisect.pins.Pin;
 import dev.ttfleet.coordinator.job.SourceException;
 import dev.ttfleet.coordinator.job.Sources;
+import dev.ttfleet.coordinator.job.spec.Patterns;
 import dev.ttfleet.coordinator.job.spec.Variables;
 import java.io.IOException;
 import java.io.InputStream;
@@ -22,7 +22,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.regex.PatternSyntaxException;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -153,7 +152,7 @@ final class NestingReader {
                 path(pin.required("path")),
                 path(pin.required("file")),
                 variable.map(Value::text).orElse(null),
-                pattern.map(NestingReader::pattern).orElse(null));
+                pattern.map(Patterns::read).orElse(null));
     }
 
     private static String path(Value value) {
@@ -173,14 +172,6 @@ final class NestingReader {
             throw value.refuse("must hold no credentials; give those to the coordinator's git");
         }
         return repo;
-    }
-
-    private static String pattern(Value value) {
-        try {
-            return UserPattern.compile(value.text()).toString();
-        } catch (PatternSyntaxException e) {
-            throw value.refuse("is not a regular expression: " + e.getDescription());
-        }
     }
 
     private static Nesting.Fixer fixer(Value fixer) {

@@ -1,6 +1,5 @@
 package dev.ttfleet.coordinator.bisect;
 
-import dev.ttfleet.common.text.UserPattern;
 import dev.ttfleet.common.yaml.Value;
 import dev.ttfleet.coordinator.bisect.level.Rules;
 import dev.ttfleet.coordinator.bisect.level.Rules.Better;
@@ -9,8 +8,8 @@ import dev.ttfleet.coordinator.bisect.level.Rules.Metric;
 import dev.ttfleet.coordinator.bisect.level.Rules.Policy;
 import dev.ttfleet.coordinator.bisect.report.Figures;
 import dev.ttfleet.coordinator.job.spec.Globs;
+import dev.ttfleet.coordinator.job.spec.Patterns;
 import java.util.Optional;
-import java.util.regex.PatternSyntaxException;
 
 /** Reads the keys of the {@code bisect} section that say how to judge and when to stop. */
 final class RulesReader {
@@ -46,19 +45,14 @@ final class RulesReader {
 
     private static Metric metric(Value metric) {
         metric.only("pattern", "threshold", "better", "min_change");
-        Value pattern = metric.required("pattern");
-        try {
-            UserPattern.compile(pattern.text());
-        } catch (PatternSyntaxException e) {
-            throw pattern.refuse("is not a regular expression: " + e.getDescription());
-        }
+        String pattern = Patterns.read(metric.required("pattern"));
         Optional<Value> threshold = metric.optional("threshold");
         Optional<Value> minChange = metric.optional("min_change");
         if (threshold.isPresent() && minChange.isPresent()) {
             throw minChange.get().refuse("has no use beside a threshold; leave one of them out");
         }
         return new Metric(
-                pattern.text(),
+                pattern,
                 threshold.map(Value::decimal).orElse(null),
                 metric.optional("better")
                         .map(value -> value.choice(Better.class))

@@ -33,6 +33,7 @@ class BisectKindTest {
                     good: c0, skip: [nothing] | origin has no nothing
                     good: c0, confidence: 0.95 | applies only with flaky
                     good: c0, flaky: true, confidence: 99 | a fraction from 0.9 to 0.999999
+                    good: c0, metric: {pattern: '[0-9.]*'}| matches even an empty line
                     good: c0, on_hang: maybe | untestable
                     good: c0, metric: {pattern: '('} | is not a regular expression
                     good: c0, metric: {pattern: x}, on_hang: bad | cannot be bad without metric.threshold
@@ -66,6 +67,10 @@ class BisectKindTest {
         Bisected bisect = Bisected.run(line, "good: c0", Truth.failing(n -> n >= 7));
         JsonNode json = bisect.json();
         assertThat(json.get("culprit").asText()).isEqualTo(line.id(7));
+        assertThat(String.join(" ", (Iterable<String>) json::fieldNames))
+                .isEqualTo("id name state outcome reason message culprit candidates chain confidence effect warnings"
+                        + " simulated method good bad commits totals ranges probes");
+        assertThat(json.at("/chain/0").has("pin_move")).isFalse();
         assertThat(json.at("/chain/0/subject").asText()).isEqualTo("Change 7");
         assertThat(json.get("simulated").asBoolean()).isTrue();
         assertThat(json.get("probes")).hasSize(bisect.fleet().observations().size());

@@ -93,6 +93,7 @@ final class FakeRepository implements Sources {
     BisectPlan plan(String source, String section) {
         String text = "source: " + source + "\nbisect: {" + section + "}\n";
         Value file = Yaml.read(text.getBytes(StandardCharsets.UTF_8), "job.yaml");
+        new BisectKind().check(file.required("bisect"));
         var tree = new Tree(
                 Source.of(new Checkout("origin", "mirror", id(ids.size() - 1))),
                 new Build("make", null, Duration.ofHours(1), Map.of()));
