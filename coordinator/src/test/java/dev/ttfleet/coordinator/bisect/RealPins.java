@@ -1,22 +1,26 @@
+package dev.ttfleet.coordinator.bisect;
+
 import dev.ttfleet.common.work.Checkout;
 import dev.ttfleet.coordinator.Kinds;
 import dev.ttfleet.coordinator.bisect.pins.Pin;
 import dev.ttfleet.coordinator.job.Sources;
 import dev.ttfleet.coordinator.job.spec.Intake;
 import dev.ttfleet.coordinator.source.GitSources;
+import dev.ttfleet.coordinator.source.HostFiles;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
 
 /** Checks the pin reader against lists of pin changes, and makes a dry run of a real uplift. See bench/real-pins. */
 public final class RealPins {
+    private RealPins() {}
+
     public static void main(String[] arguments) throws IOException {
         boolean right;
-        try (var sources = GitSources.open(Path.of(arguments[0]), (root, path) -> new CompletableFuture<>())) {
+        try (var sources = GitSources.open(Path.of(arguments[0]), HostFiles.NONE)) {
             right = agrees(sources, arguments[1], arguments[2], "TT_MLIR_VERSION", "tt-mlir");
             right &= agrees(sources, arguments[3], arguments[4], "TT_METAL_VERSION", "tt-metal");
             String job =
@@ -37,7 +41,7 @@ public final class RealPins {
         Checkout head = sources.freezeFirst(clone, "HEAD");
         List<String[]> rows = Files.readAllLines(Path.of(csv)).stream()
                 .skip(1)
-                .map(line -> line.split(","))
+                .map(line -> line.split(",", -1))
                 .toList();
         int agreed = 0;
         for (String[] row : rows) {
