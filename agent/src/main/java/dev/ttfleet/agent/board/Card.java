@@ -25,7 +25,7 @@ public record Card(Board board, List<String> pci) {
                 : Optional.empty();
     }
 
-    boolean inGalaxy() {
+    public boolean inGalaxy() {
         return board.type().startsWith("galaxy");
     }
 }

@@ -7,6 +7,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
@@ -30,8 +31,15 @@ public final class Holders {
     }
 
     /** Whether the driver lists them, as it does from 2.5.0. Otherwise only those that this user may look into show. */
-    boolean listed() {
+    private boolean listed() {
         return Files.isDirectory(lists);
+    }
+
+    /** Whether none can be missed. The kernel's own thread shows outside containers, and only root may look into it. */
+    boolean complete() {
+        return listed()
+                || (KernelFiles.text(proc.resolve("2/comm")).equals(Optional.of("kthreadd"))
+                        && Files.isReadable(proc.resolve("2/fd")));
     }
 
     /** By node number. */

@@ -81,8 +81,9 @@ public final class LockFile implements AutoCloseable {
     public static Optional<String> owner(Path file) {
         synchronized (TAKEN_HERE) {
             try {
-                Path real = file.toRealPath();
-                if (TAKEN_HERE.containsKey(real) || !Files.isRegularFile(real)) {
+                Path real =
+                        Objects.requireNonNull(file.getParent()).toRealPath().resolve(file.getFileName());
+                if (TAKEN_HERE.containsKey(real) || !Files.isRegularFile(real, LinkOption.NOFOLLOW_LINKS)) {
                     return Optional.ofNullable(TAKEN_HERE.get(real));
                 }
                 try (FileChannel channel = FileChannel.open(real)) {

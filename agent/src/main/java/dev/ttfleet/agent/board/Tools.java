@@ -13,13 +13,16 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Runs the programs that look after boards: tt-smi, and the commands in the agent's configuration. */
-final class Tools {
+public final class Tools {
+    private static final Duration QUICK = Duration.ofSeconds(10);
+
     private static final Pattern COLOUR = Pattern.compile("\\e\\[[0-9;?]*[A-Za-z]");
 
     private final Processes processes;
@@ -43,7 +46,7 @@ final class Tools {
     }
 
     /** The first program of this name on the agent's {@code PATH}. */
-    Optional<Path> find(String program) {
+    public Optional<Path> find(String program) {
         return Stream.of(own.getOrDefault("PATH", "").split(":", -1))
                 .filter(it -> !it.isEmpty())
                 .map(it -> Path.of(it, program).toAbsolutePath())
@@ -60,6 +63,18 @@ final class Tools {
                 Launch.of(command, Files.createDirectories(folder), environment),
                 limit,
                 line -> lines.accept(COLOUR.matcher(line).replaceAll("")));
+    }
+
+    /** The last line of a quick program; empty if it fails. */
+    public Optional<String> ask(List<String> command) {
+        var last = new AtomicReference<String>();
+        try {
+            return run(command, Map.of(), QUICK, last::set).succeeded()
+                    ? Optional.ofNullable(last.get())
+                    : Optional.empty();
+        } catch (IOException e) {
+            return Optional.empty();
+        }
     }
 
     /** Runs a configured command, and tells it which boards it is for. */

@@ -9,6 +9,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.Optional;
 import java.util.UUID;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -16,6 +17,8 @@ import org.slf4j.LoggerFactory;
 /** An agent's data folder, which no other agent may use at the same time. */
 public final class DataFolder implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(DataFolder.class);
+
+    private static final String LOCK = "agent.lock";
 
     private final Path path;
     private final LockFile lock;
@@ -32,7 +35,7 @@ public final class DataFolder implements AutoCloseable {
         Path path = Files.createDirectories(folder).toRealPath();
         LockFile lock;
         try {
-            lock = LockFile.take(path, "agent.lock", "rw-------", host);
+            lock = LockFile.take(path, LOCK, "rw-------", host);
         } catch (LockFile.TakenException e) {
             throw new IOException(path + " is in use by " + e.getMessage() + "; give each agent its own --data", e);
         }
@@ -48,6 +51,11 @@ public final class DataFolder implements AutoCloseable {
             lock.close();
             throw e;
         }
+    }
+
+    /** The agent that is using a folder, if one is. It is not disturbed. */
+    public static Optional<String> user(Path folder) {
+        return LockFile.owner(folder.resolve(LOCK));
     }
 
     private static Identity nextIdentity(Path file, String host, Instant now) throws IOException {

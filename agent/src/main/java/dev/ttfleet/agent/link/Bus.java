@@ -32,7 +32,7 @@ final class Bus implements Line, AutoCloseable {
     }
 
     static Bus join(AgentOptions options, Admission admission, PrivateKey key) throws IOException {
-        Place place = place(options, admission);
+        Place place = place(options, admission.clusterHost(), admission.clusterPort());
         Node node = Node.join(
                 admission.cluster(),
                 Addresses.bracketed(admission.clusterHost()) + ":" + admission.clusterPort(),
@@ -43,14 +43,14 @@ final class Bus implements Line, AutoCloseable {
     }
 
     /** An advertised address that is not local is one that a gateway forwards to this host. */
-    static Place place(AgentOptions options, Admission admission) throws IOException {
-        InetAddress coordinator = InetAddress.getByName(admission.clusterHost());
+    static Place place(AgentOptions options, String clusterHost, int clusterPort) throws IOException {
+        InetAddress coordinator = InetAddress.getByName(clusterHost);
         String host = Server.checkedUrl(options.server()).getHost();
         if (coordinator.isLoopbackAddress() && !Addresses.isLocal(InetAddress.getByName(host))) {
             throw new IOException(
                     "the coordinator's cluster listens on its loopback only; restart it with --advertise " + host);
         }
-        InetAddress bound = Addresses.toward(coordinator, admission.clusterPort());
+        InetAddress bound = Addresses.toward(coordinator, clusterPort);
         InetAddress advertised = bound;
         if (options.advertise() != null) {
             try {

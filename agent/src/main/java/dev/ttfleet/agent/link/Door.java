@@ -118,7 +118,7 @@ final class Door implements Origin {
     }
 
     /** The file is read at each enrolment, so that a new token takes effect without a restart. */
-    private Server readToken() throws IOException {
+    Server readToken() throws IOException {
         Path file = options.tokenFile();
         String text;
         try {

@@ -78,11 +78,7 @@ final class AgentCommand extends Subcommand {
 
     @Override
     public Integer call() throws IOException {
-        try {
-            Server.checkedUrl(server);
-        } catch (IllegalArgumentException e) {
-            throw new BadInputException("--server: " + e.getMessage());
-        }
+        checkServer(server);
         InetSocketAddress metricsAddress = metrics == null ? null : address(metrics);
         AgentConfig settings = configIn(config);
         var options = new AgentOptions(
@@ -110,7 +106,15 @@ final class AgentCommand extends Subcommand {
         return ExitCode.DONE;
     }
 
-    private static InetSocketAddress address(String text) {
+    static void checkServer(String url) {
+        try {
+            Server.checkedUrl(url);
+        } catch (IllegalArgumentException e) {
+            throw new BadInputException("--server: " + e.getMessage());
+        }
+    }
+
+    static InetSocketAddress address(String text) {
         int colon = text.lastIndexOf(':');
         String port = text.substring(colon + 1);
         if (colon == 0 || !port.matches("[1-9]\\d{0,4}")) {
@@ -121,7 +125,7 @@ final class AgentCommand extends Subcommand {
                 colon < 0 ? "127.0.0.1" : text.substring(0, colon), checkedPort("--metrics", Integer.parseInt(port)));
     }
 
-    private static int checkedPort(String flag, int port) {
+    static int checkedPort(String flag, int port) {
         if (port < 0 || port > 65_535) {
             throw new BadInputException(flag + " must be from 0 to 65535, not " + port);
         }

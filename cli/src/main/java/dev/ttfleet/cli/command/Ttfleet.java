@@ -56,6 +56,7 @@ public final class Ttfleet {
             BoardsCommand.class,
             PatchesCommand.class,
             TokenCommand.class,
+            DoctorCommand.class,
             CoordinatorCommand.class,
             AgentCommand.class,
             BackupCommand.class,

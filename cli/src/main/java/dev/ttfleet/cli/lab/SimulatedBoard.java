@@ -53,6 +53,7 @@ public record SimulatedBoard(Path host, String pci, String serial) {
         String upperCase = serial.toUpperCase(Locale.ROOT);
         LabFiles.write(device().resolve("vendor"), "0x1e52\n");
         LabFiles.write(device().resolve("device"), card.pciDevice() + "\n");
+        LabFiles.write(device().resolve("iommu_group/type"), "DMA-FQ\n");
         LabFiles.write(attributes.resolve("tt_card_type"), Json.word(card) + "\n");
         LabFiles.write(attributes.resolve("tt_serial"), upperCase + "\n");
         LabFiles.write(attributes.resolve("tt_asic_id"), "A5" + upperCase.substring(2) + "\n");

@@ -28,10 +28,14 @@ public record Terminal(PrintStream out, PrintStream err, boolean interactive) {
 
     /** {@link System#console} would also ask for a terminal on standard input. */
     private static boolean outputIsScreen() {
+        return isTerminal(1) && !"dumb".equals(System.getenv("TERM"));
+    }
+
+    static boolean isTerminal(int descriptor) {
         try {
-            String device = Files.readSymbolicLink(Path.of("/proc/self/fd/1")).toString();
-            return (device.startsWith("/dev/pts/") || device.startsWith("/dev/tty"))
-                    && !"dumb".equals(System.getenv("TERM"));
+            String device = Files.readSymbolicLink(Path.of("/proc/self/fd/" + descriptor))
+                    .toString();
+            return device.startsWith("/dev/pts/") || device.startsWith("/dev/tty");
         } catch (IOException e) {
             return false;
         }

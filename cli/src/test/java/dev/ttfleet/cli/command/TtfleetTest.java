@@ -67,6 +67,10 @@ class TtfleetTest {
             boards reserve --for ever                 | --for must be a time
             agent --server http://127.0.0.1:1 --token-file t --data x --metrics all | --metrics must be a port
             agent --server lab --token-file t --data x | --server
+            doctor --server http://127.0.0.1:1        | go together
+            doctor --board 1                          | --hardware
+            doctor --metal absent                     | not a tt-metal checkout
+            doctor --bus-port 70000                   | --bus-port
             """)
     void badUsageIsExplainedAndExitsWithTwo(String line, String explanation) {
         Ran ran = ttfleet((Object[]) line.split(" ", -1)).exited(2);

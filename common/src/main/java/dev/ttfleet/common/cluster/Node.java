@@ -35,8 +35,10 @@ public final class Node implements AutoCloseable {
 
     private final HazelcastInstance member;
     private final Vertx vertx;
+    private final int busPort;
 
-    private Node(HazelcastInstance member, Vertx vertx) {
+    private Node(HazelcastInstance member, Vertx vertx, int busPort) {
+        this.busPort = busPort;
         this.member = member;
         this.vertx = vertx;
     }
@@ -95,11 +97,12 @@ public final class Node implements AutoCloseable {
                 .setFileSystemOptions(new FileSystemOptions()
                         .setClassPathResolvingEnabled(false)
                         .setFileCachingEnabled(false));
-        Future<Vertx> starting = builder.with(options)
-                .withClusterManager(new DisposableClusterManager(member))
-                .buildClustered();
+        var manager = new DisposableClusterManager(member);
+        Future<Vertx> starting =
+                builder.with(options).withClusterManager(manager).buildClustered();
         try {
-            return new Node(member, await(starting, START_LIMIT));
+            return new Node(
+                    member, await(starting, START_LIMIT), manager.getNodeInfo().port());
         } catch (IOException e) {
             member.getLifecycleService().terminate();
             starting.onSuccess(Vertx::close);
@@ -128,6 +131,10 @@ public final class Node implements AutoCloseable {
 
     public int clusterPort() {
         return member.getCluster().getLocalMember().getAddress().getPort();
+    }
+
+    public int busPort() {
+        return busPort;
     }
 
     /** False is sure; true is not, since a route can be dead while the member list is whole. */

@@ -7,6 +7,8 @@ import io.vertx.core.http.HttpServerRequest;
 import io.vertx.ext.web.RoutingContext;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -50,6 +52,11 @@ final class Request {
 
     String path(String name) {
         return Objects.requireNonNull(path.get(name), name);
+    }
+
+    /** The other end of the connection, whatever any header says. */
+    InetAddress peer() throws UnknownHostException {
+        return InetAddress.getByName(http.connection().remoteAddress().hostAddress());
     }
 
     /** Empty text if it is absent. */

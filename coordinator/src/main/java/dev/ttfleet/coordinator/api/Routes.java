@@ -51,6 +51,8 @@ final class Routes implements AutoCloseable {
         PACKS(16),
         /** May wait for a git remote, for an agent. */
         SUBMODULES(16),
+        /** Waits for a host that may not answer. */
+        DIALS(4),
         /** Needs no token, so it must not crowd out the others. */
         OPEN(2);
 

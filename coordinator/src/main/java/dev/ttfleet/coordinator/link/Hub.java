@@ -6,6 +6,7 @@ import dev.ttfleet.common.cluster.Node;
 import dev.ttfleet.common.cluster.Place;
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.link.Admission;
+import dev.ttfleet.common.link.Bearings;
 import dev.ttfleet.common.link.Enrolment;
 import dev.ttfleet.common.link.LogBatch;
 import dev.ttfleet.common.link.Protocol;
@@ -23,6 +24,7 @@ import io.vertx.core.eventbus.Message;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
@@ -131,6 +133,12 @@ public final class Hub implements AutoCloseable {
                 Keys.pem(access.authority().certificate()),
                 names,
                 pass);
+    }
+
+    /** Answers {@code GET /agent/bearings} for a caller at this address. */
+    public Bearings bearings(String caller) {
+        return new Bearings(
+                Protocol.VERSION, place.advertised(), node.clusterPort(), node.busPort(), caller, Instant.now());
     }
 
     @Override

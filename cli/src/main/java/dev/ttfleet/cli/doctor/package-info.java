@@ -1,0 +1,5 @@
+/** Prints what the doctor finds. */
+@NullMarked
+package dev.ttfleet.cli.doctor;
+
+import org.jspecify.annotations.NullMarked;
