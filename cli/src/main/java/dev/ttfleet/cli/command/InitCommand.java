@@ -3,10 +3,15 @@ package dev.ttfleet.cli.command;
 import dev.ttfleet.cli.shell.ExitCode;
 import dev.ttfleet.cli.shell.UserFiles;
 import dev.ttfleet.cli.terminal.Text;
+import dev.ttfleet.common.disk.AtomicFile;
 import dev.ttfleet.common.text.Nearest;
 import dev.ttfleet.common.yaml.BadInputException;
+import dev.ttfleet.coordinator.api.JobSchema;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.SequenceInputStream;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,6 +19,7 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -21,6 +27,8 @@ import picocli.CommandLine.Parameters;
         header = "Write a commented job file to start from.",
         footer = {"  ttfleet init sweep > sweep.yaml", "  ttfleet init sweep jobs/untilize.yaml"})
 final class InitCommand extends Subcommand {
+    private static final String SCHEMA = "job.schema.json";
+
     /** Each has a resource of its name beside this class. */
     private static final List<String> KINDS = List.of("sweep");
 
@@ -34,10 +42,16 @@ final class InitCommand extends Subcommand {
             description = "A new file to write (default: standard output).")
     private @Nullable Path file;
 
+    @Option(names = "--schema", description = "Write job.schema.json beside FILE, and point the file's editor to it.")
+    private boolean schema;
+
     @Override
     public Integer call() throws IOException {
         if (!KINDS.contains(kind)) {
             throw new BadInputException("there is no template for '" + kind + "'; " + Nearest.hint(kind, KINDS));
+        }
+        if (schema && file == null) {
+            throw new BadInputException("--schema needs a FILE to stand beside; 'ttfleet schema' prints the schema");
         }
         try (InputStream template = Objects.requireNonNull(getClass().getResourceAsStream(kind + ".yaml"))) {
             if (file == null) {
@@ -51,7 +65,14 @@ final class InitCommand extends Subcommand {
 
     private void write(InputStream template, Path target) {
         try {
-            Files.copy(template, target);
+            String pointer = schema ? "# yaml-language-server: $schema=" + SCHEMA + "\n" : "";
+            Files.copy(
+                    new SequenceInputStream(
+                            new ByteArrayInputStream(pointer.getBytes(StandardCharsets.UTF_8)), template),
+                    target);
+            if (schema) {
+                AtomicFile.write(target.resolveSibling(SCHEMA), JobSchema.bytes());
+            }
         } catch (FileAlreadyExistsException e) {
             throw new BadInputException(target + " exists already, and is left as it was; name a new file");
         } catch (IOException e) {

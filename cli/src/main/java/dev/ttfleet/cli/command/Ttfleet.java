@@ -36,6 +36,7 @@ public final class Ttfleet {
     static final List<Class<? extends Subcommand>> COMMANDS = List.of(
             DemoCommand.class,
             InitCommand.class,
+            SchemaCommand.class,
             SitesCommand.class,
             RunCommand.class,
             SubmitCommand.class,

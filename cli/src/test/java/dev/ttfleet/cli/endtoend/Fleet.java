@@ -8,6 +8,7 @@ import dev.ttfleet.cli.client.Connection;
 import dev.ttfleet.cli.client.Job;
 import dev.ttfleet.cli.client.JobFile;
 import dev.ttfleet.cli.command.Ran;
+import dev.ttfleet.cli.contract.Contract;
 import dev.ttfleet.cli.lab.Lab;
 import dev.ttfleet.cli.lab.SimulatedHost;
 import dev.ttfleet.cli.lab.SimulatedHost.Card;
@@ -24,9 +25,11 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
 import org.awaitility.Awaitility;
 import org.awaitility.core.ConditionFactory;
@@ -41,6 +44,7 @@ final class Fleet implements AutoCloseable {
     private final Path folder = Files.createTempDirectory("ttfleet-it-");
     private final Lab lab = new Lab(folder.resolve("hosts"));
     private final Map<String, Launched> processes = new LinkedHashMap<>();
+    private final Set<String> checked = new HashSet<>();
     private final int port;
     private final int clusterPort;
     private final int metricsPort;
@@ -208,6 +212,18 @@ final class Fleet implements AutoCloseable {
         for (JsonNode board : api().boards()) {
             if (board.path("state").asText().equals("drained")) {
                 api().steerBoard(board.path("id").asText(), "undrain");
+            }
+        }
+    }
+
+    /** Holds the report of each new job against its schema, so that every kind of report that a test makes is covered. */
+    void checkReports() throws IOException {
+        if (!process(COORDINATOR).alive()) {
+            return;
+        }
+        for (Job job : api().jobs(100).valueStream().map(Job::new).toList()) {
+            if (checked.add(job.id())) {
+                Contract.assertReport(Json.read(api().wholeReport(job.id(), "json"), JsonNode.class));
             }
         }
     }

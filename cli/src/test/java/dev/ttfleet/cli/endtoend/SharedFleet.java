@@ -36,6 +36,7 @@ final class SharedFleet extends TypeBasedParameterResolver<Fleet> implements Bef
             System.err.println("==== The fleet after " + context.getDisplayName() + "\n" + fleet.diagnosis());
         }
         fleet.tidy();
+        fleet.checkReports();
         for (SimulatedHost host : fleet.lab().hosts()) {
             assertThat(host.misuse()).as("misuse of " + host.name()).isEmpty();
         }

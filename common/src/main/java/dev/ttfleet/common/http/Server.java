@@ -264,7 +264,9 @@ public final class Server {
         if (cause.contains("unrecognized SSL message")) {
             cause = "it speaks plain HTTP; use http://";
         } else if (cause.contains("PKIX")) {
-            cause = "this host does not trust its certificate, and the token pins no CA; was the token cut short?";
+            cause = cause.contains("validity check failed")
+                    ? "its certificate has expired, or this host's clock is wrong"
+                    : "this host does not trust its certificate, and the token pins no CA. Was the token cut short? If the coordinator has --tls-cert, add its CA to Java's trust store";
         }
         return new UnreachableException("cannot reach the coordinator at " + url + ": " + cause, e);
     }

@@ -35,6 +35,11 @@ public final class Api implements AutoCloseable {
         new AccessRoutes(access.tokens(), hub, versions).addTo(listener.routes());
         new ReachRoutes(hub::bearings).addTo(listener.routes());
         PageRoutes.addTo(listener.routes());
+        DescriptionRoutes.addTo(listener.routes());
+    }
+
+    Routes routes() {
+        return listener.routes();
     }
 
     /** Serves Prometheus text at {@code /metrics}. */

@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.concurrent.RejectedExecutionException;
 
 /**
  * Keeps connections from piling up. One is closed once it has been idle for too long, or is the longest idle when there
@@ -69,7 +70,7 @@ final class Connections {
     private void rest(HttpConnection connection, Duration limit) {
         try {
             idle.put(connection, vertx.setTimer(limit.toMillis(), timer -> connection.close()));
-        } catch (java.util.concurrent.RejectedExecutionException expected) {
+        } catch (RejectedExecutionException expected) {
             // The port has closed, and the connection with it.
         }
     }

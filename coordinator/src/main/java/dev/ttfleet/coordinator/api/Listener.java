@@ -58,6 +58,7 @@ final class Listener implements AutoCloseable {
                 .setMaxInitialLineLength(16_384)
                 .setTcpKeepAlive(true);
         if (tls != null) {
+            KeyMatch.require(tls, vertx);
             options.setSsl(true).setKeyCertOptions(tls);
         }
         HttpServer server = vertx.createHttpServer(options)

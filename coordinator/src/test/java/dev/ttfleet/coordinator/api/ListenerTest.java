@@ -9,6 +9,7 @@ import dev.ttfleet.common.http.RefusedException;
 import dev.ttfleet.common.http.Server;
 import dev.ttfleet.common.http.Token;
 import dev.ttfleet.common.http.UnreachableException;
+import dev.ttfleet.common.tls.Identity;
 import dev.ttfleet.common.tls.Keys;
 import dev.ttfleet.coordinator.access.Authority;
 import dev.ttfleet.coordinator.access.Caller;
@@ -172,5 +173,14 @@ class ListenerTest {
                         .isEqualTo("HTTP/1.1 200");
             }
         }
+    }
+
+    @Test
+    void keyOfAnotherCertificateIsRefusedAtOnce() {
+        var mixed = new Identity(
+                Keys.generate().getPrivate(),
+                Authority.create("test").identity("coordinator", List.of()).chain());
+        assertThatThrownBy(() -> listener.listen("127.0.0.1", 0, mixed.options()))
+                .hasMessageStartingWith("--tls-key is not the key");
     }
 }

@@ -1,0 +1,135 @@
+# A bisect's JSON report. What is marked "pins" stands only in a bisect with pins or a revert.
+$schema: https://json-schema.org/draft/2020-12/schema
+$defs:
+  Report:
+    type: object
+    required: [id, state, outcome, culprit, candidates, chain, probes]
+    properties:
+      id: {type: string}
+      name: {type: string}
+      state: {$ref: "fleet.yaml#/$defs/JobState"}
+      outcome: {$ref: "#/$defs/Outcome"}
+      reason: {type: [string, "null"], description: Why it has that outcome., examples: [first-bad, hidden, contradiction]}
+      message: {type: string}
+      culprit: {type: [string, "null"], description: The innermost commit; null unless the outcome is found.}
+      candidates: {$ref: "fleet.yaml#/$defs/Texts", description: The commits that are still suspected.}
+      chain: {type: array, items: {$ref: "#/$defs/Link"}, description: "Each level's culprit, outermost first."}
+      confidence: {type: [number, "null"]}
+      effect:
+        type: [object, "null"]
+        properties:
+          good_failure_rate: {type: number}
+          bad_failure_rate: {type: number}
+          change: {type: number, description: "Of the metric, as a fraction."}
+      warnings: {$ref: "fleet.yaml#/$defs/Texts"}
+      simulated: {type: boolean}
+      method: {type: string, enum: [plain, flaky, calibrated]}
+      good: {type: string}
+      bad: {type: string}
+      commits: {type: integer}
+      totals: {$ref: "#/$defs/Totals"}
+      ranges: {type: array, items: {$ref: "#/$defs/Range"}, description: One for each search.}
+      probes: {type: array, items: {$ref: "#/$defs/Probe"}}
+      page: {$ref: "fleet.yaml#/$defs/Page"}
+      stages: {type: array, items: {$ref: "#/$defs/Stage"}, description: Pins.}
+      failed_builds: {type: array, items: {$ref: "#/$defs/FailedBuild"}, description: Pins.}
+      fixer:
+        type: object
+        description: Pins.
+        properties:
+          calls: {type: integer}
+          saved: {type: integer, description: Commits that were mended with no call of their own.}
+          seconds: {type: number}
+
+  Outcome: {type: [string, "null"], enum: [found, ambiguous, no-culprit, inconclusive, null], description: Null while it runs.}
+  Link:
+    type: object
+    required: [repo, commit]
+    properties:
+      repo: {type: string}
+      commit: {type: string}
+      author: {type: string}
+      date: {type: string, format: date-time}
+      subject: {type: string}
+      pin_move: {type: string, enum: [none, forward, diverged, backward, unrelated, unreadable], description: Pins.}
+  Totals:
+    type: object
+    description: Summed over hosts and boards.
+    properties:
+      probes: {type: integer}
+      runs: {type: integer}
+      commits: {type: integer}
+      builds: {type: integer}
+      checkout_seconds: {type: number}
+      build_seconds: {type: number}
+      test_seconds: {type: number}
+  Range:
+    type: object
+    properties:
+      repo: {type: string}
+      metric:
+        type: object
+        properties:
+          pattern: {type: string}
+          threshold: {type: number}
+          better: {type: string, enum: [higher, lower]}
+          min_change: {type: number}
+      commits:
+        type: array
+        description: From the good end to the bad.
+        items: {type: object, properties: {commit: {type: string}, subject: {type: string}}}
+      candidates: {$ref: "fleet.yaml#/$defs/Texts"}
+  Built:
+    type: object
+    description: Pins. How a commit was built.
+    properties:
+      stage: {type: integer, description: An index into stages and ranges.}
+      rung:
+        type: string
+        enum: [as-is, parent, uplift, commit-patch, neighbour-patch, error-patch, uplift-changes, hand-patch, fixer, held-fixed]
+      outer: {type: string, description: The commit that was built around it.}
+      patches: {$ref: "fleet.yaml#/$defs/Texts"}
+      reverted: {type: boolean}
+  Probe:
+    allOf: [{$ref: "#/$defs/Built"}]
+    required: [id, commit, verdict]
+    properties:
+      id: {type: string}
+      commit: {type: string}
+      repo: {type: string, description: Pins.}
+      board: {type: [string, "null"]}
+      host: {type: [string, "null"]}
+      verdict: {type: string, enum: [good, bad, untestable, measured]}
+      runs: {type: integer}
+      failures: {type: integer}
+      values: {type: array, items: {type: number}}
+      reason: {type: [string, "null"]}
+      attempt: {type: string}
+      log: {type: [string, "null"], description: A route.}
+      started: {type: [string, "null"], format: date-time}
+      test_started: {type: [string, "null"], format: date-time}
+      checkout_seconds: {type: number}
+      build_seconds: {type: number}
+      test_seconds: {type: number}
+      left: {type: integer, description: The commits still suspected after it.}
+  Stage:
+    type: object
+    properties:
+      level: {type: integer}
+      repo: {type: string}
+      purpose: {type: string, enum: [search, ends, control]}
+      good: {type: string}
+      bad: {type: string}
+      commits: {type: integer}
+      outcome: {$ref: "#/$defs/Outcome"}
+      totals: {$ref: "#/$defs/Totals"}
+      failed_build_seconds: {type: number}
+      fixer_seconds: {type: number}
+  FailedBuild:
+    allOf: [{$ref: "#/$defs/Built"}]
+    properties:
+      commit: {type: string}
+      signature: {type: string, description: Of its errors.}
+      reason: {type: string}
+      attempt: {type: string}
+      seconds: {type: number}

@@ -1,0 +1,214 @@
+# A sweep's JSON report and overview, and the reports of its follow-ups.
+$schema: https://json-schema.org/draft/2020-12/schema
+$defs:
+  Report:
+    type: object
+    description: The formats json and overview. The overview has totals and heat_map in place of points, and cuts long lists.
+    required: [job, kind, state, outcome, findings, baselines]
+    properties:
+      job: {type: string}
+      kind: {const: sweep}
+      name: {type: string}
+      state: {$ref: "fleet.yaml#/$defs/JobState"}
+      outcome: {$ref: "#/$defs/Outcome"}
+      message: {type: string}
+      simulated: {type: boolean}
+      findings: {type: array, items: {$ref: "#/$defs/Finding"}}
+      notes: {$ref: "fleet.yaml#/$defs/Texts", description: What qualifies the outcome.}
+      inert: {type: boolean, description: No count changed any compiled code.}
+      fast_dispatch_only: {type: boolean, description: The undelayed test fails only under fast dispatch.}
+      rate_ruled_out: {type: number, description: "If nothing reproduced: the failure rate that a clean point rules out."}
+      sources:
+        type: array
+        items:
+          type: object
+          properties: {ref: {type: string}, repo: {type: string}, commit: {type: string}, path: {type: string}}
+      dispatch: {type: string, enum: [slow, fast]}
+      hooks: {type: string, enum: [auto, manual]}
+      actors:
+        type: array
+        items:
+          type: object
+          properties:
+            name: {type: string}
+            role: {type: string, enum: [unpack, math, pack, reader, writer]}
+            file: {type: string}
+            status: {type: string, enum: [done, pending, stopped]}
+      escalations:
+        type: object
+        properties:
+          tried: {type: array, items: {$ref: "#/$defs/Escalation"}}
+          not_tried: {type: array, items: {$ref: "#/$defs/Escalation"}}
+      boards: {type: array, items: {$ref: "fleet.yaml#/$defs/UsedBoard"}}
+      baselines: {type: array, items: {$ref: "#/$defs/Control"}}
+      controls: {type: array, items: {$ref: "#/$defs/Control"}}
+      confirmations: {type: array, items: {$ref: "#/$defs/Confirmation"}}
+      points: {type: array, items: {$ref: "#/$defs/Point"}}
+      page: {$ref: "fleet.yaml#/$defs/Page"}
+      totals:
+        type: object
+        description: The whole sweep's numbers, whatever the lists leave out.
+        properties:
+          points: {type: integer}
+          rows: {type: integer}
+          findings: {type: integer}
+          controls: {type: integer}
+          confirmations: {type: integer}
+          looks: {type: object, additionalProperties: {type: integer}, description: "The points that are clean, hang and so on."}
+      heat_map:
+        type: object
+        properties:
+          several_archs: {type: boolean, description: Whether a point's id ends in /ARCH.}
+          rows: {type: array, items: {$ref: "#/$defs/Row"}}
+          samples: {type: array, items: {$ref: "#/$defs/Measurement"}, description: The distinct measurements.}
+  Rows:
+    type: object
+    description: A page of the overview, which holds only points with their confirmations.
+    required: [points, page]
+    properties:
+      points: {type: array, items: {$ref: "#/$defs/Point"}}
+      page: {$ref: "fleet.yaml#/$defs/Page"}
+  FollowUp:
+    type: object
+    description: A replay has failures, baseline and points. A minimization has original, smallest and steps.
+    required: [job, kind, action, parent, state, outcome, point]
+    properties:
+      job: {type: string}
+      kind: {const: sweep}
+      action: {type: string, enum: [replay, minimize]}
+      parent: {type: string}
+      state: {$ref: "fleet.yaml#/$defs/JobState"}
+      outcome: {$ref: "#/$defs/Outcome"}
+      message: {type: string}
+      simulated: {type: boolean}
+      point: {type: string}
+      arch: {type: string}
+      boards: {type: array, items: {$ref: "fleet.yaml#/$defs/UsedBoard"}}
+      failures: {$ref: "#/$defs/Rate"}
+      baseline: {$ref: "#/$defs/Tally"}
+      points: {type: array, items: {$ref: "#/$defs/Point"}}
+      page: {$ref: "fleet.yaml#/$defs/Page"}
+      original: {$ref: "#/$defs/Rate", description: Before anything shrank.}
+      smallest:
+        type: object
+        properties:
+          count: {type: integer}
+          parameters: {$ref: "fleet.yaml#/$defs/TextByName"}
+          patches: {$ref: "fleet.yaml#/$defs/Texts"}
+          kind: {$ref: "#/$defs/Symptom"}
+          failures: {$ref: "#/$defs/Rate"}
+          baseline: {$ref: "#/$defs/Rate"}
+      steps:
+        type: array
+        items:
+          type: object
+          properties:
+            round: {type: integer}
+            change: {type: string}
+            count: {type: integer}
+            rate: {$ref: "#/$defs/Rate"}
+            fate: {type: string, enum: [kept, holds, rate-fell, fails-without-the-delay, invalid, conflicts-with-the-hook-or-a-patch]}
+
+  Outcome: {type: [string, "null"], enum: [reproduced, nothing-reproduced, invalid, null], description: Null while it runs.}
+  Symptom: {type: string, enum: [mismatch, nan, hang, error, masking]}
+  Escalation: {type: string, enum: [coarse, pairs, cores]}
+  Counts: {type: array, items: {type: integer}}
+  Rate:
+    type: object
+    properties:
+      failures: {type: integer}
+      runs: {type: integer}
+      rate: {type: number}
+      interval: {type: array, items: {type: number}, description: The ends of the 95% interval.}
+  Tally:
+    type: object
+    properties:
+      runs: {type: integer, description: The run that hung included.}
+      mismatches: {type: integer}
+      nans: {type: integer}
+      hangs: {type: integer}
+      errors: {type: integer, description: Crashes.}
+  Delay:
+    type: object
+    description: All but actor and position stand only where they apply.
+    required: [actor, position]
+    properties:
+      actor: {type: string}
+      position: {type: string}
+      filler: {type: string}
+      placement: {type: string}
+      unit: {type: string, enum: [nops, cycles]}
+      core: {type: object, properties: {x: {type: integer}, y: {type: integer}}}
+  Place:
+    allOf: [{$ref: "#/$defs/Delay"}]
+    properties:
+      arch: {type: string}
+      ref: {type: string}
+      with:
+        description: A second delay.
+        allOf: [{$ref: "#/$defs/Delay"}]
+        properties: {count: {type: integer}}
+  Measurement:
+    allOf: [{$ref: "#/$defs/Tally"}]
+    required: [status, runs, mismatches, nans, hangs, board]
+    properties:
+      status: {type: string, enum: [done, pending, skipped, invalid]}
+      board: {type: [string, "null"]}
+      reason: {type: string, description: Unless it is done.}
+      injection: {type: string, enum: [verified, unchanged, not-verified], description: How its compiled code compares with the baseline's.}
+  Point:
+    description: A point's first valid measurement.
+    allOf: [{$ref: "#/$defs/Place"}, {$ref: "#/$defs/Measurement"}]
+    required: [id, count]
+    properties:
+      id: {type: string, examples: ["math:start:37"]}
+      count: {type: integer}
+      jit_cache: {type: string, description: The JIT's own statistics.}
+      confirmations: {type: array, items: {$ref: "#/$defs/Confirmation"}, description: Only in a page of the overview.}
+  Finding:
+    description: Counts that fresh runs have confirmed to differ from the baseline.
+    allOf: [{$ref: "#/$defs/Place"}]
+    required: [kind, counts, only_on]
+    properties:
+      kind: {$ref: "#/$defs/Symptom"}
+      counts: {$ref: "#/$defs/Counts"}
+      only_on: {$ref: "fleet.yaml#/$defs/Texts", description: "Its boards, if others were tried and stayed clean."}
+      shown_on: {$ref: "fleet.yaml#/$defs/Texts"}
+      clean_on: {$ref: "fleet.yaml#/$defs/Texts"}
+      edges: {type: array, items: {type: string, enum: [lower, upper]}, description: The ends of the range that the window touches.}
+      point: {type: string, description: The one that differs most.}
+      confirmation: {$ref: "#/$defs/Rate"}
+      baseline: {$ref: "#/$defs/Rate"}
+      evidence: {type: string, description: A line of its log.}
+  Control:
+    description: One board's runs with no delay.
+    allOf: [{$ref: "#/$defs/Tally"}]
+    properties:
+      id: {type: string}
+      kind: {type: string, enum: [baseline, guard, fast-dispatch]}
+      ref: {type: string}
+      arch: {type: string}
+      board: {type: string}
+      sick: {type: boolean, description: It fails far more often than the other boards.}
+      reason: {type: string}
+  Confirmation:
+    description: Fresh runs of a point on one board.
+    allOf: [{$ref: "#/$defs/Tally"}]
+    properties:
+      point: {type: string}
+      board: {type: string}
+      baseline: {$ref: "#/$defs/Tally"}
+      shown: {type: array, items: {$ref: "#/$defs/Symptom"}}
+      decided: {type: boolean}
+  Row:
+    description: A row of the heat map.
+    allOf: [{$ref: "#/$defs/Place"}]
+    properties:
+      series: {type: string, description: "A point's id is SERIES:COUNT."}
+      after: {type: integer, description: The points that come before it.}
+      points: {type: integer}
+      step: {type: integer, description: The points in a cell.}
+      counts: {$ref: "#/$defs/Counts", description: The count that each cell shows.}
+      cells: {$ref: "#/$defs/Counts", description: Each cell's index in samples.}
+      from: {$ref: "#/$defs/Counts", description: "Each cell's lowest count, where step is above 1."}
+      to: {$ref: "#/$defs/Counts", description: "Each cell's highest count, where step is above 1."}
