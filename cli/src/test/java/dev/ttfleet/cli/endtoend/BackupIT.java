@@ -24,7 +24,7 @@ class BackupIT {
     @TempDir
     Path folder;
 
-    /** Tests of a higher count than this file holds keep their boards. */
+    /** Runs beyond so many keep their boards until the limit is raised. */
     private void letRunUpTo(int runs) throws IOException {
         AtomicFile.write(folder.resolve("limit"), (runs + "\n").getBytes(StandardCharsets.US_ASCII));
     }
@@ -59,8 +59,8 @@ class BackupIT {
         assertThat(fleet.ttfleet("restore", archive, "--data", data).exited(2).err())
                 .contains("overwrites nothing");
         fleet.process(Fleet.COORDINATOR).close();
-        Files.move(data, fleet.data("lost"));
         fleet.ttfleet("restore", archive, "--data", fleet.data("restored")).exited(0);
+Files.move(data, fleet.data("lost"));
         Files.createSymbolicLink(data, fleet.data("restored"));
         // The agents meet the restored coordinator with results under numbers that it has never given out.
         letRunUpTo(1000);

@@ -142,7 +142,7 @@ class ContractIT {
         JobText matrix = new JobText()
                 .with("kind", "matrix")
                 .with("source", "{repo: '%s'}".formatted(op.folder()))
-                .with("test", "{command: 'echo x=1$A | tee out', runs: 2}")
+                .with("build", "{command: ./build.sh}").with("test", "{command: 'echo x=1$A | tee out', runs: 2}")
                 .with(
                         "matrix",
                         "{axes: {A: [1, 2]}, compare: A, metrics: {x: {pattern: 'x=(.+)'}}, outputs: out, artefacts: out}");

@@ -1,7 +1,5 @@
 package dev.ttfleet.cli.endtoend;
 
-import dev.ttfleet.common.cluster.Addresses;
-import java.net.Inet6Address;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ttfleet.cli.command.Ran;
@@ -9,13 +7,13 @@ import dev.ttfleet.cli.lab.Lab;
 import dev.ttfleet.cli.lab.Repository;
 import dev.ttfleet.cli.lab.SimulatedHost;
 import dev.ttfleet.cli.lab.SimulatedHost.Card;
+import dev.ttfleet.common.cluster.Addresses;
 import dev.ttfleet.common.tls.Identity;
 import dev.ttfleet.common.tls.Keys;
 import dev.ttfleet.coordinator.access.Authority;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.net.InetAddress;
-import java.net.NetworkInterface;
+import java.net.Inet6Address;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
@@ -33,7 +31,9 @@ class HttpsIT {
 
     @Test
     void localWorkIsUploadedAndRunOverHttps() throws IOException, GeneralSecurityException {
-        String host = Addresses.local().stream().anyMatch(it -> it.isLoopbackAddress() && it instanceof Inet6Address) ? "::1" : "127.0.0.1";
+        String host = Addresses.local().stream().anyMatch(it -> it.isLoopbackAddress() && it instanceof Inet6Address)
+                ? "::1"
+                : "127.0.0.1";
         Authority company = Authority.create("company");
         Identity identity = company.identity("lab-head", List.of(host));
         Path chain = Files.writeString(
