@@ -4,7 +4,7 @@ import dev.ttfleet.agent.AgentOptions;
 import dev.ttfleet.common.cluster.Addresses;
 import dev.ttfleet.common.cluster.Node;
 import dev.ttfleet.common.cluster.Place;
-import dev.ttfleet.common.http.Server;
+import dev.ttfleet.common.http.ServerUrl;
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.link.Admission;
 import dev.ttfleet.common.link.Protocol;
@@ -45,7 +45,7 @@ final class Bus implements Line, AutoCloseable {
     /** An advertised address that is not local is one that a gateway forwards to this host. */
     static Place place(AgentOptions options, String clusterHost, int clusterPort) throws IOException {
         InetAddress coordinator = InetAddress.getByName(clusterHost);
-        String host = Server.checkedUrl(options.server()).getHost();
+        String host = ServerUrl.checked(options.server()).getHost();
         if (coordinator.isLoopbackAddress() && !Addresses.isLocal(InetAddress.getByName(host))) {
             throw new IOException(
                     "the coordinator's cluster listens on its loopback only; restart it with --advertise " + host);

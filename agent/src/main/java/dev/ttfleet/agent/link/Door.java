@@ -6,6 +6,7 @@ import dev.ttfleet.agent.workspace.Origin;
 import dev.ttfleet.common.cluster.Addresses;
 import dev.ttfleet.common.disk.AtomicFile;
 import dev.ttfleet.common.http.Server;
+import dev.ttfleet.common.http.ServerUrl;
 import dev.ttfleet.common.link.Admission;
 import dev.ttfleet.common.link.Enrolment;
 import dev.ttfleet.common.link.Protocol;
@@ -46,7 +47,7 @@ final class Door implements Origin {
 
     Door(AgentOptions options, Consumer<String> onSecret) {
         this.options = options;
-        this.url = Server.checkedUrl(options.server());
+        this.url = ServerUrl.checked(options.server());
         this.onSecret = onSecret;
         this.trustFolder = options.data().toAbsolutePath().resolve("trust");
         this.gitUrl = url + "/api/v1/agent/git/";

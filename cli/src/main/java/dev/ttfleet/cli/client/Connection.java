@@ -3,6 +3,7 @@ package dev.ttfleet.cli.client;
 import dev.ttfleet.cli.shell.Environment;
 import dev.ttfleet.cli.shell.UserFiles;
 import dev.ttfleet.common.http.Server;
+import dev.ttfleet.common.http.ServerUrl;
 import dev.ttfleet.common.yaml.BadInputException;
 import dev.ttfleet.common.yaml.Value;
 import dev.ttfleet.common.yaml.Yaml;
@@ -54,7 +55,7 @@ public final class Connection {
     /** The file's token goes to no other coordinator than the file's. */
     private Optional<String> tokenOfTheFile(String url) {
         if (setting("server")
-                .filter(it -> !Server.checkedUrl(it).equals(Server.checkedUrl(url)))
+                .filter(it -> !ServerUrl.checked(it).equals(ServerUrl.checked(url)))
                 .isPresent()) {
             return Optional.empty();
         }

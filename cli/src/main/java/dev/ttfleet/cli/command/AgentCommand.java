@@ -7,7 +7,7 @@ import dev.ttfleet.agent.config.AgentConfigFile;
 import dev.ttfleet.cli.shell.ExitCode;
 import dev.ttfleet.cli.shell.StopSignal;
 import dev.ttfleet.cli.shell.UserFiles;
-import dev.ttfleet.common.http.Server;
+import dev.ttfleet.common.http.ServerUrl;
 import dev.ttfleet.common.yaml.BadInputException;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -108,7 +108,7 @@ final class AgentCommand extends Subcommand {
 
     static void checkServer(String url) {
         try {
-            Server.checkedUrl(url);
+            ServerUrl.checked(url);
         } catch (IllegalArgumentException e) {
             throw new BadInputException("--server: " + e.getMessage());
         }

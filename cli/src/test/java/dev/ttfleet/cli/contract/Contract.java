@@ -10,9 +10,9 @@ import com.networknt.schema.SchemaLocation;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
 import dev.ttfleet.common.json.Json;
+import dev.ttfleet.common.text.Resource;
 import dev.ttfleet.coordinator.api.JobSchema;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
@@ -46,11 +46,7 @@ public final class Contract {
     private Contract() {}
 
     public static String text(String file) {
-        try (InputStream in = JobSchema.class.getResourceAsStream(file)) {
-            return new String(in.readAllBytes(), StandardCharsets.UTF_8);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        return new String(Resource.bytes(JobSchema.class, file), StandardCharsets.UTF_8);
     }
 
     static JsonNode yaml(String text) {

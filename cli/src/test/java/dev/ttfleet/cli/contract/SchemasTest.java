@@ -39,17 +39,18 @@ class SchemasTest {
             fleet  | Enrolment | common.link.Enrolment
             fleet  | Admission | common.link.Admission
             fleet  | Submodule | common.link.Submodule
+            fleet  | Bearings  | common.link.Bearings
+            fleet  | DialBack  | common.link.DialBack
+            fleet  | DialBackAnswer | common.link.DialBack$Answer
             sweep  | Rate      | coordinator.sweep.odds.Rate
             sweep  | Tally     | coordinator.sweep.odds.Tally
             matrix | Report    | coordinator.matrix.JsonReport$Page
-            bisect | Report    | coordinator.bisect.report.JsonReport coordinator.bisect.report.TrailJson
+            bisect | Report    | coordinator.bisect.report.TrailJson
             """)
-    void aSchemaHasTheFieldsAndWordsOfItsRecords(String file, String name, String records)
+    void aSchemaHasTheFieldsAndWordsOfItsRecord(String file, String name, String record)
             throws ClassNotFoundException, IOException {
         var written = new TreeSet<String>();
-        for (String record : records.split(" ", -1)) {
-            gather(Json.mapper().constructType(Class.forName("dev.ttfleet." + record)), "", written);
-        }
+        gather(Json.mapper().constructType(Class.forName("dev.ttfleet." + record)), "", written);
         var described = new TreeSet<String>();
         gather(new Place("schemas/" + file + ".yaml", "/$defs/" + name), "", described);
         // Paging adds the one, and a record holds the other as plain text.

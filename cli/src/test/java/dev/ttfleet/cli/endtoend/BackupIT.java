@@ -60,7 +60,7 @@ class BackupIT {
                 .contains("overwrites nothing");
         fleet.process(Fleet.COORDINATOR).close();
         fleet.ttfleet("restore", archive, "--data", fleet.data("restored")).exited(0);
-Files.move(data, fleet.data("lost"));
+        Files.move(data, fleet.data("lost"));
         Files.createSymbolicLink(data, fleet.data("restored"));
         // The agents meet the restored coordinator with results under numbers that it has never given out.
         letRunUpTo(1000);

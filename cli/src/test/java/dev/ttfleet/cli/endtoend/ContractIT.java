@@ -9,10 +9,13 @@ import dev.ttfleet.cli.lab.UntilizeStory;
 import dev.ttfleet.common.disk.Folders;
 import dev.ttfleet.common.http.Server;
 import dev.ttfleet.common.json.Json;
+import dev.ttfleet.common.link.DialBack;
 import dev.ttfleet.common.link.Enrolment;
 import dev.ttfleet.common.link.Protocol;
 import dev.ttfleet.common.tls.Keys;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -123,6 +126,7 @@ class ContractIT {
         call("GET " + JOB + "/report");
         readReports();
         call(200, "POST " + JOB + "/export", "{\"point\": \"math:start:1\"}");
+        call("GET " + JOB + "/diff?point=math:start:1");
         values.put("action", "replay");
         start("POST " + JOB + "/follow-ups/{action}", "{\"point\": \"math:start:1\", \"runs\": 1}");
         readReports();
@@ -142,7 +146,8 @@ class ContractIT {
         JobText matrix = new JobText()
                 .with("kind", "matrix")
                 .with("source", "{repo: '%s'}".formatted(op.folder()))
-                .with("build", "{command: ./build.sh}").with("test", "{command: 'echo x=1$A | tee out', runs: 2}")
+                .with("build", "{command: ./build.sh}")
+                .with("test", "{command: 'echo x=1$A | tee out', runs: 2}")
                 .with(
                         "matrix",
                         "{axes: {A: [1, 2]}, compare: A, metrics: {x: {pattern: 'x=(.+)'}}, outputs: out, artefacts: out}");
@@ -181,6 +186,10 @@ class ContractIT {
                 "POST /api/v1/agent/git/{mirror}/git-upload-pack",
                 "0032want " + values.get("commit") + "\n00000009done\n");
         call("GET /api/v1/agent/submodules/{mirror}/{commit}");
+        call("GET /api/v1/agent/bearings");
+        try (var own = new ServerSocket(0, 2, InetAddress.getLoopbackAddress())) {
+            call(200, "POST /api/v1/agent/dial-back", Json.text(new DialBack(own.getLocalPort(), own.getLocalPort())));
+        }
         call(
                 200,
                 "POST /api/v1/agent/enrol",

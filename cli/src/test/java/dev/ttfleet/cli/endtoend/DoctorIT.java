@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.ttfleet.agent.host.DataFolder;
 import dev.ttfleet.cli.command.Ran;
 import dev.ttfleet.common.http.Server;
+import dev.ttfleet.common.http.ServerUrl;
 import dev.ttfleet.common.link.DialBack;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -92,7 +93,7 @@ class DoctorIT {
         String url = fleet.variables().get("TTFLEET_SERVER");
         var agent =
                 new Server(url, Files.readString(fleet.data(Fleet.COORDINATOR).resolve("agent.token")));
-        int own = Server.checkedUrl(url).getPort();
+        int own = ServerUrl.checked(url).getPort();
         assertThatThrownBy(() -> new Server(url, "").post(DialBack.ROUTE, new DialBack(own, own), JsonNode.class))
                 .hasMessageContaining("no token");
         assertThatThrownBy(() -> agent.post(

@@ -6,10 +6,8 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.net.HttpURLConnection;
-import java.net.InetAddress;
 import java.net.Proxy;
 import java.net.URI;
-import java.net.URISyntaxException;
 import java.net.URL;
 import java.net.URLEncoder;
 import java.net.UnknownHostException;
@@ -44,12 +42,12 @@ public final class Server {
 
     /** Throws {@link IllegalArgumentException}, with a message for the user, if the two cannot be used safely. */
     public Server(String url, String token) {
-        this.url = checkedUrl(url);
+        this.url = ServerUrl.checked(url);
         this.token = Token.parse(token);
         if (!this.token.text().chars().allMatch(c -> c > ' ' && c < 127)) {
             throw new IllegalArgumentException("the token has a space, a line break or a character that no token has");
         }
-        this.loopback = isLoopback(this.url.getHost());
+        this.loopback = ServerUrl.isLoopback(this.url.getHost());
         String pin = this.token.pin();
         this.pinned = pin != null && this.url.getScheme().equals("https") ? PinnedTrust.sockets(pin) : null;
         this.patience = USUAL_PATIENCE;
@@ -61,48 +59,6 @@ public final class Server {
         this.loopback = other.loopback;
         this.pinned = other.pinned;
         this.patience = patience;
-    }
-
-    /** A coordinator's URL without a closing slash. Throws {@link IllegalArgumentException} if no token may go to it. */
-    public static URI checkedUrl(String text) {
-        URI url;
-        try {
-            url = new URI(text.strip().replaceAll("/+$", ""));
-        } catch (URISyntaxException e) {
-            throw notAUrl(text);
-        }
-        boolean plain = "http".equals(url.getScheme());
-        if ((!plain && !"https".equals(url.getScheme()))
-                || url.getHost() == null
-                || url.getPort() > 65535
-                || url.getRawQuery() != null
-                || url.getRawFragment() != null) {
-            throw notAUrl(text);
-        }
-        if (plain && !isLoopback(url.getHost())) {
-            throw new IllegalArgumentException("a token is never sent to another host in plain HTTP; use https"
-                    + url.toString().substring("http".length()));
-        }
-        return url;
-    }
-
-    private static IllegalArgumentException notAUrl(String text) {
-        return new IllegalArgumentException(
-                "'" + text + "' is not a coordinator's URL; write it as https://HOST:PORT or http://127.0.0.1:PORT");
-    }
-
-    /** Whether every address of a host is on this machine's loopback. */
-    public static boolean isLoopback(String host) {
-        try {
-            for (InetAddress address : InetAddress.getAllByName(host)) {
-                if (!address.isLoopbackAddress()) {
-                    return false;
-                }
-            }
-            return true;
-        } catch (UnknownHostException e) {
-            return false;
-        }
     }
 
     /** Makes text safe as one segment of a path or one value of a query. */

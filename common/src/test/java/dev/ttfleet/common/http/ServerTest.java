@@ -83,7 +83,7 @@ class ServerTest {
 
     @Test
     void refusesPlainHttpOffLoopbackBeforeAnyCall() {
-        assertThatThrownBy(() -> Server.checkedUrl("http://192.0.2.1:7000"))
+        assertThatThrownBy(() -> ServerUrl.checked("http://192.0.2.1:7000"))
                 .hasMessageEndingWith("use https://192.0.2.1:7000");
     }
 

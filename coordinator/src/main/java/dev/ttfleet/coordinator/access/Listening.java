@@ -1,7 +1,7 @@
 package dev.ttfleet.coordinator.access;
 
 import dev.ttfleet.common.cluster.Addresses;
-import dev.ttfleet.common.http.Server;
+import dev.ttfleet.common.http.ServerUrl;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
@@ -28,19 +28,13 @@ public record Listening(
         @Nullable Path tlsKey) {
     private static final Pattern NAME = Pattern.compile("[A-Za-z0-9_.:-]+");
 
-    public Listening {
-        if ((tlsCert == null) != (tlsKey == null)) {
-            throw new IllegalArgumentException("--tls-cert and --tls-key go together; give both or neither");
-        }
-    }
-
     /** Plain HTTP and free ports on 127.0.0.1. */
     public static Listening onLoopback() {
         return new Listening("127.0.0.1", null, 0, 0, null, null);
     }
 
     public boolean https() {
-        return tlsCert != null || !Server.isLoopback(host);
+        return tlsCert != null || !ServerUrl.isLoopback(host);
     }
 
     /** The one local address that the cluster and the bus listen on. */
@@ -63,7 +57,7 @@ public record Listening(
         if (advertise != null) {
             names.add(advertise);
         }
-        if (!Server.isLoopback(host)) {
+        if (!ServerUrl.isLoopback(host)) {
             Addresses.local().forEach(address -> names.add(Addresses.text(address)));
             Path own = Path.of("/proc/sys/kernel/hostname");
             if (Files.isReadable(own)) {

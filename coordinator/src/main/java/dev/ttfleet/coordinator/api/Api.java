@@ -33,7 +33,7 @@ public final class Api implements AutoCloseable {
         new PatchRoutes(patches).addTo(listener.routes());
         new GitRoutes(sources).addTo(listener.routes());
         new AccessRoutes(access.tokens(), hub, versions).addTo(listener.routes());
-        new ReachRoutes(hub::bearings).addTo(listener.routes());
+        new ReachRoutes(caller -> hub.bearings(caller)).addTo(listener.routes());
         PageRoutes.addTo(listener.routes());
         DescriptionRoutes.addTo(listener.routes());
     }

@@ -1,10 +1,7 @@
 package dev.ttfleet.coordinator.api;
 
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
+import dev.ttfleet.common.text.Resource;
 import java.util.List;
-import java.util.Objects;
 
 /** The OpenAPI description, and the schemas that it refers to. Editors fetch them, and have no token. */
 final class DescriptionRoutes {
@@ -21,15 +18,11 @@ final class DescriptionRoutes {
     static void addTo(Routes routes) {
         for (String file : FILES) {
             routes.open(
-                    "/" + file, Reply.bytes(200, file.endsWith(".json") ? Reply.JSON : "application/yaml", read(file)));
-        }
-    }
-
-    static byte[] read(String file) {
-        try (InputStream in = Objects.requireNonNull(DescriptionRoutes.class.getResourceAsStream(file), file)) {
-            return in.readAllBytes();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+                    "/" + file,
+                    Reply.bytes(
+                            200,
+                            file.endsWith(".json") ? Reply.JSON : "application/yaml",
+                            Resource.bytes(DescriptionRoutes.class, file)));
         }
     }
 }

@@ -1,5 +1,7 @@
 package dev.ttfleet.coordinator.api;
 
+import dev.ttfleet.common.text.Resource;
+
 /** The JSON Schema of job files. */
 public final class JobSchema {
     static final String PATH = "schemas/job.json";
@@ -7,6 +9,6 @@ public final class JobSchema {
     private JobSchema() {}
 
     public static byte[] bytes() {
-        return DescriptionRoutes.read(PATH);
+        return Resource.bytes(JobSchema.class, PATH);
     }
 }

@@ -39,7 +39,7 @@ final class Listener implements AutoCloseable {
 
     Listener(Function<String, Optional<Caller>> callers, Connections.Limits limits) {
         this.connections = new Connections(vertx, limits);
-        this.routes = new Routes(vertx, callers, connections);
+        this.routes = new Routes(vertx, new Gate(callers), connections);
     }
 
     Routes routes() {

@@ -1,7 +1,6 @@
 package dev.ttfleet.coordinator.api;
 
 import dev.ttfleet.common.api.Role;
-import dev.ttfleet.common.json.Json;
 import dev.ttfleet.coordinator.access.Caller;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpConnection;
@@ -11,34 +10,23 @@ import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import java.io.IOException;
 import java.util.Collections;
-import java.util.EnumMap;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The table of routes. None can be added under {@code /api} without the role that it needs. */
 final class Routes implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Routes.class);
-    private static final Pattern BEARER = Pattern.compile("(?i)Bearer +(\\S+) *");
-    private static final int MAX_WAITING = 1000;
 
     private final Router router;
     private final Connections connections;
     private final Map<String, Optional<Role>> table = new TreeMap<>();
-    private final Function<String, Optional<Caller>> callers;
-    private final Map<Lane, ExecutorService> workers = new EnumMap<>(Lane.class);
+    private final Gate gate;
+    private final Workers workers = new Workers();
 
     /** Each has its own threads, so that slow clones never hold up a status or a cancel. */
     enum Lane {
@@ -56,7 +44,7 @@ final class Routes implements AutoCloseable {
         /** Needs no token, so it must not crowd out the others. */
         OPEN(2);
 
-        private final int threads;
+        final int threads;
 
         Lane(int threads) {
             this.threads = threads;
@@ -67,14 +55,10 @@ final class Routes implements AutoCloseable {
         Reply answer(Request request, Caller caller) throws IOException;
     }
 
-    /** {@code callers} says who holds a token. It runs on the event loop, so it must answer from memory. */
-    Routes(Vertx vertx, Function<String, Optional<Caller>> callers, Connections connections) {
+    Routes(Vertx vertx, Gate gate, Connections connections) {
         this.connections = connections;
         this.router = Router.router(vertx);
-        this.callers = callers;
-        for (Lane lane : Lane.values()) {
-            workers.put(lane, pool(lane));
-        }
+        this.gate = gate;
         open("/healthz", Reply.json(200, Map.of("status", "ok")));
         refuse(400, routed -> "the URL is not properly encoded");
         refuse(404, routed -> routed.request().path() + " is not a route; the API is under /api/v1");
@@ -126,21 +110,17 @@ final class Routes implements AutoCloseable {
             // A connection with no token is soon closed, which could cut a later reply on it short.
             HttpServerResponse response = routed.response().putHeader("Connection", "close");
             try {
-                Objects.requireNonNull(workers.get(Lane.OPEN)).execute(() -> {
+                workers.run(Lane.OPEN, () -> {
                     try {
                         send(response, route.get());
                     } catch (RuntimeException e) {
                         fail(response, HttpError.of(e, "GET " + path));
                     }
                 });
-            } catch (RejectedExecutionException e) {
-                fail(response, tooBusy());
+            } catch (HttpError e) {
+                fail(response, e);
             }
         });
-    }
-
-    private static HttpError tooBusy() {
-        return new HttpError(503, "the coordinator is stopping, or has too many requests waiting; try again");
     }
 
     private void add(HttpMethod method, String path, Role role, Lane lane, Route route) {
@@ -149,41 +129,29 @@ final class Routes implements AutoCloseable {
             HttpServerResponse response = routed.response();
             HttpConnection connection = routed.request().connection();
             try {
-                Caller caller = admit(request, role);
-                connections.began(connection);
-                Objects.requireNonNull(workers.get(lane)).execute(() -> {
-                    try {
-                        answer(route, request, caller, response);
-                    } finally {
-                        connections.ended(connection);
-                    }
-                });
+                Caller caller = gate.admit(request, role);
+                hand(lane, connection, () -> answer(route, request, caller, response));
             } catch (HttpError e) {
                 fail(response, e);
-                request.dropRest();
-            } catch (RejectedExecutionException e) {
-                connections.ended(connection);
-                fail(response, tooBusy());
                 request.dropRest();
             }
         });
     }
 
-    private Caller admit(Request request, Role needed) {
-        Matcher bearer = BEARER.matcher(request.header("Authorization"));
-        if (!bearer.matches()) {
-            throw new HttpError(
-                    401, "no token was given; set TTFLEET_TOKEN, or send the header Authorization: Bearer TOKEN");
+    private void hand(Lane lane, HttpConnection connection, Runnable answer) {
+        connections.began(connection);
+        try {
+            workers.run(lane, () -> {
+                try {
+                    answer.run();
+                } finally {
+                    connections.ended(connection);
+                }
+            });
+        } catch (HttpError e) {
+            connections.ended(connection);
+            throw e;
         }
-        Caller caller = callers.apply(bearer.group(1))
-                .orElseThrow(() -> new HttpError(401, "the token is unknown or revoked; ask an admin for a new one"));
-        if (!caller.role().covers(needed)) {
-            throw new HttpError(
-                    403,
-                    "the token " + caller.name() + " has the role " + Json.word(caller.role())
-                            + ", and this needs the role " + Json.word(needed));
-        }
-        return caller;
     }
 
     private static void answer(Route route, Request request, Caller caller, HttpServerResponse response) {
@@ -219,19 +187,8 @@ final class Routes implements AutoCloseable {
         }
     }
 
-    private static ExecutorService pool(Lane lane) {
-        var pool = new ThreadPoolExecutor(
-                lane.threads, lane.threads, 20, TimeUnit.SECONDS, new LinkedBlockingQueue<>(MAX_WAITING), task -> {
-                    var thread = new Thread(task, "http-" + Json.word(lane));
-                    thread.setDaemon(true);
-                    return thread;
-                });
-        pool.allowCoreThreadTimeOut(true);
-        return pool;
-    }
-
     @Override
     public void close() {
-        workers.values().forEach(ExecutorService::shutdownNow);
+        workers.close();
     }
 }

@@ -266,6 +266,21 @@ paths:
         "201": {$ref: "#/components/responses/Job"}
         default: {$ref: "#/components/responses/Error"}
 
+  /api/v1/jobs/{job}/diff:
+    get:
+      operationId: getPointDiff
+      summary: What a point of a sweep changes in the kernels.
+      security: [{token: [viewer]}]
+      parameters:
+        - {$ref: "#/components/parameters/job"}
+        - {name: point, in: query, required: true, description: Its id., schema: {type: string}}
+      responses:
+        "200":
+          description: A unified diff.
+          content:
+            application/json: {schema: {type: object, required: [diff], properties: {diff: {type: string}}}}
+        default: {$ref: "#/components/responses/Error"}
+
   /api/v1/jobs/{job}/export:
     post:
       operationId: exportJob
@@ -528,6 +543,34 @@ paths:
           description: The agent may join.
           content:
             application/json: {schema: {$ref: "schemas/fleet.yaml#/$defs/Admission"}}
+        default: {$ref: "#/components/responses/Error"}
+
+  /api/v1/agent/bearings:
+    get:
+      operationId: getBearings
+      summary: What a host needs to test its ports without joining.
+      security: [{token: [agent]}]
+      responses:
+        "200":
+          description: The bearings.
+          content:
+            application/json: {schema: {$ref: "schemas/fleet.yaml#/$defs/Bearings"}}
+        default: {$ref: "#/components/responses/Error"}
+
+  /api/v1/agent/dial-back:
+    post:
+      operationId: dialBack
+      summary: Connects to two ports of the caller's own address.
+      security: [{token: [agent]}]
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: "schemas/fleet.yaml#/$defs/DialBack"}}
+      responses:
+        "200":
+          description: What came of each try.
+          content:
+            application/json: {schema: {$ref: "schemas/fleet.yaml#/$defs/DialBackAnswer"}}
         default: {$ref: "#/components/responses/Error"}
 
   /api/v1/agent/git/{mirror}/info/refs:

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ttfleet.common.disk.Folders;
 import dev.ttfleet.common.json.Json;
+import dev.ttfleet.common.text.Resource;
 import dev.ttfleet.common.yaml.Value;
 import dev.ttfleet.common.yaml.Yaml;
 import dev.ttfleet.coordinator.Kinds;
@@ -26,7 +27,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The description against the table of routes. Real replies are held against it in the end-to-end tests. */
 class OpenApiTest {
-    private static final Value DESCRIPTION = Yaml.read(DescriptionRoutes.read("openapi.yaml"), "openapi.yaml");
+    private static final Value DESCRIPTION = Yaml.read(Resource.bytes(Api.class, "openapi.yaml"), "openapi.yaml");
 
     private static Map<String, Value> operations() {
         var operations = new TreeMap<String, Value>();

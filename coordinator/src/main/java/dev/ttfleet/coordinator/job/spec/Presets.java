@@ -1,14 +1,11 @@
 package dev.ttfleet.coordinator.job.spec;
 
 import dev.ttfleet.common.text.Nearest;
+import dev.ttfleet.common.text.Resource;
 import dev.ttfleet.common.yaml.Value;
 import dev.ttfleet.common.yaml.Yaml;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -49,10 +46,6 @@ final class Presets {
     }
 
     private static Value load(String name) {
-        try (InputStream in = Objects.requireNonNull(Presets.class.getResourceAsStream(name + ".yaml"))) {
-            return Yaml.read(in.readAllBytes(), name);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        return Yaml.read(Resource.bytes(Presets.class, name + ".yaml"), name);
     }
 }

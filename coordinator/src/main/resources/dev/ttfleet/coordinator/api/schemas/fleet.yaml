@@ -166,6 +166,28 @@ $defs:
       authority: {type: string, description: "The coordinator's CA, in PEM form."}
       names: {$ref: "#/$defs/Texts", description: Those in the coordinator's certificate.}
       pass: {type: string, description: Goes with each message on the bus.}
+  Bearings:
+    type: object
+    properties:
+      protocol: {type: integer}
+      cluster_host: {type: string}
+      cluster_port: {type: integer}
+      bus_port: {type: integer}
+      caller: {type: string, description: The address that the request came from.}
+      time: {type: string, format: date-time}
+  DialBack:
+    type: object
+    required: [cluster_port, bus_port]
+    properties:
+      cluster_port: {type: integer, minimum: 1, maximum: 65535}
+      bus_port: {type: integer, minimum: 1, maximum: 65535}
+  DialBackAnswer:
+    type: object
+    properties:
+      address: {type: string}
+      cluster_port: {$ref: "#/$defs/Knock"}
+      bus_port: {$ref: "#/$defs/Knock"}
+  Knock: {type: string, enum: [open, refused, silent, unreachable]}
   Submodule:
     type: object
     properties:

@@ -35,6 +35,7 @@ $defs:
       page: {$ref: "fleet.yaml#/$defs/Page"}
 
   Numbers: {type: object, additionalProperties: {type: number}, description: By metric.}
+  Verdict: {type: string, enum: [same, better, worse, inconclusive]}
   Comparison:
     type: object
     required: [params, metric, from, to, ratio, verdict]
@@ -47,10 +48,22 @@ $defs:
       low: {type: [number, "null"], description: The lower end of its 95% interval.}
       high: {type: [number, "null"]}
       pairs: {type: integer}
-      verdict: {type: string, enum: [same, better, worse, inconclusive]}
+      verdict: {$ref: "#/$defs/Verdict"}
       from_median: {type: [number, "null"]}
       to_median: {type: [number, "null"]}
       warnings: {$ref: "fleet.yaml#/$defs/Texts"}
+      by_arch:
+        type: array
+        description: Each architecture, judged alone.
+        items:
+          type: object
+          properties:
+            arch: {type: string}
+            ratio: {type: number}
+            low: {type: [number, "null"]}
+            high: {type: [number, "null"]}
+            pairs: {type: integer}
+            verdict: {$ref: "#/$defs/Verdict"}
   Cell:
     type: object
     required: [id, params, runs, failures, distinct_outputs]
