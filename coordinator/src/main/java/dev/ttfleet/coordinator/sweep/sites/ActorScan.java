@@ -22,7 +22,7 @@ final class ActorScan {
 
     ActorScan(Program program, List<Placement> placements) {
         this.program = program;
-        this.reach = new Reach(program);
+        this.reach = new Reach(program, program.entries());
         this.names = new Names(program.files().keySet());
         this.placements = placements;
         reach.calls().forEach(it -> names.count(it.routine(), token(it.use())));
@@ -40,6 +40,16 @@ final class ActorScan {
             for (Token call : reach.unparsed(routine)) {
                 refuse(names.of(routine, call), routine, call.line(), "in an #if arm that leaves a bracket open");
             }
+        }
+        List<Reach.Call> hidden = reach.behindOperators();
+        hidden.forEach(it -> names.count(it.routine(), token(it.use())));
+        for (Reach.Call call : hidden) {
+            Token token = token(call.use());
+            refuse(
+                    names.of(call.routine(), token),
+                    call.routine(),
+                    token.line(),
+                    "behind an overloaded operator whose use does not show; add the statement that uses it by line");
         }
     }
 

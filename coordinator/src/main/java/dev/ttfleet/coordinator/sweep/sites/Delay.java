@@ -40,9 +40,4 @@ public record Delay(
     public Delay on(Core chosen) {
         return new Delay(actor, site, placement, filler, count, chosen);
     }
-
-    /** The control for a delay on one core: the same test of the coordinates, with nothing behind it. */
-    public Delay guardOnly() {
-        return new Delay(actor, site, placement, filler, 0, core);
-    }
 }

@@ -72,7 +72,7 @@ final class Outline {
             scope(brace + 1, close, code.is(brace - 2, "extern") ? scope : code.text(brace - 1), false);
             return true;
         }
-        int operator = code.find(start, brace, "operator");
+        int operator = code.find(start, brace, Routine.OPERATOR);
         int equals = code.find(start, brace, "=");
         int name = code.is(brace - 1, "MAIN") ? brace - 1 : operator < brace ? operator : functionName(start, brace);
         if (equals < operator) {

@@ -118,7 +118,18 @@ final class Program {
     }
 
     Body body(Routine routine) {
-        return bodies.computeIfAbsent(routine, it -> StatementParser.parse(it, kernel.role(), vocabulary));
+        return bodies.computeIfAbsent(routine, it -> {
+            Body body = StatementParser.parse(it, kernel.role(), vocabulary);
+            body.locals().stream()
+                    .filter(local -> local.kind() == Routine.Kind.METHOD)
+                    .forEach(local -> classes.add(local.scope()));
+            return body;
+        });
+    }
+
+    /** The overloaded operators, but for those of local classes. */
+    List<Routine> operators() {
+        return byName.getOrDefault(Routine.OPERATOR, List.of());
     }
 
     /** All that a use may run. Only the number of arguments tells overloads apart, so this errs towards too many. */
@@ -128,8 +139,26 @@ final class Program {
             List<Routine> fitting = visible.stream()
                     .filter(it -> visible.size() > 1 && takes(it, use))
                     .toList();
-            return fitting.isEmpty() ? visible : fitting;
+            return Stream.concat((fitting.isEmpty() ? visible : fitting).stream(), implied(caller, use))
+                    .distinct()
+                    .toList();
         });
+    }
+
+    /** What runs without being named: the operators of a class wherever it or a variable of it shows, and a member's constructors. */
+    private Stream<Routine> implied(Routine caller, Use use) {
+        List<Routine> operators = named(caller, Routine.OPERATOR);
+        boolean initialiser = use.at() < caller.from();
+        if (operators.isEmpty() && !initialiser) {
+            return Stream.empty();
+        }
+        String type = classes.contains(use.name())
+                ? use.name()
+                : receivers.typeOfVariable(caller, use).orElse("");
+        return Stream.concat(
+                        operators.stream(),
+                        initialiser && !type.equals(use.name()) ? named(caller, type).stream() : Stream.empty())
+                .filter(it -> isMethod(it) && it.scope().equals(type));
     }
 
     private boolean takes(Routine routine, Use use) {
@@ -138,15 +167,20 @@ final class Program {
         return given < 0 || taken < 0 || given == taken || (given < taken && defaulted.contains(routine.name()));
     }
 
-    private List<Routine> visible(Routine caller, Use use) {
-        var named = new ArrayList<>(byName.getOrDefault(use.name(), List.of()));
+    private List<Routine> named(Routine caller, String name) {
+        var named = new ArrayList<>(byName.getOrDefault(name, List.of()));
         for (Routine scope = caller; scope != null; scope = scope.outer()) {
             for (Routine local : body(scope).locals()) {
-                if (local.name().equals(use.name())) {
+                if (local.name().equals(name)) {
                     named.add(local);
                 }
             }
         }
+        return named;
+    }
+
+    private List<Routine> visible(Routine caller, Use use) {
+        List<Routine> named = named(caller, use.name());
         if (named.isEmpty() || use.qualifier().equals("std")) {
             return List.of();
         }
@@ -160,7 +194,7 @@ final class Program {
             return preferring(use.qualifier(), named);
         }
         boolean inClass = isMethod(caller.outermost());
-        boolean variable = !use.isCall() && receivers.isVariable(caller, use);
+        boolean variable = !use.isCall() && !classes.contains(use.name()) && receivers.isVariable(caller, use);
         List<Routine> visible = named.stream()
                 .filter(it -> !isMethod(it) || inClass || it.name().equals(it.scope()))
                 .filter(it -> !variable || it.outer() != null || it.declares("["))

@@ -21,17 +21,25 @@ final class Reach {
     private final Set<Routine> calledUnhooked = new HashSet<>();
     private final List<Call> calls = new ArrayList<>();
 
-    Reach(Program program) {
+    Reach(Program program, List<Routine> entries) {
         this.program = program;
         this.syncCalls = new SyncCalls(program);
         this.recordings = new Recordings(program);
-        calledUnhooked.addAll(program.entries());
-        program.entries().forEach(this::visit);
+        calledUnhooked.addAll(entries);
+        entries.forEach(this::visit);
     }
 
     /** In the order in which they are first reached: a call's own inside comes before it. */
     List<Call> calls() {
         return calls;
+    }
+
+    /** The further calls that only an overloaded operator leads to, where no use of it shows. */
+    List<Call> behindOperators() {
+        List<Routine> unreached =
+                program.operators().stream().filter(it -> !reached.contains(it)).toList();
+        return new Reach(program, unreached)
+                .calls().stream().filter(it -> !reached.contains(it.routine())).toList();
     }
 
     List<Routine> routines() {

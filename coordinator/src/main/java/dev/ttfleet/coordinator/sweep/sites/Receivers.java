@@ -30,7 +30,17 @@ final class Receivers {
         if (code.is(receiver, ")", "}")) {
             return known(code, code.beforeAngles(code.partner(receiver) - 1), false);
         }
-        int name = declaration(caller, receiver);
+        return declaredType(caller, receiver, code.is(use.link() - 1, "]") || code.is(use.link(), "->"));
+    }
+
+    /** The type of the name itself, if it is a variable whose declaration shows one. */
+    Optional<String> typeOfVariable(Routine caller, Use use) {
+        return declaredType(caller, use.at(), true);
+    }
+
+    private Optional<String> declaredType(Routine caller, int variable, boolean element) {
+        Code code = caller.code();
+        int name = declaration(caller, variable);
         if (name < 0) {
             return Optional.empty();
         }
@@ -39,7 +49,7 @@ final class Receivers {
             int open = code.find(name, code.size(), "(", "{", ";");
             return code.is(open, ";") ? Optional.empty() : known(code, code.beforeAngles(open - 1), false);
         }
-        return known(code, type, code.is(use.link() - 1, "]") || code.is(use.link(), "->"));
+        return known(code, type, element);
     }
 
     /** Whether the same receiver elsewhere gets a call that only a synchronising object has. */

@@ -22,6 +22,9 @@ record Routine(
         int from,
         int end,
         @Nullable Routine outer) {
+    /** The name of every overloaded operator. */
+    static final String OPERATOR = "operator";
+
     enum Kind {
         FUNCTION,
         METHOD,
@@ -44,6 +47,11 @@ record Routine(
                 .map(at -> code.arity(at + 1))
                 .findFirst()
                 .orElse(-1);
+    }
+
+    /** The index after the colon that starts a constructor's initialisers; the body's brace if it has none. */
+    int initialisers() {
+        return name.equals(scope) ? Math.min(from - 1, code.find(head, from - 1, ":") + 1) : from - 1;
     }
 
     Routine outermost() {

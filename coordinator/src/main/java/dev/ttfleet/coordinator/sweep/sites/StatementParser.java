@@ -38,6 +38,11 @@ final class StatementParser {
 
     static Body parse(Routine routine, Role role, Vocabulary vocabulary) {
         var parser = new StatementParser(routine, role, vocabulary);
+        int brace = routine.from() - 1;
+        parser.expressions.scan(
+                routine.initialisers(),
+                brace,
+                new Statement(routine.initialisers(), brace - 1, 0, false, "among a constructor's initialisers", null));
         parser.sequence(routine.from(), routine.end(), Position.FREE);
         return new Body(parser.expressions.uses(), parser.statements, parser.tails, parser.expressions.locals());
     }

@@ -145,7 +145,8 @@ class CompiledHooksTest {
         Delay onOneCore = delay(Role.MATH, "llk_math", 40).on(new Core(3, 5));
 
         List<Integer> delayed = code("k.cpp", List.of(onOneCore), MATH);
-        List<Integer> control = code("k.cpp", List.of(onOneCore.guardOnly()), MATH);
+        List<Integer> control =
+                code("k.cpp", List.of(delay(Role.MATH, "llk_math", 0).on(new Core(3, 5))), MATH);
 
         assertThat(runs(delayed, TENSIX_NOP)).containsExactly(40);
         assertThat(control)

@@ -134,6 +134,40 @@ class ShapesTest {
         assertThat(kernels.sites(Role.WRITER)).containsExactly("wait_front", "pop_front");
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "struct Sync { void operator()(int a) const { step(); } }; void kernel_main() { Sync sync; sync(1); }",
+                "struct Sync { void operator()(); }; void Sync::operator()() { step(); } Sync sync; void kernel_main() { sync(); }",
+                "struct Sync { void operator()() { step(); } }; template <class F> void run(F f) { f(); } void kernel_main() { run(Sync{}); }",
+                "struct Port { int operator[](int a) { step(); } }; struct Op { Port port; void go() { port[1]; } }; void kernel_main() { Op op; op.go(); }",
+                "void kernel_main() { struct Sync { void operator()() { step(); } }; Sync sync; sync(); }",
+                "struct Guard { ~Guard() { step(); } }; void kernel_main() { Guard guard; }",
+                "struct Op { Op() : a(1), b{step()} {} int a, b; }; void kernel_main() { Op op; }",
+                "struct Base { Base(int a) { step(); } }; struct Op : Base { Op() : Base(1) {} }; void kernel_main() { Op op; }",
+                "struct Lock { Lock(int a) { step(); } }; struct Op { Lock lock; Op(); }; Op::Op() : lock(1) {} void kernel_main() { Op op; }",
+            })
+    void operatorsAndInitialisersAreFollowed(String source) {
+        Kernels kernels = Kernels.of("int step() { mop_sync(); return 1; }\n" + source);
+        assertThat(kernels.sites(Role.MATH)).containsExactly("k.cpp:step:mop_sync");
+        assertThat(kernels.refusals(Role.MATH)).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "struct Op { int a; Op() : a(mailbox_read(0)) {} }; void kernel_main() { Op op; } => constructor's initialisers",
+                "void operator<<(Port a, int b) { mop_sync(); } void kernel_main() { port << 1; } => overloaded operator",
+                "struct Sync { void operator()() { TTI_STALLWAIT(1, 2); } }; void kernel_main() { Sync sync; load_replay_buf(0, 1, sync); } => replay recording",
+                "void kernel_main() { struct Sync { void operator()() { TTI_STALLWAIT(1, 2); } }; Sync sync; lltt::record(0, 1); sync(); } => replay recording",
+            })
+    void whatOperatorsAndInitialisersHideIsRefused(String sample) {
+        String[] parts = sample.split(" => ", -1);
+        Kernels kernels = Kernels.of(parts[0]);
+        assertThat(kernels.sites(Role.MATH)).isEmpty();
+        assertThat(kernels.refusals(Role.MATH)).singleElement().asString().contains(parts[1]);
+    }
+
     @Provide
     Arbitrary<String> wreckage() {
         return Arbitraries.of(
