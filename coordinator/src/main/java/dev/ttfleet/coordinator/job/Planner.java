@@ -51,6 +51,11 @@ public interface Planner {
 
     Progress progress();
 
+    /** What it lacked in the last round and cannot end without, such as "a blackhole board". */
+    default Optional<String> awaited() {
+        return Optional.empty();
+    }
+
     /** A copy of what is known, quick to make, that another thread can render while the planner goes on. */
     Report report();
 }

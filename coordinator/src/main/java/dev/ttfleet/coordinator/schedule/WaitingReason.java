@@ -59,6 +59,10 @@ public final class WaitingReason {
                 .limit(MOST_BOARDS_NAMED)
                 .map(board -> "; " + board.id() + " on " + board.host() + ": " + board.reason())
                 .collect(Collectors.joining());
+        Optional<String> awaited = demand.planner().awaited();
+        if (awaited.isPresent() && views.stream().anyMatch(board -> board.state() == BoardView.State.IDLE)) {
+            return Optional.of("waiting for " + awaited.get() + reasons);
+        }
         boolean slotsTaken = views.stream().anyMatch(board -> board.state() == BoardView.State.IDLE)
                 && matching.stream()
                         .map(Slot::host)

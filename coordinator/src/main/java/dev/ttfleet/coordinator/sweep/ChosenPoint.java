@@ -14,7 +14,6 @@ import dev.ttfleet.coordinator.sweep.report.Measurement;
 import dev.ttfleet.coordinator.sweep.report.SweepView;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -90,10 +89,7 @@ record ChosenPoint(LaneView lane, int count) {
     }
 
     Version version(SweepView sweep) {
-        return sweep.plan().versions().stream()
-                .filter(it -> Objects.equals(it.ref(), series().ref()))
-                .findFirst()
-                .orElseThrow();
+        return sweep.plan().versionOf(series());
     }
 
     private Optional<FindingView> finding() {

@@ -134,11 +134,9 @@ final class FollowUps {
         List<Escalation> begun = sweep.escalations();
         Escalations earlier = stored.escalations();
         Escalations asked =
-                SectionReader.escalations(options, "steps", sweep.plan().versions(), earlier);
-        List<Escalation> possible = Stream.of(Escalation.values())
-                .filter(step -> sweep.plan().versions().stream()
-                        .allMatch(it -> step.obstacleIn(it).isEmpty()))
-                .toList();
+                EscalationsReader.read(options, "steps", sweep.plan().versions(), earlier);
+        List<Escalation> possible =
+                Stream.of(Escalation.values()).filter(sweep.plan()::allows).toList();
         List<Escalation> added = (asked.steps().isEmpty() ? possible : asked.steps())
                 .stream().filter(it -> !begun.contains(it)).toList();
         if (added.isEmpty()) {

@@ -1,6 +1,5 @@
 package dev.ttfleet.coordinator.sweep;
 
-import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.work.Checkout;
 import dev.ttfleet.common.work.Source;
 import dev.ttfleet.common.work.Tree;
@@ -15,13 +14,12 @@ import dev.ttfleet.coordinator.sweep.plan.Escalation;
 import dev.ttfleet.coordinator.sweep.plan.Escalations;
 import dev.ttfleet.coordinator.sweep.plan.NamedDelay;
 import dev.ttfleet.coordinator.sweep.plan.Reductions;
+import dev.ttfleet.coordinator.sweep.plan.Rules;
 import dev.ttfleet.coordinator.sweep.plan.SweepPlan;
 import dev.ttfleet.coordinator.sweep.plan.Version;
-import dev.ttfleet.coordinator.sweep.sites.Core;
 import dev.ttfleet.coordinator.sweep.sites.SiteFinder;
 import dev.ttfleet.coordinator.sweep.sites.SiteOptions;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -32,8 +30,6 @@ import org.jspecify.annotations.Nullable;
 /** Reads a job file's {@code sweep} section into a plan. */
 final class SectionReader {
 
-    private static final int MOST_PAIRS = 100_000;
-    private static final int MOST_CORES = 256;
     private static final int DEFAULT_MAX_HANGS = 8;
     private static final List<Integer> DEFAULT_COUNTS =
             IntStream.rangeClosed(1, 100).boxed().toList();
@@ -97,8 +93,9 @@ final class SectionReader {
                 spec.needs(),
                 counts,
                 maxHangs,
-                escalations(section, "escalate", versions, Escalations.NONE),
+                EscalationsReader.read(section, "escalate", versions, Escalations.NONE),
                 stop,
+                Rules.EAGER,
                 fastDispatchControl(),
                 reductions,
                 null);
@@ -183,48 +180,5 @@ final class SectionReader {
             throw section.optional("sites").orElse(section).refuse("leaves no site to sweep; ttfleet sites lists them");
         }
         return new Version(ref, tree, null, hooks);
-    }
-
-    /**
-     * Reads the steps under one key, with {@code max_pairs} and {@code cores} beside it.
-     *
-     * @param earlier gives what the section leaves out
-     */
-    static Escalations escalations(Value section, String key, List<Version> versions, Escalations earlier) {
-        var steps = new LinkedHashSet<Escalation>();
-        for (Value item : section.optional(key).map(Value::list).orElse(List.of())) {
-            Escalation step = item.choice(Escalation.class);
-            for (Version version : versions) {
-                step.obstacleIn(version).ifPresent(obstacle -> {
-                    throw item.refuse("is " + Json.word(step) + ", which " + obstacle);
-                });
-            }
-            steps.add(step);
-        }
-        return new Escalations(
-                List.copyOf(steps),
-                0,
-                section.optional("max_pairs")
-                        .map(it -> it.integer(1, MOST_PAIRS))
-                        .orElse(earlier.pairBudget()),
-                section.optional("cores").map(SectionReader::cores).orElse(earlier.cores()),
-                null);
-    }
-
-    private static List<Core> cores(Value list) {
-        List<Core> cores =
-                list.list().stream().map(SectionReader::core).distinct().toList();
-        if (cores.isEmpty() || cores.size() > MOST_CORES) {
-            throw list.refuse("must list from 1 to " + MOST_CORES + " cores, as in [{x: 1, y: 0}]");
-        }
-        return cores;
-    }
-
-    private static Core core(Value core) {
-        if (!core.isMap()) {
-            throw core.refuse("must be a core's logical coordinates, as in {x: 1, y: 0}");
-        }
-        core.only("x", "y");
-        return new Core(core.required("x").integer(0, 255), core.required("y").integer(0, 255));
     }
 }

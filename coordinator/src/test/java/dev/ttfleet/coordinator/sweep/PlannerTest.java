@@ -1,16 +1,24 @@
 package dev.ttfleet.coordinator.sweep;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.ttfleet.common.json.Json;
+import dev.ttfleet.common.work.Board;
 import dev.ttfleet.common.work.Outcome;
 import dev.ttfleet.common.work.Result;
+import dev.ttfleet.common.work.Unit;
 import dev.ttfleet.common.work.Verdict;
 import dev.ttfleet.coordinator.job.Conclusion;
 import dev.ttfleet.coordinator.job.Observation;
 import dev.ttfleet.coordinator.job.Planner;
+import dev.ttfleet.coordinator.sweep.plan.Rules;
 import dev.ttfleet.coordinator.sweep.plan.SweepPlan;
 import java.time.Instant;
+import java.util.Iterator;
 import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class PlannerTest {
@@ -63,9 +71,14 @@ class PlannerTest {
                         "reader:start:16",
                         "math:start:8",
                         "reader:start:8",
+                        "math:start:4",
+                        "reader:start:4",
                         "math:start:12",
-                        "math:start:4")
-                .endsWith("reader:start:3", "reader:start:1");
+                        "reader:start:12",
+                        "math:start:2")
+                .containsSequence("reader:start:14", "math:start:1", "math:start:3")
+                .containsSequence("math:start:15", "reader:start:1")
+                .endsWith("reader:start:15");
     }
 
     @Test
@@ -171,18 +184,74 @@ class PlannerTest {
     }
 
     @Test
-    void everyCountOfAPositionGetsItsRunsBeforeAnyGetsMore() {
-        var rack = new Rack(
-                Jobs.manual("counts: 0-20, " + Jobs.MATH),
-                1,
-                1,
-                shot -> shot.fails(shot.at("math:start", 20, 20) ? 1 : 0));
-        assertThat(rack.finish().outcome()).isEqualTo("reproduced");
-        List<String> points = rack.observations.stream()
+    void boardsHavePointsToHoldWhileTheirBaselinesRun() {
+        var rack = new Rack(PLAN, 2, 1, shot -> Verdict.PASS);
+        Iterator<Unit> wanted = rack.planner.wanted(rack);
+        assertThat(Stream.generate(wanted::next).limit(4).map(Unit::key))
+                .containsExactly(
+                        "baseline/wormhole/0/b0",
+                        "baseline/wormhole/0/b1",
+                        "math:start:40/wormhole",
+                        "reader:start:40/wormhole");
+    }
+
+    /** The counts of math's start in the order in which they ran, on one board, where 18 to 20 fail in some runs. */
+    private static List<String> countsRun(SweepPlan plan, double rate) {
+        var rack = new Rack(plan, 1, 1, shot -> shot.fails(shot.at("math:start", 18, 20) ? rate : 0));
+        rack.finish();
+        assertThat(rack.findings()).containsExactly("math:start mismatch 18-20");
+        return rack.observations.stream()
                 .map(it -> it.key().substring(0, it.key().indexOf('/')))
                 .filter(it -> it.startsWith("math:start:"))
+                .map(it -> it.substring("math:start:".length()))
                 .toList();
-        assertThat(points).hasSizeGreaterThan(20);
-        assertThat(points.subList(0, 20)).doesNotHaveDuplicates();
+    }
+
+    @Test
+    void theFirstHitIsConfirmedAtOnceAndTheOthersWhenEveryCountHasRun() {
+        SweepPlan plan = Jobs.manual("counts: 0-20, " + Jobs.MATH);
+        assertThat(countsRun(plan, 0.4)).startsWith("20", "20");
+        List<String> counts = countsRun(plan, 1);
+        assertThat(counts).startsWith("20", "20");
+        assertThat(counts.subList(1, 21)).doesNotHaveDuplicates();
+    }
+
+    @Test
+    void aStoredPlanThatNamesNoRulesKeepsThoseOfItsJournal() {
+        Function<String, SweepPlan> stored = keys -> Json.read(
+                Json.text(Jobs.manual(keys + Jobs.MATH)).replace("\"rules\":\"eager\",", ""), SweepPlan.class);
+        assertThat(countsRun(stored.apply("counts: 0-20, "), 1).subList(0, 20)).doesNotHaveDuplicates();
+        assertThat(stored.apply("stop: first-finding, ").rules()).isEqualTo(Rules.HURRIED);
+    }
+
+    @Test
+    void aSweepThatStoppedKeepsItsFindingWhenItIsEscalated() {
+        var rack = new Rack(
+                Jobs.manual("counts: 0-8, stop: first-finding, " + Jobs.MATH),
+                1,
+                1,
+                shot -> shot.fails(shot.at("math:start", 8, 8) ? 1 : 0));
+        rack.finish();
+        Rack wider = rack.followUp("escalate", "steps: [coarse]");
+        wider.finish();
+        assertThat(wider.findings()).containsExactly("math:start mismatch 8");
+    }
+
+    @Test
+    void aSweepSaysWhichArchitectureItWaitsForAndGoesOnWhenItIsBack() {
+        var rack = new Rack(PLAN, 1, 1, shot -> Verdict.PASS);
+        Board blackhole = Rack.board("bh", "blackhole");
+        rack.boards.add(blackhole);
+        rack.afterEachResult = () -> {
+            if (rack.observations.size() == 20) {
+                rack.boards.remove(blackhole);
+            }
+        };
+        assertThatThrownBy(rack::finish).hasMessageContaining("wants nothing");
+        assertThat(rack.planner.awaited().orElseThrow()).startsWith("a blackhole board");
+        rack.boards.add(blackhole);
+        rack.finish();
+        assertThat(rack.planner.awaited()).isEmpty();
+        assertThat(rack.points("status", "done")).hasSize(160);
     }
 }

@@ -36,7 +36,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SplittableRandom;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -147,7 +149,7 @@ final class Rack implements Situation {
                 conclusion = ended.get();
                 return conclusion;
             }
-            assign();
+            offer(board -> !running.containsKey(board), running::put);
             if (running.isEmpty()) {
                 throw new AssertionError("the planner wants nothing and has not ended");
             }
@@ -159,22 +161,21 @@ final class Rack implements Situation {
         throw new AssertionError("the planner does not end");
     }
 
-    private void assign() {
+    /** Hands the best units to the boards that have room for one. */
+    void offer(Predicate<Board> hasRoom, BiConsumer<Board, Unit> take) {
         Iterator<Unit> wanted = planner.wanted(this);
-        for (int seen = 0;
-                seen < 8 * boards.size() && !running.keySet().containsAll(boards) && wanted.hasNext();
-                seen++) {
+        for (int seen = 0; seen < 8 * boards.size() && boards.stream().anyMatch(hasRoom) && wanted.hasNext(); seen++) {
             Unit unit = wanted.next();
             if (observed.contains(unit.key())) {
                 throw new AssertionError(unit.key() + " is wanted again");
             }
             List<String> allowed = unit.needs().boards();
             boards.stream()
-                    .filter(it -> !running.containsKey(it) && (allowed.isEmpty() || allowed.contains(it.id())))
+                    .filter(it -> hasRoom.test(it) && (allowed.isEmpty() || allowed.contains(it.id())))
                     .findFirst()
                     .ifPresent(board -> {
                         if (underWay.add(unit.key())) {
-                            running.put(board, unit);
+                            take.accept(board, unit);
                         }
                     });
         }
@@ -182,11 +183,19 @@ final class Rack implements Situation {
 
     private void complete(Board board) {
         Unit unit = running.remove(board);
-        underWay.remove(unit.key());
-        if (!boards.contains(board)) {
-            return;
+        if (boards.contains(board)) {
+            deliver(board, unit, run(board, unit));
+        } else {
+            underWay.remove(unit.key());
         }
-        var shot = new Shot(unit, unit.key().substring(0, unit.key().indexOf('/')), board, random);
+    }
+
+    Result run(Board board, Unit unit) {
+        return run(board, unit, unit.key().substring(0, unit.key().indexOf('/')));
+    }
+
+    Result run(Board board, Unit unit, String subject) {
+        var shot = new Shot(unit, subject, board, random);
         var verdicts = new ArrayList<Run>();
         Verdict last = Verdict.PASS;
         while (verdicts.size() < unit.trial().runs()
@@ -198,12 +207,12 @@ final class Rack implements Situation {
         }
         runs += verdicts.size();
         hangs += last == Verdict.HANG ? 1 : 0;
-        var observation = new Observation(
-                unit.key(),
-                "attempt",
-                board,
-                new Result(Outcome.COMPLETED, null, verdicts, Timings.none(Instant.EPOCH), jit.apply(shot)),
-                null);
+        return new Result(Outcome.COMPLETED, null, verdicts, Timings.none(Instant.EPOCH), jit.apply(shot));
+    }
+
+    void deliver(Board board, Unit unit, Result result) {
+        var observation = new Observation(unit.key(), "attempt", board, result, null);
+        underWay.remove(unit.key());
         observed.add(unit.key());
         observations.add(observation);
         planner.observe(observation);

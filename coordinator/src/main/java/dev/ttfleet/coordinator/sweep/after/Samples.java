@@ -1,7 +1,6 @@
 package dev.ttfleet.coordinator.sweep.after;
 
 import dev.ttfleet.common.work.Board;
-import dev.ttfleet.common.work.Outcome;
 import dev.ttfleet.coordinator.job.Conclusion;
 import dev.ttfleet.coordinator.job.Observation;
 import dev.ttfleet.coordinator.sweep.search.Reading;
@@ -21,10 +20,7 @@ final class Samples {
 
     void observe(Observation observation) {
         Reading reading = Reading.of(observation.result());
-        if (observation.result().outcome() == Outcome.BUILD_FAILED) {
-            buildFailure =
-                    new Conclusion("invalid", Conclusion.Standing.FAILED, "The build failed: " + reading.trouble());
-        }
+        buildFailure = Reading.buildFailure(observation.result()).orElse(buildFailure);
         String name = observation.key().substring(0, observation.key().lastIndexOf('/'));
         byName.put(name, get(name).plus(reading));
         Board board = observation.board();

@@ -180,6 +180,11 @@ public final class DiscoveringPlanner implements Planner {
     }
 
     @Override
+    public Optional<String> awaited() {
+        return sweep.awaited();
+    }
+
+    @Override
     public Report report() {
         return sweep.report();
     }

@@ -23,10 +23,16 @@ public record SweepPlan(
         int maxHangs,
         Escalations escalations,
         boolean stopAtFirstFinding,
+        Rules rules,
         boolean fastDispatchControl,
         Reductions reductions,
         @Nullable Focus focus) {
     public static final int MOST_POINTS = 2_000_000;
+
+    public SweepPlan {
+        // A stored plan that names no rules has those that go with its stop.
+        rules = Objects.requireNonNullElse(rules, stopAtFirstFinding ? Rules.HURRIED : Rules.PATIENT);
+    }
 
     /** The points on one architecture, before any escalation. */
     public long points() {
@@ -40,6 +46,18 @@ public record SweepPlan(
         return versions.stream().anyMatch(it -> it.hooks().actors().isEmpty());
     }
 
+    /** The version that a series belongs to. */
+    public Version versionOf(Series series) {
+        return versions.stream()
+                .filter(it -> Objects.equals(it.ref(), series.ref()))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    public boolean allows(Escalation step) {
+        return versions.stream().allMatch(it -> step.obstacleIn(it).isEmpty());
+    }
+
     public SweepPlan withVersions(List<Version> found) {
         return new SweepPlan(
                 name,
@@ -50,6 +68,7 @@ public record SweepPlan(
                 maxHangs,
                 escalations,
                 stopAtFirstFinding,
+                rules,
                 fastDispatchControl,
                 reductions,
                 focus);
@@ -57,13 +76,23 @@ public record SweepPlan(
 
     public SweepPlan escalated(Escalations wider, boolean stop) {
         return new SweepPlan(
-                name, versions, trial, needs, counts, maxHangs, wider, stop, fastDispatchControl, reductions, focus);
+                name,
+                versions,
+                trial,
+                needs,
+                counts,
+                maxHangs,
+                wider,
+                stop,
+                rules,
+                fastDispatchControl,
+                reductions,
+                focus);
     }
 
     public SweepPlan focused(Focus point, Reductions allowed) {
-        List<Version> own = versions.stream()
-                .filter(it -> Objects.equals(it.ref(), point.series().ref()))
-                .toList();
-        return new SweepPlan(name, own, trial, needs, counts, maxHangs, Escalations.NONE, false, false, allowed, point);
+        List<Version> own = List.of(versionOf(point.series()));
+        return new SweepPlan(
+                name, own, trial, needs, counts, maxHangs, Escalations.NONE, false, rules, false, allowed, point);
     }
 }

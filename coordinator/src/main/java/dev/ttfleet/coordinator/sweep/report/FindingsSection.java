@@ -5,10 +5,8 @@ import dev.ttfleet.common.text.Markdown;
 import dev.ttfleet.coordinator.sweep.odds.Symptom;
 import dev.ttfleet.coordinator.sweep.plan.Counts;
 import dev.ttfleet.coordinator.sweep.plan.Series;
-import dev.ttfleet.coordinator.sweep.plan.Version;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 
 /** The top of the Markdown report: what was found, how sure it is, and what to do next. */
@@ -88,11 +86,7 @@ final class FindingsSection {
     }
 
     private Optional<String> where(Series series) {
-        return sweep.plan().versions().stream()
-                .filter(it -> Objects.equals(it.ref(), series.ref()))
-                .map(Version::auto)
-                .filter(Objects::nonNull)
-                .findFirst()
+        return Optional.ofNullable(sweep.plan().versionOf(series).auto())
                 .map(hooks -> hooks.site(series.delay()))
                 .map(site -> "The hook is at " + site.file() + ":" + site.line() + ".");
     }

@@ -17,7 +17,6 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One JSON object about a sweep as it is streamed, with the parts that read alike in every such report. */
@@ -103,13 +102,7 @@ final class JsonParts implements Closeable {
                 sweep.actors().stream()
                         .map(it -> new ActorRow(it.name(), it.role(), it.file(), sweep.statusOf(it)))
                         .toList());
-        json.writePOJOField(
-                "escalations",
-                new Escalated(
-                        sweep.escalations(),
-                        Stream.of(Escalation.values())
-                                .filter(it -> !sweep.escalations().contains(it))
-                                .toList()));
+        json.writePOJOField("escalations", new Escalated(sweep.escalations(), sweep.escalationsLeft()));
         json.writePOJOField("boards", sweep.boards());
     }
 

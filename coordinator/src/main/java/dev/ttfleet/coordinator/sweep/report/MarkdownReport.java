@@ -16,7 +16,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** The report for people: the answer first, then the evidence, then how it was got. */
 final class MarkdownReport {
@@ -66,15 +65,11 @@ final class MarkdownReport {
                 + ".");
         if ("nothing-reproduced".equals(job.outcome())) {
             page.paragraph(notes.ruledOut());
-            List<Escalation> left = Stream.of(Escalation.values())
-                    .filter(it -> !sweep.escalations().contains(it))
-                    .toList();
+            List<Escalation> left = sweep.escalationsLeft();
             page.paragraph("Escalations tried: " + words(sweep.escalations(), ", ") + ". Not tried: "
                     + words(left, ", ") + ".");
-            List<Escalation> possible = left.stream()
-                    .filter(it -> sweep.plan().versions().stream()
-                            .allMatch(version -> it.obstacleIn(version).isEmpty()))
-                    .toList();
+            List<Escalation> possible =
+                    left.stream().filter(sweep.plan()::allows).toList();
             if (!possible.isEmpty()) {
                 page.code("sh", "ttfleet escalate " + job.id() + " " + words(possible, " "));
             }

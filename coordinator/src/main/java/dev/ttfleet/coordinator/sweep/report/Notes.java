@@ -6,9 +6,12 @@ import dev.ttfleet.coordinator.sweep.odds.Tally;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** What a reader must know beside the findings, in plain sentences. */
 final class Notes {
@@ -128,6 +131,30 @@ final class Notes {
             notes.add("Inert: the compiled code is the baseline's at every count of " + some(inert)
                     + ". Those points tested no delay.");
         }
+    }
+
+    /** The failures that made no finding and were not explained either, which keep a sweep from being called clean. */
+    Optional<String> doubts(List<LaneView> lanes) {
+        var doubted = new LinkedHashSet<String>();
+        Set<String> flaky = sweep.controls().stream()
+                .filter(it -> it.kind() != ControlView.Kind.FAST_DISPATCH
+                        && it.tally().failures() > 0)
+                .map(it -> it.arch() + "/" + it.ref())
+                .collect(Collectors.toSet());
+        for (LaneView lane : lanes) {
+            boolean excused = flaky.contains(lane.arch() + "/" + lane.series().ref());
+            Stream.concat(
+                            excused
+                                    ? Stream.<Integer>empty()
+                                    : lane.failing().stream().map(PointView::count),
+                            lane.checks().stream().filter(it -> !it.decided()).map(CheckView::count))
+                    .forEach(count -> doubted.add(sweep.id(lane.series(), count, lane.arch())));
+        }
+        return doubted.stream()
+                .findFirst()
+                .map(first -> "fresh runs left "
+                        + (doubted.size() == 1 ? "a hit at " : doubted.size() + " hits, such as ") + first
+                        + (doubted.size() == 1 ? "" : ",") + " unconfirmed; replay it with more runs");
     }
 
     /** What a sweep without findings has shown to be unlikely. */

@@ -4,15 +4,9 @@ import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.text.Nouns;
 import dev.ttfleet.coordinator.job.Conclusion;
 import dev.ttfleet.coordinator.sweep.odds.Symptom;
-import dev.ttfleet.coordinator.sweep.plan.Version;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** A sweep's outcome, and the few sentences that say it. */
 public final class Summary {
@@ -20,25 +14,28 @@ public final class Summary {
 
     private final SweepView sweep;
     private final Census census;
+    private final Notes notes;
 
     public Summary(SweepView sweep) {
         this.sweep = sweep;
         this.census = sweep.census();
+        this.notes = new Notes(sweep, census);
     }
 
     public Conclusion conclusion() {
         List<FindingView> findings = sweep.findings();
+        Optional<String> fix = new FixComparison(sweep, notes).sentence();
         if (!findings.isEmpty()) {
-            return new Conclusion("reproduced", Conclusion.Standing.FINDING, join(reproduced(findings), fix()));
+            return new Conclusion("reproduced", Conclusion.Standing.FINDING, join(reproduced(findings), fix));
         }
         if (census.done() == 0 || census.inert() || broken()) {
             return new Conclusion("invalid", Conclusion.Standing.INVALID, invalid());
         }
-        Optional<String> fastOnly = new Notes(sweep, census).fastDispatchOnly();
+        Optional<String> fastOnly = notes.fastDispatchOnly();
         return new Conclusion(
                 "nothing-reproduced",
                 fastOnly.isPresent() ? Conclusion.Standing.FINDING : Conclusion.Standing.CLEAN,
-                join(join(nothing(), fix()), fastOnly));
+                join(join(nothing(), fix), fastOnly));
     }
 
     private static String join(String first, Optional<String> second) {
@@ -88,82 +85,6 @@ public final class Summary {
                         ? " " + untested + " more " + (untested == 1 ? "was" : "were") + " skipped or invalid."
                         : "")
                 + (failing ? " The test also fails with no delay; the report gives the rates." : "")
-                + doubts(sweep.lanes()).map(it -> " But " + it + ".").orElse("");
-    }
-
-    /** The failures that made no finding and were not explained either, which keep a sweep from being called clean. */
-    private Optional<String> doubts(List<LaneView> lanes) {
-        var doubted = new LinkedHashSet<String>();
-        Set<String> flaky = sweep.controls().stream()
-                .filter(it -> it.kind() != ControlView.Kind.FAST_DISPATCH
-                        && it.tally().failures() > 0)
-                .map(it -> it.arch() + "/" + it.ref())
-                .collect(Collectors.toSet());
-        for (LaneView lane : lanes) {
-            boolean excused = flaky.contains(lane.arch() + "/" + lane.series().ref());
-            Stream.concat(
-                            excused
-                                    ? Stream.<Integer>empty()
-                                    : lane.failing().stream().map(PointView::count),
-                            lane.checks().stream().filter(it -> !it.decided()).map(CheckView::count))
-                    .forEach(count -> doubted.add(sweep.id(lane.series(), count, lane.arch())));
-        }
-        return doubted.stream()
-                .findFirst()
-                .map(first -> "fresh runs left "
-                        + (doubted.size() == 1 ? "a hit at " : doubted.size() + " hits, such as ") + first
-                        + (doubted.size() == 1 ? "" : ",") + " unconfirmed; replay it with more runs");
-    }
-
-    /** Where two refs were swept, what the comparison shows. */
-    Optional<String> fix() {
-        List<Version> versions = sweep.plan().versions();
-        if (versions.size() < 2) {
-            return Optional.empty();
-        }
-        String old = versions.get(0).ref();
-        String fixed = versions.get(1).ref();
-        List<LaneView> lanes = lanesOf(fixed);
-        boolean oldFails = fails(lanesOf(old)) || undelayedFailures(old) > 0;
-        if (fails(lanes)) {
-            return Optional.of(fixed + " is not clean; " + old + (oldFails ? " fails too." : " showed no failure."));
-        }
-        if (!oldFails) {
-            return Optional.of("The old ref, " + old + ", did not fail, so this sweep says nothing about the fix.");
-        }
-        Census ran = Census.ofLanes(lanes);
-        long untested = ran.untested();
-        int baseline = undelayedFailures(fixed);
-        if (baseline > 0) {
-            return Optional.of(old + " still fails. No delay makes " + fixed + " worse, but it is not clean: it failed "
-                    + Nouns.count(baseline, "time") + " with no delay.");
-        }
-        Optional<String> doubts = doubts(lanes);
-        if (doubts.isPresent()) {
-            return Optional.of(old + " still fails. " + fixed + " is not proven clean: " + doubts.get() + ".");
-        }
-        if (untested > 0 || ran.done() == 0 || ran.inert()) {
-            return Optional.of(
-                    old + " still fails. " + fixed + " showed no failure, but not all of its range was tested: "
-                            + (ran.inert() ? "its hooks are inert" : ran.text()) + ".");
-        }
-        return Optional.of(old + " still fails, and " + fixed + " is clean over the whole range.");
-    }
-
-    private int undelayedFailures(@Nullable String ref) {
-        return sweep.controls().stream()
-                .filter(it -> Objects.equals(it.ref(), ref) && !it.sick())
-                .mapToInt(it -> it.tally().failures())
-                .sum();
-    }
-
-    private List<LaneView> lanesOf(@Nullable String ref) {
-        return sweep.lanes().stream()
-                .filter(it -> Objects.equals(it.series().ref(), ref))
-                .toList();
-    }
-
-    private static boolean fails(List<LaneView> lanes) {
-        return lanes.stream().anyMatch(it -> !it.findings().isEmpty());
+                + notes.doubts(sweep.lanes()).map(it -> " But " + it + ".").orElse("");
     }
 }

@@ -13,6 +13,7 @@ import java.io.Writer;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -56,6 +57,12 @@ public record SweepView(
     @Override
     public void writePage(JobStatus job, long after, long limit, Writer out) throws IOException {
         new JsonReport(this).page(job, after, limit, out);
+    }
+
+    List<Escalation> escalationsLeft() {
+        return Stream.of(Escalation.values())
+                .filter(it -> !escalations.contains(it))
+                .toList();
     }
 
     Census census() {

@@ -7,7 +7,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,8 +14,6 @@ import org.jspecify.annotations.Nullable;
  * out) and closes. The first to confirm a finding is then its witness, and is tried on other boards.
  */
 final class Case {
-    private static final double SUSPECT_BELOW = 0.1;
-    private static final double EVIDENT_BELOW = 0.01;
     private static final int MOST_OTHER_BOARDS = 4;
 
     private final Point point;
@@ -30,25 +27,8 @@ final class Case {
     Case(Point point, Bench home) {
         this.point = point;
         this.home = home;
-        Set<Symptom> failures = suspected(point.measurement().tally(), Tally.NONE);
+        Set<Symptom> failures = Suspicion.against(point.measurement().tally(), Tally.NONE);
         this.symptoms = failures.isEmpty() ? EnumSet.of(Symptom.MASKING) : failures;
-    }
-
-    /** The ways in which a first measurement is unlike a baseline, enough to be worth fresh runs. */
-    static Set<Symptom> suspected(Tally point, Tally baseline) {
-        Set<Symptom> symptoms = EnumSet.noneOf(Symptom.class);
-        for (Symptom symptom : Symptom.values()) {
-            boolean novel = symptom != Symptom.MASKING && symptom.in(point) > 0 && symptom.in(baseline) == 0;
-            if (novel || symptom.chance(point, baseline) < SUSPECT_BELOW) {
-                symptoms.add(symptom);
-            }
-        }
-        return symptoms;
-    }
-
-    /** Whether a longer baseline could hardly clear the point. */
-    static boolean evident(Tally point, Tally baseline) {
-        return Stream.of(Symptom.values()).anyMatch(it -> it.chance(point, baseline) < EVIDENT_BELOW);
     }
 
     Point point() {

@@ -2,6 +2,7 @@ package dev.ttfleet.coordinator.sweep.search;
 
 import dev.ttfleet.coordinator.sweep.odds.Symptom;
 import dev.ttfleet.coordinator.sweep.odds.Tally;
+import dev.ttfleet.coordinator.sweep.plan.Rules;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
@@ -16,6 +17,9 @@ final class Check {
     private static final int ROUNDS = 5;
     /** For a rare failure whose evidence keeps growing. */
     private static final int MOST_ROUNDS = 10;
+
+    /** The baseline's runs by round, beside a hang that it has never shown: each of them makes another reset less likely. */
+    private static final List<Integer> RUNS_BESIDE_A_NEW_HANG = List.of(60, 240, 600);
 
     private static final double PROMISING_BELOW = 0.02;
     private static final double DROP_ABOVE = 0.2;
@@ -100,8 +104,31 @@ final class Check {
         return Math.max(0, RUNS_A_ROUND * round - tally.runs() - EXTRA_FOR_A_HANG * tally.hangs());
     }
 
-    int baselineRunsDue() {
-        return bench.shortfall(baselineBefore, Bench.ENOUGH_RUNS * round * (tally.hangs() > 0 ? 2 : 1));
+    /** Where a hang is sought, the runs that it will need are asked for at once, which saves a start-up. */
+    int baselineRunsWanted() {
+        return baselineShortfall(tally.hangs() > 0 || seeksHang());
+    }
+
+    private int baselineRunsDue() {
+        return baselineShortfall(tally.hangs() > 0);
+    }
+
+    private int baselineShortfall(boolean forAHang) {
+        int runs = Bench.ENOUGH_RUNS * round * (forAHang ? 2 : 1);
+        if (tally.hangs() > 0 && seeksNewHang()) {
+            runs = RUNS_BESIDE_A_NEW_HANG.get(Math.min(round, RUNS_BESIDE_A_NEW_HANG.size()) - 1);
+        }
+        return bench.shortfall(baselineBefore, runs);
+    }
+
+    private boolean seeksNewHang() {
+        return bench.control().rules() == Rules.EAGER
+                && seeksHang()
+                && bench.control().total().hangs() == 0;
+    }
+
+    boolean seeksHang() {
+        return undecided.contains(Symptom.HANG);
     }
 
     void weigh(Standard standard) {
@@ -125,7 +152,9 @@ final class Check {
 
     private void endRound(Symptom symptom, double chance, Standard standard) {
         boolean recurs = symptom != Symptom.MASKING && symptom.in(tally) >= round && symptom.in(bench.tally()) == 0;
-        if (chance > DROP_ABOVE && !recurs && standard.clears(symptom, tally)) {
+        // A hang ends its unit, so one round of clean runs says little about a rare one.
+        boolean tooSoon = symptom == Symptom.HANG && round == 1 && seeksNewHang();
+        if (chance > DROP_ABOVE && !recurs && !tooSoon && standard.clears(symptom, tally)) {
             absent.add(symptom);
             undecided.remove(symptom);
         } else if (round >= (chance < PROMISING_BELOW ? MOST_ROUNDS : ROUNDS)) {

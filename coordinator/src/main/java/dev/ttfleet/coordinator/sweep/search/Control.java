@@ -3,6 +3,7 @@ package dev.ttfleet.coordinator.sweep.search;
 import dev.ttfleet.coordinator.sweep.odds.Symptom;
 import dev.ttfleet.coordinator.sweep.odds.Tally;
 import dev.ttfleet.coordinator.sweep.plan.NamedDelay;
+import dev.ttfleet.coordinator.sweep.plan.Rules;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -15,11 +16,13 @@ final class Control {
 
     private final String name;
     private final List<NamedDelay> delays;
+    private final Rules rules;
     private final Map<String, Bench> benches = new LinkedHashMap<>();
     private Tally total = Tally.NONE;
 
-    Control(String name, List<NamedDelay> delays) {
+    Control(String name, List<NamedDelay> delays, Rules rules) {
         this.name = name;
+        this.rules = rules;
         this.delays = delays;
     }
 
@@ -29,6 +32,10 @@ final class Control {
 
     List<NamedDelay> delays() {
         return delays;
+    }
+
+    Rules rules() {
+        return rules;
     }
 
     /** Over all boards. */
@@ -55,6 +62,12 @@ final class Control {
         bench.record(reading);
         total = total.plus(reading.tally());
         return bench;
+    }
+
+    List<Bench> healthy() {
+        return benches.values().stream()
+                .filter(it -> it.tally().runs() > 0 && !isSick(it))
+                .toList();
     }
 
     /** Whether a board fails far more often than the others do, with no delay at all. */

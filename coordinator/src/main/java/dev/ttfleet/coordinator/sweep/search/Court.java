@@ -11,16 +11,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Takes one grid's points from first measurement to finding. It only ever changes on a result. */
 final class Court {
-    /** A first measurement is likely to have missed a window in which it could expect fewer failures than this. */
-    private static final int SURELY_SEEN = 7;
-
-    private static final double NEARLY_ALWAYS = 0.95;
-
     private final Function<Lane, Dossier> dossiers;
     private final Listener listener;
     private final Map<Bench, Docket> dockets = new HashMap<>();
@@ -28,7 +24,6 @@ final class Court {
     private final Set<Case> witnesses = new LinkedHashSet<>();
     private final Deque<Bench> stirred = new ArrayDeque<>();
     private final String arch;
-    private final boolean hurried;
 
     /** What a court needs from the sweep, and tells it. */
     interface Listener {
@@ -38,9 +33,9 @@ final class Court {
         void confirmed(Point point, Check check, String arch);
     }
 
-    Court(String arch, boolean hurried, Function<Lane, Dossier> dossiers, Listener listener) {
+    Court(String arch, Function<Lane, Dossier> dossiers, Listener listener) {
         this.arch = arch;
-        this.hurried = hurried;
+
         this.dossiers = dossiers;
         this.listener = listener;
     }
@@ -58,11 +53,19 @@ final class Court {
         return witnesses;
     }
 
+    Set<String> boardsConfirmingAHang() {
+        return busy.stream()
+                .filter(bench -> docket(bench).active.stream()
+                        .anyMatch(it -> it.peek(bench).seeksHang()))
+                .map(Bench::board)
+                .collect(Collectors.toSet());
+    }
+
     boolean hasCases() {
         return busy.stream().anyMatch(it -> docket(it).hasCases());
     }
 
-    /** Every count of a lane gets its runs before any gets more, but a hurried court confirms a plain first hit at once. */
+    /** Until a lane has a finding its hits are confirmed at once; the rest wait until all its counts have run. */
     void measured(Point point) {
         Dossier dossier = dossiers.apply(point.lane());
         Bench bench = benchOf(point);
@@ -71,20 +74,10 @@ final class Court {
         } else if (point.lane().pending() == 0) {
             dossier.markScreened();
             IntStream.range(0, point.lane().size()).forEach(index -> screen(new Point(point.lane(), index)));
-        } else if (hurried
-                && bench != null
-                && dossier.takesEarlyCase()
-                && isPlainHit(point.measurement().tally(), bench.tally())) {
+        } else if (bench != null && dossier.takesEarly(point.measurement().tally(), bench)) {
             suspect(point, bench);
         }
         proceed();
-    }
-
-    private static boolean isPlainHit(Tally point, Tally baseline) {
-        boolean novel = point.failures() > 0
-                && baseline.failures() == 0
-                && (point.hangs() > 0 || point.failures() == point.runs());
-        return novel || Case.evident(point, baseline);
     }
 
     private @Nullable Bench benchOf(Point point) {
@@ -101,7 +94,7 @@ final class Court {
         if (tally.failures() > 0) {
             suspect(point, bench);
         } else if (bench.tally().failures() > 0 && bench.shortfall() == 0) {
-            if (!Case.suspected(tally, bench.tally()).isEmpty()) {
+            if (!Suspicion.against(tally, bench.tally()).isEmpty()) {
                 suspect(point, bench);
             }
         } else if (bench.tally().failures() > 0
@@ -147,27 +140,17 @@ final class Court {
     /** Checks a point beside a confirmed one, if its own first measurement may well have missed the window. */
     private void widenTo(Point point) {
         Dossier dossier = dossiers.apply(point.lane());
-        String board = point.measurement().validOn();
-        if (board == null || !dossier.screened()) {
+        if (point.measurement().validOn() == null || !dossier.screened()) {
             return;
         }
         dossier.findings().forEach((symptom, finding) -> {
             for (Point neighbour : point.neighbours()) {
                 CheckView confirmed = finding.at(neighbour.count());
-                if (confirmed != null
-                        && (isRare(symptom, confirmed, point)
-                                || (finding.onlySomeBoards() && !board.equals(confirmed.board())))) {
+                if (confirmed != null && finding.mayHaveEscaped(point.measurement(), confirmed)) {
                     insistOn(point, confirmed.board(), Set.of(symptom));
                 }
             }
         });
-    }
-
-    private static boolean isRare(Symptom symptom, CheckView confirmed, Point point) {
-        double rate = symptom.rate(confirmed.runs()).value();
-        return symptom != Symptom.MASKING
-                && rate < NEARLY_ALWAYS
-                && rate * point.measurement().tally().runs() < SURELY_SEEN;
     }
 
     void baselineGrew(Bench bench) {
@@ -257,7 +240,7 @@ final class Court {
                 Case next = docket.waiting.iterator().next();
                 if (bench.shortfall() > 0
                         && !next.unconditional()
-                        && !Case.evident(next.point().measurement().tally(), bench.tally())) {
+                        && !Suspicion.evident(next.point().measurement().tally(), bench.tally())) {
                     break;
                 }
                 docket.waiting.remove(next);
@@ -273,7 +256,7 @@ final class Court {
     private void admit(Case next, Docket docket) {
         Bench bench = next.home();
         Tally tally = next.point().measurement().tally();
-        Set<Symptom> suspected = Case.suspected(tally, bench.tally());
+        Set<Symptom> suspected = Suspicion.of(tally, bench);
         if (!suspected.isEmpty() || next.unconditional() || next.begun()) {
             next.begin(suspected);
             docket.active.add(next);
@@ -283,9 +266,7 @@ final class Court {
         dossiers.apply(next.point().lane()).dismiss(next);
         if (bench.control().isSick(bench)) {
             // The board's own failures would hide a race at this point.
-            List<Bench> healthy = bench.control().benches().stream()
-                    .filter(it -> it.tally().runs() > 0 && !bench.control().isSick(it))
-                    .toList();
+            List<Bench> healthy = bench.control().healthy();
             Symptom.commonest(tally)
                     .filter(it -> !healthy.isEmpty())
                     .ifPresent(it -> insistOn(

@@ -1,6 +1,7 @@
 package dev.ttfleet.coordinator.sweep.search;
 
 import dev.ttfleet.coordinator.sweep.odds.Symptom;
+import dev.ttfleet.coordinator.sweep.odds.Tally;
 import dev.ttfleet.coordinator.sweep.report.CheckView;
 import dev.ttfleet.coordinator.sweep.report.FindingView;
 import dev.ttfleet.coordinator.sweep.report.LaneView;
@@ -13,8 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Everything about one lane beyond its first measurements: its cases, their checks and its findings. */
 final class Dossier {
-    /** How many plain hits of a lane are confirmed before all its counts have had their runs. */
-    private static final int EARLY_CASES = 2;
+    private static final int EARLY_PLAIN_HITS = 2;
 
     private final Lane lane;
     private final Control control;
@@ -51,8 +51,15 @@ final class Dossier {
         return lane.pending() == 0 && open == 0;
     }
 
-    boolean takesEarlyCase() {
-        return findings.isEmpty() && open == 0 && cases.size() < EARLY_CASES;
+    /** Whether a first measurement is confirmed although the lane still has counts to run. */
+    boolean takesEarly(Tally point, Bench bench) {
+        return findings.isEmpty()
+                && switch (control.rules()) {
+                    case PATIENT -> false;
+                    case HURRIED ->
+                        open == 0 && cases.size() < EARLY_PLAIN_HITS && Suspicion.plain(point, bench.tally());
+                    case EAGER -> !Suspicion.of(point, bench).isEmpty();
+                };
     }
 
     /** Whether the lane's points have been screened, which happens once all of them have run. */

@@ -94,7 +94,7 @@ final class Errands {
     }
 
     private void run(Case checked, Check check) {
-        ask(check.bench(), check.baselineRunsDue(), true);
+        ask(check.bench(), check.baselineRunsWanted(), true);
         if (check.runsDue() > 0) {
             var key = new UnitKey(
                     checked.point().id(),

@@ -6,6 +6,7 @@ import dev.ttfleet.coordinator.sweep.plan.NamedDelay;
 import dev.ttfleet.coordinator.sweep.plan.Series;
 import dev.ttfleet.coordinator.sweep.plan.SweepPlan;
 import dev.ttfleet.coordinator.sweep.plan.Version;
+import dev.ttfleet.coordinator.sweep.report.ControlView;
 import dev.ttfleet.coordinator.sweep.report.Measurement;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -51,7 +52,7 @@ final class Grid {
         this.arch = arch;
         baseline = control(version.prefix() + "baseline", List.of());
         fastDispatch = control(version.prefix() + "fast-dispatch", List.of());
-        court = new Court(arch, plan.stopAtFirstFinding(), this::dossier, listener);
+        court = new Court(arch, this::dossier, listener);
         measurements = new Measurements(version.hooks(), baseline);
         open(version.hooks().delays().stream()
                 .map(it -> Series.of(version, it, null, null, plan.counts()))
@@ -59,7 +60,7 @@ final class Grid {
     }
 
     private Control control(String name, List<NamedDelay> delays) {
-        return controls.computeIfAbsent(name, it -> new Control(name, delays));
+        return controls.computeIfAbsent(name, it -> new Control(name, delays, plan.rules()));
     }
 
     private void open(List<Series> step) {
@@ -148,11 +149,9 @@ final class Grid {
         return index < 0 ? Optional.empty() : Optional.of(new Point(dossier.lane(), index));
     }
 
-    /** First measurements, best first. None is wanted before a baseline has come back, which proves the build. */
+    /** First measurements, best first. */
     Iterator<Errands.Errand> nextPoints() {
-        if (baseline.benches().isEmpty()) {
-            return Collections.emptyIterator();
-        }
+
         return Lazily.concat(
                 retries.stream().map(it -> errand(it, 1)).iterator(),
                 Lazily.stream(backlog.next()).map(it -> errand(it, 0)).iterator());
@@ -173,7 +172,13 @@ final class Grid {
                 .filter(it -> it.trouble() == null && !baseline.isSick(it))
                 .map(Bench::board)
                 .toList();
-        return fit.isEmpty() ? boards : fit;
+        List<String> usable = fit.isEmpty() ? boards : fit;
+        // A hang is confirmed in several short units, and each would wait behind a point that its board had been given
+        // to hold.
+        Set<String> confirming = court.boardsConfirmingAHang();
+        List<String> free =
+                usable.stream().filter(it -> !confirming.contains(it)).toList();
+        return free.isEmpty() ? usable : free;
     }
 
     boolean allMeasured() {
@@ -188,8 +193,28 @@ final class Grid {
         return dossiers.values();
     }
 
-    Collection<Control> controls() {
-        return controls.values();
+    List<ControlView> controlViews() {
+        return controls.values().stream()
+                .flatMap(it -> it.benches().stream())
+                .filter(it -> it.units() > 0)
+                .map(this::view)
+                .toList();
+    }
+
+    private ControlView view(Bench bench) {
+        Control control = bench.control();
+        ControlView.Kind kind = control.equals(baseline)
+                ? ControlView.Kind.BASELINE
+                : control.equals(fastDispatch) ? ControlView.Kind.FAST_DISPATCH : ControlView.Kind.GUARD;
+        return new ControlView(
+                control.name(),
+                kind,
+                version.ref(),
+                arch,
+                bench.board(),
+                bench.tally(),
+                control.isSick(bench),
+                bench.trouble());
     }
 
     Set<Control> unrunGuards() {

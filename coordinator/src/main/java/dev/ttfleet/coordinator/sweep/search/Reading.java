@@ -6,8 +6,10 @@ import dev.ttfleet.common.work.Outcome;
 import dev.ttfleet.common.work.Result;
 import dev.ttfleet.common.work.Run;
 import dev.ttfleet.common.work.Verdict;
+import dev.ttfleet.coordinator.job.Conclusion;
 import dev.ttfleet.coordinator.sweep.odds.Tally;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,6 +30,16 @@ public record Reading(
                 .findFirst()
                 .orElse(null);
         return new Reading(trouble == null ? tally : Tally.NONE, trouble, evidence, result.compiled());
+    }
+
+    /** The end of a job whose source does not build, if the result says so. */
+    public static Optional<Conclusion> buildFailure(Result result) {
+        return result.outcome() == Outcome.BUILD_FAILED
+                ? Optional.of(new Conclusion(
+                        "invalid",
+                        Conclusion.Standing.FAILED,
+                        "The build failed: " + Objects.requireNonNullElse(result.reason(), "see its log")))
+                : Optional.empty();
     }
 
     private static @Nullable String trouble(Result result, Tally tally) {

@@ -1,12 +1,14 @@
 package dev.ttfleet.coordinator.sweep.search;
 
-/**
- * An order of a lane's counts that halves the widest gap again and again, so that a wide window shows early. It starts
- * at the top, because windows often run off that end.
- */
+/** An order of a lane's counts that halves the gaps between them again and again, so that a wide window shows early. */
 final class Spread {
-    /** The first pass over all lanes takes every eighth count, and so meets every window of eight or more. */
-    private static final int THIN_STRIDE = 8;
+    /** The first pass over all lanes takes every second count, and so meets every window of two or more. */
+    private static final int THIN_STRIDE = 2;
+    /**
+     * Gaps this wide are halved from the top, because wide windows often run off that end. Narrower ones are halved from the
+     * bottom: a test that fails now and then with no delay is near a window already.
+     */
+    private static final int WIDE_STRIDE = 8;
 
     private final int[] indexByRank;
     private final int[] rankByIndex;
@@ -17,8 +19,10 @@ final class Spread {
         int rank = 0;
         place(size - 1, rank++);
         for (int stride = Integer.highestOneBit(size); stride > 0; stride /= 2) {
-            for (int below = stride; below < size; below += 2 * stride) {
-                place(size - 1 - below, rank++);
+            int gaps = (size - 1 + stride) / (2 * stride);
+            for (int step = 0; step < gaps; step++) {
+                int fromTop = stride >= WIDE_STRIDE ? step : gaps - 1 - step;
+                place(size - 1 - stride * (2 * fromTop + 1), rank++);
             }
         }
     }

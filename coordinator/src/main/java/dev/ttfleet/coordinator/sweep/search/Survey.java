@@ -1,8 +1,8 @@
 package dev.ttfleet.coordinator.sweep.search;
 
 import dev.ttfleet.common.work.Board;
-import dev.ttfleet.common.work.Outcome;
 import dev.ttfleet.common.work.Result;
+import dev.ttfleet.coordinator.job.Conclusion;
 import dev.ttfleet.coordinator.job.Observation;
 import dev.ttfleet.coordinator.sweep.plan.Escalation;
 import dev.ttfleet.coordinator.sweep.plan.SweepPlan;
@@ -29,7 +29,7 @@ final class Survey implements Court.Listener {
     private final Map<String, List<Grid>> blank = new HashMap<>();
 
     private int escalations;
-    private @Nullable String buildFailure;
+    private @Nullable Conclusion buildFailure;
 
     Survey(SweepPlan plan, long seed) {
         this.plan = plan;
@@ -38,8 +38,9 @@ final class Survey implements Court.Listener {
 
     void observe(Observation observation) {
         Result result = observation.result();
-        if (result.outcome() == Outcome.BUILD_FAILED) {
-            buildFailure = Objects.requireNonNullElse(result.reason(), "see its log");
+        Optional<Conclusion> broken = Reading.buildFailure(result);
+        if (broken.isPresent()) {
+            buildFailure = broken.get();
             return;
         }
         Board board = observation.board();
@@ -159,7 +160,7 @@ final class Survey implements Court.Listener {
         return plan.stopAtFirstFinding() && !headlines.isEmpty();
     }
 
-    Optional<String> buildFailure() {
+    Optional<Conclusion> buildFailure() {
         return Optional.ofNullable(buildFailure);
     }
 }

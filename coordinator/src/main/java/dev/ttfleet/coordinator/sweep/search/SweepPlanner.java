@@ -39,6 +39,8 @@ public final class SweepPlanner implements Planner {
     private final SweepPlan plan;
     private final Survey survey;
     private final Trial trial;
+    /** The architectures that had work left and no board in the last round. */
+    private List<String> stranded = List.of();
 
     public SweepPlanner(SweepPlan plan, long seed) {
         this.plan = plan;
@@ -118,11 +120,16 @@ public final class SweepPlanner implements Planner {
 
     @Override
     public Optional<Conclusion> conclusion(Situation situation) {
-        Optional<String> buildFailure = survey.buildFailure();
-        if (buildFailure.isPresent()) {
-            return Optional.of(
-                    new Conclusion("invalid", Conclusion.Standing.FAILED, "The build failed: " + buildFailure.get()));
+        if (survey.buildFailure().isPresent()) {
+            return survey.buildFailure();
         }
+        stranded = survey.grids().stream()
+                .filter(it -> !it.allMeasured() || it.court().hasCases())
+                .map(Grid::arch)
+                .distinct()
+                .filter(arch ->
+                        situation.boards().stream().noneMatch(it -> it.arch().equals(arch)))
+                .toList();
         return survey.stopped() || finished(situation)
                 ? Optional.of(new Summary(report()).conclusion())
                 : Optional.empty();
@@ -132,16 +139,11 @@ public final class SweepPlanner implements Planner {
         List<Grid> grids = survey.grids();
         if (grids.isEmpty()
                 || !grids.stream().allMatch(Grid::allMeasured)
+                || !stranded.isEmpty()
                 || !situation.underWay().isEmpty()) {
             return false;
         }
-        Map<String, List<String>> boards = byArch(situation);
-        for (Grid grid : grids) {
-            if (!boards.containsKey(grid.arch()) && grid.court().hasCases()) {
-                return false;
-            }
-        }
-        return boards.entrySet().stream()
+        return byArch(situation).entrySet().stream()
                 .noneMatch(arch -> survey.gridsOf(arch.getKey()).stream()
                         .anyMatch(grid -> new Errands(grid, arch.getValue(), plan)
                                 .all().stream().anyMatch(Errands.Errand::vital)));
@@ -156,6 +158,15 @@ public final class SweepPlanner implements Planner {
                 .map(it -> it.text(survey.archs().size() > 1))
                 .toList();
         return new Progress(total - pending, total, "points", stage(), findings);
+    }
+
+    @Override
+    public Optional<String> awaited() {
+        return stranded.isEmpty()
+                ? Optional.empty()
+                : Optional.of(
+                        "a " + String.join(" board and a ", stranded)
+                                + " board, which it began on and has not finished with; ttfleet cancel keeps the report so far");
     }
 
     private String stage() {
@@ -188,22 +199,7 @@ public final class SweepPlanner implements Planner {
         var controls = new ArrayList<ControlView>();
         for (Grid grid : survey.shown()) {
             grid.dossiers().forEach(it -> lanes.add(it.view(grid.arch())));
-            for (Control control : grid.controls()) {
-                ControlView.Kind kind = control.equals(grid.baseline())
-                        ? ControlView.Kind.BASELINE
-                        : control.equals(grid.fastDispatch()) ? ControlView.Kind.FAST_DISPATCH : ControlView.Kind.GUARD;
-                control.benches().stream()
-                        .filter(it -> it.units() > 0)
-                        .forEach(it -> controls.add(new ControlView(
-                                control.name(),
-                                kind,
-                                grid.version().ref(),
-                                grid.arch(),
-                                it.board(),
-                                it.tally(),
-                                control.isSick(it),
-                                it.trouble())));
-            }
+            controls.addAll(grid.controlViews());
         }
         return new SweepView(
                 plan, survey.boards(), controls, lanes, survey.escalationsBegun(), survey.stopped(), survey.seed());
