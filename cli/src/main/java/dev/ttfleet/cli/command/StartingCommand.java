@@ -15,14 +15,11 @@ import dev.ttfleet.cli.shell.StopSignal;
 import dev.ttfleet.cli.shell.UserFiles;
 import dev.ttfleet.cli.terminal.Text;
 import dev.ttfleet.cli.watch.Watch;
-import dev.ttfleet.common.cluster.Addresses;
 import dev.ttfleet.common.text.Nouns;
 import dev.ttfleet.common.yaml.BadInputException;
 import dev.ttfleet.common.yaml.Value;
 import dev.ttfleet.common.yaml.Yaml;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.URI;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Optional;
@@ -102,12 +99,13 @@ abstract class StartingCommand extends ClientCommand {
     /** Called when the wait for a job is over, while its coordinator still runs. */
     void afterWaiting(Api api, String job) throws IOException {}
 
-    /** Whether the job's source will be read on this machine. */
+    /**
+     * Whether the job's source will be read on this machine. A coordinator that serves HTTPS counts as elsewhere: it has
+     * an account or a container of its own, and cannot read the user's checkout.
+     */
     final boolean coordinatorIsHere() throws IOException {
         Optional<String> url = local ? Optional.empty() : connection().url();
-        return url.isEmpty()
-                || Addresses.isLocal(
-                        InetAddress.getByName(URI.create(api().server().url()).getHost()));
+        return url.isEmpty() || api().server().url().startsWith("http://");
     }
 
     final boolean sends() {
