@@ -62,7 +62,8 @@ public final class Ttfleet {
             AgentCommand.class,
             BackupCommand.class,
             RestoreCommand.class,
-            LabCommand.class);
+            LabCommand.class,
+            CompletionCommand.class);
 
     @Option(
             names = {"-h", "--help"},
