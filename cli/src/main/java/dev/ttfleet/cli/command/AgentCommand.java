@@ -6,6 +6,7 @@ import dev.ttfleet.agent.config.AgentConfig;
 import dev.ttfleet.agent.config.AgentConfigFile;
 import dev.ttfleet.cli.shell.ExitCode;
 import dev.ttfleet.cli.shell.StopSignal;
+import dev.ttfleet.cli.shell.Systemd;
 import dev.ttfleet.cli.shell.UserFiles;
 import dev.ttfleet.common.http.ServerUrl;
 import dev.ttfleet.common.yaml.BadInputException;
@@ -96,6 +97,7 @@ final class AgentCommand extends Subcommand {
                 agent.serveMetrics(metricsAddress);
             }
             var unused = agent.outdated().thenRun(stop::request);
+            Systemd.tellReady(shell());
             stop.await();
             terminal().note("Draining: the agent finishes what runs, and then exits. A second signal ends it at once.");
             agent.drain();

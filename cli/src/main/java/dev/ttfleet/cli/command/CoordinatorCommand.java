@@ -2,6 +2,7 @@ package dev.ttfleet.cli.command;
 
 import dev.ttfleet.cli.shell.ExitCode;
 import dev.ttfleet.cli.shell.StopSignal;
+import dev.ttfleet.cli.shell.Systemd;
 import dev.ttfleet.cli.terminal.Text;
 import dev.ttfleet.common.yaml.BadInputException;
 import dev.ttfleet.common.yaml.Durations;
@@ -117,6 +118,7 @@ final class CoordinatorCommand extends Subcommand {
                             coordinator.url(),
                             Text.shellWord(options.data().resolve("admin.token")),
                             Text.shellWord(options.data().resolve("agent.token"))));
+            Systemd.tellReady(shell());
             stop.await();
         }
         return ExitCode.DONE;

@@ -4,6 +4,7 @@ import dev.ttfleet.cli.lab.Lab;
 import dev.ttfleet.cli.lab.UntilizeStory;
 import dev.ttfleet.cli.shell.ExitCode;
 import dev.ttfleet.cli.shell.StopSignal;
+import dev.ttfleet.cli.shell.Systemd;
 import dev.ttfleet.cli.shell.UserFiles;
 import dev.ttfleet.cli.terminal.Text;
 import dev.ttfleet.common.yaml.BadInputException;
@@ -65,6 +66,7 @@ final class LabCommand extends Subcommand {
             }
             lines.add("  ttfleet submit " + Text.shellWord(sweep) + " --wait");
             terminal().say(String.join("\n", lines));
+            Systemd.tellReady(shell());
             stop.await();
         }
         return ExitCode.DONE;
