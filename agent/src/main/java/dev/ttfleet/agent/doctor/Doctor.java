@@ -7,6 +7,7 @@ import dev.ttfleet.agent.config.AgentConfig;
 import dev.ttfleet.agent.host.DataFolder;
 import dev.ttfleet.agent.process.Processes;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -49,7 +50,9 @@ public final class Doctor implements AutoCloseable {
         List<Card> cards = boards.stream().map(Sighting::card).toList();
         out.accept(driver.smi(cards));
         var boardChecks = new BoardChecks(config, inspection, boards);
-        boardChecks.boards(data != null, agent.orElse(null)).forEach(out);
+        // Another user's folder does not show which agent has it.
+        boolean named = data != null && Files.isWritable(DiskChecks.nearest(data));
+        boardChecks.boards(named, agent.orElse(null)).forEach(out);
         boardChecks.resets().forEach(out);
         var memory = new MemoryChecks(config.systemRoot(), inspection.nodes().keySet());
         memory.hugepages().forEach(out);

@@ -9,9 +9,9 @@ import dev.ttfleet.agent.board.TtSmi;
 import dev.ttfleet.agent.board.Version;
 import dev.ttfleet.agent.config.AgentConfig;
 import dev.ttfleet.common.text.Nouns;
+import dev.ttfleet.common.text.ShellWord;
 import dev.ttfleet.common.yaml.BadInputException;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -73,7 +73,7 @@ final class HardwareChecks {
                         "stop this host's agents, wait for whatever has a card open, and run this again"));
             }
         }
-        ManualChecks.of(inspection.smi().program().map(Path::toString).orElse("tt-smi"), cards)
+        ManualChecks.of(inspection.smi().program().map(ShellWord::of).orElse("tt-smi"), cards)
                 .forEach(out);
     }
 

@@ -2,7 +2,9 @@ package dev.ttfleet.agent.doctor;
 
 import dev.ttfleet.agent.board.KernelFiles;
 import dev.ttfleet.common.text.Nouns;
+import dev.ttfleet.common.text.ShellWord;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -72,8 +74,8 @@ final class MemoryChecks {
         if (!Files.isDirectory(shm) || !Files.isWritable(shm)) {
             String text = shm + ", which holds the boards' locks, is missing or closed to this user";
             String mend = Files.isDirectory(shm)
-                    ? "sudo chmod 1777 " + shm
-                    : "sudo mkdir -p %1$s && sudo mount -t tmpfs -o mode=1777 tmpfs %1$s".formatted(shm);
+                    ? "sudo chmod 1777 " + ShellWord.of(shm)
+                    : "sudo mkdir -p %1$s && sudo mount -t tmpfs -o mode=1777 tmpfs %1$s".formatted(ShellWord.of(shm));
             return List.of(chips.isEmpty() ? SHM.warning(text, mend) : SHM.fault(text, mend));
         }
         long free = shm.toFile().getUsableSpace();
@@ -91,9 +93,11 @@ final class MemoryChecks {
                 .filter(name -> name.matches("TT_UMD_LOCK\\..*|ttfleet-.*\\.lock"))
                 .sorted()
                 .map(shm::resolve)
+                .filter(lock -> Files.isRegularFile(lock, LinkOption.NOFOLLOW_LINKS))
                 .filter(lock -> !Files.isReadable(lock) || !Files.isWritable(lock))
                 .forEach(lock -> troubles.add(SHM.fault(
-                        "this user cannot take the lock " + lock, "sudo chmod 666 " + lock + "; do not delete it")));
+                        "this user cannot take the lock " + lock,
+                        "sudo chmod 666 " + ShellWord.of(lock) + "; do not delete it")));
         return SHM.okUnless(troubles, shm + " is writable, with " + DiskChecks.size(free) + " free");
     }
 

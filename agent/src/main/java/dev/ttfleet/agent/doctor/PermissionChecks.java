@@ -2,6 +2,7 @@ package dev.ttfleet.agent.doctor;
 
 import dev.ttfleet.agent.board.KernelFiles;
 import dev.ttfleet.common.text.Nouns;
+import dev.ttfleet.common.text.ShellWord;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -45,7 +46,7 @@ final class PermissionChecks {
                 ? List.of(PERMISSIONS.skipped("there is no card, and no --data or --token-file was given"))
                 : PERMISSIONS.okUnless(
                         troubles,
-                        user + " may use " + String.join(", ", checked)
+                        "the user " + user + " may use " + String.join(", ", checked)
                                 + (user.equals("root")
                                         ? " (if the agent has a user of its own, run this as that one)"
                                         : ""));
@@ -58,8 +59,9 @@ final class PermissionChecks {
                     device + " is missing", "sudo udevadm trigger; give a container --device /dev/tenstorrent"));
         } else if (!Files.isReadable(device) || !Files.isWritable(device)) {
             troubles.add(PERMISSIONS.fault(
-                    user + " cannot open " + device,
-                    "sudo chmod 666 " + device + ", and install tt-kmd's udev rule so that it stays so after a reset"));
+                    "the user " + user + " cannot open " + device,
+                    "sudo chmod 666 " + ShellWord.of(device)
+                            + ", and install tt-kmd's udev rule so that it stays so after a reset"));
         }
     }
 
@@ -70,8 +72,9 @@ final class PermissionChecks {
             troubles.add(PERMISSIONS.fault(nearest + " is not a folder", "choose another --data"));
         } else if (!nearest.equals(data)) {
             if (!Files.isWritable(nearest) || !Files.isExecutable(nearest)) {
-                troubles.add(
-                        PERMISSIONS.fault(user + " cannot make " + data, "sudo install -d -o " + user + " " + data));
+                troubles.add(PERMISSIONS.fault(
+                        "the user " + user + " cannot make " + data,
+                        "sudo install -d -o " + user + " " + ShellWord.of(data)));
             }
         } else {
             String owner = Files.getOwner(data).getName();
@@ -88,11 +91,17 @@ final class PermissionChecks {
                                     .map(data::resolve))
                     .filter(path -> !Files.isWritable(path))
                     .findFirst()
-                    .ifPresent(path -> troubles.add(PERMISSIONS.fault(
-                            user + " cannot write to " + path,
-                            "run this as the agent's user; if that is " + user + ", sudo chown -R " + user + " "
-                                    + data)));
+                    .ifPresent(path -> troubles.add(
+                            PERMISSIONS.fault("the user " + user + " cannot write to " + path, ownership(data))));
         }
+    }
+
+    /** A mistyped {@code --data} may be a folder of the system's, which must not change hands. */
+    private String ownership(Path data) {
+        return "run this as the agent's user; if that is " + user + ", "
+                + (Files.exists(data.resolve("agent.lock"))
+                        ? "sudo chown -R " + user + " " + ShellWord.of(data)
+                        : "give --data a folder of its own");
     }
 
     /** One that cannot be read shows when the coordinator is tried. */
@@ -102,7 +111,7 @@ final class PermissionChecks {
             if (Files.getPosixFilePermissions(file).contains(PosixFilePermission.OTHERS_READ)) {
                 troubles.add(PERMISSIONS.warning(
                         "every user can read " + file + ", and with it every source that the coordinator has",
-                        "chmod o-r " + file));
+                        "chmod o-r " + ShellWord.of(file)));
             }
         }
     }

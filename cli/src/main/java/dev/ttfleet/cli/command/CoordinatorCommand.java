@@ -1,5 +1,6 @@
 package dev.ttfleet.cli.command;
 
+import dev.ttfleet.common.text.ShellWord;
 import dev.ttfleet.cli.shell.ExitCode;
 import dev.ttfleet.cli.shell.StopSignal;
 import dev.ttfleet.cli.shell.Systemd;
@@ -116,8 +117,8 @@ final class CoordinatorCommand extends Subcommand {
                     On each host with cards, with a copy of agent.token:
                       ttfleet agent --server %1$s --token-file %3$s --data DIR""".formatted(
                             coordinator.url(),
-                            Text.shellWord(options.data().resolve("admin.token")),
-                            Text.shellWord(options.data().resolve("agent.token"))));
+                            ShellWord.of(options.data().resolve("admin.token")),
+                            ShellWord.of(options.data().resolve("agent.token"))));
             Systemd.tellReady(shell());
             stop.await();
         }

@@ -12,10 +12,10 @@ import dev.ttfleet.cli.lab.UntilizeStory;
 import dev.ttfleet.cli.local.LocalFleet;
 import dev.ttfleet.cli.shell.ExitCode;
 import dev.ttfleet.cli.shell.StopSignal;
-import dev.ttfleet.cli.terminal.Text;
 import dev.ttfleet.cli.watch.Display;
 import dev.ttfleet.cli.watch.Watch;
 import dev.ttfleet.common.disk.Folders;
+import dev.ttfleet.common.text.ShellWord;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -116,9 +116,9 @@ final class DemoCommand extends Subcommand {
 
                 Or open %2$s in a browser, and sign in with that token.
                 """.formatted(
-                        Text.shellWord(System.getProperty("ttfleet.command", "ttfleet")),
+                        ShellWord.of(System.getProperty("ttfleet.command", "ttfleet")),
                         fleet.api().server().url(),
-                        Text.shellWord(fleet.adminTokenFile()),
-                        Text.shellWord(jobFile)));
+                        ShellWord.of(fleet.adminTokenFile()),
+                        ShellWord.of(jobFile)));
     }
 }

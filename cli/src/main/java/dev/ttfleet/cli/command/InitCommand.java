@@ -2,9 +2,9 @@ package dev.ttfleet.cli.command;
 
 import dev.ttfleet.cli.shell.ExitCode;
 import dev.ttfleet.cli.shell.UserFiles;
-import dev.ttfleet.cli.terminal.Text;
 import dev.ttfleet.common.disk.AtomicFile;
 import dev.ttfleet.common.text.Nearest;
+import dev.ttfleet.common.text.ShellWord;
 import dev.ttfleet.common.yaml.BadInputException;
 import dev.ttfleet.coordinator.api.JobSchema;
 import java.io.ByteArrayInputStream;
@@ -78,6 +78,6 @@ final class InitCommand extends Subcommand {
         } catch (IOException e) {
             throw new BadInputException("cannot write " + UserFiles.describe(e));
         }
-        terminal().note("Edit " + target + "; then 'ttfleet sites " + Text.shellWord(target) + "' lists its sites.");
+        terminal().note("Edit " + target + "; then 'ttfleet sites " + ShellWord.of(target) + "' lists its sites.");
     }
 }

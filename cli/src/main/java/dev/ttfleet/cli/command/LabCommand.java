@@ -6,7 +6,7 @@ import dev.ttfleet.cli.shell.ExitCode;
 import dev.ttfleet.cli.shell.StopSignal;
 import dev.ttfleet.cli.shell.Systemd;
 import dev.ttfleet.cli.shell.UserFiles;
-import dev.ttfleet.cli.terminal.Text;
+import dev.ttfleet.common.text.ShellWord;
 import dev.ttfleet.common.yaml.BadInputException;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -53,7 +53,7 @@ final class LabCommand extends Subcommand {
         Path root = UserFiles.writableFolder(folder);
         Path sweep = sweepIn(root);
         if (boards == 0) {
-            terminal().say("The sample sweep is " + Text.shellWord(sweep));
+            terminal().say("The sample sweep is " + ShellWord.of(sweep));
             return ExitCode.DONE;
         }
         StopSignal stop = shell().signals().get();
@@ -61,10 +61,9 @@ final class LabCommand extends Subcommand {
             var lines = new ArrayList<>(List.of("The simulated lab is ready, and runs until Ctrl-C."));
             for (String name : names) {
                 lines.add("  ttfleet agent --name %s --config %s ..."
-                        .formatted(
-                                name, Text.shellWord(lab.keepHost(name, boards).agentConfig())));
+                        .formatted(name, ShellWord.of(lab.keepHost(name, boards).agentConfig())));
             }
-            lines.add("  ttfleet submit " + Text.shellWord(sweep) + " --wait");
+            lines.add("  ttfleet submit " + ShellWord.of(sweep) + " --wait");
             terminal().say(String.join("\n", lines));
             Systemd.tellReady(shell());
             stop.await();

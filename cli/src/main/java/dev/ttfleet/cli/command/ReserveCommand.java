@@ -4,9 +4,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.ttfleet.cli.client.Api;
 import dev.ttfleet.cli.shell.ExitCode;
 import dev.ttfleet.cli.shell.StopSignal;
-import dev.ttfleet.cli.terminal.Text;
 import dev.ttfleet.common.api.BoardView;
 import dev.ttfleet.common.json.Json;
+import dev.ttfleet.common.text.ShellWord;
 import dev.ttfleet.common.yaml.BadInputException;
 import dev.ttfleet.common.yaml.Durations;
 import java.io.IOException;
@@ -75,7 +75,7 @@ final class ReserveCommand extends ClientCommand {
         if (!json()) {
             terminal().note(advice(board));
         }
-        return print(reply, () -> "export TT_VISIBLE_DEVICES=" + Text.shellWord(String.join(",", board.pci())));
+        return print(reply, () -> "export TT_VISIBLE_DEVICES=" + ShellWord.of(String.join(",", board.pci())));
     }
 
     private String choose(List<BoardView> fleet) throws IOException {

@@ -1,8 +1,8 @@
 package dev.ttfleet.cli.command;
 
 import dev.ttfleet.cli.shell.ExitCode;
-import dev.ttfleet.cli.terminal.Text;
 import dev.ttfleet.common.json.Json;
+import dev.ttfleet.common.text.ShellWord;
 import dev.ttfleet.common.yaml.BadInputException;
 import dev.ttfleet.coordinator.backup.Backup;
 import dev.ttfleet.coordinator.backup.Restore;
@@ -45,7 +45,7 @@ final class RestoreCommand extends Subcommand {
         print(Restore.into(data, file, Instant.now()), "Restored ");
         terminal().note("""
                 Start the coordinator with --data %s, at the address that agents know.
-                A token that was revoked after the backup works again; 'ttfleet token list' shows them all.""".formatted(Text.shellWord(data)));
+                A token that was revoked after the backup works again; 'ttfleet token list' shows them all.""".formatted(ShellWord.of(data)));
         return ExitCode.DONE;
     }
 

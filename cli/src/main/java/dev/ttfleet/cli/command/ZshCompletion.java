@@ -1,5 +1,6 @@
 package dev.ttfleet.cli.command;
 
+import dev.ttfleet.common.text.ShellWord;
 import dev.ttfleet.cli.terminal.Text;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -73,7 +74,7 @@ final class ZshCompletion {
     }
 
     private static String words(List<String> words) {
-        return words.stream().map(Text::shellWord).collect(Collectors.joining(" \\\n    "));
+        return words.stream().map(ShellWord::of).collect(Collectors.joining(" \\\n    "));
     }
 
     private static String functionOf(CommandSpec command) {

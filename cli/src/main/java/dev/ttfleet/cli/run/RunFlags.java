@@ -8,6 +8,7 @@ import dev.ttfleet.cli.flags.TestFlags;
 import dev.ttfleet.cli.shell.UserFiles;
 import dev.ttfleet.cli.terminal.Text;
 import dev.ttfleet.common.json.Json;
+import dev.ttfleet.common.text.ShellWord;
 import dev.ttfleet.common.yaml.Value;
 import dev.ttfleet.common.yaml.Yaml;
 import java.nio.file.Files;
@@ -73,7 +74,7 @@ public final class RunFlags {
     /** A matrix of one cell. {@code folder} is where the user stands, from the checkout's root. */
     public ObjectNode job(Path root, String folder, List<String> words) {
         ObjectNode job = projectFile(root).map(RunFlags::read).orElseGet(Json.mapper()::createObjectNode);
-        String command = words.stream().map(Text::shellWord).collect(Collectors.joining(" "));
+        String command = words.stream().map(ShellWord::of).collect(Collectors.joining(" "));
         String name = Text.line(command);
         job.put("kind", "matrix")
                 .put("name", name.length() <= 80 ? name : name.substring(0, name.offsetByCodePoints(77, -1)) + "...");

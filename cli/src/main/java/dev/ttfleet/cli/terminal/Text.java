@@ -38,10 +38,4 @@ public final class Text {
                 ? String.format(Locale.ROOT, "%dm%02ds", shown.toMinutes(), shown.toSecondsPart())
                 : shown.toSeconds() + "s";
     }
-
-    /** A word as it must be typed in a shell, even as the first: there A=1 would be an assignment. */
-    public static String shellWord(Object word) {
-        String text = word.toString();
-        return text.matches("[\\w@+:,./-]+") ? text : "'" + text.replace("'", "'\\''") + "'";
-    }
 }

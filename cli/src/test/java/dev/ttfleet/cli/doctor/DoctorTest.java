@@ -13,6 +13,7 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -188,5 +189,15 @@ class DoctorTest {
                         .out())
                 .contains("no source has 'TT_VISIBLE_DEVICES'", "no source has 'failed to initialize FW'")
                 .doesNotContain("physical cores");
+    }
+
+    @Test
+    void aPathInAdviceIsOneWord() throws IOException {
+        Path token = Files.writeString(folder.resolve("my token"), "");
+        Files.setPosixFilePermissions(token, PosixFilePermissions.fromString("rw-r--r--"));
+        assertThat(doctor(surgery.host.agentConfig(), "--server", "http://127.0.0.1:1", "--token-file", token)
+                        .exited(1)
+                        .out())
+                .contains("chmod o-r '" + token + "'", "is empty");
     }
 }

@@ -1,0 +1,12 @@
+package dev.ttfleet.common.text;
+
+/** Quotes text for commands that are printed or written for a shell. */
+public final class ShellWord {
+    private ShellWord() {}
+
+    /** A word as it must be typed. */
+    public static String of(Object word) {
+        String text = word.toString();
+        return text.matches("[\\w@%+=:,./-]+") ? text : "'" + text.replace("'", "'\\''") + "'";
+    }
+}
