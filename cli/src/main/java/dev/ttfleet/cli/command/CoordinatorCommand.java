@@ -1,10 +1,9 @@
 package dev.ttfleet.cli.command;
 
-import dev.ttfleet.common.text.ShellWord;
 import dev.ttfleet.cli.shell.ExitCode;
 import dev.ttfleet.cli.shell.StopSignal;
 import dev.ttfleet.cli.shell.Systemd;
-import dev.ttfleet.cli.terminal.Text;
+import dev.ttfleet.common.text.ShellWord;
 import dev.ttfleet.common.yaml.BadInputException;
 import dev.ttfleet.common.yaml.Durations;
 import dev.ttfleet.common.yaml.Sizes;

@@ -1,7 +1,6 @@
 package dev.ttfleet.cli.command;
 
 import dev.ttfleet.common.text.ShellWord;
-import dev.ttfleet.cli.terminal.Text;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
