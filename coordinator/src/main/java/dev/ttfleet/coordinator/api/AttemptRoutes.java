@@ -15,6 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Map;
+import java.util.Optional;
 
 /** What one attempt left on the coordinator's disk: its log as it grows, and its artefacts. */
 final class AttemptRoutes {
@@ -62,10 +63,12 @@ final class AttemptRoutes {
         String job = JobRoutes.named(desk, request, caller).id();
         var all = new ArrayList<Artefact>();
         for (long number : shelf.attempts(job)) {
-            for (AttemptView attempt : desk.attempts(job, number - 1, 1).join()) {
-                shelf.sizes(job, attempt.number())
-                        .forEach((path, bytes) -> all.add(new Artefact(
-                                attempt.number(), String.valueOf(attempt.unit()), attempt.counted(), path, bytes)));
+            AttemptView attempt = find(desk, job, number).orElse(null);
+            // A restored folder can hold the files of attempts that came after its database was copied.
+            if (attempt != null) {
+                shelf.sizes(job, number)
+                        .forEach((path, bytes) -> all.add(
+                                new Artefact(number, String.valueOf(attempt.unit()), attempt.counted(), path, bytes)));
             }
         }
         return Reply.json(200, all);
@@ -85,9 +88,13 @@ final class AttemptRoutes {
     private AttemptView attempt(String job, Request request) {
         String typed = request.path("attempt");
         long number = typed.matches("[1-9]\\d{0,17}") ? Long.parseLong(typed) : Long.MAX_VALUE;
+        return find(desk, job, number).orElseThrow(() -> new HttpError(404, "job " + job + " has no attempt " + typed));
+    }
+
+    /** Numbers have gaps, so the next one after {@code number - 1} may be another. */
+    static Optional<AttemptView> find(Desk desk, String job, long number) {
         return desk.attempts(job, number - 1, 1).join().stream()
                 .filter(attempt -> attempt.number() == number)
-                .findFirst()
-                .orElseThrow(() -> new HttpError(404, "job " + job + " has no attempt " + typed));
+                .findFirst();
     }
 }

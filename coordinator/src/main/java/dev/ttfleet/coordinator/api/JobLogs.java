@@ -58,11 +58,8 @@ final class JobLogs {
 
     private Iterable<AttemptView> choose(String job, Optional<Long> number, Optional<String> unit) {
         if (number.isPresent()) {
-            List<AttemptView> next = desk.attempts(job, number.get() - 1, 1).join();
-            if (next.isEmpty() || next.get(0).number() != number.get()) {
-                throw new HttpError(404, "job " + job + " has no attempt " + number.get());
-            }
-            return next;
+            return List.of(AttemptRoutes.find(desk, job, number.get())
+                    .orElseThrow(() -> new HttpError(404, "job " + job + " has no attempt " + number.get())));
         }
         return unit.map(key -> ofUnit(job, key)).orElse(() -> attempts(job).iterator());
     }

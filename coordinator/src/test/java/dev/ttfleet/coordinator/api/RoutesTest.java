@@ -60,6 +60,7 @@ class RoutesTest {
         new JobRoutes(desk, EchoKind.ALONE, sources, root.resolve("logs")).addTo(listener.routes());
         new BoardRoutes(desk, new Versions()).addTo(listener.routes());
         new LogRoutes(desk, root.resolve("logs")).addTo(listener.routes());
+        new AttemptRoutes(desk, root.resolve("logs")).addTo(listener.routes());
         new GitRoutes(sources).addTo(listener.routes());
         url = "http://127.0.0.1:" + listener.listen("127.0.0.1", 0, null) + "/api/v1";
     }
@@ -249,5 +250,29 @@ class RoutesTest {
                 .header("Git-Protocol", "version=2")
                 .POST(HttpRequest.BodyPublishers.ofByteArray(packed.toByteArray()));
         assertThat(send("host", request).body()).contains(commit + " refs/heads/main");
+    }
+
+    @Test
+    void artefactsOfAnAttemptThatARestoreLostAreNobodys() throws IOException {
+        long afterRestore = 1_798_000_000_000_001L;
+        json(post("ada", "/jobs", JOB), 201);
+        desk.attempts.add(new AttemptView(
+                "1." + afterRestore,
+                afterRestore,
+                "cell",
+                "alpha",
+                List.of(),
+                Instant.EPOCH,
+                Outcome.COMPLETED,
+                null,
+                true));
+        for (long number : List.of(8L, afterRestore)) {
+            AtomicFile.write(root.resolve("logs/jobs/1/artefacts/" + number + "/out"), new byte[1]);
+        }
+
+        assertThat(json(get("ada", "/jobs/1/artefacts"), 200))
+                .singleElement()
+                .matches(it -> it.path("attempt").asLong() == afterRestore);
+        assertError(get("ada", "/jobs/1/attempts/8/artefact?path=out"), 404, "has no attempt 8");
     }
 }
