@@ -146,7 +146,7 @@ class ContractIT {
         JobText matrix = new JobText()
                 .with("kind", "matrix")
                 .with("source", "{repo: '%s'}".formatted(op.folder()))
-                .with("build", "{command: ./build.sh}")
+                .with("build", "{command: echo a build of its own}")
                 .with("test", "{command: 'echo x=1$A | tee out', runs: 2}")
                 .with(
                         "matrix",
@@ -199,14 +199,12 @@ class ContractIT {
 
     private void boards() throws IOException {
         values.put("board", call("GET /api/v1/boards").at("/0/id").asText());
-        call(200, "POST " + BOARD + "/reserve", "{\"duration\": \"2h\"}");
-        int resets = call("POST " + BOARD + "/release").path("resets").asInt();
-        for (String action : List.of("drain", "undrain", "reset")) {
-            call("POST " + BOARD + "/" + action);
-        }
+        int resets = call("POST " + BOARD + "/reset").path("resets").asInt();
         Fleet.eventually("the reset")
                 .until(() -> fleet.api().boards().at("/0/resets").asInt() > resets);
         call("GET " + BOARD + "/logs");
+call(200, "POST " + BOARD + "/reserve", "{\"duration\": \"2h\"}");
+for (String action : List.of("release", "drain", "undrain")) { call("POST " + BOARD + "/" + action); }
     }
 
     private void patchesAndTokens() throws IOException {
