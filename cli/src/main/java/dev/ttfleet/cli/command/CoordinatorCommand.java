@@ -115,7 +115,7 @@ final class CoordinatorCommand extends Subcommand {
                       export TTFLEET_SERVER=%1$s TTFLEET_TOKEN=$(cat %2$s)
                     On each host with cards, with a copy of agent.token:
                       ttfleet agent --server %1$s --token-file %3$s --data DIR""".formatted(
-                            coordinator.url(),
+                            ShellWord.of(coordinator.url()),
                             ShellWord.of(options.data().resolve("admin.token")),
                             ShellWord.of(options.data().resolve("agent.token"))));
             Systemd.tellReady(shell());

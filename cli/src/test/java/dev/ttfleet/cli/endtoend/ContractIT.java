@@ -203,8 +203,10 @@ class ContractIT {
         Fleet.eventually("the reset")
                 .until(() -> fleet.api().boards().at("/0/resets").asInt() > resets);
         call("GET " + BOARD + "/logs");
-call(200, "POST " + BOARD + "/reserve", "{\"duration\": \"2h\"}");
-for (String action : List.of("release", "drain", "undrain")) { call("POST " + BOARD + "/" + action); }
+        call(200, "POST " + BOARD + "/reserve", "{\"duration\": \"2h\"}");
+        for (String action : List.of("release", "drain", "undrain")) {
+            call("POST " + BOARD + "/" + action);
+        }
     }
 
     private void patchesAndTokens() throws IOException {
