@@ -15,19 +15,29 @@ public final class ReportTable {
         this.store = store;
     }
 
-/** A stretch of a report, from a {@link ReportCutter}. */
-public static final class Part {
-  private final int number;
-  private final int rows;
-  private final byte[] gzipped;
+    /** A stretch of a report, from a {@link ReportCutter}. */
+    public static final class Part {
+        private final int number;
+        private final int rows;
+        private final byte[] gzipped;
 
-  /** One that holds any rows of the long list holds nothing else. */
-  Part(int number, int rows, byte[] gzipped) { this.number = number; this.rows = rows; this.gzipped = gzipped; }
-}
+        /** One that holds any rows of the long list holds nothing else. */
+        Part(int number, int rows, byte[] gzipped) {
+            this.number = number;
+            this.rows = rows;
+            this.gzipped = gzipped;
+        }
+    }
 
-public void add(JobId job, String format, Part part) {
-  store.write("INSERT INTO report_parts (job, format, number, rows, content) VALUES (?, ?, ?, ?, ?)", job.number(), format, part.number, part.rows, part.gzipped);
-}
+    public void add(JobId job, String format, Part part) {
+        store.write(
+                "INSERT INTO report_parts (job, format, number, rows, content) VALUES (?, ?, ?, ?, ?)",
+                job.number(),
+                format,
+                part.number,
+                part.rows,
+                part.gzipped);
+    }
 
     /** Deletes what an earlier try at storing a job's reports left. */
     public void clear(JobId job) {
