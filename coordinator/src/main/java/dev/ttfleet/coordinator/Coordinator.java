@@ -28,6 +28,7 @@ public final class Coordinator implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Coordinator.class);
 
     private final Deque<AutoCloseable> parts = new ArrayDeque<>();
+    private final CompletableFuture<Desk> desk = new CompletableFuture<>();
     private String url = "";
 
     private Coordinator() {}
@@ -57,7 +58,7 @@ public final class Coordinator implements AutoCloseable {
         Restore.refuseUnfinished(data);
         Access access = own(Access.open(data, options.listening()));
         // The engine reads through the sources, which read the hosts' trees through the engine.
-        var desk = new CompletableFuture<Desk>();
+
         GitSources sources = own(GitSources.open(
                 data.resolve("mirrors"), (root, path) -> desk.thenCompose(it -> it.readOnHost(root, path))));
         JobKinds kinds = Kinds.all();
@@ -81,6 +82,11 @@ public final class Coordinator implements AutoCloseable {
     /** Where clients and agents reach it, with no closing slash. */
     public String url() {
         return url;
+    }
+
+    /** For agents in this process, which need no bus. */
+    Desk desk() {
+        return desk.join();
     }
 
     /** Safe to repeat. Agents keep what they hold until it is back. */

@@ -55,13 +55,19 @@ final class BuildPlacement {
         }
 
         boolean startOne() {
+            // Until a build starts, a board that was of no use to one unit is of none to the next of the same reach.
+            Map<Candidates.Reach, Iterator<Slot>> unpromised = new HashMap<>();
+            Set<Candidates.Reach> withoutBuilder = new HashSet<>();
             while (waiting.hasNext()) {
                 Candidates candidates = waiting.next();
                 Set<Host> without = lacking.computeIfAbsent(candidates.treeKey(), this::hostsThatCouldBuild);
-                if (without.isEmpty() || promise(candidates)) {
+                Set<Slot> slots = candidates.choice().slots();
+                if (without.isEmpty()
+                        || promise(candidates, unpromised.computeIfAbsent(candidates.reach(), it -> slots.iterator()))
+                        || !withoutBuilder.add(candidates.reach())) {
                     continue;
                 }
-                Optional<Host> host = candidates.slots().stream()
+                Optional<Host> host = slots.stream()
                         .map(Slot::host)
                         .distinct()
                         .filter(without::contains)
@@ -73,7 +79,7 @@ final class BuildPlacement {
                     decisions.assign(
                             job.demand(), host.get(), candidates.unit().tree(), candidates.treeKey(), null, List.of());
                     without.remove(host.get());
-                    promise(candidates);
+                    promise(candidates, slots.iterator());
                     return true;
                 }
             }
@@ -87,10 +93,11 @@ final class BuildPlacement {
         }
 
         /** Sets a board aside for a unit, if one that has its tree, or soon will, is not spoken for. */
-        private boolean promise(Candidates candidates) {
+        private boolean promise(Candidates candidates, Iterator<Slot> slots) {
             String treeKey = candidates.treeKey();
             Set<Slot> taken = promised.computeIfAbsent(treeKey, key -> new HashSet<>());
-            for (Slot slot : candidates.slots()) {
+            while (slots.hasNext()) {
+                Slot slot = slots.next();
                 Host host = slot.host();
                 if (!taken.contains(slot)
                         && slot.expectsWork()

@@ -32,6 +32,7 @@ public final class Demand {
     private Set<String> chosen = Set.of();
     private List<String> treesNeeded = List.of();
     private Instant lastServed = Instant.EPOCH;
+    private Instant shallowUntil = Instant.EPOCH;
     private boolean outranked;
 
     public Demand(JobId job, String user, BoardFilter filter, Planner planner, int priority) {
@@ -99,6 +100,15 @@ public final class Demand {
 
     void outranked(boolean is) {
         outranked = is;
+    }
+
+    /** Until when its planner is read no further than usual, as that was of no use to an idle board. */
+    Instant shallowUntil() {
+        return shallowUntil;
+    }
+
+    void stayShallowUntil(Instant time) {
+        shallowUntil = time;
     }
 
     BoardFilter filter() {

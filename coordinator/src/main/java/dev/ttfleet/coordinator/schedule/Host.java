@@ -67,18 +67,26 @@ public final class Host {
 
     /** Takes what the host says of itself, or said before the coordinator's restart. */
     public void report(HostStatus next, Presence now, Instant at) {
-        status = next;
+        if (!next.equals(status)) {
+            status = next;
+            findSlots();
+        }
         presence = now;
         lastHeard = at;
-        Map<String, Slot> reported = new LinkedHashMap<>();
-        List<BoardStatus> seats = new ArrayList<>(next.boards());
-        for (int cpu = 0; cpu < next.cpus(); cpu++) {
+        if (now != Presence.GONE && next.unavailable() == null) {
+            slots.values().forEach(slot -> slot.offered(at));
+        }
+    }
+
+    private void findSlots() {
+        List<BoardStatus> seats = new ArrayList<>(status.boards());
+        for (int cpu = 0; cpu < status.cpus(); cpu++) {
             seats.add(new BoardStatus(Board.cpu(name, cpu), BoardStatus.Health.READY, null));
         }
+        Map<String, Slot> reported = new LinkedHashMap<>();
         for (BoardStatus board : seats) {
-            Slot slot = slots.get(board.board().id());
-            slot = slot == null ? new Slot(this, board) : slot;
-            slot.report(board, now != Presence.GONE && next.unavailable() == null, at);
+            Slot slot = Objects.requireNonNullElseGet(slots.get(board.board().id()), () -> new Slot(this, board));
+            slot.report(board);
             reported.put(slot.id(), slot);
         }
         slots = reported;

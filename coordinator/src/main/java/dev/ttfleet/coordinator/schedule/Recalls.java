@@ -19,7 +19,8 @@ import java.util.Set;
 final class Recalls {
     private final List<Backlog> jobs;
     private final UnitPlacement placement;
-    private final Map<Attempt, Demand> held = new LinkedHashMap<>();
+    private final Map<Demand, Set<Attempt>> held = new LinkedHashMap<>();
+    private final Map<Attempt, Demand> owners = new HashMap<>();
 
     /** The places of held units that have been asked back already. */
     private final Set<Slot> opening = new LinkedHashSet<>();
@@ -48,7 +49,9 @@ final class Recalls {
                     continue;
                 }
                 if (attempt.stop() == null) {
-                    held.put(attempt, job.demand());
+                    held.computeIfAbsent(job.demand(), it -> new LinkedHashSet<>())
+                            .add(attempt);
+                    owners.put(attempt, job.demand());
                 } else {
                     open(attempt, job.demand());
                 }
@@ -69,10 +72,11 @@ final class Recalls {
             offered.addAll(placement.free(1));
         }
         offered.addAll(weaker.keySet());
+        var places = new Places(offered);
         Iterator<Candidates> units =
                 waiting.computeIfAbsent(job, it -> it.waiting().iterator());
         while (!offered.isEmpty() && units.hasNext()) {
-            Optional<List<Slot>> place = placement.pick(job, units.next(), offered);
+            Optional<List<Slot>> place = placement.pick(job, units.next(), places);
             if (place.isPresent()) {
                 return claim(claimant, place.get(), weaker);
             }
@@ -87,12 +91,14 @@ final class Recalls {
                 .distinct()
                 .toList();
         int places = recalled.stream().mapToInt(it -> it.slots().size()).sum();
-        if (!recalled.stream().allMatch(it -> yields(Objects.requireNonNull(held.get(it)), places, claimant))) {
+        if (!recalled.stream().allMatch(it -> places <= spare(Objects.requireNonNull(owners.get(it)), claimant))) {
             return false;
         }
         for (Attempt attempt : recalled) {
             attempt.withdraw(Stop.Urgency.IF_WAITING);
-            open(attempt, Objects.requireNonNull(held.remove(attempt)));
+            Demand owner = Objects.requireNonNull(owners.get(attempt));
+            Objects.requireNonNull(held.get(owner)).remove(attempt);
+            open(attempt, owner);
         }
         place.forEach(opening::remove);
         add(claimant, place.size());
@@ -105,21 +111,25 @@ final class Recalls {
                 .thenComparingInt(owner -> -shareOfUser(owner))
                 .thenComparingInt(owner -> -shareOf(owner));
         Map<Slot, Attempt> places = new LinkedHashMap<>();
-        held.entrySet().stream()
-                .filter(it -> yields(it.getValue(), it.getKey().slots().size(), claimant))
-                .sorted(Map.Entry.comparingByValue(weakest))
-                .forEach(it -> it.getKey().slots().forEach(slot -> places.put(slot, it.getKey())));
+        held.entrySet().stream().sorted(Map.Entry.comparingByKey(weakest)).forEach(owned -> {
+            int spare = spare(owned.getKey(), claimant);
+            for (Attempt attempt : owned.getValue()) {
+                if (attempt.slots().size() <= spare) {
+                    attempt.slots().forEach(slot -> places.put(slot, attempt));
+                }
+            }
+        });
         return places;
     }
 
-    /** The owner must still have more than the claimant had, or the place would go straight back to it. */
-    private boolean yields(Demand owner, int places, Demand claimant) {
+    /** How many places an owner yields. It must keep more than the claimant had, or they would go straight back to it. */
+    private int spare(Demand owner, Demand claimant) {
         if (owner.priority() != claimant.priority()) {
-            return owner.priority() < claimant.priority();
+            return owner.priority() < claimant.priority() ? Integer.MAX_VALUE : 0;
         }
         return owner.user().equals(claimant.user())
-                ? shareOf(owner) - places > shareOf(claimant)
-                : shareOfUser(owner) - places > shareOfUser(claimant);
+                ? shareOf(owner) - shareOf(claimant) - 1
+                : shareOfUser(owner) - shareOfUser(claimant) - 1;
     }
 
     private void open(Attempt attempt, Demand owner) {

@@ -6,7 +6,6 @@ import dev.ttfleet.common.work.Result;
 import dev.ttfleet.coordinator.job.Observation;
 import java.time.Instant;
 import java.util.HashSet;
-import java.util.List;
 import java.util.ListIterator;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -40,7 +39,7 @@ final class Repairs {
             Candidates candidates = waiting.next();
             Repair repair = candidates.unit().tree().repair();
             if (repair != null) {
-                List<Slot> slots = slotsFor(job, candidates, repair);
+                Choice slots = slotsFor(job, candidates, repair);
                 if (slots.isEmpty()) {
                     waiting.remove();
                 } else {
@@ -50,8 +49,8 @@ final class Repairs {
         }
     }
 
-    private List<Slot> slotsFor(Backlog job, Candidates candidates, Repair repair) {
-        List<Slot> built = where(candidates, host -> host.has(candidates.treeKey()));
+    private Choice slotsFor(Backlog job, Candidates candidates, Repair repair) {
+        Choice built = where(candidates, host -> host.has(candidates.treeKey()));
         if (!built.isEmpty() || spokenFor.contains(repair.signature())) {
             return built;
         }
@@ -62,7 +61,7 @@ final class Repairs {
             return callOff(
                     job, candidates, "none of the job's hosts has allow_fixer: true, so it goes on without its fixer");
         }
-        List<Slot> allowed = where(candidates, host -> host.status().allowFixer());
+        Choice allowed = where(candidates, host -> host.status().allowFixer());
         if (allowed.isEmpty()) {
             return callOff(job, candidates, "the hosts that allow a fixer could not prepare its tree");
         }
@@ -70,16 +69,14 @@ final class Repairs {
         return allowed;
     }
 
-    private static List<Slot> where(Candidates candidates, Predicate<Host> test) {
-        return candidates.slots().stream()
-                .filter(slot -> test.test(slot.host()))
-                .toList();
+    private static Choice where(Candidates candidates, Predicate<Host> test) {
+        return candidates.choice().where(slot -> test.test(slot.host()));
     }
 
-    private List<Slot> callOff(Backlog job, Candidates candidates, String why) {
+    private Choice callOff(Backlog job, Candidates candidates, String why) {
         job.hopeless()
                 .add(new Observation(
                         candidates.unit().key(), "", null, Result.without(Outcome.UNTESTABLE, why, now), null));
-        return List.of();
+        return Choice.NONE;
     }
 }

@@ -80,13 +80,13 @@ public final class Setbacks {
     }
 
     /** Of the boards that a unit could use, those to try next; none if it is time to give up. */
-    List<Slot> narrow(String unit, List<Slot> slots) {
+    Choice narrow(String unit, Choice slots) {
         List<AttemptTable.Fault> faults = byUnit.get(unit);
         if (faults == null) {
             return slots;
         }
         if (count(unit, Outcome.LOST) >= MAX_LOST || count(unit, Outcome.BOARD_FAULT) >= MAX_BOARD_FAULTS) {
-            return List.of();
+            return Choice.NONE;
         }
         Set<String> failedHosts = new HashSet<>();
         Set<String> failedBoards = new HashSet<>();
@@ -97,12 +97,10 @@ public final class Setbacks {
                 failedBoards.addAll(fault.boards());
             }
         }
-        List<Slot> allowed = slots.stream()
-                .filter(slot -> !failedHosts.contains(slot.host().name()))
-                .filter(slot -> failedHosts.size() < MAX_UNPROVEN_HOSTS
+        return slots.where(slot -> !failedHosts.contains(slot.host().name()))
+                .where(slot -> failedHosts.size() < MAX_UNPROVEN_HOSTS
                         || provenHosts.contains(slot.host().name()))
-                .toList();
-        return Candidates.prefer(allowed, slot -> !failedBoards.contains(slot.id()));
+                .prefer(slot -> !failedBoards.contains(slot.id()));
     }
 
     /** What to tell the planner of a unit for which {@link #narrow} left nothing. */

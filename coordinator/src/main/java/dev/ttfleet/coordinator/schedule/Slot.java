@@ -43,14 +43,22 @@ final class Slot {
         return lastUsable;
     }
 
-    void report(BoardStatus next, boolean hostTakesWork, Instant now) {
+    void report(BoardStatus next) {
         status = next;
         if (next.health() == BoardStatus.Health.QUARANTINED) {
             lastUsable = Instant.EPOCH;
-        } else if (hostTakesWork
-                && (next.health() == BoardStatus.Health.READY || next.health() == BoardStatus.Health.RECOVERING)) {
+        }
+    }
+
+    /** Notes that its host takes work. */
+    void offered(Instant now) {
+        if (isSoundOrMending()) {
             lastUsable = now;
         }
+    }
+
+    private boolean isSoundOrMending() {
+        return status.health() == BoardStatus.Health.READY || status.health() == BoardStatus.Health.RECOVERING;
     }
 
     boolean canBeCountedOn(Instant now) {
@@ -63,9 +71,7 @@ final class Slot {
 
     /** Whether it takes work now, or will after a reset or a reconnection. */
     boolean expectsWork() {
-        return host.holdsLease()
-                && host.status().unavailable() == null
-                && (status.health() == BoardStatus.Health.READY || status.health() == BoardStatus.Health.RECOVERING);
+        return host.holdsLease() && host.status().unavailable() == null && isSoundOrMending();
     }
 
     List<Attempt> queue() {

@@ -53,7 +53,7 @@ public final class Suspicions {
     }
 
     /** What to tell the planner of a unit, if trying it would only cost more resets. */
-    Optional<Observation> giveUp(String unit, String treeKey, List<Slot> slots, Instant now) {
+    Optional<Observation> giveUp(String unit, String treeKey, Set<Slot> slots, Instant now) {
         Unproven tree = unproven.get(treeKey);
         if (tree == null
                 || slots.size() < 2

@@ -38,7 +38,7 @@ final class UnitPlacement {
 
     /** Gives a unit to each board that has no more than this many. */
     void fill(int load) {
-        Set<Slot> free = free(load);
+        var free = new Places(free(load));
         Map<Backlog, Iterator<Candidates>> places = new HashMap<>();
         FairShare.takeTurns(jobs, Demand::share, job -> {
             Iterator<Candidates> waiting =
@@ -48,7 +48,7 @@ final class UnitPlacement {
                 Optional<List<Slot>> gang = pick(job, candidates, free);
                 if (gang.isPresent()) {
                     waiting.remove();
-                    gang.get().forEach(free::remove);
+                    free.take(gang.get());
                     start(job.demand(), candidates, gang.get());
                     return true;
                 }
@@ -61,23 +61,23 @@ final class UnitPlacement {
     }
 
     /** Keeps a gang's free places from other jobs until all its boards have one, which would else never happen. */
-    private boolean setAside(Backlog job, Candidates candidates, Set<Slot> free) {
-        if (job.demand().filter().count() == 1) {
+    private boolean setAside(Backlog job, Candidates candidates, Places free) {
+        if (!job.demand().filter().takesSeveral()) {
             return false;
         }
-        Optional<List<Slot>> nearest = candidates.slots().stream()
+        Optional<List<Slot>> nearest = candidates.choice().slots().stream()
                 .filter(first -> first.host().has(candidates.treeKey()))
                 .map(job::gangOf)
                 .filter(gang -> gang.size() > 1 && gang.stream().allMatch(Slot::takesWork))
-                .min(Comparator.comparingLong(gang ->
-                        gang.stream().filter(slot -> !free.contains(slot)).count()));
-        nearest.ifPresent(gang -> gang.forEach(free::remove));
+                .min(Comparator.comparingLong(
+                        gang -> gang.stream().filter(slot -> !free.has(slot)).count()));
+        nearest.ifPresent(free::take);
         return nearest.isPresent();
     }
 
     /** Asks for units back from the boards that hold them as their next, where an idle board could run them now. */
     void recallForIdleBoards() {
-        Set<Slot> idle = free(0);
+        var idle = new Places(free(0));
         for (Backlog job : jobs) {
             for (Attempt attempt : job.demand().underWay().values()) {
                 if (idle.isEmpty()) {
@@ -87,7 +87,7 @@ final class UnitPlacement {
                     job.alternatives(attempt)
                             .flatMap(candidates -> pick(job, candidates, idle))
                             .ifPresent(gang -> {
-                                gang.forEach(idle::remove);
+                                idle.take(gang);
                                 attempt.withdraw(Stop.Urgency.IF_WAITING);
                             });
                 }
@@ -108,14 +108,8 @@ final class UnitPlacement {
     }
 
     /** The first of these boards that can take a unit, with the rest of its gang. */
-    Optional<List<Slot>> pick(Backlog job, Candidates candidates, Set<Slot> free) {
-        return free.stream()
-                .filter(slot -> slot.host().has(candidates.treeKey())
-                        && job.allows(candidates, slot)
-                        && free.containsAll(job.gangOf(slot))
-                        && fits(job.demand(), candidates.unit(), slot.host()))
-                .findFirst()
-                .map(job::gangOf);
+    Optional<List<Slot>> pick(Backlog job, Candidates candidates, Places free) {
+        return free.first(job, candidates, host -> fits(job.demand(), candidates.unit(), host));
     }
 
     private boolean wasLost(Attempt attempt) {

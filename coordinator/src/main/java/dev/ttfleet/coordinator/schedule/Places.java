@@ -1,0 +1,53 @@
+package dev.ttfleet.coordinator.schedule;
+
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/** Boards that can take a unit. They only grow fewer, so a reach that has none of them is searched once. */
+final class Places {
+    private final Set<Slot> slots;
+    private final Set<Candidates.Reach> barren = new HashSet<>();
+
+    /** Takes the set over. The first is the best. */
+    Places(Set<Slot> slots) {
+        this.slots = slots;
+    }
+
+    boolean isEmpty() {
+        return slots.isEmpty();
+    }
+
+    boolean has(Slot slot) {
+        return slots.contains(slot);
+    }
+
+    void take(List<Slot> gang) {
+        gang.forEach(slots::remove);
+    }
+
+    /** The first whole gang that a unit may go to, on a host that has its tree and passes a test. */
+    Optional<List<Slot>> first(Backlog job, Candidates candidates, Predicate<Host> fits) {
+        if (barren.contains(candidates.reach())) {
+            return Optional.empty();
+        }
+        Iterator<Slot> offered = candidates.choice().among(slots).iterator();
+        boolean any = false;
+        while (offered.hasNext()) {
+            Slot slot = offered.next();
+            if (slot.host().has(candidates.treeKey()) && slots.containsAll(job.gangOf(slot))) {
+                any = true;
+                if (fits.test(slot.host())) {
+                    return Optional.of(job.gangOf(slot));
+                }
+            }
+        }
+        if (!any) {
+            barren.add(candidates.reach());
+        }
+        return Optional.empty();
+    }
+}

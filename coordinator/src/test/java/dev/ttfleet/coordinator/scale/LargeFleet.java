@@ -1,0 +1,97 @@
+package dev.ttfleet.coordinator.scale;
+
+import dev.ttfleet.common.http.Server;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.TimeUnit;
+
+/** How busy a real coordinator keeps a large simulated fleet, and what that costs it. See bench/README.md. */
+public final class LargeFleet {
+    private static final Duration UNIT = Duration.ofSeconds(10);
+    private static final Duration BUILD = Duration.ofSeconds(3);
+    private static final int WARM_UP_SECONDS = 20;
+    private static final int SCRAPE_SECONDS = 15;
+
+    private LargeFleet() {}
+
+    public static void main(String[] arguments) throws IOException, InterruptedException {
+        int hosts = (arguments.length > 0 ? Integer.parseInt(arguments[0]) : 1000) / SimulatedRack.BOARDS_PER_HOST;
+        int seconds = arguments.length > 1 ? Integer.parseInt(arguments[1]) : 60;
+        try (var workshop = new Workshop()) {
+            var project = new Project(workshop.folder, 2000);
+            workshop.start();
+            var habits = new SimulatedRack.Habits(hosts, hosts / 5, UNIT, BUILD, Long.MAX_VALUE);
+            try (var wire = new BusWire(workshop.as("agent"), hosts);
+                    var rack = new SimulatedRack(habits, project.badCommits(), wire)) {
+                measure(workshop, project, rack, seconds);
+            }
+        }
+    }
+
+    private static void measure(Workshop workshop, Project project, SimulatedRack rack, int seconds)
+            throws IOException, InterruptedException {
+        Server ada = workshop.newUser("ada");
+        String watched = "/jobs/" + project.sweep(ada, 100_000, "");
+        project.sweep(workshop.newUser("ben"), 100_000, "arch: wormhole");
+        List<String> pages = List.of("/jobs", "/boards", watched, watched + "/report?format=overview");
+        watch(new Latencies(ada), pages, WARM_UP_SECONDS);
+
+        var latencies = new Latencies(ada);
+        SimulatedRack.Tally before = rack.tally();
+        Duration cpuBefore = workshop.cpu();
+        project.bisect(workshop.newUser("cy"));
+        watch(latencies, pages, seconds / 3);
+        project.sweep(ada, 100_000, "max: " + 2 * rack.habits.hosts());
+        watch(latencies, pages, seconds - seconds / 3);
+        SimulatedRack.Tally after = rack.tally();
+
+        double nanos = (double) (after.nanos() - before.nanos());
+        int boards = rack.habits.hosts() * SimulatedRack.BOARDS_PER_HOST;
+        double busy = 100.0 * (after.busyNanos() - before.busyNanos()) / nanos / boards;
+        double cores = workshop.cpu().minus(cpuBefore).toNanos() / nanos;
+        long megabytes = workshop.peakMegabytes();
+        System.out.printf(
+                Locale.ROOT,
+                """
+                | %,d boards on %d hosts, for %d s | Measured | Reach | Holds |
+                |---|---|---|---|
+                | Boards busy | %.2f%% | 99%% | %s |
+                | The coordinator's CPU | %.2f of a core | Under 0.5 | %s |
+                | Its peak resident memory | %d MB | Under 1,000 MB | %s |
+                | Results and sync calls a second | %.0f and %.0f | | |
+                | The slowest page: median; slowest call | %s | | |
+                """,
+                boards,
+                rack.habits.hosts(),
+                seconds,
+                busy,
+                holds(busy >= 99),
+                cores,
+                holds(cores < 0.5),
+                megabytes,
+                holds(megabytes < 1000),
+                (after.results() - before.results()) * 1e9 / nanos,
+                (after.syncs() - before.syncs()) * 1e9 / nanos,
+                latencies.describe(pages));
+    }
+
+    static String holds(boolean reached) {
+        return reached ? "yes" : "no";
+    }
+
+    private static void watch(Latencies latencies, List<String> pages, int seconds)
+            throws IOException, InterruptedException {
+        long began = System.nanoTime();
+        for (int second = 1; second <= seconds; second++) {
+            for (String page : pages) {
+                latencies.get(page);
+            }
+            if (second % SCRAPE_SECONDS == 1) {
+                latencies.get("/metrics");
+            }
+            TimeUnit.NANOSECONDS.sleep(began + TimeUnit.SECONDS.toNanos(second) - System.nanoTime());
+        }
+    }
+}
