@@ -20,6 +20,9 @@ import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -65,13 +68,34 @@ public final class Coordinator implements AutoCloseable {
         ProcessMeters meters = own(new ProcessMeters());
         var work = new WorkMeters(meters.registry(), kinds.names());
         PatchCache patches = own(new PatchCache(Database.open(Engine.databaseIn(data)), work::patchSought));
-        Engine engine =
-                own(Engine.start(data, kinds, sources.with(patches), options.retention(), work, options.webhook()));
-        desk.complete(engine);
-        Hub hub = own(Hub.start(data, access, engine::sync, meters.registry()));
+        // The hub and the replay of a large job each take seconds. No agent can call the hub until the HTTP port is
+        // open.
+        var joining =
+                new FutureTask<>(() -> Hub.start(data, access, request -> desk().sync(request), meters.registry()));
+        new Thread(joining, "hub-start").start();
+        Engine engine;
+        Hub hub;
+        try {
+            engine =
+                    own(Engine.start(data, kinds, sources.with(patches), options.retention(), work, options.webhook()));
+            desk.complete(engine);
+        } finally {
+            hub = own(started(joining));
+        }
         url = own(new Api(access, hub, engine, kinds, sources, patches, data.resolve("logs")))
                 .withMetrics(() -> CensusSeries.of(engine.census().join()) + meters.scrape())
                 .listen(options.port());
+    }
+
+    private static Hub started(Future<Hub> joining) throws IOException {
+        try {
+            return joining.get();
+        } catch (ExecutionException e) {
+            throw e.getCause() instanceof IOException cause ? cause : new IOException(String.valueOf(e.getCause()), e);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new IOException("interrupted while starting", e);
+        }
     }
 
     private <T extends AutoCloseable> T own(T part) {
@@ -84,7 +108,7 @@ public final class Coordinator implements AutoCloseable {
         return url;
     }
 
-    /** For agents in this process, which need no bus. */
+    /** Also for agents in this process, which need no bus. */
     Desk desk() {
         return desk.join();
     }

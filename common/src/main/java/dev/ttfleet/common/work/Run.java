@@ -25,9 +25,9 @@ public record Run(
         @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, Output> outputs,
         @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, Verdict> tests) {
     public Run {
-        metrics = Collections.unmodifiableMap(new TreeMap<>(metrics));
-        outputs = Collections.unmodifiableMap(new TreeMap<>(outputs));
-        tests = Collections.unmodifiableMap(new TreeMap<>(tests));
+        metrics = sorted(metrics);
+        outputs = sorted(outputs);
+        tests = sorted(tests);
     }
 
     public Run(
@@ -60,5 +60,9 @@ public record Run(
         outputs.forEach((path, output) ->
                 all.append(path).append('\0').append(output.sha256()).append('\n'));
         return Sha256.hex(all.toString()).substring(0, 12);
+    }
+
+    private static <T> Map<String, T> sorted(Map<String, T> map) {
+        return map.isEmpty() ? Map.of() : Collections.unmodifiableMap(new TreeMap<>(map));
     }
 }

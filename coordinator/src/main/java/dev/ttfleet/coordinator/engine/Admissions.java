@@ -101,6 +101,7 @@ final class Admissions {
         Job job = admit(id, ordered.order(), plans.start(ordered).planner(), status);
         Demand demand = job.demand();
         store.attempts().faults(id).forEach(fault -> demand.setbacks().add(fault, now));
+        store.attempts().judgedBuilds(id, now).forEach(demand.builds()::recall);
         for (String host : job.journal().hostsWithResults()) {
             demand.setbacks().workedOn(host);
             demand.suspicions().waive();

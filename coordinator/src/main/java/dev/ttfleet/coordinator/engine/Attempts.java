@@ -145,7 +145,7 @@ final class Attempts {
         Unit unit = attempt.unit();
         if (unit == null) {
             if (!excused) {
-                demand.builds().finished(attempt, result);
+                judgeBuild(job, attempt, result);
             }
             return false;
         }
@@ -204,7 +204,7 @@ final class Attempts {
         jobs.unended(attempt.id().job()).ifPresent(job -> {
             Unit unit = attempt.unit();
             if (unit == null) {
-                job.demand().builds().finished(attempt, Result.without(outcome, reason, now));
+                judgeBuild(job, attempt, Result.without(outcome, reason, now));
             } else if (job.demand().underWay().remove(unit.key(), attempt)) {
                 blame(job, attempt, outcome, reason, now);
             }
@@ -255,6 +255,11 @@ final class Attempts {
                 }
             }
         }
+    }
+
+    private void judgeBuild(Job job, Attempt build, Result result) {
+        job.demand().builds().finished(build, result);
+        store.attempts().judge(build.id(), build.treeKey());
     }
 
     private void blame(Job job, Attempt attempt, Outcome outcome, String reason, Instant now) {

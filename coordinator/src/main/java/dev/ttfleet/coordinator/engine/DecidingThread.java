@@ -28,7 +28,7 @@ final class DecidingThread implements AutoCloseable {
         T apply(Core core, Instant now);
     }
 
-    private record Call<T>(Request<T> request, CompletableFuture<T> future) {
+    private record Call<T>(Request<T> request, boolean onlyReads, CompletableFuture<T> future) {
         /** Returns what completes the future. */
         Runnable run(Core core, Instant now) {
             try {
@@ -62,7 +62,15 @@ final class DecidingThread implements AutoCloseable {
     }
 
     <T> CompletableFuture<T> call(Request<T> request) {
-        var call = new Call<>(request, new CompletableFuture<>());
+        return queue(new Call<>(request, false, new CompletableFuture<>()));
+    }
+
+    /** For a request that changes nothing. It sees what is committed, and is answered before the rest of its batch runs. */
+    <T> CompletableFuture<T> read(Request<T> request) {
+        return queue(new Call<>(request, true, new CompletableFuture<>()));
+    }
+
+    private <T> CompletableFuture<T> queue(Call<T> call) {
         calls.add(call);
         if (closed) {
             refuseWaiting(stopping());
@@ -110,7 +118,10 @@ final class DecidingThread implements AutoCloseable {
     private void run(List<Call<?>> batch) {
         Instant now = now();
         List<Runnable> completions = new ArrayList<>();
-        batch.forEach(call -> completions.add(call.run(core, now)));
+        batch.stream()
+                .filter(Call::onlyReads)
+                .forEach(call -> call.run(core, now).run());
+        batch.stream().filter(call -> !call.onlyReads()).forEach(call -> completions.add(call.run(core, now)));
         core.settle(now).forEach(questions);
         completions.forEach(Runnable::run);
     }

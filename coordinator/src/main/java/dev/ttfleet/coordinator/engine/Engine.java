@@ -82,7 +82,7 @@ public final class Engine implements Desk, AutoCloseable {
     }
 
     public CompletableFuture<Census> census() {
-        return decider.call(Core::census);
+        return decider.read(Core::census);
     }
 
     public static Path databaseIn(Path data) {
@@ -101,22 +101,22 @@ public final class Engine implements Desk, AutoCloseable {
 
     @Override
     public CompletableFuture<List<JobStatus>> jobs(int limit) {
-        return decider.call((core, now) -> core.jobs().newest(limit, now));
+        return decider.read((core, now) -> core.jobs().newest(limit, now));
     }
 
     @Override
     public CompletableFuture<List<JobStatus>> openJobs() {
-        return decider.call((core, now) -> core.jobs().open(now));
+        return decider.read((core, now) -> core.jobs().open(now));
     }
 
     @Override
     public CompletableFuture<JobStatus> job(String id) {
-        return decider.call((core, now) -> core.jobs().status(id, now));
+        return decider.read((core, now) -> core.jobs().status(id, now));
     }
 
     @Override
     public CompletableFuture<String> lastJobOf(String user) {
-        return decider.call((core, now) -> core.store()
+        return decider.read((core, now) -> core.store()
                 .jobs()
                 .lastOf(user)
                 .orElseThrow(() -> new NotFoundException("no job has been submitted with this token yet")));
@@ -139,7 +139,7 @@ public final class Engine implements Desk, AutoCloseable {
 
     @Override
     public CompletableFuture<Rendering> report(String id, String format) {
-        return decider.call((core, now) -> Reports.of(core, id, readers, now).in(format));
+        return decider.read((core, now) -> Reports.of(core, id, readers, now).in(format));
     }
 
     @Override
@@ -172,13 +172,13 @@ public final class Engine implements Desk, AutoCloseable {
     }
 
     private <T> CompletableFuture<T> read(String id, BiFunction<Store, JobId, T> reading) {
-        return decider.call((core, now) -> core.jobs().idOf(id))
+        return decider.read((core, now) -> core.jobs().idOf(id))
                 .thenApplyAsync(job -> readers.read(store -> reading.apply(store, job)), threads.reads());
     }
 
     @Override
     public CompletableFuture<List<BoardView>> boards() {
-        return decider.call((core, now) -> core.operators().boards());
+        return decider.read((core, now) -> core.operators().boards());
     }
 
     @Override

@@ -35,7 +35,7 @@ final class Eviction {
                 delete(old.get());
             }
             List<JobStatus> live =
-                    decider.call((core, now) -> core.jobs().notClosed(now)).join();
+                    decider.read((core, now) -> core.jobs().notClosed(now)).join();
             logs.apply(live.stream().map(JobStatus::id).collect(Collectors.toSet()), Instant.now());
         } catch (IOException e) {
             throw new UncheckedIOException(e);

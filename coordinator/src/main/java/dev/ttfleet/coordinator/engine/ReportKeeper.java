@@ -24,8 +24,8 @@ final class ReportKeeper {
     /** A large job's files are rewritten less often, so that rendering takes at most this fraction of the time. */
     private static final int REST_PER_RENDERING = 20;
 
-    /** And so that it writes at most a megabyte a second. */
-    private static final int REST_NANOS_PER_BYTE = 1000;
+    /** And so that it writes at most a megabyte in four seconds. */
+    private static final int REST_NANOS_PER_BYTE = 4000;
 
     private static final int PARTS_PER_COMMIT = 16;
     private static final long FAILED = -1;
@@ -47,7 +47,7 @@ final class ReportKeeper {
     /** Called by one thread, again and again. */
     void refresh() {
         for (JobStatus job :
-                decider.call((core, now) -> core.jobs().notClosed(now)).join()) {
+                decider.read((core, now) -> core.jobs().notClosed(now)).join()) {
             Written last = written.computeIfAbsent(job.id(), id -> written(job, EARLIER_RUN, 0));
             if ((job.state().ended() && last.revision() != FAILED)
                     || (last.revision() != job.revision() && System.nanoTime() - last.notBeforeNanos() >= 0)) {
@@ -59,7 +59,7 @@ final class ReportKeeper {
     private void rewrite(String id) {
         long began = System.nanoTime();
         try {
-            Reports reports = decider.call((core, now) -> Reports.of(core, id, readers, now))
+            Reports reports = decider.read((core, now) -> Reports.of(core, id, readers, now))
                     .join();
             JobStatus job = reports.job();
             if (job.state().ended()) {

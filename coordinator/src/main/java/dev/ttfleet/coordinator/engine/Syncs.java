@@ -47,7 +47,11 @@ final class Syncs {
     /** The agent that speaks for a host, and the latest of its requests. */
     private record Caller(String agent, long incarnation, long sequence) {}
 
-    private record Held(SyncRequest request, Consumer<SyncReply> reply, Instant until) {}
+    private record Held(Host host, SyncRequest request, Consumer<SyncReply> reply, Instant until) {
+        boolean isDue(Instant now) {
+            return host.hasNews() || !request.results().isEmpty() || !now.isBefore(until);
+        }
+    }
 
     Syncs(
             Store store,
@@ -108,7 +112,7 @@ final class Syncs {
         takeAttempts(host, request, sameRun, now);
         operators.taken(request.ordersTaken());
         request.answers().forEach(answer -> reads.answered(host, answer));
-        Held overtaken = held.put(host.name(), new Held(request, reply, now.plus(LONGEST_HOLD)));
+        Held overtaken = held.put(host.name(), new Held(host, request, reply, now.plus(LONGEST_HOLD)));
         if (overtaken != null) {
             overtaken.reply().accept(nothingNew(overtaken.request(), host));
         }
@@ -190,8 +194,11 @@ final class Syncs {
 
     /** Writes off what is withdrawn before its host has it, since starting it only to stop it could cost a reset. */
     void dropUnsent(Instant now) {
-        for (String name : held.keySet()) {
-            for (Attempt attempt : fleet.host(name).attempts()) {
+        for (Held call : held.values()) {
+            if (!call.isDue(now)) {
+                continue;
+            }
+            for (Attempt attempt : call.host().attempts()) {
                 if (attempt.open()
                         && !attempt.listed()
                         && attempt.stop() != null
@@ -206,12 +213,11 @@ final class Syncs {
     /** Answers the requests that have waited long enough or have something to hear. Call only after a commit. */
     void answer(Instant now) {
         held.values().removeIf(call -> {
-            SyncRequest request = call.request();
-            Host host = fleet.host(request.host());
-            if (!host.takeNews() && request.results().isEmpty() && now.isBefore(call.until())) {
+            if (!call.isDue(now)) {
                 return false;
             }
-            call.reply().accept(replyTo(request, host, now));
+            call.host().told();
+            call.reply().accept(replyTo(call.request(), call.host(), now));
             return true;
         });
     }

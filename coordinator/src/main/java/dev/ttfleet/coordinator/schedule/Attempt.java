@@ -57,7 +57,7 @@ public final class Attempt {
         return slots.isEmpty() ? null : slots.get(0).board();
     }
 
-    String treeKey() {
+    public String treeKey() {
         return treeKey;
     }
 

@@ -4,6 +4,7 @@ import dev.ttfleet.common.work.Outcome;
 import dev.ttfleet.common.work.Result;
 import dev.ttfleet.common.work.Timings;
 import dev.ttfleet.coordinator.store.AttemptId;
+import dev.ttfleet.coordinator.store.AttemptTable;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -22,7 +23,7 @@ public final class BuildHistory {
     private final Set<String> builtSomewhere = new HashSet<>();
 
     /** The build that ruled a host out. */
-    record Failure(AttemptId attempt, String host, Result result) {}
+    record Failure(AttemptId attempt, Result result) {}
 
     private static final class OnHost {
         private final Set<AttemptId> lost = new HashSet<>();
@@ -33,9 +34,23 @@ public final class BuildHistory {
     }
 
     public void finished(Attempt build, Result result) {
-        OnHost history = byTree.computeIfAbsent(build.treeKey(), key -> new TreeMap<>())
-                .computeIfAbsent(build.host().name(), name -> new OnHost());
         pardon(build);
+        add(new AttemptTable.Built(build.id(), build.treeKey(), build.host().name(), result));
+    }
+
+    /** Takes a build from before a restart. The timings of one that worked may have been claimed already. */
+    public void recall(AttemptTable.Built build) {
+        if (build.result().outcome() == Outcome.COMPLETED) {
+            builtSomewhere.add(build.treeKey());
+        } else {
+            add(build);
+        }
+    }
+
+    private void add(AttemptTable.Built build) {
+        OnHost history = byTree.computeIfAbsent(build.treeKey(), key -> new TreeMap<>())
+                .computeIfAbsent(build.host(), name -> new OnHost());
+        Result result = build.result();
         Result cause = result;
         boolean ruledOut = switch (result.outcome()) {
             case COMPLETED -> {
@@ -54,7 +69,7 @@ public final class BuildHistory {
             case INVALID, UNTESTABLE, HOST_FAULT, BOARD_FAULT -> ++history.faults >= MAX_FAULTS;
         };
         if (ruledOut) {
-            history.failure = new Failure(build.id(), build.host().name(), cause);
+            history.failure = new Failure(build.id(), cause);
         }
     }
 

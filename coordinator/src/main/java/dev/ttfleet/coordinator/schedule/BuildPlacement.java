@@ -8,10 +8,8 @@ import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 
 /**
  * Starts builds, during one round. A tree is built on one more host only while its waiting units outnumber the boards
@@ -19,21 +17,27 @@ import java.util.stream.Collectors;
  */
 final class BuildPlacement {
     private final Fleet fleet;
+    private final Stock stock;
     private final Decisions decisions;
     private final Predicate<Host> wantsQuiet;
+    private final Set<Host> withRoom = new HashSet<>();
     private final Set<Host> heldBack = new HashSet<>();
 
-    BuildPlacement(Fleet fleet, Decisions decisions, Predicate<Host> wantsQuiet) {
+    BuildPlacement(Fleet fleet, Stock stock, Decisions decisions, Predicate<Host> wantsQuiet) {
         this.fleet = fleet;
+        this.stock = stock;
         this.decisions = decisions;
         this.wantsQuiet = wantsQuiet;
     }
 
     void place(List<Backlog> jobs, Instant now) {
         Map<JobId, Integer> building = new HashMap<>();
-        fleet.hosts()
-                .forEach(host ->
-                        host.builds().forEach(build -> building.merge(build.id().job(), 1, Integer::sum)));
+        for (Host host : fleet.hosts()) {
+            host.builds().forEach(build -> building.merge(build.id().job(), 1, Integer::sum));
+            if (host.takesWork() && host.hasBuildSlot()) {
+                withRoom.add(host);
+            }
+        }
         Map<Backlog, Supply> supplies = new HashMap<>();
         FairShare.takeTurns(
                 jobs,
@@ -46,7 +50,7 @@ final class BuildPlacement {
     private final class Supply {
         private final Backlog job;
         private final Iterator<Candidates> waiting;
-        private final Map<String, Set<Host>> lacking = new HashMap<>();
+        private final Map<String, Boolean> lacked = new HashMap<>();
         private final Map<String, Set<Slot>> promised = new HashMap<>();
 
         Supply(Backlog job) {
@@ -58,54 +62,58 @@ final class BuildPlacement {
             // Until a build starts, a board that was of no use to one unit is of none to the next of the same reach.
             Map<Candidates.Reach, Iterator<Slot>> unpromised = new HashMap<>();
             Set<Candidates.Reach> withoutBuilder = new HashSet<>();
-            while (waiting.hasNext()) {
+            while (!withRoom.isEmpty() && waiting.hasNext()) {
                 Candidates candidates = waiting.next();
-                Set<Host> without = lacking.computeIfAbsent(candidates.treeKey(), this::hostsThatCouldBuild);
-                Set<Slot> slots = candidates.choice().slots();
-                if (without.isEmpty()
-                        || promise(candidates, unpromised.computeIfAbsent(candidates.reach(), it -> slots.iterator()))
-                        || !withoutBuilder.add(candidates.reach())) {
-                    continue;
-                }
-                Optional<Host> host = slots.stream()
-                        .map(Slot::host)
-                        .distinct()
-                        .filter(without::contains)
-                        .filter(BuildPlacement.this::canBuildNow)
-                        .min(Comparator.comparingDouble(
-                                it -> (double) it.attempts().size()
-                                        / Math.max(1, it.status().boards().size())));
-                if (host.isPresent()) {
-                    decisions.assign(
-                            job.demand(), host.get(), candidates.unit().tree(), candidates.treeKey(), null, List.of());
-                    without.remove(host.get());
-                    promise(candidates, slots.iterator());
+                if (lacked.computeIfAbsent(
+                                candidates.treeKey(),
+                                key -> job.hosts().stream().anyMatch(host -> couldBuild(host, key)))
+                        && !promise(candidates, unpromised.computeIfAbsent(candidates.reach(), this::expecting))
+                        && withoutBuilder.add(candidates.reach())
+                        && start(candidates)) {
                     return true;
                 }
             }
             return false;
         }
 
-        private Set<Host> hostsThatCouldBuild(String treeKey) {
-            return job.hosts().stream()
-                    .filter(host -> host.takesWork() && !host.has(treeKey) && !host.isBuilding(treeKey))
-                    .collect(Collectors.toCollection(HashSet::new));
+        private boolean start(Candidates candidates) {
+            String treeKey = candidates.treeKey();
+            Host host = candidates.choice().hosts().stream()
+                    .filter(it -> couldBuild(it, treeKey) && !isHeldBack(it))
+                    .min(Comparator.comparingDouble(it -> (double) it.attempts().size()
+                            / Math.max(1, it.status().boards().size())))
+                    .orElse(null);
+            if (host == null) {
+                return false;
+            }
+            decisions.assign(job.demand(), host, candidates.unit().tree(), treeKey, null, List.of());
+            stock.expect(treeKey, host);
+            if (!host.hasBuildSlot()) {
+                withRoom.remove(host);
+            }
+            promise(candidates, expecting(candidates.reach()));
+            return true;
         }
 
-        /** Sets a board aside for a unit, if one that has its tree, or soon will, is not spoken for. */
+        private Iterator<Slot> expecting(Candidates.Reach reach) {
+            return reach.choice().on(stock.expecting(reach.treeKey())).iterator();
+        }
+
+        /** Sets a board aside for a unit, if one of these is not spoken for. */
         private boolean promise(Candidates candidates, Iterator<Slot> slots) {
             String treeKey = candidates.treeKey();
             Set<Slot> taken = promised.computeIfAbsent(treeKey, key -> new HashSet<>());
             while (slots.hasNext()) {
                 Slot slot = slots.next();
-                Host host = slot.host();
                 if (!taken.contains(slot)
                         && slot.expectsWork()
-                        && (host.has(treeKey) || host.isBuilding(treeKey))
                         && slot.queue().stream()
                                 .noneMatch(attempt -> attempt.treeKey().equals(treeKey))) {
                     // A host runs one exclusive unit at a time, however many boards it has.
-                    taken.addAll(candidates.unit().needs().exclusive().isEmpty() ? List.of(slot) : host.slots());
+                    taken.addAll(
+                            candidates.unit().needs().exclusive().isEmpty()
+                                    ? List.of(slot)
+                                    : slot.host().slots());
                     return true;
                 }
             }
@@ -113,14 +121,14 @@ final class BuildPlacement {
         }
     }
 
-    private boolean canBuildNow(Host host) {
-        if (host.builds().count() >= host.status().maxBuilds()) {
-            return false;
-        }
+    private boolean couldBuild(Host host, String treeKey) {
+        return withRoom.contains(host) && !stock.expecting(treeKey).contains(host);
+    }
+
+    private boolean isHeldBack(Host host) {
         if (wantsQuiet.test(host)) {
             heldBack.add(host);
-            return false;
         }
-        return true;
+        return heldBack.contains(host);
     }
 }

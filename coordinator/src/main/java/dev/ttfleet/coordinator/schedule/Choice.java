@@ -1,13 +1,17 @@
 package dev.ttfleet.coordinator.schedule;
 
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Some of a job's boards, during one round. The units that may go to the same boards share one, and it equals only
@@ -18,6 +22,8 @@ final class Choice {
 
     private final Set<Slot> slots;
     private final Map<Object, Choice> narrowed = new HashMap<>();
+
+    private @Nullable Map<Host, List<Slot>> byHost;
 
     /** Takes a set with a stable order. */
     Choice(Set<Slot> slots) {
@@ -34,6 +40,29 @@ final class Choice {
 
     Set<Slot> slots() {
         return slots;
+    }
+
+    Set<Host> hosts() {
+        return byHost().keySet();
+    }
+
+    /** Those of its boards that are on some hosts. */
+    List<Slot> on(Set<Host> some) {
+        Map<Host, List<Slot>> own = byHost();
+        List<Slot> found = new ArrayList<>();
+        for (Host host : some.size() < own.size() ? some : own.keySet()) {
+            if (some.contains(host)) {
+                found.addAll(own.getOrDefault(host, List.of()));
+            }
+        }
+        return found;
+    }
+
+    private Map<Host, List<Slot>> byHost() {
+        if (byHost == null) {
+            byHost = slots.stream().collect(Collectors.groupingBy(Slot::host, LinkedHashMap::new, Collectors.toList()));
+        }
+        return byHost;
     }
 
     Choice where(Predicate<Slot> test) {

@@ -25,7 +25,9 @@ final class Eligibility {
     private final Consumer<Observation> hopeless;
 
     /** A planner gives many units the very same list, which may be too long to compare for each. */
-    private final IdentityHashMap<List<String>, Choice> byNames = new IdentityHashMap<>();
+    private final IdentityHashMap<List<String>, Choice> bySameNames = new IdentityHashMap<>();
+
+    private final Map<List<String>, Choice> byNames = new HashMap<>();
 
     /** {@code hopeless} takes the result of each unit that will never run. */
     Eligibility(Demand demand, Fleet fleet, Set<Slot> slots, Consumer<Observation> hopeless, Instant now) {
@@ -77,10 +79,11 @@ final class Eligibility {
 
     private Choice named(Unit unit) {
         List<String> ids = unit.needs().boards();
-        return ids.isEmpty()
-                ? all
-                : byNames.computeIfAbsent(
-                        ids, it -> Choice.of(it.stream().map(byId::get).filter(Objects::nonNull)));
+        return ids.isEmpty() ? all : bySameNames.computeIfAbsent(ids, it -> byNames.computeIfAbsent(it, this::find));
+    }
+
+    private Choice find(List<String> ids) {
+        return Choice.of(ids.stream().map(byId::get).filter(Objects::nonNull));
     }
 
     private Choice rested(Choice possible) {

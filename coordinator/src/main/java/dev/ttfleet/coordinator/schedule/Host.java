@@ -168,6 +168,10 @@ public final class Host {
         return attempts.values().stream().filter(attempt -> attempt.unit() == null && attempt.occupies());
     }
 
+    boolean hasBuildSlot() {
+        return builds().count() < status.maxBuilds();
+    }
+
     boolean isBuilding(String treeKey) {
         return holdsLease() && builds().anyMatch(build -> build.treeKey().equals(treeKey));
     }
@@ -203,10 +207,11 @@ public final class Host {
         news = true;
     }
 
-    /** Whether there is something to tell the host; the caller then tells it. */
-    public boolean takeNews() {
-        boolean had = news;
+    public boolean hasNews() {
+        return news;
+    }
+
+    public void told() {
         news = false;
-        return had;
     }
 }

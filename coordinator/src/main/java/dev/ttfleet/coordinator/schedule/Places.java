@@ -9,6 +9,8 @@ import java.util.function.Predicate;
 
 /** Boards that can take a unit. They only grow fewer, so a reach that has none of them is searched once. */
 final class Places {
+    private static final int FEW_BOARDS = 16;
+
     private final Set<Slot> slots;
     private final Set<Candidates.Reach> barren = new HashSet<>();
 
@@ -29,16 +31,20 @@ final class Places {
         gang.forEach(slots::remove);
     }
 
-    /** The first whole gang that a unit may go to, on a host that has its tree and passes a test. */
-    Optional<List<Slot>> first(Backlog job, Candidates candidates, Predicate<Host> fits) {
-        if (barren.contains(candidates.reach())) {
+    /** The first whole gang that a unit may go to, on one of the hosts with its tree that passes a test. */
+    Optional<List<Slot>> first(Backlog job, Candidates candidates, Set<Host> withTree, Predicate<Host> fits) {
+        // Where few hosts have the tree, their boards are quicker to go through than the offer.
+        boolean rare = withTree.size() < slots.size() / FEW_BOARDS;
+        if (barren.contains(candidates.reach())
+                || (rare && candidates.choice().on(withTree).stream().noneMatch(slots::contains))) {
+            barren.add(candidates.reach());
             return Optional.empty();
         }
         Iterator<Slot> offered = candidates.choice().among(slots).iterator();
         boolean any = false;
         while (offered.hasNext()) {
             Slot slot = offered.next();
-            if (slot.host().has(candidates.treeKey()) && slots.containsAll(job.gangOf(slot))) {
+            if (withTree.contains(slot.host()) && slots.containsAll(job.gangOf(slot))) {
                 any = true;
                 if (fits.test(slot.host())) {
                     return Optional.of(job.gangOf(slot));

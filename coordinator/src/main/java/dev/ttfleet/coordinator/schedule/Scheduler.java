@@ -1,6 +1,7 @@
 package dev.ttfleet.coordinator.schedule;
 
 import dev.ttfleet.common.link.Stop;
+import dev.ttfleet.coordinator.job.BoardFilter;
 import dev.ttfleet.coordinator.job.Conclusion;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -23,11 +24,13 @@ public final class Scheduler {
      * @param active the jobs that are neither paused nor ended, oldest first
      */
     public static void round(Fleet fleet, List<Demand> active, Decisions decisions, Instant now) {
+        // A fleet has more CPU seats than boards, and mostly no job for them.
+        boolean withCpus = active.stream().anyMatch(demand -> demand.filter().count() == BoardFilter.NO_BOARD);
         List<Slot> usable = new ArrayList<>();
         for (Slot slot : fleet.slots()) {
             if (fleet.isSetAside(slot)) {
                 slot.queue().forEach(attempt -> attempt.withdraw(Stop.Urgency.IF_WAITING));
-            } else if (slot.canBeCountedOn(now)) {
+            } else if ((withCpus || !slot.board().standsForCpu()) && slot.canBeCountedOn(now)) {
                 usable.add(slot);
             }
         }
@@ -36,9 +39,10 @@ public final class Scheduler {
         for (Demand demand : active) {
             ask(new Backlog(demand, fleet, usable, now), repairs, decisions).ifPresent(jobs::add);
         }
-        var units = new UnitPlacement(jobs, usable, decisions, now);
+        var stock = new Stock(fleet);
+        var units = new UnitPlacement(jobs, usable, stock, decisions, now);
         units.fill(0);
-        new BuildPlacement(fleet, decisions, units::wantsQuiet).place(jobs, now);
+        new BuildPlacement(fleet, stock, decisions, units::wantsQuiet).place(jobs, now);
         units.fill(1);
         units.recallForIdleBoards();
         Recalls.forFairShare(jobs, units);

@@ -25,11 +25,13 @@ final class UnitPlacement {
 
     private final List<Backlog> jobs;
     private final List<Slot> usable;
+    private final Stock stock;
     private final Decisions decisions;
     private final Instant now;
     private final Set<Host> wantedQuiet = new HashSet<>();
 
-    UnitPlacement(List<Backlog> jobs, List<Slot> usable, Decisions decisions, Instant now) {
+    UnitPlacement(List<Backlog> jobs, List<Slot> usable, Stock stock, Decisions decisions, Instant now) {
+        this.stock = stock;
         this.jobs = jobs;
         this.usable = usable;
         this.decisions = decisions;
@@ -109,7 +111,11 @@ final class UnitPlacement {
 
     /** The first of these boards that can take a unit, with the rest of its gang. */
     Optional<List<Slot>> pick(Backlog job, Candidates candidates, Places free) {
-        return free.first(job, candidates, host -> fits(job.demand(), candidates.unit(), host));
+        return free.first(
+                job,
+                candidates,
+                stock.having(candidates.treeKey()),
+                host -> fits(job.demand(), candidates.unit(), host));
     }
 
     private boolean wasLost(Attempt attempt) {

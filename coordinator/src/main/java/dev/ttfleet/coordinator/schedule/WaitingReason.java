@@ -64,10 +64,7 @@ public final class WaitingReason {
             return Optional.of("waiting for " + awaited.get() + reasons);
         }
         boolean slotsTaken = views.stream().anyMatch(board -> board.state() == BoardView.State.IDLE)
-                && matching.stream()
-                        .map(Slot::host)
-                        .filter(Host::takesWork)
-                        .allMatch(host -> host.builds().count() >= host.status().maxBuilds());
+                && matching.stream().map(Slot::host).filter(Host::takesWork).noneMatch(Host::hasBuildSlot);
         return Optional.of(
                 slotsTaken
                         ? "waiting for a build slot: other jobs' builds hold them all"

@@ -34,16 +34,23 @@ public final class AttemptTable {
     /** An attempt at a unit that has no result yet, which failed through no fault of the test. */
     public record Fault(String unit, String host, List<String> boards, Outcome outcome, String reason, AttemptId id) {}
 
+    /** A build that has ended. */
+    public record Built(AttemptId id, String treeKey, String host, Result result) {}
+
     public void add(AttemptId id, String host, Assignment assignment, Instant now) {
         Unit unit = assignment.unit();
         store.write(
-                "INSERT INTO attempts (job, number, unit, host, boards, assigned, assignment) VALUES (?, ?, ?, ?, ?, ?, ?)",
+                "INSERT INTO attempts (job, number, unit, host, boards, assigned) VALUES (?, ?, ?, ?, ?, ?)",
                 id.job().number(),
                 id.number(),
                 unit == null ? null : unit.key(),
                 host,
                 Json.text(assignment.boards()),
-                now,
+                now);
+        store.write(
+                "INSERT INTO assignments (job, number, body) VALUES (?, ?, ?)",
+                id.job().number(),
+                id.number(),
                 Json.text(assignment));
     }
 
@@ -60,15 +67,13 @@ public final class AttemptTable {
     /** Records that its host will not answer for it. */
     public void forget(AttemptId id) {
         store.write(
-                "UPDATE attempts SET assignment = NULL WHERE job = ? AND number = ?",
-                id.job().number(),
-                id.number());
+                "DELETE FROM assignments WHERE job = ? AND number = ?", id.job().number(), id.number());
     }
 
     /** Stores a host's result, unless the attempt is not that host's or has one already. */
     public void finish(AttemptId id, String host, Result result, boolean counted) {
-        store.write(
-                "UPDATE attempts SET assignment = NULL, outcome = ?, reason = ?, result = ?, counted = ?"
+        int stored = store.write(
+                "UPDATE attempts SET outcome = ?, reason = ?, result = ?, counted = ?"
                         + " WHERE job = (SELECT number FROM jobs WHERE id = ?) AND number = ? AND host = ? AND result IS NULL AND counted = 0",
                 Json.word(result.outcome()),
                 result.reason(),
@@ -77,6 +82,9 @@ public final class AttemptTable {
                 id.job().text(),
                 id.number(),
                 host);
+        if (stored > 0) {
+            forget(id);
+        }
     }
 
     /** The number after which a job's attempts go on: its last one's, or a higher one after a restore. */
@@ -98,8 +106,8 @@ public final class AttemptTable {
     public List<Open> open() {
         return store.read()
                 .query(
-                        "SELECT job, id, attempts.number, host, assignment, attempts.outcome FROM attempts INDEXED BY attempts_open"
-                                + " JOIN jobs ON jobs.number = job WHERE assignment IS NOT NULL ORDER BY attempts.rowid",
+                        "SELECT job, id, attempts.number, host, body, attempts.outcome FROM assignments CROSS JOIN attempts USING (job, number)"
+                                + " CROSS JOIN jobs ON jobs.number = job ORDER BY attempts.rowid",
                         row -> new Open(
                                 new AttemptId(new JobId(row.getLong(1), row.getString(2)), row.getLong(3)),
                                 row.getString(4),
@@ -120,6 +128,32 @@ public final class AttemptTable {
                                 Store.constant(Outcome.class, row.getString(4)),
                                 row.getString(5),
                                 new AttemptId(job, row.getLong(6))),
+                        job.number());
+    }
+
+    /** Records that a build's end counts for or against its host. */
+    public void judge(AttemptId id, String treeKey) {
+        store.write(
+                "UPDATE attempts SET judged_tree = ? WHERE job = ? AND number = ?",
+                treeKey,
+                id.job().number(),
+                id.number());
+    }
+
+    /** In the order in which they were assigned. */
+    public List<Built> judgedBuilds(JobId job, Instant now) {
+        return store.read()
+                .query(
+                        "SELECT number, judged_tree, host, result, outcome, coalesce(reason, outcome) FROM attempts INDEXED BY attempts_by_unit"
+                                + " WHERE job = ? AND unit IS NULL AND judged_tree IS NOT NULL AND outcome IS NOT NULL ORDER BY number",
+                        row -> new Built(
+                                new AttemptId(job, row.getLong(1)),
+                                row.getString(2),
+                                row.getString(3),
+                                row.getString(4) == null
+                                        ? Result.without(
+                                                Store.constant(Outcome.class, row.getString(5)), row.getString(6), now)
+                                        : Json.read(row.getString(4), Result.class)),
                         job.number());
     }
 

@@ -65,6 +65,8 @@ public final class Database implements AutoCloseable {
                     PRAGMA journal_mode = WAL;
                     PRAGMA synchronous = FULL;
                     PRAGMA foreign_keys = ON;
+                    PRAGMA wal_autocheckpoint = 4000;
+                    PRAGMA cache_size = -16000;
                     """);
             Migrations.apply(database);
             return database;
@@ -142,6 +144,10 @@ public final class Database implements AutoCloseable {
                 LoggerFactory.getLogger(Database.class).debug("rollback", e);
             }
         }
+    }
+
+    Connection connection() {
+        return connection;
     }
 
     String name() {

@@ -59,7 +59,7 @@ public final class DatabaseCopy {
                         ATTEMPTS_A_SECOND,
                         now.getEpochSecond() * ATTEMPTS_A_SECOND);
                 database.update(
-                        "UPDATE attempts SET outcome = ?, reason = ? WHERE assignment IS NOT NULL AND outcome IS NULL",
+                        "UPDATE attempts SET outcome = ?, reason = ? WHERE (job, number) IN (SELECT job, number FROM assignments) AND outcome IS NULL",
                         Json.word(Outcome.RETURNED),
                         "the coordinator was restored from a backup");
                 // Those resets were carried out long ago.

@@ -220,12 +220,41 @@ class FaultsTest {
         String whole = rig.submit(units(3));
         rig.database.update("UPDATE orders SET body = '{' WHERE job = 1");
         rig.database.update("UPDATE jobs SET progress = 'x' WHERE number = 1");
-        rig.database.update("UPDATE attempts SET assignment = 'x' WHERE job = 1");
+        rig.database.update("UPDATE assignments SET body = 'x' WHERE job = 1");
         rig.restartCoordinator();
         rig.runToEnd(whole, agent -> Outcome.COMPLETED);
         assertThat(rig.core.jobs().newest(9, rig.now))
                 .extracting(JobStatus::state)
                 .containsExactly(JobState.FINISHED, JobState.FAILED);
         assertThat(rig.status(damaged).message()).contains("damaged");
+    }
+
+    @Test
+    void aBuildsFaultsAddUpAcrossRestarts() {
+        ScriptedAgent agent = rig.agent("a", 1);
+        String job = rig.submit(ListKind.units(1));
+        agent.finish("build c", Outcome.HOST_FAULT);
+        rig.exchange();
+        rig.restartCoordinator();
+        rig.exchange();
+        agent.finish("build c", Outcome.HOST_FAULT);
+        rig.exchange();
+
+        assertThat(rig.report(job)).isEqualTo("u0:untestable");
+    }
+
+    @Test
+    void aHostWhoseBuildFailedIsNotAskedAgainAfterARestart() {
+        ScriptedAgent sound = rig.agent("a", 1);
+        ScriptedAgent broken = rig.agent("b", 1);
+        rig.submit(ListKind.units(9));
+        sound.finish("build c", Outcome.COMPLETED);
+        broken.finish("build c", Outcome.BUILD_FAILED);
+        rig.exchange();
+        rig.restartCoordinator();
+        rig.exchange();
+
+        assertThat(sound.holding()).containsExactly("u0", "u1");
+        assertThat(broken.holding()).isEmpty();
     }
 }

@@ -34,6 +34,11 @@ import java.util.stream.IntStream;
 final class ListKind implements JobKind<ListKind.Plan> {
     static final String EXPLOSIVE = "explosive";
 
+    /** How many units its planners have been asked for, and in how many rounds. */
+    long drawn;
+
+    long rounds;
+
     record Plan(List<Unit> units) {}
 
     static Tree tree(String commit) {
@@ -97,8 +102,10 @@ final class ListKind implements JobKind<ListKind.Plan> {
 
             @Override
             public Iterator<Unit> wanted(Situation situation) {
+                rounds++;
                 return plan.units().stream()
                         .filter(unit -> stillWants(unit.key()))
+                        .peek(unit -> drawn++)
                         .iterator();
             }
 

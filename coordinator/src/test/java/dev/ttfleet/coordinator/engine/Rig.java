@@ -24,11 +24,12 @@ import java.util.function.Function;
 final class Rig implements AutoCloseable {
     static final JobKinds KINDS = new JobKinds(List.of(new ListKind()));
 
+    final ListKind kind = new ListKind();
     final Database database = Database.inMemory();
     final Store store = new Store(database);
     private final List<ScriptedAgent> agents = new ArrayList<>();
     Instant now = Instant.parse("2026-01-01T00:00:00Z");
-    Core core = new Core(store, KINDS, new Random(1), now);
+    Core core = new Core(store, new JobKinds(List.of(kind)), new Random(1), now);
 
     ScriptedAgent agent(String name, int boards) {
         var agent = new ScriptedAgent(name, boards);
@@ -72,7 +73,7 @@ final class Rig implements AutoCloseable {
 
     void restartCoordinator() {
         store.rollback();
-        core = new Core(store, KINDS, new Random(2), now);
+        core = new Core(store, new JobKinds(List.of(kind)), new Random(2), now);
     }
 
     JobStatus status(String job) {

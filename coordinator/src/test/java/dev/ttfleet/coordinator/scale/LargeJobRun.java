@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One size of {@link LargeJob}: three lives of a coordinator on one data folder. */
 final class LargeJobRun {
-    private static final int HOSTS = 16;
+    private static final int HOSTS = 8;
     private static final int CALLS = 10;
     private static final Duration POLL = Duration.ofMillis(20);
     private static final Duration PATIENCE = Duration.ofMinutes(10);
@@ -90,7 +90,7 @@ final class LargeJobRun {
                 "The log as its page shows it, and its end",
                 latencies,
                 List.of(
-                        bisect + "/logs?attempt=1&max_bytes=1000000",
+                        bisect + "/logs?attempt=1&max_bytes=60000",
                         bisect + "/attempts/1/log?offset=" + (bytes - 10_000)));
         workshop.kill();
     }

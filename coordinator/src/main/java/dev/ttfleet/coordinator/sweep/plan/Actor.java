@@ -2,8 +2,10 @@ package dev.ttfleet.coordinator.sweep.plan;
 
 import dev.ttfleet.common.work.Compiled;
 import dev.ttfleet.coordinator.sweep.sites.Role;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
 import java.util.Optional;
-import java.util.stream.Collectors;
 
 /**
  * One processor's run of one kernel.
@@ -13,14 +15,19 @@ import java.util.stream.Collectors;
 public record Actor(String name, Role role, String file) {
     /** What this actor's code compiled to, as a value to compare; empty if the JIT cache shows none of it. */
     public Optional<String> codeIn(Compiled compiled) {
-        String kernel = file.substring(file.lastIndexOf('/') + 1).replaceFirst("\\.[^.]*$", "");
-        // A factory may give the reader either data-movement processor, so its kernel's name alone tells.
-        String code = compiled.binaries().stream()
-                .filter(it -> it.kernel().equals(kernel))
-                .filter(it -> !role.compute() || it.processor().equals(role.usualProcessor()))
-                .map(Compiled.Binary::code)
-                .sorted()
-                .collect(Collectors.joining(","));
-        return code.isEmpty() ? Optional.empty() : Optional.of(code);
+        int start = file.lastIndexOf('/') + 1;
+        int dot = file.lastIndexOf('.');
+        String kernel = file.substring(start, dot < start ? file.length() : dot);
+        // A restart calls this twice for each result, so it uses neither a pattern nor a stream.
+        List<String> codes = new ArrayList<>();
+        for (Compiled.Binary binary : compiled.binaries()) {
+            // A factory may give the reader either data-movement processor, so its kernel's name alone tells.
+            if (binary.kernel().equals(kernel)
+                    && (!role.compute() || binary.processor().equals(role.usualProcessor()))) {
+                codes.add(binary.code());
+            }
+        }
+        Collections.sort(codes);
+        return Optional.of(String.join(",", codes)).filter(code -> !code.isEmpty());
     }
 }
