@@ -3,12 +3,18 @@ package dev.ttfleet.coordinator.bisect;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ttfleet.common.work.Board;
+import dev.ttfleet.common.work.Result;
 import dev.ttfleet.common.work.Run;
+import dev.ttfleet.common.work.Timings;
 import dev.ttfleet.common.work.Verdict;
+import dev.ttfleet.coordinator.job.Observation;
+import dev.ttfleet.coordinator.job.Planner;
+import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Random;
 import java.util.function.BiPredicate;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** Fleets in which where a test runs matters, as well as what it runs. */
@@ -42,6 +48,32 @@ class UnevenFleetTest {
             bisect.json().path("warnings").forEach(warning -> warnings.add(warning.asText()));
         }
         assertThat(warnings).singleElement().asString().startsWith("On host host0 the test fails at a rate of its own");
+    }
+
+    @Test
+    void whereOneHostHasHadAllTheBadCommitsTheRunsAreMoved() {
+        var fleet = new SimulatedFleet(line, Truth.failing(n -> false), 2, 4);
+        Planner planner = new BisectKind().planner(line.plan(FLAKY + ", max_runs: 5000"), 0);
+        // A commit, its host, its failures and its runs.
+        for (int[] seen :
+                new int[][] {{0, 1, 19, 555}, {16, 0, 6, 22}, {35, 0, 3, 9}, {52, 1, 0, 7}, {64, 0, 107, 407}}) {
+            for (int board = 0; board < 4; board++) {
+                List<Run> runs = IntStream.iterate(board, run -> run < seen[3], run -> run + 4)
+                        .mapToObj(run -> Run.of(run < seen[2] ? Verdict.ERROR : Verdict.PASS))
+                        .toList();
+                planner.observe(new Observation(
+                        line.id(seen[0]) + "." + (board + 1),
+                        "job.1",
+                        fleet.boards().get(4 * seen[1] + board),
+                        Result.completed(runs, Timings.none(Instant.EPOCH)),
+                        null));
+            }
+        }
+
+        assertThat(planner.wanted(fleet))
+                .toIterable()
+                .isNotEmpty()
+                .allMatch(unit -> unit.needs().boards().size() == 4);
     }
 
     @Test

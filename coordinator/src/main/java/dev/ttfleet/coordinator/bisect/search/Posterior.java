@@ -113,7 +113,7 @@ final class Posterior {
         return groups.get(0).mass() > none.mass() ? groups.get(0) : none;
     }
 
-    /** The place whose being odd is the likeliest way for the leading answer to be wrong, if that is not mere chance. */
+    /** The place whose being odd is likelier than chance to make the leading answer wrong, or else to make it right. */
     Optional<Place> doubted() {
         var doubts = new LinkedHashMap<Place, Double>();
         Group leading = leading();
@@ -132,7 +132,18 @@ final class Posterior {
         return doubts.entrySet().stream()
                 .filter(doubt -> doubt.getValue() > least)
                 .max(Map.Entry.comparingByValue())
-                .map(Map.Entry::getKey);
+                .map(Map.Entry::getKey)
+                .or(() -> restsOn(leading));
+    }
+
+    /** Runs stay on the hosts that have their commit built, so by themselves they would never put this to the test. */
+    private static Optional<Place> restsOn(Group answer) {
+        List<Model.Oddness> odd = answer.fit().odd();
+        double pooled = 1 - odd.stream().mapToDouble(Model.Oddness::probability).sum();
+        return odd.stream()
+                .filter(it -> it.place().kind() != Place.Kind.BOARD && it.probability() > pooled)
+                .max(Comparator.comparingDouble(Model.Oddness::probability))
+                .map(Model.Oddness::place);
     }
 
     /** The place that the leading answer all but certainly takes to be odd. */

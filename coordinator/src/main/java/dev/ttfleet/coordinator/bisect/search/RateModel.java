@@ -18,7 +18,7 @@ import java.util.stream.Stream;
  */
 final class RateModel implements Model {
     /** The odds of one host or type being odd. They are above the doubt that an answer may have, so it must rule that out. */
-    private static final double ODDS = 0.05;
+    private static final double ODDS = 0.15;
 
     private static final double ODDS_OF_A_BOARD = 0.02;
 
