@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.sun.security.auth.module.UnixSystem;
 import java.io.File;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.logging.Level;
 import org.awaitility.core.ThrowingRunnable;
 import org.openqa.selenium.By;
@@ -25,7 +27,7 @@ final class Browser implements AutoCloseable {
     private final ChromeDriverService service;
     private final RemoteWebDriver driver;
 
-    Browser() throws IOException {
+    Browser(Path downloads) throws IOException {
         var options = new ChromeOptions()
                 .setBinary(Prerequisite.require("Chromium", "command -v chromium || command -v chromium-browser"))
                 .addArguments(
@@ -43,6 +45,7 @@ final class Browser implements AutoCloseable {
         if (new UnixSystem().getUid() == 0) {
             options.addArguments("--no-sandbox");
         }
+        options.setExperimentalOption("prefs", Map.of("download.default_directory", downloads.toString()));
         var logs = new LoggingPreferences();
         logs.enable(LogType.BROWSER, Level.WARNING);
         options.setCapability(ChromeOptions.LOGGING_PREFS, logs);

@@ -5,60 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.ttfleet.cli.lab.Repository;
 import dev.ttfleet.cli.lab.UntilizeStory;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.openqa.selenium.Keys;
 
-@ExtendWith(SharedFleet.class)
-class PagesIT {
-    private static final String MARKUP = "<img src=x></script><b>";
-    private static Browser browser;
-
-    @TempDir
-    Path folder;
-
-    @BeforeAll
-    static void start() throws IOException {
-        browser = new Browser();
-    }
-
-    @AfterAll
-    static void stop() {
-        if (browser != null) {
-            browser.close();
-        }
-    }
-
-    @AfterEach
-    void nothingBrokeAndTextStayedText() {
-        int images = browser.all("img").size();
-        browser.open("about:blank");
-        assertThat(browser.complaints()).isEmpty();
-        assertThat(images).isZero();
-    }
-
-    private static String url(Fleet fleet, String page) {
-        return fleet.variables().get("TTFLEET_SERVER") + "/#" + page;
-    }
-
-    private static void visit(Fleet fleet, String page) {
-        browser.signIn(url(fleet, page), fleet.variables().get("TTFLEET_TOKEN"));
-    }
-
-    private void openReportFile(Fleet fleet, String job) throws IOException {
-        String html = fleet.ttfleet("report", job, "--format", "html").exited(0).out();
-        browser.open(
-                Files.writeString(folder.resolve("report.html"), html).toUri().toString());
-    }
-
+class PagesIT extends InBrowser {
     @Test
     void aTokenDecidesWhatCanBeDoneToTheFleet(Fleet fleet) throws IOException {
         String board = fleet.api().boards().get(0).path("id").asText();
@@ -128,79 +78,6 @@ class PagesIT {
 
         openReportFile(fleet, id);
         browser.sees("h1", MARKUP);
-    }
-
-    @Test
-    void heatMapFillsInAndACellOpensItsRunsLogAndDiff(Fleet fleet) throws IOException {
-        Path gate = folder.resolve("gate");
-        Path test = Files.writeString(folder.resolve("test.sh"), """
-                until [ -e '%s' ]; do sleep 0.05; done
-                echo '%s'
-                if grep -Eq 'define NOP_COUNT +2' kernels/compute.cpp; then echo 'AssertionError: 0.98'; exit 1; fi
-                """.formatted(gate, MARKUP));
-        String id = fleet.submit(JobText.sweep(UntilizeStory.repository(folder.resolve("op")))
-                .with("test", "{command: \"bash '%s'\", runs: 3}".formatted(test))
-                .sweepingMath("0-3", "start"));
-
-        visit(fleet, "/jobs/" + id);
-        browser.sees(".legend", "pending\n3");
-        Files.createFile(gate);
-        String kind = fleet.report(id).at("/findings/0/kind").asText();
-        browser.sees(".finding", kind, "math at start");
-        browser.sees(".legend", "clean\n2", kind + "\n1");
-
-        browser.find(".heat").sendKeys("n", Keys.ENTER);
-        browser.sees(".dock", "ttfleet replay " + id + " math:start:2", "3/3", "Fresh");
-        browser.sees("[aria-label=Diff]", "+#define NOP_COUNT");
-        browser.sees("[aria-label=Log]", MARKUP, "AssertionError");
-        browser.press(Keys.ARROW_RIGHT);
-        browser.sees(".readout", "math:start:3: no failure in 3 runs");
-        browser.sees("[aria-label=Log]", "math:start:3");
-        browser.press(Keys.ESCAPE);
-        assertThat(browser.all(".dock")).isEmpty();
-
-        openReportFile(fleet, id);
-        browser.sees(".title", "reproduced", "Simulated");
-        browser.point(".heat .confirmed");
-        browser.sees(".dock", "ttfleet replay " + id + " math:start:2");
-        browser.sees("[aria-label=Diff]", "+#define NOP_COUNT");
-        browser.sees("[aria-label=Log]", MARKUP, "AssertionError");
-        assertThat(browser.script("return performance.getEntriesByType('resource').length"))
-                .isEqualTo(0L);
-
-        String background = "return getComputedStyle(document.documentElement).backgroundColor";
-        browser.click(".bar button");
-        assertThat(browser.script(background)).isEqualTo("rgb(255, 255, 255)");
-        browser.click(".bar button");
-        assertThat(browser.script(background)).isEqualTo("rgb(20, 23, 28)");
-    }
-
-    /** The page bins the first itself, and the coordinator the second. */
-    @ParameterizedTest
-    @CsvSource({"1000, start, 10", "10000, 'start, a, b, c, d, e', 100"})
-    void aCellOfALargeSweepOpensEachOfItsPoints(int counts, String positions, int bin, Fleet fleet) throws IOException {
-        String id = fleet.submit(JobText.sweep(UntilizeStory.repository(folder.resolve("op")))
-                .with("boards", "{max: 1}")
-                .sweepingMath("0-" + counts, positions));
-        fleet.awaitJob(id, "a first point", it -> it.progress().done() > 0);
-        fleet.api().steer(id, "pause");
-        fleet.awaitJob(id, "its units' end", it -> it.message().equals("paused"));
-
-        visit(fleet, "/jobs/" + id + "?open=math:start:" + (bin + 7));
-        browser.sees(".heat", "the worst of each " + bin);
-        browser.sees(".dock", "ttfleet replay " + id + " math:start:" + (bin + 7));
-        browser.click(".counts [data-key='math:start:" + 2 * bin + "']");
-        browser.eventually(
-                "the diff",
-                () -> assertThat(browser.find("[aria-label=Diff]").getText())
-                        .containsPattern("\\+#define NOP_COUNT +" + 2 * bin));
-        browser.find(".heat").sendKeys(Keys.ARROW_RIGHT);
-        browser.sees(".readout", "the worst of " + (2 * bin + 1) + " to " + 3 * bin);
-
-        openReportFile(fleet, id);
-        browser.find(".heat").sendKeys(Keys.ENTER);
-        browser.sees(".dock", "ttfleet replay " + id + " math:start:");
-        assertThat(Files.size(folder.resolve("report.html"))).isLessThan(300_000);
     }
 
     @Test

@@ -1,6 +1,7 @@
 // The coordinator's routes, called with one user's token.
 
 const PATIENCE_MS = 60_000;
+const DOWNLOAD_PATIENCE_MS = 30 * 60_000;
 const BYTES_A_LOG = 60_000;
 const CHARACTERS_OF_LOGS = 250_000;
 
@@ -40,7 +41,7 @@ export class Api {
   async download(path, name) {
     const link = document.createElement("a");
     // As plain bytes, so that no browser shows it as a page of this origin.
-    const bytes = await (await this.#call("GET", path)).arrayBuffer();
+    const bytes = await (await this.#call("GET", path, null, DOWNLOAD_PATIENCE_MS)).blob();
     link.href = URL.createObjectURL(new Blob([bytes], { type: "application/octet-stream" }));
     link.download = name;
     link.click();
@@ -48,9 +49,9 @@ export class Api {
   }
 
   /** An error has the reply's `status`, or none if there was no reply. */
-  async #call(method, path, body) {
+  async #call(method, path, body, patience = PATIENCE_MS) {
     const headers = { Authorization: `Bearer ${this.#token}` };
-    const reply = await fetch(`api/v1${path}`, { method, headers, body, signal: AbortSignal.timeout(PATIENCE_MS) })
+    const reply = await fetch(`api/v1${path}`, { method, headers, body, signal: AbortSignal.timeout(patience) })
       .catch((cause) => Promise.reject(new Error("the coordinator does not answer", { cause })));
     if (reply.ok) return reply;
     const refusal = await reply.json().catch(() => ({}));

@@ -14,7 +14,7 @@ export function bisectView(page, job, report) {
   const subjects = new Map(ranges.flatMap((range) => range.commits.map((it) => [it.commit, it.subject])));
   const opened = report.probes.find((it) => it.id === page.opened);
   return [
-    report.chain.length > 0 && section(report.culprit ? "Culprit" : "Blamed so far", strength(report), chain(report)),
+    report.chain.length > 0 && section(report.culprit ? "Culprit" : "Blamed so far", strength(report), h("div.wraps", chain(report))),
     job.ended && !report.culprit && report.candidates.length > 0 && section("Candidates", null,
       longTable(page, "candidates", ["Commit", "Subject"], report.candidates, (it) => h("tr", h("td.mono", it), h("td", subjects.get(it))))),
     report.warnings.length > 0 && section("Warnings", null, notes(report.warnings)),

@@ -1,6 +1,8 @@
 // The panel at the foot of the window, which shows one point, probe, cell or board.
 import { h } from "./dom.js";
 
+const LINES_AT_ONCE = 60;
+
 export function dock(page, title, ...panes) {
   const close = h("button.plain", { onclick: () => page.open(null) }, "Close ", h("kbd", "Esc"));
   return h("aside.dock", { "data-key": "dock", "aria-label": "Details" },
@@ -23,13 +25,13 @@ export function diff(text) {
   return listing("pre.diff", text, marked);
 }
 
-/** Lines of one class share a node, so a long log is a few nodes. */
+/** Lines of one class share a node, so a long log is a few nodes. Those far down are laid out only when they are reached. */
 export function listing(tag, text, classOf) {
   const runs = [];
-  for (const line of text.trimEnd().split("\n")) {
-    const name = classOf(line) ?? "line";
-    if (runs.at(-1)?.name !== name) runs.push({ name, lines: [] });
+  text.trimEnd().split("\n").forEach((line, index) => {
+    const name = (classOf(line) ?? "line") + (index >= LINES_AT_ONCE ? ".later" : "");
+    if (runs.at(-1)?.name !== name || index % LINES_AT_ONCE === 0) runs.push({ name, lines: [] });
     runs.at(-1).lines.push(line);
-  }
+  });
   return h(tag, runs.map((run) => h(`span.${run.name}`, `${run.lines.join("\n")}\n`)));
 }

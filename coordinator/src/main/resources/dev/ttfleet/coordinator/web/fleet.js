@@ -3,11 +3,11 @@ import { route } from "./api.js";
 import { dock } from "./dock.js";
 import { h } from "./dom.js";
 import { resetLog } from "./log.js";
-import { badge, count, filter, matches, more, opener, table } from "./parts.js";
+import { badge, filter, matches, more, opener, table } from "./parts.js";
 import { moment, number, plural } from "./words.js";
 
 const HEADINGS = ["Board", "Type", "State", "Runs", "#Temp.", "#Clock", "#Hangs", "#Resets", "#Actions"];
-const BOARDS_AT_FIRST = 96;
+const BOARDS_AT_FIRST = 64;
 
 export const fleetPage = { fetch: ({ api }) => api.get("/boards"), title: () => "Fleet", view };
 
@@ -25,7 +25,7 @@ function view(page, boards, act) {
       h("div.aside", { "data-key": "filter" }, filter(page, "Filter boards"))),
     boards.length === 0
       ? h("p.empty", "No host has joined yet. Start ", h("code", "ttfleet agent"), " on one.")
-      : h("div.boards", table(HEADINGS, [...Map.groupBy(firstOf(matching, limit), (it) => it.host)].map(([host, own]) =>
+      : h("div.boards.wraps", table(HEADINGS, [...Map.groupBy(firstOf(matching, limit), (it) => it.host)].map(([host, own]) =>
         [hostRow(page, host, hosts.get(host), act), own.map((board) => boardRow(page, board, act))]))),
     more(page, "boards", limit, matching.length),
     opened && dock(page, `${opened.id} on ${opened.host}`, resetLog(page, opened)),
@@ -67,11 +67,17 @@ function boardRow(page, board, act) {
     h("td.tight", { title: board.firmware && `Firmware ${board.firmware}` }, board.type, " ", h("span.quiet", board.arch)),
     h("td.state", badge(board.state), h("span.reason", reasons.filter(Boolean).join("; "))),
     h("td.runs", board.job && [h("a", { href: route`#/jobs/${board.job}` }, `job ${board.job}`), " ", h("code", board.unit)]),
-    h("td.number", board.temperature == null ? "–" : `${Math.round(board.temperature)} °C`),
-    h("td.number", board.clock_mhz == null ? "–" : `${board.clock_mhz} MHz`),
-    count(board.hangs),
-    board.failed_resets ? h("td.number", board.resets, h("strong.bad", ` (${board.failed_resets} failed)`)) : count(board.resets),
+    h("td.number", board.temperature != null && `${Math.round(board.temperature)} °C`),
+    h("td.number", board.clock_mhz != null && `${board.clock_mhz} MHz`),
+    wear(board, "hangs", board.hangs),
+    wear(board, "resets", board.resets, board.failed_resets > 0 && h("strong.bad", ` (${board.failed_resets} failed)`)),
     h("td.actions", actions(page.api.user, board, act)));
+}
+
+/** Its agent keeps these counts, so a 0 means nothing while that is away. */
+function wear(board, label, value, ...further) {
+  if (!value && board.state === "offline") return h("td");
+  return h(value ? "td.number" : "td.number.quiet", { "data-label": label }, number(value), further);
 }
 
 function actions(user, board, act) {

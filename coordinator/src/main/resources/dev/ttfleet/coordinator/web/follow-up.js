@@ -1,6 +1,8 @@
 // The reports of a replay and of a minimization.
+import { route } from "./api.js";
+import { diff, loaded } from "./dock.js";
 import { h, svg } from "./dom.js";
-import { count, facts, section, table } from "./parts.js";
+import { command, count, facts, section, table } from "./parts.js";
 import { failures } from "./point.js";
 import { assignments, percent } from "./words.js";
 
@@ -16,8 +18,17 @@ export function rate({ failures: failed, runs, rate: share, interval: [low, high
     `${failed}/${runs}`);
 }
 
-export function followUpView(report) {
-  return report.steps ? minimization(report) : replay(report);
+export function followUpView(page, job, report) {
+  return [
+    report.steps ? minimization(report) : replay(report),
+    page.api && job.state === "finished" && section("What it changes", null, changes(page, job)),
+    section("Logs", null, command(`ttfleet logs ${job.id}`)),
+  ];
+}
+
+function changes(page, job) {
+  const exported = page.load(`export ${job.id}`, job.state, () => page.api.post(route`/jobs/${job.id}/export`, {}));
+  return h("div.listing", { tabindex: 0, role: "group", "aria-label": "Diff" }, loaded(exported, ({ files }) => diff(files["delay.patch"])));
 }
 
 function replay({ points: [point], baseline }) {
@@ -37,7 +48,7 @@ function minimization({ original, smallest, steps }) {
       "With no delay": rate(smallest.baseline),
       "At the start": rate(original),
     })),
-    section("Steps", null, table(["#Round", "Change", "#Count", "Fails", "Result"], steps.map((it) =>
-      h("tr", count(it.round), h("td", it.change), count(it.count), h("td", rate(it.rate)), h("td", it.fate.replaceAll("-", " ")))))),
+    section("Steps", null, table(["Round", "Change", "Count", "Fails", "Result"], steps.map((it) =>
+      h("tr", h("td", it.round), h("td", it.change), h("td", it.count), h("td", rate(it.rate)), h(it.fate === "kept" ? "td" : "td.quiet", it.fate.replaceAll("-", " ")))))),
   ];
 }

@@ -46,7 +46,7 @@ function firstOf(lanes, limit, cursor) {
 function legend(census) {
   return h("ul.legend",
     LOOKS.map((look) => h(census[look] ? "li" : "li.quiet", swatch(look), look === "hang" ? "hung" : look,
-      census[look] && h("b", number(census[look])))),
+      census[look] > 0 && h("b", number(census[look])))),
     h("li", swatch("pending", true), "confirmed on fresh runs"));
 }
 
@@ -66,7 +66,7 @@ function blockView(page, { axis, lanes }, labels, cursor) {
 }
 
 function countAxis(counts, width) {
-  const room = 7 * String(counts.at(-1)).length + 10;
+  const room = 7 * String(counts.at(-1)).length + 8;
   const step = [1, 2, 5, 10, 20].find((it) => it * width >= room);
   const even = counts.at(-1) - counts[0] === counts.length - 1;
   return svg("svg.axis", { width: counts.length * width, height: ROW, "aria-hidden": "true" },

@@ -17,7 +17,7 @@ export function jobView(page, job, report, controls) {
       standing(job),
       report?.simulated && h("span.simulated", "Simulated boards, not silicon"),
       h("div.aside", { "data-key": "controls" }, controls)),
-    h("p.message", job.message),
+    job.message !== job.state && h("p.message", job.message),
     facts({
       Job: `${job.id}, a ${job.kind}`,
       Follows: parent,

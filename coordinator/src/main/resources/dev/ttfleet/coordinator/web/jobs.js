@@ -30,7 +30,7 @@ function view(page, { jobs, further }, act) {
       h("div.aside", filter(page, "Filter jobs"))),
     jobs.length === 0
       ? h("p.empty", "No job yet. Start one with ", h("code", "ttfleet submit job.yaml"), ".")
-      : h("div.jobs", longTable(page, "jobs", ["Id", "Job", "State", "Progress", "#Time", "User", "Submitted", "#Actions"],
+      : h("div.jobs.wraps", longTable(page, "jobs", ["Id", "Job", "State", "Progress", "#Time", "User", "Submitted", "#Actions"],
         shown.sort((a, b) => Boolean(a.ended) - Boolean(b.ended)), (job) => row(page, job, act))),
     further && h("p", h("button", { onclick }, "Load older jobs")),
   ];
@@ -40,7 +40,7 @@ function row(page, job, act) {
   const left = job.seconds_left == null ? "" : `${duration(job.seconds_left)} left`;
   return h("tr", { "data-key": job.id },
     h("td.tight.quiet", job.id),
-    h("td.job", h("a", { href: route`#/jobs/${job.id}` }, job.name), " ", h("span.quiet", job.kind, job.priority !== 0 && `, priority ${job.priority}`), h("p", job.message)),
+    h("td.job", h("a", { href: route`#/jobs/${job.id}` }, job.name), " ", h("span.quiet", job.kind, job.priority !== 0 && `, priority ${job.priority}`), job.message !== job.state && h("p", job.message)),
     h("td.tight", standing(job)),
     h("td.tight", progress(job)),
     h("td.number", job.ended ? timeTaken(job) : left),

@@ -76,7 +76,7 @@ function arrangeAfresh(report) {
   const lanes = new Map(rows.map((row) => [row.id, new Lane(row, findings.get(row.id) ?? [], severalArchs)]));
   const masking = report.findings.reduce((sum, it) => sum + (it.kind === "masking" ? it.counts.length : 0), 0);
   return {
-    blocks: [...Map.groupBy(lanes.values(), (it) => it.axis)].map(([axis, own]) => ({ axis, lanes: own })),
+    blocks: [...Map.groupBy(lanes.values(), (it) => it.axis)].map(([axis, own]) => ({ axis, lanes: [...Map.groupBy(own, (it) => it.actor).values()].flat() })),
     census: { ...looks, masking },
     severalArchs,
     leftOut,

@@ -20,17 +20,28 @@ export function attemptLog(page, job, attempt) {
 function jobLog(page, job, by, value, version) {
   const held = page.exhibits?.[`${by}_logs`][value];
   return pane("Log",
-    page.api && fetched(page, route`/jobs/${job.id}/logs`, { [by]: value }, version),
+    page.api && fetched(page, `${job.id} ${by} ${value}`, version, () => fetchLog(page.api, job, { [by]: value })),
     !page.api && (held == null ? h("p.quiet", "This file does not hold it. The coordinator does:") : lines(held)),
     command(`ttfleet logs ${job.id} --${by} ${shellWord(value)}`));
 }
 
-export function resetLog(page, board) {
-  return pane("Resets", fetched(page, route`/boards/${board.id}/logs`, {}, `${board.state} ${board.resets}`));
+/** An escalation inherits its first points, whose logs stay with the job that ran them. */
+async function fetchLog(api, job, query) {
+  try {
+    return await api.log(route`/jobs/${job.id}/logs`, query);
+  } catch (error) {
+    if (error.status !== 404) throw error;
+    return job.parent && query.unit ? fetchLog(api, await api.get(route`/jobs/${job.parent}`), query) : "";
+  }
 }
 
-function fetched(page, path, query, version) {
-  return loaded(page.load(path + JSON.stringify(query), version, () => page.api.log(path, query)), lines);
+export function resetLog(page, board) {
+  const fetch = () => page.api.log(route`/boards/${board.id}/logs`);
+  return pane("Resets", fetched(page, `resets ${board.id}`, `${board.state} ${board.resets}`, fetch));
+}
+
+function fetched(page, key, version, fetch) {
+  return loaded(page.load(key, version, fetch), lines);
 }
 
 function lines(text) {

@@ -8,6 +8,9 @@ export class Page {
   #view;
   #loads = new Map();
   #wanted = new Set();
+  #openedAt = -Infinity;
+  #hurrying = false;
+  #frame;
 
   /** Null in a report file, and before sign-in. */
   api = null;
@@ -34,6 +37,8 @@ export class Page {
   }
 
   open(id) {
+    this.#hurrying = performance.now() - this.#openedAt < SETTLE_MS;
+    this.#openedAt = performance.now();
     const leaving = id == null && document.activeElement.closest(".dock");
     history.replaceState(null, "", `#${this.path}${id == null ? "" : `?${new URLSearchParams({ open: id })}`}`);
     if (!document.activeElement.closest(".dock")) this.opener = document.activeElement;
@@ -43,7 +48,13 @@ export class Page {
 
   /** The room for a picture, in pixels. */
   get width() {
-    return Math.max(640, Math.min(document.documentElement.clientWidth, 1680) - 48);
+    const whole = document.documentElement.clientWidth;
+    return Math.max(330, Math.min(whole, 1680) - (whole > 800 ? 48 : 24));
+  }
+
+  /** The room for a chart's labels, on its left. */
+  get gutter() {
+    return this.width < 640 ? 112 : 190;
   }
 
   choose(choices) {
@@ -57,18 +68,24 @@ export class Page {
    */
   load(key, version, fetch) {
     this.#wanted.add(key);
-    const load = this.#loads.get(key) ?? { result: {} };
+    const load = this.#loads.get(key) ?? { result: {}, version: NaN };
     this.#loads.set(key, load);
-    if ((!("version" in load) || load.version !== version) && !load.busy) {
+    if (load.version !== version && !load.busy) {
       Object.assign(load, { version, busy: true });
       setTimeout(async () => {
         if (this.#loads.get(key) !== load) return;
         load.result = await fetch().then((value) => ({ value }), (error) => ({ error }));
         load.busy = false;
-        this.draw();
-      }, SETTLE_MS);
+        this.#drawSoon();
+      }, this.#hurrying ? SETTLE_MS : 0);
     }
     return load.result;
+  }
+
+  /** Answers that arrive together are drawn together. */
+  #drawSoon() {
+    cancelAnimationFrame(this.#frame);
+    this.#frame = requestAnimationFrame(() => this.draw());
   }
 
   draw() {

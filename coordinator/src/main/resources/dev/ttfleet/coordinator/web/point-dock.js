@@ -16,7 +16,7 @@ export function cellDock(page, job, report, cell) {
   const others = (shown) => pane(`Counts ${cell.from} to ${cell.to}`, loaded(bin, (members) => chooser(page, members, shown)));
   return named || bin.value || !page.api
     ? pointDock(page, job, report, named ?? cell, others(named ?? cell))
-    : dock(page, h("code", page.opened), others(cell));
+    : dock(page, h("code", page.opened), others(cell), pane("Runs"), diffPane(page, job, report, page.opened), pane("Log"));
 }
 
 function membersOf(page, job, { members, paging, lane }) {
@@ -38,7 +38,6 @@ function chooser(page, members, shown) {
 
 function pointDock(page, job, report, { point, finding, look }, others) {
   const checks = point.confirmations ?? report.confirmations.filter((it) => it.point === point.id);
-  const replay = `ttfleet replay ${job.id} ${shellWord(point.id)}`;
   return dock(page, [h("code", point.id), badge(look), finding && h("span.quiet", finding.kind === look ? "confirmed" : `confirmed as ${finding.kind}`)],
     others,
     pane("Runs",
@@ -46,8 +45,8 @@ function pointDock(page, job, report, { point, finding, look }, others) {
       point.runs > 0 && runs(report, point, checks),
       finding?.point === point.id && finding.evidence && h("pre.evidence", finding.evidence),
       point.injection && h("p.quiet", `Delay in the compiled kernel: ${point.injection.replaceAll("-", " ")}`),
-      look !== "dead" && command(replay)),
-    look !== "dead" && pane("Diff", patch(page, job, point, replay)),
+      look !== "dead" && command(replay(job, point.id))),
+    look !== "dead" && diffPane(page, job, report, point.id),
     look !== "dead" && unitLog(page, job, point.id, JSON.stringify([point, checks])));
 }
 
@@ -62,10 +61,16 @@ function runs(report, point, checks) {
   ]);
 }
 
-function patch(page, job, point, replay) {
-  const held = page.exhibits?.diffs[point.id];
-  if (held) return diff(held);
-  if (!page.api) return [h("p.quiet", "This writes the patch, and a script that needs no ttfleet:"), command(`${replay} --export reproducer --no-run`)];
-  const path = route`/jobs/${job.id}/diff?point=${point.id}`;
-  return loaded(page.load(path, point.status, () => page.api.get(path)), (reply) => diff(reply.diff));
+function replay(job, id) {
+  return `ttfleet replay ${job.id} ${shellWord(id)}`;
+}
+
+function diffPane(page, job, report, id) {
+  const path = route`/jobs/${job.id}/diff?point=${id}`;
+  // The coordinator has no diff to give until something has run.
+  if (page.api) return pane("Diff", loaded(page.load(path, report.boards.length > 0, () => page.api.get(path)), (it) => diff(it.diff)));
+  const held = page.exhibits.diffs[id];
+  return pane("Diff", held
+    ? diff(held)
+    : [h("p.quiet", "This writes the patch, and a script that needs no ttfleet:"), command(`${replay(job, id)} --export reproducer --no-run`)]);
 }

@@ -3,7 +3,6 @@ import { h, svg } from "./dom.js";
 import { extent, linear, ticks } from "./scale.js";
 import { number, percent, plural, short } from "./words.js";
 
-export const GUTTER = 190;
 const PLOT = 150;
 const SHAPES = {
   good: "m-4.5 0a4.5 4.5 0 1 0 9 0a4.5 4.5 0 1 0 -9 0",
@@ -25,19 +24,19 @@ export function marksLegend(probes) {
 export function rangeChart(page, range, probes, flaky, outcome) {
   const { commits, candidates } = range;
   const places = new Map(commits.map((it, index) => [it.commit, index]));
-  const x = linear(-0.5, commits.length - 0.5, GUTTER, page.width - 8);
+  const x = linear(-0.5, commits.length - 0.5, page.gutter, page.width - 8);
   const tested = [...Map.groupBy(probes.filter((it) => places.has(it.commit)), (it) => it.commit)]
     .map(([commit, own]) => ({ ...commits[places.get(commit)], x: x(places.get(commit)), probes: own }));
   const plot = flaky ? ratePlot(page, tested) : metricPlot(page, tested, range.metric);
   const top = plot ? PLOT + 12 : 4;
-  const verdicts = (it) => [...new Set(it.probes.map((probe) => probe.verdict))];
+  const verdicts = (it) => [...new Set(it.probes.map((probe) => probe.verdict))].sort().reverse();
   const strip = top + 4 + 12 * Math.max(1, extent(tested.map((it) => verdicts(it).length))[1]);
   const suspects = candidates.map((it) => places.get(it)).filter((it) => it != null).sort((a, b) => a - b);
   const label = outcome === "found" ? `first bad: ${short(candidates[0])}` : `${plural(suspects.length, "commit")} left`;
-  const middle = Math.max(GUTTER + 80, Math.min(page.width - 90, (x(suspects[0]) + x(suspects.at(-1))) / 2));
+  const middle = Math.max(page.gutter + 80, Math.min(page.width - 90, (x(suspects[0]) + x(suspects.at(-1))) / 2));
   return h("div.scroll", svg("svg.chart.range", { width: page.width, height: strip + 48, role: "img", "aria-label": `The range: ${label}` },
     svg("path.suspected", { d: spans(suspects, x, 0, strip) }),
-    plot && [plot, svg("path.floor", { d: `M${GUTTER} ${PLOT + 4}H${page.width - 8}` })],
+    plot && [plot, svg("path.floor", { d: `M${page.gutter} ${PLOT + 4}H${page.width - 8}` })],
     svg("text", { x: 0, y: strip - 4 }, "Probes"),
     tested.map((it) => svg("g.opens", { onclick: () => page.open(it.probes.at(-1).id) },
       svg("title", `${short(it.commit)} ${it.subject}: ${verdicts(it).join(", ")} in ${plural(it.probes.length, "probe")}`),
@@ -45,10 +44,10 @@ export function rangeChart(page, range, probes, flaky, outcome) {
     svg("text", { x: 0, y: strip + 11 }, plural(commits.length - 1, "commit")),
     svg("path.commits", { d: spans(commits.map((_, index) => index), x, strip, 12) }),
     svg("path.suspects", { d: spans(suspects, x, strip, 12) }),
-    svg("text.mono", { x: GUTTER, y: strip + 26 }, `good ${short(commits[0].commit)}`),
+    svg("text.mono", { x: page.gutter, y: strip + 26 }, `good ${short(commits[0].commit)}`),
     svg("text.mono", { x: page.width - 8, y: strip + 26, "text-anchor": "end" }, `bad ${short(commits.at(-1).commit)}`),
     suspects.length > 0 && svg("text.strong", {
-      x: middle, y: strip + (middle < GUTTER + 210 || middle > page.width - 220 ? 42 : 26), "text-anchor": "middle",
+      x: middle, y: strip + (middle < page.gutter + 210 || middle > page.width - 220 ? 42 : 26), "text-anchor": "middle",
     }, label)));
 }
 
@@ -78,7 +77,7 @@ function metricPlot(page, tested, metric) {
   return svg("g.plot",
     grid(page, ["Metric", metric && `${metric.better} is better`], ticks(least - pad / 2, most + pad / 2, 5), y, number),
     metric?.threshold != null && [
-      svg("path.threshold", { d: `M${GUTTER} ${y(metric.threshold)}H${page.width - 8}` }),
+      svg("path.threshold", { d: `M${page.gutter} ${y(metric.threshold)}H${page.width - 8}` }),
       svg("text", { x: page.width - 8, y: y(metric.threshold) - 5, "text-anchor": "end" }, `threshold ${number(metric.threshold)}`),
     ],
     svg("polyline.trend", { points: means.map(([at, own]) => `${at},${y(mean(own))}`).join(" ") }),
@@ -90,6 +89,7 @@ function metricPlot(page, tested, metric) {
 function ratePlot(page, tested) {
   const y = linear(0, 1, PLOT - 6, 8);
   const sum = (probes, field) => probes.reduce((total, it) => total + it[field], 0);
+  const roomy = (it) => tested.every((other) => other === it || Math.abs(other.x - it.x) > 36);
   return svg("g.plot",
     grid(page, ["Failure rate"], [0, 0.25, 0.5, 0.75, 1], y, percent),
     tested.map((it) => {
@@ -98,6 +98,7 @@ function ratePlot(page, tested) {
       return runs > 0 && [
         svg("path.trend", { d: `M${it.x} ${y(0)}V${y(failed / runs)}` }),
         mark(failed ? "bad" : "good", it.x, y(failed / runs), svg("title", `${short(it.commit)}: ${failed} of ${runs} runs failed`)),
+        roomy(it) && svg("text", { x: it.x, y: y(failed / runs) + (failed / runs > 0.85 ? 18 : -9), "text-anchor": "middle" }, `${failed}/${runs}`),
       ];
     }));
 }
@@ -106,8 +107,8 @@ function grid(page, names, values, y, write) {
   return [
     names.map((name, line) => svg("text", { x: 0, y: 12 + 15 * line }, name)),
     values.map((value) => [
-      svg("path.grid", { d: `M${GUTTER} ${y(value)}H${page.width - 8}` }),
-      svg("text", { x: GUTTER - 8, y: y(value) + 4, "text-anchor": "end" }, write(value)),
+      svg("path.grid", { d: `M${page.gutter} ${y(value)}H${page.width - 8}` }),
+      svg("text", { x: page.gutter - 8, y: y(value) + 4, "text-anchor": "end" }, write(value)),
     ]),
   ];
 }

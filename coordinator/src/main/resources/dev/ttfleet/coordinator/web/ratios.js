@@ -1,6 +1,6 @@
 // A matrix's comparisons: each ratio with its 95% interval, on a logarithmic axis around 1.
 import { h, svg } from "./dom.js";
-import { badge, count, longTable, section } from "./parts.js";
+import { badge, longTable, section } from "./parts.js";
 import { extent, linear, ticks } from "./scale.js";
 import { assignments, number } from "./words.js";
 
@@ -14,18 +14,18 @@ export function ratioSections(page, report) {
     const mean = rows.length > 1 ? means.get(name) ?? [] : [];
     const plot = new Plot(Math.max(240, Math.round(page.width * 0.34)), rows, report.margin);
     const legend = `${report.metrics[metric]} is better; bars are 95% intervals, and the band is ±${number(100 * report.margin)}%`;
-    return section(name, h("span.quiet", legend), longTable(page, name,
+    return section(name, h("span.quiet", legend), h("div.wraps", longTable(page, name,
       ["Case", `#Median, ${from}`, `#Median, ${to}`, "#Ratio", "#Interval", plot.axis(), "Verdict", "#Pairs"], [...rows, ...mean],
       (it) => h("tr", { class: mean.includes(it) && "total" },
-        h("td", mean.includes(it) ? "Geometric mean" : h("code", assignments(it.params) || "all"),
+        h("td.case", mean.includes(it) ? "Geometric mean" : h("code", assignments(it.params) || "all"),
           it.warnings.map((warning) => h("p.warn", "▲ ", warning))),
-        h("td.number", it.from_median != null && number(it.from_median)),
-        h("td.number", it.to_median != null && number(it.to_median)),
-        h("td.number", h("strong", it.ratio?.toFixed(3) ?? "–")),
+        h("td.number", { "data-label": "from" }, it.from_median != null && number(it.from_median)),
+        h("td.number", { "data-label": "to" }, it.to_median != null && number(it.to_median)),
+        h("td.number", { "data-label": "ratio" }, h("strong", it.ratio?.toFixed(3) ?? "–")),
         h("td.number.quiet", it.low != null && `${it.low.toFixed(3)} – ${it.high.toFixed(3)}`),
         h("td.picture", plot.row(it)),
         h("td.tight", badge(it.verdict)),
-        count(it.pairs))));
+        h("td.number", { "data-label": "pairs" }, number(it.pairs))))));
   });
 }
 

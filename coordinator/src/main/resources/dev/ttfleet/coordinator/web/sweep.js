@@ -11,13 +11,13 @@ import { details, failures } from "./point.js";
 import { gist, number, ranges, repoName, short } from "./words.js";
 
 export function sweepView(page, job, report) {
-  if (report.action) return followUpView(report);
+  if (report.action) return followUpView(page, job, report);
   const map = arrange(report);
   const opened = map.cellAt(page.opened);
   const cut = (key) => report.totals?.[key] > report[key].length
     && h("span.quiet", `${number(report[key].length)} of ${number(report.totals[key])} ${key}; the JSON report has them all`);
   return [
-    section("Findings", cut("findings"), findings(page, job, report, map)),
+    section("Findings", cut("findings"), h("div.wraps", findings(page, job, report, map))),
     heatMap(page, map),
     opened && cellDock(page, job, report, opened),
     report.notes.length > 0 && section("Notes", null, notes(report.notes)),
@@ -35,10 +35,10 @@ function findings(page, job, report, map) {
       return h("tr.finding", { "data-key": `${it.point} ${it.kind}` },
         h("td.tight", swatch(it.kind), " ", h("strong", it.kind)),
         h("td", h("button.link", { onclick }, `${it.actor} at ${it.position}`), further && h("span.quiet", ` ${further}`)),
-        h("td.mono", ranges(it.counts), it.edges.length > 0 && h("span.quiet", " (may go on past the range)")),
-        h("td.tight", rate(it.confirmation)),
-        h("td.tight", rate(it.baseline)),
-        h("td", it.only_on.length > 0
+        h("td.mono", { "data-label": "counts" }, ranges(it.counts), it.edges.length > 0 && h("span.quiet", " (may go on past the range)")),
+        h("td.tight", { "data-label": "With the delay" }, rate(it.confirmation)),
+        h("td.tight", { "data-label": "With none" }, rate(it.baseline)),
+        h("td", { "data-label": "Boards" }, it.only_on.length > 0
           ? ["only on ", h("code", it.only_on.join(", "))]
           : h("span.tight", { title: it.shown_on.join(", ") }, `${it.shown_on.length} of ${it.shown_on.length} tried`)),
         h("td.evidence", { title: it.evidence }, gist(it.evidence)));

@@ -1,6 +1,6 @@
 // Where a bisect's time went: builds by host, and tests by board.
 import { h, svg } from "./dom.js";
-import { GUTTER, mark } from "./range-chart.js";
+import { mark } from "./range-chart.js";
 import { extent, linear, timeTicks } from "./scale.js";
 import { duration, short } from "./words.js";
 
@@ -10,17 +10,18 @@ export function timeline(page, probes) {
   const bars = probes.filter((it) => it.started).flatMap(barsOf);
   if (bars.length === 0) return h("p.quiet", "Nothing has run yet.");
   const [first, last] = extent(bars.flatMap((it) => [it.from, it.to]));
-  const x = linear(first, last, GUTTER, page.width - 24);
+  const x = linear(first, last, page.gutter, page.width - 24);
   const rows = [...Map.groupBy(bars, (it) => it.row)].sort(([a], [b]) => a.localeCompare(b))
     .flatMap(([name, own]) => apart(own).map((layer) => [name, layer]));
+  const letters = Math.floor(page.gutter / 7.3) - 1;
   const height = rows.length * ROW;
   return h("div.scroll", svg("svg.chart.timeline", { width: page.width, height: height + 20, role: "img", "aria-label": "Timeline by board" },
-    timeTicks(last - first, 10).map((seconds) => [
+    timeTicks(last - first, Math.min(10, Math.floor((page.width - page.gutter) / 70))).map((seconds) => [
       svg("path.grid", { d: `M${x(first + seconds)} 0v${height}` }),
       svg("text", { x: x(first + seconds), y: height + 14, "text-anchor": "middle" }, duration(seconds)),
     ]),
     rows.map(([name, own], index) => [
-      svg("text.mono", { x: 0, y: index * ROW + 14 }, svg("title", name), name.length > 26 ? `…${name.slice(-25)}` : name),
+      svg("text.mono", { x: 0, y: index * ROW + 14 }, svg("title", name), name.length > letters ? `…${name.slice(1 - letters)}` : name),
       own.map((bar) => barView(page, bar, x, index * ROW)),
     ])));
 }

@@ -1,13 +1,14 @@
 // Numbers, times and names as people read them.
 
 const DIGITS = new Intl.NumberFormat("en", { maximumSignificantDigits: 5 });
+const WHOLE = new Intl.NumberFormat("en");
 const MOMENT = new Intl.DateTimeFormat("en", {
   month: "short", day: "numeric", hour: "2-digit", minute: "2-digit", hourCycle: "h23",
 });
 
 export function number(value) {
   if (value == null) return "–";
-  return Number.isInteger(value) ? value.toLocaleString("en") : DIGITS.format(value);
+  return Number.isInteger(value) ? WHOLE.format(value) : DIGITS.format(value);
 }
 
 export function plural(count, noun) {
@@ -17,7 +18,7 @@ export function plural(count, noun) {
 /** Never rounds a share to 0% or 100% that is neither. */
 export function percent(share) {
   const nearAnEnd = (share > 0 && share < 0.0095) || (share > 0.99 && share < 1);
-  return `${nearAnEnd ? Math.max(0.01, Math.min(99.99, 100 * share)).toFixed(2) : (100 * share).toFixed(0)}%`;
+  return `${nearAnEnd ? Math.max(0.01, Math.min(99.99, Math.round(10_000 * share) / 100)) : (100 * share).toFixed(0)}%`;
 }
 
 export function duration(seconds) {
