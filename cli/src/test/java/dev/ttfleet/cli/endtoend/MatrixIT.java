@@ -50,7 +50,10 @@ class MatrixIT {
 
         JsonNode report = run(fleet, "barrier-modes.yaml", 0);
 
-        assertThat(report.path("comparisons").findValuesAsText("verdict")).containsExactly("same", "better", "same");
+        assertThat(report.path("comparisons")
+                        .valueStream()
+                        .map(it -> it.path("verdict").asText()))
+                .containsExactly("same", "better", "same");
         assertThat(report.at("/comparisons/1/ratio").asDouble()).isBetween(0.895, 0.905);
         assertThat(report.path("simulated").asBoolean()).isTrue();
     }
