@@ -1,4 +1,4 @@
-package dev.ttfleet.coordinator.api;
+package dev.ttfleet.coordinator.scale;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.ttfleet.common.http.Server;
