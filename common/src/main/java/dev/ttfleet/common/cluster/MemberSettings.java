@@ -63,7 +63,8 @@ final class MemberSettings {
                 // It defaults to true, which would send messages to a peer with any certificate.
                 .setTrustAll(false);
         bus.setEnabledSecureTransportProtocols(Set.of("TLSv1.3"));
-        // The JVM's quick compiler does not use the CPU's AES instructions, and without them ChaCha20 is the faster.
+        // An agent's JVM has only the quick compiler, which does not use the CPU's AES. Without that, ChaCha20 is
+        // faster.
         bus.addEnabledCipherSuite("TLS_CHACHA20_POLY1305_SHA256").addEnabledCipherSuite("TLS_AES_256_GCM_SHA384");
         return bus;
     }

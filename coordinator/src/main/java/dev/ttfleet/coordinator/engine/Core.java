@@ -141,9 +141,9 @@ public final class Core {
                 }
             }
         }
-        syncs.dropUnsent(now);
+        syncs.replies().dropUnsent(now);
         store.commit();
-        syncs.answer(now);
+        syncs.replies().answer(now);
         return questions;
     }
 

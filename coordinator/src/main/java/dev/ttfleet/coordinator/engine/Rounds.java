@@ -16,7 +16,7 @@ final class Rounds {
     /** A fleet with fewer boards gets a round after every change. */
     private static final int BOARDS_PER_STEP = 64;
 
-    private static final Duration STEP = Duration.ofMillis(20);
+    private static final Duration STEP = Duration.ofMillis(50);
 
     private Instant last = Instant.EPOCH;
     private Duration rest = Duration.ZERO;

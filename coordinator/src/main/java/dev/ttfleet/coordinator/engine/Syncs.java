@@ -1,13 +1,9 @@
 package dev.ttfleet.coordinator.engine;
 
-import dev.ttfleet.common.link.Assignment;
 import dev.ttfleet.common.link.HostStatus;
-import dev.ttfleet.common.link.Reservation;
-import dev.ttfleet.common.link.Stop;
 import dev.ttfleet.common.link.SyncReply;
 import dev.ttfleet.common.link.SyncRequest;
 import dev.ttfleet.common.text.Nouns;
-import dev.ttfleet.common.work.Outcome;
 import dev.ttfleet.coordinator.schedule.Attempt;
 import dev.ttfleet.coordinator.schedule.Fleet;
 import dev.ttfleet.coordinator.schedule.Host;
@@ -15,24 +11,19 @@ import dev.ttfleet.coordinator.store.FleetTable;
 import dev.ttfleet.coordinator.store.Store;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The coordinator's side of the agents' one call: takes each host's state, and answers once there is a reason to. */
+/** The coordinator's side of the agents' one call: takes each host's state, and lets the leases of silent ones run out. */
 final class Syncs {
     private static final Logger LOG = LoggerFactory.getLogger(Syncs.class);
-    private static final Duration LONGEST_HOLD = Duration.ofSeconds(1);
+
     /** How long a reply that started an attempt might still be on its way. */
     private static final Duration LATEST_REPLY = Duration.ofMinutes(1);
-
-    /** Within this time of a start, a host that has not listed the attempt most likely has it all the same. */
-    private static final Duration USUAL_ROUND_TRIP = Duration.ofSeconds(2);
 
     private final Store store;
     private final Fleet fleet;
@@ -42,16 +33,10 @@ final class Syncs {
     private final Runnable changed;
     private final List<Watcher> watchers;
     private final Map<String, Caller> callers = new HashMap<>();
-    private final Map<String, Held> held = new LinkedHashMap<>();
+    private final Replies replies;
 
     /** The agent that speaks for a host, and the latest of its requests. */
     private record Caller(String agent, long incarnation, long sequence) {}
-
-    private record Held(Host host, SyncRequest request, Consumer<SyncReply> reply, Instant until) {
-        boolean isDue(Instant now) {
-            return host.hasNews() || !request.results().isEmpty() || !now.isBefore(until);
-        }
-    }
 
     Syncs(
             Store store,
@@ -68,6 +53,11 @@ final class Syncs {
         this.reads = reads;
         this.changed = changed;
         this.watchers = watchers;
+        this.replies = new Replies(fleet, attempts, operators, reads, changed);
+    }
+
+    Replies replies() {
+        return replies;
     }
 
     void load(Instant now) {
@@ -98,7 +88,7 @@ final class Syncs {
                 && (sameRun
                         ? request.sequence() <= known.sequence()
                         : sameAgent && request.incarnation() < known.incarnation() && host.holdsLease())) {
-            reply.accept(nothingNew(request, host));
+            reply.accept(replies.nothingNew(request, host));
             return;
         }
         callers.put(host.name(), new Caller(request.agent(), request.incarnation(), request.sequence()));
@@ -112,10 +102,7 @@ final class Syncs {
         takeAttempts(host, request, sameRun, now);
         operators.taken(request.ordersTaken());
         request.answers().forEach(answer -> reads.answered(host, answer));
-        Held overtaken = held.put(host.name(), new Held(host, request, reply, now.plus(LONGEST_HOLD)));
-        if (overtaken != null) {
-            overtaken.reply().accept(nothingNew(overtaken.request(), host));
-        }
+        replies.hold(host, request, reply, now);
     }
 
     private void takeStatus(Host host, HostStatus status, boolean sameRun, Instant now) {
@@ -190,84 +177,6 @@ final class Syncs {
                 changed.run();
             }
         }
-    }
-
-    /** Writes off what is withdrawn before its host has it, since starting it only to stop it could cost a reset. */
-    void dropUnsent(Instant now) {
-        for (Held call : held.values()) {
-            if (!call.isDue(now)) {
-                continue;
-            }
-            for (Attempt attempt : call.host().attempts()) {
-                if (attempt.open()
-                        && !attempt.listed()
-                        && attempt.stop() != null
-                        && !attempt.sentAfter(now.minus(USUAL_ROUND_TRIP))) {
-                    attempts.writeOff(attempt, Outcome.RETURNED, "withdrawn before it started", now);
-                    changed.run();
-                }
-            }
-        }
-    }
-
-    /** Answers the requests that have waited long enough or have something to hear. Call only after a commit. */
-    void answer(Instant now) {
-        held.values().removeIf(call -> {
-            if (!call.isDue(now)) {
-                return false;
-            }
-            call.host().told();
-            call.reply().accept(replyTo(call.request(), call.host(), now));
-            return true;
-        });
-    }
-
-    private SyncReply replyTo(SyncRequest request, Host host, Instant now) {
-        List<Assignment> start = new ArrayList<>();
-        List<Stop> stop = new ArrayList<>();
-        for (Attempt attempt : host.attempts()) {
-            Stop.Urgency urgency = attempt.stop();
-            if (urgency != null) {
-                stop.add(new Stop(attempt.assignment().attempt(), urgency));
-            } else if (attempt.open() && !attempt.listed()) {
-                start.add(attempt.assignment());
-                attempt.sent(now);
-            }
-        }
-        request.attempts().stream()
-                .filter(holding -> host.attempt(holding.attempt()).isEmpty())
-                .forEach(holding -> stop.add(new Stop(holding.attempt(), Stop.Urgency.SOON)));
-        return new SyncReply(
-                request.incarnation(),
-                request.sequence(),
-                null,
-                start,
-                stop,
-                request.results().stream().map(SyncRequest.Finished::attempt).toList(),
-                host.treesToKeep(),
-                operators.ordersFor(host),
-                reads.readsFor(host),
-                reservations());
-    }
-
-    /** Promises nothing, so it need not wait for a commit. */
-    private SyncReply nothingNew(SyncRequest request, Host host) {
-        return new SyncReply(
-                request.incarnation(),
-                request.sequence(),
-                null,
-                List.of(),
-                List.of(),
-                List.of(),
-                host.treesToKeep(),
-                List.of(),
-                List.of(),
-                reservations());
-    }
-
-    /** The whole fleet's, so that a host that has just restarted and shows no boards yet does not end its own. */
-    private List<Reservation> reservations() {
-        return List.copyOf(fleet.reservations().values());
     }
 
     private void save(Host host) {

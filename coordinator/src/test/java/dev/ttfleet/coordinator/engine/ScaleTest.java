@@ -94,7 +94,7 @@ class ScaleTest {
         }
         assertThat(rig.kind.rounds).isEqualTo(rounds);
 
-        rig.now = rig.now.plusMillis(8);
+        rig.now = rig.now.plusMillis(68);
         rig.exchange();
         assertThat(rig.kind.rounds).isEqualTo(rounds + 1);
         assertThat(agents).allMatch(agent -> agent.held.size() == 16);
@@ -103,7 +103,7 @@ class ScaleTest {
     @Test
     void boardsThatRunDryBringTheRoundForward() {
         ScriptedAgent agent = largeFleetAtWork().get(0);
-        rig.now = rig.now.plusMillis(5);
+        rig.now = rig.now.plusMillis(12);
         run(agent, 2);
 
         assertThat(agent.held).hasSize(16);

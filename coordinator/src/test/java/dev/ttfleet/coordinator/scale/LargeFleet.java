@@ -11,7 +11,7 @@ import java.util.concurrent.TimeUnit;
 public final class LargeFleet {
     private static final Duration UNIT = Duration.ofSeconds(10);
     private static final Duration BUILD = Duration.ofSeconds(3);
-    private static final int WARM_UP_SECONDS = 20;
+    private static final int WARM_UP_SECONDS = 150;
     private static final int SCRAPE_SECONDS = 15;
 
     private LargeFleet() {}
@@ -19,29 +19,32 @@ public final class LargeFleet {
     public static void main(String[] arguments) throws IOException, InterruptedException {
         int hosts = (arguments.length > 0 ? Integer.parseInt(arguments[0]) : 1000) / SimulatedRack.BOARDS_PER_HOST;
         int seconds = arguments.length > 1 ? Integer.parseInt(arguments[1]) : 60;
+        int warmUp = arguments.length > 2 ? Integer.parseInt(arguments[2]) : WARM_UP_SECONDS;
         try (var workshop = new Workshop()) {
             var project = new Project(workshop.folder, 2000);
             workshop.start();
             var habits = new SimulatedRack.Habits(hosts, hosts / 5, UNIT, BUILD, Long.MAX_VALUE);
             try (var wire = new BusWire(workshop.as("agent"), hosts);
                     var rack = new SimulatedRack(habits, project.badCommits(), wire)) {
-                measure(workshop, project, rack, seconds);
+                measure(workshop, project, rack, warmUp, seconds);
             }
         }
     }
 
-    private static void measure(Workshop workshop, Project project, SimulatedRack rack, int seconds)
+    private static void measure(Workshop workshop, Project project, SimulatedRack rack, int warmUp, int seconds)
             throws IOException, InterruptedException {
         Server ada = workshop.newUser("ada");
         String watched = "/jobs/" + project.sweep(ada, 100_000, "");
         project.sweep(workshop.newUser("ben"), 100_000, "arch: wormhole");
         List<String> pages = List.of("/jobs", "/boards", watched, watched + "/report?format=overview");
-        watch(new Latencies(ada), pages, WARM_UP_SECONDS);
+        Duration cpuAtFirst = workshop.cpu();
+        project.bisect(workshop.newUser("di"), 1000);
+        watch(new Latencies(ada), pages, warmUp);
 
         var latencies = new Latencies(ada);
         SimulatedRack.Tally before = rack.tally();
         Duration cpuBefore = workshop.cpu();
-        project.bisect(workshop.newUser("cy"));
+        project.bisect(workshop.newUser("cy"), 0);
         watch(latencies, pages, seconds / 3);
         project.sweep(ada, 100_000, "max: " + 2 * rack.habits.hosts());
         watch(latencies, pages, seconds - seconds / 3);
@@ -59,6 +62,7 @@ public final class LargeFleet {
                 |---|---|---|---|
                 | Boards busy | %.2f%% | 99%% | %s |
                 | The coordinator's CPU | %.2f of a core | Under 0.5 | %s |
+                | The same in the %d s before, while the JVM compiles | %.2f of a core | | |
                 | Its peak resident memory | %d MB | Under 1,000 MB | %s |
                 | Results and sync calls a second | %.0f and %.0f | | |
                 | The slowest page: median; slowest call | %s | | |
@@ -70,6 +74,8 @@ public final class LargeFleet {
                 holds(busy >= 99),
                 cores,
                 holds(cores < 0.5),
+                warmUp,
+                cpuBefore.minus(cpuAtFirst).toMillis() / 1e3 / warmUp,
                 megabytes,
                 holds(megabytes < 1000),
                 (after.results() - before.results()) * 1e9 / nanos,

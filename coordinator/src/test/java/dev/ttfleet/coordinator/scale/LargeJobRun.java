@@ -17,9 +17,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One size of {@link LargeJob}: three lives of a coordinator on one data folder. */
 final class LargeJobRun {
-    private static final int HOSTS = 8;
+    private static final int HOSTS = 12;
     private static final int CALLS = 10;
-    private static final Duration POLL = Duration.ofMillis(20);
+    private static final Duration POLL = Duration.ofMillis(50);
     private static final Duration PATIENCE = Duration.ofMinutes(10);
     private static final Reach FLAT = new Reach("Within 1.25x of a tenth's", (tenth, full) -> full < 1.25 * tenth);
     private static final Reach QUICK = new Reach("Under 200 ms", (tenth, full) -> full < 200);
@@ -65,7 +65,7 @@ final class LargeJobRun {
         Past.storeJobs(workshop.data, points / 100);
         workshop.start();
         Server admin = workshop.as("admin");
-        String bisect = "/jobs/" + project.bisect(admin);
+        String bisect = "/jobs/" + project.bisect(admin, 0);
         var latencies = new Latencies(admin);
         List<String> pages = List.of(bisect, bisect + "/report?format=json", bisect + "/report?format=md");
         repeat(latencies, pages);
@@ -116,10 +116,10 @@ final class LargeJobRun {
                     System.nanoTime() - polled > 1e9 || status(job).progress().done() >= most);
         }
         double micros = workshop.cpu().minus(cpu).toNanos() / 1e3 / (most - first);
-        figures.add(new Figure(
+        keep(new Figure(
                 "CPU for each of the sweep's results", String.format(Locale.ROOT, "%.0f µs", micros), micros, FLAT));
         double wall = (System.nanoTime() - began) / 1e3 / (most - first);
-        figures.add(new Figure("Time for each", String.format(Locale.ROOT, "%.0f µs", wall), wall, FLAT));
+        keep(new Figure("Time for each", String.format(Locale.ROOT, "%.0f µs", wall), wall, FLAT));
         add("Status, while it runs at that rate", latencies, pages.subList(0, 2));
         add("Its pages, meanwhile", latencies, pages.subList(2, pages.size()));
         note("Peak resident memory", String.format(Locale.ROOT, "%d MB", workshop.peakMegabytes()));
@@ -132,7 +132,7 @@ final class LargeJobRun {
         if (status(job).progress().done() < points - points / 200) {
             throw new IllegalStateException("results were lost in the restart: " + status(job));
         }
-        figures.add(new Figure(
+        keep(new Figure(
                 "From start to serving, after a crash at 99.5%",
                 String.format(Locale.ROOT, "%.1f s", seconds), seconds, SOON));
         try (var wire = new BusWire(workshop.as("agent"), HOSTS);
@@ -200,7 +200,12 @@ final class LargeJobRun {
     }
 
     private void note(String measure, String text) {
-        figures.add(new Figure(measure, text, 0, null));
+        keep(new Figure(measure, text, 0, null));
+    }
+
+    private void keep(Figure figure) {
+        figures.add(figure);
+        System.err.println("At " + points + " points: " + figure.measure() + ": " + figure.text());
     }
 
     private static void await(Condition condition) throws IOException, InterruptedException {

@@ -70,7 +70,8 @@ final class Project {
                 .formatted(repository, boards, points / POSITIONS));
     }
 
-    String bisect(Server user) throws IOException {
+    /** Submits a bisect from the commit with this number to the last. */
+    String bisect(Server user, int good) throws IOException {
         return submit(user, """
                 kind: bisect
                 source: {repo: '%s'}
@@ -78,7 +79,7 @@ final class Project {
                 test: {command: %s}
                 boards: {arch: wormhole}
                 bisect: {good: '%s', bad: main}
-                """.formatted(repository, Evidence.BISECTED, commits.get(0)));
+                """.formatted(repository, Evidence.BISECTED, commits.get(good)));
     }
 
     private static String submit(Server user, String file) throws IOException {
