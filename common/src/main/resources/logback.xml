@@ -18,6 +18,8 @@
   <logger name="io.vertx.spi.cluster" level="${TTFLEET_CLUSTER_LOG:-OFF}"/>
   <!-- Vert.x registers its gauge of the bus's handlers more than once, which Micrometer warns of at every start. -->
   <logger name="io.micrometer.core.instrument.MeterRegistry" level="ERROR"/>
+  <!-- Vert.x registers one gauge anew for each consumer on the bus, which Micrometer warns of at every start. -->
+  <logger name="io.micrometer.core.instrument.MeterRegistry" level="ERROR"/>
 
   <root level="WARN">
     <appender-ref ref="stderr"/>
