@@ -191,8 +191,7 @@ final class LargeJobRun {
     }
 
     private void add(String measure, Latencies latencies, List<String> paths) {
-        figures.add(
-                new Figure(measure + ": median; slowest", latencies.describe(paths), latencies.slowest(paths), QUICK));
+        keep(new Figure(measure + ": median; slowest", latencies.describe(paths), latencies.slowest(paths), QUICK));
         paths.stream()
                 .filter(path -> latencies.slowest(List.of(path)) >= 100)
                 .forEach(path -> System.err.println(
