@@ -13,9 +13,6 @@ import org.jspecify.annotations.Nullable;
  * @param vitals by board id
  */
 public record Survey(Instant began, List<Sighting> sightings, Map<String, Vitals> vitals) {
-    public Survey(Instant began, List<Sighting> sightings) {
-        this(began, sightings, Map.of());
-    }
 
     /** See {@link dev.ttfleet.common.link.BoardReading}. */
     public record Vitals(

@@ -99,23 +99,4 @@ public record AgentConfig(
     public boolean simulated() {
         return !systemRoot.equals(Path.of("/"));
     }
-
-    /** The same configuration, reading boards elsewhere. */
-    public AgentConfig withHardware(@Nullable Path otherTtSmi, Path otherRoot, Resets otherResets) {
-        return new AgentConfig(
-                otherTtSmi,
-                otherRoot,
-                maxBuilds,
-                allowFixer,
-                labels,
-                env,
-                passEnv,
-                fixerEnv,
-                wrapper,
-                stop,
-                otherResets,
-                disk,
-                drainTimeout,
-                cpuSeats);
-    }
 }

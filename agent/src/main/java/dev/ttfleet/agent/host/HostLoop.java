@@ -9,6 +9,7 @@ import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.link.BoardStatus;
 import dev.ttfleet.common.link.SyncReply;
 import dev.ttfleet.common.link.SyncRequest;
+import dev.ttfleet.common.thread.Daemons;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -63,17 +64,11 @@ public final class HostLoop implements SyncSource, AutoCloseable {
     public static HostLoop start(DataFolder data, AgentConfig config, Hardware hardware, Runner runner)
             throws IOException {
         var loop = new HostLoop(data, config, hardware, runner);
-        thread("host", loop::decide).start();
-        thread("survey", loop::survey).start();
+        Daemons.named("host").newThread(loop::decide).start();
+        Daemons.named("survey").newThread(loop::survey).start();
         CompletableFuture.delayedExecutor(FIRST_SURVEY.toSeconds(), TimeUnit.SECONDS)
                 .execute(() -> loop.surveyed.complete(null));
         return loop;
-    }
-
-    static Thread thread(String name, Runnable task) {
-        var thread = new Thread(task, name);
-        thread.setDaemon(true);
-        return thread;
     }
 
     /** Deadlines must not move when the host's clock is set. */

@@ -10,6 +10,7 @@ import dev.ttfleet.agent.run.Runner;
 import dev.ttfleet.common.link.Assignment;
 import dev.ttfleet.common.link.FileRead;
 import dev.ttfleet.common.link.HostTree;
+import dev.ttfleet.common.thread.Daemons;
 import dev.ttfleet.common.work.Outcome;
 import dev.ttfleet.common.work.Result;
 import dev.ttfleet.common.work.Unit;
@@ -41,8 +42,8 @@ final class Workers implements Effects, Disk {
     private final Consumer<BiConsumer<Host, Instant>> post;
     private final Runnable news;
     private final Map<String, Halt> halts = new HashMap<>();
-    private final ExecutorService threads = Executors.newCachedThreadPool(task -> HostLoop.thread("worker", task));
-    private final ExecutorService disk = Executors.newSingleThreadExecutor(task -> HostLoop.thread("journal", task));
+    private final ExecutorService threads = Executors.newCachedThreadPool(Daemons.named("worker"));
+    private final ExecutorService disk = Executors.newSingleThreadExecutor(Daemons.named("journal"));
 
     Workers(
             Runner runner,

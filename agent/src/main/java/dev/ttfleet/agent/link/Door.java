@@ -11,6 +11,7 @@ import dev.ttfleet.common.link.Admission;
 import dev.ttfleet.common.link.Enrolment;
 import dev.ttfleet.common.link.Protocol;
 import dev.ttfleet.common.link.Submodule;
+import dev.ttfleet.common.text.ShellWord;
 import dev.ttfleet.common.tls.Keys;
 import dev.ttfleet.common.work.Checkout;
 import java.io.IOException;
@@ -80,7 +81,7 @@ final class Door implements Origin {
                         "proxy=",
                         "followRedirects=false",
                         "sslVerify=true")
-                .map(setting -> "'" + ("http." + gitUrl + "." + setting).replace("'", "'\\''") + "'")
+                .map(setting -> ShellWord.quoted("http." + gitUrl + "." + setting))
                 .collect(Collectors.joining(" "));
         // Git before 2.31 knows no GIT_CONFIG_COUNT, and builds use that for their own redirects.
         var environment = new TreeMap<>(Map.of("GIT_CONFIG_PARAMETERS", settings));

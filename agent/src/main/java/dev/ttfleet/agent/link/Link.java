@@ -7,6 +7,7 @@ import dev.ttfleet.common.http.RefusedException;
 import dev.ttfleet.common.link.Admission;
 import dev.ttfleet.common.link.Protocol;
 import dev.ttfleet.common.link.SyncReply;
+import dev.ttfleet.common.thread.Daemons;
 import dev.ttfleet.common.tls.Keys;
 import java.io.IOException;
 import java.security.KeyPair;
@@ -180,16 +181,13 @@ public final class Link implements AutoCloseable {
     }
 
     private void spawn(String name, Work work) {
-        var thread = new Thread(
-                () -> {
-                    try {
-                        work.run();
-                    } catch (InterruptedException e) {
-                        LOG.debug("{} ends", name);
-                    }
-                },
-                name);
-        thread.setDaemon(true);
+        Thread thread = Daemons.named(name).newThread(() -> {
+            try {
+                work.run();
+            } catch (InterruptedException e) {
+                LOG.debug("{} ends", name);
+            }
+        });
         threads.add(thread);
         thread.start();
     }

@@ -8,6 +8,7 @@ import dev.ttfleet.common.link.BoardStatus;
 import dev.ttfleet.common.metrics.BoardSeries;
 import dev.ttfleet.common.metrics.ProcessMeters;
 import dev.ttfleet.common.metrics.Sheet;
+import dev.ttfleet.common.thread.Daemons;
 import io.micrometer.core.instrument.Tags;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -26,11 +27,7 @@ public final class MetricsPort implements AutoCloseable {
     private static final Duration PATIENCE = Duration.ofSeconds(5);
 
     private final ProcessMeters process = new ProcessMeters();
-    private final ExecutorService threads = Executors.newFixedThreadPool(2, task -> {
-        var thread = new Thread(task, "metrics");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private final ExecutorService threads = Executors.newFixedThreadPool(2, Daemons.named("metrics"));
     private final HttpServer server;
     private final Supplier<CompletableFuture<Figures>> figures;
 

@@ -1,12 +1,11 @@
 package dev.ttfleet.agent.process;
 
+import dev.ttfleet.common.text.Resource;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStream;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.charset.StandardCharsets;
 import java.util.HashSet;
-import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
@@ -25,12 +24,10 @@ final class Lifeline implements AutoCloseable {
     private boolean closed;
 
     Lifeline(String setsid, String markPrefix) throws IOException {
-        try (InputStream in = Objects.requireNonNull(Lifeline.class.getResourceAsStream("lifeline.sh"))) {
-            String script = new String(in.readAllBytes(), StandardCharsets.UTF_8);
-            builder = new ProcessBuilder(setsid, "bash", "-c", script, "ttfleet-lifeline", markPrefix)
-                    .redirectOutput(Redirect.DISCARD)
-                    .redirectError(Redirect.DISCARD);
-        }
+        String script = Resource.text(Lifeline.class, "lifeline.sh");
+        builder = new ProcessBuilder(setsid, "bash", "-c", script, "ttfleet-lifeline", markPrefix)
+                .redirectOutput(Redirect.DISCARD)
+                .redirectError(Redirect.DISCARD);
         builder.environment().keySet().retainAll(Set.of("PATH"));
         shell = builder.start();
     }

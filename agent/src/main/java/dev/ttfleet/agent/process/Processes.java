@@ -1,6 +1,7 @@
 package dev.ttfleet.agent.process;
 
 import dev.ttfleet.common.text.Sha256;
+import dev.ttfleet.common.thread.Daemons;
 import java.io.File;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
@@ -39,9 +40,8 @@ public final class Processes implements AutoCloseable {
     private static final Redirect NO_INPUT = Redirect.from(new File("/dev/null"));
 
     static {
-        // The default runs a helper program for each command. That costs a millisecond, and fails once the JDK's
-        // package
-        // is upgraded under a running agent. Java 25 deprecates the alternative.
+        // The default starts each command through jspawnhelper. That costs a millisecond, and fails once the JDK's
+        // package is upgraded under a running agent. Java 25 deprecates the alternative.
         if (Runtime.version().feature() < 25) {
             System.getProperties().putIfAbsent("jdk.lang.Process.launchMechanism", "VFORK");
         }
@@ -54,11 +54,7 @@ public final class Processes implements AutoCloseable {
     private final Wrapper wrapper;
     private final AtomicLong started = new AtomicLong();
     private final Set<String> unsearched = new HashSet<>();
-    private final ExecutorService threads = Executors.newCachedThreadPool(task -> {
-        var thread = new Thread(task, "process-output");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private final ExecutorService threads = Executors.newCachedThreadPool(Daemons.named("process-output"));
 
     private Processes(Path data, @Nullable String wrapper, @Nullable String stop) throws IOException {
         agentPrefix = "ttfleet-" + Sha256.hex(data.toString()).substring(0, 12) + "-";

@@ -1,6 +1,9 @@
 package dev.ttfleet.agent.run;
 
+import static dev.ttfleet.common.text.ShellWord.quoted;
+
 import dev.ttfleet.agent.log.Log;
+import dev.ttfleet.agent.log.Secrets;
 import dev.ttfleet.agent.process.Exit;
 import dev.ttfleet.agent.process.Launch;
 import dev.ttfleet.agent.workspace.BuildSite;
@@ -26,9 +29,6 @@ import java.util.stream.Collectors;
 /** One run of a fixer, in a folder whose build has just failed. */
 final class Fixing {
     private static final int MAX_PATCH = 512 << 10;
-
-    /** Shorter values, such as the 1 of a flag, are no secrets. */
-    private static final int SHORTEST_SECRET = 6;
 
     private static final String START = """
             __ttfleet=("$@"); set --
@@ -109,10 +109,9 @@ final class Fixing {
             return nothing(
                     "made a patch that is not UTF-8 text; a line that it changed, or one nearby, has another encoding");
         }
-        if (secrets.values().stream()
-                .flatMap(String::lines)
-                .map(String::strip)
-                .anyMatch(it -> it.length() >= SHORTEST_SECRET && patch.contains(it))) {
+        var hidden = new Secrets();
+        secrets.values().forEach(hidden::add);
+        if (hidden.foundIn(patch)) {
             return nothing("wrote a value of fixer_env into a file");
         }
         try {
@@ -161,10 +160,6 @@ final class Fixing {
                         site.root(),
                         environment)
                 .throughWrapper();
-    }
-
-    private static String quoted(String word) {
-        return "'" + word.replace("'", "'\\''") + "'";
     }
 
     private Breakage.Fix nothing(String why) {

@@ -3,7 +3,6 @@ package dev.ttfleet.agent.run;
 import dev.ttfleet.agent.log.Log;
 import dev.ttfleet.agent.process.Exit;
 import dev.ttfleet.agent.process.Launch;
-import dev.ttfleet.agent.verdict.Patterns;
 import dev.ttfleet.agent.workspace.BuildSite;
 import dev.ttfleet.common.work.Breakage;
 import dev.ttfleet.common.work.Build;
@@ -25,13 +24,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** One attempt to make a tree ready: check out, then fetch or build. */
 final class Preparation {
-    private static final Pattern ERROR = Pattern.compile("(?i)\\berror\\b[: ]|undefined reference");
-    private static final Patterns BUILT_IN = new Patterns(List.of(), Map.of());
     private static final int CHECKOUT_TRIES = 2;
 
     /** A longer build is flushed to disk before it is called ready, since a reset can take the host down. */
@@ -45,10 +41,7 @@ final class Preparation {
     private final Instant started;
     private Duration checkoutTime = Duration.ZERO;
     private Duration buildTime = Duration.ZERO;
-    private @Nullable String firstError;
-    private @Nullable String hostFault;
-    private String lastLine = "";
-    private BuildErrors errors = new BuildErrors();
+    private BuildOutput output = new BuildOutput();
     private boolean staleCheckout;
     private @Nullable PrintWriter copyForFixer;
 
@@ -152,16 +145,16 @@ final class Preparation {
                     Outcome.BUILD_FAILED,
                     "the build did not end within " + build.timeout().toSeconds() + " s");
         }
-        if (hostFault == null && !tree.source().dependencies().isEmpty()) {
-            hostFault = errors.checkoutFault().orElse(null);
-            staleCheckout = errors.checkoutDamaged();
+        Optional<String> hostFault = output.hostFault();
+        if (hostFault.isEmpty() && !tree.source().dependencies().isEmpty()) {
+            hostFault = output.errors().checkoutFault();
+            staleCheckout = output.errors().checkoutDamaged();
         }
-        String cause = hostFault != null ? hostFault : firstError != null ? firstError : lastLine;
-        boolean hosts = hostFault != null || code == 126 || code == 127 || code == 137;
-        String reason = Reasons.exited("the build", code, cause);
+        boolean hosts = hostFault.isPresent() || code == 126 || code == 127 || code == 137;
+        String reason = Reasons.exited("the build", code, hostFault.orElse(output.cause()));
         return hosts
                 ? end(Outcome.HOST_FAULT, reason)
-                : end(Outcome.BUILD_FAILED, reason).with(errors.breakage());
+                : end(Outcome.BUILD_FAILED, reason).with(output.errors().breakage());
     }
 
     /** Runs the tree's fixer, if it has one. The tree stays failed: the patch makes another. */
@@ -181,7 +174,9 @@ final class Preparation {
                     if (exit.killed() && halt.whenSoon().isDone()) {
                         throw new InterruptedException();
                     }
-                    return exit.succeeded() ? Optional.empty() : Optional.of(errors.breakage());
+                    return exit.succeeded()
+                            ? Optional.empty()
+                            : Optional.of(output.errors().breakage());
                 });
         return end(Outcome.BUILD_FAILED, fix.note()).with(new Breakage(broken.errors(), fix));
     }
@@ -211,10 +206,7 @@ final class Preparation {
         if (halt.whenSoon().isDone()) {
             throw new InterruptedException();
         }
-        errors = new BuildErrors();
-        firstError = null;
-        hostFault = null;
-        lastLine = "";
+        output = new BuildOutput();
         log.note(what + ": " + script.strip().replace("\n", "; "));
         Exit exit;
         try (PrintWriter copy = tree.repair() == null
@@ -237,16 +229,9 @@ final class Preparation {
 
     private void line(String line) {
         log.line(line);
-        errors.take(line);
+        output.take(line);
         if (copyForFixer != null) {
             copyForFixer.println(line);
-        }
-        lastLine = line.isBlank() ? lastLine : line;
-        if (hostFault == null && BUILT_IN.blamesHost(line)) {
-            hostFault = line;
-        }
-        if (firstError == null && ERROR.matcher(line).find()) {
-            firstError = line;
         }
     }
 

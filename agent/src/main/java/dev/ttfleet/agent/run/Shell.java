@@ -3,17 +3,14 @@ package dev.ttfleet.agent.run;
 import dev.ttfleet.agent.process.Launch;
 import dev.ttfleet.agent.verdict.PytestPlugin;
 import dev.ttfleet.agent.workspace.Workspace;
+import dev.ttfleet.common.text.Resource;
 import dev.ttfleet.common.work.Trial;
 import dev.ttfleet.common.work.Unit;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -31,7 +28,8 @@ final class Shell {
     private static final String ON_TIMEOUT = "TT_METAL_DISPATCH_TIMEOUT_COMMAND_TO_EXECUTE";
 
     private static final Pattern SHELL_NAME = Pattern.compile("[A-Za-z_]\\w*");
-    private static final String SETUP_SCRIPT = load();
+    private static final String SETUP_SCRIPT =
+            Resource.text(Shell.class, "setup.sh").replaceAll("(?m)^#.*\n", "");
 
     private final Trial trial;
     private final Path root;
@@ -100,10 +98,6 @@ final class Shell {
         return Optional.ofNullable(fixed.getOrDefault(name, inherited.get(name)));
     }
 
-    boolean hasSetup() {
-        return trial.setup() != null;
-    }
-
     /** {@code forPlugin} holds the pytest plugin's variables, or none to leave the plugin out. */
     Launch launch(String command, Map<String, String> forPlugin) {
         var environment = new HashMap<>(inherited);
@@ -133,13 +127,5 @@ final class Shell {
                 names,
                 forPlugin.isEmpty() ? "" : pluginFolder.toString());
         return Launch.of(words, root, environment).throughWrapper();
-    }
-
-    private static String load() {
-        try (InputStream in = Objects.requireNonNull(Shell.class.getResourceAsStream("setup.sh"))) {
-            return new String(in.readAllBytes(), StandardCharsets.UTF_8).replaceAll("(?m)^#.*\n", "");
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
     }
 }

@@ -20,6 +20,7 @@ import dev.ttfleet.common.work.Trial;
 import dev.ttfleet.common.work.Unit;
 import dev.ttfleet.common.work.Verdict;
 import java.io.IOException;
+import java.nio.file.InvalidPathException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -82,7 +83,7 @@ final class UnitRun {
         } catch (RefusedPathException
                 | PatternSyntaxException
                 | UserPattern.TooSlowException
-                | java.nio.file.InvalidPathException e) {
+                | InvalidPathException e) {
             end(Outcome.INVALID, Reasons.of(e));
         } catch (IOException e) {
             end(halt.whenSoon().isDone() ? Outcome.RETURNED : Outcome.HOST_FAULT, Reasons.of(e));

@@ -1,15 +1,11 @@
 package dev.ttfleet.agent.verdict;
 
+import dev.ttfleet.common.text.Resource;
 import dev.ttfleet.common.text.UserPattern;
 import dev.ttfleet.common.work.LogPattern;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -85,19 +81,15 @@ public final class Patterns {
     }
 
     private static List<BuiltIn> load() {
-        try (InputStream in = Objects.requireNonNull(Patterns.class.getResourceAsStream("patterns.txt"))) {
-            return new String(in.readAllBytes(), StandardCharsets.UTF_8)
-                    .lines()
-                    .filter(line -> !line.isBlank() && !line.startsWith("#"))
-                    .map(line -> line.split(" +", 2))
-                    .map(row -> new BuiltIn(
-                            Sign.valueOf(row[0].toUpperCase(Locale.ROOT).replace('-', '_')),
-                            plainStart(row[1]),
-                            Pattern.compile(row[1])))
-                    .toList();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        return Resource.text(Patterns.class, "patterns.txt")
+                .lines()
+                .filter(line -> !line.isBlank() && !line.startsWith("#"))
+                .map(line -> line.split(" +", 2))
+                .map(row -> new BuiltIn(
+                        Sign.valueOf(row[0].toUpperCase(Locale.ROOT).replace('-', '_')),
+                        plainStart(row[1]),
+                        Pattern.compile(row[1])))
+                .toList();
     }
 
     private static String plainStart(String regex) {

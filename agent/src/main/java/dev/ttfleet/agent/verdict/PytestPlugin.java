@@ -1,10 +1,9 @@
 package dev.ttfleet.agent.verdict;
 
 import dev.ttfleet.common.disk.AtomicFile;
+import dev.ttfleet.common.text.Resource;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Path;
-import java.util.Objects;
 
 /** The pytest plugin that the agent carries. */
 public final class PytestPlugin {
@@ -14,8 +13,6 @@ public final class PytestPlugin {
 
     /** Writes it into a folder, for {@code PYTHONPATH}. */
     public static void install(Path folder) throws IOException {
-        try (InputStream in = Objects.requireNonNull(PytestPlugin.class.getResourceAsStream(MODULE + ".py"))) {
-            AtomicFile.write(folder.resolve(MODULE + ".py"), in.readAllBytes());
-        }
+        AtomicFile.write(folder.resolve(MODULE + ".py"), Resource.bytes(PytestPlugin.class, MODULE + ".py"));
     }
 }

@@ -6,6 +6,7 @@ import dev.ttfleet.common.work.Source;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -18,7 +19,7 @@ final class BuildFolder {
     private static final int CHECK_PAUSE_FACTOR = 50;
 
     /** A search that takes less than this follows every unit. */
-    private static final long CHEAP_CHECK_NANOS = 2_000_000;
+    private static final Duration CHEAP_CHECK = Duration.ofMillis(2);
 
     enum Stage {
         /** Being prepared. Found at start-up, it means that the agent died in mid-build. */
@@ -105,7 +106,7 @@ final class BuildFolder {
         long began = System.nanoTime();
         List<String> changed = manifest.changed(unshared.of(state.lineage()));
         long took = System.nanoTime() - began;
-        nextCheck = began + (took < CHEAP_CHECK_NANOS ? 0 : took * CHECK_PAUSE_FACTOR);
+        nextCheck = began + (took < CHEAP_CHECK.toNanos() ? 0 : took * CHECK_PAUSE_FACTOR);
         if (!changed.isEmpty()) {
             set(state.at(Stage.SPOILED));
             unshared.add(state.lineage(), changed);

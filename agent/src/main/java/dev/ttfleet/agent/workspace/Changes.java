@@ -23,7 +23,7 @@ public final class Changes {
     public Changes(Path folder, Repair.Site site, Path index) throws IOException {
         this.folder = folder;
         this.site = site;
-        this.git = Dependencies.git(folder).withEnv(Map.of("GIT_INDEX_FILE", index.toString()));
+        this.git = Checkouts.git(folder).withEnv(Map.of("GIT_INDEX_FILE", index.toString()));
         git.run("read-tree", "HEAD");
         this.before = trackedFiles();
         this.untracked = names(

@@ -105,7 +105,7 @@ final class Checkouts {
     }
 
     /** Names the repository outright, so that git never falls back on one that encloses a damaged checkout. */
-    private static Git git(Path folder) {
+    static Git git(Path folder) {
         return Mirrors.git(folder)
                 .withEnv(Map.of("GIT_DIR", folder.resolve(".git").toString(), "GIT_WORK_TREE", folder.toString()));
     }

@@ -120,7 +120,7 @@ public final class Dependencies {
         for (Dependency dependency : wanted) {
             Path folder = root.resolve(dependency.path());
             if (isCheckout(folder)) {
-                String head = git(folder)
+                String head = Checkouts.git(folder)
                         .attempt("rev-parse", "--verify", "--quiet", "HEAD")
                         .text();
                 if (!head.equals(dependency.checkout().commit())) {
@@ -146,7 +146,7 @@ public final class Dependencies {
 
     /** Makes a commit of its repository known to a checkout. */
     public void fetchInto(Path folder, Checkout checkout) throws IOException, InterruptedException {
-        git(folder)
+        Checkouts.git(folder)
                 .run(
                         "fetch",
                         "-q",
@@ -163,7 +163,7 @@ public final class Dependencies {
             return;
         }
         removeLocks(folder.resolve(".git"));
-        Git git = git(folder);
+        Git git = Checkouts.git(folder);
         if (!git.succeeds("rev-parse", "--verify", "--quiet", "HEAD")) {
             // The clone was cut short, and the build starts it again.
             return;
@@ -197,11 +197,5 @@ public final class Dependencies {
                 return FileVisitResult.CONTINUE;
             }
         });
-    }
-
-    /** Names the repository outright, so that git never falls back on one that encloses a damaged checkout. */
-    static Git git(Path folder) {
-        return Mirrors.git(folder)
-                .withEnv(Map.of("GIT_DIR", folder.resolve(".git").toString(), "GIT_WORK_TREE", folder.toString()));
     }
 }

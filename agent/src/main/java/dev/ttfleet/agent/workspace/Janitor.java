@@ -12,6 +12,7 @@ import java.nio.file.SimpleFileVisitor;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.HashMap;
 import java.util.Optional;
+import java.util.concurrent.locks.Lock;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -42,7 +43,7 @@ final class Janitor {
     }
 
     /** {@code noFetch} is held for writing while mirrors are removed. */
-    void tidy(java.util.concurrent.locks.Lock noFetch) {
+    void tidy(Lock noFetch) {
         try {
             trash.empty();
             var sizes = new HashMap<BuildFolder, Long>();

@@ -10,6 +10,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.regex.Pattern;
 
 /** This host's copies of the coordinator's mirrors. Each fetched commit keeps a branch, so none is ever pruned. */
@@ -24,7 +26,7 @@ final class Mirrors {
 
     private final Path folder;
     private final Origin origin;
-    private final Map<String, java.util.concurrent.locks.Lock> locks = new ConcurrentHashMap<>();
+    private final Map<String, Lock> locks = new ConcurrentHashMap<>();
 
     Mirrors(Path folder, Origin origin) {
         this.folder = folder;
@@ -46,7 +48,7 @@ final class Mirrors {
         if (Files.exists(mirror.resolve(branch))) {
             return mirror;
         }
-        var lock = locks.computeIfAbsent(checkout.mirror(), name -> new java.util.concurrent.locks.ReentrantLock());
+        var lock = locks.computeIfAbsent(checkout.mirror(), name -> new ReentrantLock());
         lock.lockInterruptibly();
         try {
             Git git = git(mirror).withEnv(Map.of("GIT_DIR", mirror.toString()));

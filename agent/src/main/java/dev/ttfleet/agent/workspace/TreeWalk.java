@@ -3,9 +3,11 @@ package dev.ttfleet.agent.workspace;
 import dev.ttfleet.common.disk.Folders;
 import dev.ttfleet.common.git.Git;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFileAttributes;
 import java.util.HashSet;
@@ -61,7 +63,7 @@ final class TreeWalk {
     /** {@code checkout} is the nearest folder above with a {@code .git}, if any. */
     private void enter(Path folder, Zone zone, @Nullable Index checkout) throws IOException {
         if (Thread.currentThread().isInterrupted()) {
-            throw new java.io.InterruptedIOException("stopped while reading " + folder);
+            throw new InterruptedIOException("stopped while reading " + folder);
         }
         List<Path> children = Folders.children(folder);
         Path git = folder.resolve(".git");
@@ -73,7 +75,7 @@ final class TreeWalk {
             PosixFileAttributes attributes;
             try {
                 attributes = Files.readAttributes(path, PosixFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
-            } catch (java.nio.file.NoSuchFileException vanished) {
+            } catch (NoSuchFileException vanished) {
                 continue;
             }
             if (path.equals(git)) {

@@ -4,6 +4,7 @@ import dev.ttfleet.agent.config.AgentConfig;
 import dev.ttfleet.agent.process.Processes;
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.text.Sha256;
+import dev.ttfleet.common.thread.Daemons;
 import dev.ttfleet.common.work.Build;
 import dev.ttfleet.common.work.Checkout;
 import dev.ttfleet.common.work.Source;
@@ -24,6 +25,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.ReadWriteLock;
@@ -47,18 +49,14 @@ public final class Workspaces implements AutoCloseable {
     private final Map<String, String> lastTreeOfBoard = new ConcurrentHashMap<>();
     private final AtomicBoolean tidyQueued = new AtomicBoolean();
     private volatile Instant lastTidy = Instant.EPOCH;
-    private final ExecutorService background = new java.util.concurrent.ThreadPoolExecutor(
+    private final ExecutorService background = new ThreadPoolExecutor(
             1,
             1,
             0,
             TimeUnit.SECONDS,
             new LinkedBlockingQueue<>(),
-            task -> {
-                var thread = new Thread(task, "workspace-janitor");
-                thread.setDaemon(true);
-                return thread;
-            },
-            new java.util.concurrent.ThreadPoolExecutor.DiscardPolicy());
+            Daemons.named("workspace-janitor"),
+            new ThreadPoolExecutor.DiscardPolicy());
 
     /** Takes over the build folders of an earlier agent, and puts back any file that it left edited. */
     public Workspaces(Path data, Origin origin, Processes processes, AgentConfig.Disk limits, InstantSource clock)

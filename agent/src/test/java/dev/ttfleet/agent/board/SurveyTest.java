@@ -14,6 +14,7 @@ import dev.ttfleet.common.work.Verdict;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Instant;
 import java.util.List;
@@ -165,8 +166,7 @@ class SurveyTest {
                 .allMatch(it -> it.lockedOut().startsWith("agent h "));
         assertThat(driver.survey(hardware)).allMatch(it -> it.lockedOut() == null);
         Path lock = driver.root.resolve("dev/shm/ttfleet-" + SERIAL + ".lock");
-        assertThat(Files.getPosixFilePermissions(lock))
-                .contains(java.nio.file.attribute.PosixFilePermission.OTHERS_WRITE);
+        assertThat(Files.getPosixFilePermissions(lock)).contains(PosixFilePermission.OTHERS_WRITE);
         Files.delete(lock);
         driver.survey(hardware);
         assertThat(lock).exists();

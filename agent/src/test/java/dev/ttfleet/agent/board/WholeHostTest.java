@@ -83,13 +83,15 @@ class WholeHostTest implements Runner {
                         key,
                         TREE,
                         new Unit(key, TREE, List.of(), Trial.of("true", Duration.ofMinutes(1)), Needs.ANY_BOARD),
-                        List.of(SERIAL)))
+                        List.of(SERIAL),
+                        null))
                 .toList();
         loop.accept(new SyncReply(
                         request.incarnation(),
                         request.sequence(),
                         null,
                         start,
+                        List.of(),
                         List.of(),
                         List.of(),
                         List.of(),

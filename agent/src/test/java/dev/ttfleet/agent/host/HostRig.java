@@ -9,6 +9,7 @@ import dev.ttfleet.agent.board.Recovery;
 import dev.ttfleet.agent.board.Survey;
 import dev.ttfleet.agent.board.Survey.Sighting;
 import dev.ttfleet.agent.config.AgentConfig;
+import dev.ttfleet.agent.config.Configs;
 import dev.ttfleet.agent.config.ResetGroups;
 import dev.ttfleet.agent.run.Runner;
 import dev.ttfleet.common.link.Assignment;
@@ -63,7 +64,7 @@ final class HostRig implements Effects, Disk {
     Host host;
 
     HostRig(AgentConfig.Resets resets, String... ids) {
-        config = AgentConfig.DEFAULT.withHardware(null, Path.of("/"), resets);
+        config = Configs.withHardware(null, Path.of("/"), resets);
         for (String id : ids) {
             var board = new Board(id, id, "h", "n150", "wormhole", null, true);
             boards.put(id, new Sighting(new Card(board, List.of("pci-" + id)), true, null, Set.of(), null));
@@ -79,7 +80,7 @@ final class HostRig implements Effects, Disk {
 
     static Assignment unit(String attempt, String... boards) {
         var unit = new Unit(attempt, TREE, List.of(), Trial.of("true", Duration.ofMinutes(1)), Needs.ANY_BOARD);
-        return new Assignment(attempt, TREE, unit, List.of(boards));
+        return new Assignment(attempt, TREE, unit, List.of(boards), null);
     }
 
     /** Kills the agent, losing the write under way, and starts it again. */
@@ -93,7 +94,7 @@ final class HostRig implements Effects, Disk {
     /** Lets time pass, and surveys the boards. */
     void pass(Duration time) {
         now = now.plus(time);
-        host.sighted(new Survey(now, List.copyOf(boards.values())), now);
+        host.sighted(new Survey(now, List.copyOf(boards.values()), Map.of()), now);
         settle();
     }
 

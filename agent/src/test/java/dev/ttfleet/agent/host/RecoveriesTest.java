@@ -111,7 +111,9 @@ class RecoveriesTest {
         rig.start(unit("1", "a"));
         rig.now = rig.now.plusSeconds(1);
         var stale = new Survey(
-                rig.now, List.of(new Survey.Sighting(rig.boards.get("a").card(), true, null, Set.of(5L), null)));
+                rig.now,
+                List.of(new Survey.Sighting(rig.boards.get("a").card(), true, null, Set.of(5L), null)),
+                Map.of());
         rig.host.sighted(stale, rig.now);
         rig.now = rig.now.plusSeconds(1);
         rig.complete("1");

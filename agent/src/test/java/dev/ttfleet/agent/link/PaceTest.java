@@ -26,13 +26,24 @@ class PaceTest {
         now = Math.max(now, pace.due());
         var status = new HostStatus(Map.of(), 1, List.of(), List.of(), null);
         var request = new SyncRequest(
-                "host", "agent", 1, ++sequence, status, List.of(), List.of(results), List.of(), List.of(), List.of());
+                "host",
+                "agent",
+                1,
+                ++sequence,
+                status,
+                List.of(),
+                List.of(results),
+                List.of(),
+                List.of(),
+                List.of(),
+                List.of());
         pace.sent(request, now);
         return request;
     }
 
     private static SyncReply reply(SyncRequest request, List<Stop> stops) {
-        return new SyncReply(1, request.sequence(), null, List.of(), stops, List.of(), List.of(), List.of(), List.of());
+        return new SyncReply(
+                1, request.sequence(), null, List.of(), stops, List.of(), List.of(), List.of(), List.of(), List.of());
     }
 
     private int requestsInTenSeconds(Consumer<SyncRequest> answer) {

@@ -4,6 +4,7 @@ import dev.ttfleet.cli.shell.ExitCode;
 import dev.ttfleet.cli.shell.UserFiles;
 import dev.ttfleet.common.disk.AtomicFile;
 import dev.ttfleet.common.text.Nearest;
+import dev.ttfleet.common.text.Resource;
 import dev.ttfleet.common.text.ShellWord;
 import dev.ttfleet.common.yaml.BadInputException;
 import dev.ttfleet.coordinator.api.JobSchema;
@@ -16,7 +17,6 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -53,12 +53,11 @@ final class InitCommand extends Subcommand {
         if (schema && file == null) {
             throw new BadInputException("--schema needs a FILE to stand beside; 'ttfleet schema' prints the schema");
         }
-        try (InputStream template = Objects.requireNonNull(getClass().getResourceAsStream(kind + ".yaml"))) {
-            if (file == null) {
-                terminal().copy(template);
-            } else {
-                write(template, file);
-            }
+        InputStream template = new ByteArrayInputStream(Resource.bytes(InitCommand.class, kind + ".yaml"));
+        if (file == null) {
+            terminal().copy(template);
+        } else {
+            write(template, file);
         }
         return ExitCode.DONE;
     }

@@ -1,6 +1,7 @@
 package dev.ttfleet.cli.lab;
 
 import dev.ttfleet.cli.lab.SimulatedHost.Card;
+import dev.ttfleet.common.thread.Daemons;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,11 +17,8 @@ import java.util.concurrent.TimeUnit;
 public final class Lab implements AutoCloseable {
     private final Path folder;
     private final List<SimulatedHost> hosts = new CopyOnWriteArrayList<>();
-    private final ScheduledExecutorService driver = Executors.newSingleThreadScheduledExecutor(task -> {
-        var thread = new Thread(task, "simulated-driver");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private final ScheduledExecutorService driver =
+            Executors.newSingleThreadScheduledExecutor(Daemons.named("simulated-driver"));
     private final ScheduledFuture<?> ticking;
 
     public Lab(Path folder) {

@@ -1,8 +1,7 @@
 package dev.ttfleet.cli.lab;
 
+import dev.ttfleet.common.text.Resource;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -12,13 +11,8 @@ import java.util.Objects;
 final class LabFiles {
     private LabFiles() {}
 
-    static String resource(String name) throws IOException {
-        try (InputStream in = LabFiles.class.getResourceAsStream(name)) {
-            if (in == null) {
-                throw new IOException("the simulated lab has no file called " + name);
-            }
-            return new String(in.readAllBytes(), StandardCharsets.UTF_8);
-        }
+    static String resource(String name) {
+        return Resource.text(LabFiles.class, name);
     }
 
     /** Makes missing folders. A file that starts with {@code #!} becomes executable. */

@@ -55,6 +55,7 @@ final class BareAgent implements SyncSource, AutoCloseable {
                         .toList(),
                 List.of(),
                 List.of(),
+                List.of(),
                 List.of());
     }
 

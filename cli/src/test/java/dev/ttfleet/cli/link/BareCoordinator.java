@@ -29,6 +29,7 @@ import java.util.concurrent.TimeUnit;
 
 /** A real hub behind HTTPS on loopback. In place of the engine, it keeps each result and tells its agent to forget it. */
 final class BareCoordinator implements AutoCloseable {
+    private static final Listening LOOPBACK = new Listening("127.0.0.1", null, 0, 0, null, null);
     static final String REFS = "0123456789012345678901234567890123456789\trefs/heads/main";
 
     final Access access;
@@ -43,7 +44,7 @@ final class BareCoordinator implements AutoCloseable {
 
     BareCoordinator(Path data, int wantedPort) throws IOException {
         this.data = data;
-        access = Access.open(data, Listening.onLoopback());
+        access = Access.open(data, LOOPBACK);
         hub = Hub.start(data, access, this::sync, new SimpleMeterRegistry());
         var options = new HttpServerOptions()
                 .setSsl(true)
@@ -96,6 +97,7 @@ final class BareCoordinator implements AutoCloseable {
                 List.of(),
                 List.of(),
                 forget,
+                List.of(),
                 List.of(),
                 List.of(),
                 List.of()));

@@ -34,11 +34,24 @@ final class Machine {
         ResetGroups groups = time.oneOf(List.of(
                 ResetGroups.HOST, ResetGroups.BOARD, new ResetGroups(false, List.of(List.of(name + 0, name + 1)))));
         Duration limit = Duration.ofSeconds(30);
-        config = AgentConfig.DEFAULT.withHardware(
+        var resets = new AgentConfig.Resets(
+                groups, null, time.chance(0.1), limit, null, time.chance(0.4) ? "check" : null, limit, limit);
+        AgentConfig usual = AgentConfig.DEFAULT;
+        config = new AgentConfig(
                 null,
                 Path.of("/lab"),
-                new AgentConfig.Resets(
-                        groups, null, time.chance(0.1), limit, null, time.chance(0.4) ? "check" : null, limit, limit));
+                usual.maxBuilds(),
+                usual.allowFixer(),
+                usual.labels(),
+                usual.env(),
+                usual.passEnv(),
+                usual.fixerEnv(),
+                usual.wrapper(),
+                usual.stop(),
+                resets,
+                usual.disk(),
+                usual.drainTimeout(),
+                usual.cpuSeats());
     }
 
     Optional<SimulatedAgent> agent() {

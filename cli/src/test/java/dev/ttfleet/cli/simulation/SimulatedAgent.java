@@ -16,6 +16,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -96,7 +97,8 @@ final class SimulatedAgent implements Effects, Disk {
     private void survey() {
         var survey = new Survey(
                 time.now(),
-                machine.boards.values().stream().map(SimulatedBoard::sighting).toList());
+                machine.boards.values().stream().map(SimulatedBoard::sighting).toList(),
+                Map.of());
         tell(world.fault(0.03) ? time.between(500, 5000) : 2, it -> {
             surveyed = true;
             survey.sightings().stream()

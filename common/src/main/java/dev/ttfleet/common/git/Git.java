@@ -1,6 +1,7 @@
 package dev.ttfleet.common.git;
 
 import dev.ttfleet.common.text.Credentials;
+import dev.ttfleet.common.thread.Daemons;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
@@ -58,11 +59,7 @@ public final class Git {
             "GIT_EDITOR", "true",
             "LC_ALL", "C");
 
-    private static final ExecutorService PIPES = Executors.newCachedThreadPool(task -> {
-        var thread = new Thread(task, "git-pipe");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private static final ExecutorService PIPES = Executors.newCachedThreadPool(Daemons.named("git-pipe"));
 
     private final Path folder;
     private final Map<String, String> env;

@@ -19,9 +19,6 @@ public record Assignment(
         @Nullable Unit unit,
         List<String> boards,
         @Nullable Suspect suspect) {
-    public Assignment(String attempt, Tree tree, @Nullable Unit unit, List<String> boards) {
-        this(attempt, tree, unit, boards, null);
-    }
 
     /** What has found another board wedged already. */
     public enum Suspect {

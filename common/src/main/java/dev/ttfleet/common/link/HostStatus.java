@@ -19,15 +19,6 @@ public record HostStatus(
         @Nullable String unavailable,
         int cpus,
         boolean allowFixer) {
-    public HostStatus(
-            Map<String, String> labels,
-            int maxBuilds,
-            List<BoardStatus> boards,
-            List<String> trees,
-            @Nullable String unavailable,
-            int cpus) {
-        this(labels, maxBuilds, boards, trees, unavailable, cpus, false);
-    }
 
     public HostStatus(
             Map<String, String> labels,
@@ -35,7 +26,7 @@ public record HostStatus(
             List<BoardStatus> boards,
             List<String> trees,
             @Nullable String unavailable) {
-        this(labels, maxBuilds, boards, trees, unavailable, 0);
+        this(labels, maxBuilds, boards, trees, unavailable, 0, false);
     }
 
     /** The ids of its boards that are quarantined. */

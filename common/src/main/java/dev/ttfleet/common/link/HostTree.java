@@ -4,7 +4,9 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.util.Base64;
 import java.util.Optional;
 
 /** Answers questions about a tree at {@code source.path}, for an agent or a dry run. It shows nothing outside the tree. */
@@ -17,9 +19,7 @@ public final class HostTree {
         try {
             return new FileRead.Answer(
                     read.id(),
-                    content(read)
-                            .map(java.util.Base64.getEncoder()::encodeToString)
-                            .orElse(null),
+                    content(read).map(Base64.getEncoder()::encodeToString).orElse(null),
                     null);
         } catch (Refusal e) {
             return new FileRead.Answer(read.id(), null, e.getMessage());
@@ -48,7 +48,7 @@ public final class HostTree {
         if (!Files.isRegularFile(file)) {
             return Optional.empty();
         }
-        try (InputStream in = Files.newInputStream(file.toRealPath(), java.nio.file.LinkOption.NOFOLLOW_LINKS)) {
+        try (InputStream in = Files.newInputStream(file.toRealPath(), LinkOption.NOFOLLOW_LINKS)) {
             byte[] content = in.readNBytes(MAX_BYTES + 1);
             if (content.length > MAX_BYTES) {
                 throw new Refusal(read.path() + " is larger than " + (MAX_BYTES >> 20) + " MiB");

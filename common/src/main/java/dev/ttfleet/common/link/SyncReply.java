@@ -25,25 +25,13 @@ public record SyncReply(
         List<BoardOrder> orders,
         List<FileRead> reads,
         List<Reservation> reservations) {
-    /** With no reservations. */
-    public SyncReply(
-            long incarnation,
-            long sequence,
-            @Nullable String refusal,
-            List<Assignment> start,
-            List<Stop> stop,
-            List<String> forget,
-            List<String> keepTrees,
-            List<BoardOrder> orders,
-            List<FileRead> reads) {
-        this(incarnation, sequence, refusal, start, stop, forget, keepTrees, orders, reads, List.of());
-    }
 
     public static SyncReply refusing(SyncRequest request, String why) {
         return new SyncReply(
                 request.incarnation(),
                 request.sequence(),
                 why,
+                List.of(),
                 List.of(),
                 List.of(),
                 List.of(),

@@ -27,20 +27,6 @@ public record SyncRequest(
         List<String> ordersTaken,
         List<FileRead.Answer> answers,
         List<BoardReading> readings) {
-    /** With no readings. */
-    public SyncRequest(
-            String host,
-            String agent,
-            long incarnation,
-            long sequence,
-            HostStatus status,
-            List<Holding> attempts,
-            List<Finished> results,
-            List<String> queued,
-            List<String> ordersTaken,
-            List<FileRead.Answer> answers) {
-        this(host, agent, incarnation, sequence, status, attempts, results, queued, ordersTaken, answers, List.of());
-    }
 
     /** An attempt that runs, or waits for its board or for a build slot. */
     public record Holding(String attempt, boolean running) {}

@@ -7,6 +7,11 @@ public final class ShellWord {
     /** A word as it must be typed. */
     public static String of(Object word) {
         String text = word.toString();
-        return text.matches("[\\w@%+=:,./-]+") ? text : "'" + text.replace("'", "'\\''") + "'";
+        return text.matches("[\\w@%+=:,./-]+") ? text : quoted(text);
+    }
+
+    /** In single quotes, whether or not it needs them. */
+    public static String quoted(String text) {
+        return "'" + text.replace("'", "'\\''") + "'";
     }
 }

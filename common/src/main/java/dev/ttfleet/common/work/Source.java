@@ -41,7 +41,7 @@ public record Source(
         return new Source(checkout, null, Map.of(), null);
     }
 
-    /** The same source at another commit. */
+    /** The same source at another commit, without the dependencies, which are this commit's pins. */
     public Source at(Checkout other) {
         return new Source(other, null, beside, metalRoot);
     }

@@ -28,11 +28,6 @@ public record Listening(
         @Nullable Path tlsKey) {
     private static final Pattern NAME = Pattern.compile("[A-Za-z0-9_.:-]+");
 
-    /** Plain HTTP and free ports on 127.0.0.1. */
-    public static Listening onLoopback() {
-        return new Listening("127.0.0.1", null, 0, 0, null, null);
-    }
-
     public boolean https() {
         return tlsCert != null || !ServerUrl.isLoopback(host);
     }

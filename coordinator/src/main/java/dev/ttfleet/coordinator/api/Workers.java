@@ -1,6 +1,7 @@
 package dev.ttfleet.coordinator.api;
 
 import dev.ttfleet.common.json.Json;
+import dev.ttfleet.common.thread.Daemons;
 import dev.ttfleet.coordinator.api.Routes.Lane;
 import java.util.EnumMap;
 import java.util.Map;
@@ -34,11 +35,12 @@ final class Workers implements AutoCloseable {
 
     private static ExecutorService pool(Lane lane) {
         var pool = new ThreadPoolExecutor(
-                lane.threads, lane.threads, 20, TimeUnit.SECONDS, new LinkedBlockingQueue<>(MAX_WAITING), task -> {
-                    var thread = new Thread(task, "http-" + Json.word(lane));
-                    thread.setDaemon(true);
-                    return thread;
-                });
+                lane.threads,
+                lane.threads,
+                20,
+                TimeUnit.SECONDS,
+                new LinkedBlockingQueue<>(MAX_WAITING),
+                Daemons.named("http-" + Json.word(lane)));
         pool.allowCoreThreadTimeOut(true);
         return pool;
     }

@@ -1,6 +1,7 @@
 package dev.ttfleet.coordinator.bisect;
 
 import dev.ttfleet.common.text.Credentials;
+import dev.ttfleet.common.text.Resource;
 import dev.ttfleet.common.work.Checkout;
 import dev.ttfleet.common.yaml.Value;
 import dev.ttfleet.coordinator.bisect.level.History;
@@ -12,14 +13,9 @@ import dev.ttfleet.coordinator.job.SourceException;
 import dev.ttfleet.coordinator.job.Sources;
 import dev.ttfleet.coordinator.job.spec.Patterns;
 import dev.ttfleet.coordinator.job.spec.Variables;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -179,15 +175,9 @@ final class NestingReader {
                 Variables.value(fixer.isMap() ? fixer.only("command", "timeout").required("command") : fixer);
         Duration timeout =
                 fixer.isMap() ? fixer.optional("timeout").map(Value::duration).orElse(FIXER_TIMEOUT) : FIXER_TIMEOUT;
-        return new Nesting.Fixer(command.strip().equals(SHIPPED_FIXER) ? shippedFixer() : command, timeout);
-    }
-
-    private static String shippedFixer() {
-        try (InputStream in = Objects.requireNonNull(NestingReader.class.getResourceAsStream("claude-fixer.sh"))) {
-            return new String(in.readAllBytes(), StandardCharsets.UTF_8);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        return new Nesting.Fixer(
+                command.strip().equals(SHIPPED_FIXER) ? Resource.text(NestingReader.class, "claude-fixer.sh") : command,
+                timeout);
     }
 
     /** For a dry run. It reads the outermost pin alone, so that no dependency has to be cloned. */

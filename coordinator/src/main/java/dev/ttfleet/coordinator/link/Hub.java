@@ -12,6 +12,7 @@ import dev.ttfleet.common.link.LogBatch;
 import dev.ttfleet.common.link.Protocol;
 import dev.ttfleet.common.link.SyncReply;
 import dev.ttfleet.common.link.SyncRequest;
+import dev.ttfleet.common.thread.Daemons;
 import dev.ttfleet.common.tls.Keys;
 import dev.ttfleet.coordinator.access.Access;
 import dev.ttfleet.coordinator.access.Authority;
@@ -215,11 +216,7 @@ public final class Hub implements AutoCloseable {
     }
 
     private static ExecutorService thread(String name) {
-        return Executors.newSingleThreadExecutor(task -> {
-            var thread = new Thread(task, name);
-            thread.setDaemon(true);
-            return thread;
-        });
+        return Executors.newSingleThreadExecutor(Daemons.named(name));
     }
 
     private interface Service {

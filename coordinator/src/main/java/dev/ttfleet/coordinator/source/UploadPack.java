@@ -1,6 +1,7 @@
 package dev.ttfleet.coordinator.source;
 
 import dev.ttfleet.common.git.Git;
+import dev.ttfleet.common.thread.Daemons;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -31,8 +32,7 @@ public final class UploadPack {
     public void serve(String protocol, byte[] request, OutputStream out) throws IOException {
         Process process = speaking(protocol).start("upload-pack", "--stateless-rpc", ".");
         // Git may answer before it has read all of a long request, and must never wait on a full pipe.
-        var feeder = new Thread(() -> feed(process, request), "upload-pack");
-        feeder.setDaemon(true);
+        Thread feeder = Daemons.named("upload-pack").newThread(() -> feed(process, request));
         try (InputStream pack = process.getInputStream()) {
             feeder.start();
             byte[] buffer = new byte[1 << 16];

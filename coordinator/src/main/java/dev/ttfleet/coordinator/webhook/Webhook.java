@@ -7,6 +7,7 @@ import java.net.HttpURLConnection;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.nio.charset.StandardCharsets;
+import java.time.Duration;
 import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -14,7 +15,7 @@ import org.slf4j.LoggerFactory;
 /** The operator's URL. Its path is often a secret, so no message shows more than its host. */
 public final class Webhook {
     private static final Logger LOG = LoggerFactory.getLogger(Webhook.class);
-    private static final int PATIENCE_MILLIS = 5000;
+    private static final Duration PATIENCE = Duration.ofSeconds(5);
 
     /** These refuse one body, which would be refused for ever and hold up the rest. */
     private static final Set<Integer> BAD_BODY = Set.of(400, 413, 422);
@@ -66,8 +67,8 @@ public final class Webhook {
         try {
             call.setRequestMethod("POST");
             call.setInstanceFollowRedirects(false);
-            call.setConnectTimeout(PATIENCE_MILLIS);
-            call.setReadTimeout(PATIENCE_MILLIS);
+            call.setConnectTimeout((int) PATIENCE.toMillis());
+            call.setReadTimeout((int) PATIENCE.toMillis());
             call.setRequestProperty("Content-Type", "application/json");
             call.setRequestProperty("User-Agent", "ttfleet");
             call.setDoOutput(true);

@@ -27,6 +27,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class BackupTest {
+    private static final Listening LOOPBACK = new Listening("127.0.0.1", null, 0, 0, null, null);
     private static final Instant NOW = Instant.parse("2027-01-02T03:04:05Z");
 
     @TempDir
@@ -37,7 +38,7 @@ class BackupTest {
     @BeforeEach
     void makeADataFolder() throws IOException {
         data = Files.createDirectory(root.resolve("data"));
-        Access.open(data, Listening.onLoopback()).close();
+        Access.open(data, LOOPBACK).close();
     }
 
     private void write(String name, String text) throws IOException {
@@ -67,7 +68,7 @@ class BackupTest {
         }
 
         try (Database database = Database.open(copy.resolve("ttfleet.db"));
-                Access access = Access.open(copy, Listening.onLoopback())) {
+                Access access = Access.open(copy, LOOPBACK)) {
             assertThat(database.query("SELECT board FROM drained_boards", row -> row.getString(1)))
                     .containsExactly("committed");
             assertThat(access.tokens().check(token)).isPresent();

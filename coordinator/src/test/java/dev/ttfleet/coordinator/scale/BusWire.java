@@ -10,6 +10,7 @@ import dev.ttfleet.common.link.LogBatch;
 import dev.ttfleet.common.link.Protocol;
 import dev.ttfleet.common.link.SyncReply;
 import dev.ttfleet.common.link.SyncRequest;
+import dev.ttfleet.common.tls.Identity;
 import dev.ttfleet.common.tls.Keys;
 import io.vertx.core.eventbus.DeliveryOptions;
 import java.io.IOException;
@@ -39,8 +40,7 @@ final class BusWire implements SimulatedRack.Wire, AutoCloseable {
                 admission.cluster(),
                 admission.clusterHost() + ":" + admission.clusterPort(),
                 new Place(loopback, loopback.getHostAddress(), 0, 0),
-                new dev.ttfleet.common.tls.Identity(
-                        keys.getPrivate(), List.of(Keys.certificate(admission.certificate()))),
+                new Identity(keys.getPrivate(), List.of(Keys.certificate(admission.certificate()))),
                 Keys.certificate(admission.authority()));
     }
 

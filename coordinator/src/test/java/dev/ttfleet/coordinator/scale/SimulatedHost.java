@@ -128,7 +128,7 @@ final class SimulatedHost {
                 "agent-" + name,
                 incarnation,
                 sequence,
-                new HostStatus(Map.of("rack", "a"), 1, boards, List.copyOf(trees), null, CPU_SEATS),
+                new HostStatus(Map.of("rack", "a"), 1, boards, List.copyOf(trees), null, CPU_SEATS, false),
                 held.values().stream()
                         .map(it -> new SyncRequest.Holding(it.attempt(), isRunning(it)))
                         .toList(),

@@ -1,5 +1,6 @@
 package dev.ttfleet.coordinator.scale;
 
+import dev.ttfleet.common.api.Role;
 import dev.ttfleet.common.api.TokenRequest;
 import dev.ttfleet.common.api.TokenView;
 import dev.ttfleet.common.disk.Folders;
@@ -100,10 +101,7 @@ final class Workshop implements AutoCloseable {
         return new Server(
                 url,
                 as("admin")
-                        .post(
-                                "/api/v1/tokens",
-                                new TokenRequest(name, dev.ttfleet.common.api.Role.USER),
-                                TokenView.class)
+                        .post("/api/v1/tokens", new TokenRequest(name, Role.USER), TokenView.class)
                         .token());
     }
 

@@ -7,9 +7,9 @@ import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.text.Markdown;
 import dev.ttfleet.common.work.Board;
 import dev.ttfleet.common.work.Trial;
+import dev.ttfleet.coordinator.job.Report;
 import dev.ttfleet.coordinator.sweep.plan.Focus;
 import dev.ttfleet.coordinator.sweep.plan.Version;
-import dev.ttfleet.coordinator.sweep.report.SweepView;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
@@ -41,7 +41,7 @@ record Frame(JobStatus job, Focus focus, Version version, Trial trial, List<Boar
         var page = new Markdown();
         page.heading(1, (focus.action() == Focus.Action.REPLAY ? "Replay of " : "Minimization of ") + focus.id());
         if (simulated()) {
-            page.notice(SweepView.SIMULATED);
+            page.notice(Report.SIMULATED);
         }
         boolean concluded = job.state() == JobState.FINISHED || job.state() == JobState.FAILED;
         page.strong(concluded ? job.message() : "This report is partial: the job is " + Json.word(job.state()) + ".");

@@ -1,6 +1,9 @@
 package dev.ttfleet.coordinator.sweep.after;
 
+import static dev.ttfleet.common.text.ShellWord.quoted;
+
 import dev.ttfleet.common.json.Json;
+import dev.ttfleet.common.text.Resource;
 import dev.ttfleet.common.text.Sha256;
 import dev.ttfleet.common.work.Build;
 import dev.ttfleet.common.work.Checkout;
@@ -9,9 +12,6 @@ import dev.ttfleet.common.work.Trial;
 import dev.ttfleet.common.yaml.BadInputException;
 import dev.ttfleet.coordinator.sweep.patch.Diffs;
 import dev.ttfleet.coordinator.sweep.plan.Version;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -77,22 +77,10 @@ public record Reproducer(String id, String arch, Version version, Trial trial, L
                         .collect(Collectors.joining(" "))
                 + ")");
         lines.add("dispatch=" + Json.word(trial.dispatch()));
-        return String.join("\n", lines) + "\n\n" + body();
-    }
-
-    private static String quoted(String text) {
-        return "'" + text.replace("'", "'\\''") + "'";
+        return String.join("\n", lines) + "\n\n" + Resource.text(Reproducer.class, "reproduce.sh");
     }
 
     private static String comment(String text) {
         return "# " + text.strip().replaceAll("\\R", "\n#   ");
-    }
-
-    private static String body() {
-        try (InputStream in = Objects.requireNonNull(Reproducer.class.getResourceAsStream("reproduce.sh"))) {
-            return new String(in.readAllBytes(), StandardCharsets.UTF_8);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
     }
 }

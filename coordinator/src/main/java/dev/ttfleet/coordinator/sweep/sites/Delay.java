@@ -27,17 +27,4 @@ public record Delay(
             throw new IllegalArgumentException("a tt-llk test cannot tell which core it is on");
         }
     }
-
-    public static Delay nops(ActorSites actor, Site site, Placement placement, Filler filler, int count) {
-        return new Delay(actor, site, placement, filler, count, null);
-    }
-
-    public static Delay cycles(ActorSites actor, Site site, Placement placement, int cycles) {
-        return new Delay(actor, site, placement, null, cycles, null);
-    }
-
-    /** The same delay on one core alone. Every core pays for the test of its coordinates. */
-    public Delay on(Core chosen) {
-        return new Delay(actor, site, placement, filler, count, chosen);
-    }
 }

@@ -1,9 +1,6 @@
 package dev.ttfleet.coordinator.sweep.sites;
 
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
+import dev.ttfleet.common.text.Resource;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -144,16 +141,12 @@ final class Vocabulary {
 
     private static Map<String, List<String>> load() {
         var sections = new LinkedHashMap<String, List<String>>();
-        try (InputStream in = Objects.requireNonNull(Vocabulary.class.getResourceAsStream("vocabulary.txt"))) {
-            new String(in.readAllBytes(), StandardCharsets.UTF_8)
-                    .lines()
-                    .filter(line -> !line.isBlank() && !line.startsWith("#"))
-                    .map(line -> line.split(": ", 2))
-                    .forEach(parts -> sections.computeIfAbsent(parts[0], unused -> new ArrayList<>())
-                            .addAll(List.of(parts[1].split(" +", -1))));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        Resource.text(Vocabulary.class, "vocabulary.txt")
+                .lines()
+                .filter(line -> !line.isBlank() && !line.startsWith("#"))
+                .map(line -> line.split(": ", 2))
+                .forEach(parts -> sections.computeIfAbsent(parts[0], unused -> new ArrayList<>())
+                        .addAll(List.of(parts[1].split(" +", -1))));
         return sections;
     }
 }

@@ -92,7 +92,8 @@ class CompiledHooksTest {
         ActorSites writer = kernels.scan(
                         new Kernel("in", Role.READER, "k.cpp"), new Kernel("out", Role.WRITER, "k.cpp"))
                 .get(1);
-        List<Delay> delays = List.of(Delay.nops(writer, writer.sites().get(0), Placement.AFTER, Filler.RISC_NOP, 3));
+        List<Delay> delays =
+                List.of(new Delay(writer, writer.sites().get(0), Placement.AFTER, Filler.RISC_NOP, 3, null));
 
         assertThat(runs(code("k.cpp", delays, BRISC), RISC_NOP)).containsExactly(3);
         assertUnchanged("k.cpp", delays, NCRISC);
@@ -120,7 +121,7 @@ class CompiledHooksTest {
                 .options();
         Delay usual = delay(Role.MATH, "start", 5);
         List<Delay> delays = options.fillersFor(Role.MATH).stream()
-                .map(it -> Delay.nops(usual.actor(), usual.site(), Placement.AFTER, it, 5))
+                .map(it -> new Delay(usual.actor(), usual.site(), Placement.AFTER, it, 5, null))
                 .toList();
 
         List<Integer> code = code("k.cpp", delays, MATH);
@@ -134,7 +135,7 @@ class CompiledHooksTest {
         Delay usual = delay(Role.MATH, "llk_math", 1);
 
         List<Integer> code =
-                code("k.cpp", List.of(Delay.cycles(usual.actor(), usual.site(), Placement.AFTER, 2000)), MATH);
+                code("k.cpp", List.of(new Delay(usual.actor(), usual.site(), Placement.AFTER, null, 2000, null)), MATH);
 
         // li with any destination
         assertThat(code).anyMatch(word -> (word & ~0xf80) == (2000 << 20 | 0x13));
@@ -142,11 +143,10 @@ class CompiledHooksTest {
 
     @Test
     void coresControlHasTheGuardAndNoDelay() throws Exception {
-        Delay onOneCore = delay(Role.MATH, "llk_math", 40).on(new Core(3, 5));
+        Delay onOneCore = onCore(delay(Role.MATH, "llk_math", 40), new Core(3, 5));
 
         List<Integer> delayed = code("k.cpp", List.of(onOneCore), MATH);
-        List<Integer> control =
-                code("k.cpp", List.of(delay(Role.MATH, "llk_math", 0).on(new Core(3, 5))), MATH);
+        List<Integer> control = code("k.cpp", List.of(onCore(delay(Role.MATH, "llk_math", 0), new Core(3, 5))), MATH);
 
         assertThat(runs(delayed, TENSIX_NOP)).containsExactly(40);
         assertThat(control)
@@ -160,7 +160,7 @@ class CompiledHooksTest {
                 .filter(it -> it.name().contains(call))
                 .findFirst()
                 .orElseThrow();
-        return Delay.nops(actor, site, Placement.AFTER, Filler.usual(role), count);
+        return new Delay(actor, site, Placement.AFTER, Filler.usual(role), count, null);
     }
 
     private void assertUnchanged(String kernel, List<Delay> delays, String processor) throws Exception {
@@ -200,5 +200,9 @@ class CompiledHooksTest {
                 .results()
                 .map(it -> it.group().length())
                 .toList();
+    }
+
+    private static Delay onCore(Delay delay, Core core) {
+        return new Delay(delay.actor(), delay.site(), delay.placement(), delay.filler(), delay.count(), core);
     }
 }

@@ -82,7 +82,8 @@ final class Kernels {
         ActorSites actor = scan(role);
         List<Delay> delays = actor.sites().stream()
                 .skip(1)
-                .flatMap(site -> site.placements().stream().map(it -> Delay.nops(actor, site, it, Filler.RISC_NOP, 1)))
+                .flatMap(site ->
+                        site.placements().stream().map(it -> new Delay(actor, site, it, Filler.RISC_NOP, 1, null)))
                 .toList();
         String text = new String(edited(delays).get(KERNEL), StandardCharsets.UTF_8);
         return text.substring(text.indexOf("kernel_main() {") + "kernel_main() {".length(), text.lastIndexOf('}'))
