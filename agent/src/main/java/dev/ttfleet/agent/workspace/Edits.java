@@ -13,6 +13,7 @@ import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.FileTime;
 import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
@@ -20,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -34,6 +36,20 @@ final class Edits {
     record Original(String path, ByteBuffer content, String mode) {
         void replaceWith(byte[] replacement) throws IOException {
             Path file = Path.of(path);
+            // Python trusts its bytecode while the source has the same size and the same time in whole seconds.
+            long nextSecond = path.endsWith(".py") ? secondOf(file) + 1 : 0;
+            write(file, replacement);
+            if (nextSecond > 0 && secondOf(file) < nextSecond) {
+                Files.setLastModifiedTime(file, FileTime.from(nextSecond, TimeUnit.SECONDS));
+            }
+        }
+
+        /** 0 if a test has deleted the file. */
+        private static long secondOf(Path file) {
+            return TimeUnit.MILLISECONDS.toSeconds(file.toFile().lastModified());
+        }
+
+        private void write(Path file, byte[] replacement) throws IOException {
             Set<PosixFilePermission> permissions = PosixFilePermissions.fromString(mode);
             if (permissions.contains(PosixFilePermission.OWNER_WRITE) && hasOneName(file)) {
                 // Far cheaper than a new file. Emptying it first would make ext4 write it out at once.

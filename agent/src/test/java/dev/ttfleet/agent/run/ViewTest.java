@@ -72,6 +72,18 @@ class ViewTest {
     }
 
     @Test
+    void pythonNeverRunsTheBytecodeOfAnEarlierPoint() throws Exception {
+        Rig.require(!Rig.output("command -v python3").isEmpty(), "Python");
+        Tree tree = tree("echo 'NOPS = 0' > delay.py", null);
+        var job = new Job("python3 -S -c 'import delay; print(delay.NOPS)'").with(it -> it.capture = BINARIES);
+        for (String count : List.of("1", "2", "3")) {
+            assertThat(rig.printed(tree, job, Rig.edit("delay.py", "NOPS = 0\n", "NOPS = " + count + "\n")))
+                    .containsExactly(count);
+            assertThat(rig.printed(tree, job)).containsExactly("0");
+        }
+    }
+
+    @Test
     void aBaselineSharesItsPointsPathsAndOtherBoardsDoNot() throws Exception {
         Tree tree = tree("", null);
         var where = new Job("echo $PWD; echo $TT_METAL_CACHE; echo $TMPDIR").with(it -> it.capture = BINARIES);
