@@ -39,6 +39,9 @@ final class ListKind implements JobKind<ListKind.Plan> {
 
     long rounds;
 
+    /** What its planners say that they wait for. */
+    Optional<String> awaited = Optional.empty();
+
     record Plan(List<Unit> units) {}
 
     static Tree tree(String commit) {
@@ -119,6 +122,11 @@ final class ListKind implements JobKind<ListKind.Plan> {
                 return seen.size() < plan.units().size()
                         ? Optional.empty()
                         : Optional.of(new Conclusion("done", Conclusion.Standing.CLEAN, "all ran"));
+            }
+
+            @Override
+            public Optional<String> awaited() {
+                return awaited;
             }
 
             @Override

@@ -20,6 +20,7 @@ import dev.ttfleet.coordinator.job.BoardFilter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -123,6 +124,18 @@ class SchedulingTest {
         a.finishRunning(Outcome.COMPLETED);
         rig.exchange();
         assertThat(a.holding()).containsExactly("build y");
+    }
+
+    @Test
+    void aJobThatCannotUseAnIdleBoardSaysWhatItsPlannerWaitsFor() {
+        rig.kind.awaited = Optional.of("a blackhole board");
+        ScriptedAgent agent = rig.agent("a", 1);
+        String job = rig.submit(List.of(unit("x", "c", Needs.ANY_BOARD.on("absent"))));
+        assertThat(rig.status(job).message()).isEqualTo("waiting for a blackhole board");
+
+        agent.health.put("a0", BoardStatus.Health.QUARANTINED);
+        rig.exchange();
+        assertThat(rig.status(job).message()).isEqualTo("waiting for a board: 1 quarantined");
     }
 
     @Test
