@@ -15,8 +15,12 @@ import com.tngtech.archunit.core.importer.ClassFileImporter;
 import dev.ttfleet.agent.AgentOptions;
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.coordinator.job.JobKind;
+import java.io.IOException;
 import java.net.URL;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.NullMarked;
@@ -180,6 +184,29 @@ class ArchitectureTest {
                         .map(it -> it.getName()))
                 .as("packages without a package-info.java that is @NullMarked")
                 .isEmpty();
+    }
+
+    @Test
+    void theTableOfModulesNamesEveryPackageAndNoOther() throws IOException {
+        var listed = new TreeSet<String>();
+        String module = "";
+        for (String line : Files.readAllLines(Path.of("../docs/architecture.md")).stream()
+                .dropWhile(it -> !it.startsWith("| `common` |"))
+                .takeWhile(it -> it.startsWith("|"))
+                .toList()) {
+            String[] cells = line.replace("`", "").split(" *\\| *", -1);
+            module = cells[1].isEmpty() ? module : cells[1];
+            for (String name : cells[2].split(", ", -1)) {
+                listed.add(module + "." + name);
+            }
+        }
+        assertThat(listed)
+                .containsExactlyInAnyOrderElementsOf(PRODUCT.stream()
+                        .map(it -> it.getPackageName().split("\\.", -1))
+                        .filter(names -> names.length > 3)
+                        .map(names -> names[2] + "." + names[3])
+                        .distinct()
+                        .toList());
     }
 
     private static DescribedPredicate<JavaAccess<?>> target(String regex) {
