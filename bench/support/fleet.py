@@ -115,7 +115,7 @@ class Fleet:
                           "--token-file", self.folder / token, "--data", self.folder / host,
                           "--config", self.folder / "lab" / host / "agent.yaml")
 
-    def await_idle(self, boards: int, limit: float = 45) -> None:
+    def await_idle(self, boards: int, limit: float = 30) -> None:
         until(lambda: [board["state"] for board in self.call("boards")] == ["idle"] * boards, f"{boards} idle boards", limit)
 
     def kill(self, name: str) -> None:

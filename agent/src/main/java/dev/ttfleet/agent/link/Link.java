@@ -27,6 +27,9 @@ import org.slf4j.LoggerFactory;
 public final class Link implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Link.class);
     private static final Duration RETRY = Duration.ofMillis(250);
+    /** A whole fleet knocks while the coordinator starts. */
+    private static final Duration RETRY_AGAIN = Duration.ofSeconds(1);
+
     private static final Duration RETRY_SLOWLY = Duration.ofSeconds(2);
     private static final Duration FLUSH_POLL = Duration.ofMillis(20);
     private static final Duration CLOSE_LIMIT = Duration.ofSeconds(5);
@@ -112,7 +115,7 @@ public final class Link implements AutoCloseable {
     private void keepConnected(SyncSource source) throws InterruptedException {
         KeyPair keys = Keys.generate();
         while (!closed) {
-            Duration pause = RETRY;
+            Duration pause = RETRY_AGAIN;
             try {
                 Admission admission = door.enrol(keys.getPublic());
                 // A try that gets this far is costly for both sides, so one that fails is not repeated at once.

@@ -13,6 +13,12 @@ import java.util.stream.Collectors;
  * @param chain the key's own certificate first
  */
 public record Identity(PrivateKey key, List<X509Certificate> chain) {
+    static {
+        // Vert.x passes a key through a key store that never leaves memory. Stretching that store's dummy password took
+        // two fifths of each reconnection.
+        System.getProperties().putIfAbsent("keystore.pkcs12.keyPbeIterationCount", "1");
+    }
+
     public PemKeyCertOptions options() {
         return new PemKeyCertOptions()
                 .setKeyValue(Buffer.buffer(Keys.pem(key)))
