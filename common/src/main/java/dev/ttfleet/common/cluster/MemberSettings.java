@@ -121,7 +121,9 @@ final class MemberSettings {
         config.setProperty("hazelcast.logging.type", "slf4j")
                 .setProperty("hazelcast.shutdownhook.enabled", "false")
                 .setProperty("hazelcast.health.monitoring.level", "OFF")
-                .setProperty("hazelcast.heartbeat.interval.seconds", "1")
+                // Each member sends each other one a heartbeat, and another four times in each call timeout.
+                .setProperty("hazelcast.heartbeat.interval.seconds", "3")
+                .setProperty("hazelcast.operation.call.timeout.millis", "12000")
                 .setProperty("hazelcast.max.no.heartbeat.seconds", "10")
                 .setProperty("hazelcast.connection.monitor.max.faults", "1")
                 .setProperty("hazelcast.merge.first.run.delay.seconds", "2")
@@ -129,7 +131,7 @@ final class MemberSettings {
                 .setProperty("hazelcast.wait.seconds.before.join", "0")
                 .setProperty("hazelcast.max.join.seconds", "10")
                 .setProperty("hazelcast.mastership.claim.timeout.seconds", "10")
-                .setProperty("hazelcast.operation.call.timeout.millis", "5000")
+                
                 .setProperty("hazelcast.partition.count", "7")
                 .setProperty("hazelcast.operation.thread.count", "2")
                 .setProperty("hazelcast.operation.generic.thread.count", "2")
