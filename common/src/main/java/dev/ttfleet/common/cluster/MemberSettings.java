@@ -131,7 +131,6 @@ final class MemberSettings {
                 .setProperty("hazelcast.wait.seconds.before.join", "0")
                 .setProperty("hazelcast.max.join.seconds", "10")
                 .setProperty("hazelcast.mastership.claim.timeout.seconds", "10")
-                
                 .setProperty("hazelcast.partition.count", "7")
                 .setProperty("hazelcast.operation.thread.count", "2")
                 .setProperty("hazelcast.operation.generic.thread.count", "2")
