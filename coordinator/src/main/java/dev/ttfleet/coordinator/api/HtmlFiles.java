@@ -33,13 +33,14 @@ final class HtmlFiles {
     Rendering withExhibits(JobStatus job) throws IOException {
         var report = new ByteArrayOutputStream();
         desk.report(job.id(), HtmlReport.sourceOf(job)).join().writeTo(report);
-        Exhibits exhibits = exhibits(job.id(), Highlights.in(report.toByteArray()));
+        Exhibits exhibits = exhibits(job, Highlights.in(report.toByteArray()));
         return out -> HtmlReport.write(job, report::writeTo, exhibits, out);
     }
 
-    private Exhibits exhibits(String job, Highlights highlights) throws IOException {
+    private Exhibits exhibits(JobStatus status, Highlights highlights) throws IOException {
+        String job = status.id();
         var exhibits = new Exhibits(new TreeMap<>(), new TreeMap<>(), new TreeMap<>());
-        Function<String, String> diffOf = diffs.of(job);
+        Function<String, String> diffOf = diffs.of(status);
         for (String point : highlights.points()) {
             keep(exhibits.unitLogs(), point, () -> text(logs.of(job, Optional.empty(), Optional.of(point), SHORT)));
             keep(exhibits.diffs(), point, () -> diffOf.apply(point));

@@ -31,6 +31,9 @@ final class FakeDesk implements Desk {
     final List<AttemptView> attempts = Collections.synchronizedList(new ArrayList<>());
     final List<String> calls = Collections.synchronizedList(new ArrayList<>());
 
+    final List<String> recalls = Collections.synchronizedList(new ArrayList<>());
+    volatile long revision;
+
     private static <T> CompletableFuture<T> later(Supplier<T> answer) {
         return CompletableFuture.supplyAsync(answer, Runnable::run);
     }
@@ -84,7 +87,7 @@ final class FakeDesk implements Desk {
                         new Progress(0, 0, "runs", "", List.of()),
                         null,
                         0,
-                        0,
+                        revision,
                         Map.of(),
                         order.parent(),
                         order.priority()));
@@ -137,11 +140,13 @@ final class FakeDesk implements Desk {
 
     @Override
     public CompletableFuture<Recalled> recallFirst(String id, int entries) {
-        return recall(id);
+        recalls.add("first of " + id);
+        return later(() -> new Recalled(order(id), null));
     }
 
     @Override
     public CompletableFuture<Recalled> recall(String id) {
+        recalls.add("all of " + id);
         return later(() -> new Recalled(order(id), null));
     }
 

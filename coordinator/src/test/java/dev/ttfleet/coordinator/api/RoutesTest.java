@@ -166,6 +166,23 @@ class RoutesTest {
     }
 
     @Test
+    void diffsReadAJobsResultsAgainOnlyForAnUnknownPointOfAChangedJob() {
+        json(post("ada", "/jobs", JOB), 201);
+        json(post("ada", "/jobs", JOB), 201);
+        for (int time = 0; time < 2; time++) {
+            json(get("wall", "/jobs/1/diff?point=known"), 200);
+            assertError(get("wall", "/jobs/1/diff?point=unknown"), 400, "no such point");
+        }
+        desk.revision = 1;
+        json(get("wall", "/jobs/1/diff?point=known"), 200);
+        assertThat(desk.recalls).containsExactly("first of 1", "all of 1");
+
+        assertError(get("wall", "/jobs/1/diff?point=unknown"), 400, "no such point");
+        json(get("wall", "/jobs/2/diff?point=known"), 200);
+        assertThat(desk.recalls).containsExactly("first of 1", "all of 1", "all of 1", "first of 2");
+    }
+
+    @Test
     void reportPagesItsLongListAndKeepsTheRest() {
         json(post("ada", "/jobs", JOB), 201);
         assertThat(json(get("ada", "/jobs/1/report"), 200).path("points")).hasSize(3);

@@ -4,6 +4,7 @@ import dev.ttfleet.common.api.DryRun;
 import dev.ttfleet.common.work.Needs;
 import dev.ttfleet.common.work.Tree;
 import dev.ttfleet.common.work.Trial;
+import dev.ttfleet.common.yaml.BadInputException;
 import dev.ttfleet.common.yaml.Value;
 import dev.ttfleet.coordinator.job.JobKind;
 import dev.ttfleet.coordinator.job.JobKinds;
@@ -70,6 +71,9 @@ public final class EchoKind implements JobKind<EchoKind.Plan> {
 
     @Override
     public Map<String, String> export(Value options, Plan plan, Planner state, Sources sources) {
+        if (options.optional("point").filter(it -> it.text().equals("unknown")).isPresent()) {
+            throw new BadInputException("there is no such point");
+        }
         return Map.of("run.sh", plan.trial().command());
     }
 }
