@@ -13,6 +13,8 @@ export function bisectView(page, job, report) {
   const ranges = report.ranges ?? [];
   const subjects = new Map(ranges.flatMap((range) => range.commits.map((it) => [it.commit, it.subject])));
   const opened = report.probes.find((it) => it.id === page.opened);
+  const builds = (report.failed_builds ?? []).map((it) => ({ ...it, id: `build-${it.attempt}` }));
+  const openedBuild = builds.find((it) => it.id === page.opened);
   return [
     report.chain.length > 0 && section(report.culprit ? "Culprit" : "Blamed so far", strength(report), h("div.wraps", chain(report))),
     job.ended && !report.culprit && report.candidates.length > 0 && section("Candidates", null,
@@ -20,10 +22,12 @@ export function bisectView(page, job, report) {
     report.warnings.length > 0 && section("Warnings", null, notes(report.warnings)),
     ranges.map((range, stage) => rangeSection(page, report, range, stage)),
     report.stages?.length > 1 && section("Stages", null, stageTable(report.stages)),
-    section("Timeline", totals(report.totals), timeline(page, report.probes)),
+    section("Timeline", totals(report.totals), timeline(page, report.probes, builds)),
     section("Probes", null, probeTable(page, report.probes, subjects)),
-    report.failed_builds?.length > 0 && section("Failed builds", null, failedBuilds(page, report.failed_builds)),
+    builds.length > 0 && section("Failed builds", null, failedBuilds(page, builds)),
     opened && probeDock(page, job, opened, subjects.get(opened.commit)),
+    openedBuild && dock(page, [h("code", short(openedBuild.commit)), badge("failed"), h("span.quiet", subjects.get(openedBuild.commit))],
+      attemptLog(page, job, openedBuild.attempt)),
   ];
 }
 
@@ -53,7 +57,7 @@ function failedBuilds(page, builds) {
   return longTable(page, "builds", ["#Stage", "Commit", "Attempt", "#Time", "Error"], builds, (it) => h("tr",
     count(it.stage + 1),
     h("td.mono", short(it.commit)),
-    h("td.mono", it.attempt),
+    h("td.mono", opener(page, it.id, it.attempt)),
     h("td.number", duration(it.seconds)),
     h("td", h("code", it.reason))));
 }

@@ -6,8 +6,8 @@ import { duration, short } from "./words.js";
 
 const ROW = 20;
 
-export function timeline(page, probes) {
-  const bars = probes.filter((it) => it.started).flatMap(barsOf);
+export function timeline(page, probes, failedBuilds) {
+  const bars = [...probes.filter((it) => it.started).flatMap(barsOf), ...failedBuilds.filter((it) => it.started).map(failedBar)];
   if (bars.length === 0) return h("p.quiet", "Nothing has run yet.");
   const [first, last] = extent(bars.flatMap((it) => [it.from, it.to]));
   const x = linear(first, last, page.gutter, page.width - 24);
@@ -46,6 +46,12 @@ function barsOf(probe) {
     probe.build_seconds > 0 && { probe, what: "build", row: probe.host ? `${probe.host} (builds)` : "(failed builds)", from: started, to: built, last: !probe.board },
     probe.board && { probe, what: "test", row: `${probe.host} ${probe.board}`, from: tested, to: tested + probe.test_seconds, last: true },
   ].filter(Boolean);
+}
+
+/** A rung that did not build, or a call for the fixer, is no probe of its own. */
+function failedBar({ id, commit, started, seconds }) {
+  const from = Date.parse(started) / 1000;
+  return { probe: { id, commit, verdict: "failed" }, what: "build", row: "(failed builds)", from, to: from + seconds, last: false };
 }
 
 function barView(page, { probe, what, from, to, last }, x, y) {

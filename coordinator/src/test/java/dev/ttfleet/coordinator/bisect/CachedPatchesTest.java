@@ -33,6 +33,8 @@ class CachedPatchesTest extends PinnedCase {
         assertThat(builds(report.path("probes"), 3)).containsOnly("commit-patch patch 1");
         assertThat(builds(report.path("probes"), 2)).containsOnly("neighbour-patch patch 1");
         assertThat(builds(report.path("failed_builds"), 2)).containsExactly("uplift");
+        assertThat(report.path("failed_builds"))
+                .allMatch(it -> it.path("started").isTextual());
     }
 
     @Test

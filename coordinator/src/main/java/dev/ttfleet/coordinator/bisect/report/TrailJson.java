@@ -13,6 +13,7 @@ import dev.ttfleet.coordinator.bisect.pins.Step;
 import dev.ttfleet.coordinator.bisect.pins.Trail;
 import dev.ttfleet.coordinator.bisect.pins.Trail.Leg;
 import dev.ttfleet.coordinator.bisect.search.Answer;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -81,6 +82,7 @@ record TrailJson(
             String signature,
             @Nullable String reason,
             String attempt,
+            Instant started,
             double seconds) {
         static FailedBuild of(int stage, Failure failure) {
             return new FailedBuild(
@@ -90,6 +92,7 @@ record TrailJson(
                     failure.signature(),
                     failure.result().reason(),
                     failure.attempt(),
+                    failure.result().timings().started(),
                     JsonReport.seconds(failure.result().timings().total()));
         }
     }

@@ -132,4 +132,5 @@ $defs:
       signature: {type: string, description: Of its errors.}
       reason: {type: string}
       attempt: {type: string}
+      started: {type: string, format: date-time}
       seconds: {type: number}
