@@ -84,6 +84,9 @@ class OverviewTest {
         assertThat(Stream.of("/step", "/from/33", "/counts/33", "/to/33", "/from/68", "/to/68")
                         .map(it -> last.at(it).asInt()))
                 .containsExactly(3, 100, 101, 102, 205, 205);
+        assertThat(Stream.of("/done/0", "/done/67", "/done/68")
+                        .map(it -> last.at(it).asInt()))
+                .containsExactly(3, 3, 1);
         assertThat(overview.at("/heat_map/samples/" + last.at("/cells/33") + "/mismatches")
                         .asInt())
                 .isEqualTo(10);

@@ -95,6 +95,8 @@ final class HeatMap {
         if (step > 1) {
             numbers(json, "from", shown.length, cell -> counts.get(cell * step));
             numbers(json, "to", shown.length, cell -> counts.get(Math.min(counts.size(), (cell + 1) * step) - 1));
+            int[] done = lane.measurements().doneInEachBin();
+            numbers(json, "done", done.length, cell -> done[cell]);
         }
     }
 

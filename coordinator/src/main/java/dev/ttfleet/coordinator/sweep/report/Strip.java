@@ -23,6 +23,7 @@ public final class Strip {
         private final Measurement[] measurements;
         private volatile @Nullable Census census;
         private volatile int @Nullable [] worst;
+        private volatile int @Nullable [] done;
 
         Stretch(Measurement[] measurements) {
             this.measurements = measurements;
@@ -52,6 +53,18 @@ public final class Strip {
                     }
                 }
                 worst = known;
+            }
+            return known;
+        }
+
+        int[] done(int binSize) {
+            int[] known = done;
+            if (known == null) {
+                known = new int[(measurements.length - 1) / binSize + 1];
+                for (int index = 0; index < measurements.length; index++) {
+                    known[index / binSize] += measurements[index].status() == Measurement.Status.DONE ? 1 : 0;
+                }
+                done = known;
             }
             return known;
         }
@@ -144,5 +157,13 @@ public final class Strip {
             }
         }
         return indexes;
+    }
+
+    /** How many points of each bin are done. */
+    int[] doneInEachBin() {
+        int binSize = binSize(size);
+        return Stream.of(stretches)
+                .flatMapToInt(it -> IntStream.of(it.done(binSize)))
+                .toArray();
     }
 }

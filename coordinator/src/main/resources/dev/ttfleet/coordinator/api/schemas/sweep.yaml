@@ -212,3 +212,4 @@ $defs:
       cells: {$ref: "#/$defs/Counts", description: Each cell's index in samples.}
       from: {$ref: "#/$defs/Counts", description: "Each cell's lowest count, where step is above 1."}
       to: {$ref: "#/$defs/Counts", description: "Each cell's highest count, where step is above 1."}
+      done: {$ref: "#/$defs/Counts", description: "How many of each cell's points are done, where step is above 1."}
