@@ -98,6 +98,7 @@ class SweepPagesIT extends InBrowser {
 
         visit(fleet, "/jobs/" + id + "?open=math:start:" + (bin + 7));
         browser.sees(".heat", "the worst of each " + bin);
+        assertThat(browser.all(".heat .partial")).isNotEmpty();
         browser.sees(".dock", "ttfleet replay " + id + " math:start:" + (bin + 7));
         browser.click(".counts [data-key='math:start:" + 2 * bin + "']");
         browser.eventually(

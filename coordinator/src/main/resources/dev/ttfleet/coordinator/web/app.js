@@ -70,8 +70,9 @@ function signOut(refusal) {
 function start() {
   shown = { path: page.path };
   page.choices = {};
-  page.draw();
+  // The request travels while the old page is taken down.
   refresh();
+  page.draw();
 }
 
 function view() {

@@ -1,9 +1,8 @@
 // Draws a row of a heat map. Cells that look alike share one path, so a row is a few nodes however long it is.
-import { svg } from "./dom.js";
-import { failures } from "./point.js";
+import { h, svg } from "./dom.js";
+import { failures, partlyDone } from "./point.js";
 
 export const ROW = 19;
-const traced = new WeakMap();
 
 /** Each look has a shape of its own, drawn around (x, y) with the reach r. */
 const SIGNS = {
@@ -18,20 +17,27 @@ const SIGNS = {
   dead: (x, y, r, width) => `M${x - width / 2} ${y}h${width}`,
   invalid: (x, y, r) => `M${x - r} ${y + r}h${2 * r}l${-r} ${-2 * r}z`,
 };
+const GLYPHS = { mismatch: "×", nan: "○", hang: "‖", error: "!", masking: "+", pending: "·", skipped: "/", dead: "–", invalid: "△" };
 export const LOOKS = Object.keys(SIGNS);
 
 const box = (column, width, columns = 1) => `M${column * width} 1h${columns * width - 1}v${ROW - 2}h${1 - columns * width}z`;
+
+/** A partly done cell keeps its dot and fills from below, over a line that shows even its first point. */
+function partial({ done, of }, column, width) {
+  const height = Math.round((ROW - 2) * done / of);
+  return {
+    boxes: `M${column * width} ${ROW - 1}h${width - 1}v${-height}h${1 - width}z`,
+    signs: `M${column * width + 1} ${ROW - 2}h${width - 3}`,
+  };
+}
 
 /** A failure in under half of the runs is paler. */
 function shade({ point, look }) {
   return ["mismatch", "nan", "error"].includes(look) && failures(point) * 2 < point.runs ? `${look}.rare` : look;
 }
 
-/** A lane is traced once for each report and axis, and not at every move of the cursor. */
 export function lanePaths(lane, counts, width) {
-  const shape = `${counts} ${width}`;
-  if (traced.get(lane)?.shape !== shape) traced.set(lane, { shape, ...trace(counts.map((count) => lane.cells.get(count)), width) });
-  return paths(traced.get(lane));
+  return paths(trace(counts.map((count) => lane.cells.get(count)), width));
 }
 
 /** `cells` has a cell or nothing for each column. */
@@ -41,9 +47,11 @@ function trace(cells, width) {
   let confirmed = "";
   cells.forEach((cell, column) => {
     if (!cell) return;
-    const name = shade(cell);
+    const part = partlyDone(cell) && partial(cell.progress, column, width);
+    const name = part ? "pending.partial" : shade(cell);
     if (!shades.has(name)) shades.set(name, { boxes: "", signs: "" });
-    shades.get(name).boxes += box(column, width);
+    shades.get(name).boxes += part ? part.boxes : box(column, width);
+    if (part) shades.get(name).signs += part.signs;
     shades.get(name).signs += SIGNS[cell.look](column * width + (width - 1) / 2, ROW / 2, reach, width);
     if (cell.finding && !cells[column - 1]?.finding) {
       let length = 1;
@@ -66,7 +74,12 @@ export function cursorPath(column, width) {
   return svg("path.cursor", { d: `M${column * width - 1.5} -0.5h${width + 2}v${ROW + 1}h${-width - 2}z` });
 }
 
-export function swatch(look, finding) {
+export function swatch(look, finding, progress) {
   return svg("svg.swatch", { width: 14, height: ROW, "aria-hidden": "true" },
-    paths(trace([{ look, finding, point: { runs: 0 } }], 14)));
+    paths(trace([{ look, finding, progress, point: { runs: 0 } }], 14)));
+}
+
+/** A swatch in type, for lists of hundreds, where as many pictures would be slow to lay out. */
+export function chip(look, finding) {
+  return h(`span.chip.cell.${look}`, { class: finding && "confirmed", "aria-hidden": "true" }, GLYPHS[look]);
 }

@@ -26,11 +26,27 @@ function fill(element, classes, rest) {
   return element;
 }
 
+/** Gives an element the children that `make` returns. A draw with the same `inputs` as the last neither makes nor compares them. */
+export function steady(element, inputs, make) {
+  element.setAttribute("data-steady", "");
+  return Object.assign(element, { inputs, make });
+}
+
+function complete(element) {
+  if (element.make) fill(element, [], [element.make()]);
+  element.make = null;
+}
+
+export function render(present, wanted) {
+  morph(present, wanted);
+  present.querySelectorAll("[data-steady]").forEach(complete);
+}
+
 /**
  * Changes only what differs, so that focus, scrolling and selected text outlive an update. An element with a
  * `data-key` never stands in for another: a focused Cancel button must not come to belong to a newer job.
  */
-export function morph(present, wanted) {
+function morph(present, wanted) {
   const keyed = new Map([...present.children].filter(keyOf).map((child) => [keyOf(child), child]));
   const children = [...wanted.childNodes];
   const staying = new Set(children.map(keyOf));
@@ -81,6 +97,9 @@ function update(old, fresh) {
   for (const name of HANDLERS) {
     if (old[name] !== fresh[name]) old[name] = fresh[name];
   }
+  if (old.inputs && fresh.inputs?.every((it, n) => it === old.inputs[n])) return old;
+  old.inputs = fresh.inputs;
+  complete(fresh);
   morph(old, fresh);
   return old;
 }

@@ -1,7 +1,7 @@
 // The picture of site by count.
 import { LOOKS, ROW, cursorPath, lanePaths, swatch } from "./cells.js";
 import { KEYS, reveal, showTip, steer } from "./cursor.js";
-import { h, svg } from "./dom.js";
+import { h, steady, svg } from "./dom.js";
 import { filter, matches, more, section } from "./parts.js";
 import { describe } from "./point.js";
 import { extent } from "./scale.js";
@@ -28,7 +28,7 @@ export function heatMap(page, { blocks, cellAt, census, leftOut }) {
   const onkeydown = (event) => steer(page, event, rows, cursor);
   return section("Points",
     [h("label", h("input", { type: "checkbox", onchange }), " Only sites with failures"), filter(page, "Filter sites")],
-    legend(census),
+    legend(census, rows.some((it) => it.binned)),
     h("div.heat", { tabindex: 0, role: "application", "data-labels": labels, "aria-label": `Heat map of site by count. ${KEYS}`, onkeydown },
       shown.map((block) => blockView(page, block, labels, cursor)),
       rows.length === 0 && h("p.quiet", "No site to show.")),
@@ -43,10 +43,11 @@ function firstOf(lanes, limit, cursor) {
   return lanes.filter((it) => kept.has(it) || it === cursor?.lane);
 }
 
-function legend(census) {
+function legend(census, binned) {
   return h("ul.legend",
     LOOKS.map((look) => h(census[look] ? "li" : "li.quiet", swatch(look), look === "hang" ? "hung" : look,
       census[look] > 0 && h("b", number(census[look])))),
+    binned && census.pending > 0 && h("li", swatch("pending", null, { done: 1, of: 3 }), "partly run"),
     h("li", swatch("pending", true), "confirmed on fresh runs"));
 }
 
@@ -80,9 +81,11 @@ function laneView(page, lane, firstOfActor, counts, width, cursor) {
   const onclick = (event) => cellAt(event) && reveal(page, cellAt(event).point.id, true);
   const onmousemove = (event) => showTip(event, cellAt(event));
   const place = [lane.position, lane.details].filter(Boolean).join(", ");
-  return h("div.lane", { class: [firstOfActor && "first", lane.notable && "notable"].filter(Boolean).join(" "), "data-key": lane.id },
+  const row = h("div.lane", { class: [firstOfActor && "first", lane.notable && "notable"].filter(Boolean).join(" "), "data-key": lane.id });
+  return steady(row, [lane, String(counts), width, cursor?.lane === lane && cursor], () => [
     h("div.site", { title: `${lane.actor} at ${place}` }, h("span.actor", lane.actor), h("span.place", place)),
     svg("svg", { width: counts.length * width, height: ROW, onclick, onmousemove, onmouseleave: showTip },
       lanePaths(lane, counts, width),
-      cursor?.lane === lane && cursorPath(counts.indexOf(cursor.from), width)));
+      cursor?.lane === lane && cursorPath(counts.indexOf(cursor.from), width)),
+  ]);
 }

@@ -2,22 +2,28 @@
 import { route } from "./api.js";
 import { h } from "./dom.js";
 import { jobView } from "./job.js";
-import { controls } from "./jobs.js";
+import { controls, lastListed } from "./jobs.js";
 
 export function jobPage(id) {
   return {
     async fetch({ api }, earlier) {
-      const job = await api.get(route`/jobs/${earlier?.job.id ?? id}`);
-      if (earlier?.job.revision === job.revision && earlier.job.state === job.state) return { ...earlier, job };
-      // A job that failed before it had a plan has no report.
-      const report = await api.get(route`/jobs/${job.id}/report?format=${job.report_files.overview ? "overview" : "json"}`)
-        .catch((error) => (error.status === 404 ? null : Promise.reject(error)));
-      return { job, report };
+      const status = api.get(route`/jobs/${earlier?.job.id ?? id}`);
+      // The report is at least as new as `basis`. For a job that the list showed, it need not wait for the status.
+      const basis = (!earlier && lastListed(id)) || await status;
+      const same = earlier?.basis.revision === basis.revision && earlier.basis.state === basis.state;
+      const [job, report] = await Promise.all([status, same ? earlier.report : reportOf(api, basis)]);
+      return { job, report, basis };
     },
     title: ({ job }) => `${job.name}: ${job.outcome ?? job.state}`,
     view: (page, { job, report }, act) =>
       jobView(page, job, report, [report && downloads(job, act), controls(page.api.user, job, act)]),
   };
+}
+
+/** A job that failed before it had a plan has none. */
+function reportOf(api, job) {
+  return api.get(route`/jobs/${job.id}/report?format=${job.report_files.overview ? "overview" : "json"}`)
+    .catch((error) => (error.status === 404 ? null : Promise.reject(error)));
 }
 
 function downloads(job, act) {

@@ -9,6 +9,13 @@ const JOBS_AT_FIRST = 100;
 /** The most that the route gives. */
 const MOST_JOBS = 10_000;
 
+let listed = [];
+
+/** A job as the list last showed it. */
+export function lastListed(id) {
+  return listed.find((it) => it.id === id);
+}
+
 export const jobsPage = { fetch, title: () => "Jobs", view };
 
 /** A job that still runs may be older than all of the latest. */
@@ -16,6 +23,7 @@ async function fetch(page) {
   const limit = page.choices.reach ?? JOBS_AT_FIRST;
   const [open, latest] = await Promise.all([page.api.get("/jobs?open=true"), page.api.get(`/jobs?limit=${limit}`)]);
   const jobs = [...new Map([...open, ...latest].map((it) => [it.id, it])).values()];
+  listed = jobs;
   return { jobs, further: latest.length === limit && limit < MOST_JOBS && Math.min(MOST_JOBS, limit * 10) };
 }
 

@@ -28,6 +28,7 @@ class Lane {
       position: row.axes.position,
       details: details(row.axes, severalArchs),
       axis: axisOf(row.axes) + (step > 1 ? `, the worst of each ${number(step)}` : ""),
+      binned: step > 1,
       notable: row.failed || findings.length > 0,
     });
   }
@@ -39,10 +40,10 @@ class Lane {
   }
 
   /** Completes a row's entry, or a bare `{point}` of this lane. */
-  cellOf({ point, from = point.count, to = point.count, paging }) {
+  cellOf({ point, from = point.count, to = point.count, paging, progress }) {
     this.#findingsByCount ??= new Map(this.#findings.toReversed().flatMap((it) => it.counts.map((count) => [count, it])));
     const finding = this.#findingsByCount.get(point.count);
-    return { point, from, to, paging, lane: this, finding, look: lookOf(point, finding) };
+    return { point, from, to, paging, progress, lane: this, finding, look: lookOf(point, finding) };
   }
 }
 
@@ -56,6 +57,7 @@ function binned(cells, size) {
     from: members[0].from,
     to: members.at(-1).to,
     members,
+    progress: { done: members.filter((it) => it.point.status === "done").length, of: members.length },
   }));
 }
 

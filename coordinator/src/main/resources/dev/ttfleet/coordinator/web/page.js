@@ -1,5 +1,5 @@
 // What a view draws with: its address, its user's choices, and the coordinator if there is one.
-import { h, morph } from "./dom.js";
+import { h, render } from "./dom.js";
 
 /** A held arrow key passes many cells, and only the one that it stops on is worth a request. */
 const SETTLE_MS = 120;
@@ -72,12 +72,15 @@ export class Page {
     this.#loads.set(key, load);
     if (load.version !== version && !load.busy) {
       Object.assign(load, { version, busy: true });
-      setTimeout(async () => {
+      const begin = async () => {
         if (this.#loads.get(key) !== load) return;
         load.result = await fetch().then((value) => ({ value }), (error) => ({ error }));
         load.busy = false;
         this.#drawSoon();
-      }, this.#hurrying ? SETTLE_MS : 0);
+      };
+      // Not a timer, which would hold the request back until the page had been painted.
+      if (this.#hurrying) setTimeout(begin, SETTLE_MS);
+      else begin();
     }
     return load.result;
   }
@@ -90,7 +93,7 @@ export class Page {
 
   draw() {
     this.#wanted.clear();
-    morph(document.getElementById("root"), h("div", this.#view(this)));
+    render(document.getElementById("root"), h("div", this.#view(this)));
     for (const key of this.#loads.keys()) {
       if (!this.#wanted.has(key)) this.#loads.delete(key);
     }

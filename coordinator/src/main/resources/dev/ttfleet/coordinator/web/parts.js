@@ -33,8 +33,8 @@ export function table(headings, rows) {
 }
 
 /** A table that shows its first rows until the user asks for more. */
-export function longTable(page, name, headings, items, row) {
-  const shown = page.choices[name] ?? ROWS_AT_FIRST;
+export function longTable(page, name, headings, items, row, atFirst = ROWS_AT_FIRST) {
+  const shown = page.choices[name] ?? Math.min(atFirst, ROWS_AT_FIRST);
   return [table(headings, items.slice(0, shown).map(row)), more(page, name, shown, items.length)];
 }
 

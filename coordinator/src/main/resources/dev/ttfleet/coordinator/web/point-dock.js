@@ -1,6 +1,6 @@
 // One point of a sweep in the dock: its runs, its replay command, its diff and its log.
 import { route } from "./api.js";
-import { swatch } from "./cells.js";
+import { chip } from "./cells.js";
 import { diff, dock, loaded, pane } from "./dock.js";
 import { h } from "./dom.js";
 import { unitLog } from "./log.js";
@@ -16,7 +16,8 @@ export function cellDock(page, job, report, cell) {
   const others = (shown) => pane(`Counts ${cell.from} to ${cell.to}`, loaded(bin, (members) => chooser(page, members, shown)));
   return named || bin.value || !page.api
     ? pointDock(page, job, report, named ?? cell, others(named ?? cell))
-    : dock(page, h("code", page.opened), others(cell), pane("Runs"), diffPane(page, job, report, page.opened), pane("Log"));
+    : dock(page, h("code", page.opened), others(cell), pane("Runs"),
+      diffPane(page, job, report, page.opened), unitLog(page, job, page.opened, job.revision));
 }
 
 function membersOf(page, job, { members, paging, lane }) {
@@ -33,7 +34,7 @@ function chooser(page, members, shown) {
     "aria-pressed": String(it.point.id === shown.point.id),
     title: describe(it),
     onclick: () => page.open(it.point.id),
-  }, swatch(it.look, it.finding), " ", it.point.count)));
+  }, chip(it.look, it.finding), it.point.count)));
 }
 
 function pointDock(page, job, report, { point, finding, look }, others) {

@@ -39,8 +39,15 @@ export function notable(cell) {
   return Boolean(cell.finding) || failures(cell.point) > 0;
 }
 
-export function describe({ point, finding, look, from, to }) {
+/** Whether a cell's worst point is pending while others are done, which are then all clean. */
+export function partlyDone({ look, progress }) {
+  return look === "pending" && progress?.done > 0;
+}
+
+export function describe(cell) {
+  const { point, finding, look, from, to, progress } = cell;
   const name = from === to ? point.id : `${point.id}, the worst of ${from} to ${to}`;
+  if (partlyDone(cell)) return `${name}: pending; ${progress.done} of the ${progress.of} have run, all clean`;
   if (point.status !== "done") return `${name}: ${look}${point.reason && point.reason !== look ? `, ${point.reason}` : ""}`;
   return `${name}: ${symptoms(point) || "no failure"} in ${plural(point.runs, "run")}${finding ? `; confirmed ${finding.kind}` : ""}`;
 }

@@ -10,6 +10,9 @@ import { cellDock } from "./point-dock.js";
 import { details, failures } from "./point.js";
 import { gist, number, ranges, repoName, short } from "./words.js";
 
+/** On a large fleet these are a thousand rows of zeros. */
+const CLEAN_CONTROLS_AT_FIRST = 16;
+
 export function sweepView(page, job, report) {
   if (report.action) return followUpView(page, job, report);
   const map = arrange(report);
@@ -47,14 +50,17 @@ function findings(page, job, report, map) {
 
 function baselines(page, report) {
   const boards = new Map(report.boards.map((it) => [it.id, it]));
+  const controls = [...report.baselines, ...report.controls];
+  const remarkable = (it) => failures(it) > 0 || Boolean(it.reason);
   return longTable(page, "baselines", ["Board", "Host", "Type", "Control", "#Runs", "#Mismatches", "#NaNs", "#Hangs", "#Errors", "Remarks"],
-    [...report.baselines, ...report.controls].sort((a, b) => (failures(b) > 0) - (failures(a) > 0)), (it) => h("tr",
+    controls.sort((a, b) => (failures(b) > 0) - (failures(a) > 0) || remarkable(b) - remarkable(a)), (it) => h("tr",
       h("td.mono", it.board),
       h("td", boards.get(it.board)?.host),
       h("td", boards.get(it.board)?.type),
       h("td", it.id),
       [it.runs, it.mismatches, it.nans, it.hangs, it.errors].map(count),
-      h("td", it.sick && badge("sick", "fails far more than the others"), " ", it.reason)));
+      h("td", it.sick && badge("sick", "fails far more than the others"), " ", it.reason)),
+    controls.filter(remarkable).length + CLEAN_CONTROLS_AT_FIRST);
 }
 
 function setting(report) {
