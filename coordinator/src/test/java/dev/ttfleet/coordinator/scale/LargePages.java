@@ -1,7 +1,9 @@
 package dev.ttfleet.coordinator.scale;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.ttfleet.common.api.AttemptView;
 import dev.ttfleet.common.http.Server;
+import dev.ttfleet.common.json.Json;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -22,27 +24,36 @@ public final class LargePages {
             const [address, selector] = arguments;
             const frame = () => new Promise((go) => requestAnimationFrame(() => setTimeout(go)));
             return (async () => {
+              performance.clearResourceTimings();
               const began = performance.now();
               location.hash = address;
               while (!document.querySelector(selector)) await frame();
               await frame();
-              return performance.now() - began;
+              const requests = performance.getEntriesByType("resource");
+              return {
+                whole: performance.now() - began,
+                requests: requests.map((it) => `${it.name.replace(/.*v1/, "")} (${Math.round(it.encodedBodySize / 1000)} kB) `
+                  + [it.startTime, it.responseStart, it.responseEnd].map((at) => Math.round(at - began)).join("-")),
+              };
             })();
             """;
 
     private final Chromium browser;
     private final Workshop workshop;
+    private final boolean verbose;
     private final Map<String, List<Double>> times = new LinkedHashMap<>();
 
-    private LargePages(Chromium browser, Workshop workshop) {
+    private LargePages(Chromium browser, Workshop workshop, boolean verbose) {
+        this.verbose = verbose;
         this.browser = browser;
         this.workshop = workshop;
     }
 
     public static void main(String[] arguments) throws IOException, InterruptedException {
+        boolean verbose = List.of(arguments).contains("--verbose");
         try (var browser = new Chromium()) {
-            Map<String, Double> tenth = medians(browser, 10);
-            Map<String, Double> whole = medians(browser, 1);
+            Map<String, Double> tenth = medians(browser, 10, verbose);
+            Map<String, Double> whole = medians(browser, 1, verbose);
             System.out.println("| Measure | At a tenth | Measured | Reach | Holds |\n|---|---|---|---|---|");
             whole.forEach((measure, millis) -> System.out.printf(
                     Locale.ROOT,
@@ -55,18 +66,21 @@ public final class LargePages {
         }
     }
 
-    private static Map<String, Double> medians(Chromium browser, int divisor) throws IOException, InterruptedException {
+    private static Map<String, Double> medians(Chromium browser, int divisor, boolean verbose)
+            throws IOException, InterruptedException {
         int hosts = 1000 / divisor / SimulatedRack.BOARDS_PER_HOST;
         try (var workshop = new Workshop()) {
             Past.storeJobs(workshop.data, 10_000 / divisor);
             var project = new Project(workshop.folder, 1);
             workshop.start();
-            var pages = new LargePages(browser, workshop);
+            var pages = new LargePages(browser, workshop, verbose);
             var habits = new SimulatedRack.Habits(hosts, 0, UNIT, Duration.ofMillis(100), Long.MAX_VALUE);
             try (var wire = new BusWire(workshop.as("agent"), hosts);
                     var unused = new SimulatedRack(habits, Set.of(), wire)) {
                 pages.measure(
-                        "/jobs/" + project.sweep(workshop.as("admin"), 1_000_000 / divisor, ""), 200_000_000 / divisor);
+                        "/jobs/" + project.sweep(workshop.as("admin"), 1_000_000 / divisor, ""),
+                        hosts * SimulatedRack.BOARDS_PER_HOST,
+                        200_000_000 / divisor);
             }
             Map<String, Double> medians = new LinkedHashMap<>();
             pages.times.forEach((measure, all) ->
@@ -75,17 +89,17 @@ public final class LargePages {
         }
     }
 
-    private void measure(String sweep, long logBytes) throws IOException {
+    private void measure(String sweep, int boards, long logBytes) throws IOException {
         Server admin = workshop.as("admin");
         browser.open(admin.url());
         browser.script(
                 "document.querySelector('#token').value = arguments[0]; document.querySelector('form button').click()",
                 admin.token().text());
-        // The wait for the baselines warms the coordinator and the browser.
+        // The wait for every baseline warms the coordinator and the browser, and brings the report to its full size.
         Optional<AttemptView> attempt = Optional.empty();
-        for (long began = System.nanoTime(); attempt.isEmpty(); ) {
+        for (long began = System.nanoTime(); attempt.isEmpty() || baselines(admin, sweep) < boards; ) {
             if (System.nanoTime() - began > PATIENCE.toNanos()) {
-                throw new IOException("no point of the sweep started");
+                throw new IOException("the sweep did not get past its baselines");
             }
             visitAll(admin, sweep);
             attempt = admin.list("/api/v1" + sweep + "/attempts?limit=3000", AttemptView[].class).stream()
@@ -95,14 +109,19 @@ public final class LargePages {
         Past.writeLog(workshop.data, attempt.get().id(), logBytes);
         String point = sweep + "?open=" + attempt.get().unit().split("/", -1)[0];
         times.clear();
+        String opened = ".dock:has(.counts):has(.diff):has([aria-label=Log] pre)";
+        visit("The first point to be opened since the coordinator's start, timed once", point, opened);
         for (int time = 0; time < TIMES; time++) {
             visitAll(admin, sweep);
-            visit(
-                    "One of its points: its neighbours, its diff and a log of 200 MB",
-                    point,
-                    ".dock:has(.counts):has(.diff):has([aria-label=Log] pre)");
+            visit("One of its points: its neighbours, its diff and a log of 200 MB", point, opened);
         }
         browser.open("about:blank");
+    }
+
+    private static int baselines(Server admin, String sweep) throws IOException {
+        return Json.read(admin.bytes("/api/v1" + sweep + "/report?format=overview"), JsonNode.class)
+                .path("baselines")
+                .size();
     }
 
     private void visitAll(Server admin, String sweep) throws IOException {
@@ -115,7 +134,11 @@ public final class LargePages {
     }
 
     private void visit(String measure, String address, String selector) throws IOException {
-        note(measure, browser.script(TIMED, address, selector).asDouble());
+        JsonNode timed = browser.script(TIMED, address, selector);
+        note(measure, timed.get("whole").asDouble());
+        if (verbose) {
+            System.err.println(address + ": " + timed.get("whole").asInt() + " ms " + timed.get("requests"));
+        }
     }
 
     private void note(String measure, double millis) {
