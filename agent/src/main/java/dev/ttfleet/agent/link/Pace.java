@@ -11,8 +11,8 @@ import java.util.List;
  * news shares a request, and replies that bring nothing new never make a hot loop. Times are nanoseconds.
  */
 final class Pace {
-    /** The least time between two requests. */
-    static final long GAP = Duration.ofMillis(4).toNanos();
+    /** The least time between two requests. Boards hold their next units, so a wait costs less than a request does. */
+    static final long GAP = Duration.ofMillis(10).toNanos();
     /** A request with results is answered at once, so news can wait for that answer and share the next request. */
     static final long RESULTS_WAIT = Duration.ofMillis(50).toNanos();
 
