@@ -1,6 +1,7 @@
 package dev.ttfleet.cli.lab;
 
 import dev.ttfleet.cli.lab.SimulatedHost.Card;
+import dev.ttfleet.common.text.Sha256;
 import dev.ttfleet.common.thread.Daemons;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -40,7 +41,7 @@ public final class Lab implements AutoCloseable {
      */
     public SimulatedHost keepHost(String name, int boards) throws IOException {
         Path hostFolder = folder.resolve(name);
-        String serialPrefix = "%s%07x".formatted(Card.N150.serialPrefix(), name.hashCode() & 0xfff_ffff);
+        String serialPrefix = Card.N150.serialPrefix() + Sha256.hex(name).substring(0, 7);
         SimulatedHost host = Files.exists(hostFolder)
                 ? SimulatedHost.open(hostFolder, boards, serialPrefix)
                 : SimulatedHost.create(hostFolder, Card.N150, boards, serialPrefix, "6.2.1");

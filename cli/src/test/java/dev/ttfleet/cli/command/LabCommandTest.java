@@ -60,6 +60,11 @@ class LabCommandTest {
     }
 
     @Test
+    void namesWithEqualStringHashesShareNoSerial() throws IOException {
+        assertThat(serialsOf(folder, "an")).doesNotContainAnyElementsOf(serialsOf(folder, "c0"));
+    }
+
+    @Test
     void withNoBoardsItWritesOnlyTheSweep() throws IOException {
         Ran.command(Map.of(), "lab", folder, "--boards", 0).exited(0);
 

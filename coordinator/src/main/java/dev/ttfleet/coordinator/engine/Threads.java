@@ -1,11 +1,11 @@
 package dev.ttfleet.coordinator.engine;
 
+import dev.ttfleet.common.thread.Daemons;
 import java.time.Duration;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -14,11 +14,11 @@ import org.slf4j.LoggerFactory;
 final class Threads {
     private static final Logger LOG = LoggerFactory.getLogger(Threads.class);
 
-    private final ExecutorService lookups = Executors.newFixedThreadPool(4, daemon("ttfleet-lookup"));
-    private final ScheduledExecutorService chores = Executors.newScheduledThreadPool(3, daemon("ttfleet-chore"));
+    private final ExecutorService lookups = Executors.newFixedThreadPool(4, Daemons.named("ttfleet-lookup"));
+    private final ScheduledExecutorService chores = Executors.newScheduledThreadPool(3, Daemons.named("ttfleet-chore"));
 
     /** Each read has a route's thread waiting for it, which bounds their number. */
-    private final ExecutorService reads = Executors.newCachedThreadPool(daemon("ttfleet-read"));
+    private final ExecutorService reads = Executors.newCachedThreadPool(Daemons.named("ttfleet-read"));
 
     Executor lookups() {
         return lookups;
@@ -56,13 +56,5 @@ final class Threads {
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
-    }
-
-    private static ThreadFactory daemon(String name) {
-        return work -> {
-            var thread = new Thread(work, name);
-            thread.setDaemon(true);
-            return thread;
-        };
     }
 }

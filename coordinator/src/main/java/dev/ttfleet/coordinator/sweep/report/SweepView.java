@@ -32,7 +32,6 @@ public record SweepView(
         boolean stopped,
         long seed)
         implements LongReport {
-    public static final String SIMULATED = "These results come from simulated boards, not from silicon.";
 
     @Override
     public void write(String format, JobStatus job, Writer out) throws IOException {
