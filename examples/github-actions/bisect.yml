@@ -32,7 +32,8 @@ on:
 permissions:
   contents: read
 
-# One at a time, so that "last" below is never another run's job.
+# One at a time, so that "last" below is never another run's job. GitHub keeps one more waiting; a newer one
+# takes its place.
 concurrency: ttfleet-bisect
 
 jobs:
