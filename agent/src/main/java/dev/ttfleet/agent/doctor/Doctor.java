@@ -13,7 +13,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One examination of a host. Checks are handed over as they are made, since some take seconds. For one thread. */
@@ -58,23 +57,12 @@ public final class Doctor implements AutoCloseable {
         memory.hugepages().forEach(out);
         memory.shared().forEach(out);
         new PermissionChecks(options, inspection.nodes().values()).run().forEach(out);
-        out.accept(programs());
+        out.accept(ProgramCheck.of(inspection.tools()));
         new DiskChecks(config.disk(), cards).run(data).forEach(out);
         Duration skew =
                 new PortChecks(options, scratch, data == null ? inspection.anyAgent() : agent.isPresent(), out).run();
         out.accept(ClockCheck.of(skew, config.systemRoot(), inspection.tools()));
         return boards;
-    }
-
-    private Check programs() {
-        var subject = new Check.Subject("programs");
-        List<String> missing = Stream.of("bash", "git")
-                .filter(it -> inspection.tools().find(it).isEmpty())
-                .toList();
-        return missing.isEmpty()
-                ? subject.ok("bash and git are on PATH")
-                : subject.fault(
-                        "not on PATH: " + String.join(", ", missing), "sudo apt install " + String.join(" ", missing));
     }
 
     /**

@@ -49,6 +49,12 @@ class ChecksTest {
                 .containsExactly(expected);
     }
 
+    @ParameterizedTest
+    @CsvSource({"git version 2.25.1, FAULT", "git version 2.32.0, OK", "git version 2.50.0.rc1, OK", "'', UNKNOWN"})
+    void gitMustBeNewEnough(String line, Status expected) {
+        assertThat(ProgramCheck.judge(line).status()).isEqualTo(expected);
+    }
+
     @Test
     void heartbeatThatBeginsAnewOrANodeThatMovesShowsAReset() {
         var before = new IdleHost.Trace(0, 5000L);
