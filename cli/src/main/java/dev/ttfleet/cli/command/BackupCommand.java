@@ -3,8 +3,10 @@ package dev.ttfleet.cli.command;
 import dev.ttfleet.cli.shell.ExitCode;
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.text.Nouns;
+import dev.ttfleet.common.yaml.BadInputException;
 import dev.ttfleet.coordinator.backup.Backup;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Locale;
@@ -18,12 +20,12 @@ import picocli.CommandLine.Parameters;
         description =
                 "Run it on the coordinator's host, as its user. The archive holds the CA's key and the first tokens, and has mode 600.",
         footer = {
-            "  ttfleet backup --data /var/lib/ttfleet /srv/backups",
+            "  ttfleet backup --data /var/lib/ttfleet /srv/backups/",
             "  ttfleet backup --data /var/lib/ttfleet --no-logs fleet.tar.gz"
         })
 final class BackupCommand extends Subcommand {
     @Parameters(paramLabel = "FILE", description = "The archive, or a folder in which to name it by the time.")
-    private Path target = Path.of("");
+    private String target = "";
 
     @Option(
             names = "--data",
@@ -40,7 +42,11 @@ final class BackupCommand extends Subcommand {
 
     @Override
     public Integer call() throws IOException {
-        Backup backup = Backup.take(data, target, !noLogs, Instant.now());
+        // A Path drops the slash, and each night's backup would then replace the one before.
+        if (target.endsWith("/") && !Files.isDirectory(Path.of(target))) {
+            throw new BadInputException("there is no folder " + target + "; make it first");
+        }
+        Backup backup = Backup.take(data, Path.of(target), !noLogs, Instant.now());
         if (json) {
             terminal().json(Json.mapper().valueToTree(backup));
         } else {
