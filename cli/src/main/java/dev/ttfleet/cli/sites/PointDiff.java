@@ -20,7 +20,9 @@ public final class PointDiff {
 
     private PointDiff() {}
 
-    public static byte[] of(List<Scan> scans, String id) {
+    public static byte[] of(List<Scan> scans, String point) {
+        // Every architecture gets the same edits.
+        String id = point.replaceFirst("(:\\d+)/\\w+$", "$1");
         for (Scan scan : scans) {
             String ref = scan.ref();
             String prefix = ref == null ? "" : NamedDelay.safe(ref) + "@";

@@ -118,6 +118,10 @@ class SitesCommandTest {
                         .path("diff")
                         .asText())
                 .isEqualTo(diff);
+        assertThat(ttfleet("sites", job, "--diff", point + "/blackhole")
+                        .exited(0)
+                        .out())
+                .isEqualTo(diff);
         assertThat(ttfleet("sites", job, "--diff", "math:start:0").exited(0).out())
                 .isEmpty();
     }
