@@ -49,6 +49,13 @@ class PackagesIT {
                 .allMatch(it -> it.matches(".rw.r-.r-. 0/0 .*"));
     }
 
+    /** The .deb has the same {@code bin} and {@code lib}, as the next test shows. */
+    @Test
+    void theInstalledDemoFindsWhatWasPlanted() throws IOException {
+        assertThat(bash.out("ttfleet demo"))
+                .contains("Accumulate matmul partials in bfloat16", "All of this was simulated");
+    }
+
     @Test
     void theDebHoldsTheSameProgramAndOwnsNoData() throws IOException {
         Prerequisite.require("dpkg", "command -v dpkg-deb");
