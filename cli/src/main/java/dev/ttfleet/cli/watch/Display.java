@@ -70,11 +70,13 @@ public class Display implements AutoCloseable {
 
     /** The findings that have not been returned before. Those of an ended job are left to {@link #end}. */
     final List<String> newFindings(Job job) {
+        // A bisect finds its one answer at its end, and lists only warnings before.
+        String label = job.text("kind").equals("bisect") ? "Warning: " : "Found: ";
         return job.ended()
                 ? List.of()
                 : job.progress().findings().stream()
                         .filter(announced::add)
-                        .map(finding -> "Found: " + Text.line(finding))
+                        .map(finding -> label + Text.line(finding))
                         .toList();
     }
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ttfleet.cli.client.Job;
 import dev.ttfleet.cli.shell.StopSignal;
 import dev.ttfleet.cli.terminal.FakeTerminal;
@@ -47,6 +48,16 @@ class WatchTest {
         assertThat(terminal.err()).containsOnlyOnce("trying again").containsOnlyOnce("is back");
         assertThat(folder.resolve("perturb_report.md")).hasContent("format=md finished");
         assertThat(Folders.children(folder)).hasSize(2);
+    }
+
+    @Test
+    void aBisectsWarningIsNotCalledAFinding() throws IOException {
+        Job running = job("running", 4, "The bad end is near the threshold.");
+        ((ObjectNode) running.json()).put("kind", "bisect");
+
+        follow(Display.progress(terminal.piped()), running, job("finished", 9));
+
+        assertThat(terminal.out()).contains("Warning: The bad end").doesNotContain("Found:");
     }
 
     @Test
