@@ -4,10 +4,10 @@ package dev.ttfleet.common.text;
 public final class ShellWord {
     private ShellWord() {}
 
-    /** A word as it must be typed. */
+    /** A word as it must be typed, also as the first of a command, where {@code A=1} and {@code %1} mean other things. */
     public static String of(Object word) {
         String text = word.toString();
-        return text.matches("[\\w@%+=:,./-]+") ? text : quoted(text);
+        return text.matches("(?!%|\\w*\\+?=)[\\w@%+=:,./-]+") ? text : quoted(text);
     }
 
     /** In single quotes, whether or not it needs them. */
