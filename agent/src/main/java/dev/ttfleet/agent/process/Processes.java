@@ -2,16 +2,13 @@ package dev.ttfleet.agent.process;
 
 import dev.ttfleet.common.text.Sha256;
 import dev.ttfleet.common.thread.Daemons;
-import java.io.File;
 import java.io.IOException;
-import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
@@ -22,7 +19,6 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -37,29 +33,20 @@ public final class Processes implements AutoCloseable {
     public static final String MARK = "TTFLEET_PROCESS";
 
     private static final Logger LOG = LoggerFactory.getLogger(Processes.class);
-    private static final Redirect NO_INPUT = Redirect.from(new File("/dev/null"));
 
-    static {
-        // The default starts each command through jspawnhelper. That costs a millisecond, and fails once the JDK's
-        // package is upgraded under a running agent. Java 25 deprecates the alternative.
-        if (Runtime.version().feature() < 25) {
-            System.getProperties().putIfAbsent("jdk.lang.Process.launchMechanism", "VFORK");
-        }
-    }
-
-    private final String setsid = findSetsid();
     private final String agentPrefix;
     private final String lifePrefix;
     private final Lifeline lifeline;
     private final Wrapper wrapper;
     private final AtomicLong started = new AtomicLong();
     private final Set<String> unsearched = new HashSet<>();
-    private final ExecutorService threads = Executors.newCachedThreadPool(Daemons.named("process-output"));
+    private final ExecutorService threads = Executors.newCachedThreadPool(Daemons.named("process"));
+    private final Sessions sessions = new Sessions(threads, Sessions.canBeDirect());
 
     private Processes(Path data, @Nullable String wrapper, @Nullable String stop) throws IOException {
         agentPrefix = "ttfleet-" + Sha256.hex(data.toString()).substring(0, 12) + "-";
         lifePrefix = agentPrefix + UUID.randomUUID().toString().substring(0, 8) + "-";
-        lifeline = new Lifeline(setsid, MARK + "=" + lifePrefix);
+        lifeline = new Lifeline(Sessions.SETSID, MARK + "=" + lifePrefix);
         this.wrapper = new Wrapper(this, data.resolve("wrapped"), wrapper, stop);
     }
 
@@ -82,21 +69,17 @@ public final class Processes implements AutoCloseable {
     /** Starts a command; one that cannot be found exits with 127. Its lines come in order, on another thread. */
     public Child start(Launch launch, Consumer<String> lines) throws IOException {
         String mark = lifePrefix + started.incrementAndGet();
-        var builder = new ProcessBuilder()
-                .directory(launch.folder().toFile())
-                .redirectInput(NO_INPUT)
-                .redirectErrorStream(true);
-        Map<String, String> environment = builder.environment();
-        environment.clear();
-        try {
-            environment.putAll(launch.environment());
-        } catch (IllegalArgumentException e) {
-            throw new IOException("a variable's name holds '=', or its name or value holds a NUL character", e);
+        var environment = new HashMap<>(launch.environment());
+        if (environment.entrySet().stream()
+                .anyMatch(it -> it.getKey().contains("=")
+                        || it.getKey().contains("\0")
+                        || it.getValue().contains("\0"))) {
+            throw new IOException("a variable's name holds '=', or its name or value holds a NUL character");
         }
         environment.putIfAbsent(MARK, mark);
-        var command = new ArrayList<>(List.of(setsid));
-        command.addAll(launch.wrapped() ? wrapper.around(launch.command(), mark, environment) : launch.command());
-        Process process = builder.command(command).start();
+        List<String> command =
+                launch.wrapped() ? wrapper.around(launch.command(), mark, environment) : launch.command();
+        Process process = sessions.start(command, launch.folder(), environment);
         lifeline.watch(process.pid());
         var child = new Child(this, launch, process, mark);
         threads.execute(() -> child.readInto(lines));
@@ -174,12 +157,5 @@ public final class Processes implements AutoCloseable {
             String mark = ProcessTable.variable(pid, MARK);
             return mark != null && chosen.test(mark);
         });
-    }
-
-    private static String findSetsid() {
-        return Stream.of("/usr/bin/setsid", "/bin/setsid")
-                .filter(it -> new File(it).canExecute())
-                .findFirst()
-                .orElse("setsid");
     }
 }

@@ -49,6 +49,8 @@ final class Shell {
         inherited.remove(SLOW_DISPATCH);
         // Every test of a host would open the same port for it.
         inherited.putIfAbsent("TT_METAL_INSPECTOR_RPC", "0");
+        // Without it bash looks its user up at every start, which on many hosts means asking a directory server.
+        inherited.putIfAbsent("SHELL", "/bin/bash");
         if (unit.tree().source().hostPath() != null) {
             // The tree's virtualenv still imports from the user's own folder.
             inherited.putIfAbsent("PYTHONPYCACHEPREFIX", workspace.bytecode().toString());
