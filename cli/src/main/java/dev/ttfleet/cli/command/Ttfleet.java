@@ -1,5 +1,6 @@
 package dev.ttfleet.cli.command;
 
+import dev.ttfleet.cli.client.HeadStart;
 import dev.ttfleet.cli.shell.ExitCode;
 import dev.ttfleet.cli.shell.Shell;
 import dev.ttfleet.cli.terminal.Terminal;
@@ -88,8 +89,12 @@ public final class Ttfleet {
     /** Runs one command line, and returns its exit code. */
     public static int run(Shell shell, String... arguments) {
         Terminal terminal = shell.terminal();
+        List<Class<? extends Subcommand>> commands = commandsFor(arguments);
+        if (commands.stream().allMatch(ClientCommand.class::isAssignableFrom)) {
+            HeadStart.begin();
+        }
         var line = new CommandLine(new Ttfleet(shell));
-        commandsFor(arguments).forEach(line::addSubcommand);
+        commands.forEach(line::addSubcommand);
         // Whatever follows the name of the program to run is that program's, with or without --.
         Optional.ofNullable(line.getSubcommands().get(nameOf(RunCommand.class)))
                 .ifPresent(it -> it.setStopAtPositional(true));
