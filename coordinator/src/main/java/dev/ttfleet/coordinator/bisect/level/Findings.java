@@ -54,12 +54,15 @@ public record Findings(
 
     /** The commits that may be the culprit; none if the evidence points nowhere in the range. */
     public List<String> candidates() {
-        List<Integer> nodes = answer == null
+        return candidateNodes().stream().map(history::id).toList();
+    }
+
+    public List<Integer> candidateNodes() {
+        return answer == null
                 ? outlook.suspects()
                 : switch (answer.reason()) {
                     case FIRST_BAD, HIDDEN, BUDGET_SPENT -> answer.nodes();
                     default -> List.of();
                 };
-        return nodes.stream().map(history::id).toList();
     }
 }

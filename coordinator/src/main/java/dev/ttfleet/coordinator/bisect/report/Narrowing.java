@@ -27,7 +27,7 @@ public final class Narrowing {
     static String stage(Findings findings) {
         History history = findings.history();
         List<Integer> suspects = findings.outlook().suspects();
-        if (suspects.isEmpty() || findings.candidates().isEmpty()) {
+        if (suspects.isEmpty() || findings.candidateNodes().isEmpty()) {
             return findings.answer() == null ? "checking the ends" : "no commit left";
         }
         int all = history.graph().size() - history.graph().first();

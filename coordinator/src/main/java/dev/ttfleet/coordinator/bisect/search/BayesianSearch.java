@@ -9,7 +9,6 @@ import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -19,8 +18,6 @@ import org.jspecify.annotations.Nullable;
  * one candidate, or "no culprit", is likely enough.
  */
 public final class BayesianSearch implements Search {
-    /** In runs. The true ratio is far higher, but with it a greedy rule stays on spent commits and doubles the runs. */
-    private static final double UNBUILT_COST = 2;
     /** A run that would tell less than this share of what the best one does is not worth a board or a build. */
     private static final double NEGLIGIBLE = 0.1;
     /** Ruling out ever smaller regressions takes ever more runs, so "no culprit" is never held to more than this. */
@@ -28,9 +25,6 @@ public final class BayesianSearch implements Search {
 
     /** Blaming a commit for nothing is the worst error, so it may take only this share of the doubt that is allowed. */
     private static final double DOUBT_OF_ANY_CULPRIT = 0.1;
-
-    /** About how often a commit that is worth a build gets run. */
-    private static final int TYPICAL_RUNS = 20;
 
     /** Of each end. Two or three values that happen to agree would pass for a metric without noise. */
     private static final int RUNS_TO_BE_ALIKE = 5;
@@ -127,7 +121,7 @@ public final class BayesianSearch implements Search {
         }
         Group best = posterior.groups().get(0);
         BitSet suspects = best.members();
-        if (best.mass() < confidence || none > DOUBT_OF_ANY_CULPRIT * (1 - confidence) || canBeSplit(suspects)) {
+        if (best.mass() < confidence || none > DOUBT_OF_ANY_CULPRIT * (1 - confidence) || canBeSplit(best.piece())) {
             return Optional.empty();
         }
         owed = shortOf(IntStream.concat(suspects.stream(), Arrays.stream(graph.parentsOf(suspects))), CONFIRMED);
@@ -140,11 +134,9 @@ public final class BayesianSearch implements Search {
                 .toList();
     }
 
-    private boolean canBeSplit(BitSet group) {
-        double[] reached = graph.counts(group);
-        int size = group.cardinality();
-        return IntStream.range(0, graph.size())
-                .anyMatch(node -> reached[node] > 0 && reached[node] < size && !evidence.isUntestable(node));
+    private boolean canBeSplit(Piece piece) {
+        return IntStream.range(piece.first(), graph.size())
+                .anyMatch(node -> piece.isSplitBy(graph, node) && !evidence.isUntestable(node));
     }
 
     @Override
@@ -176,27 +168,11 @@ public final class BayesianSearch implements Search {
                 wants.add(want);
             }
         }
-        var openRuns = new TreeMap<Integer, Integer>();
-        wants.forEach(want -> openRuns.merge(want.node(), 1, Integer::sum));
-        openRuns.forEach(forecast::allowFor);
-        var paidFor = new BitSet();
-        evidence.scored()
-                .filter(node -> !capacity.hostsWith().apply(node).isEmpty())
-                .forEach(paidFor::set);
-        openRuns.keySet().forEach(paidFor::set);
-        int builds = capacity.freeBuilds(wants);
-        var full = new BitSet();
-        openRuns.forEach((node, runs) -> full.set(node, runs >= capacity.boardsFor(node, TYPICAL_RUNS)));
-        while (wants.size() - pinned < Math.max(1, Math.min(Crew.MOST, boards.size()))) {
-            int best = mostTelling(forecast, testability, paidFor, full, builds > 0);
-            if (best < 0 || (!wants.isEmpty() && forecast.beyondOpenRuns(best) < floor)) {
-                break;
-            }
-            builds -= paidFor.get(best) ? 0 : 1;
-            paidFor.set(best);
-            full.set(best, openRuns.merge(best, 1, Integer::sum) >= capacity.boardsFor(best, TYPICAL_RUNS));
-            wants.add(new Want(best, where));
-            forecast.allowFor(best, 1);
+        int room = Math.max(1, Math.min(Crew.MOST, boards.size())) - (wants.size() - pinned);
+        if (room > 0) {
+            new Picks(forecast, testability, floor, wants, capacity, evidence)
+                    .choose(room)
+                    .forEach(node -> wants.add(new Want(node, where)));
         }
         return wants;
     }
@@ -207,29 +183,12 @@ public final class BayesianSearch implements Search {
     private Prospect prospect(List<Board> fleet, double[] testability) {
         List<List<Board>> choices = crew.choices(fleet, posterior.doubted());
         return choices.size() == 1
-                ? new Prospect(choices.get(0), forecast().copy())
+                ? new Prospect(choices.get(0), forecast())
                 : choices.stream()
                         .map(boards -> new Prospect(boards, new Forecast(graph, model, posterior.on(boards))))
                         .max(Comparator.comparingDouble(it -> it.forecast().most(testability)
                                 * Math.log1p(it.boards().size())))
                         .orElseThrow();
-    }
-
-    private int mostTelling(Forecast forecast, double[] testability, BitSet paidFor, BitSet full, boolean mayBuild) {
-        int best = -1;
-        double most = -1;
-        for (int node = 0; node < graph.size(); node++) {
-            boolean built = paidFor.get(node);
-            if (evidence.isUntestable(node) || full.get(node) || (!built && !mayBuild)) {
-                continue;
-            }
-            double worth = forecast.beyondOpenRuns(node) * testability[node] / (built ? 1 : UNBUILT_COST);
-            if (worth > most) {
-                best = node;
-                most = worth;
-            }
-        }
-        return best;
     }
 
     private Forecast forecast() {
@@ -267,17 +226,20 @@ public final class BayesianSearch implements Search {
         if (posterior.none().mass() > 1 - confidence) {
             return new Outlook(nodes, List.of(), List.of(), evidence.untestable(), null, odd);
         }
-        double[] reached = graph.counts(suspects);
+        var counts = new Counts(graph, suspects);
         return new Outlook(
                 nodes,
-                evidence.scored().filter(node -> reached[node] == 0).boxed().toList(),
                 evidence.scored()
-                        .filter(node -> reached[node] == nodes.size())
+                        .filter(node -> counts.reachedBy(node) == 0)
+                        .boxed()
+                        .toList(),
+                evidence.scored()
+                        .filter(node -> counts.reachedBy(node) == nodes.size())
                         .boxed()
                         .sorted(Comparator.reverseOrder())
                         .toList(),
                 evidence.untestable(),
-                model.effect(posterior.badUnder(posterior.groups().get(0).members())),
+                model.effect(posterior.badUnder(posterior.groups().get(0).piece())),
                 odd);
     }
 }

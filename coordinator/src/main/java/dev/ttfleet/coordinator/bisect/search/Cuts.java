@@ -9,23 +9,26 @@ import java.util.Map;
 /** Places new probes among those that are open, so that together they cut the suspects into even pieces. */
 final class Cuts {
     private final Graph graph;
-    private final Partition pieces;
+    private final Partition partition;
     private final BitSet free;
     private final double[] testability;
 
-    /** For each piece, how much of it each node reaches. A cut leaves most pieces as they were. */
-    private final Map<BitSet, double[]> counts = new HashMap<>();
+    /** A cut leaves most pieces as they were. */
+    private final Map<Piece, Options> options = new HashMap<>();
+
+    private record Cut(int node, double score) {}
 
     /** Chooses among the {@code untried} suspects. */
     Cuts(Graph graph, BitSet suspects, BitSet untried, double[] testability) {
         this.graph = graph;
-        this.pieces = new Partition(graph, suspects);
+        this.partition = new Partition(graph, suspects);
         this.free = (BitSet) untried.clone();
         this.testability = testability;
     }
 
     void cutAt(int node) {
-        pieces.split(node);
+        options.keySet().removeIf(piece -> piece.members().get(node));
+        partition.split(node);
         free.clear(node);
     }
 
@@ -41,52 +44,29 @@ final class Cuts {
     }
 
     private int best(int toPlace) {
-        List<BitSet> groups = pieces.groups();
-        int[] shares = share(groups, toPlace);
-        int best = -1;
-        double bestScore = -1;
-        for (int g = 0; g < groups.size(); g++) {
-            if (shares[g] == 0) {
-                continue;
-            }
-            BitSet group = groups.get(g);
-            double size = group.cardinality();
-            // The middle one of the even cuts that this piece is due; the others follow from its two halves.
-            double target = size * Math.floor((shares[g] + 1) / 2.0) / (shares[g] + 1);
-            double[] reached = counts.computeIfAbsent((BitSet) group.clone(), graph::counts);
-            for (int node = group.nextSetBit(0); node >= 0; node = group.nextSetBit(node + 1)) {
-                double closeness = Math.min(reached[node] / target, (size - reached[node]) / (size - target));
-                double score = size * closeness * testability[node];
-                if (free.get(node) && score > bestScore) {
-                    best = node;
-                    bestScore = score;
-                }
-            }
+        List<Options> pieces = partition.pieces().stream()
+                .map(piece -> options.computeIfAbsent(piece, Options::new))
+                .toList();
+        int[] shares = share(pieces, toPlace);
+        var best = new Cut(-1, -1);
+        for (int i = 0; i < shares.length; i++) {
+            Cut cut = shares[i] == 0 ? best : pieces.get(i).best(shares[i]);
+            best = cut.score() > best.score() ? cut : best;
         }
-        return best;
+        return best.node();
     }
 
     /** Deals probes out one by one, each to the piece whose parts would be the largest without it. */
-    private int[] share(List<BitSet> groups, int count) {
-        int[] shares = new int[groups.size()];
-        int[] room = new int[groups.size()];
-        double[] worth = new double[groups.size()];
-        for (int g = 0; g < groups.size(); g++) {
-            BitSet group = groups.get(g);
-            for (int node = group.nextSetBit(0); node >= 0; node = group.nextSetBit(node + 1)) {
-                if (free.get(node)) {
-                    room[g]++;
-                    worth[g] = Math.max(worth[g], testability[node]);
-                }
-            }
-            worth[g] *= group.cardinality();
-        }
+    private static int[] share(List<Options> pieces, int count) {
+        int[] shares = new int[pieces.size()];
         for (int dealt = 0; dealt < count; dealt++) {
             int best = -1;
-            for (int g = 0; g < groups.size(); g++) {
-                if (shares[g] < room[g]
-                        && (best < 0 || worth[g] / (shares[g] + 1) > worth[best] / (shares[best] + 1))) {
-                    best = g;
+            double most = -1;
+            for (int i = 0; i < shares.length; i++) {
+                Options piece = pieces.get(i);
+                if (shares[i] < piece.nodes.length && piece.worth / (shares[i] + 1) > most) {
+                    best = i;
+                    most = piece.worth / (shares[i] + 1);
                 }
             }
             if (best >= 0) {
@@ -94,5 +74,48 @@ final class Cuts {
             }
         }
         return shares;
+    }
+
+    /** Where one piece can be cut. */
+    private final class Options {
+        private final Piece piece;
+        private final int[] nodes;
+        private final double worth;
+        private final Map<Integer, Cut> bestByShare = new HashMap<>();
+
+        Options(Piece piece) {
+            this.piece = piece;
+            var open = (BitSet) piece.members().clone();
+            open.and(free);
+            nodes = open.stream().toArray();
+            double likeliest = 0;
+            for (int node : nodes) {
+                likeliest = Math.max(likeliest, testability[node]);
+            }
+            worth = likeliest * piece.size();
+        }
+
+        Cut best(int share) {
+            return bestByShare.computeIfAbsent(share, this::seek);
+        }
+
+        private Cut seek(int share) {
+            double size = piece.size();
+            // The middle one of the even cuts that this piece is due; the others follow from its two halves.
+            double target = size * Math.floor((share + 1) / 2.0) / (share + 1);
+            var counts = new Counts(graph, piece.members());
+            int best = -1;
+            double bestScore = -1;
+            for (int node : nodes) {
+                int reached = counts.reachedBy(node);
+                double closeness = Math.min(reached / target, (size - reached) / (size - target));
+                double score = size * closeness * testability[node];
+                if (score > bestScore) {
+                    best = node;
+                    bestScore = score;
+                }
+            }
+            return new Cut(best, bestScore);
+        }
     }
 }

@@ -27,10 +27,10 @@ final class Deduction {
         uncleared.set(graph.first(), graph.size());
         uncleared.andNot(cleared);
         // Not the intersection over all bad commits: a fault picked onto two branches would leave that empty.
-        double[] reached = graph.counts(uncleared);
+        var counts = new Counts(graph, uncleared);
         lowest = bad.stream()
                 .filter(uncleared::get)
-                .min(Comparator.comparingDouble(node -> reached[node]))
+                .min(Comparator.comparingInt(counts::reachedBy))
                 .orElse(graph.badEnd());
         graph.addAncestors(lowest, suspects);
         suspects.andNot(cleared);
@@ -54,10 +54,8 @@ final class Deduction {
 
     /** The suspects that a probe could still tell something about. */
     BitSet untried() {
-        var untried = new BitSet();
-        suspects.stream()
-                .filter(node -> node != lowest && evidence.isUntried(node))
-                .forEach(untried::set);
+        BitSet untried = evidence.untriedAmong(suspects);
+        untried.clear(lowest);
         return untried;
     }
 
@@ -65,11 +63,12 @@ final class Deduction {
     BitSet witnesses() {
         var hidden = (BitSet) suspects.clone();
         hidden.clear(lowest);
-        double[] reached = graph.counts(hidden);
+        var counts = new Counts(graph, hidden);
         var witnesses = new BitSet();
-        for (int node = graph.first(); node < graph.badEnd(); node++) {
+        int first = hidden.isEmpty() ? graph.badEnd() : hidden.nextSetBit(0);
+        for (int node = first; node < graph.badEnd(); node++) {
             int witness = node;
-            if (reached[node] > 0
+            if (counts.reachedBy(node) > 0
                     && evidence.isUntried(node)
                     && bad.stream().noneMatch(known -> graph.reaches(witness, known))) {
                 witnesses.set(node);

@@ -1,6 +1,7 @@
 package dev.ttfleet.coordinator.bisect.search;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
@@ -74,6 +75,13 @@ final class Evidence {
         return !scored.get(node) && !untestable.get(node);
     }
 
+    BitSet untriedAmong(BitSet nodes) {
+        var untried = (BitSet) nodes.clone();
+        untried.andNot(scored);
+        untried.andNot(untestable);
+        return untried;
+    }
+
     List<Integer> untestable() {
         return untestable.stream().boxed().toList();
     }
@@ -93,27 +101,26 @@ final class Evidence {
      */
     double[] testability() {
         double[] chance = new double[size];
+        Arrays.fill(chance, 1);
+        var broken = (BitSet) untestable.clone();
+        broken.andNot(skipped);
+        var known = (BitSet) scored.clone();
+        known.or(broken);
+        known.set(size);
         int left = -1;
-        for (int right = 0; right <= size; right++) {
-            if (right < size && !scored.get(right) && !isBroken(right)) {
-                continue;
-            }
-            boolean brokenLeft = left >= 0 && isBroken(left);
-            boolean brokenRight = isBroken(right);
-            for (int node = left + 1; node < right; node++) {
-                double along = (node - left) / (double) (right - left);
-                double guess = Math.min(brokenLeft ? along : 1, brokenRight ? 1 - along : 1);
-                chance[node] = skipped.get(node) ? 0 : Math.min(1, brokenLeft && brokenRight ? guess / 2 : 2 * guess);
-            }
-            if (right < size && !untestable.get(right)) {
-                chance[right] = 1;
+        for (int right = known.nextSetBit(0); right >= 0; right = known.nextSetBit(right + 1)) {
+            boolean brokenLeft = left >= 0 && broken.get(left);
+            boolean brokenRight = broken.get(right);
+            if (brokenLeft || brokenRight) {
+                for (int node = left + 1; node < right; node++) {
+                    double along = (node - left) / (double) (right - left);
+                    double guess = Math.min(brokenLeft ? along : 1, brokenRight ? 1 - along : 1);
+                    chance[node] = Math.min(1, brokenLeft && brokenRight ? guess / 2 : 2 * guess);
+                }
             }
             left = right;
         }
+        untestable.stream().forEach(node -> chance[node] = 0);
         return chance;
-    }
-
-    private boolean isBroken(int node) {
-        return untestable.get(node) && !skipped.get(node);
     }
 }

@@ -38,15 +38,20 @@ public final class Graph {
             for (int parent : parents[node]) {
                 addAncestors(parent, reached);
             }
-            IntStream.Builder pairs = IntStream.builder();
-            int from = reached.nextSetBit(0);
-            while (from >= 0) {
-                int to = reached.nextClearBit(from);
-                pairs.add(from).add(to);
-                from = reached.nextSetBit(to);
-            }
-            spans[node] = pairs.build().toArray();
+            spans[node] = spansOf(reached);
         }
+    }
+
+    /** A set's stretches of neighbours, as from-to pairs. */
+    static int[] spansOf(BitSet nodes) {
+        IntStream.Builder pairs = IntStream.builder();
+        int from = nodes.nextSetBit(0);
+        while (from >= 0) {
+            int to = nodes.nextClearBit(from);
+            pairs.add(from).add(to);
+            from = nodes.nextSetBit(to);
+        }
+        return pairs.build().toArray();
     }
 
     public int size() {
@@ -103,28 +108,15 @@ public final class Graph {
         }
     }
 
-    /** For each node, the total weight of the candidates that it reaches. */
-    double[] sums(double[] weights) {
-        double[] below = new double[size() + 1];
-        for (int node = 0; node < size(); node++) {
-            below[node + 1] = below[node] + weights[node];
-        }
-        double[] sums = new double[size()];
-        for (int node = first; node < size(); node++) {
-            int[] pairs = spans[node];
-            for (int i = 0; i < pairs.length; i += 2) {
-                sums[node] += below[pairs[i + 1]] - below[pairs[i]];
-            }
-        }
-        return sums;
+    /** The first candidate after this one of which {@link #reaches} says otherwise, or else {@link #size}. */
+    int nextChange(int node, int candidate) {
+        int at = Arrays.binarySearch(spans[node], candidate);
+        int next = at >= 0 ? at + 1 : -at - 1;
+        return next < spans[node].length ? spans[node][next] : size();
     }
 
-    /** For each node, how many of these candidates it reaches. */
-    double[] counts(BitSet candidates) {
-        double[] weights = new double[size()];
-        for (int node = candidates.nextSetBit(0); node >= 0; node = candidates.nextSetBit(node + 1)) {
-            weights[node] = 1;
-        }
-        return sums(weights);
+    /** The candidates that a node reaches, as from-to pairs. Not a copy. */
+    int[] spans(int node) {
+        return spans[node];
     }
 }

@@ -4,31 +4,36 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 
-/** Candidates in groups, such that the probes made so far say the same of every member of a group. */
+/** Candidates in pieces, such that the probes made so far say the same of every member of a piece. */
 final class Partition {
     private final Graph graph;
-    private final List<BitSet> groups = new ArrayList<>();
+    private final List<Piece> pieces = new ArrayList<>();
 
     Partition(Graph graph, BitSet candidates) {
         this.graph = graph;
-        groups.add((BitSet) candidates.clone());
+        pieces.add(new Piece((BitSet) candidates.clone()));
     }
 
     /** Parts the candidates that a probe of this node reaches from those that it does not. */
     void split(int node) {
         var reached = new BitSet();
         graph.addAncestors(node, reached);
-        for (BitSet group : List.copyOf(groups)) {
-            var inside = (BitSet) group.clone();
-            inside.and(reached);
-            if (!inside.isEmpty() && !inside.equals(group)) {
-                group.andNot(inside);
-                groups.add(inside);
+        int before = pieces.size();
+        for (int i = 0; i < before; i++) {
+            Piece piece = pieces.get(i);
+            if (piece.isSplitBy(graph, node)) {
+                var inside = (BitSet) piece.members().clone();
+                var outside = (BitSet) piece.members().clone();
+                inside.and(reached);
+                outside.andNot(reached);
+                pieces.set(i, new Piece(outside));
+                pieces.add(new Piece(inside));
             }
         }
     }
 
-    List<BitSet> groups() {
-        return groups;
+    /** A piece that a probe does not split stays the same object. */
+    List<Piece> pieces() {
+        return pieces;
     }
 }

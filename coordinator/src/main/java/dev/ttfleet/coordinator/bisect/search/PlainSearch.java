@@ -184,10 +184,10 @@ public final class PlainSearch implements Search {
         if (room > 0) {
             choose(wants, room).forEach(node -> wants.add(Want.anywhere(node)));
         }
-        double[] reached = graph.counts(known.suspects());
+        var counts = new Counts(graph, known.suspects());
         double half = known.suspects().cardinality() / 2.0;
         wants.subList(checks, wants.size())
-                .sort(Comparator.comparingDouble(want -> Math.abs(reached[want.node()] - half)));
+                .sort(Comparator.comparingDouble(want -> Math.abs(counts.reachedBy(want.node()) - half)));
         return wants;
     }
 

@@ -21,7 +21,15 @@ import java.util.stream.Stream;
  */
 final class Posterior {
     /** Suppositions that share a fit, and their probability in all. "No culprit" is a group without members. */
-    record Group(BitSet members, Fit fit, double mass) {}
+    record Group(Piece piece, Fit fit, double mass) {
+        BitSet members() {
+            return piece.members();
+        }
+
+        double massOfEach() {
+            return mass / piece.size();
+        }
+    }
 
     private static final double DECISIVE = Math.log(1000);
     private static final double SURELY_ODD = 0.99;
@@ -34,7 +42,7 @@ final class Posterior {
     Posterior(Graph graph, Model model, Partition partition) {
         this.graph = graph;
         this.model = model;
-        List<BitSet> members = partition.groups();
+        List<Piece> members = partition.pieces();
         List<Fit> fits =
                 members.stream().map(group -> model.fit(badUnder(group))).toList();
         Fit alike = model.fitNone();
@@ -47,10 +55,10 @@ final class Posterior {
         double total = noneWeight;
         for (int g = 0; g < weights.length; g++) {
             weights[g] = Math.exp(fits.get(g).logLikelihood() - most)
-                    * members.get(g).cardinality();
+                    * members.get(g).size();
             total += weights[g];
         }
-        none = new Group(new BitSet(), alike, noneWeight / total);
+        none = new Group(new Piece(new BitSet()), alike, noneWeight / total);
         for (int g = 0; g < weights.length; g++) {
             groups.add(new Group(members.get(g), fits.get(g), weights[g] / total));
         }
@@ -69,13 +77,12 @@ final class Posterior {
         var shares = new HashMap<Place, Double>();
         ToDoubleFunction<Place> share = place -> shares.computeIfAbsent(
                 place, unused -> boards.stream().filter(place::has).count() / (double) boards.size());
-        return new Posterior(
-                this, group -> new Group(group.members(), group.fit().on(share), group.mass()));
+        return new Posterior(this, group -> new Group(group.piece(), group.fit().on(share), group.mass()));
     }
 
     /** Which of the tested nodes are bad if the culprit is in this group. */
-    IntPredicate badUnder(BitSet group) {
-        int member = group.nextSetBit(0);
+    IntPredicate badUnder(Piece group) {
+        int member = group.first();
         return node -> graph.reaches(node, member);
     }
 
@@ -105,7 +112,7 @@ final class Posterior {
     /** Whether some commit of the range plainly made things better. */
     boolean showsImprovement() {
         return groups.stream()
-                .map(group -> model.fit(badUnder(group.members()).negate()))
+                .map(group -> model.fit(badUnder(group.piece()).negate()))
                 .anyMatch(fit -> fit.logLikelihood() - none.fit().logLikelihood() > DECISIVE);
     }
 
