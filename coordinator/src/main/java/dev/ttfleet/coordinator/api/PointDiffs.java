@@ -2,10 +2,10 @@ package dev.ttfleet.coordinator.api;
 
 import dev.ttfleet.common.api.JobStatus;
 import dev.ttfleet.common.api.Role;
-import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.yaml.BadInputException;
 import dev.ttfleet.coordinator.api.Routes.Lane;
 import dev.ttfleet.coordinator.engine.Desk;
+import dev.ttfleet.coordinator.job.Report;
 import dev.ttfleet.coordinator.job.spec.Intake;
 import java.time.Duration;
 import java.util.Map;
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class PointDiffs {
     /** A sweep knows all its sites after this many results, but for those of its escalations. */
     private static final int EARLY = 200;
-    /** Whoever opens one point opens more, but a large sweep's planner is too large to keep for good. */
+    /** Whoever opens one point opens more, but a large sweep's results are too large to keep for good. */
     private static final Duration KEPT_FOR = Duration.ofMinutes(2);
 
     private final Desk desk;
@@ -40,14 +40,21 @@ final class PointDiffs {
         });
     }
 
-    /** Gives each point's diff by its id. It reads all of a job's results only where it must, and then only once. */
-    synchronized Function<String, String> of(JobStatus job) {
-        Memory memory = latest != null && latest.job.equals(job.id()) ? latest : new Memory(job.id());
+    /** Gives each point's diff by its id. */
+    Function<String, String> of(JobStatus job) {
+        return desk.liveReport(job.id())
+                .join()
+                .<Function<String, String>>map(report -> point -> intake.diff(job.kind(), report, point))
+                .orElseGet(() -> memoryOf(job)::diff);
+    }
+
+    private synchronized Memory memoryOf(JobStatus job) {
+        Memory memory = latest != null && latest.job.id().equals(job.id()) ? latest : new Memory(job);
         latest = memory;
         long use = ++uses;
         CompletableFuture.delayedExecutor(KEPT_FOR.toSeconds(), TimeUnit.SECONDS, Runnable::run)
                 .execute(() -> forgetAfter(use));
-        return point -> memory.diff(point, job.revision());
+        return memory;
     }
 
     private synchronized void forgetAfter(long use) {
@@ -56,36 +63,30 @@ final class PointDiffs {
         }
     }
 
-    /** One job's private planner, which only one thread may use at a time. */
+    /** What an ended job knew. It reads all of the job's results only where it must, and then only once. */
     private final class Memory {
-        private final String job;
-        private Desk.@Nullable Recalled recalled;
-        /** The job's revision when all its results were last read. */
-        private long wholeAt = -1;
+        private final JobStatus job;
+        private @Nullable Report report;
+        private boolean whole;
 
-        Memory(String job) {
+        Memory(JobStatus job) {
             this.job = job;
         }
 
-        synchronized String diff(String point, long revision) {
-            if (recalled == null) {
-                recalled = desk.recallFirst(job, EARLY).join();
+        synchronized String diff(String point) {
+            if (report == null) {
+                report = desk.recallFirst(job.id(), EARLY).join().planner().report();
             }
             try {
-                return export(recalled, point);
+                return intake.diff(job.kind(), report, point);
             } catch (BadInputException notKnownYet) {
-                if (wholeAt == revision) {
+                if (whole) {
                     throw notKnownYet;
                 }
-                recalled = desk.recall(job).join();
-                wholeAt = revision;
-                return export(recalled, point);
+                report = desk.recall(job.id()).join().planner().report();
+                whole = true;
+                return intake.diff(job.kind(), report, point);
             }
-        }
-
-        private String export(Desk.Recalled known, String point) {
-            return intake.export(known.order(), known.planner(), Json.bytes(Map.of("point", point)))
-                    .getOrDefault("delay.patch", "");
         }
     }
 }

@@ -7,6 +7,7 @@ import dev.ttfleet.common.link.SyncReply;
 import dev.ttfleet.common.link.SyncRequest;
 import dev.ttfleet.coordinator.job.JobOrder;
 import dev.ttfleet.coordinator.job.Planner;
+import dev.ttfleet.coordinator.job.Report;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -41,6 +42,9 @@ public interface Desk {
 
     /** The report so far, in one of {@link JobStatus#reportFiles}. */
     CompletableFuture<Rendering> report(String id, String format);
+
+    /** What a job knows now. Empty once it has ended and its reports are stored, since it then has no planner. */
+    CompletableFuture<Optional<Report>> liveReport(String id);
 
     /** A job's attempts whose numbers are above {@code after}, in order. */
     CompletableFuture<List<AttemptView>> attempts(String id, long after, int limit);

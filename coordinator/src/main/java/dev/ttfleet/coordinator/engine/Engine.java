@@ -8,6 +8,7 @@ import dev.ttfleet.common.link.SyncRequest;
 import dev.ttfleet.coordinator.job.JobKinds;
 import dev.ttfleet.coordinator.job.JobOrder;
 import dev.ttfleet.coordinator.job.Planner;
+import dev.ttfleet.coordinator.job.Report;
 import dev.ttfleet.coordinator.job.Sources;
 import dev.ttfleet.coordinator.store.Database;
 import dev.ttfleet.coordinator.store.JobId;
@@ -140,6 +141,11 @@ public final class Engine implements Desk, AutoCloseable {
     @Override
     public CompletableFuture<Rendering> report(String id, String format) {
         return decider.read((core, now) -> Reports.of(core, id, readers, now).in(format));
+    }
+
+    @Override
+    public CompletableFuture<Optional<Report>> liveReport(String id) {
+        return decider.read((core, now) -> core.jobs().report(id));
     }
 
     @Override

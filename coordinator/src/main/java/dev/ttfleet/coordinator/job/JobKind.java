@@ -64,6 +64,11 @@ public interface JobKind<P> {
         throw new BadInputException("a " + name() + " job has nothing to export");
     }
 
+    /** What one point changes in the source, as a patch. Any thread may call. */
+    default String diff(String point, Report report, Sources sources) {
+        throw new BadInputException("a " + name() + " job has no points, so it has no diff of one");
+    }
+
     /**
      * A job that goes on from another.
      *

@@ -3,6 +3,7 @@ package dev.ttfleet.coordinator.sweep;
 import dev.ttfleet.common.text.Nearest;
 import dev.ttfleet.common.yaml.BadInputException;
 import dev.ttfleet.common.yaml.Value;
+import dev.ttfleet.coordinator.sweep.after.Reproducer;
 import dev.ttfleet.coordinator.sweep.odds.Symptom;
 import dev.ttfleet.coordinator.sweep.plan.Counts;
 import dev.ttfleet.coordinator.sweep.plan.Series;
@@ -25,11 +26,9 @@ record ChosenPoint(LaneView lane, int count) {
 
     /** With no {@code point}, the best count of the first finding. */
     static ChosenPoint in(SweepView sweep, Value options) {
-        if (sweep.boards().isEmpty()) {
-            throw new BadInputException("this sweep has not run anything yet");
-        }
+        checkBegun(sweep);
         return options.optional("point")
-                .map(it -> named(sweep, it.text().strip()))
+                .map(it -> named(sweep, it.text()))
                 .orElseGet(() -> sweep.lanes().stream()
                         .filter(it -> !it.findings().isEmpty())
                         .findFirst()
@@ -39,7 +38,15 @@ record ChosenPoint(LaneView lane, int count) {
                                 + example(sweep.lanes().get(0)))));
     }
 
-    private static ChosenPoint named(SweepView sweep, String id) {
+    private static void checkBegun(SweepView sweep) {
+        if (sweep.boards().isEmpty()) {
+            throw new BadInputException("this sweep has not run anything yet");
+        }
+    }
+
+    static ChosenPoint named(SweepView sweep, String typed) {
+        checkBegun(sweep);
+        String id = typed.strip();
         Matcher parts = ID.matcher(id);
         if (!parts.matches()) {
             throw new BadInputException(id + " is not a point's id; one looks like "
@@ -90,6 +97,16 @@ record ChosenPoint(LaneView lane, int count) {
 
     Version version(SweepView sweep) {
         return sweep.plan().versionOf(series());
+    }
+
+    Reproducer reproducer(SweepView sweep) {
+        Version version = version(sweep);
+        return new Reproducer(
+                id(),
+                lane.arch(),
+                version,
+                sweep.plan().trial(),
+                version.hooks().edits(series().delaysAt(count)));
     }
 
     private Optional<FindingView> finding() {

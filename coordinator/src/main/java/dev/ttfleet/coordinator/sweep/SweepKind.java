@@ -135,21 +135,21 @@ public final class SweepKind implements JobKind<SweepPlan> {
 
     @Override
     public Map<String, String> export(Value options, SweepPlan plan, Planner state, Sources sources) {
-        Report report = state.report();
         Reproducer reproducer;
-        if (report instanceof SweepView sweep) {
-            ChosenPoint point = ChosenPoint.in(sweep, options.only("point"));
-            Version version = point.version(sweep);
-            reproducer = new Reproducer(
-                    point.id(),
-                    point.lane().arch(),
-                    version,
-                    plan.trial(),
-                    version.hooks().edits(point.series().delaysAt(point.count())));
+        if (state.report() instanceof SweepView sweep) {
+            reproducer = ChosenPoint.in(sweep, options.only("point")).reproducer(sweep);
         } else {
             options.only();
             reproducer = ((Reproducer.Exportable) state).reproducer();
         }
-        return reproducer.files(path -> sources.read(reproducer.version().tree().source(), path));
+        return reproducer.files(sources);
+    }
+
+    @Override
+    public String diff(String point, Report report, Sources sources) {
+        if (!(report instanceof SweepView sweep)) {
+            throw new BadInputException("this job follows up a sweep itself; name that sweep, its parent");
+        }
+        return ChosenPoint.named(sweep, point).reproducer(sweep).patch(sources);
     }
 }

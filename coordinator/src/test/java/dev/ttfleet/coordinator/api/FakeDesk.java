@@ -8,16 +8,23 @@ import dev.ttfleet.common.api.Progress;
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.link.SyncReply;
 import dev.ttfleet.common.link.SyncRequest;
+import dev.ttfleet.common.work.Unit;
 import dev.ttfleet.coordinator.engine.ConflictException;
 import dev.ttfleet.coordinator.engine.Desk;
 import dev.ttfleet.coordinator.engine.NotFoundException;
 import dev.ttfleet.coordinator.engine.Rendering;
+import dev.ttfleet.coordinator.job.Conclusion;
 import dev.ttfleet.coordinator.job.JobOrder;
+import dev.ttfleet.coordinator.job.Observation;
+import dev.ttfleet.coordinator.job.Planner;
+import dev.ttfleet.coordinator.job.Report;
+import dev.ttfleet.coordinator.job.Situation;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -32,7 +39,7 @@ final class FakeDesk implements Desk {
     final List<String> calls = Collections.synchronizedList(new ArrayList<>());
 
     final List<String> recalls = Collections.synchronizedList(new ArrayList<>());
-    volatile long revision;
+    volatile boolean live;
 
     private static <T> CompletableFuture<T> later(Supplier<T> answer) {
         return CompletableFuture.supplyAsync(answer, Runnable::run);
@@ -87,7 +94,7 @@ final class FakeDesk implements Desk {
                         new Progress(0, 0, "runs", "", List.of()),
                         null,
                         0,
-                        revision,
+                        0,
                         Map.of(),
                         order.parent(),
                         order.priority()));
@@ -139,15 +146,20 @@ final class FakeDesk implements Desk {
     }
 
     @Override
+    public CompletableFuture<Optional<Report>> liveReport(String id) {
+        return later(() -> live ? Optional.of(new Mute().report()) : Optional.empty());
+    }
+
+    @Override
     public CompletableFuture<Recalled> recallFirst(String id, int entries) {
         recalls.add("first of " + id);
-        return later(() -> new Recalled(order(id), null));
+        return later(() -> new Recalled(order(id), new Mute()));
     }
 
     @Override
     public CompletableFuture<Recalled> recall(String id) {
         recalls.add("all of " + id);
-        return later(() -> new Recalled(order(id), null));
+        return later(() -> new Recalled(order(id), new Mute()));
     }
 
     @Override
@@ -185,5 +197,36 @@ final class FakeDesk implements Desk {
     @Override
     public CompletableFuture<Optional<byte[]>> readOnHost(String root, String path) {
         return later(Optional::empty);
+    }
+
+    /** Wants nothing, and has an empty report. */
+    private static final class Mute implements Planner {
+        @Override
+        public void observe(Observation observation) {}
+
+        @Override
+        public Iterator<Unit> wanted(Situation situation) {
+            return Collections.emptyIterator();
+        }
+
+        @Override
+        public boolean stillWants(String key) {
+            return false;
+        }
+
+        @Override
+        public Optional<Conclusion> conclusion(Situation situation) {
+            return Optional.empty();
+        }
+
+        @Override
+        public Progress progress() {
+            return new Progress(0, 0, "runs", "", List.of());
+        }
+
+        @Override
+        public Report report() {
+            return (format, job, out) -> {};
+        }
     }
 }

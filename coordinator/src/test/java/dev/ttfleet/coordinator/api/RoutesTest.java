@@ -166,20 +166,24 @@ class RoutesTest {
     }
 
     @Test
-    void diffsReadAJobsResultsAgainOnlyForAnUnknownPointOfAChangedJob() {
+    void diffsOfARunningJobReadNoResults() {
+        json(post("ada", "/jobs", JOB), 201);
+        desk.live = true;
+        assertThat(get("wall", "/jobs/1/diff?point=known").body()).isEqualTo("{\"diff\":\"+known\"}");
+        assertError(get("wall", "/jobs/1/diff?point=unknown"), 400, "no such point");
+        assertThat(desk.recalls).isEmpty();
+    }
+
+    @Test
+    void diffsOfAnEndedJobReadAllItsResultsOnceAndOnlyForAnUnknownPoint() {
         json(post("ada", "/jobs", JOB), 201);
         json(post("ada", "/jobs", JOB), 201);
         for (int time = 0; time < 2; time++) {
             json(get("wall", "/jobs/1/diff?point=known"), 200);
             assertError(get("wall", "/jobs/1/diff?point=unknown"), 400, "no such point");
         }
-        desk.revision = 1;
-        json(get("wall", "/jobs/1/diff?point=known"), 200);
-        assertThat(desk.recalls).containsExactly("first of 1", "all of 1");
-
-        assertError(get("wall", "/jobs/1/diff?point=unknown"), 400, "no such point");
         json(get("wall", "/jobs/2/diff?point=known"), 200);
-        assertThat(desk.recalls).containsExactly("first of 1", "all of 1", "all of 1", "first of 2");
+        assertThat(desk.recalls).containsExactly("first of 1", "all of 1", "first of 2");
     }
 
     @Test

@@ -44,6 +44,7 @@ class EngineTest {
         String job;
         try (Engine engine = start(Retention.DEFAULT)) {
             job = runOneJob(engine);
+            assertThat(engine.liveReport(job).join()).isEmpty();
             assertThat(engine.recallFirst(job, 1).join().planner().progress().done())
                     .isEqualTo(1);
             assertThat(engine.recall(job).join().planner().progress().done()).isEqualTo(2);

@@ -104,6 +104,9 @@ class FollowUpsTest {
                 .isEqualTo(Conclusion.Standing.CLEAN);
         assertThat(replay.export("{}").get("delay.patch"))
                 .contains("-#define NOP_COUNT 0\n-#define NOP_THREAD 0\n+#define NOP_COUNT 7\n+#define NOP_THREAD 1\n");
+        assertThat(sweep.diff("math:start:7")).isEqualTo(replay.export("{}").get("delay.patch"));
+        assertThatThrownBy(() -> sweep.diff("math:start:17")).hasMessageContaining("the counts there are 1-16");
+        assertThatThrownBy(() -> replay.diff("math:start:7")).hasMessageContaining("name that sweep");
         assertThatThrownBy(() -> sweep.followUp("replay", "{point: 'math:start:17'}"))
                 .hasMessageContaining("the counts there are 1-16");
         assertThatThrownBy(() -> sweep.followUp("minimize", "{}")).hasMessageContaining("nothing to shrink");

@@ -139,6 +139,10 @@ final class Rack implements Situation {
         return new SweepKind().export(Jobs.yaml(options), plan, planner, sources);
     }
 
+    String diff(String point) {
+        return new SweepKind().diff(point, planner.report(), sources);
+    }
+
     Conclusion finish() {
         while (observations.size() < MOST_UNITS) {
             planner.lookups()

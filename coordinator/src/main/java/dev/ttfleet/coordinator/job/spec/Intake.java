@@ -11,6 +11,7 @@ import dev.ttfleet.coordinator.job.JobKinds;
 import dev.ttfleet.coordinator.job.JobOrder;
 import dev.ttfleet.coordinator.job.JobSpec;
 import dev.ttfleet.coordinator.job.Planner;
+import dev.ttfleet.coordinator.job.Report;
 import dev.ttfleet.coordinator.job.SourceException;
 import dev.ttfleet.coordinator.job.Sources;
 import java.util.Map;
@@ -71,6 +72,11 @@ public final class Intake {
         return export(kindOf(job), job, state, Yaml.readOrEmpty(options, "export"));
     }
 
+    /** What one point of a job of this kind changes in the source, as a patch. */
+    public String diff(String kind, Report report, String point) {
+        return kindCalled(kind).diff(point, report, sources);
+    }
+
     private <P> JobKind.FollowUp<P> followUp(
             JobKind<P> kind, JobOrder parent, Planner state, String action, Value options) {
         return kind.followUp(action, options, Json.read(parent.plan(), kind.planType()), state, sources);
@@ -81,8 +87,11 @@ public final class Intake {
     }
 
     private JobKind<?> kindOf(JobOrder job) {
-        return kinds.find(job.kind())
-                .orElseThrow(() -> new BadInputException("this release has no job kind called " + job.kind()));
+        return kindCalled(job.kind());
+    }
+
+    private JobKind<?> kindCalled(String name) {
+        return kinds.find(name).orElseThrow(() -> new BadInputException("this release has no job kind called " + name));
     }
 
     private Planned<?> plan(byte[] content, String fileName) {

@@ -10,6 +10,7 @@ import dev.ttfleet.common.work.Checkout;
 import dev.ttfleet.common.work.Edit;
 import dev.ttfleet.common.work.Trial;
 import dev.ttfleet.common.yaml.BadInputException;
+import dev.ttfleet.coordinator.job.Sources;
 import dev.ttfleet.coordinator.sweep.patch.Diffs;
 import dev.ttfleet.coordinator.sweep.plan.Version;
 import java.nio.charset.StandardCharsets;
@@ -18,9 +19,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.TreeMap;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** One point as a patch and a shell script, which need nothing of ttfleet. */
@@ -30,24 +29,22 @@ public record Reproducer(String id, String arch, Version version, Trial trial, L
         Reproducer reproducer();
     }
 
-    /**
-     * Each file's text by its name.
-     *
-     * @param sources a file's content by its path from the tree's root
-     */
-    public Map<String, String> files(Function<String, Optional<byte[]>> sources) {
+    /** Each file's text by its name. */
+    public Map<String, String> files(Sources sources) {
+        return new TreeMap<>(Map.of("delay.patch", patch(sources), "reproduce.sh", script()));
+    }
+
+    public String patch(Sources sources) {
         var originals = new HashMap<String, byte[]>();
         for (Edit edit : edits) {
             originals.put(
                     edit.path(),
-                    sources.apply(edit.path())
+                    sources.read(version.tree().source(), edit.path())
                             .filter(it -> Sha256.hex(it).equals(edit.original()))
                             .orElseThrow(() -> new BadInputException(
                                     edit.path() + " has changed since the sweep; sweep it again")));
         }
-        String patch = new String(
-                Diffs.of(edits, path -> Objects.requireNonNull(originals.get(path))), StandardCharsets.UTF_8);
-        return new TreeMap<>(Map.of("delay.patch", patch, "reproduce.sh", script()));
+        return new String(Diffs.of(edits, path -> Objects.requireNonNull(originals.get(path))), StandardCharsets.UTF_8);
     }
 
     private String script() {

@@ -10,6 +10,7 @@ import dev.ttfleet.coordinator.job.JobKind;
 import dev.ttfleet.coordinator.job.JobKinds;
 import dev.ttfleet.coordinator.job.JobSpec;
 import dev.ttfleet.coordinator.job.Planner;
+import dev.ttfleet.coordinator.job.Report;
 import dev.ttfleet.coordinator.job.Sources;
 import dev.ttfleet.coordinator.job.TestDefaults;
 import java.time.Duration;
@@ -71,9 +72,14 @@ public final class EchoKind implements JobKind<EchoKind.Plan> {
 
     @Override
     public Map<String, String> export(Value options, Plan plan, Planner state, Sources sources) {
-        if (options.optional("point").filter(it -> it.text().equals("unknown")).isPresent()) {
+        return Map.of("run.sh", plan.trial().command());
+    }
+
+    @Override
+    public String diff(String point, Report report, Sources sources) {
+        if (point.equals("unknown")) {
             throw new BadInputException("there is no such point");
         }
-        return Map.of("run.sh", plan.trial().command());
+        return "+" + point;
     }
 }
