@@ -1,7 +1,7 @@
 // The panel at the foot of the window, which shows one point, probe, cell or board.
-import { h } from "./dom.js";
+import { h, steady } from "./dom.js";
 
-const LINES_AT_ONCE = 60;
+const LINES_AT_ONCE = 30;
 
 export function dock(page, title, ...panes) {
   const close = h("button.plain", { onclick: () => page.open(null) }, "Close ", h("kbd", "Esc"));
@@ -27,11 +27,15 @@ export function diff(text) {
 
 /** Lines of one class share a node, so a long log is a few nodes. Those far down are laid out only when they are reached. */
 export function listing(tag, text, classOf) {
+  return steady(h(tag), [text], () => runsOf(text, classOf).map((run) => h(`span.${run.name}`, `${run.lines.join("\n")}\n`)));
+}
+
+function runsOf(text, classOf) {
   const runs = [];
   text.trimEnd().split("\n").forEach((line, index) => {
     const name = (classOf(line) ?? "line") + (index >= LINES_AT_ONCE ? ".later" : "");
     if (runs.at(-1)?.name !== name || index % LINES_AT_ONCE === 0) runs.push({ name, lines: [] });
     runs.at(-1).lines.push(line);
   });
-  return h(tag, runs.map((run) => h(`span.${run.name}`, `${run.lines.join("\n")}\n`)));
+  return runs;
 }

@@ -15,7 +15,7 @@ function view(page, boards, act) {
   const hosts = Map.groupBy(boards, (it) => it.host);
   const chosen = (it) => it.state === (page.choices.state ?? it.state);
   const matching = boards.filter((it) => chosen(it) && matches(page, it.host, it.id, it.type, it.arch, it.state, it.reason, it.job));
-  const limit = page.choices.boards ?? BOARDS_AT_FIRST;
+  const limit = page.choices.boards ?? page.rowsInSight(BOARDS_AT_FIRST);
   const opened = boards.find((it) => it.id === page.opened);
   return [
     h("header.title",

@@ -70,7 +70,8 @@ function countAxis(counts, width) {
   const room = 7 * String(counts.at(-1)).length + 8;
   const step = [1, 2, 5, 10, 20].find((it) => it * width >= room);
   const even = counts.at(-1) - counts[0] === counts.length - 1;
-  return svg("svg.axis", { width: counts.length * width, height: ROW, "aria-hidden": "true" },
+  const axis = svg("svg.axis", { width: counts.length * width, height: ROW, "aria-hidden": "true" });
+  return steady(axis, [String(counts), width], () =>
     counts.map((count, column) => (even ? count : column) % step === 0
       && svg("text", { x: column * width + width / 2, y: 13, "text-anchor": "middle" }, count)));
 }

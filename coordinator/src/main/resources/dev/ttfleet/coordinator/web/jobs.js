@@ -39,7 +39,7 @@ function view(page, { jobs, further }, act) {
     jobs.length === 0
       ? h("p.empty", "No job yet. Start one with ", h("code", "ttfleet submit job.yaml"), ".")
       : h("div.jobs.wraps", longTable(page, "jobs", ["Id", "Job", "State", "Progress", "#Time", "User", "Submitted", "#Actions"],
-        shown.sort((a, b) => Boolean(a.ended) - Boolean(b.ended)), (job) => row(page, job, act))),
+        shown.sort((a, b) => Boolean(a.ended) - Boolean(b.ended)), (job) => row(page, job, act), page.rowsInSight(JOBS_AT_FIRST))),
     further && h("p", h("button", { onclick }, "Load older jobs")),
   ];
 }

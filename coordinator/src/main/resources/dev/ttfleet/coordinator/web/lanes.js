@@ -16,6 +16,7 @@ class Lane {
   #binSize;
   #cells;
   #findingsByCount;
+  #members = new WeakMap();
 
   constructor(row, findings, severalArchs) {
     this.#row = row;
@@ -35,12 +36,17 @@ class Lane {
 
   /** By their lowest count. They are made only for a lane that is drawn. */
   get cells() {
-    this.#cells ??= new Map(binned(this.#row.entries().map((it) => this.cellOf(it)), this.#binSize).map((it) => [it.from, it]));
+    this.#cells ??= new Map(binned(this.#row.entries().map((it) => this.#cellOf(it)), this.#binSize).map((it) => [it.from, it]));
     return this.#cells;
   }
 
-  /** Completes a row's entry, or a bare `{point}` of this lane. */
-  cellOf({ point, from = point.count, to = point.count, paging, progress }) {
+  /** A cell for each of some points of this lane. The same list gives the same cells, which need not be drawn again. */
+  cellsOf(points) {
+    if (!this.#members.has(points)) this.#members.set(points, points.map((point) => this.#cellOf({ point })));
+    return this.#members.get(points);
+  }
+
+  #cellOf({ point, from = point.count, to = point.count, paging, progress }) {
     this.#findingsByCount ??= new Map(this.#findings.toReversed().flatMap((it) => it.counts.map((count) => [count, it])));
     const finding = this.#findingsByCount.get(point.count);
     return { point, from, to, paging, progress, lane: this, finding, look: lookOf(point, finding) };

@@ -3,6 +3,10 @@ import { h, render } from "./dom.js";
 
 /** A held arrow key passes many cells, and only the one that it stops on is worth a request. */
 const SETTLE_MS = 120;
+/** An answer this fresh stands until the page's next refresh, whatever has changed. */
+const FRESH_MS = 500;
+/** No row of a table is lower, in pixels. */
+const LEAST_ROW = 27;
 
 export class Page {
   #view;
@@ -11,6 +15,7 @@ export class Page {
   #openedAt = -Infinity;
   #hurrying = false;
   #frame;
+  #folded = false;
 
   /** Null in a report file, and before sign-in. */
   api = null;
@@ -25,6 +30,10 @@ export class Page {
     addEventListener("keydown", (event) => {
       if (event.key === "Escape" && this.opened) this.open(null);
     });
+    // A key may search the page, or jump to its end.
+    addEventListener("keydown", () => this.#unfold());
+    addEventListener("beforeprint", () => this.#unfold());
+    addEventListener("scroll", () => scrollY > 0 && this.#unfold());
   }
 
   get path() {
@@ -57,6 +66,17 @@ export class Page {
     return this.width < 640 ? 112 : 190;
   }
 
+  /** How many of a table's first rows to draw: those that fill the window, until the user looks further. */
+  rowsInSight(rows) {
+    if (this.choices.unfolded) return rows;
+    this.#folded = true;
+    return Math.min(rows, Math.ceil(innerHeight / LEAST_ROW));
+  }
+
+  #unfold() {
+    if (this.#folded) this.choose({ unfolded: true });
+  }
+
   choose(choices) {
     Object.assign(this.choices, choices);
     this.draw();
@@ -68,14 +88,14 @@ export class Page {
    */
   load(key, version, fetch) {
     this.#wanted.add(key);
-    const load = this.#loads.get(key) ?? { result: {}, version: NaN };
+    const load = this.#loads.get(key) ?? { result: {}, version: NaN, at: -Infinity };
     this.#loads.set(key, load);
-    if (load.version !== version && !load.busy) {
+    if (load.version !== version && !load.busy && performance.now() - load.at > FRESH_MS) {
       Object.assign(load, { version, busy: true });
       const begin = async () => {
         if (this.#loads.get(key) !== load) return;
         load.result = await fetch().then((value) => ({ value }), (error) => ({ error }));
-        load.busy = false;
+        Object.assign(load, { busy: false, at: performance.now() });
         this.#drawSoon();
       };
       // Not a timer, which would hold the request back until the page had been painted.
@@ -93,6 +113,7 @@ export class Page {
 
   draw() {
     this.#wanted.clear();
+    this.#folded = false;
     render(document.getElementById("root"), h("div", this.#view(this)));
     for (const key of this.#loads.keys()) {
       if (!this.#wanted.has(key)) this.#loads.delete(key);

@@ -2,11 +2,14 @@
 import { route } from "./api.js";
 import { chip } from "./cells.js";
 import { diff, dock, loaded, pane } from "./dock.js";
-import { h } from "./dom.js";
+import { h, steady } from "./dom.js";
 import { unitLog } from "./log.js";
 import { badge, command, table } from "./parts.js";
 import { describe, failures, symptoms } from "./point.js";
 import { shellWord } from "./words.js";
+
+/** Fills whole lines, for up to six buttons to a line. */
+const COUNTS_AT_ONCE = 60;
 
 /** A cell that stands for many points also offers the others. */
 export function cellDock(page, job, report, cell) {
@@ -25,16 +28,19 @@ function membersOf(page, job, { members, paging, lane }) {
   if (!page.api) return { error: new Error("This file holds only the worst point of each cell. The coordinator's page has the others.") };
   const path = route`/jobs/${job.id}/report?format=overview&after=${paging.after}&limit=${paging.limit}`;
   const { value, error } = page.load(path, job.revision, () => page.api.get(path));
-  return { error, value: value?.points.map((point) => lane.cellOf({ point })) };
+  return { error, value: value && lane.cellsOf(value.points) };
 }
 
+/** Those far down are laid out only when they are reached. */
 function chooser(page, members, shown) {
-  return h("div.counts", members.map((it) => h("button.plain", {
+  const button = (it) => h("button.plain", {
     "data-key": it.point.id,
     "aria-pressed": String(it.point.id === shown.point.id),
     title: describe(it),
     onclick: () => page.open(it.point.id),
-  }, chip(it.look, it.finding), it.point.count)));
+  }, chip(it.look, it.finding), it.point.count);
+  return steady(h("div.counts"), [members, shown.point.id], () =>
+    [...Map.groupBy(members, (_, n) => Math.floor(n / COUNTS_AT_ONCE)).values()].map((some) => h("div", some.map(button))));
 }
 
 function pointDock(page, job, report, { point, finding, look }, others) {

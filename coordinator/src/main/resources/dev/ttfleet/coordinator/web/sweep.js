@@ -1,7 +1,7 @@
 // A sweep's report: the findings, the heat map, and what they were compared with.
 import { swatch } from "./cells.js";
 import { reveal } from "./cursor.js";
-import { h } from "./dom.js";
+import { h, steady } from "./dom.js";
 import { followUpView, rate } from "./follow-up.js";
 import { heatMap } from "./heat-map.js";
 import { arrange } from "./lanes.js";
@@ -17,14 +17,16 @@ export function sweepView(page, job, report) {
   if (report.action) return followUpView(page, job, report);
   const map = arrange(report);
   const opened = map.cellAt(page.opened);
+  // Made first, so that its requests travel while the rest is drawn.
+  const dock = opened && cellDock(page, job, report, opened);
   const cut = (key) => report.totals?.[key] > report[key].length
     && h("span.quiet", `${number(report[key].length)} of ${number(report.totals[key])} ${key}; the JSON report has them all`);
   return [
     section("Findings", cut("findings"), h("div.wraps", findings(page, job, report, map))),
     heatMap(page, map),
-    opened && cellDock(page, job, report, opened),
+    dock,
     report.notes.length > 0 && section("Notes", null, notes(report.notes)),
-    section("Runs with no delay", cut("controls"), baselines(page, report)),
+    section("Runs with no delay", cut("controls"), steady(h("div"), [report, page.choices.baselines], () => baselines(page, report))),
     section("What was swept", null, setting(report)),
   ];
 }
