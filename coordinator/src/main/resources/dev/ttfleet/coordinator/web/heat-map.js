@@ -11,6 +11,8 @@ import { number } from "./words.js";
 const LABELS = [160, 220, 300, 380, 460];
 const LANES_PER_AXIS = 30;
 const LANES_AT_FIRST = 100;
+/** The first lane is never higher on the page, in pixels. */
+const TOP = 260;
 
 export function heatMap(page, { blocks, cellAt, census, leftOut }) {
   const limit = page.choices.lanes ?? LANES_AT_FIRST;
@@ -24,17 +26,24 @@ export function heatMap(page, { blocks, cellAt, census, leftOut }) {
   const longest = extent(rows.map((it) => it.position.length + it.details.length))[1];
   const fitting = LABELS.filter((it, n) => n === 0 || it <= innerWidth / 2);
   const labels = fitting.find((it) => it >= Math.max(220, 90 + 6.7 * longest)) ?? fitting.at(-1);
+  const drawn = new Set(rows.slice(0, lanesInSight(page, rows, cursor)));
   const onchange = (event) => page.choose({ failing: event.target.checked });
   const onkeydown = (event) => steer(page, event, rows, cursor);
   return section("Points",
     [h("label", h("input", { type: "checkbox", onchange }), " Only sites with failures"), filter(page, "Filter sites")],
     legend(census, rows.some((it) => it.binned)),
     h("div.heat", { tabindex: 0, role: "application", "data-labels": labels, "aria-label": `Heat map of site by count. ${KEYS}`, onkeydown },
-      shown.map((block) => blockView(page, block, labels, cursor)),
+      shown.filter(({ lanes }) => drawn.has(lanes[0]))
+        .map(({ axis, lanes }) => blockView(page, axis, lanes.filter((it) => drawn.has(it)), labels, cursor)),
       rows.length === 0 && h("p.quiet", "No site to show.")),
     h("p.readout", { "aria-live": "polite" }, cursor ? describe(cursor) : KEYS),
     total > rows.length && more(page, "lanes", Math.max(limit, rows.length), total),
     leftOut > 0 && h("p.quiet", `${number(leftOut)} further rows, none worse than these, are only in the JSON and CSV reports.`));
+}
+
+/** The cursor's lane is drawn wherever it is, so that the page can scroll to it. */
+function lanesInSight(page, rows, cursor) {
+  return Math.max(page.rowsInSight(rows.length, { top: TOP, height: ROW }), rows.indexOf(cursor?.lane) + 1);
 }
 
 /** Where there are too many, those with failures take the places first. */
@@ -51,7 +60,7 @@ function legend(census, binned) {
     h("li", swatch("pending", true), "confirmed on fresh runs"));
 }
 
-function blockView(page, { axis, lanes }, labels, cursor) {
+function blockView(page, axis, lanes, labels, cursor) {
   const counts = [...new Set(lanes.flatMap((lane) => [...lane.cells.keys()]))].sort((a, b) => a - b);
   const width = Math.max(9, Math.min(44, Math.floor((page.width - labels - 16) / counts.length)));
   let lastAxis = -Infinity;

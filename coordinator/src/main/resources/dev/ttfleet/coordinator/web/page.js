@@ -5,8 +5,8 @@ import { h, render } from "./dom.js";
 const SETTLE_MS = 120;
 /** An answer this fresh stands until the page's next refresh, whatever has changed. */
 const FRESH_MS = 500;
-/** No row of a table is lower, in pixels. */
-const LEAST_ROW = 27;
+/** In pixels, at the least: where a page's first table has its first row, and that row's height. */
+const TABLE = { top: 100, height: 27 };
 
 export class Page {
   #view;
@@ -66,11 +66,16 @@ export class Page {
     return this.width < 640 ? 112 : 190;
   }
 
-  /** How many of a table's first rows to draw: those that fill the window, until the user looks further. */
-  rowsInSight(rows) {
-    if (this.choices.unfolded) return rows;
-    this.#folded = true;
-    return Math.min(rows, Math.ceil(innerHeight / LEAST_ROW));
+  /** How many of so many rows to draw: those that fill the window, until the user looks further. A file draws them all. */
+  rowsInSight(rows, { top, height } = TABLE) {
+    const inSight = this.api && !this.choices.unfolded ? Math.max(1, Math.ceil((innerHeight - top) / height)) : rows;
+    this.#folded ||= inSight < rows;
+    return Math.min(rows, inSight);
+  }
+
+  /** Whether this draw has left rows out. Whatever follows them is out of sight too. */
+  get folded() {
+    return this.#folded;
   }
 
   #unfold() {

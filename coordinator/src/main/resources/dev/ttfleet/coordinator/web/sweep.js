@@ -25,9 +25,11 @@ export function sweepView(page, job, report) {
     section("Findings", cut("findings"), h("div.wraps", findings(page, job, report, map))),
     heatMap(page, map),
     dock,
-    report.notes.length > 0 && section("Notes", null, notes(report.notes)),
-    section("Runs with no delay", cut("controls"), steady(h("div"), [report, page.choices.baselines], () => baselines(page, report))),
-    section("What was swept", null, setting(report)),
+    !page.folded && [
+      report.notes.length > 0 && section("Notes", null, notes(report.notes)),
+      section("Runs with no delay", cut("controls"), steady(h("div"), [report, page.choices.baselines], () => baselines(page, report))),
+      section("What was swept", null, setting(report)),
+    ],
   ];
 }
 
