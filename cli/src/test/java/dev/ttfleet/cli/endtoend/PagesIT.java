@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.ttfleet.cli.lab.Repository;
 import dev.ttfleet.cli.lab.UntilizeStory;
 import java.io.IOException;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.openqa.selenium.Keys;
 
@@ -78,6 +81,31 @@ class PagesIT extends InBrowser {
 
         openReportFile(fleet, id);
         browser.sees("h1", MARKUP);
+    }
+
+    @Test
+    void whatLiesBelowTheWindowIsDrawnOnceTheUserLooksFurther(Fleet fleet) throws IOException {
+        String positions = IntStream.range(0, 60).mapToObj(n -> "p" + n).collect(Collectors.joining(", "));
+        String id = fleet.submit(JobText.sweep(UntilizeStory.repository(folder.resolve("op")))
+                .with("boards", "{arch: blackhole}")
+                .sweepingMath("0-3", positions));
+        String lanes = ".lane[data-key]";
+
+        for (Runnable look :
+                List.<Runnable>of(() -> browser.script("scrollTo(0, 10)"), () -> browser.press(Keys.END))) {
+            visit(fleet, "/fleet");
+            browser.sees("h1", "Fleet");
+            browser.open(url(fleet, "/jobs/" + id));
+            browser.sees(".heat", "p0");
+            assertThat(browser.all(lanes)).hasSizeLessThan(60);
+            assertThat(browser.script(
+                            "return document.querySelector('.heat').getBoundingClientRect().bottom > innerHeight"))
+                    .isEqualTo(true);
+            look.run();
+            browser.sees("main", "p59", "What was swept");
+            assertThat(browser.all(lanes)).hasSize(60);
+        }
+        fleet.api().steer(id, "cancel");
     }
 
     @Test
