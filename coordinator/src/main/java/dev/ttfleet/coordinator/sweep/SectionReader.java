@@ -95,7 +95,7 @@ final class SectionReader {
                 maxHangs,
                 EscalationsReader.read(section, "escalate", versions, Escalations.NONE),
                 stop,
-                Rules.EAGER,
+                Rules.JOINT,
                 fastDispatchControl(),
                 reductions,
                 null);

@@ -86,8 +86,8 @@ class JudgementTest {
         always(shot -> shot.fails(shot.at("math:after_wait", 7, 7) ? 1 : 0, Verdict.HANG), rack -> {
             assertThat(rack.findings()).containsExactly("math:after_wait hang 7");
             assertThat(rack.hangs)
-                    .as("the hit, three to confirm it and one on another board")
-                    .isEqualTo(5);
+                    .as("the hit, three to confirm it, and at most two that were under way by then")
+                    .isBetween(4, 6);
         });
     }
 

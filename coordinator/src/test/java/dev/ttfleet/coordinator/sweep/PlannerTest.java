@@ -219,7 +219,7 @@ class PlannerTest {
     @Test
     void aStoredPlanThatNamesNoRulesKeepsThoseOfItsJournal() {
         Function<String, SweepPlan> stored = keys -> Json.read(
-                Json.text(Jobs.manual(keys + Jobs.MATH)).replace("\"rules\":\"eager\",", ""), SweepPlan.class);
+                Json.text(Jobs.manual(keys + Jobs.MATH)).replace("\"rules\":\"joint\",", ""), SweepPlan.class);
         assertThat(countsRun(stored.apply("counts: 0-20, "), 1).subList(0, 20)).doesNotHaveDuplicates();
         assertThat(stored.apply("stop: first-finding, ").rules()).isEqualTo(Rules.HURRIED);
     }

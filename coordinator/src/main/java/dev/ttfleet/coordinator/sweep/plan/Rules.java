@@ -10,8 +10,18 @@ public enum Rules {
     /** Likewise, but up to two plain hits are confirmed at once. */
     HURRIED,
     /**
-     * Those of every new sweep. Each hit is confirmed at once until its position has a finding. A point that stands out of
+     * Each hit is confirmed at once until its position has a finding. A point that stands out of
      * all boards' baselines is a hit, and a rare hang gets more runs.
      */
-    EAGER
+    EAGER,
+    /**
+     * Those of every new sweep. While no baseline has failed, a hang or a rare failure is confirmed by several boards together,
+     * and a steady one need not wait for fresh baseline runs.
+     */
+    JOINT;
+
+    /** Whether these are that edition or a later one. */
+    public boolean since(Rules edition) {
+        return compareTo(edition) >= 0;
+    }
 }

@@ -63,7 +63,8 @@ final class FindingsSection {
                         + Json.word(finding.kind()));
         var lines = new ArrayList<String>();
         where(finding.series()).ifPresent(lines::add);
-        lines.add("At count " + best.count() + " on board " + best.board() + ": "
+        lines.add("At count " + best.count() + (best.boards().size() == 1 ? " on board " : " on boards ")
+                + String.join(", ", best.boards()) + ": "
                 + finding.kind().rate(best.runs()).withInterval() + ". With no delay: "
                 + finding.kind().rate(best.baseline()).withInterval() + ".");
         lines.add(boards(finding));

@@ -117,6 +117,7 @@ final class JsonParts implements Closeable {
         json.writePOJOField("clean_on", finding.cleanOn());
         json.writePOJOField("edges", finding.edges());
         json.writeStringField("point", sweep.id(finding.series(), best.count(), finding.arch()));
+        json.writePOJOField("confirmed_on", best.boards());
         json.writePOJOField("confirmation", finding.kind().rate(best.runs()));
         json.writePOJOField("baseline", finding.kind().rate(best.baseline()));
         optional("evidence", best.evidence());

@@ -17,6 +17,7 @@ final class Bench {
     private final Control control;
     private final String board;
     private Tally tally = Tally.NONE;
+    private Tally points = Tally.NONE;
     private int units;
     private int strikes;
     private @Nullable String trouble;
@@ -37,6 +38,15 @@ final class Bench {
 
     Tally tally() {
         return tally;
+    }
+
+    /** The first measurements on this board of all the points that are compared with it. */
+    Tally points() {
+        return points;
+    }
+
+    void measured(Tally point) {
+        points = points.plus(point);
     }
 
     /** The number of its next unit. */

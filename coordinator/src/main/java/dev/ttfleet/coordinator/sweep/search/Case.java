@@ -2,6 +2,7 @@ package dev.ttfleet.coordinator.sweep.search;
 
 import dev.ttfleet.coordinator.sweep.odds.Symptom;
 import dev.ttfleet.coordinator.sweep.odds.Tally;
+import dev.ttfleet.coordinator.sweep.report.CheckView;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -11,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A point under suspicion. It waits for its turn, is checked on its home board (or on another, if that one has dropped
- * out) and closes. The first to confirm a finding is then its witness, and is tried on other boards.
+ * out), with a {@link Panel} if it has one, and closes. The first to confirm a finding is then its witness, and is tried on other boards.
  */
 final class Case {
     private static final int MOST_OTHER_BOARDS = 4;
@@ -23,6 +24,8 @@ final class Case {
     private boolean unconditional;
     private boolean closed;
     private @Nullable Check confirmation;
+    private @Nullable CheckView proof;
+    private @Nullable Panel panel;
 
     Case(Point point, Bench home) {
         this.point = point;
@@ -52,10 +55,14 @@ final class Case {
         return !checks.isEmpty();
     }
 
-    /** The check that confirmed it, if one did. */
+    /** The runs that confirmed it, if any did. */
     @Nullable
-    Check confirmation() {
-        return confirmation;
+    CheckView proof() {
+        return proof;
+    }
+
+    void provedBy(CheckView runs) {
+        proof = runs;
     }
 
     void insistOn(Bench bench, Set<Symptom> sought) {
@@ -69,8 +76,21 @@ final class Case {
         checks.computeIfAbsent(home.board(), board -> new Check(home, home.tally(), symptoms));
     }
 
+    /** Null once it is closed. */
+    @Nullable
+    Panel panel() {
+        return panel;
+    }
+
+    /** Only their fresh runs count, as on the home board. */
+    void convene(Symptom symptom, List<Bench> others) {
+        others.forEach(it -> checks.put(it.board(), new Check(it, it.tally(), Set.of(symptom))));
+        panel = new Panel(symptom, List.copyOf(checks.values()));
+    }
+
     void close(@Nullable Check decisive) {
         closed = true;
+        panel = null;
         if (decisive != null && !decisive.shown().isEmpty()) {
             confirmation = decisive;
             symptoms = decisive.shown();

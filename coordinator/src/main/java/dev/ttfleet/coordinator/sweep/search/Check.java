@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Fresh runs of one point on one board, beside that board's baseline, in rounds until they decide. */
 final class Check {
-    private static final int RUNS_A_ROUND = 20;
+    static final int RUNS_A_ROUND = 20;
     /** A hang costs a reset, so three of them make a round, and more baseline runs, which are cheap, make up for it. */
     private static final int EXTRA_FOR_A_HANG = 6;
 
@@ -25,15 +25,19 @@ final class Check {
     private static final double DROP_ABOVE = 0.2;
 
     private final Bench bench;
-    private final Tally baselineBefore;
+
     private final Set<Symptom> undecided = EnumSet.noneOf(Symptom.class);
     private final Set<Symptom> shown = EnumSet.noneOf(Symptom.class);
     private final Set<Symptom> absent = EnumSet.noneOf(Symptom.class);
+    private Tally baselineBefore;
     private Tally tally = Tally.NONE;
     private int round = 1;
     private int units;
     private int strikes;
     private @Nullable String evidence;
+    private @Nullable Panel panel;
+    /** What the board's points had shown when it began, if it runs ahead of the baseline. */
+    private @Nullable Tally pointsBefore;
 
     /** What it takes to decide. */
     interface Standard {
@@ -88,6 +92,27 @@ final class Check {
         return undecided.isEmpty();
     }
 
+    boolean conclusive() {
+        return !shown.isEmpty() || !absent.isEmpty();
+    }
+
+    void sitOn(@Nullable Panel joined) {
+        panel = joined;
+    }
+
+    /** Whether it is in the one round for which its board is lent to a panel. */
+    boolean lent() {
+        return round == 1 && panel != null && panel.lent().contains(this);
+    }
+
+    void runAheadOfBaseline() {
+        pointsBefore = bench.points();
+    }
+
+    boolean aheadOfBaseline() {
+        return pointsBefore != null && units == 0;
+    }
+
     void record(Reading reading) {
         units++;
         tally = tally.plus(reading.tally());
@@ -122,7 +147,7 @@ final class Check {
     }
 
     private boolean seeksNewHang() {
-        return bench.control().rules() == Rules.EAGER
+        return bench.control().rules().since(Rules.EAGER)
                 && seeksHang()
                 && bench.control().total().hangs() == 0;
     }
@@ -132,9 +157,13 @@ final class Check {
     }
 
     void weigh(Standard standard) {
-        Tally baseline = baseline();
+        if (decidesAhead(standard)) {
+            baselineBefore = Tally.NONE;
+        }
         for (Symptom symptom : Symptom.values()) {
-            if (symptom.chance(tally, baseline) < standard.level(symptom)) {
+            Panel together = panelOn(symptom);
+            double level = standard.level(symptom);
+            if (together == null ? chance(symptom) < level : together.shows(this, level)) {
                 shown.add(symptom);
                 undecided.remove(symptom);
             }
@@ -144,16 +173,41 @@ final class Check {
         }
         while (!decided() && shortfall() == 0 && baselineRunsDue() == 0) {
             for (Symptom symptom : List.copyOf(undecided)) {
-                endRound(symptom, symptom.chance(tally, baseline), standard);
+                endRound(symptom, chance(symptom), standard);
             }
             round++;
         }
     }
 
+    /**
+     * Whether fresh baseline runs are needless. The earlier ones helped to choose the point, and the board may have gone bad
+     * since, so they do not decide alone: the point must differ as much from the points that the board has run after it.
+     */
+    private boolean decidesAhead(Standard standard) {
+        if (pointsBefore == null || baseline().runs() > 0) {
+            return false;
+        }
+        Tally since = bench.points().minus(pointsBefore);
+        return undecided.stream()
+                .allMatch(
+                        it -> Math.max(it.chance(tally, bench.tally()), it.chance(tally, since)) < standard.level(it));
+    }
+
+    private @Nullable Panel panelOn(Symptom symptom) {
+        return panel != null && panel.symptom() == symptom ? panel : null;
+    }
+
+    private double chance(Symptom symptom) {
+        Panel together = panelOn(symptom);
+        return together == null ? symptom.chance(tally, baseline()) : together.chance();
+    }
+
     private void endRound(Symptom symptom, double chance, Standard standard) {
-        boolean recurs = symptom != Symptom.MASKING && symptom.in(tally) >= round && symptom.in(bench.tally()) == 0;
+        Panel together = panelOn(symptom);
+        int seen = together == null ? symptom.in(tally) : together.failures();
+        boolean recurs = symptom != Symptom.MASKING && seen >= round && symptom.in(bench.tally()) == 0;
         // A hang ends its unit, so one round of clean runs says little about a rare one.
-        boolean tooSoon = symptom == Symptom.HANG && round == 1 && seeksNewHang();
+        boolean tooSoon = lent() || (symptom == Symptom.HANG && round == 1 && seeksNewHang());
         if (chance > DROP_ABOVE && !recurs && !tooSoon && standard.clears(symptom, tally)) {
             absent.add(symptom);
             undecided.remove(symptom);

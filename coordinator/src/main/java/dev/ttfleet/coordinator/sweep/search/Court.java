@@ -23,6 +23,7 @@ final class Court {
     private final Set<Bench> busy = new LinkedHashSet<>();
     private final Set<Case> witnesses = new LinkedHashSet<>();
     private final Deque<Bench> stirred = new ArrayDeque<>();
+    private final Haste haste = new Haste();
     private final String arch;
 
     /** What a court needs from the sweep, and tells it. */
@@ -69,6 +70,9 @@ final class Court {
     void measured(Point point) {
         Dossier dossier = dossiers.apply(point.lane());
         Bench bench = benchOf(point);
+        if (bench != null) {
+            bench.measured(point.measurement().tally());
+        }
         if (dossier.screened()) {
             screen(point);
         } else if (point.lane().pending() == 0) {
@@ -182,24 +186,55 @@ final class Court {
     }
 
     private void weigh(Case weighed, Check check) {
+        Panel panel = weighed.panel();
+        if (panel != null) {
+            // Runs on any of its boards may be what the leader lacked.
+            decide(weighed, panel.leader());
+        }
+        decide(weighed, check);
+    }
+
+    private void decide(Case weighed, Check check) {
+        if (check.decided()) {
+            return;
+        }
         Dossier dossier = dossiers.apply(weighed.point().lane());
-        Check home = weighed.confirmation();
-        check.weigh(
-                home == null
-                        ? Standards.confirmation(
-                                listener.points(), dossier.findings().containsKey(Symptom.HANG))
-                        : Standards.elsewhere(home));
+        CheckView proof = weighed.proof();
+        check.weigh(proof == null ? standard(dossier) : Standards.elsewhere(proof));
         if (!check.decided()) {
             return;
         }
         docket(check.bench()).checking.remove(weighed);
-        CheckView filed = dossier.file(weighed.point(), check, arch);
-        if (home != null) {
+        CheckView filed = dossier.file(weighed.point(), check, arch, check.conclusive());
+        if (proof != null) {
             triedElsewhere(weighed, check, dossier);
         } else if (!weighed.closed() && !check.bench().givenUp()) {
+            Panel panel = weighed.panel();
             dequeue(weighed);
             dossier.close(weighed, check);
-            confirm(weighed, check, filed, dossier);
+            confirm(weighed, check, panel == null ? filed : panel.sum(filed), dossier);
+            if (panel != null) {
+                dissolve(panel, weighed, dossier);
+            }
+        }
+    }
+
+    private Check.Standard standard(Dossier dossier) {
+        return Standards.confirmation(listener.points(), dossier.findings().containsKey(Symptom.HANG));
+    }
+
+    /** The runs of a panel's other boards are reported, and begin the answer to whether those show a finding too. */
+    private void dissolve(Panel panel, Case closed, Dossier dossier) {
+        haste.dissolve(panel);
+        boolean dropped = closed.proof() == null;
+        for (Check check : panel.checks()) {
+            if (!check.decided() && check.units() > 0) {
+                dossier.file(
+                        closed.point(), check, arch, dropped && check.tally().failures() == 0);
+                if (!dropped) {
+                    decide(closed, check);
+                }
+            }
         }
     }
 
@@ -212,6 +247,7 @@ final class Court {
             }
         }
         if (!check.shown().isEmpty()) {
+            closed.provedBy(filed);
             listener.confirmed(closed.point(), check, arch);
             closed.point().neighbours().forEach(this::widenTo);
         }
@@ -240,6 +276,7 @@ final class Court {
                 Case next = docket.waiting.iterator().next();
                 if (bench.shortfall() > 0
                         && !next.unconditional()
+                        && !Haste.befits(next, dossiers.apply(next.point().lane()))
                         && !Suspicion.evident(next.point().measurement().tally(), bench.tally())) {
                     break;
                 }
@@ -256,14 +293,19 @@ final class Court {
     private void admit(Case next, Docket docket) {
         Bench bench = next.home();
         Tally tally = next.point().measurement().tally();
+        Dossier dossier = dossiers.apply(next.point().lane());
         Set<Symptom> suspected = Suspicion.of(tally, bench);
         if (!suspected.isEmpty() || next.unconditional() || next.begun()) {
+            boolean hasty = Haste.befits(next, dossier);
             next.begin(suspected);
+            if (hasty) {
+                haste.speedUp(next, dossier, standard(dossier), busy);
+            }
             docket.active.add(next);
             docket.checking.add(next);
             return;
         }
-        dossiers.apply(next.point().lane()).dismiss(next);
+        dossier.dismiss(next);
         if (bench.control().isSick(bench)) {
             // The board's own failures would hide a race at this point.
             List<Bench> healthy = bench.control().healthy();

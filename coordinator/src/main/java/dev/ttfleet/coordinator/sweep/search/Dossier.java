@@ -5,9 +5,9 @@ import dev.ttfleet.coordinator.sweep.odds.Tally;
 import dev.ttfleet.coordinator.sweep.report.CheckView;
 import dev.ttfleet.coordinator.sweep.report.FindingView;
 import dev.ttfleet.coordinator.sweep.report.LaneView;
-import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +20,7 @@ final class Dossier {
     private final Control control;
     private final Map<Integer, Case> cases = new HashMap<>();
     private final Map<Symptom, Finding> findings = new EnumMap<>(Symptom.class);
-    private final List<CheckView> checks = new ArrayList<>();
+    private final Map<Check, CheckView> checks = new LinkedHashMap<>(2);
     private int open;
     private boolean screened;
     private @Nullable LaneView view;
@@ -47,6 +47,10 @@ final class Dossier {
         return cases.get(index);
     }
 
+    int openCases() {
+        return open;
+    }
+
     boolean settled() {
         return lane.pending() == 0 && open == 0;
     }
@@ -58,7 +62,7 @@ final class Dossier {
                     case PATIENT -> false;
                     case HURRIED ->
                         open == 0 && cases.size() < EARLY_PLAIN_HITS && Suspicion.plain(point, bench.tally());
-                    case EAGER -> !Suspicion.of(point, bench).isEmpty();
+                    case EAGER, JOINT -> !Suspicion.of(point, bench).isEmpty();
                 };
     }
 
@@ -91,18 +95,20 @@ final class Dossier {
         changed();
     }
 
-    CheckView file(Point point, Check check, String arch) {
+    /** Puts a check in the report, in place of what was there of it. */
+    CheckView file(Point point, Check check, String arch, boolean decided) {
         var filed = new CheckView(
                 point.id(),
                 point.count(),
                 arch,
                 check.bench().board(),
+                List.of(check.bench().board()),
                 check.tally(),
                 check.baseline(),
                 List.copyOf(check.shown()),
-                !check.shown().isEmpty() || !check.absent().isEmpty(),
+                decided,
                 check.evidence());
-        checks.add(filed);
+        checks.put(check, filed);
         changed();
         return filed;
     }
@@ -116,7 +122,13 @@ final class Dossier {
             List<FindingView> found =
                     findings.values().stream().map(it -> it.view(arch)).toList();
             view = new LaneView(
-                    lane.series(), arch, lane.measurements(), lane.dead(), settled(), found, List.copyOf(checks));
+                    lane.series(),
+                    arch,
+                    lane.measurements(),
+                    lane.dead(),
+                    settled(),
+                    found,
+                    List.copyOf(checks.values()));
         }
         return view;
     }

@@ -3,6 +3,7 @@ package dev.ttfleet.coordinator.sweep.search;
 import dev.ttfleet.coordinator.sweep.plan.NamedDelay;
 import dev.ttfleet.coordinator.sweep.plan.SweepPlan;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -22,6 +23,8 @@ final class Errands {
     private final Set<String> present;
     private final Map<String, Errand> controls = new LinkedHashMap<>();
     private final List<Errand> checks = new ArrayList<>();
+    /** Those of the checks that may make their baseline's runs needless. */
+    private final List<Errand> ahead = new ArrayList<>();
 
     /**
      * One unit to run.
@@ -65,7 +68,9 @@ final class Errands {
     }
 
     List<Errand> all() {
-        return Stream.concat(controls.values().stream(), checks.stream()).toList();
+        return Stream.of(ahead, controls.values(), checks)
+                .flatMap(Collection::stream)
+                .toList();
     }
 
     private void serve(Bench bench, SweepPlan plan) {
@@ -74,10 +79,30 @@ final class Errands {
             docket.foremost().forEach(this::elsewhere);
             return;
         }
-        docket.active.forEach(it -> run(it, it.peek(bench)));
+        for (Case active : docket.active) {
+            run(active, active.peek(bench));
+            borrow(active);
+        }
         boolean topUp = !docket.waiting.isEmpty() || bench.units() > 0;
         if (!docket.waiting.isEmpty() || !docket.unscreened.isEmpty()) {
             ask(bench, topUp ? bench.shortfall() : plan.trial().runs(), true);
+        }
+    }
+
+    /** A lent board that has dropped out is not waited for. */
+    private void borrow(Case checked) {
+        Panel panel = checked.panel();
+        for (Check check : panel == null ? List.<Check>of() : panel.lent()) {
+            if (!check.lent()
+                    || check.decided()
+                    || !present.contains(check.bench().board())) {
+                continue;
+            }
+            if (check.units() == 0) {
+                run(checked, check);
+            } else {
+                ask(check.bench(), check.baselineRunsWanted(), true);
+            }
         }
     }
 
@@ -101,7 +126,8 @@ final class Errands {
                     grid.arch(),
                     check.units(),
                     check.bench().board());
-            checks.add(new Errand(key, checked.point().delays(), check.runsDue(), true));
+            (check.aheadOfBaseline() ? ahead : checks)
+                    .add(new Errand(key, checked.point().delays(), check.runsDue(), true));
         }
     }
 

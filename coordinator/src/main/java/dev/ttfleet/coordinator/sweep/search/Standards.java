@@ -2,6 +2,7 @@ package dev.ttfleet.coordinator.sweep.search;
 
 import dev.ttfleet.coordinator.sweep.odds.Symptom;
 import dev.ttfleet.coordinator.sweep.odds.Tally;
+import dev.ttfleet.coordinator.sweep.report.CheckView;
 
 /** How much evidence each question needs. */
 final class Standards {
@@ -40,7 +41,7 @@ final class Standards {
     }
 
     /** For the one question whether a confirmed point also differs on another board. */
-    static Check.Standard elsewhere(Check home) {
+    static Check.Standard elsewhere(CheckView home) {
         return new Check.Standard() {
             @Override
             public double level(Symptom symptom) {
@@ -52,8 +53,7 @@ final class Standards {
 
             @Override
             public boolean clears(Symptom symptom, Tally runs) {
-                return symptom == Symptom.MASKING
-                        || symptom.rate(home.tally()).value() * runs.runs() >= MISSED_FAILURES;
+                return symptom == Symptom.MASKING || symptom.rate(home.runs()).value() * runs.runs() >= MISSED_FAILURES;
             }
         };
     }

@@ -19,7 +19,10 @@ final class Suspicion {
     static Set<Symptom> of(Tally point, Bench bench) {
         Set<Symptom> symptoms = against(point, bench.tally());
         Control control = bench.control();
-        if (control.rules() == Rules.EAGER && point.failures() > 0 && symptoms.isEmpty() && !control.isSick(bench)) {
+        if (control.rules().since(Rules.EAGER)
+                && point.failures() > 0
+                && symptoms.isEmpty()
+                && !control.isSick(bench)) {
             Stream.of(Symptom.values())
                     .filter(it -> it != Symptom.MASKING && it.chance(point, control.total()) < STANDS_OUT_BELOW)
                     .forEach(symptoms::add);

@@ -177,6 +177,7 @@ $defs:
       clean_on: {$ref: "fleet.yaml#/$defs/Texts"}
       edges: {type: array, items: {type: string, enum: [lower, upper]}, description: The ends of the range that the window touches.}
       point: {type: string, description: The one that differs most.}
+      confirmed_on: {$ref: "fleet.yaml#/$defs/Texts", description: The boards whose runs are summed in confirmation and baseline.}
       confirmation: {$ref: "#/$defs/Rate"}
       baseline: {$ref: "#/$defs/Rate"}
       evidence: {type: string, description: A line of its log.}

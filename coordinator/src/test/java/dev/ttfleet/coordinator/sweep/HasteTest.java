@@ -1,0 +1,144 @@
+package dev.ttfleet.coordinator.sweep;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.ttfleet.common.work.Verdict;
+import dev.ttfleet.coordinator.job.Observation;
+import dev.ttfleet.coordinator.job.Planner;
+import dev.ttfleet.coordinator.sweep.plan.Rules;
+import dev.ttfleet.coordinator.sweep.plan.SweepPlan;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The short ways to a position's first finding, and what they must not get wrong. */
+class HasteTest {
+    private static final SweepPlan PLAN = Jobs.manual("counts: 0-40, " + Jobs.MATH);
+    private static final int SEEDS = 25;
+
+    private static Rack.Silicon at20(double rate, Verdict verdict) {
+        return shot -> shot.fails(shot.at("math:start", 20, 20) ? rate : 0, verdict);
+    }
+
+    private static double secondsToConfirm(Rack rack) {
+        var timed = new TimedRack(rack);
+        return timed.untilFinding().orElseThrow() - timed.firstHit();
+    }
+
+    @Test
+    void threeBoardsConfirmAHangWithOneResetEach() {
+        var rack = new Rack(PLAN, 8, 1, at20(1, Verdict.HANG));
+        assertThat(secondsToConfirm(rack))
+                .isLessThan(
+                        0.6 * secondsToConfirm(new Rack(Jobs.under(Rules.EAGER, PLAN), 8, 1, at20(1, Verdict.HANG))));
+        JsonNode finding = rack.json().at("/findings/0");
+        assertThat(finding.get("confirmed_on")).hasSize(3).isEqualTo(finding.get("shown_on"));
+        assertThat(rack.json().get("confirmations"))
+                .hasSize(3)
+                .allMatch(it -> it.get("hangs").asInt() == 1);
+        assertThat(rack.report("md")).contains("At count 20 on boards b", "3/3 = 100%", "0/180");
+    }
+
+    @Test
+    void aHangOnOneBoardKeepsThatBoardsNameAndRate() {
+        for (int seed = 0; seed < SEEDS; seed++) {
+            var rack = new Rack(
+                    PLAN,
+                    4,
+                    seed,
+                    shot -> shot.fails(
+                            shot.at("math:start", 20, 22) && shot.board().id().equals("b1") ? 1 : 0, Verdict.HANG));
+            rack.finish();
+            if (rack.hangs > 0) {
+                assertThat(rack.findings()).containsExactly("math:start hang 20-22 only on [b1]");
+                assertThat(rack.json().at("/findings/0/confirmation/rate").asDouble())
+                        .isEqualTo(1);
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aPanelOutlivesItsHomeBoardOrAllTheOthers(boolean homeLeaves) {
+        for (int seed = 0; seed < SEEDS; seed++) {
+            var rack = new Rack(PLAN, 3, seed, at20(1, Verdict.HANG));
+            var left = new AtomicBoolean();
+            rack.afterEachResult = () -> {
+                Observation last = rack.observations.get(rack.observations.size() - 1);
+                if (last.key().startsWith("math:start:20/wormhole/0/") && !left.getAndSet(true)) {
+                    String home = rack.points("id", "math:start:20")
+                            .get(0)
+                            .get("board")
+                            .asText();
+                    rack.boards.removeIf(it -> it.id().equals(home) == homeLeaves);
+                }
+            };
+            rack.finish();
+            assertThat(rack.findings()).containsExactly("math:start hang 20");
+        }
+    }
+
+    @Test
+    void aHitThatNoBoardRepeatsCostsEachOtherBoardOneUnitOfIt() {
+        var runs = new AtomicInteger();
+        var rack = new Rack(
+                PLAN, 12, 1, shot -> shot.fails(shot.at("math:start", 21, 21) && runs.getAndIncrement() == 0 ? 1 : 0));
+        assertThat(rack.finish().outcome()).isEqualTo("nothing-reproduced");
+        assertThat(runs.get()).isBetween(10 + 2 * 20, 10 + 8 * 20);
+        assertThat(rack.report("md")).doesNotContain("neither confirmed nor cleared");
+    }
+
+    @Test
+    void aSteadyFailureIsConfirmedByTheUnitAfterTheHeldPoint() {
+        var rack = new Rack(PLAN, 8, 1, at20(1, Verdict.MISMATCH));
+        assertThat(secondsToConfirm(rack)).isEqualTo(15 + 18);
+        assertThat(rack.planner.progress().findings())
+                .singleElement()
+                .asString()
+                .contains("20/20 runs, baseline 0/10");
+    }
+
+    @Test
+    void aBoardThatGoesBadAfterItsBaselineMakesNoFinding() {
+        for (int seed = 0; seed < SEEDS; seed++) {
+            var runs = new AtomicInteger();
+            int good = 10 * (1 + seed % 5);
+            var rack = new Rack(
+                    PLAN,
+                    4,
+                    seed,
+                    shot -> shot.fails(shot.board().id().equals("b0") && runs.getAndIncrement() >= good ? 1 : 0));
+            assertThat(new TimedRack(rack).untilFinding()).isEmpty();
+        }
+    }
+
+    @Test
+    void aJournalIsReadUnderTheRulesThatItWasWrittenUnder() {
+        SweepPlan stored = Jobs.under(Rules.EAGER, PLAN);
+        var rack = new Rack(stored, 8, 1, at20(1, Verdict.HANG));
+        rack.finish();
+        assertThat(rack.json().get("confirmations"))
+                .extracting(it -> it.get("hangs").asInt())
+                .containsExactly(3, 1);
+        assertThat(replayed(rack, stored)).isEqualTo(rack.report("json"));
+        assertThat(replayed(rack, PLAN)).isNotEqualTo(rack.report("json"));
+    }
+
+    @Test
+    void theSameResultsAloneGiveTheSamePanels() {
+        for (int seed = 0; seed < SEEDS; seed++) {
+            var rack = new Rack(PLAN, 8, seed, at20(0.2, seed % 2 == 0 ? Verdict.HANG : Verdict.MISMATCH));
+            rack.finish();
+            assertThat(replayed(rack, PLAN)).isEqualTo(rack.report("json"));
+        }
+    }
+
+    private static String replayed(Rack rack, SweepPlan plan) {
+        Planner again = new SweepKind().planner(plan, 1);
+        rack.observations.forEach(again::observe);
+        return rack.report(again, "json");
+    }
+}
