@@ -67,18 +67,18 @@ final class FirstFinding {
     /**
      * One window at one position, in seconds on the same boards; NaN where that side finds nothing.
      *
+     * @param ourHit until the sweep's first failure
      * @param serialHit until the serial order's first failure, which it has not confirmed
      */
-    record Times(double ours, double serial, double serialHit) {}
+    record Times(double ours, double ourHit, double serial, double serialHit) {}
 
     private FirstFinding() {}
 
     static Times trial(Window window, int position, int boards, long seed) {
-        double ours = new TimedRack(new Rack(PLAN, boards, seed, window.at(position)))
-                .untilFinding()
-                .orElse(Double.NaN);
+        var rack = new TimedRack(new Rack(PLAN, boards, seed, window.at(position)));
+        double ours = rack.untilFinding().orElse(Double.NaN);
         double hit = serialHit(new Rack(PLAN, 1, ~seed, window.at(position)), boards);
-        return new Times(ours, hit + confirming(window, seed), hit);
+        return new Times(ours, rack.firstHit(), hit + confirming(window, boards, seed), hit);
     }
 
     /** Each position in turn, from count 0 upwards, each point on the board that is free first. */
@@ -96,11 +96,11 @@ final class FirstFinding {
         return Double.isInfinite(first) ? Double.NaN : first;
     }
 
-    /** What the planner needs to confirm such a hit on a board with nothing else to do. Tries that fail cost nothing. */
-    private static double confirming(Window window, long seed) {
+    /** What the planner needs to confirm such a hit on boards with nothing else to do. Tries that fail cost nothing. */
+    private static double confirming(Window window, int boards, long seed) {
         SweepPlan onePoint = Jobs.withPositions("counts: " + window.counts().get(0), 1);
         for (var seeds = new SplittableRandom(seed); ; ) {
-            var rack = new TimedRack(new Rack(onePoint, 1, seeds.nextLong(), window.at(0)));
+            var rack = new TimedRack(new Rack(onePoint, boards, seeds.nextLong(), window.at(0)));
             OptionalDouble confirmed = rack.untilFinding();
             if (confirmed.isPresent()) {
                 return confirmed.getAsDouble() - rack.firstHit();
@@ -110,7 +110,7 @@ final class FirstFinding {
 
     /** At every position; where chance plays a part, several times. */
     private static List<Times> everywhere(Window window, int boards) {
-        return IntStream.range(0, POSITIONS * (window.rate() < 1 ? 5 : 1))
+        return IntStream.range(0, POSITIONS * (window.rate() < 1 ? 25 : 1))
                 .parallel()
                 .mapToObj(it -> trial(window, it % POSITIONS, boards, it))
                 .toList();
@@ -144,10 +144,21 @@ final class FirstFinding {
     private static void row(String window, List<Times> one, List<Times> eight) {
         System.out.printf(
                 Locale.ROOT,
-                "| %s | %.1fx | %.1fx |%n",
+                "| %s | %.1fx | %.1fx | %.0f s | %.0f s |%n",
                 window,
                 ratio(one, Times::serial),
-                ratio(eight, Times::serial));
+                ratio(eight, Times::serial),
+                median(eight, Times::ourHit),
+                median(eight, it -> it.ours() - it.ourHit()));
+    }
+
+    private static double median(List<Times> trials, ToDoubleFunction<Times> seconds) {
+        double[] sorted = trials.stream()
+                .mapToDouble(seconds)
+                .filter(Double::isFinite)
+                .sorted()
+                .toArray();
+        return sorted[sorted.length / 2];
     }
 
     private static void verdict(String setting, List<List<Times>> shapes) {
@@ -160,7 +171,7 @@ final class FirstFinding {
         boolean holds = ratio >= REACH && missed == 0;
         System.out.printf(
                 Locale.ROOT,
-                "| Board time to the first confirmed finding, %s | %.1fx less than the serial order (%.1fx less than its unconfirmed hit); missed %d of %d | %.0fx, missing none | %s |%n",
+                "| Board time to the first confirmed finding, %s | %.2fx less than the serial order (%.2fx less than its unconfirmed hit); missed %d of %d | %.0fx, missing none | %s |%n",
                 setting,
                 ratio,
                 mean(shapes, Times::serialHit),
@@ -178,7 +189,8 @@ final class FirstFinding {
             verdict(shapes + " windows, 1 board", one.subList(0, shapes));
             verdict(shapes + " windows, 8 boards", eight.subList(0, shapes));
         }
-        System.out.printf("%n| Window | Serial time / ours, 1 board | 8 boards |%n|---|---|---|%n");
+        System.out.printf(
+                "%n| Window | Serial time / ours, 1 board | 8 boards | There, our first hit | Then its confirmation |%n|---|---|---|---|---|%n");
         for (int shape = 0; shape < all.size(); shape++) {
             row(all.get(shape).name(), one.get(shape), eight.get(shape));
         }

@@ -1,11 +1,14 @@
 package dev.ttfleet.coordinator.sweep;
 
+import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.work.Verdict;
 import dev.ttfleet.coordinator.job.Planner;
+import dev.ttfleet.coordinator.sweep.odds.Rate;
 import dev.ttfleet.coordinator.sweep.plan.SweepPlan;
 import java.util.List;
 import java.util.Locale;
 import java.util.SplittableRandom;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.LongStream;
 
 /** How often the real planner errs, and what a result costs it, on simulated boards. {@code bench/sweep-odds} prints it. */
@@ -13,6 +16,8 @@ final class Odds {
     private static final int POSITIONS = 19;
     private static final int BOARDS = 8;
     private static final double FLAKY = 0.05;
+    private static final double SELDOM = 0.005;
+    private static final double RARE = 0.15;
     private static final SweepPlan WHOLE = Jobs.withPositions("counts: 0-100", POSITIONS);
 
     private Odds() {}
@@ -52,6 +57,46 @@ final class Odds {
                 .count();
     }
 
+    /** On boards that seldom or never fail with no delay, where several of them confirm a hit together. */
+    private static void rare(int sweeps, Verdict verdict) {
+        SweepPlan plan = Jobs.withPositions("counts: 0-100", 2);
+        long wrong = LongStream.range(0, sweeps)
+                .parallel()
+                .filter(seed -> !swept(plan, BOARDS, seed, shot -> shot.fails(SELDOM, verdict))
+                        .findings()
+                        .isEmpty())
+                .count();
+        var resets = new LongAdder();
+        long found = LongStream.range(0, sweeps)
+                .parallel()
+                .filter(seed -> {
+                    int count = 1 + new SplittableRandom(~seed).nextInt(100);
+                    Rack rack = swept(
+                            plan,
+                            BOARDS,
+                            seed,
+                            shot -> shot.fails(shot.at("math:p0", count, count) ? RARE : 0, verdict));
+                    resets.add(rack.hangs);
+                    return rack.findings().equals(List.of("math:p0 " + Json.word(verdict) + " " + count));
+                })
+                .count();
+        System.out.printf(
+                Locale.ROOT,
+                "%s in %s of all runs and no race: %d of %d small sweeps report a finding%n",
+                Json.word(verdict),
+                Rate.percent(SELDOM),
+                wrong,
+                sweeps);
+        System.out.printf(
+                Locale.ROOT,
+                "%s in %s of one count's runs: %d of %d small sweeps find exactly that, with %.1f resets each%n",
+                Json.word(verdict),
+                Rate.percent(RARE),
+                found,
+                sweeps,
+                resets.doubleValue() / sweeps);
+    }
+
     private static void scale(int positions, int counts) {
         SweepPlan plan = Jobs.withPositions("counts: 1-" + counts, positions);
         var rack = new Rack(plan, 64, 1, shot -> Verdict.PASS);
@@ -83,6 +128,8 @@ final class Odds {
         System.out.printf(
                 "one count fails half the time: %d of %d sweeps find exactly that%n", windowsFound(sweeps), sweeps);
 
+        rare(sweeps, Verdict.MISMATCH);
+        rare(sweeps, Verdict.HANG);
         scale(100, 1000);
         scale(1000, 1000);
         scale(50, 20_000);
