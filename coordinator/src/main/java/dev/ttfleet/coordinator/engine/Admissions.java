@@ -16,7 +16,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -52,17 +51,40 @@ final class Admissions {
         return loaded;
     }
 
-    /**
-     * Stores a new job.
-     *
-     * @param parent the job whose seed and journal it starts with
-     */
-    Job submit(JobOrder order, @Nullable JobId parent, Instant now) {
-        var ordered = new JobTable.Ordered(
-                order,
-                parent == null
-                        ? random.nextLong()
-                        : store.jobs().ordered(parent).seed());
+    /** A job that is stored, and not in memory yet. */
+    record Draft(JobId id, JobOrder order, Planner planner, JobStatus status) {}
+
+    Job submit(JobOrder order, Instant now) {
+        Draft draft = draft(order, random.nextLong(), now);
+        try {
+            return admit(draft.id(), order, draft.planner(), draft.status(), store.journal(draft.id()));
+        } catch (RuntimeException e) {
+            store.jobs().delete(draft.id());
+            throw e;
+        }
+    }
+
+    /** Stores a job that will get its parent's seed and journal. It is stored as failed until it {@link #arrived}, in case it never does. */
+    Draft expect(JobOrder order, JobId parent, Instant now) {
+        Draft heir = draft(order, store.jobs().ordered(parent).seed(), now);
+        abandon(heir, "the coordinator stopped; ask again", now);
+        return heir;
+    }
+
+    Job arrived(Draft heir, Journal read) {
+        Job job = admit(heir.id(), heir.order(), heir.planner(), heir.status(), read.movedTo(store));
+        store.jobs().update(heir.status());
+        store.jobs().reopen(heir.id());
+        return job;
+    }
+
+    void abandon(Draft heir, String why, Instant now) {
+        store.jobs().update(failed(heir.status(), "it did not get its parent's results: " + why, now));
+        store.jobs().close(heir.id());
+    }
+
+    private Draft draft(JobOrder order, long seed, Instant now) {
+        var ordered = new JobTable.Ordered(order, seed);
         Plans.Fresh fresh = plans.start(ordered);
         JobId id = store.jobs().nextId(random);
         var status = new JobStatus(
@@ -84,21 +106,13 @@ final class Admissions {
                 order.parent(),
                 order.priority());
         store.jobs().add(id, ordered, status);
-        if (parent != null) {
-            store.journal(id).inherit(parent);
-        }
-        try {
-            return admit(id, order, fresh.planner(), status);
-        } catch (RuntimeException e) {
-            store.jobs().delete(id);
-            throw e;
-        }
+        return new Draft(id, order, fresh.planner(), status);
     }
 
     private Job load(JobStatus status, Instant now) {
         JobId id = JobId.of(status);
         JobTable.Ordered ordered = store.jobs().ordered(id);
-        Job job = admit(id, ordered.order(), plans.start(ordered).planner(), status);
+        Job job = admit(id, ordered.order(), plans.start(ordered).planner(), status, store.journal(id));
         Demand demand = job.demand();
         store.attempts().faults(id).forEach(fault -> demand.setbacks().add(fault, now));
         store.attempts().judgedBuilds(id, now).forEach(demand.builds()::recall);
@@ -109,8 +123,7 @@ final class Admissions {
         return job;
     }
 
-    private Job admit(JobId id, JobOrder order, Planner planner, JobStatus status) {
-        Journal journal = store.journal(id);
+    private Job admit(JobId id, JobOrder order, Planner planner, JobStatus status, Journal journal) {
         journal.resume(planner);
         var demand = new Demand(id, status.user(), order.boards(), planner, order.priority());
         return new Job(demand, journal, status, store.attempts().numberedUpTo(id));
@@ -118,28 +131,32 @@ final class Admissions {
 
     private void setAside(JobStatus old, RuntimeException cause, Instant now) {
         if (!old.state().ended()) {
-            var failed = new JobStatus(
-                    old.id(),
-                    old.kind(),
-                    old.name(),
-                    old.user(),
-                    JobState.FAILED,
-                    "its stored data is damaged: " + cause.getMessage(),
-                    null,
-                    Conclusion.Standing.FAILED.exitCode(),
-                    old.submitted(),
-                    now,
-                    old.progress(),
-                    null,
-                    0,
-                    old.revision() + 1,
-                    old.reportFiles(),
-                    old.parent(),
-                    old.priority());
+            JobStatus failed = failed(old, "its stored data is damaged: " + cause.getMessage(), now);
             store.jobs().update(failed);
             watchers.forEach(it -> it.jobEnded(failed));
         }
         store.reports().clear(JobId.of(old));
         store.jobs().close(JobId.of(old));
+    }
+
+    private static JobStatus failed(JobStatus old, String message, Instant now) {
+        return new JobStatus(
+                old.id(),
+                old.kind(),
+                old.name(),
+                old.user(),
+                JobState.FAILED,
+                message,
+                null,
+                Conclusion.Standing.FAILED.exitCode(),
+                old.submitted(),
+                now,
+                old.progress(),
+                null,
+                0,
+                old.revision() + 1,
+                old.reportFiles(),
+                old.parent(),
+                old.priority());
     }
 }

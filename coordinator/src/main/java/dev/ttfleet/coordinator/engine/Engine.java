@@ -97,7 +97,9 @@ public final class Engine implements Desk, AutoCloseable {
 
     @Override
     public CompletableFuture<JobStatus> submit(JobOrder order) {
-        return decider.call((core, now) -> core.jobs().submit(order, now));
+        return order.inherits()
+                ? CompletableFuture.supplyAsync(() -> new Inheritance(decider, readers).submit(order), threads.reads())
+                : decider.call((core, now) -> core.jobs().submit(order, now));
     }
 
     @Override

@@ -10,12 +10,14 @@ import dev.ttfleet.coordinator.job.Planner;
 import dev.ttfleet.coordinator.job.Report;
 import dev.ttfleet.coordinator.schedule.Fleet;
 import dev.ttfleet.coordinator.store.JobId;
+import dev.ttfleet.coordinator.store.Journal;
 import dev.ttfleet.coordinator.store.Store;
 import java.time.Instant;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Random;
 import java.util.TreeMap;
@@ -37,6 +39,9 @@ public final class Jobs {
     private final List<Watcher> watchers;
     private final NavigableMap<Long, Job> live = new TreeMap<>();
 
+    /** The jobs that are still being given their parents' results, by id. */
+    private final Map<String, JobStatus> expected = new HashMap<>();
+
     Jobs(Store store, JobKinds kinds, Fleet fleet, Random random, Runnable changed, List<Watcher> watchers) {
         this.store = store;
         this.admissions = new Admissions(store, kinds, random, watchers);
@@ -50,10 +55,29 @@ public final class Jobs {
         admissions.load(now).forEach(this::add);
     }
 
+    /** For a job that inherits nothing; {@link Inheritance} submits the others. */
     public JobStatus submit(JobOrder order, Instant now) {
-        Job job = admissions.submit(order, order.inherits() ? idOf(Objects.requireNonNull(order.parent())) : null, now);
+        Job job = admissions.submit(order, now);
         add(job);
         return job.status(fleet, now);
+    }
+
+    Admissions.Draft expect(JobOrder order, JobId parent, Instant now) {
+        Admissions.Draft heir = admissions.expect(order, parent, now);
+        expected.put(heir.id().text(), heir.status());
+        return heir;
+    }
+
+    JobStatus arrived(Admissions.Draft heir, Journal read, Instant now) {
+        Job job = admissions.arrived(heir, read);
+        expected.remove(heir.id().text());
+        add(job);
+        return job.status(fleet, now);
+    }
+
+    void abandon(Admissions.Draft heir, String why, Instant now) {
+        expected.remove(heir.id().text());
+        admissions.abandon(heir, why, now);
     }
 
     private void add(Job job) {
@@ -127,7 +151,12 @@ public final class Jobs {
 
     /** The whole id of a job that a user named. */
     JobId idOf(String id) {
-        return JobId.of(stored(id));
+        JobStatus status = stored(id);
+        if (expected.containsKey(status.id())) {
+            throw new ConflictException(
+                    "job " + status.id() + " is still being given its parent's results; try again in a moment");
+        }
+        return JobId.of(status);
     }
 
     Optional<Job> find(JobId id) {
@@ -212,6 +241,6 @@ public final class Jobs {
         return JobId.parse(stored.id())
                 .flatMap(this::find)
                 .map(job -> job.status(fleet, now))
-                .orElse(stored);
+                .orElse(expected.getOrDefault(stored.id(), stored));
     }
 }

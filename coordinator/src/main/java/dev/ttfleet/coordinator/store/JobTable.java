@@ -76,6 +76,17 @@ public final class JobTable {
         store.write("UPDATE jobs SET closed = 1 WHERE number = ?", id.number());
     }
 
+    public void reopen(JobId id) {
+        store.write("UPDATE jobs SET closed = 0 WHERE number = ?", id.number());
+    }
+
+    /** Whether {@link #deleteSome} has begun on it. */
+    public boolean isEvicted(JobId id) {
+        return store.read()
+                .first("SELECT 1 FROM orders WHERE job = ?", row -> true, id.number())
+                .isEmpty();
+    }
+
     public Ordered ordered(JobId id) {
         return store.read()
                 .first(

@@ -44,6 +44,20 @@ public final class Journal {
         readRows(entries, entry -> entry.tell(planner));
     }
 
+    /** Feeds a new planner nearly all, and changes nothing on disk. {@link #resume} then feeds it the rest. */
+    public Journal replayPacks(Planner planner) {
+        readPacks(planner);
+        return this;
+    }
+
+    /** The same journal, read as far, on another connection. */
+    public Journal movedTo(Store other) {
+        var moved = new Journal(other, job);
+        moved.packed = packed;
+        moved.hosts.addAll(hosts);
+        return moved;
+    }
+
     /** Feeds a new planner, after which entries may be added. */
     public void resume(Planner planner) {
         readPacks(planner);
@@ -82,18 +96,6 @@ public final class Journal {
                         RESULT,
                         key)
                 .isPresent();
-    }
-
-    /** Starts an empty journal with all that another job's holds. */
-    public void inherit(JobId parent) {
-        store.write(
-                "INSERT INTO journal (job, kind, key, body) SELECT ?, kind, key, body FROM journal WHERE job = ? ORDER BY sequence",
-                job.number(),
-                parent.number());
-        store.write(
-                "INSERT INTO journal_packs (job, start, body) SELECT ?, start, body FROM journal_packs WHERE job = ?",
-                job.number(),
-                parent.number());
     }
 
     private boolean add(String kind, String key, String body, JournalEntry entry) {

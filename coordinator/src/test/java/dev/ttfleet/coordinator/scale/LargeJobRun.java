@@ -11,7 +11,10 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
 import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
@@ -154,6 +157,31 @@ final class LargeJobRun {
         note(
                 "The database",
                 String.format(Locale.ROOT, "%,d MB", Files.size(Engine.databaseIn(workshop.data)) / 1_000_000));
+        escalate(job);
+    }
+
+    /** The new job starts with all of the sweep's results. */
+    private void escalate(String job) throws IOException, InterruptedException {
+        Server admin = workshop.as("admin");
+        var asking = new FutureTask<>(() -> admin.post(
+                "/api/v1" + job + "/follow-ups/escalate", Map.of("steps", List.of("coarse")), JobStatus.class));
+        long began = System.nanoTime();
+        new Thread(asking).start();
+        var latencies = new Latencies(admin);
+        List<String> pages = List.of(job, "/jobs");
+        do {
+            repeat(latencies, pages);
+            Thread.sleep(POLL.toMillis());
+        } while (!asking.isDone());
+        note("Submitting an escalation of it", String.format(Locale.ROOT, "%.1f s", (System.nanoTime() - began) / 1e9));
+        add("Status, meanwhile", latencies, pages);
+        try {
+            if (asking.get().progress().done() < points) {
+                throw new IllegalStateException("the escalation lacks results: " + asking.get());
+            }
+        } catch (ExecutionException e) {
+            throw new IOException("the escalation was refused", e);
+        }
     }
 
     /** The first two are what {@code ttfleet status} and {@code ttfleet jobs} call. */

@@ -183,7 +183,9 @@ class JournalTest {
     void anHeirOutlivesItsParentWhichIsDeletedInShortSteps() {
         List<Object> told = fill(store.journal(job), 0, 1100);
         JobId heir = newJob(2);
-        store.journal(heir).inherit(job);
+        var copy = new JournalCopy(job, heir);
+        assertThat(List.of(copy.step(store), copy.step(store), copy.step(store)))
+                .containsExactly(false, false, true);
 
         int steps = 0;
         while (!store.jobs().deleteSome(job, 100)) {
@@ -192,5 +194,26 @@ class JournalTest {
         assertThat(steps).isEqualTo(11);
         assertThat(store.jobs().find(job)).isEmpty();
         assertThat(replayed(heir)).isEqualTo(told);
+    }
+
+    @Test
+    void aCopyOfAJournalThatGrowsMeanwhileIsWhole() {
+        Journal journal = store.journal(job);
+        var told = new ArrayList<>(fill(journal, 0, 2000));
+        JobId heir = newJob(2);
+        var copy = new JournalCopy(job, heir);
+        copy.step(store);
+        copy.step(store);
+        told.addAll(fill(journal, 2000, 2100));
+        while (!copy.step(store)) {
+            store.commit();
+        }
+
+        var planner = new Listener();
+        Journal resumed = store.journal(heir).replayPacks(planner).movedTo(store);
+        resumed.resume(planner);
+        assertThat(resumed.entries()).isEqualTo(told.size());
+        assertThat(replayed(heir)).isEqualTo(told);
+        assertThat(planner.heard).isEqualTo(told);
     }
 }

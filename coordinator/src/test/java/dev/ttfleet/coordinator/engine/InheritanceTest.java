@@ -1,0 +1,119 @@
+package dev.ttfleet.coordinator.engine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.ttfleet.common.api.JobState;
+import dev.ttfleet.common.api.JobStatus;
+import dev.ttfleet.common.json.Json;
+import dev.ttfleet.common.work.Outcome;
+import dev.ttfleet.common.work.Result;
+import dev.ttfleet.coordinator.job.BoardFilter;
+import dev.ttfleet.coordinator.job.JobOrder;
+import dev.ttfleet.coordinator.job.Observation;
+import dev.ttfleet.coordinator.store.Database;
+import dev.ttfleet.coordinator.store.JobId;
+import dev.ttfleet.coordinator.store.Journal;
+import dev.ttfleet.coordinator.store.Retention;
+import dev.ttfleet.coordinator.store.Store;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class InheritanceTest {
+    private static final int RESULTS = 2500;
+
+    @TempDir
+    Path data;
+
+    private static JobOrder heirOf(String parent, int units) {
+        return new JobOrder(
+                "list",
+                "an heir",
+                "user",
+                "",
+                Json.text(new ListKind.Plan(ListKind.units(units))),
+                BoardFilter.ANY,
+                parent,
+                true);
+    }
+
+    /** A stored job that has all its results, the last under the given key. */
+    private String storeParent(String lastKey) {
+        try (Database database = Database.open(Engine.databaseIn(data))) {
+            var store = new Store(database);
+            JobId id = JobId.of(new Core(store, Rig.KINDS, new Random(1), Instant.now())
+                    .jobs()
+                    .submit(ListKind.order("user", BoardFilter.ANY, ListKind.units(1)), Instant.now()));
+            Journal journal = store.journal(id);
+            for (int i = 1; i <= RESULTS; i++) {
+                journal.addResult(new Observation(
+                        i < RESULTS ? "u" + i : lastKey,
+                        id + "." + i,
+                        null,
+                        Result.without(Outcome.INVALID, "why", Instant.EPOCH),
+                        null));
+            }
+            store.jobs().close(id);
+            store.commit();
+            return id.text();
+        }
+    }
+
+    private Engine start() {
+        return Engine.start(data, Rig.KINDS, null, Retention.DEFAULT);
+    }
+
+    @Test
+    void anHeirKnowsAllOfItsParentsResultsAndKeepsThemOverARestart() {
+        String parent = storeParent("u0");
+        JobStatus heir;
+        try (Engine engine = start()) {
+            heir = engine.submit(heirOf(parent, RESULTS + 1)).join();
+            assertThat(heir.state()).isEqualTo(JobState.QUEUED);
+            assertThat(heir.progress().done()).isEqualTo(RESULTS);
+        }
+        try (Engine engine = start()) {
+            JobStatus again = engine.job(heir.id()).join();
+            assertThat(again.state()).isEqualTo(JobState.QUEUED);
+            assertThat(again.ended()).isNull();
+            assertThat(again.progress().done()).isEqualTo(RESULTS);
+        }
+    }
+
+    @Test
+    void anHeirThatCannotTakeThemFailsWithTheCause() {
+        String parent = storeParent(ListKind.EXPLOSIVE);
+        try (Engine engine = start()) {
+            assertThatThrownBy(() -> engine.submit(heirOf(parent, 1)).join())
+                    .hasMessageContaining("cannot take explosive");
+            JobStatus heir = engine.jobs(1).join().get(0);
+            assertThat(heir.state()).isEqualTo(JobState.FAILED);
+            assertThat(heir.message()).isEqualTo("it did not get its parent's results: cannot take explosive");
+        }
+    }
+
+    @Test
+    void anHeirWaitsAsQueuedAndNeverRunsOnAPartOfThem() {
+        try (var rig = new Rig()) {
+            String parent = rig.submit(ListKind.units(1));
+            String heir = rig.core
+                    .jobs()
+                    .expect(heirOf(parent, 2), rig.core.jobs().idOf(parent), rig.now)
+                    .id()
+                    .text();
+            rig.exchange();
+            assertThat(rig.status(heir).state()).isEqualTo(JobState.QUEUED);
+            assertThatThrownBy(() -> rig.core.jobs().cancel(heir, rig.now))
+                    .isInstanceOf(ConflictException.class)
+                    .hasMessageContaining("try again");
+
+            rig.restartCoordinator();
+            assertThat(rig.status(heir).state()).isEqualTo(JobState.FAILED);
+            assertThat(rig.status(heir).message()).contains("the coordinator stopped");
+            assertThat(rig.core.jobs().open(rig.now)).extracting(JobStatus::id).containsExactly(parent);
+        }
+    }
+}
