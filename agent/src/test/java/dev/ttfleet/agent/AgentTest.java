@@ -3,7 +3,6 @@ package dev.ttfleet.agent;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ttfleet.agent.config.AgentConfig;
-import dev.ttfleet.agent.config.Configs;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
@@ -12,7 +11,7 @@ import org.junit.jupiter.api.io.TempDir;
 class AgentTest {
     @Test
     void startsAndStopsBeforeItsTokenExistsAndKeepsItsDataFolderToItself(@TempDir Path folder) throws IOException {
-        AgentConfig config = Configs.withHardware(null, folder, AgentConfig.Resets.DEFAULT);
+        AgentConfig config = AgentConfig.DEFAULT.withHardware(null, folder, AgentConfig.Resets.DEFAULT);
         // With no token file, the agent contacts nobody.
         var options = new AgentOptions(
                 "http://127.0.0.1:1", folder.resolve("absent"), folder.resolve("data"), "h", config, 0, 0, null);

@@ -99,4 +99,10 @@ public record AgentConfig(
     public boolean simulated() {
         return !systemRoot.equals(Path.of("/"));
     }
+
+
+/** The same on other hardware. */
+public AgentConfig withHardware(@Nullable Path otherSmi, Path otherRoot, Resets otherResets) {
+return new AgentConfig(otherSmi, otherRoot, maxBuilds, allowFixer, labels, env, passEnv, fixerEnv, wrapper, stop, otherResets, disk, drainTimeout, cpuSeats);
+}
 }

@@ -1,7 +1,6 @@
 package dev.ttfleet.agent.board;
 
 import dev.ttfleet.agent.config.AgentConfig;
-import dev.ttfleet.agent.config.Configs;
 import dev.ttfleet.agent.log.Log;
 import dev.ttfleet.agent.process.Processes;
 import dev.ttfleet.common.disk.AtomicFile;
@@ -107,7 +106,7 @@ final class FakeDriver implements AutoCloseable {
     }
 
     Hardware agent(String name, AgentConfig.Resets resets) {
-        AgentConfig config = Configs.withHardware(root.resolve("tt-smi"), root, resets);
+        AgentConfig config = AgentConfig.DEFAULT.withHardware(root.resolve("tt-smi"), root, resets);
         var tools = new Tools(processes, root.resolve("data/" + name), name, config, System.getenv());
         var hardware = new Hardware(
                 name,

@@ -9,7 +9,6 @@ import dev.ttfleet.agent.board.Recovery;
 import dev.ttfleet.agent.board.Survey;
 import dev.ttfleet.agent.board.Survey.Sighting;
 import dev.ttfleet.agent.config.AgentConfig;
-import dev.ttfleet.agent.config.Configs;
 import dev.ttfleet.agent.config.ResetGroups;
 import dev.ttfleet.agent.run.Runner;
 import dev.ttfleet.common.link.Assignment;
@@ -64,7 +63,7 @@ final class HostRig implements Effects, Disk {
     Host host;
 
     HostRig(AgentConfig.Resets resets, String... ids) {
-        config = Configs.withHardware(null, Path.of("/"), resets);
+        config = AgentConfig.DEFAULT.withHardware(null, Path.of("/"), resets);
         for (String id : ids) {
             var board = new Board(id, id, "h", "n150", "wormhole", null, true);
             boards.put(id, new Sighting(new Card(board, List.of("pci-" + id)), true, null, Set.of(), null));

@@ -36,22 +36,7 @@ final class Machine {
         Duration limit = Duration.ofSeconds(30);
         var resets = new AgentConfig.Resets(
                 groups, null, time.chance(0.1), limit, null, time.chance(0.4) ? "check" : null, limit, limit);
-        AgentConfig usual = AgentConfig.DEFAULT;
-        config = new AgentConfig(
-                null,
-                Path.of("/lab"),
-                usual.maxBuilds(),
-                usual.allowFixer(),
-                usual.labels(),
-                usual.env(),
-                usual.passEnv(),
-                usual.fixerEnv(),
-                usual.wrapper(),
-                usual.stop(),
-                resets,
-                usual.disk(),
-                usual.drainTimeout(),
-                usual.cpuSeats());
+        config = AgentConfig.DEFAULT.withHardware(null, Path.of("/lab"), resets);
     }
 
     Optional<SimulatedAgent> agent() {
