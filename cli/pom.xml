@@ -162,7 +162,7 @@
                     <data>
                       <type>archive</type>
                       <src>${tarball}</src>
-                      <includes>*/README.md,*/docs/**,*/examples/**</includes>
+                      <includes>*/README.md,*/docs/**,*/examples/**,*/bench/*,*/*/src/**</includes>
                       <mapper>
                         <type>perm</type>
                         <strip>1</strip>
@@ -214,6 +214,11 @@
                       <type>file</type>
                       <src>${deploy}/debian/lintian-overrides</src>
                       <dst>/usr/share/lintian/overrides/ttfleet</dst>
+                    </data>
+                    <data>
+                      <type>link</type>
+                      <linkName>/usr/share/doc/ttfleet/LICENSE</linkName>
+                      <linkTarget>../../common-licenses/Apache-2.0</linkTarget>
                     </data>
                     <data>
                       <type>link</type>

@@ -27,6 +27,12 @@
         <include>docs/**</include>
         <include>examples/**</include>
         <include>deploy/**</include>
+        <!-- What the docs link to. -->
+        <include>bench/README.md</include>
+        <include>agent/src/main/resources/**/patterns.txt</include>
+        <include>coordinator/src/main/resources/**/api/**</include>
+        <include>coordinator/src/main/resources/**/claude-fixer.sh</include>
+        <include>coordinator/src/main/resources/**/vocabulary.txt</include>
       </includes>
       <excludes>
         <exclude>deploy/debian/**</exclude>

@@ -100,9 +100,22 @@ public record AgentConfig(
         return !systemRoot.equals(Path.of("/"));
     }
 
-
-/** The same on other hardware. */
-public AgentConfig withHardware(@Nullable Path otherSmi, Path otherRoot, Resets otherResets) {
-return new AgentConfig(otherSmi, otherRoot, maxBuilds, allowFixer, labels, env, passEnv, fixerEnv, wrapper, stop, otherResets, disk, drainTimeout, cpuSeats);
-}
+    /** The same on other hardware. */
+    public AgentConfig withHardware(@Nullable Path otherSmi, Path otherRoot, Resets otherResets) {
+        return new AgentConfig(
+                otherSmi,
+                otherRoot,
+                maxBuilds,
+                allowFixer,
+                labels,
+                env,
+                passEnv,
+                fixerEnv,
+                wrapper,
+                stop,
+                otherResets,
+                disk,
+                drainTimeout,
+                cpuSeats);
+    }
 }

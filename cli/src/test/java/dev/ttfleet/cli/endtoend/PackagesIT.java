@@ -3,6 +3,7 @@ package dev.ttfleet.cli.endtoend;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.ttfleet.cli.Manual;
 import dev.ttfleet.cli.command.Ran;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -45,6 +46,7 @@ class PackagesIT {
                 """)).contains("would run 100 points");
         assertThat(bash.out("ls 'my opt'").lines())
                 .contains("LICENSE", "NOTICE", "README.md", "deploy", "docs", "examples");
+        assertThat(Manual.brokenLinks(folder.resolve("my opt"))).isEmpty();
         assertThat(bash.out("tar -tvzf \"$TTFLEET_TARBALL\" --numeric-owner").lines())
                 .allMatch(it -> it.matches(".rw.r-.r-. 0/0 .*"));
     }
@@ -72,6 +74,8 @@ class PackagesIT {
                 .containsExactlyInAnyOrder(
                         "/etc/ttfleet/agent.env", "/etc/ttfleet/agent.yaml", "/etc/ttfleet/coordinator.env");
         assertThat(folder.resolve("deb/var")).doesNotExist();
+        assertThat(Manual.brokenLinks(folder.resolve("deb/usr/share/doc/ttfleet")))
+                .isEmpty();
     }
 
     @Test
