@@ -23,6 +23,7 @@ import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -77,7 +78,7 @@ public final class Engine implements Desk, AutoCloseable {
         engine.threads.repeat(new Eviction(engine.decider, data, retention)::run, EVICTION_PERIOD);
         Notices notices = engine.notices;
         if (notices != null) {
-            engine.threads.repeat(() -> notices.deliver(engine.decider, Instant.now()), NOTICE_PERIOD);
+            engine.threads.repeat(() -> notices.deliver(engine.decider, InstantSource.system()), NOTICE_PERIOD);
         }
         return engine;
     }

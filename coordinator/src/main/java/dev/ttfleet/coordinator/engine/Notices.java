@@ -9,6 +9,7 @@ import dev.ttfleet.coordinator.webhook.Webhook;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.Collections;
 import java.util.List;
 import org.slf4j.Logger;
@@ -49,19 +50,19 @@ final class Notices implements Watcher {
     }
 
     /** Sends what is due. For one thread at a time, and never the deciding one. */
-    void deliver(DecidingThread decider, Instant now) {
-        while (!now.isBefore(nextTry)) {
+    void deliver(DecidingThread decider, InstantSource clock) {
+        while (!clock.instant().isBefore(nextTry)) {
             NoticeTable.Stored oldest =
                     decider.call((core, at) -> table.oldest()).join().orElse(null);
-            if (oldest == null || !isDoneWith(oldest, now)) {
+            if (oldest == null || !isDoneWith(oldest, clock)) {
                 return;
             }
             decider.change((core, at) -> table.remove(oldest.number()));
         }
     }
 
-    private boolean isDoneWith(NoticeTable.Stored notice, Instant now) {
-        if (now.isAfter(notice.created().plus(LIFE))) {
+    private boolean isDoneWith(NoticeTable.Stored notice, InstantSource clock) {
+        if (clock.instant().isAfter(notice.created().plus(LIFE))) {
             LOG.warn("A notice of {} is dropped, as the webhook did not take it within a day", notice.created());
             return true;
         }
@@ -71,7 +72,7 @@ final class Notices implements Watcher {
             return true;
         } catch (IOException e) {
             LOG.warn("{}; trying again in {} s", e.getMessage(), pause.toSeconds());
-            nextTry = now.plus(pause);
+            nextTry = clock.instant().plus(pause);
             pause = Collections.min(List.of(pause.multipliedBy(2), LONGEST_PAUSE));
             return false;
         }

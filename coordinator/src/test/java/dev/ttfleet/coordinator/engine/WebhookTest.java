@@ -20,6 +20,9 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AfterEach;
@@ -86,6 +89,25 @@ class WebhookTest {
         assertThat(received.get(0).at("/board/id").asText()).isEqualTo("a0");
         assertThat(received.get(1).at("/job/state").asText()).isEqualTo("cancelled");
         assertThat(received.get(1).path("text").asText()).contains("of &lt;!channel&gt; cancelled");
+    }
+
+    @Test
+    void thePauseBeforeAnotherTryCountsFromTheFailure() {
+        status = 503;
+        Instant began = Instant.now();
+        // Each post takes five seconds on this clock.
+        InstantSource clock = () -> began.plusSeconds(5L * received.size());
+        try (var rig = new Rig();
+                var decider = new DecidingThread(rig.store, now -> rig.core, question -> {})) {
+            var notices = new Notices(new NoticeTable(rig.store), webhook());
+            notices.jobEnded(rig.core.jobs().cancel(rig.submit(ListKind.units(1)), rig.now));
+            decider.start();
+            notices.deliver(decider, clock);
+            notices.deliver(decider, clock);
+            assertThat(received).hasSize(1);
+            notices.deliver(decider, InstantSource.offset(clock, Duration.ofSeconds(1)));
+            assertThat(received).hasSize(2);
+        }
     }
 
     @Test
