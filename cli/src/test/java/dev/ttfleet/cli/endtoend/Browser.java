@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.sun.security.auth.module.UnixSystem;
 import java.io.File;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -24,24 +25,16 @@ import org.openqa.selenium.remote.RemoteWebDriver;
 
 /** The machine's own Chromium, headless and kept off the network. Nothing is downloaded for it. */
 final class Browser implements AutoCloseable {
+    private static final Path FLAGS =
+            Path.of("../coordinator/src/test/resources/dev/ttfleet/coordinator/scale/chromium-flags.txt");
+
     private final ChromeDriverService service;
     private final RemoteWebDriver driver;
 
     Browser(Path downloads) throws IOException {
         var options = new ChromeOptions()
                 .setBinary(Prerequisite.require("Chromium", "command -v chromium || command -v chromium-browser"))
-                .addArguments(
-                        "--headless",
-                        "--window-size=1400,1000",
-                        "--disable-gpu",
-                        "--disable-quic",
-                        "--no-first-run",
-                        "--disable-background-networking",
-                        "--disable-component-update",
-                        "--disable-sync",
-                        "--disable-dev-shm-usage",
-                        "--no-proxy-server",
-                        "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1");
+                .addArguments(Files.readAllLines(FLAGS));
         if (new UnixSystem().getUid() == 0) {
             options.addArguments("--no-sandbox");
         }

@@ -2,6 +2,7 @@ package dev.ttfleet.coordinator.scale;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.ttfleet.common.http.Server;
+import dev.ttfleet.common.text.Resource;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -13,18 +14,10 @@ import java.util.regex.Pattern;
 /** Drives the machine's Chromium through ChromeDriver's own protocol, since a benchmark has only the product's jars. */
 final class Chromium implements AutoCloseable {
     private static final Pattern STARTED = Pattern.compile("started successfully on port (\\d+)");
-    private static final List<String> ARGUMENTS = List.of(
-            "--headless",
-            "--window-size=1400,1000",
-            "--disable-gpu",
-            "--disable-quic",
-            "--no-first-run",
-            "--disable-background-networking",
-            "--disable-component-update",
-            "--disable-sync",
-            "--disable-dev-shm-usage",
-            "--no-proxy-server",
-            "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1");
+
+    /** They keep it off the network. The end-to-end tests read the same file. */
+    private static final List<String> ARGUMENTS =
+            Resource.text(Chromium.class, "chromium-flags.txt").lines().toList();
 
     private final Process process = new ProcessBuilder("chromedriver", "--port=0")
             .redirectError(ProcessBuilder.Redirect.DISCARD)

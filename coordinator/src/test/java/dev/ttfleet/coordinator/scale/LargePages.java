@@ -18,6 +18,8 @@ import java.util.Set;
 public final class LargePages {
     private static final int REACH_MILLIS = 200;
     private static final int TIMES = 5;
+    private static final int USUAL_HOSTS = 96 / SimulatedRack.BOARDS_PER_HOST;
+    private static final int MOST_HOSTS = 1000 / SimulatedRack.BOARDS_PER_HOST;
     private static final Duration UNIT = Duration.ofSeconds(10);
     private static final Duration PATIENCE = Duration.ofMinutes(1);
     private static final String TIMED = """
@@ -52,23 +54,27 @@ public final class LargePages {
     public static void main(String[] arguments) throws IOException, InterruptedException {
         boolean verbose = List.of(arguments).contains("--verbose");
         try (var browser = new Chromium()) {
-            Map<String, Double> tenth = medians(browser, 10, verbose);
-            Map<String, Double> whole = medians(browser, 1, verbose);
-            System.out.println("| Measure | At a tenth | Measured | Reach | Holds |\n|---|---|---|---|---|");
+            Map<String, Double> tenth = medians(browser, 10, USUAL_HOSTS, verbose);
+            Map<String, Double> whole = medians(browser, 1, USUAL_HOSTS, verbose);
+            Map<String, Double> crowded = medians(browser, 1, MOST_HOSTS, verbose);
+            System.out.println(
+                    "| Measure | A tenth | Full size | Holds | Full size on 1,000 boards | Holds |\n|---|---|---|---|---|---|");
             whole.forEach((measure, millis) -> System.out.printf(
                     Locale.ROOT,
-                    "| %s | %.0f ms | %.0f ms | Under %d ms | %s |%n",
+                    "| %s | %.0f ms | %s | %s |%n",
                     measure,
                     tenth.get(measure),
-                    millis,
-                    REACH_MILLIS,
-                    LargeFleet.holds(millis < REACH_MILLIS)));
+                    judged(millis),
+                    judged(crowded.get(measure))));
         }
     }
 
-    private static Map<String, Double> medians(Chromium browser, int divisor, boolean verbose)
+    private static String judged(double millis) {
+        return String.format(Locale.ROOT, "%.0f ms | %s", millis, LargeFleet.holds(millis < REACH_MILLIS));
+    }
+
+    private static Map<String, Double> medians(Chromium browser, int divisor, int hosts, boolean verbose)
             throws IOException, InterruptedException {
-        int hosts = 1000 / divisor / SimulatedRack.BOARDS_PER_HOST;
         try (var workshop = new Workshop()) {
             Past.storeJobs(workshop.data, 10_000 / divisor);
             var project = new Project(workshop.folder, 1);
@@ -113,7 +119,7 @@ public final class LargePages {
         visit("The first point to be opened since the coordinator's start, timed once", point, opened);
         for (int time = 0; time < TIMES; time++) {
             visitAll(admin, sweep);
-            visit("One of its points: its neighbours, its diff and a log of 200 MB", point, opened);
+            visit("One of its points: its neighbours, its diff and its long log", point, opened);
         }
         browser.open("about:blank");
     }
@@ -127,10 +133,10 @@ public final class LargePages {
     private void visitAll(Server admin, String sweep) throws IOException {
         long began = System.nanoTime();
         admin.bytes("/metrics");
-        note("One scrape of /metrics, 1,000 boards", (System.nanoTime() - began) / 1e6);
-        visit("The list of jobs, 10,000 jobs", "/jobs", ".jobs");
-        visit("The fleet's page, 1,000 boards", "/fleet", ".boards, .empty");
-        visit("A running sweep's page, 1,000,000 points", sweep, ".heat");
+        note("One scrape of /metrics", (System.nanoTime() - began) / 1e6);
+        visit("The list of jobs", "/jobs", ".jobs");
+        visit("The fleet's page", "/fleet", ".boards, .empty");
+        visit("A running sweep's page", sweep, ".heat");
     }
 
     private void visit(String measure, String address, String selector) throws IOException {

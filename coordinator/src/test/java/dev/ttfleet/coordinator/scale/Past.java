@@ -12,8 +12,8 @@ import dev.ttfleet.coordinator.store.JobId;
 import dev.ttfleet.coordinator.store.JobTable;
 import dev.ttfleet.coordinator.store.ReportCutter;
 import dev.ttfleet.coordinator.store.Store;
+import java.io.FileOutputStream;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,6 +24,8 @@ import java.util.Random;
 
 /** What a coordinator gathers over a year, put straight into its data folder. */
 final class Past {
+    private static final long LONG_LOG = 100_000;
+
     private Past() {}
 
     /** Ended jobs, each with a report and a log. */
@@ -69,12 +71,17 @@ final class Past {
     static long writeLog(Path data, String attempt, long bytes) throws IOException {
         Path file = data.resolve("logs").resolve(LogId.ofAttempt(attempt).path());
         byte[] lines = "2026-01-31T09:30:00.123Z [1234/5678] Building CXX object tt_metal/impl/program.cpp.o\n"
-                .repeat(bytes > 100_000 ? 1000 : 1)
+                .repeat(bytes > LONG_LOG ? 1000 : 1)
                 .getBytes(StandardCharsets.UTF_8);
         Files.createDirectories(file.getParent());
-        try (OutputStream out = Files.newOutputStream(file)) {
+        try (var out = new FileOutputStream(file.toFile())) {
             for (long written = 0; written < bytes; written += lines.length) {
                 out.write(lines);
+            }
+            if (bytes > LONG_LOG) {
+                // A real one arrives over minutes. Left in the page cache, this one would hold up the commits that come
+                // next.
+                out.getFD().sync();
             }
         }
         return Files.size(file);
