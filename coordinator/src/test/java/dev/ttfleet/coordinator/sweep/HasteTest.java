@@ -3,15 +3,19 @@ package dev.ttfleet.coordinator.sweep;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.ttfleet.common.work.Board;
 import dev.ttfleet.common.work.Verdict;
 import dev.ttfleet.coordinator.job.Observation;
 import dev.ttfleet.coordinator.job.Planner;
 import dev.ttfleet.coordinator.sweep.plan.Rules;
 import dev.ttfleet.coordinator.sweep.plan.SweepPlan;
+import java.util.ArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The short ways to a position's first finding, and what they must not get wrong. */
@@ -113,6 +117,61 @@ class HasteTest {
                     shot -> shot.fails(shot.board().id().equals("b0") && runs.getAndIncrement() >= good ? 1 : 0));
             assertThat(new TimedRack(rack).untilFinding()).isEmpty();
         }
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"MISMATCH", "ERROR"})
+    void aLentBoardThatGoesBadMakesNoFindingAndItsRunsAreReported(Verdict how) {
+        int lent = 0;
+        for (int seed = 0; seed < SEEDS; seed++) {
+            var runs = new AtomicInteger();
+            var home = new AtomicReference<Board>();
+            var bad = new AtomicReference<Board>();
+            var rack = new Rack(PLAN, 8, seed, shot -> {
+                if (shot.at("math:start", 21, 21)) {
+                    if (runs.getAndIncrement() == 0) {
+                        home.set(shot.board());
+                        return Verdict.MISMATCH;
+                    }
+                    if (!shot.board().equals(home.get())) {
+                        bad.compareAndSet(null, shot.board());
+                    }
+                }
+                return shot.board().equals(bad.get()) ? how : Verdict.PASS;
+            });
+            rack.finish();
+            assertThat(rack.findings()).noneMatch(it -> it.contains("21"));
+            if (bad.get() != null) {
+                lent++;
+                assertThat(rack.json().get("confirmations"))
+                        .anyMatch(
+                                it -> it.get("board").asText().equals(bad.get().id())
+                                        && it.get("runs").asInt() == 20);
+            }
+        }
+        assertThat(lent).isGreaterThan(SEEDS / 2);
+    }
+
+    /** Of the findings of a rare race on the boards whose ids match, the share that is said to show on some boards only. */
+    private static double shareConfined(Rules rules, String boards) {
+        var findings = new ArrayList<String>();
+        for (int seed = 0; seed < 4 * SEEDS; seed++) {
+            var rack = new Rack(
+                    Jobs.under(rules, PLAN),
+                    8,
+                    seed,
+                    shot -> shot.fails(
+                            shot.at("math:start", 10, 30) && shot.board().id().matches(boards) ? 0.15 : 0));
+            rack.finish();
+            findings.addAll(rack.findings());
+        }
+        return (double) findings.stream().filter(it -> it.contains("only on")).count() / findings.size();
+    }
+
+    @Test
+    void pooledRunsStillTellARaceOnSomeBoardsFromOneOnAll() {
+        assertThat(shareConfined(Rules.JOINT, "b[01]")).isGreaterThan(shareConfined(Rules.EAGER, "b[01]") - 0.05);
+        assertThat(shareConfined(Rules.JOINT, "b.")).isZero();
     }
 
     @Test

@@ -2,7 +2,6 @@ package dev.ttfleet.coordinator.sweep.search;
 
 import dev.ttfleet.coordinator.sweep.odds.Symptom;
 import dev.ttfleet.coordinator.sweep.odds.Tally;
-import dev.ttfleet.coordinator.sweep.report.CheckView;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -24,7 +23,8 @@ final class Case {
     private boolean unconditional;
     private boolean closed;
     private @Nullable Check confirmation;
-    private @Nullable CheckView proof;
+    private Check.@Nullable Standard elsewhere;
+    private boolean convened;
     private @Nullable Panel panel;
 
     Case(Point point, Bench home) {
@@ -55,14 +55,18 @@ final class Case {
         return !checks.isEmpty();
     }
 
-    /** The runs that confirmed it, if any did. */
-    @Nullable
-    CheckView proof() {
-        return proof;
+    /** What another board is held to; null unless it is confirmed. */
+    Check.@Nullable Standard elsewhere() {
+        return elsewhere;
     }
 
-    void provedBy(CheckView runs) {
-        proof = runs;
+    void proved(Check.Standard onOtherBoards) {
+        elsewhere = onOtherBoards;
+    }
+
+    /** Whether its panel was dissolved with no finding, though some of its boards may not have answered yet. */
+    boolean droppedByPanel() {
+        return convened && closed && elsewhere == null;
     }
 
     void insistOn(Bench bench, Set<Symptom> sought) {
@@ -85,6 +89,7 @@ final class Case {
     /** Only their fresh runs count, as on the home board. */
     void convene(Symptom symptom, List<Bench> others) {
         others.forEach(it -> checks.put(it.board(), new Check(it, it.tally(), Set.of(symptom))));
+        convened = true;
         panel = new Panel(symptom, List.copyOf(checks.values()));
     }
 

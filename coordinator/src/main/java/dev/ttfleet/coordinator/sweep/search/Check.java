@@ -105,6 +105,11 @@ final class Check {
         return round == 1 && panel != null && panel.lent().contains(this);
     }
 
+    /** Whether its board has given a panel one unit at most. That shows nothing by itself, as the board may just have gone bad. */
+    boolean onlyLent() {
+        return units <= 1 && panel != null && panel.lent().contains(this);
+    }
+
     void runAheadOfBaseline() {
         pointsBefore = bench.points();
     }
@@ -163,7 +168,7 @@ final class Check {
         for (Symptom symptom : Symptom.values()) {
             Panel together = panelOn(symptom);
             double level = standard.level(symptom);
-            if (together == null ? chance(symptom) < level : together.shows(this, level)) {
+            if (together == null ? !onlyLent() && chance(symptom) < level : together.shows(this, level)) {
                 shown.add(symptom);
                 undecided.remove(symptom);
             }

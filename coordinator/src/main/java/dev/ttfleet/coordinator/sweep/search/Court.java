@@ -177,7 +177,10 @@ final class Court {
             return;
         }
         Check check = checked.checkOn(bench);
-        if (!check.decided()) {
+        if (checked.droppedByPanel() && !check.decided()) {
+            check.record(reading);
+            dossier.file(point, check, arch, check.tally().failures() == 0);
+        } else if (!check.decided()) {
             check.record(reading);
             docket(bench).checking.add(checked);
             weigh(checked, check);
@@ -199,20 +202,20 @@ final class Court {
             return;
         }
         Dossier dossier = dossiers.apply(weighed.point().lane());
-        CheckView proof = weighed.proof();
-        check.weigh(proof == null ? standard(dossier) : Standards.elsewhere(proof));
+        Check.Standard elsewhere = weighed.elsewhere();
+        check.weigh(elsewhere == null ? standard(dossier) : elsewhere);
         if (!check.decided()) {
             return;
         }
         docket(check.bench()).checking.remove(weighed);
         CheckView filed = dossier.file(weighed.point(), check, arch, check.conclusive());
-        if (proof != null) {
+        if (elsewhere != null) {
             triedElsewhere(weighed, check, dossier);
         } else if (!weighed.closed() && !check.bench().givenUp()) {
             Panel panel = weighed.panel();
             dequeue(weighed);
             dossier.close(weighed, check);
-            confirm(weighed, check, panel == null ? filed : panel.sum(filed), dossier);
+            confirm(weighed, check, panel, filed, dossier);
             if (panel != null) {
                 dissolve(panel, weighed, dossier);
             }
@@ -226,7 +229,7 @@ final class Court {
     /** The runs of a panel's other boards are reported, and begin the answer to whether those show a finding too. */
     private void dissolve(Panel panel, Case closed, Dossier dossier) {
         haste.dissolve(panel);
-        boolean dropped = closed.proof() == null;
+        boolean dropped = closed.droppedByPanel();
         for (Check check : panel.checks()) {
             if (!check.decided() && check.units() > 0) {
                 dossier.file(
@@ -238,16 +241,17 @@ final class Court {
         }
     }
 
-    private void confirm(Case closed, Check check, CheckView filed, Dossier dossier) {
+    private void confirm(Case closed, Check check, @Nullable Panel panel, CheckView filed, Dossier dossier) {
         for (Symptom symptom : check.shown()) {
             Finding finding = dossier.findings().computeIfAbsent(symptom, it -> new Finding(it, closed));
-            finding.confirm(filed);
+            finding.confirm(panel == null ? filed : panel.sum(filed));
             if (finding.witness().equals(closed)) {
                 witnesses.add(closed);
             }
         }
         if (!check.shown().isEmpty()) {
-            closed.provedBy(filed);
+            closed.proved(Standards.elsewhere(
+                    Set.copyOf(check.shown()), panel == null ? check.tally() : panel.whereItFailed()));
             listener.confirmed(closed.point(), check, arch);
             closed.point().neighbours().forEach(this::widenTo);
         }

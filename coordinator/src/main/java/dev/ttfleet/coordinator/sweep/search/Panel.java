@@ -64,7 +64,18 @@ final class Panel {
     /** Whether a check confirms the case: the home board's by itself, or the leader's with the help of the others. */
     boolean shows(Check check, double level) {
         return (check.equals(checks.get(0)) && symptom.chance(check.tally(), check.baseline()) < level)
-                || (check.equals(leader()) && chance() < level / STRICTER);
+                || (check.equals(leader())
+                        && (!check.onlyLent() || failedBeside(check.tally()))
+                        && chance() < level / STRICTER);
+    }
+
+    private boolean failedBeside(Tally one) {
+        return failures() > symptom.in(one);
+    }
+
+    /** The runs of those boards that failed at all, whose rate the clean ones must not thin. */
+    Tally whereItFailed() {
+        return checks.stream().map(Check::tally).filter(it -> it.failures() > 0).reduce(Tally.NONE, Tally::plus);
     }
 
     int failures() {
@@ -82,7 +93,7 @@ final class Panel {
 
     /** The runs that a finding rests on. A failure that one board alone has shown keeps that board's rate. */
     CheckView sum(CheckView leading) {
-        if (failures() == symptom.in(leading.runs())) {
+        if (!failedBeside(leading.runs())) {
             return leading;
         }
         List<Check> ran = checks.stream().filter(it -> it.tally().runs() > 0).toList();

@@ -2,7 +2,7 @@ package dev.ttfleet.coordinator.sweep.search;
 
 import dev.ttfleet.coordinator.sweep.odds.Symptom;
 import dev.ttfleet.coordinator.sweep.odds.Tally;
-import dev.ttfleet.coordinator.sweep.report.CheckView;
+import java.util.Set;
 
 /** How much evidence each question needs. */
 final class Standards {
@@ -40,12 +40,16 @@ final class Standards {
         };
     }
 
-    /** For the one question whether a confirmed point also differs on another board. */
-    static Check.Standard elsewhere(CheckView home) {
+    /**
+     * For the one question whether a confirmed point also differs on another board.
+     *
+     * @param home its runs on the boards where it did
+     */
+    static Check.Standard elsewhere(Set<Symptom> shown, Tally home) {
         return new Check.Standard() {
             @Override
             public double level(Symptom symptom) {
-                if (!home.shown().contains(symptom)) {
+                if (!shown.contains(symptom)) {
                     return 0;
                 }
                 return symptom == Symptom.HANG ? HANG_ELSEWHERE_BELOW : ELSEWHERE_BELOW;
@@ -53,7 +57,7 @@ final class Standards {
 
             @Override
             public boolean clears(Symptom symptom, Tally runs) {
-                return symptom == Symptom.MASKING || symptom.rate(home.runs()).value() * runs.runs() >= MISSED_FAILURES;
+                return symptom == Symptom.MASKING || symptom.rate(home).value() * runs.runs() >= MISSED_FAILURES;
             }
         };
     }
