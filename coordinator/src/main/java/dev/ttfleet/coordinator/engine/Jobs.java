@@ -69,6 +69,10 @@ public final class Jobs {
     }
 
     JobStatus arrived(Admissions.Draft heir, Journal read, Instant now) {
+        if (!expected.containsKey(heir.id().text())) {
+            // The core was loaded anew meanwhile, and has shown the job as failed since.
+            throw new ConflictException("the coordinator could not store something meanwhile; ask again");
+        }
         Job job = admissions.arrived(heir, read);
         expected.remove(heir.id().text());
         add(job);

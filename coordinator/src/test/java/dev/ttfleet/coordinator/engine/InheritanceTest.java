@@ -99,11 +99,9 @@ class InheritanceTest {
     void anHeirWaitsAsQueuedAndNeverRunsOnAPartOfThem() {
         try (var rig = new Rig()) {
             String parent = rig.submit(ListKind.units(1));
-            String heir = rig.core
-                    .jobs()
-                    .expect(heirOf(parent, 2), rig.core.jobs().idOf(parent), rig.now)
-                    .id()
-                    .text();
+            Admissions.Draft draft =
+                    rig.core.jobs().expect(heirOf(parent, 2), rig.core.jobs().idOf(parent), rig.now);
+            String heir = draft.id().text();
             rig.exchange();
             assertThat(rig.status(heir).state()).isEqualTo(JobState.QUEUED);
             assertThatThrownBy(() -> rig.core.jobs().cancel(heir, rig.now))
@@ -111,6 +109,8 @@ class InheritanceTest {
                     .hasMessageContaining("try again");
 
             rig.restartCoordinator();
+            assertThatThrownBy(() -> rig.core.jobs().arrived(draft, rig.store.journal(draft.id()), rig.now))
+                    .isInstanceOf(ConflictException.class);
             assertThat(rig.status(heir).state()).isEqualTo(JobState.FAILED);
             assertThat(rig.status(heir).message()).contains("the coordinator stopped");
             assertThat(rig.core.jobs().open(rig.now)).extracting(JobStatus::id).containsExactly(parent);
