@@ -11,9 +11,10 @@ final class Libc {
     static final int EINTR = 4;
     static final int O_RDONLY = 0;
     static final int O_CLOEXEC = 0x80000;
+    static final short POSIX_SPAWN_SETSIGMASK = 0x08;
     static final short POSIX_SPAWN_SETSID = 0x80;
 
-    /** More than a {@code posix_spawnattr_t} or a {@code posix_spawn_file_actions_t} takes. */
+    /** More than a {@code sigset_t}, a {@code posix_spawnattr_t} or a {@code posix_spawn_file_actions_t} takes. */
     static final int OPAQUE_BYTES = 512;
 
     static {
@@ -41,6 +42,8 @@ final class Libc {
     static native int posix_spawnattr_init(Pointer attributes);
 
     static native int posix_spawnattr_setflags(Pointer attributes, short flags);
+
+    static native int posix_spawnattr_setsigmask(Pointer attributes, byte[] signals);
 
     static native int posix_spawnattr_destroy(Pointer attributes);
 

@@ -49,7 +49,7 @@ final class Sessions {
             Libc.link();
             return Platform.isLinux() && Platform.is64Bit();
         } catch (LinkageError e) {
-            LOG.debug("Commands start through setsid, which is a little slower", e);
+            LOG.info("Commands start through setsid, which is a little slower: {}", e.getMessage());
             return false;
         }
     }

@@ -57,7 +57,11 @@ final class Spawned extends Process {
             int[] pid = new int[1];
             Libc.posix_spawn_file_actions_init(actions);
             Libc.posix_spawnattr_init(attributes);
-            boolean started = Libc.posix_spawnattr_setflags(attributes, Libc.POSIX_SPAWN_SETSID) == 0
+            // The JVM's threads block SIGQUIT, with which users get a hung test's core.
+            boolean started = Libc.posix_spawnattr_setsigmask(attributes, new byte[Libc.OPAQUE_BYTES]) == 0
+                    && Libc.posix_spawnattr_setflags(
+                                    attributes, (short) (Libc.POSIX_SPAWN_SETSID | Libc.POSIX_SPAWN_SETSIGMASK))
+                            == 0
                     && Libc.posix_spawn_file_actions_adddup2(actions, output, 1) == 0
                     && Libc.posix_spawn_file_actions_adddup2(actions, output, 2) == 0
                     && Libc.posix_spawn_file_actions_addopen(actions, 0, paths.get(2), Libc.O_RDONLY, 0) == 0

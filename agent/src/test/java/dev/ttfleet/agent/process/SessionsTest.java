@@ -80,6 +80,13 @@ class SessionsTest {
     }
 
     @Test
+    void blocksNoSignal() throws Exception {
+        // The other way inherits what the JDK leaves, which before Java 20 is a blocked SIGQUIT.
+        assertThat(run(USUAL, "grep", "SigBlk", "/proc/self/status").output())
+                .matches(direct ? "SigBlk:\\s0+\n" : "SigBlk:\\s0+[04]\n");
+    }
+
+    @Test
     void getsExactlyItsVariablesAndWords() throws Exception {
         assertThat(run(Map.of("odd.name", "a=b\n$c", "EMPTY", ""), "/usr/bin/env", "-0")
                         .output()
