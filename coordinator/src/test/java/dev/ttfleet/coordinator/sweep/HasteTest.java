@@ -13,9 +13,10 @@ import java.util.ArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The short ways to a position's first finding, and what they must not get wrong. */
@@ -119,37 +120,75 @@ class HasteTest {
         }
     }
 
+    /** One run at count 21 fails, and so does a share of all later runs. The first other board to run it goes bad. */
+    private static final class Mishap implements Rack.Silicon {
+        private final Verdict how;
+        private final double noise;
+        private @Nullable Board home;
+        private @Nullable Board bad;
+
+        Mishap(Verdict how, double noise) {
+            this.how = how;
+            this.noise = noise;
+        }
+
+        @Override
+        public Verdict run(Rack.Shot shot) {
+            if (shot.at("math:start", 21, 21)) {
+                if (home == null) {
+                    home = shot.board();
+                    return Verdict.MISMATCH;
+                }
+                if (bad == null && !shot.board().equals(home)) {
+                    bad = shot.board();
+                }
+            }
+            return shot.board().equals(bad) ? how : shot.fails(home == null ? 0 : noise);
+        }
+    }
+
     @ParameterizedTest
-    @EnumSource(names = {"MISMATCH", "ERROR"})
-    void aLentBoardThatGoesBadMakesNoFindingAndItsRunsAreReported(Verdict how) {
+    @CsvSource({"MISMATCH, 0", "ERROR, 0", "MISMATCH, 0.005", "MISMATCH, 0.02"})
+    void aLentBoardThatGoesBadMakesNoFindingAndItsRunsAreReported(Verdict how, double noise) {
         int lent = 0;
         for (int seed = 0; seed < SEEDS; seed++) {
-            var runs = new AtomicInteger();
-            var home = new AtomicReference<Board>();
-            var bad = new AtomicReference<Board>();
-            var rack = new Rack(PLAN, 8, seed, shot -> {
-                if (shot.at("math:start", 21, 21)) {
-                    if (runs.getAndIncrement() == 0) {
-                        home.set(shot.board());
-                        return Verdict.MISMATCH;
-                    }
-                    if (!shot.board().equals(home.get())) {
-                        bad.compareAndSet(null, shot.board());
-                    }
-                }
-                return shot.board().equals(bad.get()) ? how : Verdict.PASS;
-            });
+            var mishap = new Mishap(how, noise);
+            var rack = new Rack(PLAN, 8, seed, mishap);
             rack.finish();
             assertThat(rack.findings()).noneMatch(it -> it.contains("21"));
-            if (bad.get() != null) {
+            Board bad = mishap.bad;
+            if (bad != null) {
                 lent++;
                 assertThat(rack.json().get("confirmations"))
-                        .anyMatch(
-                                it -> it.get("board").asText().equals(bad.get().id())
-                                        && it.get("runs").asInt() == 20);
+                        .anyMatch(it -> it.get("board").asText().equals(bad.id())
+                                && it.get("runs").asInt() == 20);
             }
         }
         assertThat(lent).isGreaterThan(SEEDS / 2);
+    }
+
+    @Test
+    void aLentUnitThatTestedNothingClearsNothing() {
+        var empty = new ArrayList<JsonNode>();
+        for (int seed = 0; seed < SEEDS; seed++) {
+            var home = new AtomicReference<Board>();
+            var rack = new Rack(PLAN, 8, seed, shot -> {
+                if (!shot.at("math:start", 21, 21)) {
+                    return Verdict.PASS;
+                }
+                if (home.compareAndSet(null, shot.board())) {
+                    return Verdict.MISMATCH;
+                }
+                return shot.board().equals(home.get()) ? Verdict.PASS : Verdict.SKIP;
+            });
+            rack.finish();
+            rack.json().get("confirmations").forEach(it -> {
+                if (it.get("runs").asInt() == 0) {
+                    empty.add(it);
+                }
+            });
+        }
+        assertThat(empty).isNotEmpty().noneMatch(it -> it.get("decided").asBoolean());
     }
 
     /** Of the findings of a rare race on the boards whose ids match, the share that is said to show on some boards only. */

@@ -95,6 +95,26 @@ final class Odds {
                 found,
                 sweeps,
                 resets.doubleValue() / sweeps);
+        System.out.printf(
+                Locale.ROOT,
+                "%s in %s of 21 counts' runs on every board: %d of %d small sweeps say it is only on some%n",
+                Json.word(verdict),
+                Rate.percent(FLAKY),
+                wronglyConfined(sweeps, verdict),
+                sweeps);
+    }
+
+    /** Of so many sweeps of a race that is as rare on every board, those that say it shows on some boards only. */
+    static long wronglyConfined(int sweeps, Verdict verdict) {
+        SweepPlan plan = Jobs.withPositions("counts: 0-40", 1);
+        return LongStream.range(0, sweeps)
+                .parallel()
+                .filter(seed -> swept(
+                                plan, BOARDS, seed, shot -> shot.fails(shot.at("math:p0", 10, 30) ? FLAKY : 0, verdict))
+                        .findings()
+                        .stream()
+                        .anyMatch(it -> it.contains("only on")))
+                .count();
     }
 
     private static void scale(int positions, int counts) {

@@ -2,6 +2,7 @@ package dev.ttfleet.coordinator.sweep;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.ttfleet.common.work.Verdict;
 import org.junit.jupiter.api.Test;
 
 /** A small, seeded share of the benchmark. */
@@ -9,6 +10,11 @@ class OddsTest {
     @Test
     void noiseIsNoFinding() {
         assertThat(Odds.falseFindings(15)).isZero();
+    }
+
+    @Test
+    void aRareRaceOnEveryBoardIsSeldomPutDownToSome() {
+        assertThat(Odds.wronglyConfined(200, Verdict.MISMATCH)).isLessThan(6);
     }
 
     @Test

@@ -16,7 +16,7 @@ public enum Rules {
     EAGER,
     /**
      * Those of every new sweep. While no baseline has failed, a hang or a rare failure is confirmed by several boards together,
-     * and a steady one need not wait for fresh baseline runs.
+     * and a steady one need not wait for fresh baseline runs. Another board is called clean only by a test against the finding.
      */
     JOINT;
 

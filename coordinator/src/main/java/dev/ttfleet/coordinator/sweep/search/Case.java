@@ -7,6 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -112,12 +113,30 @@ final class Case {
         return check == null ? new Check(bench, Tally.NONE, symptoms) : check;
     }
 
-    /** Whether a confirmed point should still be tried on another board. */
+    /**
+     * Whether a confirmed point should still be tried on another board: until one shows it too, and then until a board that
+     * stayed clean on its panel is cleared.
+     */
     boolean wantsOtherBoards() {
-        List<Check> others = checks.values().stream()
-                .filter(it -> it.decided() && !it.equals(confirmation))
-                .toList();
-        return others.size() < MOST_OTHER_BOARDS
-                && others.stream().noneMatch(it -> it.shown().containsAll(symptoms));
+        return decidedElsewhere().count() < MOST_OTHER_BOARDS && (!shownElsewhere() || hasCleanBoardLeft());
+    }
+
+    /** Whether a check that has begun is likely to give the answer that is still lacking. */
+    boolean isPromising(Check check) {
+        return check.ranClean() == shownElsewhere();
+    }
+
+    private boolean shownElsewhere() {
+        return decidedElsewhere().anyMatch(it -> it.shown().containsAll(symptoms));
+    }
+
+    private boolean hasCleanBoardLeft() {
+        return convened
+                && decidedElsewhere().allMatch(it -> it.absent().isEmpty())
+                && checks.values().stream().anyMatch(it -> !it.decided() && it.ranClean());
+    }
+
+    private Stream<Check> decidedElsewhere() {
+        return checks.values().stream().filter(it -> it.decided() && !it.equals(confirmation));
     }
 }

@@ -15,7 +15,7 @@ final class Check {
     private static final int EXTRA_FOR_A_HANG = 6;
 
     private static final int ROUNDS = 5;
-    /** For a rare failure whose evidence keeps growing. */
+    /** For a rare failure whose evidence keeps growing, or a board that keeps not showing it. */
     private static final int MOST_ROUNDS = 10;
 
     /** The baseline's runs by round, beside a hang that it has never shown: each of them makes another reset less likely. */
@@ -94,6 +94,10 @@ final class Check {
 
     boolean conclusive() {
         return !shown.isEmpty() || !absent.isEmpty();
+    }
+
+    boolean ranClean() {
+        return tally.runs() > 0 && tally.failures() == 0;
     }
 
     void sitOn(@Nullable Panel joined) {
@@ -216,8 +220,16 @@ final class Check {
         if (chance > DROP_ABOVE && !recurs && !tooSoon && standard.clears(symptom, tally)) {
             absent.add(symptom);
             undecided.remove(symptom);
-        } else if (round >= (chance < PROMISING_BELOW ? MOST_ROUNDS : ROUNDS)) {
+        } else if (round >= (chance < PROMISING_BELOW || mayYetClear(symptom, standard) ? MOST_ROUNDS : ROUNDS)) {
             undecided.remove(symptom);
         }
+    }
+
+    /** Whether it lacks only more clean runs, which cost no reset. */
+    private boolean mayYetClear(Symptom symptom, Standard standard) {
+        return bench.control().rules().since(Rules.JOINT)
+                && ranClean()
+                && !standard.clears(symptom, tally)
+                && standard.clears(symptom, new Tally(MOST_ROUNDS * RUNS_A_ROUND, 0, 0, 0, 0));
     }
 }

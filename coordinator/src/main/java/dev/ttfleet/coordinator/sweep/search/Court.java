@@ -179,7 +179,7 @@ final class Court {
         Check check = checked.checkOn(bench);
         if (checked.droppedByPanel() && !check.decided()) {
             check.record(reading);
-            dossier.file(point, check, arch, check.tally().failures() == 0);
+            dossier.file(point, check, arch, check.ranClean());
         } else if (!check.decided()) {
             check.record(reading);
             docket(bench).checking.add(checked);
@@ -232,8 +232,7 @@ final class Court {
         boolean dropped = closed.droppedByPanel();
         for (Check check : panel.checks()) {
             if (!check.decided() && check.units() > 0) {
-                dossier.file(
-                        closed.point(), check, arch, dropped && check.tally().failures() == 0);
+                dossier.file(closed.point(), check, arch, dropped && check.ranClean());
                 if (!dropped) {
                     decide(closed, check);
                 }
@@ -251,7 +250,9 @@ final class Court {
         }
         if (!check.shown().isEmpty()) {
             closed.proved(Standards.elsewhere(
-                    Set.copyOf(check.shown()), panel == null ? check.tally() : panel.whereItFailed()));
+                    Set.copyOf(check.shown()),
+                    panel == null ? check.tally() : panel.whereItFailed(),
+                    dossier.control().rules()));
             listener.confirmed(closed.point(), check, arch);
             closed.point().neighbours().forEach(this::widenTo);
         }

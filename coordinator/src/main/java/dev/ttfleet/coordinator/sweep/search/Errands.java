@@ -114,7 +114,8 @@ final class Errands {
                 .mapToObj(step -> travelling.peek(control.peek(boards.get((start + step) % boards.size()))))
                 .filter(check -> !check.decided() && !check.bench().givenUp())
                 .min(Comparator.comparing((Check check) -> check.units() == 0)
-                        .thenComparing(check -> control.isSick(check.bench())))
+                        .thenComparing(check -> control.isSick(check.bench()))
+                        .thenComparing(check -> !travelling.isPromising(check)))
                 .ifPresent(check -> run(travelling, check));
     }
 

@@ -7,6 +7,7 @@ import dev.ttfleet.coordinator.sweep.odds.Tally;
 import dev.ttfleet.coordinator.sweep.report.CheckView;
 import java.util.Comparator;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * The boards that check one case at once, because a single board would need many units for it. The home board goes on
@@ -17,6 +18,8 @@ final class Panel {
     private static final int MOST_BOARDS = 8;
     /** The joint test is a second way to a finding, and gives noise more runs to work with, so it is so much stricter. */
     private static final int STRICTER = 10;
+    /** Where one lent unit leads, its board may just have gone bad, so the other boards must reach this without it. */
+    private static final double OTHERS_BELOW = 1e-3;
 
     private final Symptom symptom;
     private final List<Check> checks;
@@ -56,21 +59,25 @@ final class Panel {
     }
 
     double chance() {
-        return Comparison.jointChance(checks.stream()
-                .map(it -> new Comparison(symptom.rate(it.tally()), symptom.rate(it.baseline())))
-                .toList());
+        return chanceOf(checks.stream());
+    }
+
+    private double chanceOf(Stream<Check> some) {
+        return Comparison.jointChance(
+                some.map(it -> new Comparison(symptom.rate(it.tally()), symptom.rate(it.baseline())))
+                        .toList());
     }
 
     /** Whether a check confirms the case: the home board's by itself, or the leader's with the help of the others. */
     boolean shows(Check check, double level) {
         return (check.equals(checks.get(0)) && symptom.chance(check.tally(), check.baseline()) < level)
                 || (check.equals(leader())
-                        && (!check.onlyLent() || failedBeside(check.tally()))
+                        && (!check.onlyLent() || holdsWithout(check))
                         && chance() < level / STRICTER);
     }
 
-    private boolean failedBeside(Tally one) {
-        return failures() > symptom.in(one);
+    private boolean holdsWithout(Check doubted) {
+        return chanceOf(checks.stream().filter(it -> !it.equals(doubted))) < OTHERS_BELOW;
     }
 
     /** The runs of those boards that failed at all, whose rate the clean ones must not thin. */
@@ -93,7 +100,7 @@ final class Panel {
 
     /** The runs that a finding rests on. A failure that one board alone has shown keeps that board's rate. */
     CheckView sum(CheckView leading) {
-        if (!failedBeside(leading.runs())) {
+        if (failures() <= symptom.in(leading.runs())) {
             return leading;
         }
         List<Check> ran = checks.stream().filter(it -> it.tally().runs() > 0).toList();

@@ -2,6 +2,7 @@ package dev.ttfleet.coordinator.sweep.search;
 
 import dev.ttfleet.coordinator.sweep.odds.Symptom;
 import dev.ttfleet.coordinator.sweep.odds.Tally;
+import dev.ttfleet.coordinator.sweep.plan.Rules;
 import java.util.Set;
 
 /** How much evidence each question needs. */
@@ -13,7 +14,9 @@ final class Standards {
     private static final double ANOTHER_HANG_BELOW = 1e-3;
     private static final double ELSEWHERE_BELOW = 0.01;
     private static final double HANG_ELSEWHERE_BELOW = 0.05;
-    /** A board is clean only after runs in which the home board would have failed this often. */
+    /** Strict, since several boards are tried, and a rare failure is confirmed where it happened to be frequent. */
+    private static final double CLEAN_BELOW = 1e-3;
+    /** Before {@link Rules#JOINT}, a board is clean after runs in which the home board would have failed this often. */
     private static final int MISSED_FAILURES = 5;
 
     private Standards() {}
@@ -45,7 +48,7 @@ final class Standards {
      *
      * @param home its runs on the boards where it did
      */
-    static Check.Standard elsewhere(Set<Symptom> shown, Tally home) {
+    static Check.Standard elsewhere(Set<Symptom> shown, Tally home, Rules rules) {
         return new Check.Standard() {
             @Override
             public double level(Symptom symptom) {
@@ -57,7 +60,12 @@ final class Standards {
 
             @Override
             public boolean clears(Symptom symptom, Tally runs) {
-                return symptom == Symptom.MASKING || symptom.rate(home).value() * runs.runs() >= MISSED_FAILURES;
+                if (symptom == Symptom.MASKING) {
+                    return true;
+                }
+                return rules.since(Rules.JOINT)
+                        ? symptom.chance(home, runs) < CLEAN_BELOW
+                        : symptom.rate(home).value() * runs.runs() >= MISSED_FAILURES;
             }
         };
     }
