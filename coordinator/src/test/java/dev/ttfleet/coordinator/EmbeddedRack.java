@@ -37,7 +37,7 @@ public final class EmbeddedRack {
             }
 
             @Override
-            public void ship(String host, LogBatch logs) {
+            public CompletableFuture<LogBatch.Receipt> ship(String host, LogBatch logs) {
                 throw new IllegalStateException("units that take no time write no log");
             }
         });

@@ -50,8 +50,8 @@ final class BusWire implements SimulatedRack.Wire, AutoCloseable {
     }
 
     @Override
-    public void ship(String host, LogBatch logs) {
-        var unused = ask(Protocol.LOGS, host, logs);
+    public CompletableFuture<LogBatch.Receipt> ship(String host, LogBatch logs) {
+        return ask(Protocol.LOGS, host, logs).thenApply(reply -> Json.read(reply, LogBatch.Receipt.class));
     }
 
     private CompletableFuture<byte[]> ask(String address, String host, Object message) {

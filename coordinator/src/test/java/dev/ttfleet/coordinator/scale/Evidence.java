@@ -1,5 +1,6 @@
 package dev.ttfleet.coordinator.scale;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.ttfleet.common.link.Assignment;
 import dev.ttfleet.common.work.Compiled;
 import dev.ttfleet.common.work.Outcome;
@@ -37,6 +38,15 @@ final class Evidence {
     Evidence(Set<String> badCommits, Random random) {
         this.badCommits = badCommits;
         this.random = random;
+    }
+
+    /** Whether a sweep's findings are the window and nothing else. */
+    static boolean isThePlanted(JsonNode findings) {
+        JsonNode first = findings.path(0);
+        return findings.size() == 1
+                && first.path("kind").asText().equals("mismatch")
+                && first.path("point").asText().startsWith("math:p1:")
+                && first.path("counts").toString().equals("[100,101,102,103]");
     }
 
     Result of(Assignment assignment) {

@@ -1,5 +1,7 @@
 package dev.ttfleet.coordinator.scale;
 
+import dev.ttfleet.common.api.JobState;
+import dev.ttfleet.common.api.JobStatus;
 import dev.ttfleet.common.http.Server;
 import java.io.IOException;
 import java.time.Duration;
@@ -49,11 +51,13 @@ public final class LargeFleet {
         project.sweep(ada, 100_000, "max: " + 2 * rack.habits.hosts());
         watch(latencies, pages, seconds - seconds / 3);
         SimulatedRack.Tally after = rack.tally();
+        Duration cpuAfter = workshop.cpu();
+        requireHealth(ada, rack);
 
         double nanos = (double) (after.nanos() - before.nanos());
         int boards = rack.habits.hosts() * SimulatedRack.BOARDS_PER_HOST;
         double busy = 100.0 * (after.busyNanos() - before.busyNanos()) / nanos / boards;
-        double cores = workshop.cpu().minus(cpuBefore).toNanos() / nanos;
+        double cores = cpuAfter.minus(cpuBefore).toNanos() / nanos;
         long megabytes = workshop.peakMegabytes();
         System.out.printf(
                 Locale.ROOT,
@@ -64,7 +68,7 @@ public final class LargeFleet {
                 | The coordinator's CPU | %.2f of a core | Under 0.5 | %s |
                 | The same in the %d s before, while the JVM compiles | %.2f of a core | | |
                 | Its peak resident memory | %d MB | Under 1,000 MB | %s |
-                | Results and sync calls a second | %.0f and %.0f | | |
+                | Results, sync calls and batches of logs a second | %.0f, %.0f and %.0f | | |
                 | The slowest page: median; slowest call | %s | | |
                 """,
                 boards,
@@ -80,7 +84,21 @@ public final class LargeFleet {
                 holds(megabytes < 1000),
                 (after.results() - before.results()) * 1e9 / nanos,
                 (after.syncs() - before.syncs()) * 1e9 / nanos,
+                (after.logs() - before.logs()) * 1e9 / nanos,
                 latencies.describe(pages));
+    }
+
+    /** One sweep fills every board, so the figures alone would not show a job that failed or starved, or a refused log. */
+    private static void requireHealth(Server user, SimulatedRack rack) throws IOException {
+        for (JobStatus job : user.list("/api/v1/jobs", JobStatus[].class)) {
+            boolean working = job.state() == JobState.RUNNING && (job.progress().done() > 0 || job.running() > 0);
+            if (!working && job.state() != JobState.FINISHED) {
+                throw new IllegalStateException("a job is not being served: " + job);
+            }
+        }
+        if (rack.logsLost.sum() > 0) {
+            throw new IllegalStateException(rack.logsLost + " batches of logs were not stored");
+        }
     }
 
     static String holds(boolean reached) {

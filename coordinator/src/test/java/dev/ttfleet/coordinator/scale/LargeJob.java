@@ -9,12 +9,12 @@ public final class LargeJob {
 
     public static void main(String[] arguments) throws IOException, InterruptedException {
         long points = arguments.length > 0 ? Long.parseLong(arguments[0]) : 1_000_000;
-        List<LargeJobRun.Figure> tenth = LargeJobRun.measure(points / 10);
-        List<LargeJobRun.Figure> full = LargeJobRun.measure(points);
+        List<Figures.Figure> tenth = LargeJobRun.measure(points / 10);
+        List<Figures.Figure> full = LargeJobRun.measure(points);
         System.out.println("| Measure | A tenth | Full size | Reach | Holds |\n|---|---|---|---|---|");
         for (int row = 0; row < full.size(); row++) {
-            LargeJobRun.Figure figure = full.get(row);
-            LargeJobRun.Reach reach = figure.reach();
+            Figures.Figure figure = full.get(row);
+            Figures.Reach reach = figure.reach();
             System.out.printf(
                     "| %s | %s | %s | %s | %s |%n",
                     figure.measure(),

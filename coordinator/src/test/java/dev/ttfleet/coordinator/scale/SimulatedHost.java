@@ -26,15 +26,17 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /** One agent as the coordinator sees it: news overtakes the request that is held, and logs travel apart. */
 final class SimulatedHost {
     private static final Duration GAP = Duration.ofMillis(4);
     private static final Duration RETRY = Duration.ofMillis(250);
-    private static final Duration LOG_PERIOD = Duration.ofSeconds(1);
+    /** As a real agent's, whose tests all keep printing. */
+    private static final Duration LOG_PERIOD = Duration.ofMillis(250);
+
     private static final int CPU_SEATS = 16;
     private static final byte[] LINES = "2026-01-31T09:30:00.123Z tests/test_untilize.py::test_wide[131072] PASSED\n"
-            .repeat(4)
             .getBytes(StandardCharsets.UTF_8);
 
     private final SimulatedRack rack;
@@ -161,7 +163,10 @@ final class SimulatedHost {
         }
         for (Stop stop : reply.stop()) {
             Assignment assignment = held.get(stop.attempt());
-            if (assignment != null && (!isRunning(assignment) || assignment.unit() == null)) {
+            if (assignment != null
+                    && (!isRunning(assignment)
+                            || assignment.unit() == null
+                            || stop.urgency() != Stop.Urgency.IF_WAITING)) {
                 end(assignment, Result.without(Outcome.RETURNED, "withdrawn", Instant.now()));
             }
         }
@@ -238,7 +243,18 @@ final class SimulatedHost {
             each.logged += LINES.length;
         }
         if (!pieces.isEmpty()) {
-            rack.wire.ship(name, new LogBatch(pieces));
+            var unused = rack.wire
+                    .ship(name, new LogBatch(pieces))
+                    .whenComplete((receipt, failure) -> (receipt != null && isWhole(pieces, receipt)
+                                    ? rack.logsStored
+                                    : rack.logsLost)
+                            .increment());
         }
+    }
+
+    private static boolean isWhole(List<LogBatch.Piece> pieces, LogBatch.Receipt receipt) {
+        return IntStream.range(0, pieces.size())
+                .allMatch(it ->
+                        receipt.stored().get(it).length() >= pieces.get(it).offset() + LINES.length);
     }
 }

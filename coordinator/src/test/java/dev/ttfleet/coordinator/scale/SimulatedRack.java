@@ -12,9 +12,10 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.LongAdder;
 import org.slf4j.LoggerFactory;
 
-/** Hosts that speak the agents' sync call in real time and run nothing. All their state belongs to one thread. */
+/** Hosts that speak the agents' sync call in real time and run nothing. All their state but the counts of logs belongs to one thread. */
 public final class SimulatedRack implements AutoCloseable {
     static final int BOARDS_PER_HOST = 8;
 
@@ -24,6 +25,8 @@ public final class SimulatedRack implements AutoCloseable {
     final Wire wire;
     final Evidence evidence;
     private final List<SimulatedHost> hosts = new ArrayList<>();
+    final LongAdder logsStored = new LongAdder();
+    final LongAdder logsLost = new LongAdder();
     long points;
     long results;
     long syncs;
@@ -32,8 +35,7 @@ public final class SimulatedRack implements AutoCloseable {
     public interface Wire {
         CompletableFuture<SyncReply> sync(SyncRequest request);
 
-        /** May be lost. */
-        void ship(String host, LogBatch logs);
+        CompletableFuture<LogBatch.Receipt> ship(String host, LogBatch logs);
     }
 
     /**
@@ -50,7 +52,7 @@ public final class SimulatedRack implements AutoCloseable {
     }
 
     /** Totals since the start. */
-    record Tally(long nanos, long busyNanos, long results, long syncs) {}
+    record Tally(long nanos, long busyNanos, long results, long syncs, long logs) {}
 
     /** Starts the hosts. Units of the bisect fail at the bad commits. */
     public SimulatedRack(Habits habits, Set<String> badCommits, Wire wire) {
@@ -77,7 +79,8 @@ public final class SimulatedRack implements AutoCloseable {
                                             .mapToLong(host -> host.busyNanos(now))
                                             .sum(),
                                     results,
-                                    syncs);
+                                    syncs,
+                                    logsStored.sum());
                         },
                         thread)
                 .join();
