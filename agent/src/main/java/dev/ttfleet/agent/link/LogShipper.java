@@ -17,8 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Moves logs from the spool to the coordinator, one batch at a time, over whichever line there is. */
 final class LogShipper {
-    private static final Duration INTERVAL = Duration.ofMillis(250);
-    private static final int ROUNDS_PER_TIDY = 4;
+    private static final Duration INTERVAL = Duration.ofMillis(500);
+    private static final int ROUNDS_PER_TIDY = 2;
     /** The longest that a batch is waited for, and that a result waits for its log. */
     private static final Duration PATIENCE = Duration.ofSeconds(3);
 
@@ -37,7 +37,7 @@ final class LogShipper {
         line = next;
     }
 
-    /** Ships what is written, several times a second, until it is interrupted. */
+    /** Ships what is written, twice a second, until it is interrupted. */
     void run() throws InterruptedException {
         for (long round = 0; ; round++) {
             Thread.sleep(INTERVAL.toMillis());

@@ -33,7 +33,7 @@ final class SimulatedHost {
     private static final Duration GAP = Duration.ofMillis(4);
     private static final Duration RETRY = Duration.ofMillis(250);
     /** As a real agent's, whose tests all keep printing. */
-    private static final Duration LOG_PERIOD = Duration.ofMillis(250);
+    private static final Duration LOG_PERIOD = Duration.ofMillis(500);
 
     private static final int CPU_SEATS = 16;
     private static final byte[] LINES = "2026-01-31T09:30:00.123Z tests/test_untilize.py::test_wide[131072] PASSED\n"
