@@ -1,7 +1,7 @@
 package dev.ttfleet.coordinator.sweep.report;
 
 import dev.ttfleet.common.json.Json;
-import java.util.EnumMap;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -11,8 +11,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** How many of some points ended in each way. It does not change once it is made. */
+@SuppressWarnings("EnumOrdinal") // No ordinal leaves this class.
 final class Census {
-    private final Map<Look, Long> byLook = new EnumMap<>(Look.class);
+    /** By ordinal: the first report after a restart counts every point, and a map would box each count. */
+    private final long[] byLook = new long[Look.values().length];
+
     private long all;
     private long verified;
     private long unchanged;
@@ -43,7 +46,7 @@ final class Census {
 
     private void add(Measurement measurement) {
         Look look = Look.of(measurement);
-        byLook.merge(look, 1L, Long::sum);
+        byLook[look.ordinal()]++;
         all++;
         runs += measurement.tally().runs();
         failures += measurement.tally().failures();
@@ -57,7 +60,7 @@ final class Census {
     }
 
     private void add(Census part) {
-        part.byLook.forEach((look, count) -> byLook.merge(look, count, Long::sum));
+        Arrays.setAll(byLook, look -> byLook[look] + part.byLook[look]);
         all += part.all;
         verified += part.verified;
         unchanged += part.unchanged;
@@ -72,7 +75,7 @@ final class Census {
     }
 
     private long with(Look look) {
-        return byLook.getOrDefault(look, 0L);
+        return byLook[look.ordinal()];
     }
 
     Map<String, Long> byLook() {

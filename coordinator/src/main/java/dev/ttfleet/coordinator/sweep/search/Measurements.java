@@ -17,6 +17,7 @@ final class Measurements {
 
     private final Instrumentation hooks;
     private final Control baseline;
+    private final Map<String, Actor> actors = new HashMap<>();
     private final Map<Measurement, Measurement> shared = new HashMap<>();
 
     Measurements(Instrumentation hooks, Control baseline) {
@@ -51,7 +52,7 @@ final class Measurements {
         if (compiled.binaries().isEmpty()) {
             return Measurement.Injection.NOT_VERIFIED;
         }
-        Actor actor = hooks.actor(point.lane().series().delay().actor());
+        Actor actor = actors.computeIfAbsent(point.lane().series().delay().actor(), hooks::actor);
         Optional<String> code = actor.codeIn(compiled);
         Optional<String> own = actor.codeIn(baseline.peek(board).compiled());
         if (code.isPresent() && own.isPresent()) {
