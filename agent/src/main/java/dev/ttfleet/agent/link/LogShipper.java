@@ -37,14 +37,14 @@ final class LogShipper {
         line = next;
     }
 
-    /** Ships what is written, twice a second, until it is interrupted. */
+    /** Ships what is written, twice a second and more often in a flood, until it is interrupted. */
     void run() throws InterruptedException {
         for (long round = 0; ; round++) {
             Thread.sleep(INTERVAL.toMillis());
             long until = System.nanoTime() + INTERVAL.toNanos();
             boolean more = true;
             while (more && System.nanoTime() - until < 0) {
-                more = ship(List.of(), System.nanoTime() + PATIENCE.toNanos()) && !spool.shipped();
+                more = ship(List.of(), System.nanoTime() + PATIENCE.toNanos()) && spool.backedUp();
             }
             if (round % ROUNDS_PER_TIDY == 0) {
                 tidy();

@@ -124,7 +124,11 @@ final class Part {
     }
 
     synchronized boolean unshipped() {
-        return stored.length() < length;
+        return unshippedBytes() > 0;
+    }
+
+    synchronized long unshippedBytes() {
+        return Math.max(0, length - stored.length());
     }
 
     /** The next bytes that the coordinator lacks. A file that cannot be read is given up. */

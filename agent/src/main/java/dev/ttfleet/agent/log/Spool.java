@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -116,6 +117,15 @@ public final class Spool implements Logs {
     /** Whether the coordinator has all that is written. */
     public boolean shipped() {
         return all().stream().noneMatch(Part::unshipped);
+    }
+
+    /** Whether a full piece, or a batch's worth of logs, is waiting. */
+    public boolean backedUp() {
+        LongSummaryStatistics waiting = all().stream()
+                .mapToLong(Part::unshippedBytes)
+                .filter(bytes -> bytes > 0)
+                .summaryStatistics();
+        return waiting.getSum() >= PIECE_BYTES || waiting.getCount() >= BATCH_PIECES;
     }
 
     /** The next bytes to ship: of the logs named, or of any if none is. It has no pieces when there are none. */

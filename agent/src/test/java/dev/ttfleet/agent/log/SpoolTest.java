@@ -67,6 +67,25 @@ class SpoolTest {
     }
 
     @Test
+    void backsUpWithManyBytesOrManyLogsButNotWithATrickle() throws IOException {
+        Spool spool = Spool.open(folder, List.of());
+        try (Log log = spool.open(ID)) {
+            log.line("a trickle");
+            assertThat(spool.backedUp()).isFalse();
+            IntStream.range(0, 10_000).forEach(i -> log.line("line " + i));
+            assertThat(spool.backedUp()).isTrue();
+            assertThat(ship(spool)).endsWith("line 9999\n");
+            assertThat(spool.backedUp()).isFalse();
+        }
+        for (int attempt = 2; attempt < 300; attempt++) {
+            try (Log log = spool.open(LogId.ofAttempt("j1." + attempt))) {
+                log.line("short");
+            }
+        }
+        assertThat(spool.backedUp()).isTrue();
+    }
+
+    @Test
     void hidesEachLineOfASecretButNoShortValue() throws IOException {
         Spool spool = spool();
         List.of("hunter2", "hunter2-longer", "first-half\nsecond-half", "1").forEach(spool::hide);
