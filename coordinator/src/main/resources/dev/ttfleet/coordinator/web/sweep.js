@@ -47,7 +47,7 @@ function findings(page, job, report, map) {
         h("td.tight", { "data-label": "With none" }, rate(it.baseline)),
         h("td", { "data-label": "Boards" }, it.only_on.length > 0
           ? ["only on ", h("code", it.only_on.join(", "))]
-          : h("span.tight", { title: it.shown_on.join(", ") }, `${it.shown_on.length} of ${it.shown_on.length} tried`)),
+          : h("span.tight", { title: it.shown_on.join(", ") }, `shown on ${it.shown_on.length}`)),
         h("td.evidence", { title: it.evidence }, gist(it.evidence)));
     });
 }

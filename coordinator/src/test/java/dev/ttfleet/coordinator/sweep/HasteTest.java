@@ -44,7 +44,7 @@ class HasteTest {
         assertThat(rack.json().get("confirmations"))
                 .hasSize(3)
                 .allMatch(it -> it.get("hangs").asInt() == 1);
-        assertThat(rack.report("md")).contains("At count 20 on boards b", "3/3 = 100%", "0/180");
+        assertThat(rack.report("md")).contains("| shown on 3 |", "At count 20 on boards b", "3/3 = 100%", "0/180");
     }
 
     @Test
@@ -189,6 +189,27 @@ class HasteTest {
             });
         }
         assertThat(empty).isNotEmpty().noneMatch(it -> it.get("decided").asBoolean());
+    }
+
+    @Test
+    void aCleanLentBoardIsReportedAndFollowedUpHoweverLateItAnswers() {
+        int cleanBoardsHeard = 0;
+        for (int seed = 0; seed < 4 * SEEDS; seed++) {
+            var rack = new Rack(
+                    PLAN,
+                    4,
+                    seed,
+                    shot -> shot.fails(
+                            shot.at("math:start", 20, 20) && !shot.board().id().equals("b3") ? 0.4 : 0));
+            rack.finish();
+            if (rack.observations.stream().anyMatch(it -> it.key().equals("math:start:20/wormhole/0/b3"))) {
+                cleanBoardsHeard++;
+                assertThat(rack.json().get("confirmations"))
+                        .anyMatch(it -> it.get("board").asText().equals("b3"));
+                assertThat(rack.findings()).allMatch(it -> it.contains("only on"));
+            }
+        }
+        assertThat(cleanBoardsHeard).isGreaterThan(SEEDS);
     }
 
     /** Of the findings of a rare race on the boards whose ids match, the share that is said to show on some boards only. */

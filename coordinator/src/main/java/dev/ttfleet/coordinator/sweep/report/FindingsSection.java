@@ -44,7 +44,7 @@ final class FindingsSection {
         CheckView best = finding.best();
         String boards = !finding.cleanOn().isEmpty()
                 ? "only " + String.join(", ", finding.shownOn())
-                : finding.shownOn().size() > 1 ? "all " + finding.shownOn().size() + " tried" : "1 tried";
+                : "shown on " + finding.shownOn().size();
         return List.of(
                 finding.series().delay().actor(),
                 finding.series().place() + (sweep.severalArchs() ? " on " + finding.arch() : ""),

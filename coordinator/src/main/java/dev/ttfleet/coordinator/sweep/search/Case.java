@@ -70,6 +70,11 @@ final class Case {
         return convened && closed && elsewhere == null;
     }
 
+    /** The same with a finding. */
+    boolean confirmedByPanel() {
+        return convened && elsewhere != null;
+    }
+
     void insistOn(Bench bench, Set<Symptom> sought) {
         home = bench;
         symptoms = sought;

@@ -184,7 +184,20 @@ final class Court {
             check.record(reading);
             docket(bench).checking.add(checked);
             weigh(checked, check);
+            if (checked.confirmedByPanel() && !check.decided() && check.units() == 1) {
+                answeredLate(checked, check, dossier);
+            }
             proceed();
+        }
+    }
+
+    /** A lent unit that comes after the finding counts as it would have before. */
+    private void answeredLate(Case confirmed, Check check, Dossier dossier) {
+        dossier.file(confirmed.point(), check, arch, false);
+        if (confirmed.wantsOtherBoards()
+                && dossier.findings().values().stream()
+                        .anyMatch(it -> it.witness().equals(confirmed))) {
+            witnesses.add(confirmed);
         }
     }
 
