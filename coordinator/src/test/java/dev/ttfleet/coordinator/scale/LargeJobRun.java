@@ -74,7 +74,12 @@ final class LargeJobRun {
         Past.storeJobs(workshop.data, points / 100);
         workshop.start();
         Server admin = workshop.as("admin");
+        Duration beforeSubmission = workshop.cpu();
         String bisect = "/jobs/" + project.bisect(admin, 0);
+        figures.note(
+                "CPU for the bisect's submission",
+                "%d ms",
+                workshop.cpu().minus(beforeSubmission).toMillis());
         var latencies = new Latencies(admin);
         List<String> pages = List.of(bisect, bisect + "/report?format=json", bisect + "/report?format=md");
         repeat(latencies, pages);
@@ -189,10 +194,12 @@ final class LargeJobRun {
         Server admin = workshop.as("admin");
         var asking = new FutureTask<>(() -> admin.post(
                 "/api/v1" + job + "/follow-ups/escalate", Map.of("steps", List.of("coarse")), JobStatus.class));
+        List<String> pages = List.of(job, "/jobs");
+        var warming = new Latencies(admin);
+        repeat(warming, pages);
+        Latencies latencies = warming.afresh();
         long began = System.nanoTime();
         new Thread(asking).start();
-        var latencies = new Latencies(admin);
-        List<String> pages = List.of(job, "/jobs");
         do {
             repeat(latencies, pages);
             Thread.sleep(POLL.toMillis());

@@ -86,7 +86,7 @@ public final class LargePages {
                 pages.measure(
                         "/jobs/" + project.sweep(workshop.as("admin"), 1_000_000 / divisor, ""),
                         hosts * SimulatedRack.BOARDS_PER_HOST,
-                        200_000_000 / divisor);
+                        1_000_000_000 / divisor);
             }
             Map<String, Double> medians = new LinkedHashMap<>();
             pages.times.forEach((measure, all) ->
