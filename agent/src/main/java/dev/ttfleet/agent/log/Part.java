@@ -136,7 +136,7 @@ final class Part {
         if (!unshipped()) {
             return Optional.empty();
         }
-        byte[] bytes = new byte[(int) Math.min(most, length - stored.length())];
+        byte[] bytes = new byte[(int) Math.min(most, unshippedBytes())];
         try {
             RandomAccessFile log = handle();
             log.seek(stored.length());
