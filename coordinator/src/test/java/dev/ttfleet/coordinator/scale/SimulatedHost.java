@@ -37,6 +37,7 @@ final class SimulatedHost {
 
     private static final int CPU_SEATS = 16;
     private static final byte[] LINES = "2026-01-31T09:30:00.123Z tests/test_untilize.py::test_wide[131072] PASSED\n"
+            .repeat(2)
             .getBytes(StandardCharsets.UTF_8);
 
     private final SimulatedRack rack;
