@@ -63,11 +63,12 @@ final class Fleet implements AutoCloseable {
                 folder.resolve("gitconfig"), "[url \"%s/\"]%ninsteadOf = %s%n".formatted(privateFolder(), PRIVATE_URL));
     }
 
+    /** The limit only ends a hang. One wait can span whole jobs on a busy machine, so it is far above any of them. */
     static ConditionFactory eventually(String what) {
         return Awaitility.await(what)
                 .pollDelay(Duration.ZERO)
                 .pollInterval(Duration.ofMillis(50))
-                .atMost(Duration.ofSeconds(60));
+                .atMost(Duration.ofMinutes(3));
     }
 
     Lab lab() {
