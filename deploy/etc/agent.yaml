@@ -10,6 +10,9 @@
 # A small real test, run on each board after a reset. A wedged board has a heartbeat too, so set one.
 #health_check: /opt/tenstorrent/bin/smoke-test
 
+# Boards on Tenstorrent's simulator, for jobs with boards.type: ttsim. They need no card.
+#simulators: [{arch: wormhole, path: /opt/ttsim/libttsim_wh.so, count: 4}]
+
 # What a job's boards.labels can ask for.
 #labels: {rack: a1}
 

@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
@@ -30,6 +31,7 @@ public final class Hardware implements AutoCloseable {
     private final BoardLocks locks;
     private final Surveyor surveyor;
     private final Resetter resetter;
+    private final Simulators simulators;
     private final Processes processes;
     private final Logs logs;
     private final Patience patience;
@@ -55,6 +57,7 @@ public final class Hardware implements AutoCloseable {
         this.locks = new BoardLocks(config.systemRoot(), host);
         this.surveyor = new Surveyor(host, config, sysfs, smi, locks, traffic);
         this.resetter = new Resetter(sysfs, tools, smi, traffic, config, patience);
+        this.simulators = new Simulators(host, config);
         this.processes = processes;
         this.logs = logs;
         this.patience = patience;
@@ -98,9 +101,10 @@ public final class Hardware implements AutoCloseable {
         });
     }
 
-    /** A seat with no card, to which every board of the host is someone else's. */
-    public Seat cpuSeat(String id) {
-        return new CardSeat(Board.cpu(id), List.of());
+    /** A CPU seat or a ttsim board. To either, every card of the host is someone else's. */
+    public Seat seatWithoutCard(String id) {
+        return new CardSeat(
+                Board.namesCpu(id) ? Board.cpu(id) : simulators.board(id).orElseThrow(), List.of());
     }
 
     /** A card that leaves the bus makes a test crash or compute nonsense, often with no line that says so. */
@@ -181,7 +185,14 @@ public final class Hardware implements AutoCloseable {
 
         @Override
         public List<String> boardIds() {
-            return cards.stream().map(Card::id).toList();
+            return first.runsOnTtsim()
+                    ? List.of(first.id())
+                    : cards.stream().map(Card::id).toList();
+        }
+
+        @Override
+        public Optional<Path> simulator() {
+            return simulators.pathOf(first);
         }
 
         @Override

@@ -34,7 +34,8 @@ public record AgentConfig(
         Resets resets,
         Disk disk,
         Duration drainTimeout,
-        int cpuSeats) {
+        int cpuSeats,
+        List<Simulator> simulators) {
 
     public static final AgentConfig DEFAULT = new AgentConfig(
             null,
@@ -51,7 +52,15 @@ public record AgentConfig(
             Disk.DEFAULT,
             Duration.ofSeconds(60),
             // Most of a host's CPUs are left to builds, and to tests whose timing matters.
-            Math.max(1, Math.min(16, Runtime.getRuntime().availableProcessors() / 4)));
+            Math.max(1, Math.min(16, Runtime.getRuntime().availableProcessors() / 4)),
+            List.of());
+
+    /**
+     * So many ttsim boards.
+     *
+     * @param path the library, or the folder that an older tt-metal starts its simulator from
+     */
+    public record Simulator(String arch, Path path, int count) {}
 
     /**
      * How boards are recovered.
@@ -102,6 +111,23 @@ public record AgentConfig(
 
     /** The same on other hardware. */
     public AgentConfig withHardware(@Nullable Path otherSmi, Path otherRoot, Resets otherResets) {
+        return with(otherSmi, otherRoot, otherResets, passEnv, simulators);
+    }
+
+    public AgentConfig withSimulators(List<Simulator> others) {
+        return with(ttSmi, systemRoot, resets, passEnv, others);
+    }
+
+    public AgentConfig withPassEnv(List<String> names) {
+        return with(ttSmi, systemRoot, resets, names, simulators);
+    }
+
+    private AgentConfig with(
+            @Nullable Path otherSmi,
+            Path otherRoot,
+            Resets otherResets,
+            List<String> otherPassEnv,
+            List<Simulator> otherSimulators) {
         return new AgentConfig(
                 otherSmi,
                 otherRoot,
@@ -109,13 +135,14 @@ public record AgentConfig(
                 allowFixer,
                 labels,
                 env,
-                passEnv,
+                otherPassEnv,
                 fixerEnv,
                 wrapper,
                 stop,
                 otherResets,
                 disk,
                 drainTimeout,
-                cpuSeats);
+                cpuSeats,
+                otherSimulators);
     }
 }

@@ -2,6 +2,7 @@ package dev.ttfleet.agent.config;
 
 import dev.ttfleet.agent.config.AgentConfig.Disk;
 import dev.ttfleet.agent.config.AgentConfig.Resets;
+import dev.ttfleet.common.work.Architectures;
 import dev.ttfleet.common.yaml.BadInputException;
 import dev.ttfleet.common.yaml.Sizes;
 import dev.ttfleet.common.yaml.Value;
@@ -63,6 +64,7 @@ public final class AgentConfigFile {
                         "recheck_interval",
                         "max_builds",
                         "cpu_seats",
+                        "simulators",
                         "allow_fixer",
                         "labels",
                         "env",
@@ -97,7 +99,23 @@ public final class AgentConfigFile {
                                 .map(it -> it.integer(1, 10_000))
                                 .orElse(Disk.DEFAULT.maxBuildFolders())),
                 top.optional("drain_timeout").map(Value::durationOrZero).orElse(base.drainTimeout()),
-                top.optional("cpu_seats").map(it -> it.integer(0, 1024)).orElse(base.cpuSeats()));
+                top.optional("cpu_seats").map(it -> it.integer(0, 1024)).orElse(base.cpuSeats()),
+                top.optional("simulators").map(Value::list).orElse(List.of()).stream()
+                        .map(it -> simulator(it, folder))
+                        .toList());
+    }
+
+    private static AgentConfig.Simulator simulator(Value entry, Path folder) {
+        Value named = entry.only("arch", "path", "count").required("path");
+        Path path = folder.resolve(path(named)).normalize();
+        if (!Files.exists(path)) {
+            throw named.refuse(
+                    "names " + path + ", which does not exist; give ttsim's library, such as libttsim_wh.so");
+        }
+        return new AgentConfig.Simulator(
+                Architectures.read(entry.required("arch")),
+                path,
+                entry.optional("count").map(it -> it.integer(1, 256)).orElse(1));
     }
 
     private static Resets resets(Value top) {

@@ -30,6 +30,12 @@ final class BoardChecks {
 
     /** {@code ownAgent} is the one that uses the data folder, where that is {@code named}. */
     List<Check> boards(boolean named, @Nullable String ownAgent) {
+        if (inspection.nodes().isEmpty() && !config.simulators().isEmpty()) {
+            int count = config.simulators().stream()
+                    .mapToInt(AgentConfig.Simulator::count)
+                    .sum();
+            return List.of(BOARDS.ok("no card, and " + Nouns.count(count, "ttsim board")));
+        }
         if (inspection.nodes().isEmpty()) {
             return List.of(
                     config.cpuSeats() == 0

@@ -126,9 +126,9 @@ final class Attempts {
         return null;
     }
 
-    /** A CPU seat has no health and is never reset, so the rack does not know it. */
+    /** The rack knows only cards. */
     private static List<String> onCards(List<String> seats) {
-        return seats.stream().filter(seat -> !Board.namesCpu(seat)).toList();
+        return seats.stream().filter(Board::namesCard).toList();
     }
 
     private void tryStart(Attempt attempt, Instant now) {

@@ -13,7 +13,7 @@ public interface Effects {
     /** Ends in {@link Host#built}. */
     void build(Assignment assignment);
 
-    /** Ends in {@link Host#ran}. A unit on a CPU seat has no cards. */
+    /** Ends in {@link Host#ran}. A unit on a CPU seat or on ttsim has no cards. */
     void run(Assignment assignment, List<Card> cards);
 
     /** Asks a build or a run to end: by a kill, or else after a little time for the test's run in progress. */

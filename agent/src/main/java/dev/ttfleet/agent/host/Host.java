@@ -3,6 +3,7 @@ package dev.ttfleet.agent.host;
 import dev.ttfleet.agent.board.Aftermath;
 import dev.ttfleet.agent.board.Rack;
 import dev.ttfleet.agent.board.Recovery;
+import dev.ttfleet.agent.board.Simulators;
 import dev.ttfleet.agent.board.Survey;
 import dev.ttfleet.agent.config.AgentConfig;
 import dev.ttfleet.common.link.BoardOrder;
@@ -42,6 +43,7 @@ public final class Host {
     private final Journal journal;
     private final Rack rack;
     private final Attempts attempts;
+    private final List<BoardStatus> simulators;
 
     /** The reads that the coordinator asks for, with the answers that are in. */
     private final Map<String, Optional<FileRead.Answer>> reads = new LinkedHashMap<>();
@@ -63,6 +65,7 @@ public final class Host {
         this.config = config;
         this.effects = effects;
         this.lastReply = now;
+        simulators = new Simulators(identity.host(), config).statuses();
         journal = new Journal(disk, remembered);
         rack = new Rack(config.resets(), journal.boards(), journal, now);
         attempts = new Attempts(journal, rack, effects, config.maxBuilds());
@@ -91,7 +94,10 @@ public final class Host {
                 weight += 4
                         + result.runs().stream().mapToInt(Host::weight).sum()
                         + result.compiled().binaries().size()
-                        + result.compiled().kernels().size();
+                        + result.compiled().kernels().size()
+                        + result.compiled().images().stream()
+                                .mapToInt(it -> it.sources().size())
+                                .sum();
             } else {
                 queued.add(finished.attempt());
             }
@@ -224,7 +230,8 @@ public final class Host {
         rack.advance(!overdue, now).forEach(effects::recover);
         attempts.advance(obstacle, now);
         journal.flush(now);
-        List<BoardStatus> statuses = rack.statuses();
+        List<BoardStatus> statuses =
+                Stream.concat(rack.statuses().stream(), simulators.stream()).toList();
         if (!statuses.equals(boards) || !Objects.equals(obstacle, unavailable)) {
             boards = statuses;
             unavailable = obstacle;

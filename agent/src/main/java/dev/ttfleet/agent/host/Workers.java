@@ -79,7 +79,8 @@ final class Workers implements Effects, Disk {
                                 runner.run(
                                         attempt,
                                         unit,
-                                        hardware.cpuSeat(assignment.boards().get(0)),
+                                        hardware.seatWithoutCard(
+                                                assignment.boards().get(0)),
                                         halt),
                                 Map.of())
                         : hardware.use(cards, seat -> runner.run(attempt, unit, seat, halt)),

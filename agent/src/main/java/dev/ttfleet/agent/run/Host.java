@@ -1,7 +1,7 @@
 package dev.ttfleet.agent.run;
 
+import dev.ttfleet.agent.jit.CodeHashes;
 import dev.ttfleet.agent.process.Processes;
-import dev.ttfleet.agent.verdict.JitCaches;
 import dev.ttfleet.agent.workspace.Origin;
 import dev.ttfleet.agent.workspace.Workspaces;
 import java.nio.file.Path;
@@ -25,7 +25,7 @@ record Host(
         Processes processes,
         Workspaces workspaces,
         Origin origin,
-        JitCaches jitCaches,
+        CodeHashes codeHashes,
         Cpus cpus,
         Path pluginFolder,
         Duration grace,

@@ -1,11 +1,11 @@
 package dev.ttfleet.agent.run;
 
 import dev.ttfleet.agent.config.AgentConfig;
+import dev.ttfleet.agent.jit.CodeHashes;
 import dev.ttfleet.agent.log.Log;
 import dev.ttfleet.agent.log.Logs;
 import dev.ttfleet.agent.process.HostEnvironment;
 import dev.ttfleet.agent.process.Processes;
-import dev.ttfleet.agent.verdict.JitCaches;
 import dev.ttfleet.agent.verdict.PytestPlugin;
 import dev.ttfleet.agent.workspace.Origin;
 import dev.ttfleet.agent.workspace.Workspaces;
@@ -71,7 +71,7 @@ public final class HostRunner implements Runner, AutoCloseable {
                 processes,
                 workspaces,
                 origin,
-                new JitCaches(),
+                new CodeHashes(),
                 new Cpus(),
                 pluginFolder,
                 grace,

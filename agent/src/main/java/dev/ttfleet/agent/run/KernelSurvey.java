@@ -1,9 +1,12 @@
 package dev.ttfleet.agent.run;
 
-import dev.ttfleet.agent.verdict.InspectorList;
-import dev.ttfleet.agent.verdict.JitCaches;
-import dev.ttfleet.agent.verdict.LlkBuilds;
+import dev.ttfleet.agent.jit.CodeHashes;
+import dev.ttfleet.agent.jit.InspectorList;
+import dev.ttfleet.agent.jit.JitCache;
+import dev.ttfleet.agent.jit.KernelElf;
+import dev.ttfleet.agent.jit.LlkBuilds;
 import dev.ttfleet.agent.workspace.Workspace;
+import dev.ttfleet.common.work.Capture;
 import dev.ttfleet.common.work.Compiled;
 import dev.ttfleet.common.work.Unit;
 import java.io.IOException;
@@ -11,8 +14,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -53,29 +58,54 @@ final class KernelSurvey {
         }
     }
 
-    Compiled finish(JitCaches caches, @Nullable String cacheLine) throws IOException {
-        Path cache = shell.folder()
-                .resolve(shell.variable("TT_METAL_CACHE").orElseThrow())
-                .normalize();
-        Path list = wanted()
-                ? lists.stream().filter(it -> it.toFile().isFile()).findFirst().orElse(null)
-                : null;
-        // With no sign that this unit used the cache, what it holds is an earlier test's, and proves nothing.
-        if (!wanted()
-                || (list == null
-                        && !(cache.toFile().exists() && (cacheLine != null || caches.compiledSince(cache, began))))) {
-            return new Compiled(cacheLine, unit.trial().capture().binaries() ? llkBinaries() : List.of(), List.of());
+    Compiled finish(CodeHashes hashes, @Nullable String cacheLine) throws IOException {
+        if (!wanted()) {
+            return new Compiled(cacheLine, List.of(), List.of());
         }
-        Compiled found = caches.read(
-                cache,
-                list == null ? List.of() : InspectorList.read(list),
-                unit.trial().capture(),
-                this::inTree);
-        return new Compiled(cacheLine, found.binaries(), found.kernels());
+        Capture capture = unit.trial().capture();
+        var cache = new JitCache(shell.folder()
+                .resolve(shell.variable("TT_METAL_CACHE").orElseThrow())
+                .normalize());
+        Optional<Path> list = lists.stream().filter(it -> it.toFile().isFile()).findFirst();
+        var elfs = new LinkedHashSet<KernelElf>();
+        var kernels = new LinkedHashSet<Compiled.Kernel>();
+        for (InspectorList.Entry entry :
+                list.isEmpty() ? List.<InspectorList.Entry>of() : InspectorList.read(list.get())) {
+            List<KernelElf> own = cache.of(entry);
+            elfs.addAll(own);
+            if (capture.kernels()) {
+                kernels.add(new Compiled.Kernel(
+                        entry.name(),
+                        inTree(entry.source()),
+                        own.stream()
+                                .map(KernelElf::processor)
+                                .distinct()
+                                .sorted()
+                                .toList()));
+            }
+        }
+        if (elfs.isEmpty()) {
+            List<KernelElf> all = cache.all();
+            // With no sign that this unit used the cache, what it holds is an earlier test's, and proves nothing.
+            boolean used = cacheLine != null
+                    || all.stream().anyMatch(it -> it.file().toFile().lastModified() >= began.toEpochMilli());
+            elfs.addAll(used && !all.isEmpty() ? all : llkBuilds());
+        }
+        var images = new ArrayList<Compiled.Image>();
+        for (KernelElf elf : capture.kernels() ? elfs : Set.<KernelElf>of()) {
+            images.add(elf.image(
+                    shell.folder(),
+                    source -> (source.startsWith(workspace.root())
+                                    ? workspace.root().relativize(source)
+                                    : source)
+                            .toString()));
+        }
+        return new Compiled(
+                cacheLine, capture.binaries() ? hashes.binaries(elfs) : List.of(), List.copyOf(kernels), images);
     }
 
     /** The harness in tt-metal builds under {@code RUNNER_TEMP}, and the stand-alone one always under /tmp. */
-    private List<Compiled.Binary> llkBinaries() {
+    private List<KernelElf> llkBuilds() {
         return Stream.of(shell.variable("RUNNER_TEMP").orElseThrow(), "/tmp")
                 .map(it -> LlkBuilds.read(shell.folder().resolve(it), began))
                 .filter(it -> !it.isEmpty())

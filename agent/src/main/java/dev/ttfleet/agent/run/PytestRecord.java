@@ -9,6 +9,7 @@ import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -76,11 +77,24 @@ final class PytestRecord implements AutoCloseable {
         }
     }
 
+    /** What pytest does after a test that raised an exception. */
+    enum Answer {
+        GO_ON,
+        END_AFTER_RUN,
+        END_NOW
+    }
+
+    /** Replies to an {@code ask} event, for which the plugin waits. */
+    void answer(Answer answer) throws IOException {
+        Files.writeString(
+                sibling(".answers"), Json.word(answer) + "\n", StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+    }
+
     /** Asks pytest to end after the present run. */
     void stop() throws IOException {
         if (!stopped) {
             stopped = true;
-            Files.write(stopFile(), new byte[0]);
+            Files.write(sibling(".stop"), new byte[0]);
         }
     }
 
@@ -104,20 +118,21 @@ final class PytestRecord implements AutoCloseable {
         return List.of(Path.of(file + "." + pid + ".out"), Path.of(file + "." + pid + ".err"));
     }
 
-    private Path stopFile() {
-        return file.resolveSibling(file.getFileName() + ".stop");
+    private Path sibling(String ending) {
+        return file.resolveSibling(file.getFileName() + ending);
     }
 
     @Override
     public void close() throws IOException {
         if (offset > 0) {
             Files.deleteIfExists(file);
+            Files.deleteIfExists(sibling(".answers"));
         }
         for (Path capture : leftovers) {
             Files.deleteIfExists(capture);
         }
         if (stopped) {
-            Files.deleteIfExists(stopFile());
+            Files.deleteIfExists(sibling(".stop"));
         }
     }
 }

@@ -1,8 +1,10 @@
 package dev.ttfleet.agent.run;
 
 import dev.ttfleet.common.work.Board;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /** The board that a unit runs on, as the test needs to know it. */
@@ -20,6 +22,11 @@ public interface Seat {
 
     /** Its chips' device node numbers, as they are now. */
     List<Integer> nodes();
+
+    /** The ttsim library or folder, if the board is a simulator. */
+    default Optional<Path> simulator() {
+        return Optional.empty();
+    }
 
     /** Whether its boards have run nothing since they were reset. */
     default boolean justReset() {

@@ -4,6 +4,7 @@ import dev.ttfleet.agent.process.Launch;
 import dev.ttfleet.agent.verdict.PytestPlugin;
 import dev.ttfleet.agent.workspace.Workspace;
 import dev.ttfleet.common.text.Resource;
+import dev.ttfleet.common.work.HostPath;
 import dev.ttfleet.common.work.Trial;
 import dev.ttfleet.common.work.Unit;
 import java.io.IOException;
@@ -11,6 +12,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -51,8 +53,19 @@ final class Shell {
         inherited.putIfAbsent("TT_METAL_INSPECTOR_RPC", "0");
         // Without it bash looks its user up at every start, which on many hosts means asking a directory server.
         inherited.putIfAbsent("SHELL", "/bin/bash");
-        if (unit.tree().source().hostPath() != null) {
-            // The tree's virtualenv still imports from the user's own folder.
+        HostPath original = unit.tree().source().hostPath();
+        if (original != null) {
+            // Left to point into the user's own tree, they would bring in kernels without the unit's edits, and take
+            // its output.
+            inherited.replaceAll((name, value) ->
+                    name.equals("PYTHONPATH") || name.startsWith("TT_") ? inRoot(value, original.path()) : value);
+        }
+        if (original != null
+                && Objects.toString(inherited.get("PYTHONDONTWRITEBYTECODE"), "")
+                        .isEmpty()) {
+            // The tree's virtualenv still imports from the user's own folder. A Python that writes no bytecode needs no
+            // other
+            // place for it, and would compile every module at every start if it had one.
             inherited.putIfAbsent("PYTHONPYCACHEPREFIX", workspace.bytecode().toString());
         }
         workspace.metal().ifPresent(metal -> {
@@ -66,6 +79,11 @@ final class Shell {
         if (!boardless) {
             fixed.put("CHIP_ARCH", seat.board().arch());
         }
+        if (trial.capture().kernels()) {
+            // The Inspector lists the kernels, and their debug information lists their headers.
+            fixed.put("TT_METAL_INSPECTOR", "1");
+            fixed.put("TT_METAL_RISCV_DEBUG_INFO", "1");
+        }
         // A search path is meant to be extended, as a virtualenv does.
         trial.env().forEach((name, value) -> (isSearchPath(name) ? inherited : fixed).put(name, value));
         fixed.put("TTFLEET_HOST", host.name());
@@ -77,7 +95,13 @@ final class Shell {
                 || (trial.visibleDevices() == Trial.VisibleDevices.AUTO && workspace.needsNodeNumbers());
         String visible = (nodes ? seat.nodes() : seat.pci())
                 .stream().map(Object::toString).collect(Collectors.joining(","));
-        if (visible.isEmpty() && !boardless) {
+        Optional<Path> simulator = seat.simulator();
+        if (simulator.isPresent()) {
+            fixed.put(
+                    "TT_METAL_SIMULATOR",
+                    Ttsim.locate(simulator.get(), seat.board().arch(), workspace.metal(), workspace.tmp())
+                            .toString());
+        } else if (visible.isEmpty() && !boardless) {
             throw new IOException("the board " + seat.board().id() + " has no device on this host now");
         }
         fixed.put("TT_VISIBLE_DEVICES", visible);
@@ -85,6 +109,13 @@ final class Shell {
         if (trial.dispatch() == Trial.Dispatch.SLOW) {
             fixed.put(SLOW_DISPATCH, "1");
         }
+    }
+
+    /** Moves those of a list of paths that lie in one tree to the same places in the unit's. */
+    private String inRoot(String paths, String tree) {
+        return Stream.of(paths.split(":", -1))
+                .map(path -> (path + "/").startsWith(tree + "/") ? root + path.substring(tree.length()) : path)
+                .collect(Collectors.joining(":"));
     }
 
     private static boolean isSearchPath(String name) {

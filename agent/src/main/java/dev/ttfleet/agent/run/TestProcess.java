@@ -11,6 +11,7 @@ import dev.ttfleet.agent.verdict.PytestEvent;
 import dev.ttfleet.agent.verdict.Transcript;
 import dev.ttfleet.common.work.Outcome;
 import dev.ttfleet.common.work.Trial;
+import dev.ttfleet.common.work.Verdict;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -48,6 +49,7 @@ final class TestProcess {
     private boolean wedged;
     private boolean enough;
     private long pytest;
+    private PytestRecord.@Nullable Answer answer;
     private @Nullable PytestEvent lastFailure;
     private Optional<String> capturedWait = Optional.empty();
     private @Nullable String intruded;
@@ -136,6 +138,10 @@ final class TestProcess {
         capturedWait = Optional.empty();
         pytest = event.event().equals("start") ? event.pid() : pytest;
         progressed |= event.event().equals("run") || "call".equals(event.when());
+        if (event.event().equals("ask")) {
+            answer = answerFor(
+                    transcript.sofar(event.run()).map(it -> it.run().verdict()).orElse(Verdict.ERROR));
+        }
         boolean failed = "failed".equals(event.outcome());
         if (failed && !wedged) {
             lastFailure = event;
@@ -146,6 +152,17 @@ final class TestProcess {
                 enough |= run.endsUnit();
             });
         }
+    }
+
+    /** tt-metal's caches do not survive an exception, so only a failure that a test's own check explains keeps the process. */
+    private PytestRecord.Answer answerFor(Verdict sofar) {
+        return switch (sofar) {
+            case ERROR -> PytestRecord.Answer.END_AFTER_RUN;
+            // The run's verdict is settled. The other tests matter only to a unit that lists each one's.
+            case COMPILE_ERROR ->
+                trial.capture().products().tests() ? PytestRecord.Answer.END_AFTER_RUN : PytestRecord.Answer.END_NOW;
+            default -> PytestRecord.Answer.GO_ON;
+        };
     }
 
     /** Returns when the process has ended or must be killed. */
@@ -177,6 +194,10 @@ final class TestProcess {
             sinceHalt = halted ? sinceHalt.plus(step) : sinceHalt;
             if (halted || enough || transcript.invalid()) {
                 record.stop();
+            }
+            if (answer != null && !wedged) {
+                record.answer(answer);
+                answer = null;
             }
             if (waiting && (halted || waited.compareTo(Contention.LIMIT) > 0)) {
                 cutShort = new Ended(
@@ -211,7 +232,9 @@ final class TestProcess {
             String reason = "the test opened board " + seen
                     + (seat.board().standsForCpu()
                             ? ", but its job asks for no board"
-                            : ", which is not its own; does it override TT_VISIBLE_DEVICES, or need another test.visible_devices?");
+                            : seat.board().runsOnTtsim()
+                                    ? ", but its job asks for ttsim; does it unset TT_METAL_SIMULATOR?"
+                                    : ", which is not its own; does it override TT_VISIBLE_DEVICES, or need another test.visible_devices?");
             cutShort = new Ended(List.of(), Outcome.BOARD_FAULT, reason, true);
         }
         intruded = seen;

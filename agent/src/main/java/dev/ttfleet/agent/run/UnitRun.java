@@ -11,6 +11,7 @@ import dev.ttfleet.agent.workspace.RefusedPathException;
 import dev.ttfleet.agent.workspace.Workspace;
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.text.UserPattern;
+import dev.ttfleet.common.work.Board;
 import dev.ttfleet.common.work.Compiled;
 import dev.ttfleet.common.work.Outcome;
 import dev.ttfleet.common.work.Result;
@@ -125,7 +126,7 @@ final class UnitRun {
                         .anyMatch(run -> run.verdict() != Verdict.SKIP && run.verdict() != Verdict.COMPILE_ERROR)) {
                     workspace.markWarm();
                 }
-                compiled = survey.finish(host.jitCaches(), cacheLine);
+                compiled = survey.finish(host.codeHashes(), cacheLine);
                 runs = harvest.withTexts(runs);
                 if (!Courier.deliver(host, attempt, harvest.artefacts(), halt, log)) {
                     end(Outcome.RETURNED, "its artefacts could not be sent to the coordinator");
@@ -226,8 +227,8 @@ final class UnitRun {
     }
 
     private void end(Outcome how, String why) {
-        // With no board to recover, another try would only meet the same fault.
-        outcome = how == Outcome.BOARD_FAULT && seat.board().standsForCpu() ? Outcome.INVALID : how;
+        // With no card to recover, another try would only meet the same fault.
+        outcome = how == Outcome.BOARD_FAULT && !Board.namesCard(seat.board().id()) ? Outcome.INVALID : how;
         reason = why;
         over = true;
         log.note(why);

@@ -92,6 +92,8 @@ final class Evidence {
     Optional<Judgement> ofFailure(boolean boardWorked) {
         return ofBoard(boardWorked)
                 .or(() -> hostFault(Sign.HOST_FAULT))
+                .or(() -> verdict(Sign.VIOLATION, Verdict.ERROR))
+                .or(() -> verdict(Sign.UNSUPPORTED, Verdict.SKIP))
                 .or(() -> verdict(Sign.COMPILE_ERROR, Verdict.COMPILE_ERROR))
                 .or(() -> verdict(Sign.NAN, Verdict.NAN))
                 .or(() -> ownSkip == null ? Optional.empty() : Optional.of(ofSuccess()))

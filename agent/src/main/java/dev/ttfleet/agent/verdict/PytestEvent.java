@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A line of the file that the pytest plugin appends to.
  *
- * @param event {@code start}, {@code begin} (of a run), {@code phase} (a test's setup, call or teardown), {@code run} (its end) or {@code finish}
+ * @param event {@code start}, {@code begin} (of a run), {@code phase} (a test's setup, call or teardown), {@code ask} (whether to go on after an exception), {@code run} (its end) or {@code finish}
  * @param run counted from 1 in each pytest session
  * @param test the node id, in a phase
  * @param slow whether the process had the slow-dispatch variable

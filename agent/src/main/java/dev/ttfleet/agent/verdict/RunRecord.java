@@ -30,11 +30,7 @@ final class RunRecord {
     Duration time = Duration.ZERO;
 
     void phase(PytestEvent event, Evidence output, Evidence message) {
-        String text = Evidence.shorten(Objects.toString(event.message(), "")
-                .strip()
-                .lines()
-                .findFirst()
-                .orElse("no reason given"));
+        String text = gist(Objects.toString(event.message(), ""));
         if ("setup".equals(event.when())) {
             test = new Evidence();
             testFailed = false;
@@ -58,6 +54,19 @@ final class RunRecord {
             anyPassed |= "call".equals(event.when()) && "passed".equals(event.outcome());
         }
         tally.phase(event, test);
+    }
+
+    /** An exception's first line. One of tt-metal's only says where it was thrown, and has its words after {@code info:}. */
+    private static String gist(String message) {
+        List<String> lines = message.lines()
+                .map(String::strip)
+                .filter(line -> !line.isEmpty())
+                .toList();
+        int info = lines.indexOf("info:");
+        if (info > 0 && info + 1 < lines.size()) {
+            return Evidence.shorten(lines.get(0).replaceFirst("TT_\\w+ @ .*", "") + lines.get(info + 1));
+        }
+        return lines.isEmpty() ? "no reason given" : Evidence.shorten(lines.get(0));
     }
 
     boolean failed() {

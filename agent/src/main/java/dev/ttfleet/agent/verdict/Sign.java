@@ -11,6 +11,10 @@ enum Sign {
     HOST_FAULT,
     CONTENTION,
     COMMAND_QUEUE,
+    /** ttsim ended the process because a kernel broke a rule of the ISA. */
+    VIOLATION,
+    /** ttsim ended the process because it cannot simulate something. */
+    UNSUPPORTED,
     /** A hang, unless a fault of the board explains it. */
     TIMEOUT,
     /** The host's fault, if nothing else explains the failure. */

@@ -234,6 +234,10 @@ public final class Transcript {
         // Pytest's summary quotes other runs' failures, so it is read only when there were none.
         boolean anyFailed = runs.stream().anyMatch(RunRecord::failed);
         Evidence evidence = anyFailed ? run.all() : run.all().and(afterRuns);
+        if (ending.silence() != null && reported.run().verdict() == Verdict.COMPILE_ERROR) {
+            // After such an error, tt-metal waits for ever for the kernel that it could not load.
+            return reported;
+        }
         if (ending.silence() != null) {
             String why = ("no verdict within " + ending.silence().toMillis() / 1000.0 + " s").replace(".0 s", " s");
             // Until its first fixtures are made, a test has run no kernel of its own.
@@ -258,6 +262,9 @@ public final class Transcript {
             return reported;
         }
         // A test whose fixtures were made has had its board open.
-        return end.judge(code, evidence, worked || (run.begun && !run.failed()));
+        Judgement ended = end.judge(code, evidence, worked || (run.begun && !run.failed()));
+        // A test that cannot run does not undo an earlier test's failure.
+        boolean failedBefore = reported.run().verdict().compareTo(Verdict.PASS) > 0;
+        return failedBefore && ended.run().verdict() == Verdict.SKIP ? reported : ended;
     }
 }

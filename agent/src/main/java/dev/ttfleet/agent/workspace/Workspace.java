@@ -190,7 +190,8 @@ public final class Workspace implements AutoCloseable {
                 inView,
                 unit.trial().command(),
                 unit.trial().env(),
-                unit.trial().dispatch());
+                unit.trial().dispatch(),
+                unit.trial().capture().kernels());
     }
 
     /** Puts the edited files back and looks for changes to shared ones. Ask {@link #spoiled} afterwards. */

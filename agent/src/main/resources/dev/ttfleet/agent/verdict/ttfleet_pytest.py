@@ -11,11 +11,13 @@ import json
 import os
 import sys
 import time
+from pathlib import Path
 from typing import Any
 
 import pytest
 
 MAX_TEXT = 256 * 1024
+ANSWER_SECONDS = 30
 
 # Taken out of the environment, so that a pytest that a test starts is an ordinary one.
 RECORD = os.environ.pop("TTFLEET_PYTEST_RECORD", "")
@@ -91,10 +93,30 @@ def name_captures(config: pytest.Config) -> None:
 class Repeater:
     def __init__(self) -> None:
         self.run = 1
-        self.fixture_failed = False
+        self.last_run = False
+        self.raised = self.failed = False
+        self.answers = 0
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_makereport(self, call: pytest.CallInfo[None]) -> None:
+        self.raised |= call.excinfo is not None and not call.excinfo.errisinstance((AssertionError, pytest.skip.Exception))
+
+    def ask(self) -> str:
+        """Waits for the agent to say whether this process is still fit to go on."""
+        record("ask", run=self.run)
+        answers, deadline = Path(RECORD + ".answers"), time.monotonic() + ANSWER_SECONDS
+        while time.monotonic() < deadline:
+            lines = answers.read_text().split("\n")[self.answers:-1] if answers.exists() else []
+            if lines:
+                self.answers += len(lines)
+                return lines[-1]
+            time.sleep(0.01)
+        return "end-after-run"
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
-        self.fixture_failed |= report.failed and report.when != "call"
+        # Pytest would repeat a wide fixture's error without trying it again, and that is no new evidence.
+        self.last_run |= report.failed and report.when != "call"
+        self.failed |= report.failed or str(report.outcome) == "rerun"
         # A plugin that retries flaky tests would hide the very failure that is sought.
         outcome = "failed" if str(report.outcome) == "rerun" else report.outcome
         record("phase", run=self.run, test=report.nodeid, when=report.when, outcome=outcome,
@@ -119,8 +141,7 @@ class Repeater:
                 began = time.monotonic()
                 self.run_all(session)
                 record("run", run=self.run, seconds=time.monotonic() - began)
-                # Pytest would repeat a wide fixture's error without trying it again, and that is no new evidence.
-                if self.fixture_failed or session.shouldfail or session.shouldstop or os.path.exists(RECORD + ".stop"):
+                if self.last_run or session.shouldfail or session.shouldstop or os.path.exists(RECORD + ".stop"):
                     break
         finally:
             announce(0)
@@ -137,8 +158,11 @@ class Repeater:
         for item, following in zip(items, [*items[1:], after_last]):
             if self.run > 1:
                 refresh(item)
+            self.raised = self.failed = False
             item.config.hook.pytest_runtest_protocol(item=item, nextitem=following)
-            if session.shouldfail or session.shouldstop:
+            answer = self.ask() if self.raised and self.failed and following is not None else "go-on"
+            self.last_run |= answer != "go-on"
+            if answer == "end-now" or session.shouldfail or session.shouldstop:
                 return
 
     def pytest_sessionfinish(self, exitstatus: int) -> None:

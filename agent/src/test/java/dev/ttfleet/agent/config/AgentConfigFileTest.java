@@ -59,6 +59,7 @@ class AgentConfigFileTest {
                 max_build_folders: 3
                 drain_timeout: 0
                 cpu_seats: 6
+                simulators: [{arch: Wormhole_B0, path: lab, count: 4}]
                 """))
                 .isEqualTo(new AgentConfig(
                         Path.of("my-smi"),
@@ -82,7 +83,8 @@ class AgentConfigFileTest {
                                 Duration.ofHours(1)),
                         new AgentConfig.Disk(3L << 39, 500L << 20, 3),
                         Duration.ZERO,
-                        6));
+                        6,
+                        List.of(new AgentConfig.Simulator("wormhole", folder.resolve("lab"), 4))));
     }
 
     @ParameterizedTest
@@ -97,6 +99,8 @@ class AgentConfigFileTest {
                 "tt_smi: ./absent|not a program",
                 "system_root: absent|not a folder",
                 "max_builds: 0|max_builds",
+                "simulators: [{arch: wormhole, path: absent.so}]|does not exist",
+                "simulators: [{arch: quasar, path: .}]|names no architecture",
                 "disk_budget: lots|a size such as",
                 "pass_env: [A=1]|not the name of an environment variable",
                 "env: {TT_VISIBLE_DEVICES: 0}|cannot be set"

@@ -115,7 +115,7 @@ class FilesTest {
         assertThat(read.apply("").error()).isNull();
         assertThat(read.apply("large").error()).contains("larger than 4 MiB");
         for (String path : List.of("outer", "up/outside", "../outside", "../absent", outside.toString())) {
-            assertThat(read.apply(path).error()).contains("leads out of");
+            assertThat(read.apply(path)).isEqualTo(new FileRead.Answer("id", null, null));
         }
         assertThat(HostTree.read(new FileRead("id", folder + "/none", "")).error())
                 .contains("there is no folder");

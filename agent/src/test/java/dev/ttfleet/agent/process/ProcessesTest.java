@@ -34,7 +34,9 @@ class ProcessesTest {
     }
 
     private long alive() {
+        // Bash may report a child that was killed just before itself.
         return lines.stream()
+                .filter(line -> line.matches("\\d+"))
                 .filter(pid -> ProcessTable.session(Long.parseLong(pid)) >= 0)
                 .count();
     }

@@ -64,6 +64,8 @@ class PytestTest {
                 if step == "hang": raise RuntimeError("Device 0: Timeout (5000 ms) waiting for physical cores to finish")
                 if step == "nan": raise AssertionError("Calculated tensor contains non-finite values")
                 if step == "compile": raise RuntimeError("trisc1 build failed. Log: oops")
+                if step == "throw": raise RuntimeError("TT_THROW @ /src/llrt.cpp:9: tt::exception\\ninfo:\\nNo such core\\nbacktrace:")
+                if step == "unsupported": os.write(1, b"[7] ERROR: UnsupportedFunctionality: sfpload\\n"); os._exit(1)
                 if step == "stray": print("Timeout detected")
                 if step == "skip": pytest.skip("needs two chips")
                 if step == "crash": os._exit(139)
@@ -283,5 +285,31 @@ class PytestTest {
         assertThat(doubted.killed() && !doubted.hung()).isTrue();
         rig.justReset = true;
         assertThat(rig.verdicts(rig.run(tree, job))).containsExactly(HANG);
+    }
+
+    @Test
+    void theRunAfterAnUnexplainedFailureGetsANewProcess() throws Exception {
+        Runner.Ran ran = rig.run(tree, job(WIDE, 4, "mismatch throw pass pass"));
+
+        assertThat(rig.verdicts(ran)).containsExactly(MISMATCH, Verdict.ERROR, PASS, PASS);
+        assertThat(ran.result().runs().get(1).evidence()).isEqualTo("RuntimeError: No such core");
+        assertThat(notes()).hasContent("open tensor run tensor run open tensor run tensor run ");
+    }
+
+    /** tt-metal never returns from a second try at a kernel that it could not load. */
+    @Test
+    void nothingRunsInAProcessAfterItsKernelFailedToCompile() throws Exception {
+        Runner.Ran ran = rig.run(tree, job(WIDE + " 'test_op.py::test_wide[32]'", 3, "compile silent"));
+
+        assertThat(rig.verdicts(ran)).containsExactly(Verdict.COMPILE_ERROR);
+        assertThat(ran.killed()).isFalse();
+        assertThat(notes()).hasContent("open tensor run ");
+    }
+
+    @Test
+    void whatTtsimLacksIsASkipButUndoesNoEarlierFailure() throws Exception {
+        assertThat(rig.verdicts(rig.run(tree, job(WIDE, 3, "unsupported")))).containsExactly(Verdict.SKIP);
+        assertThat(rig.verdicts(rig.run(tree, job("\"$PYTHON\" -m pytest -k wide", 1, "unsupported"))))
+                .containsExactly(MISMATCH);
     }
 }

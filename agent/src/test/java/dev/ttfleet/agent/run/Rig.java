@@ -103,7 +103,8 @@ final class Rig implements AutoCloseable, Origin {
                     AgentConfig.Resets.DEFAULT,
                     disk,
                     Duration.ZERO,
-                    1);
+                    1,
+                    List.of());
             runner = new HostRunner(
                     HostRunner.host("alpha", data, config, processes, this, grace, () -> now), id -> new Log() {
                         @Override

@@ -61,6 +61,21 @@ class TranscriptTest {
             COMPILE_ERROR # 1 # Program size (71000) too large for kernel config buffer (70656)
             COMPILE_ERROR # 1 # ⨯ test_x Error type: RuntimeError~Command's stderr:
             SKIP # 1 # TT_THROW: Trace not supported for slow dispatch
+            COMPILE_ERROR # 1 # /x/ncrisc.elf: phdr[0] [ffc00000,+20644) overflows limit of 16384 bytes, reduce the code size
+            COMPILE_ERROR # 1 # TT_FATAL: Kernel file a/b.cpp doesn't exist!
+            SKIP          # 1 # all_gather op is only supported for Fast Dispatch
+            SKIP          # 1 # Using sub device managers is unsupported with slow dispatch
+            SKIP          # 1 # SLOW_DISPATCH is not supported
+            SKIP          # 1 # [812] ERROR: UnsupportedFunctionality: tensix_sfpload: instr_mod0=10
+            SKIP          # 134 # AssertionError: expected, and caught~[812] ERROR: UntestedFunctionality: tensix_pacr
+            SKIP          # 1 # [812] ERROR: AssertionFailure: rv32_step: pc
+            ERROR         # 1 # AssertionError: expected, and caught~[812] ERROR: UndefinedBehavior: tensix_unpacr: bank
+            ERROR         # 1 # [812] ERROR: UnpredictableValueUsed: tensix_sfpmad
+            HOST_FAULT    # 1 # [0] ERROR: ConfigurationError: libttsim_init: x
+            HOST_FAULT    # 1 # Insufficient number of hugepages available, expected 2~AssertionError
+            HOST_FAULT    # 1 # Invalid BDF identifier in TT_VISIBLE_DEVICES: 0000:01:00.0
+            HOST_FAULT    # 1 # Running UMD requires KMD version 1.34.0 or newer.
+            HOST_FAULT    # 1 # Running Metal on Blackhole requires FW >= 80.18.0.0
             HOST_FAULT # 1 # sfpi not found at /a or /b
             HOST_FAULT # 1 # OSError: AF_UNIX path too long
             HOST_FAULT # 1 # TT_FATAL: Root Directory is not set.

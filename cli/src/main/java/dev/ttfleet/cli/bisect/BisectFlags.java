@@ -66,6 +66,9 @@ public final class BisectFlags {
             description = "A commit is bad if these files differ between its runs.")
     private List<String> outputs = new ArrayList<>();
 
+    @Option(names = "--type", paramLabel = "TYPE", description = "A board type, such as n150 or ttsim.")
+    private @Nullable String type;
+
     @Option(names = "--first-parent", description = "Follow only the first parent of each merge.")
     private boolean firstParent;
 
@@ -119,6 +122,8 @@ public final class BisectFlags {
         }
         putRef(bisect, "revert", FlagsFile.given("--revert", revert), checkout);
         putRef(bisect, "fix_ref", FlagsFile.given("--fix-build-ref", fixRef), checkout);
+        FlagsFile.given("--type", type)
+                .ifPresent(it -> job.withObjectProperty("boards").put("type", it));
         FlagsFile.given("--fixer", fixer).ifPresent(it -> bisect.put("fixer", it));
         if (flaky) {
             bisect.put("flaky", true);

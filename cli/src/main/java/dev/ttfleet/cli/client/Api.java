@@ -43,7 +43,7 @@ public final class Api {
     /** With no limit on the wait: the coordinator's first clone of a large repository takes many minutes. */
     private JsonNode send(JobFile file, String more) throws IOException {
         String query = "?file=" + encode(file.name()) + "&base="
-                + encode(file.folder().toString()) + more
+                + encode(file.folder().toString()) + more + (file.wantsTtsim() ? "&ttsim=true" : "")
                 + file.sent().map(it -> "&sent=" + encode(Json.text(it))).orElse("");
         return server.withPatience(Duration.ZERO)
                 .post(ROOT + "/jobs" + query, file.content(), "application/yaml", JsonNode.class);

@@ -32,9 +32,11 @@ public final class Connection {
     }
 
     public Api open() {
-        String url = url().orElseThrow(() -> new BadInputException(
-                "no coordinator is named; set TTFLEET_SERVER and TTFLEET_TOKEN, or write server and token in " + file()
-                        + ". 'ttfleet demo --keep' starts a simulated one to try commands on"));
+        String url = url().orElseThrow(
+                        () -> new BadInputException(
+                                "no coordinator is named; set TTFLEET_SERVER and TTFLEET_TOKEN, or write server and token in "
+                                        + file()
+                                        + ". --local uses this host alone, and 'ttfleet demo --keep' starts a simulated lab to try commands on"));
         try {
             return new Api(new Server(url, token(url)));
         } catch (IllegalArgumentException e) {

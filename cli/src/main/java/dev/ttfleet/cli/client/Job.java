@@ -68,7 +68,8 @@ public record Job(JsonNode json) {
                 progress.path("total").asLong(),
                 progress.path("noun").asText(""),
                 progress.path("stage").asText(""),
-                progress.path("findings").valueStream().map(JsonNode::asText).toList());
+                progress.path("findings").valueStream().map(JsonNode::asText).toList(),
+                progress.path("plan").valueStream().map(JsonNode::asText).toList());
     }
 
     /** As in "37/100 points". */

@@ -13,6 +13,7 @@ public final class JobFile {
     private final Path folder;
     private final byte[] content;
     private final Upload.@Nullable Sent sent;
+    private final boolean onTtsim;
 
     /**
      * Takes a job that need not be on the disk.
@@ -21,11 +22,12 @@ public final class JobFile {
      * @param folder where its relative repository paths start
      */
     public JobFile(String name, Path folder, byte[] content) {
-        this(name, folder, content, null);
+        this(name, folder, content, null, false);
     }
 
-    private JobFile(String name, Path folder, byte[] content, Upload.@Nullable Sent sent) {
+    private JobFile(String name, Path folder, byte[] content, Upload.@Nullable Sent sent, boolean onTtsim) {
         this.sent = sent;
+        this.onTtsim = onTtsim;
         this.name = name;
         this.folder = folder.toAbsolutePath().normalize();
         this.content = content.clone();
@@ -41,7 +43,16 @@ public final class JobFile {
 
     /** The same job, with uploaded work in place of its source. */
     public JobFile with(Upload.Sent work) {
-        return new JobFile(name, folder, content, work);
+        return new JobFile(name, folder, content, work, onTtsim);
+    }
+
+    /** The same job, on simulator boards. */
+    public JobFile onTtsim() {
+        return new JobFile(name, folder, content, sent, true);
+    }
+
+    boolean wantsTtsim() {
+        return onTtsim;
     }
 
     Optional<Upload.Sent> sent() {

@@ -29,7 +29,7 @@ final class ArtefactsCommand extends ClientCommand {
     private @Nullable Path out;
 
     @Override
-    public Integer call() throws IOException {
+    int execute() throws IOException {
         Api api = api();
         String job = api.job(named.id).id();
         List<Artefact> artefacts = Artefacts.of(api, job);

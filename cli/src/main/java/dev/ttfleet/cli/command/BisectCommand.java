@@ -50,9 +50,12 @@ final class BisectCommand extends StartingCommand {
     @Option(names = "--print-job", description = "Print the job file that these flags make, and start nothing.")
     private boolean printJob;
 
+    @Mixin
+    private final SendFlag send = new SendFlag();
+
     @Override
-    public Integer call() throws IOException {
-        checkFlags();
+    int execute() throws IOException {
+
         Path here = Path.of("").toAbsolutePath();
         var checkout = WorkingCopy.around(here, "bisect");
         ObjectNode job = flags.job(
@@ -104,5 +107,10 @@ final class BisectCommand extends StartingCommand {
                 Files.copy(logs, logDir.resolve("logs.txt"), StandardCopyOption.REPLACE_EXISTING);
             }
         }
+    }
+
+    @Override
+    boolean sends() {
+        return send.given;
     }
 }

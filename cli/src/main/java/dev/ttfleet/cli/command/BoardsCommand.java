@@ -27,7 +27,7 @@ final class BoardsCommand extends ClientCommand {
     private static final List<String> COLUMNS = List.of("id", "host", "type", "arch", "state", "job", "reason");
 
     @Override
-    public Integer call() throws IOException {
+    int execute() throws IOException {
         JsonNode boards = api().boards();
         int exitCode = printTable(
                 boards, "No agent has reported a board yet. 'ttfleet agent --help' says how a host joins.", COLUMNS);
@@ -54,7 +54,7 @@ final class BoardsCommand extends ClientCommand {
         private List<String> names = new ArrayList<>();
 
         @Override
-        public final Integer call() throws IOException {
+        final int execute() throws IOException {
             Api api = api();
             JsonNode fleet = api.boards();
             var ids = new LinkedHashSet<String>();

@@ -4,12 +4,17 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.ttfleet.cli.client.Api;
 import dev.ttfleet.cli.client.Connection;
 import dev.ttfleet.cli.client.Job;
+import dev.ttfleet.cli.local.LocalFleet;
 import dev.ttfleet.cli.shell.ExitCode;
+import dev.ttfleet.cli.shell.StopSignal;
 import dev.ttfleet.cli.shell.UserFiles;
 import dev.ttfleet.cli.terminal.Table;
 import dev.ttfleet.cli.watch.Display;
 import dev.ttfleet.cli.watch.ReportFolder;
 import dev.ttfleet.cli.watch.Watch;
+import dev.ttfleet.common.text.ShellWord;
+import dev.ttfleet.common.yaml.BadInputException;
+import dev.ttfleet.coordinator.store.DataLock;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -39,6 +44,77 @@ abstract class ClientCommand extends Subcommand {
             description = "Holds the token, in place of TTFLEET_TOKEN.")
     private @Nullable Path tokenFile;
 
+    @Option(
+            names = "--local",
+            order = 800,
+            description = "Use this host alone, with a coordinator inside this command.")
+    private boolean local;
+
+    @Option(
+            names = "--data",
+            order = 801,
+            paramLabel = "DIR",
+            description = {"With --local: where builds, results and logs stay.", "Default: ~/.local/state/ttfleet/local"
+            })
+    private @Nullable Path data;
+
+    private @Nullable LocalFleet fleet;
+    private @Nullable StopSignal stop;
+
+    /** Does the command's work, and returns what to exit with. */
+    abstract int execute() throws IOException;
+
+    @Override
+    public final Integer call() throws IOException {
+        if (!local() && (data != null || outer().orElse(this).data != null)) {
+            throw new BadInputException("--data is for --local; add that, or leave it out");
+        }
+        if (local() && (server != null || tokenFile != null)) {
+            throw new BadInputException("--local has a coordinator of its own; leave out --server and --token-file");
+        }
+        try {
+            return execute();
+        } finally {
+            if (fleet != null) {
+                fleet.close();
+            }
+        }
+    }
+
+    boolean local() {
+        return local || outer().filter(ClientCommand::local).isPresent();
+    }
+
+    /** The data folder of {@code --local}. */
+    final Path data() {
+        Path named = data != null ? data : outer().orElse(this).data;
+        return (named != null ? named : shell().environment().stateFolder().resolve("local"))
+                .toAbsolutePath()
+                .normalize();
+    }
+
+    /** This command's own coordinator. It cancels what a killed command left open, as nobody waits for that now. */
+    final LocalFleet fleet() throws IOException {
+        if (fleet == null) {
+            fleet = LocalFleet.start(data());
+            fleet.cancelOpenJobs();
+        }
+        return fleet;
+    }
+
+    final StopSignal stop() {
+        if (stop == null) {
+            stop = shell().signals().get();
+        }
+        return stop;
+    }
+
+    /** Another command about a job, as the user would type it. */
+    final String hint(String command, Job job) {
+        String where = !local() ? "" : data == null ? " --local" : " --local --data " + ShellWord.of(data().toString());
+        return "'ttfleet " + command + " " + job.id() + where + "'";
+    }
+
     final boolean json() {
         return json || outer().filter(ClientCommand::json).isPresent();
     }
@@ -51,8 +127,18 @@ abstract class ClientCommand extends Subcommand {
                 tokenFile != null ? tokenFile : outer.tokenFile);
     }
 
-    final Api api() {
-        return connection().open();
+    final Api api() throws IOException {
+        if (!local()) {
+            return connection().open();
+        }
+        if (!LocalFleet.hasRunIn(data())) {
+            throw new BadInputException("no job has run with --local in " + data() + "; was it given another --data?");
+        }
+        try {
+            return fleet().api();
+        } catch (DataLock.InUseException busy) {
+            return LocalFleet.join(data());
+        }
     }
 
     private Optional<ClientCommand> outer() {
@@ -100,23 +186,29 @@ abstract class ClientCommand extends Subcommand {
     }
 
     /**
-     * Waits for a job, keeps its reports, and returns what to exit with. Ctrl-C leaves the job running.
+     * Waits for a job, keeps its reports, and returns what to exit with. Ctrl-C leaves the job running, unless it is this command's own coordinator's.
      *
      * @param out the user's folder for the reports; null for the default
      */
     final int await(Api api, String id, @Nullable Path out, Display display) throws IOException {
-        var watch = new Watch(api, display, shell().signals().get());
+        var watch = new Watch(api, display, stop());
         Job job = watch.find(id);
         Job last = watch.follow(job, reportFolder(job, out));
-        if (!last.ended()) {
+        if (fleet != null) {
             terminal()
-                    .note("%s goes on. 'ttfleet watch %s' follows it; 'ttfleet cancel %s' ends it."
-                            .formatted(last.title(), last.id(), last.id()));
+                    .note(
+                            last.ended()
+                                    ? "Logs: " + fleet.logsOf(last)
+                                    : "Cancelling the job and recovering the boards.");
+        } else if (!last.ended()) {
+            terminal()
+                    .note(last.title() + " goes on. " + hint("watch", last) + " follows it; " + hint("cancel", last)
+                            + " ends it.");
         }
         if (last.isSweep() && last.text("outcome").equals("reproduced")) {
             terminal()
-                    .note("'ttfleet replay %s' runs the first finding again; 'ttfleet minimize %s' shrinks it."
-                            .formatted(last.id(), last.id()));
+                    .note(hint("replay", last) + " runs the first finding again; " + hint("minimize", last)
+                            + " shrinks it.");
         }
         return Watch.exitCode(last);
     }

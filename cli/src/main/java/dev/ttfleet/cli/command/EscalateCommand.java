@@ -43,7 +43,7 @@ final class EscalateCommand extends FollowUpCommand {
     private List<String> cores = new ArrayList<>();
 
     @Override
-    public Integer call() throws IOException {
+    int execute() throws IOException {
         ObjectNode options = Json.mapper().createObjectNode().put("max_pairs", maxPairs);
         steps.forEach(options.putArray("steps")::add);
         if (!cores.isEmpty()) {

@@ -4,9 +4,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ttfleet.cli.client.Api;
 import dev.ttfleet.cli.client.Job;
+import dev.ttfleet.cli.local.LocalAgent;
 import dev.ttfleet.cli.shell.UserFiles;
 import dev.ttfleet.common.json.Json;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -17,7 +19,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 /** A command that goes on from a sweep. */
-abstract class FollowUpCommand extends ClientCommand {
+abstract class FollowUpCommand extends TestingCommand {
     @Parameters(
             index = "0",
             paramLabel = "JOB",
@@ -28,10 +30,18 @@ abstract class FollowUpCommand extends ClientCommand {
     @Mixin
     private final OutFlag out = new OutFlag();
 
-    /** After one replay, {@code last} is that replay; the user still means the sweep. */
+    /**
+     * The sweep's id. After one replay, {@code last} is that replay; the user still means the sweep. With {@code --local}, this starts an
+     * agent like the sweep's, which also reads the checkout for an export.
+     */
     final String sweep(Api api) throws IOException {
+        checkFlags();
         Job job = api.job(id);
-        return job.text("kind").equals("sweep") && !job.isSweep() ? job.text("parent") : job.id();
+        String sweep = job.text("kind").equals("sweep") && !job.isSweep() ? job.text("parent") : job.id();
+        if (local() && !startAgent(agent(LocalAgent.of(data(), sweep)), true)) {
+            throw new InterruptedIOException("stopped before the job had started");
+        }
+        return sweep;
     }
 
     static ObjectNode options(@Nullable String point) {
@@ -43,6 +53,9 @@ abstract class FollowUpCommand extends ClientCommand {
             UserFiles.writableFolder(out.folder);
         }
         Job job = api.followUp(sweep, action, options);
+        if (local()) {
+            agent(LocalAgent.of(data(), sweep)).keepFor(data(), job.id());
+        }
         terminal().note(job.title() + " is submitted.");
         return job;
     }

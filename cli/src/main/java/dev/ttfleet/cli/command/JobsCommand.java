@@ -24,7 +24,7 @@ final class JobsCommand extends ClientCommand {
     private int limit = 20;
 
     @Override
-    public Integer call() throws IOException {
+    int execute() throws IOException {
         if (limit < 1) {
             throw new BadInputException("--limit must be 1 or more, not " + limit);
         }

@@ -62,7 +62,7 @@ final class LogsCommand extends ClientCommand {
     private boolean list;
 
     @Override
-    public Integer call() throws IOException {
+    int execute() throws IOException {
         Api api = api();
         boolean stamped = timestamps || json();
         String job = id == null ? "last" : id;

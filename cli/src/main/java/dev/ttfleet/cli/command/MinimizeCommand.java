@@ -57,7 +57,7 @@ final class MinimizeCommand extends FollowUpCommand {
     private @Nullable Path export;
 
     @Override
-    public Integer call() throws IOException {
+    int execute() throws IOException {
         ObjectNode options = options(point);
         ObjectNode ladders = options.putObject("parameters");
         parameters.forEach((name, values) ->

@@ -29,7 +29,7 @@ import picocli.CommandLine.Parameters;
         footer = {"  ttfleet patches", "  ttfleet patches show 3", "  ttfleet patches add fabric-headers.diff"})
 final class PatchesCommand extends ClientCommand {
     @Override
-    public Integer call() throws IOException {
+    int execute() throws IOException {
         return list(this);
     }
 
@@ -43,7 +43,7 @@ final class PatchesCommand extends ClientCommand {
     @Command(name = "list", header = "List the patches, newest first.", footer = "  ttfleet patches list")
     static final class Listing extends ClientCommand {
         @Override
-        public Integer call() throws IOException {
+        int execute() throws IOException {
             return list(this);
         }
     }
@@ -57,7 +57,7 @@ final class PatchesCommand extends ClientCommand {
         private long id;
 
         @Override
-        public Integer call() throws IOException {
+        int execute() throws IOException {
             JsonNode patch = api().patch(id);
             if (json()) {
                 return print(patch, () -> "");
@@ -91,7 +91,7 @@ final class PatchesCommand extends ClientCommand {
         private @Nullable String commit;
 
         @Override
-        public Integer call() throws IOException {
+        int execute() throws IOException {
             JsonNode added = api().addPatch(Json.mapper()
                     .createObjectNode()
                     .put("diff", UserFiles.text(file, "patch"))
@@ -107,7 +107,7 @@ final class PatchesCommand extends ClientCommand {
         private long id;
 
         @Override
-        public Integer call() throws IOException {
+        int execute() throws IOException {
             Api api = api();
             JsonNode patch = api.patch(id);
             api.dropPatch(id);

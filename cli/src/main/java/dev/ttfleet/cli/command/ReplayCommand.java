@@ -49,7 +49,7 @@ final class ReplayCommand extends FollowUpCommand {
     private boolean noRun;
 
     @Override
-    public Integer call() throws IOException {
+    int execute() throws IOException {
         if (noRun && export == null) {
             throw new BadInputException("--no-run leaves nothing to do; add --export DIR");
         }

@@ -25,7 +25,7 @@ final class ReportCommand extends ClientCommand {
     private @Nullable String format;
 
     @Override
-    public Integer call() throws IOException {
+    int execute() throws IOException {
         String chosen = format == null ? (json() ? "json" : "md") : format.toLowerCase(Locale.ROOT);
         if (json() && !chosen.equals("json")) {
             throw new BadInputException("--json and --format " + format + " ask for two formats; give one");

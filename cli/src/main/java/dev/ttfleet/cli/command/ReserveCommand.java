@@ -7,6 +7,7 @@ import dev.ttfleet.cli.shell.StopSignal;
 import dev.ttfleet.common.api.BoardView;
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.text.ShellWord;
+import dev.ttfleet.common.work.Board;
 import dev.ttfleet.common.yaml.BadInputException;
 import dev.ttfleet.common.yaml.Durations;
 import java.io.IOException;
@@ -55,7 +56,7 @@ final class ReserveCommand extends ClientCommand {
     private String length = "1h";
 
     @Override
-    public Integer call() throws IOException {
+    int execute() throws IOException {
         if (Durations.parse(length).filter(it -> !it.isZero()).isEmpty()) {
             throw new BadInputException("--for must be a time such as 90m or 2h, not '" + length + "'");
         }
@@ -80,9 +81,9 @@ final class ReserveCommand extends ClientCommand {
 
     private String choose(List<BoardView> fleet) throws IOException {
         List<BoardView> matching = fleet.stream()
-                .filter(it -> name == null
-                        || it.id().equalsIgnoreCase(name)
-                        || it.host().equals(name))
+                .filter(it -> it.id().equalsIgnoreCase(name)
+                        || (Board.namesCard(it.id())
+                                && (name == null || it.host().equals(name))))
                 .filter(it -> type == null
                         || it.type().equalsIgnoreCase(type)
                         || it.arch().equalsIgnoreCase(type))

@@ -1,15 +1,14 @@
 package dev.ttfleet.cli.command;
 
-import dev.ttfleet.cli.bisect.WorkingCopy;
 import dev.ttfleet.cli.client.Api;
 import dev.ttfleet.cli.client.Job;
 import dev.ttfleet.cli.client.JobFile;
 import dev.ttfleet.cli.flags.FlagsFile;
 import dev.ttfleet.cli.run.Artefacts;
 import dev.ttfleet.cli.run.RunFlags;
+import dev.ttfleet.cli.run.WorkingFolder;
 import dev.ttfleet.cli.send.LocalWork;
 import dev.ttfleet.cli.shell.ExitCode;
-import dev.ttfleet.cli.shell.StopSignal;
 import dev.ttfleet.cli.shell.UserFiles;
 import dev.ttfleet.cli.watch.OutputDisplay;
 import dev.ttfleet.cli.watch.Watch;
@@ -20,8 +19,10 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -30,14 +31,15 @@ import picocli.CommandLine.Parameters;
         description =
                 "Sends what the fleet lacks of the checkout, with its uncommitted and untracked files, builds it, shows the"
                         + " output as it comes, and exits with 0 if every run passed and with 1 if one failed. The checkout is never"
-                        + " changed. Ctrl-C cancels. .ttfleet.yaml in the checkout's root can hold the job's sections.",
+                        + " changed; with --local it is used as it is built, in your environment. Ctrl-C cancels. .ttfleet.yaml in the checkout's root can hold the job's sections.",
         footer = {
             "  ttfleet run -- pytest test/test_add.py -k 'bf16 and wide'",
             "  ttfleet run -n 20 -B 'cmake --build build' --type n300 -- build/test_matmul",
             "  ttfleet run -a 'out/*.cpp' --boards none -- ./compile.sh add.py",
+            "  ttfleet run --local --simulator ~/sim/libttsim_wh.so -- pytest test/test_add.py",
             "  ttfleet run -- bash -c 'make && ./bench | tail'"
         })
-final class RunCommand extends ClientCommand {
+final class RunCommand extends TestingCommand {
     @Parameters(
             paramLabel = "COMMAND",
             arity = "1..*",
@@ -47,45 +49,57 @@ final class RunCommand extends ClientCommand {
     @Mixin
     private final RunFlags flags = new RunFlags();
 
+    @Option(
+            names = {"-a", "--artefact"},
+            paramLabel = "GLOB",
+            description = "Files to bring back, counted from this folder.")
+    private List<String> artefacts = new ArrayList<>();
+
     @Mixin
     private final OutFlag out = new OutFlag();
 
     @Override
-    public Integer call() throws IOException {
-        Path here = Path.of("").toRealPath();
-        Path root = WorkingCopy.around(here, "run").root().toRealPath();
-        JobFile file = FlagsFile.of(flags.job(root, root.relativize(here).toString(), words), root);
+    int execute() throws IOException {
+        checkFlags();
+        var place = WorkingFolder.here("run", local(), shell().environment());
+        JobFile file = FlagsFile.of(flags.matrix(place, words, artefacts), place.root());
         if (out.folder != null) {
             UserFiles.writableFolder(out.folder);
         }
+        Submission submission = (api, job) -> submit(api, job, place.root());
+        Optional<Job> started =
+                local() ? submitHere(file, callersAgent(), submission) : Optional.of(submission.submit(api(), file));
+        if (started.isEmpty()) {
+            return ExitCode.INTERRUPTED;
+        }
+        Job job = started.get();
         Api api = api();
-        JobFile sent = new LocalWork(root, true, shell().environment(), terminal()::note).send(api.server(), file);
-        StopSignal stop = shell().signals().get();
-        Job job = submit(api, sent, root);
         terminal().note(job.title() + " is submitted.");
         Path folder = reportFolder(job, out.folder);
-        Job last = new Watch(api, new OutputDisplay(terminal(), api, json()), stop).follow(job, folder);
+        Job last = new Watch(api, new OutputDisplay(terminal(), api, json()), stop()).follow(job, folder);
         if (!last.ended()) {
             api.steer(job.id(), "cancel");
             terminal().note(job.title() + " is cancelled.");
             return ExitCode.INTERRUPTED;
         }
-        List<Artefact> artefacts = Artefacts.of(api, job.id());
-        if (!artefacts.isEmpty()) {
-            Artefacts.fetch(api, job.id(), artefacts, folder.resolve("artefacts"));
-            terminal().note(Nouns.count(artefacts.size(), "artefact") + ": " + folder.resolve("artefacts"));
+        List<Artefact> files = Artefacts.of(api, job.id());
+        if (!files.isEmpty()) {
+            Artefacts.fetch(api, job.id(), files, folder.resolve("artefacts"));
+            terminal().note(Nouns.count(files.size(), "artefact") + ": " + folder.resolve("artefacts"));
         }
         return last.exitCode();
     }
 
     private Job submit(Api api, JobFile file, Path root) throws IOException {
+        JobFile sent = local()
+                ? file
+                : new LocalWork(root, true, shell().environment(), terminal()::note).send(api.server(), file);
+        // From here on, Ctrl-C must cancel the job.
+        stop();
         try {
-            return api.submit(file);
+            return api.submit(sent);
         } catch (RefusedException e) {
-            String where = flags.projectFile(root)
-                    .map(it -> "in the flags or " + it + ": ")
-                    .orElse("");
-            throw new RefusedException(e.status(), FlagsFile.explain(e, where));
+            throw new RefusedException(e.status(), flags.explain(e, root));
         }
     }
 }

@@ -1,6 +1,6 @@
 package dev.ttfleet.cli.command;
 
-import dev.ttfleet.agent.verdict.InspectorList;
+import dev.ttfleet.agent.jit.InspectorList;
 import dev.ttfleet.cli.client.JobFile;
 import dev.ttfleet.cli.local.LocalSources;
 import dev.ttfleet.cli.shell.ExitCode;
@@ -64,7 +64,7 @@ final class SitesCommand extends Subcommand {
     @Option(
             names = "--inspector",
             paramLabel = "FILE",
-            description = "For a job without actors: the kernels of a run (default: " + InspectorList.FILE
+            description = "With a job file: the kernels of a run, for their headers (default: " + InspectorList.FILE
                     + " in the tree or the current folder).")
     private @Nullable Path inspector;
 

@@ -1,24 +1,18 @@
 package dev.ttfleet.cli.command;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.ttfleet.agent.board.Hardware;
-import dev.ttfleet.agent.config.AgentConfig;
 import dev.ttfleet.cli.bisect.WorkingCopy;
 import dev.ttfleet.cli.client.Api;
 import dev.ttfleet.cli.client.Job;
 import dev.ttfleet.cli.client.JobFile;
-import dev.ttfleet.cli.local.LocalFleet;
+import dev.ttfleet.cli.local.LocalAgent;
 import dev.ttfleet.cli.local.LocalSources;
 import dev.ttfleet.cli.send.LocalWork;
 import dev.ttfleet.cli.shell.ExitCode;
-import dev.ttfleet.cli.shell.StopSignal;
 import dev.ttfleet.cli.shell.UserFiles;
 import dev.ttfleet.cli.terminal.Text;
-import dev.ttfleet.cli.watch.Watch;
 import dev.ttfleet.common.text.Nouns;
 import dev.ttfleet.common.yaml.BadInputException;
-import dev.ttfleet.common.yaml.Value;
-import dev.ttfleet.common.yaml.Yaml;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -29,38 +23,23 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** A command that starts a job: on the fleet, on this host alone, or only as a dry run. */
-abstract class StartingCommand extends ClientCommand {
+abstract class StartingCommand extends TestingCommand {
     @Option(
             names = "--dry-run",
             description = "Check the job and say what it would run; store nothing. Works without a coordinator too.")
     private boolean dryRun;
 
-    @Option(
-            names = "--local",
-            description = "Run on this host's boards, with a coordinator and an agent inside this command.")
-    private boolean local;
+    /** Uploads whatever local work the job takes. */
+    abstract JobFile sent(Api api, JobFile file) throws IOException;
 
-    @Option(names = "--config", paramLabel = "FILE", description = "With --local: the agent's configuration.")
-    private @Nullable Path config;
+    /** The agent for {@code --local}. */
+    LocalAgent localAgent() throws IOException {
+        return agent(new LocalAgent(null, null, false));
+    }
 
-    @Option(
-            names = "--data",
-            paramLabel = "DIR",
-            description = {"With --local: where builds, results and logs stay.", "Default: ~/.local/state/ttfleet/local"
-            })
-    private @Nullable Path data;
-
-    @Option(
-            names = "--send",
-            description =
-                    "Send this checkout as it stands, with its unpushed commits and uncommitted files, as the source.")
-    private boolean send;
-
-    /** Refuses flags that do not go together. */
-    final void checkFlags() {
-        if (!local && (config != null || data != null)) {
-            throw new BadInputException("--config and --data are for --local; add it, or leave them out");
-        }
+    /** Whether the user has asked with {@code --send} for local work to be uploaded. */
+    boolean sends() {
+        return false;
     }
 
     /**
@@ -69,12 +48,13 @@ abstract class StartingCommand extends ClientCommand {
      * @param out the user's folder for the reports, which implies waiting; null for the default
      */
     final int start(JobFile file, boolean wait, @Nullable Path out) throws IOException {
-        if (dryRun && send && (local || connection().url().isEmpty())) {
+        checkFlags();
+        if (dryRun && sends() && (local() || connection().url().isEmpty())) {
             throw new BadInputException(
                     "a dry run with --send needs a coordinator to send to; name one, or leave out --send");
         }
         if (dryRun) {
-            JsonNode plan = local || connection().url().isEmpty()
+            JsonNode plan = local() || connection().url().isEmpty()
                     ? LocalSources.dryRun(file, shell().environment())
                     : api().dryRun(sent(api(), file));
             return print(plan, () -> describe(plan));
@@ -82,12 +62,14 @@ abstract class StartingCommand extends ClientCommand {
         if (out != null) {
             UserFiles.writableFolder(out);
         }
-        if (local) {
-            return runHere(file, out);
+        Optional<Job> started =
+                local() ? submitHere(file, localAgent(), this::submit) : Optional.of(submit(api(), file));
+        if (started.isEmpty()) {
+            return ExitCode.INTERRUPTED;
         }
-        Api api = api();
-        Job job = submit(api, file);
-        if (wait || out != null) {
+        Job job = started.get();
+        if (wait || out != null || local()) {
+            Api api = api();
             int exitCode = await(api, job.id(), out, progressOrJson());
             afterWaiting(api, job.id());
             return exitCode;
@@ -104,17 +86,8 @@ abstract class StartingCommand extends ClientCommand {
      * an account or a container of its own, and cannot read the user's checkout.
      */
     final boolean coordinatorIsHere() throws IOException {
-        Optional<String> url = local ? Optional.empty() : connection().url();
+        Optional<String> url = local() ? Optional.empty() : connection().url();
         return url.isEmpty() || api().server().url().startsWith("http://");
-    }
-
-    final boolean sends() {
-        return send;
-    }
-
-    /** Uploads whatever local work the job takes. */
-    JobFile sent(Api api, JobFile file) throws IOException {
-        return send ? upload(api, file, WorkingCopy.around(LocalWork.folderFor(file), "--send"), true) : file;
     }
 
     final JobFile upload(Api api, JobFile file, WorkingCopy checkout, boolean withEdits) throws IOException {
@@ -138,37 +111,6 @@ abstract class StartingCommand extends ClientCommand {
         } finally {
             answered.complete(true);
             hint.join();
-        }
-    }
-
-    private int runHere(JobFile file, @Nullable Path out) throws IOException {
-        // A slip in the YAML is worth telling before the seconds that a fleet takes to start.
-        Value boards = Yaml.read(file.content(), file.name()).section("boards");
-        boolean needsCard = (boards.isMap() ? boards.optional("count") : Optional.of(boards))
-                .filter(it -> it.text().strip().matches("(?i)none|0"))
-                .isEmpty();
-        AgentConfig agent = AgentCommand.configIn(config);
-        if (needsCard && !Hardware.anyChip(agent)) {
-            throw new IOException("--local needs a Tenstorrent card, and the driver shows none in "
-                    + agent.systemRoot().resolve("sys") + "; is tt-kmd loaded? 'ttfleet demo' needs no card");
-        }
-        StopSignal stop = shell().signals().get();
-        try (var fleet = LocalFleet.start(
-                data != null ? data : shell().environment().stateFolder().resolve("local"))) {
-            fleet.cancelOpenJobs();
-            fleet.addAgent(AgentCommand.hostName(), agent);
-            if (needsCard && !fleet.awaitBoards(stop)) {
-                return ExitCode.INTERRUPTED;
-            }
-            Job job = submit(fleet.api(), file);
-            Job last = new Watch(fleet.api(), progressOrJson(), stop).follow(job, reportFolder(job, out));
-            afterWaiting(fleet.api(), job.id());
-            terminal()
-                    .note(
-                            last.ended()
-                                    ? "Logs: " + fleet.logsOf(last)
-                                    : "Cancelling the job and recovering the boards.");
-            return Watch.exitCode(last);
         }
     }
 

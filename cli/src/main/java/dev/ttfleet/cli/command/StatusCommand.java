@@ -21,7 +21,7 @@ final class StatusCommand extends ClientCommand {
     private final JobArgument named = new JobArgument();
 
     @Override
-    public Integer call() throws IOException {
+    int execute() throws IOException {
         Job job = api().job(named.id);
         return print(job.json(), () -> describe(job));
     }

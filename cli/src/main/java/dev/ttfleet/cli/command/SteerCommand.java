@@ -10,7 +10,7 @@ abstract class SteerCommand extends ClientCommand {
     private String id = "";
 
     @Override
-    public final Integer call() throws IOException {
+    final int execute() throws IOException {
         Job job = api().steer(id, spec.name());
         return print(job.json(), () -> job.title() + " is " + job.state() + ".");
     }

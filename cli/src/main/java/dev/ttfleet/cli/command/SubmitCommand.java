@@ -1,6 +1,9 @@
 package dev.ttfleet.cli.command;
 
+import dev.ttfleet.cli.bisect.WorkingCopy;
+import dev.ttfleet.cli.client.Api;
 import dev.ttfleet.cli.client.JobFile;
+import dev.ttfleet.cli.send.LocalWork;
 import java.io.IOException;
 import java.nio.file.Path;
 import picocli.CommandLine.Command;
@@ -32,9 +35,22 @@ final class SubmitCommand extends StartingCommand {
     @Mixin
     private final OutFlag out = new OutFlag();
 
+    @Mixin
+    private final SendFlag send = new SendFlag();
+
     @Override
-    public Integer call() throws IOException {
-        checkFlags();
+    int execute() throws IOException {
+
         return start(JobFile.read(path), wait, out.folder);
+    }
+
+    @Override
+    boolean sends() {
+        return send.given;
+    }
+
+    @Override
+    JobFile sent(Api api, JobFile file) throws IOException {
+        return sends() ? upload(api, file, WorkingCopy.around(LocalWork.folderFor(file), "--send"), true) : file;
     }
 }

@@ -19,7 +19,7 @@ import picocli.CommandLine.Parameters;
         footer = {"  ttfleet token create ci --role user", "  ttfleet token revoke ci"})
 final class TokenCommand extends ClientCommand {
     @Override
-    public Integer call() throws IOException {
+    int execute() throws IOException {
         return list(this);
     }
 
@@ -47,7 +47,7 @@ final class TokenCommand extends ClientCommand {
         private Role role = Role.USER;
 
         @Override
-        public Integer call() throws IOException {
+        int execute() throws IOException {
             JsonNode made = api().createToken(new TokenRequest(name, role));
             return print(made, () -> made.path("token").asText());
         }
@@ -56,7 +56,7 @@ final class TokenCommand extends ClientCommand {
     @Command(name = "list", header = "List the tokens' names and roles.", footer = "  ttfleet token list")
     static final class Listing extends ClientCommand {
         @Override
-        public Integer call() throws IOException {
+        int execute() throws IOException {
             return list(this);
         }
     }
@@ -67,7 +67,7 @@ final class TokenCommand extends ClientCommand {
         private String name = "";
 
         @Override
-        public Integer call() throws IOException {
+        int execute() throws IOException {
             Api api = api();
             api.revokeToken(name);
             return print(

@@ -8,7 +8,6 @@ import dev.ttfleet.common.api.Release;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -36,6 +35,7 @@ import picocli.CommandLine.ScopeType;
 public final class Ttfleet {
     static final List<Class<? extends Subcommand>> COMMANDS = List.of(
             DemoCommand.class,
+            SweepCommand.class,
             InitCommand.class,
             SchemaCommand.class,
             SitesCommand.class,
@@ -96,8 +96,9 @@ public final class Ttfleet {
         var line = new CommandLine(new Ttfleet(shell));
         commands.forEach(line::addSubcommand);
         // Whatever follows the name of the program to run is that program's, with or without --.
-        Optional.ofNullable(line.getSubcommands().get(nameOf(RunCommand.class)))
-                .ifPresent(it -> it.setStopAtPositional(true));
+        Stream.of(RunCommand.class, SweepCommand.class)
+                .flatMap(it -> Stream.ofNullable(line.getSubcommands().get(nameOf(it))))
+                .forEach(it -> it.setStopAtPositional(true));
         line.getCommandSpec().versionProvider(() -> new String[] {"ttfleet " + Release.version()});
         var faults = new Faults(terminal);
         boolean colour =

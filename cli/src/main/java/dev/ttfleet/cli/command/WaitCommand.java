@@ -18,7 +18,7 @@ final class WaitCommand extends ClientCommand {
     private final OutFlag out = new OutFlag();
 
     @Override
-    public Integer call() throws IOException {
+    int execute() throws IOException {
         return await(api(), named.id, out.folder, json() ? Display.json(terminal()) : Display.quiet(terminal()));
     }
 }

@@ -20,7 +20,7 @@ final class WatchCommand extends ClientCommand {
     private final OutFlag out = new OutFlag();
 
     @Override
-    public Integer call() throws IOException {
+    int execute() throws IOException {
         return await(
                 api(), named.id, out.folder, json() ? Display.jsonLines(terminal()) : Display.progress(terminal()));
     }

@@ -15,7 +15,10 @@ public final class TestFlags {
     @Option(names = "--setup", paramLabel = "COMMAND", description = "Runs in the same shell before the test.")
     private @Nullable String setup;
 
-    @Option(names = "--timeout", paramLabel = "TIME", description = "Past this, a run is a hang (default: 30m).")
+    @Option(
+            names = "--timeout",
+            paramLabel = "TIME",
+            description = "Past this, a run is a hang (default: 30m; in a sweep, 2m).")
     private @Nullable String timeout;
 
     /** Sets the keys whose flags were given. */

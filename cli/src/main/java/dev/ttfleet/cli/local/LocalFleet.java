@@ -12,6 +12,7 @@ import dev.ttfleet.common.http.Server;
 import dev.ttfleet.coordinator.Coordinator;
 import dev.ttfleet.coordinator.CoordinatorOptions;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -24,6 +25,9 @@ import java.util.concurrent.CompletableFuture;
 /** A whole fleet in this process, on loopback and free ports. Its parts talk over HTTP and the bus, as anywhere. */
 public final class LocalFleet implements AutoCloseable {
     private static final Duration JOINING = Duration.ofSeconds(90);
+
+    private static final String URL_FILE = "coordinator.url";
+    private static final String ADMIN_TOKEN = "coordinator/admin.token";
 
     private final Path data;
     private final Coordinator coordinator;
@@ -40,7 +44,19 @@ public final class LocalFleet implements AutoCloseable {
     public static LocalFleet start(Path folder) throws IOException {
         Path data = UserFiles.writableFolder(folder);
         ServiceLog.divertTo(logIn(data));
-        return new LocalFleet(data, Coordinator.start(CoordinatorOptions.local(data.resolve("coordinator"))));
+        var fleet = new LocalFleet(data, Coordinator.start(CoordinatorOptions.local(data.resolve("coordinator"))));
+        Files.writeString(data.resolve(URL_FILE), fleet.coordinator.url());
+        return fleet;
+    }
+
+    /** The coordinator that another command runs in a folder now. */
+    public static Api join(Path data) throws IOException {
+        return new Api(
+                new Server(Files.readString(data.resolve(URL_FILE)), Connection.tokenIn(data.resolve(ADMIN_TOKEN))));
+    }
+
+    public static boolean hasRunIn(Path data) {
+        return Files.exists(data.resolve(ADMIN_TOKEN));
     }
 
     public Api api() {
@@ -48,7 +64,7 @@ public final class LocalFleet implements AutoCloseable {
     }
 
     public Path adminTokenFile() {
-        return data.resolve("coordinator/admin.token");
+        return data.resolve(ADMIN_TOKEN);
     }
 
     public Path log() {
@@ -105,6 +121,7 @@ public final class LocalFleet implements AutoCloseable {
     public void close() throws IOException {
         try (coordinator) {
             try {
+                Files.deleteIfExists(data.resolve(URL_FILE));
                 cancelOpenJobs();
             } finally {
                 CompletableFuture.allOf(agents.values().stream()

@@ -1,4 +1,4 @@
-/** A coordinator and agents inside the command's own process, for {@code submit --local} and the demo. */
+/** A coordinator and agents inside the command's own process, for {@code --local} and the demo. */
 @NullMarked
 package dev.ttfleet.cli.local;
 

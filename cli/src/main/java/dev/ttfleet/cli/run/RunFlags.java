@@ -9,11 +9,11 @@ import dev.ttfleet.cli.shell.UserFiles;
 import dev.ttfleet.cli.terminal.Text;
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.text.ShellWord;
+import dev.ttfleet.common.yaml.BadInputException;
 import dev.ttfleet.common.yaml.Value;
 import dev.ttfleet.common.yaml.Yaml;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -27,12 +27,12 @@ import picocli.CommandLine.Option;
 /** How to build and run. A flag wins over the project file, whose sections are those of a job file. */
 public final class RunFlags {
     private static final String PROJECT_FILE = ".ttfleet.yaml";
-    private static final List<String> SECTIONS = List.of("source", "build", "test", "boards", "matrix");
+    private static final List<String> SECTIONS = List.of("source", "build", "test", "boards", "matrix", "sweep");
 
     @Option(
             names = {"-n", "--runs"},
             paramLabel = "RUNS",
-            description = "How often to run it (default: 1).")
+            description = "How often to run it (default: 1; in a sweep, 10 for each point).")
     private @Nullable String runs;
 
     @Mixin
@@ -53,46 +53,70 @@ public final class RunFlags {
     @Option(names = "--arch", paramLabel = "ARCH", description = "wormhole or blackhole.")
     private @Nullable String arch;
 
-    @Option(names = "--type", paramLabel = "TYPE", description = "A board type, such as n150.")
+    @Option(names = "--type", paramLabel = "TYPE", description = "A board type, such as n150 or ttsim.")
     private @Nullable String type;
-
-    @Option(
-            names = {"-a", "--artefact"},
-            paramLabel = "GLOB",
-            description = "Files to bring back, counted from this folder.")
-    private List<String> artefacts = new ArrayList<>();
 
     @Option(names = "--project", paramLabel = "FILE", description = "In place of .ttfleet.yaml in the checkout's root.")
     private @Nullable Path project;
 
-    /** The project file that is read, if there is one. */
-    public Optional<Path> projectFile(Path root) {
+    private Optional<Path> projectFile(Path root) {
         return Optional.ofNullable(project)
                 .or(() -> Optional.of(root.resolve(PROJECT_FILE)).filter(Files::exists));
     }
 
-    /** A matrix of one cell. {@code folder} is where the user stands, from the checkout's root. */
-    public ObjectNode job(Path root, String folder, List<String> words) {
-        ObjectNode job = projectFile(root).map(RunFlags::read).orElseGet(Json.mapper()::createObjectNode);
-        String command = words.stream().map(ShellWord::of).collect(Collectors.joining(" "));
-        String name = Text.line(command);
-        job.put("kind", "matrix")
-                .put("name", name.length() <= 80 ? name : name.substring(0, name.offsetByCodePoints(77, -1)) + "...");
-        job.withObjectProperty("source").putIfAbsent("repo", job.textNode("."));
-        ObjectNode test = job.withObjectProperty("test").put("command", command).put("dir", folder);
-        // Python holds back what it prints to a pipe, and the user is watching.
-        test.withObjectProperty("env").putIfAbsent("PYTHONUNBUFFERED", job.textNode("1"));
-        env.forEach(test.withObjectProperty("env")::put);
-        testFlags.addTo(job);
-        FlagsFile.given("--runs", runs).ifPresent(it -> test.put("runs", it));
+    /** A refusal of the job, in the terms of what the user wrote. */
+    public String explain(Exception refusal, Path root) {
+        return FlagsFile.explain(
+                refusal,
+                projectFile(root).map(it -> "in the flags or " + it + ": ").orElse(""));
+    }
 
-        chooseBoards(job);
-        String prefix = folder.isEmpty() ? "" : folder.replaceAll("[*?\\[]", "[$0]") + "/";
+    /** A matrix of one cell. */
+    public ObjectNode matrix(WorkingFolder place, List<String> words, List<String> artefacts) {
+        ObjectNode job = job("matrix", place, words);
+        job.remove("sweep");
+        // Python holds back what it prints to a pipe, and the user is watching.
+        job.withObject("/test/env").putIfAbsent("PYTHONUNBUFFERED", job.textNode("1"));
+        String prefix = place.folder().isEmpty() ? "" : place.folder().replaceAll("[*?\\[]", "[$0]") + "/";
         for (String glob : artefacts) {
             job.withObjectProperty("matrix")
                     .withArrayProperty("artefacts")
                     .add(glob.startsWith("/") ? glob : prefix + glob);
         }
+        return job;
+    }
+
+    public ObjectNode sweep(WorkingFolder place, List<String> words) {
+        ObjectNode job = job("sweep", place, words);
+        job.remove("matrix");
+        return job;
+    }
+
+    private ObjectNode job(String kind, WorkingFolder place, List<String> words) {
+        ObjectNode job = projectFile(place.root()).map(RunFlags::read).orElseGet(Json.mapper()::createObjectNode);
+        String command = words.stream().map(place::relative).map(ShellWord::of).collect(Collectors.joining(" "));
+        String name = Text.line(command);
+        job.put("kind", kind)
+                .put("name", name.length() <= 80 ? name : name.substring(0, name.offsetByCodePoints(77, -1)) + "...");
+        ObjectNode source = job.withObjectProperty("source");
+        if (place.asBuilt()) {
+            job.remove("build");
+            source.remove(List.of("repo", "ref")).put("path", place.root().toString());
+            if (!place.metalRoot().isEmpty()) {
+                source.putIfAbsent("metal_root", job.textNode(place.metalRoot()));
+            }
+        } else {
+            source.putIfAbsent("repo", job.textNode("."));
+        }
+        ObjectNode test = job.withObjectProperty("test").put("command", command).put("dir", place.folder());
+        env.forEach(test.withObjectProperty("env")::put);
+        testFlags.addTo(job);
+        if (place.asBuilt() && job.has("build")) {
+            throw new BadInputException(
+                    "--local uses the checkout as it is built; build it first, and leave out --build");
+        }
+        FlagsFile.given("--runs", runs).ifPresent(it -> test.put("runs", it));
+        chooseBoards(job);
         return job;
     }
 
@@ -114,7 +138,7 @@ public final class RunFlags {
 
     private static ObjectNode read(Path file) {
         Value top = Yaml.readOrEmpty(UserFiles.read(file, "project file"), file.toString())
-                .only("source", "setup", "build", "test", "boards", "matrix");
+                .only("source", "setup", "build", "test", "boards", "matrix", "sweep");
         ObjectNode job = Json.mapper().createObjectNode();
         top.optional("setup").ifPresent(it -> job.put("setup", it.text()));
         for (String name : SECTIONS) {

@@ -20,7 +20,6 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -35,36 +34,39 @@ public record Scan(@Nullable String ref, AutoHooks hooks, Function<String, Optio
     /**
      * Scans a job's source as a coordinator would. The result can read files only while the sources are open.
      *
-     * @param inspector the list of kernels to read if the job has no actors
+     * @param inspector a run's list of kernels, which gives their headers, and the actors if the job has none
      */
     public static List<Scan> ofJob(byte[] job, String fileName, Sources sources, Path inspector) {
         Value section = section(job, fileName, inspector);
         String plan = new Intake(Kinds.all(), sources).order(job, fileName, "").plan();
         return Json.read(plan, SweepPlan.class).versions().stream()
-                .map(it -> {
-                    Function<String, Optional<byte[]>> files =
-                            path -> sources.read(it.tree().source(), path);
-                    AutoHooks hooks = section.optional("actors").isPresent()
-                            ? Objects.requireNonNull(it.auto())
-                            : of(InspectedRun.kernels(inspector, files), SiteOptions.read(section), files)
-                                    .hooks();
-                    return new Scan(it.ref(), hooks, files);
-                })
+                .map(it -> of(
+                        it.ref(),
+                        section,
+                        inspector,
+                        path -> sources.read(it.tree().source(), path)))
                 .toList();
     }
 
     /** Scans a job's actors in a folder, whatever its source is. */
     public static Scan ofJob(byte[] job, String fileName, Path tree, Path inspector) {
-        Value section = section(job, fileName, inspector);
-        Function<String, Optional<byte[]>> files = filesIn(tree);
+        return of(null, section(job, fileName, inspector), inspector, filesIn(tree));
+    }
+
+    private static Scan of(
+            @Nullable String ref, Value section, Path inspector, Function<String, Optional<byte[]>> files) {
+        var run = InspectedRun.read(inspector, files);
         List<Kernel> kernels = section.optional("actors")
                 .map(it -> new ActorsReader(it).kernels(files))
-                .orElseGet(() -> InspectedRun.kernels(inspector, files));
-        return of(kernels, SiteOptions.read(section), files);
+                .orElseGet(run::actors);
+        SiteOptions options = SiteOptions.read(section);
+        return new Scan(
+                ref, new AutoHooks(options, SiteFinder.scan(kernels, options, run.images(), files::apply)), files);
     }
 
     static Scan of(List<Kernel> kernels, SiteOptions options, Function<String, Optional<byte[]>> files) {
-        return new Scan(null, new AutoHooks(options, SiteFinder.scan(kernels, options, files)), files);
+        return new Scan(
+                null, new AutoHooks(options, SiteFinder.scan(kernels, options, List.of(), files::apply)), files);
     }
 
     static Function<String, Optional<byte[]>> filesIn(Path tree) {

@@ -3,6 +3,7 @@ package dev.ttfleet.cli.watch;
 import dev.ttfleet.cli.client.Job;
 import dev.ttfleet.cli.terminal.Terminal;
 import java.util.Locale;
+import java.util.stream.Stream;
 
 /** One line that is drawn again and again, with findings and notices scrolling up above it. */
 final class BarDisplay extends Display {
@@ -23,10 +24,10 @@ final class BarDisplay extends Display {
 
     @Override
     void show(Job job) {
-        for (String finding : newFindings(job)) {
+        Stream.concat(newPlan(job).stream(), newFindings(job).stream()).forEach(line -> {
             close();
-            terminal.say(finding);
-        }
+            terminal.say(line);
+        });
         explainWait(job);
         int filled = (int) (fraction(job) * CELLS);
         String line = String.format(

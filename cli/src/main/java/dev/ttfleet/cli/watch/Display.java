@@ -16,6 +16,7 @@ import java.util.Set;
 public class Display implements AutoCloseable {
     final Terminal terminal;
     private final Set<String> announced = new HashSet<>();
+    private boolean planShown;
 
     Display(Terminal terminal) {
         this.terminal = terminal;
@@ -67,6 +68,13 @@ public class Display implements AutoCloseable {
     /** Leaves the screen ready for other output. */
     @Override
     public void close() {}
+
+    /** The job's plan, the first time that it has one. */
+    final List<String> newPlan(Job job) {
+        List<String> plan = planShown ? List.of() : job.progress().plan();
+        planShown |= !plan.isEmpty();
+        return plan.stream().map(Text::line).toList();
+    }
 
     /** The findings that have not been returned before. Those of an ended job are left to {@link #end}. */
     final List<String> newFindings(Job job) {

@@ -26,6 +26,7 @@ final class LineDisplay extends Display {
     void show(Job job) {
         Instant now = clock.instant();
         String stamp = now.truncatedTo(ChronoUnit.SECONDS) + " ";
+        newPlan(job).forEach(terminal::say);
         if (!job.ended() && worthALine(job, Duration.between(shownAt, now))) {
             shown = job;
             shownAt = now;

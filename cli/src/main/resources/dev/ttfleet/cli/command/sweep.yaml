@@ -24,7 +24,7 @@ test:
   timeout: 120s                  # the longest wait for the next verdict; past it the run is a hang
 
 boards:
-  arch: wormhole                 # for blackhole, change include_dirs too
+  arch: wormhole                 # or blackhole
   # max: 16
 
 sweep:
@@ -33,24 +33,13 @@ sweep:
   # stop: first-finding
   # escalate: [coarse, pairs]    # tried in turn while nothing has reproduced
 
-  actors:                        # paths from the tree's root
+  actors:                        # paths from the tree's root; leave this out to sweep every kernel that the test runs
     unpack: {file: kernels/compute.cpp}
     math:   {file: kernels/compute.cpp}
     pack:   {file: kernels/compute.cpp}
     reader: {file: kernels/reader.cpp}
     writer: {file: kernels/writer.cpp}
     # mcast_receiver: {role: reader, file: kernels/receiver.cpp}
-
-  # Where #include is followed. Each level adds the sites inside the calls of the one above.
-  include_dirs:
-    - ttnn
-    - ttnn/cpp
-    - tt_metal/hw/inc            # the compute API
-    - tt_metal/include           # the same, in older trees
-    # - tt_metal/hw/ckernels/wormhole_b0/metal/llk_api
-    # - tt_metal/hw/ckernels/wormhole_b0/metal/llk_io
-    # - tt_metal/tt-llk/tt_llk_wormhole_b0/llk_lib
-    # - tt_metal/tt-llk/tt_llk_wormhole_b0/common/inc
 
   # sites:
   #   keep: [start, "cb_*"]      # patterns over ACTOR:FILE:FUNCTION:CALL

@@ -134,7 +134,7 @@ class JobSchemaTest {
             assertThat(Contract.jobFaults(Contract.yaml(filled(job)))).isEmpty();
             Value file = asked.about(Yaml.read(filled(job).getBytes(StandardCharsets.UTF_8), "job"), "");
             JobKind<?> kind = JobFile.kind(file, Kinds.all());
-            kind.plan(JobFile.read(file, kind, "job", sources), file.section(kind.name()), sources);
+            kind.plan(JobFile.read(file, kind, "job", false, sources), file.section(kind.name()), sources);
         }
         var places = new TreeMap<String, List<Place>>();
         gather(new Place(Contract.JOB, ""), "", places);

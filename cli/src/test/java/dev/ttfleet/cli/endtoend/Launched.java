@@ -26,6 +26,12 @@ final class Launched implements AutoCloseable {
      * @param variables on top of the test's own, less the user's settings for ttfleet
      */
     Launched(Path folder, String name, Map<String, String> variables, Object... arguments) throws IOException {
+        this(folder, folder, name, variables, arguments);
+    }
+
+    /** The same, started in another folder. */
+    Launched(Path folder, Path start, String name, Map<String, String> variables, Object... arguments)
+            throws IOException {
         assertThat(System.getenv("TTFLEET_LIB"))
                 .as("TTFLEET_LIB, which mvn verify sets")
                 .isNotBlank();
@@ -34,7 +40,7 @@ final class Launched implements AutoCloseable {
         var builder = new ProcessBuilder(Stream.concat(Stream.of(LAUNCHER), Stream.of(arguments))
                         .map(String::valueOf)
                         .toList())
-                .directory(folder.toFile())
+                .directory(start.toFile())
                 .redirectInput(Path.of("/dev/null").toFile())
                 .redirectOutput(Redirect.appendTo(out.toFile()))
                 .redirectError(Redirect.appendTo(err.toFile()));

@@ -16,8 +16,31 @@ class RunFlagsTest {
     @TempDir
     Path root;
 
+    private static RunFlags flags(String... flags) {
+        return CommandLine.populateCommand(new RunFlags(), flags);
+    }
+
     private JsonNode job(String... flags) {
-        return CommandLine.populateCommand(new RunFlags(), flags).job(root, "test/[x]", List.of("A=1", "it's", "-k"));
+        return flags(flags)
+                .matrix(new WorkingFolder(root, "test/[x]", false, ""), List.of("A=1", "it's", "-k"), List.of("*.cpp"));
+    }
+
+    @Test
+    void aCheckoutThatIsUsedAsBuiltIsNotBuiltAgain() throws IOException {
+        Files.writeString(
+                root.resolve(".ttfleet.yaml"),
+                "{build: {command: make}, matrix: {artefacts: log}, sweep: {stop: first-finding}}");
+        var place = new WorkingFolder(root, "a/b", true, "third_party/tt-metal");
+
+        JsonNode job = flags().sweep(place, List.of("pytest", root + "/tests/t.py", root + "-other/t.py"));
+
+        assertThat(job.fieldNames()).toIterable().doesNotContain("build", "matrix");
+        assertThat(job.at("/source/path").asText()).isEqualTo(root.toString());
+        assertThat(job.at("/source/metal_root").asText()).isEqualTo("third_party/tt-metal");
+        assertThat(job.at("/sweep/stop").asText()).isEqualTo("first-finding");
+        assertThat(job.at("/test/command").asText()).isEqualTo("pytest ../../tests/t.py " + root + "-other/t.py");
+        assertThatThrownBy(() -> flags("-B", "make").sweep(place, List.of("pytest")))
+                .hasMessageContaining("as it is built");
     }
 
     @Test
@@ -28,7 +51,7 @@ class RunFlagsTest {
                 boards: {arch: wormhole, labels: {rack: a1}}
                 matrix: {artefacts: log.txt}
                 """);
-        JsonNode job = job("-B", "ninja", "-e", "B=x=y", "--boards", "none", "-a", "*.cpp");
+        JsonNode job = job("-B", "ninja", "-e", "B=x=y", "--boards", "none");
         assertThat(job.path("build")).hasToString("{\"command\":\"ninja\",\"timeout\":\"2h\"}");
         assertThat(job.at("/test/env")).hasToString("{\"A\":\"010\",\"B\":\"x=y\",\"PYTHONUNBUFFERED\":\"1\"}");
         assertThat(job.path("boards")).hasToString("{\"labels\":{\"rack\":\"a1\"},\"count\":\"none\"}");

@@ -38,14 +38,11 @@ public final class HostTree {
         }
         Path root = named.toRealPath();
         Path file = root.resolve(read.path()).normalize();
-        if (file.startsWith(root) && !Files.exists(file)) {
-            return Optional.empty();
-        }
-        if (!file.startsWith(root) || !file.toRealPath().startsWith(root)) {
-            throw new Refusal(read.path() + " leads out of " + read.root());
-        }
-        // Opening a pipe or a device could block for ever.
-        if (!Files.isRegularFile(file)) {
+        // As in a commit, a symlink that leads out of the tree is no file of it. Opening a pipe or a device could block
+        // for ever.
+        if (!file.startsWith(root)
+                || !Files.isRegularFile(file)
+                || !file.toRealPath().startsWith(root)) {
             return Optional.empty();
         }
         try (InputStream in = Files.newInputStream(file.toRealPath(), LinkOption.NOFOLLOW_LINKS)) {

@@ -3,7 +3,7 @@ package dev.ttfleet.common.link;
 /** The names and numbers that both ends of the link must agree on. Message bodies are JSON, as bytes. */
 public final class Protocol {
     /** Rises when an agent and a coordinator of different releases would misunderstand each other. */
-    public static final int VERSION = 1;
+    public static final int VERSION = 2;
 
     /** The HTTP route that answers an {@link Enrolment} with an {@link Admission}. */
     public static final String ENROL = "/api/v1/agent/enrol";

@@ -10,7 +10,7 @@ import java.util.TreeMap;
  * @param metrics a pattern for each name, in {@link dev.ttfleet.common.text.UserPattern}'s syntax; a run's value is
  *     its last match
  * @param binaries whether to hash the compiled kernels in the board's JIT cache after the runs
- * @param kernels whether to return the Inspector's list of the kernels that ran
+ * @param kernels whether to return the Inspector's list of the kernels that ran, and what went into their binaries
  */
 public record Capture(Map<String, String> metrics, boolean binaries, boolean kernels, Products products) {
     public static final Capture NOTHING = new Capture(Map.of(), false, false);

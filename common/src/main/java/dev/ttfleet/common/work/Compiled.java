@@ -1,6 +1,8 @@
 package dev.ttfleet.common.work;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -8,12 +10,21 @@ import org.jspecify.annotations.Nullable;
  *
  * @param cacheLine the last "JIT cache stats" text in the log
  */
-public record Compiled(@Nullable String cacheLine, List<Binary> binaries, List<Kernel> kernels) {
+public record Compiled(
+        @Nullable String cacheLine,
+        List<Binary> binaries,
+        List<Kernel> kernels,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Image> images) {
     public static final Compiled UNKNOWN = new Compiled(null, List.of(), List.of());
 
     public Compiled {
         binaries = List.copyOf(binaries);
         kernels = List.copyOf(kernels);
+        images = List.copyOf(images);
+    }
+
+    public Compiled(@Nullable String cacheLine, List<Binary> binaries, List<Kernel> kernels) {
+        this(cacheLine, binaries, kernels, List.of());
     }
 
     /**
@@ -32,4 +43,21 @@ public record Compiled(@Nullable String cacheLine, List<Binary> binaries, List<K
      * @param processors those that the cache has a binary for
      */
     public record Kernel(String name, String source, List<String> processors) {}
+
+    /**
+     * What went into one ELF file: one variant of a kernel, for one processor.
+     *
+     * @param sources the files that the compiler read, each with its lines that gave code. A path is relative to the tree's root
+     *     where it lies inside it. There are no lines without debug information
+     * @param allSources whether they are from a dependency list. Debug information leaves out a header that holds only macros
+     * @param labels the addresses of each symbol {@code ttfleet_NAME_N}, by its NAME
+     */
+    public record Image(
+            String kernel,
+            String processor,
+            Map<String, List<Integer>> sources,
+            boolean allSources,
+            Map<String, List<Long>> labels) {
+        public static final String LABEL_PREFIX = "ttfleet_";
+    }
 }

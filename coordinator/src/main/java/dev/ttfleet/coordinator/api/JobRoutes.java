@@ -77,7 +77,7 @@ final class JobRoutes {
     }
 
     private Reply submit(Request request, Caller caller) {
-        request.onlyQueries("dry_run", "file", "base", "sent");
+        request.onlyQueries("dry_run", "file", "base", "sent", "ttsim");
         boolean dryRun = request.flag("dry_run");
         String fileName = request.query("file")
                 .map(it -> it.replaceAll("\\p{Cntrl}", "?"))
@@ -88,7 +88,8 @@ final class JobRoutes {
                 kinds,
                 request.query("sent")
                         .<Sources>map(it -> new SentSources(named, UploadRoutes.sent(it)))
-                        .orElse(named));
+                        .orElse(named),
+                request.flag("ttsim"));
         byte[] file = request.body(Yaml.MAX_BYTES);
         return dryRun
                 ? Reply.json(200, intake.dryRun(file, fileName))

@@ -2,6 +2,7 @@ package dev.ttfleet.coordinator.engine;
 
 import dev.ttfleet.common.api.BoardView;
 import dev.ttfleet.common.link.BoardOrder;
+import dev.ttfleet.common.work.Board;
 import dev.ttfleet.coordinator.schedule.Fleet;
 import dev.ttfleet.coordinator.schedule.Host;
 import dev.ttfleet.coordinator.store.Store;
@@ -44,7 +45,7 @@ public final class Operators {
     }
 
     public BoardView reset(String board) {
-        BoardView view = board(board);
+        BoardView view = card(board, "reset");
         Host host = fleet.host(view.host());
         if (host.presence() != Host.Presence.ONLINE) {
             // An order that waited for days would reset the board at a moment that nobody chose.
@@ -84,5 +85,15 @@ public final class Operators {
                 .filter(board -> board.id().equalsIgnoreCase(id))
                 .findFirst()
                 .orElseThrow(() -> new NotFoundException("there is no board " + id + "; ttfleet boards lists them"));
+    }
+
+    /** A board that an action is for, which must be a card. */
+    BoardView card(String id, String action) {
+        BoardView view = board(id);
+        if (!Board.namesCard(view.id())) {
+            throw new ConflictException("board " + view.id() + " cannot be " + action
+                    + ": it is ttsim, which starts afresh in each test's process");
+        }
+        return view;
     }
 }

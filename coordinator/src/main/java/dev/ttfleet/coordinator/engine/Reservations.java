@@ -39,7 +39,7 @@ public final class Reservations {
 
     /** Sets a board aside, or gives the user's own reservation a new end. */
     public BoardView reserve(String board, String user, Duration length, Instant now) {
-        BoardView view = operators.board(board);
+        BoardView view = operators.card(board, "reserved");
         Reservation before = fleet.reservations().get(view.id());
         if (before != null && !before.user().equals(user)) {
             throw takenBy(before, "choose another, or ask them to release it");

@@ -36,6 +36,7 @@ public record BoardFilter(
 
     public boolean matches(Board board, Map<String, String> hostLabels) {
         return board.standsForCpu() == (count == NO_BOARD)
+                && board.runsOnTtsim() == wantsTtsim()
                 && (arch == null || arch.equals(board.arch()))
                 && (type == null || board.type().startsWith(type))
                 && hostLabels.entrySet().containsAll(labels.entrySet());
@@ -44,5 +45,10 @@ public record BoardFilter(
     /** Whether a unit may take more than one board. */
     public boolean takesSeveral() {
         return count > 1 || count == WHOLE_HOST;
+    }
+
+    /** Only a job that asks for ttsim gets it, since its results are not a card's. */
+    public boolean wantsTtsim() {
+        return Board.TTSIM.equals(type);
     }
 }

@@ -6,9 +6,6 @@ import java.io.Writer;
 
 /** What a job knows at one moment. Immutable, so it can be rendered on any thread. */
 public interface Report {
-    /** What a report says if any of its results is from a simulated board. */
-    String SIMULATED = "These results come from simulated boards, not from silicon.";
-
     /**
      * Writes the whole report.
      *

@@ -3,7 +3,10 @@ package dev.ttfleet.coordinator.job;
 import dev.ttfleet.common.work.Board;
 import dev.ttfleet.common.work.Tree;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /** The fleet as one job sees it at one moment. */
 public interface Situation {
@@ -22,4 +25,11 @@ public interface Situation {
 
     /** The names of the hosts that have a tree ready. */
     Set<String> hostsWith(Tree tree);
+
+    /** The ids of its {@link #boards}, by architecture. */
+    default Map<String, List<String>> boardsByArch() {
+        return boards().stream()
+                .collect(Collectors.groupingBy(
+                        Board::arch, TreeMap::new, Collectors.mapping(Board::id, Collectors.toList())));
+    }
 }

@@ -32,6 +32,11 @@ public interface Sources {
      */
     Optional<byte[]> read(Source source, String path);
 
+    /** As {@link #read} for each, in the same order. A tree on the hosts is asked for them all at once. */
+    default List<Optional<byte[]>> readAll(Source source, List<String> paths) {
+        return paths.stream().map(path -> read(source, path)).toList();
+    }
+
     /** The paths of a commit's files that match a {@link dev.ttfleet.common.text.PathGlob}, sorted; not its submodules'. */
     List<String> files(Checkout checkout, String glob);
 

@@ -2,6 +2,7 @@ package dev.ttfleet.coordinator.job;
 
 import dev.ttfleet.common.work.Trial;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.Map;
 
 /**
@@ -14,4 +15,11 @@ public record TestDefaults(
     /** For every kind that has no reason to differ. */
     public static final TestDefaults PLAIN =
             new TestDefaults(1, Duration.ofMinutes(30), Trial.Dispatch.FAST, Trial.Repeat.NEW_PROCESS, Map.of());
+
+    /** With what ttsim asks for: slow dispatch, and kernels without SFPLOADMACRO, which it lacks. */
+    public TestDefaults onTtsim() {
+        var variables = new HashMap<>(env);
+        variables.put("TT_METAL_DISABLE_SFPLOADMACRO", "1");
+        return new TestDefaults(runs, timeout, Trial.Dispatch.SLOW, repeat, variables);
+    }
 }

@@ -40,7 +40,7 @@ final class CsvReport {
                     cell.score().failures(),
                     cell.variants().size(),
                     cell.trouble(),
-                    findings.simulated()));
+                    findings.simulation().simulated()));
             for (String metric : plan.metrics().keySet()) {
                 row.add(cell.median(metric).orElse(null));
                 if (plan.compare() != null) {

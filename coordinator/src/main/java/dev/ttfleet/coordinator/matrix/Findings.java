@@ -3,6 +3,7 @@ package dev.ttfleet.coordinator.matrix;
 import com.github.difflib.DiffUtils;
 import com.github.difflib.UnifiedDiffUtils;
 import dev.ttfleet.common.work.Board;
+import dev.ttfleet.coordinator.job.Simulation;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -38,8 +39,8 @@ record Findings(MatrixPlan plan, List<Cell> cells, Map<String, String> texts, Li
 
     private record Sides(Cell from, Cell to) {}
 
-    boolean simulated() {
-        return boards.stream().anyMatch(Board::simulated);
+    Simulation simulation() {
+        return Simulation.of(boards);
     }
 
     private List<Sides> sides() {

@@ -55,7 +55,12 @@ final class JunitReport {
         try {
             write(
                     cases,
-                    job.name() + (findings.simulated() ? " (simulated boards)" : ""),
+                    job.name()
+                            + switch (findings.simulation()) {
+                                case NONE -> "";
+                                case LAB -> " (simulated boards)";
+                                case TTSIM -> " (on ttsim)";
+                            },
                     XMLOutputFactory.newDefaultFactory().createXMLStreamWriter(out));
         } catch (XMLStreamException e) {
             throw new IOException(e);

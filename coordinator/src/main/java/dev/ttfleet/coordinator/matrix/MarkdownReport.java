@@ -6,7 +6,6 @@ import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.text.Markdown;
 import dev.ttfleet.common.text.Nouns;
 import dev.ttfleet.common.work.Verdict;
-import dev.ttfleet.coordinator.job.Report;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.ArrayList;
@@ -35,9 +34,7 @@ final class MarkdownReport {
         this.findings = findings;
         this.plan = findings.plan();
         page.heading(1, job.name());
-        if (findings.simulated()) {
-            page.notice(Report.SIMULATED);
-        }
+        findings.simulation().notice().ifPresent(page::notice);
         page.strong(
                 job.state() == JobState.FINISHED
                         ? Character.toUpperCase(job.message().charAt(0))

@@ -24,7 +24,9 @@ final class Gangs {
                 .collect(Collectors.groupingBy(Slot::host, LinkedHashMap::new, Collectors.toList()))
                 .forEach((host, slots) -> {
                     int size = count == BoardFilter.WHOLE_HOST
-                            ? host.status().boards().size()
+                            ? (int) host.status().boards().stream()
+                                    .filter(it -> !it.board().runsOnTtsim())
+                                    .count()
                             : count;
                     for (int first = 0; first + size <= slots.size(); first += size) {
                         gangs.put(slots.get(first), slots.subList(first, first + size));

@@ -41,10 +41,15 @@ public final class WaitingReason {
         }
         List<Slot> matching = all.stream().filter(demand::matches).toList();
         if (matching.isEmpty()) {
-            return Optional.of("waiting: no board matches " + describe(filter) + "; the fleet has "
-                    + tally(all.stream()
-                            .map(slot ->
-                                    slot.board().type() + " (" + slot.board().arch() + ")")));
+            boolean onlyTtsim = !filter.wantsTtsim()
+                    && all.stream().allMatch(slot -> slot.board().runsOnTtsim());
+            return Optional.of(
+                    onlyTtsim
+                            ? "waiting: the fleet has only simulator boards, which a job must ask for with boards.type: ttsim, or --type ttsim"
+                            : "waiting: no board matches " + describe(filter) + "; the fleet has "
+                                    + tally(all.stream()
+                                            .map(slot -> slot.board().type() + " ("
+                                                    + slot.board().arch() + ")")));
         }
         if (Gangs.of(matching, filter.count()).values().stream()
                 .noneMatch(gang -> filter.max() == null || gang.size() <= filter.max())) {

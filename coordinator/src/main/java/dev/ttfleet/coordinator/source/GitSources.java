@@ -3,6 +3,7 @@ package dev.ttfleet.coordinator.source;
 import dev.ttfleet.common.link.Submodule;
 import dev.ttfleet.common.text.PathGlob;
 import dev.ttfleet.common.work.Checkout;
+import dev.ttfleet.common.work.HostPath;
 import dev.ttfleet.common.work.Source;
 import dev.ttfleet.coordinator.job.Patches;
 import dev.ttfleet.coordinator.job.Rewrites;
@@ -15,6 +16,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
@@ -113,11 +115,22 @@ public final class GitSources implements Sources, AutoCloseable {
     public Optional<byte[]> read(Source source, String path) {
         Checkout checkout = source.checkout();
         if (checkout == null) {
-            return readOnHost(Objects.requireNonNull(source.hostPath()).path(), path);
+            return readAll(source, List.of(path)).get(0);
         }
         return orExplain(
                 "cannot read " + path + " in " + checkout.repo(),
                 () -> new TreeFiles(mirrors, submodules).read(checkout, path));
+    }
+
+    @Override
+    public List<Optional<byte[]>> readAll(Source source, List<String> paths) {
+        HostPath tree = source.hostPath();
+        if (tree == null) {
+            return Sources.super.readAll(source, paths);
+        }
+        List<CompletableFuture<Optional<byte[]>>> asked =
+                paths.stream().map(path -> hosts.read(tree.path(), path)).toList();
+        return asked.stream().map(answer -> await(answer, tree.path())).toList();
     }
 
     @Override
@@ -175,9 +188,9 @@ public final class GitSources implements Sources, AutoCloseable {
         mirrors.close();
     }
 
-    private Optional<byte[]> readOnHost(String root, String path) {
+    private static Optional<byte[]> await(CompletableFuture<Optional<byte[]>> answer, String root) {
         try {
-            return hosts.read(root, path).get(HOST_LIMIT.toSeconds(), TimeUnit.SECONDS);
+            return answer.get(HOST_LIMIT.toSeconds(), TimeUnit.SECONDS);
         } catch (ExecutionException e) {
             throw new SourceException(
                     String.valueOf(Objects.requireNonNullElse(e.getCause(), e).getMessage()));

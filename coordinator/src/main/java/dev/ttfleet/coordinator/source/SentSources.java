@@ -35,6 +35,11 @@ public record SentSources(Sources others, Upload.Sent sent) implements Sources {
     }
 
     @Override
+    public List<Optional<byte[]>> readAll(Source source, List<String> paths) {
+        return others.readAll(source, paths);
+    }
+
+    @Override
     public List<String> files(Checkout checkout, String glob) {
         return others.files(checkout, glob);
     }

@@ -66,8 +66,17 @@ public final class DataLock implements AutoCloseable {
     }
 
     private static IOException taken(Path data, String pid) {
-        return new IOException(
+        return new InUseException(
                 "another coordinator (pid " + pid + ") is using " + data + "; stop it, or choose another --data");
+    }
+
+    /** Another coordinator has the folder. */
+    public static final class InUseException extends IOException {
+        private static final long serialVersionUID = 1L;
+
+        InUseException(String message) {
+            super(message);
+        }
     }
 
     @Override

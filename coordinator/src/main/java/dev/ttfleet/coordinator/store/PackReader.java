@@ -60,7 +60,8 @@ final class PackReader {
         for (long left = number(); left > 0; left--) {
             binaries.add(new Compiled.Binary(required(String.class), required(String.class), required(String.class)));
         }
-        var compiled = new Compiled(cacheLine, binaries, rest.compiled().kernels());
+        var compiled = new Compiled(
+                cacheLine, binaries, rest.compiled().kernels(), rest.compiled().images());
         return new Result(rest.outcome(), rest.reason(), runs, timings, compiled, rest.breakage());
     }
 

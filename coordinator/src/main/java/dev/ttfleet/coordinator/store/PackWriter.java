@@ -67,7 +67,7 @@ final class PackWriter {
                 result.reason(),
                 List.of(),
                 NO_TIME,
-                new Compiled(null, List.of(), compiled.kernels()),
+                new Compiled(null, List.of(), compiled.kernels(), compiled.images()),
                 result.breakage()));
         number(result.runs().size());
         for (Run run : result.runs()) {

@@ -104,6 +104,7 @@ record ChosenPoint(LaneView lane, int count) {
         return new Reproducer(
                 id(),
                 lane.arch(),
+                sweep.simulation(),
                 version,
                 sweep.plan().trial(),
                 version.hooks().edits(series().delaysAt(count)));

@@ -174,9 +174,13 @@ final class SectionReader {
         if (actors.isEmpty()) {
             return new Version(ref, tree, null, new AutoHooks(options, List.of()));
         }
-        var hooks =
-                new AutoHooks(options, SiteFinder.scan(new ActorsReader(actors.get()).kernels(files), options, files));
-        if (hooks.delays().isEmpty()) {
+        var hooks = new AutoHooks(
+                options,
+                SiteFinder.preview(new ActorsReader(actors.get()).kernels(files), options, files::apply),
+                true,
+                null);
+        if (hooks.delays().isEmpty()
+                && hooks.scanned().stream().allMatch(it -> it.missing().isEmpty())) {
             throw section.optional("sites").orElse(section).refuse("leaves no site to sweep; ttfleet sites lists them");
         }
         return new Version(ref, tree, null, hooks);

@@ -87,8 +87,11 @@ public final class SweepKind implements JobKind<SweepPlan> {
                 details.add(actor.name() + " (" + actor.file() + "): " + String.join(", ", positions));
             }
         }
-        if (plan.lacksActors()) {
-            details.add("the points cannot be counted yet: a first run will show which kernels the test uses");
+        if (plan.awaitsFirstRun()) {
+            details.add(
+                    plan.versions().get(0).hooks().actors().isEmpty()
+                            ? "the points cannot be counted yet: a first run will show which kernels the test uses"
+                            : "a first run will add the sites of the headers that the compiler uses, and drop those that it does not compile");
         }
         details.add("counts " + Counts.write(plan.counts()) + ", "
                 + Nouns.count(plan.trial().runs(), "run")
@@ -108,7 +111,7 @@ public final class SweepKind implements JobKind<SweepPlan> {
                     ? new ReplayPlanner(plan, focus)
                     : new MinimizePlanner(plan, focus);
         }
-        return plan.lacksActors() ? new DiscoveringPlanner(plan, seed) : new SweepPlanner(plan, seed);
+        return plan.awaitsFirstRun() ? new DiscoveringPlanner(plan, seed) : new SweepPlanner(plan, seed);
     }
 
     @Override

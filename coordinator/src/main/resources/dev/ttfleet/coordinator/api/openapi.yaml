@@ -67,6 +67,7 @@ paths:
         - {name: dry_run, in: query, description: Only checks the file., schema: {type: boolean, default: false}}
         - {name: file, in: query, description: "What errors call the file, and the job's default name.", schema: {type: string}}
         - {name: base, in: query, description: The folder on the coordinator from which relative repository paths count., schema: {type: string}}
+        - {name: ttsim, in: query, description: "Run on simulator boards, whatever type of board the job names.", schema: {type: boolean}}
         - {name: sent, in: query, description: "JSON with replaces, repo, commit and refs. The uploaded commit stands for the source.", schema: {type: string}}
       requestBody:
         required: true

@@ -15,7 +15,9 @@ export function jobView(page, job, report, controls) {
     h("header.title",
       h("h1", job.name),
       standing(job),
-      report?.simulated && h("span.simulated", "Simulated boards, not silicon"),
+      report?.simulated && h("span.simulated", report.simulator
+        ? "From ttsim, not silicon: a wrong order is real, but counts do not carry over to a card"
+        : "Simulated boards, not silicon"),
       h("div.aside", { "data-key": "controls" }, controls)),
     job.message !== job.state && h("p.message", job.message),
     facts({

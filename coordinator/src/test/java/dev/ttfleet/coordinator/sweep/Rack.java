@@ -15,6 +15,7 @@ import dev.ttfleet.common.work.Unit;
 import dev.ttfleet.common.work.Verdict;
 import dev.ttfleet.coordinator.job.Conclusion;
 import dev.ttfleet.coordinator.job.JobKind;
+import dev.ttfleet.coordinator.job.Lookup;
 import dev.ttfleet.coordinator.job.Observation;
 import dev.ttfleet.coordinator.job.Planner;
 import dev.ttfleet.coordinator.job.Situation;
@@ -37,6 +38,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -91,6 +93,10 @@ final class Rack implements Situation {
 
     final List<Board> boards = new ArrayList<>();
     final List<Observation> observations = new ArrayList<>();
+
+    /** All that the planner was told, to tell another. */
+    final List<Consumer<Planner>> journal = new ArrayList<>();
+
     final Planner planner;
     Function<Shot, Compiled> jit = shot -> Compiled.UNKNOWN;
     Runnable afterEachResult = () -> {};
@@ -129,7 +135,11 @@ final class Rack implements Situation {
         rack.sources = sources;
         rack.jit = jit;
         if (next.inherits()) {
-            observations.forEach(rack.planner::observe);
+            if (plan.awaitsFirstRun()) {
+                journal.forEach(it -> it.accept(rack.planner));
+            } else {
+                observations.forEach(rack.planner::observe);
+            }
             rack.observed.addAll(observed);
         }
         return rack;
@@ -145,9 +155,13 @@ final class Rack implements Situation {
 
     Conclusion finish() {
         while (observations.size() < MOST_UNITS) {
-            planner.lookups()
-                    .forEach(it ->
-                            planner.learn(it.key(), Json.text(it.question().apply(sources))));
+            planner.conclusion(this);
+            while (!planner.lookups().isEmpty()) {
+                Lookup lookup = planner.lookups().get(0);
+                String answer = Json.text(lookup.question().apply(sources));
+                planner.learn(lookup.key(), answer);
+                journal.add(other -> other.learn(lookup.key(), answer));
+            }
             Optional<Conclusion> ended = planner.conclusion(this);
             if (ended.isPresent()) {
                 conclusion = ended.get();
@@ -219,6 +233,9 @@ final class Rack implements Situation {
         underWay.remove(unit.key());
         observed.add(unit.key());
         observations.add(observation);
+        if (plan.awaitsFirstRun()) {
+            journal.add(other -> other.observe(observation));
+        }
         planner.observe(observation);
     }
 

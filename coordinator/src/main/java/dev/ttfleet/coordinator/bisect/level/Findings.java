@@ -1,8 +1,8 @@
 package dev.ttfleet.coordinator.bisect.level;
 
-import dev.ttfleet.common.work.Board;
 import dev.ttfleet.coordinator.bisect.search.Answer;
 import dev.ttfleet.coordinator.bisect.search.Outlook;
+import dev.ttfleet.coordinator.job.Simulation;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -40,10 +40,15 @@ public record Findings(
         return probes.stream().mapToInt(Probe::runs).sum();
     }
 
-    public boolean simulated() {
-        return probes.stream()
+    public Simulation simulation() {
+        return simulation(List.of(this));
+    }
+
+    public static Simulation simulation(List<Findings> searches) {
+        return Simulation.of(searches.stream()
+                .flatMap(search -> search.probes.stream())
                 .flatMap(probe -> Stream.ofNullable(probe.reading().board()))
-                .anyMatch(Board::simulated);
+                .toList());
     }
 
     public Optional<String> culprit() {

@@ -13,7 +13,6 @@ import dev.ttfleet.coordinator.bisect.search.Answer;
 import dev.ttfleet.coordinator.bisect.search.Mark;
 import dev.ttfleet.coordinator.bisect.search.Outlook;
 import dev.ttfleet.coordinator.bisect.search.Reading;
-import dev.ttfleet.coordinator.job.Report;
 import dev.ttfleet.coordinator.job.Sources.Commit;
 import java.time.Duration;
 import java.time.Instant;
@@ -53,9 +52,7 @@ final class MarkdownReport {
 
     String text() {
         page.heading(1, "Bisect: " + job.name());
-        if (findings.simulated()) {
-            page.notice(Report.SIMULATED);
-        }
+        findings.simulation().notice().ifPresent(page::notice);
         answer();
         Warnings.of(findings).forEach(warning -> page.notice("Warning: " + warning));
         candidates();

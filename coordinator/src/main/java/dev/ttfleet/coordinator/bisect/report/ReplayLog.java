@@ -5,7 +5,6 @@ import dev.ttfleet.coordinator.bisect.level.History;
 import dev.ttfleet.coordinator.bisect.level.Range;
 import dev.ttfleet.coordinator.bisect.search.Answer;
 import dev.ttfleet.coordinator.bisect.search.Outlook;
-import dev.ttfleet.coordinator.job.Report;
 import dev.ttfleet.coordinator.job.Sources.Commit;
 import java.util.Collections;
 import java.util.List;
@@ -24,9 +23,9 @@ final class ReplayLog {
         Range range = history.range();
         Answer answer = findings.answer();
         var log = new StringBuilder();
-        if (findings.simulated()) {
-            log.append("# ").append(Report.SIMULATED).append('\n');
-        }
+        findings.simulation()
+                .notice()
+                .ifPresent(notice -> log.append("# ").append(notice).append('\n'));
         log.append("git bisect start")
                 .append(range.firstParent() ? " '--first-parent'" : "")
                 .append(Stream.concat(Stream.of(range.bad().commit()), startingPoints(findings).stream())

@@ -13,7 +13,6 @@ import dev.ttfleet.coordinator.bisect.pins.Trail.Leg;
 import dev.ttfleet.coordinator.bisect.pins.Uplift;
 import dev.ttfleet.coordinator.bisect.search.Answer;
 import dev.ttfleet.coordinator.job.Conclusion;
-import dev.ttfleet.coordinator.job.Report;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -38,9 +37,9 @@ final class TrailPage {
 
     String text() {
         page.heading(1, "Bisect: " + job.name());
-        if (trail.legs().stream().anyMatch(leg -> leg.findings().simulated())) {
-            page.notice(Report.SIMULATED);
-        }
+        Findings.simulation(trail.legs().stream().map(leg -> leg.findings()).toList())
+                .notice()
+                .ifPresent(page::notice);
         Optional<Conclusion> conclusion = summary.conclusion();
         page.strong(conclusion
                 .map(it -> "Outcome: " + it.outcome())

@@ -1,6 +1,7 @@
 package dev.ttfleet.coordinator.job.spec;
 
-import dev.ttfleet.common.text.Nearest;
+import dev.ttfleet.common.work.Architectures;
+import dev.ttfleet.common.work.Board;
 import dev.ttfleet.common.yaml.Value;
 import dev.ttfleet.coordinator.job.BoardFilter;
 import java.util.List;
@@ -10,14 +11,12 @@ import java.util.TreeMap;
 
 /** Reads {@code boards}, in the spellings of Tenstorrent's tools and shop. */
 final class BoardsSection {
-    private static final String WORMHOLE = "wormhole";
-    private static final String BLACKHOLE = "blackhole";
-    private static final List<String> TYPES =
-            List.of("n150", "n300", "p100", "p150", "p300", "galaxy", "galaxy-wormhole", "galaxy-blackhole");
+    private static final List<String> TYPES = List.of(
+            "n150", "n300", "p100", "p150", "p300", "galaxy", "galaxy-wormhole", "galaxy-blackhole", Board.TTSIM);
 
     private BoardsSection() {}
 
-    static BoardFilter read(Value boards) {
+    static BoardFilter read(Value boards, boolean onTtsim) {
         if (!boards.isMap()) {
             if (boards.isList() || !spelling(boards).equals("none")) {
                 throw boards.refuse("must be none, or have keys such as arch, type and max");
@@ -25,11 +24,12 @@ final class BoardsSection {
             return new BoardFilter(null, null, null, Map.of(), BoardFilter.NO_BOARD);
         }
         boards.only("arch", "type", "max", "labels", "count");
-        String arch = boards.optional("arch").map(BoardsSection::arch).orElse(null);
+        String arch = boards.optional("arch").map(Architectures::read).orElse(null);
         String type = boards.optional("type").map(BoardsSection::type).orElse(null);
         if (arch != null
                 && type != null
                 && !type.equals("galaxy")
+                && !type.equals(Board.TTSIM)
                 && !archOf(type).equals(arch)) {
             throw boards.required("type")
                     .refuse("is a " + archOf(type) + " board, but boards.arch is " + arch + "; remove one of them");
@@ -39,6 +39,13 @@ final class BoardsSection {
         int count = boards.optional("count").map(BoardsSection::count).orElse(1);
         if (count == BoardFilter.NO_BOARD && (arch != null || type != null)) {
             throw boards.required("count").refuse("asks for no board, so arch and type have no place; remove them");
+        }
+        if (onTtsim && count != BoardFilter.NO_BOARD) {
+            type = Board.TTSIM;
+        }
+        if (count != 1 && Board.TTSIM.equals(type)) {
+            throw boards.required("count")
+                    .refuse("must be 1 on ttsim, where a test's process holds its whole simulator");
         }
         Integer max = boards.optional("max")
                 .map(it -> it.integer(Math.max(1, count), 100_000))
@@ -51,17 +58,6 @@ final class BoardsSection {
             case "all" -> BoardFilter.WHOLE_HOST;
             case "none" -> BoardFilter.NO_BOARD;
             default -> value.integer(0, 1024);
-        };
-    }
-
-    private static String arch(Value value) {
-        String typed = spelling(value);
-        return switch (typed) {
-            case WORMHOLE, "wormhole-b0", "wh", "wh-b0" -> WORMHOLE;
-            case BLACKHOLE, "bh" -> BLACKHOLE;
-            default ->
-                throw value.refuse(
-                        "names no architecture: " + typed + "; " + Nearest.hint(typed, List.of(WORMHOLE, BLACKHOLE)));
         };
     }
 
@@ -81,7 +77,9 @@ final class BoardsSection {
     }
 
     private static String archOf(String type) {
-        return type.startsWith("n") || type.endsWith(WORMHOLE) ? WORMHOLE : BLACKHOLE;
+        return type.startsWith("n") || type.endsWith(Architectures.WORMHOLE)
+                ? Architectures.WORMHOLE
+                : Architectures.BLACKHOLE;
     }
 
     private static String spelling(Value value) {

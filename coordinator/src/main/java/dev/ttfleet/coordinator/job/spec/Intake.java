@@ -26,8 +26,15 @@ public final class Intake {
 
     private final JobKinds kinds;
     private final Sources sources;
+    private final boolean onTtsim;
 
     public Intake(JobKinds kinds, Sources sources) {
+        this(kinds, sources, false);
+    }
+
+    /** With {@code onTtsim}, a job that takes boards takes simulator boards, whatever type it names. */
+    public Intake(JobKinds kinds, Sources sources, boolean onTtsim) {
+        this.onTtsim = onTtsim;
         this.kinds = kinds;
         this.sources = sources;
     }
@@ -103,7 +110,7 @@ public final class Intake {
     private <P> Planned<P> plan(JobKind<P> kind, Value file, String fileName) {
         String stem = fileName.substring(fileName.lastIndexOf('/') + 1).replaceFirst("(?i)\\.(ya?ml|json)$", "");
         boolean fitToShow = !fileName.equals(UNNAMED) && stem.matches("[\\p{L}\\p{N}][\\p{L}\\p{N} ._-]{0,99}");
-        JobSpec spec = JobFile.read(file, kind, fitToShow ? stem : kind.name(), sources);
+        JobSpec spec = JobFile.read(file, kind, fitToShow ? stem : kind.name(), onTtsim, sources);
         Value section = file.section(kind.name());
         try {
             return new Planned<>(kind, spec, kind.plan(spec, section, sources));

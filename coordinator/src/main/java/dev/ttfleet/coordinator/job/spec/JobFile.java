@@ -57,19 +57,22 @@ public final class JobFile {
      *
      * @param defaultName for a file that gives none
      */
-    public static JobSpec read(Value file, JobKind<?> kind, String defaultName, Sources sources) {
+    public static JobSpec read(Value file, JobKind<?> kind, String defaultName, boolean onTtsim, Sources sources) {
         String name = file.optional("name").map(JobFile::name).orElse(defaultName);
         priority(file);
         var source = new SourceSection(file.required("source"));
         var test = new TestSection(file.required("test"));
+        BoardFilter boards = BoardsSection.read(file.section("boards"), onTtsim);
         Trial trial = test.trial(
-                kind.defaults(), file.optional("setup").map(Variables::command).orElse(null), source.workspace());
+                boards.wantsTtsim() ? kind.defaults().onTtsim() : kind.defaults(),
+                file.optional("setup").map(Variables::command).orElse(null),
+                source.workspace());
         Build build = file.optional("build").map(JobFile::build).orElse(null);
         if (build != null && source.onHosts()) {
             throw file.required("build")
                     .refuse("cannot go with source.path, which names a tree that is already built; remove one");
         }
-        BoardFilter boards = file.optional("boards").map(BoardsSection::read).orElse(BoardFilter.ANY);
+
         if (boards.count() == BoardFilter.NO_BOARD && !kind.runsWithoutBoards()) {
             throw file.required("boards").refuse("asks for no board, but a " + kind.name() + " needs one");
         }

@@ -7,7 +7,7 @@ import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.text.Markdown;
 import dev.ttfleet.common.work.Board;
 import dev.ttfleet.common.work.Trial;
-import dev.ttfleet.coordinator.job.Report;
+import dev.ttfleet.coordinator.job.Simulation;
 import dev.ttfleet.coordinator.sweep.plan.Focus;
 import dev.ttfleet.coordinator.sweep.plan.Version;
 import java.util.List;
@@ -17,9 +17,6 @@ import java.util.stream.Collectors;
 
 /** What the reports of all follow-ups start and end with. */
 record Frame(JobStatus job, Focus focus, Version version, Trial trial, List<Board> boards) {
-    private boolean simulated() {
-        return boards.stream().anyMatch(Board::simulated);
-    }
 
     ObjectNode json() {
         return Json.mapper()
@@ -31,7 +28,8 @@ record Frame(JobStatus job, Focus focus, Version version, Trial trial, List<Boar
                 .put("state", Json.word(job.state()))
                 .put("outcome", job.outcome())
                 .put("message", job.message())
-                .put("simulated", simulated())
+                .put("simulated", Simulation.of(boards).simulated())
+                .put("simulator", Simulation.of(boards).simulator())
                 .put("point", focus.id())
                 .put("arch", focus.arch())
                 .putPOJO("boards", boards);
@@ -40,9 +38,7 @@ record Frame(JobStatus job, Focus focus, Version version, Trial trial, List<Boar
     String markdown(Consumer<Markdown> body) {
         var page = new Markdown();
         page.heading(1, (focus.action() == Focus.Action.REPLAY ? "Replay of " : "Minimization of ") + focus.id());
-        if (simulated()) {
-            page.notice(Report.SIMULATED);
-        }
+        Simulation.of(boards).notice().ifPresent(page::notice);
         boolean concluded = job.state() == JobState.FINISHED || job.state() == JobState.FAILED;
         page.strong(concluded ? job.message() : "This report is partial: the job is " + Json.word(job.state()) + ".");
         body.accept(page);

@@ -6,6 +6,7 @@ import dev.ttfleet.coordinator.job.Conclusion;
 import dev.ttfleet.coordinator.job.Observation;
 import dev.ttfleet.coordinator.job.Planner;
 import dev.ttfleet.coordinator.job.Report;
+import dev.ttfleet.coordinator.job.Simulation;
 import dev.ttfleet.coordinator.job.Situation;
 import dev.ttfleet.coordinator.sweep.plan.Focus;
 import dev.ttfleet.coordinator.sweep.plan.SweepPlan;
@@ -88,6 +89,7 @@ public final class MinimizePlanner implements Planner, Reproducer.Exportable {
         return new Reproducer(
                 focus.series().id(smallest.count()),
                 focus.arch(),
+                Simulation.of(samples.boards()),
                 version,
                 knobs.trial(smallest),
                 knobs.edits(smallest).orElseThrow());

@@ -6,6 +6,7 @@ import dev.ttfleet.coordinator.job.Conclusion;
 import dev.ttfleet.coordinator.job.Observation;
 import dev.ttfleet.coordinator.job.Planner;
 import dev.ttfleet.coordinator.job.Report;
+import dev.ttfleet.coordinator.job.Simulation;
 import dev.ttfleet.coordinator.job.Situation;
 import dev.ttfleet.coordinator.sweep.plan.Focus;
 import dev.ttfleet.coordinator.sweep.plan.NamedDelay;
@@ -138,6 +139,7 @@ public final class ReplayPlanner implements Planner, Reproducer.Exportable {
         return new Reproducer(
                 focus.id(),
                 focus.arch(),
+                Simulation.of(samples.boards()),
                 version,
                 plan.trial(),
                 version.hooks().edits(focus.series().delaysAt(focus.count())));

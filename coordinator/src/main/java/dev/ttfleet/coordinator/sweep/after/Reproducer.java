@@ -10,6 +10,7 @@ import dev.ttfleet.common.work.Checkout;
 import dev.ttfleet.common.work.Edit;
 import dev.ttfleet.common.work.Trial;
 import dev.ttfleet.common.yaml.BadInputException;
+import dev.ttfleet.coordinator.job.Simulation;
 import dev.ttfleet.coordinator.job.Sources;
 import dev.ttfleet.coordinator.sweep.patch.Diffs;
 import dev.ttfleet.coordinator.sweep.plan.Version;
@@ -23,7 +24,8 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 
 /** One point as a patch and a shell script, which need nothing of ttfleet. */
-public record Reproducer(String id, String arch, Version version, Trial trial, List<Edit> edits) {
+public record Reproducer(
+        String id, String arch, Simulation simulation, Version version, Trial trial, List<Edit> edits) {
     /** A follow-up that has a case to export. */
     public interface Exportable {
         Reproducer reproducer();
@@ -58,6 +60,7 @@ public record Reproducer(String id, String arch, Version version, Trial trial, L
         if (build != null) {
             lines.add(comment("Build it first: " + build.command()));
         }
+        lines.add("simulator=" + Objects.toString(simulation.simulator(), ""));
         lines.add("commit=" + quoted(checkout == null ? "" : checkout.commit()));
         lines.add("metal_root="
                 + quoted(Objects.requireNonNullElse(version.tree().source().metalRoot(), ".")));

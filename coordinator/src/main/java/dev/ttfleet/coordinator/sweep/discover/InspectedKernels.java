@@ -31,7 +31,7 @@ public final class InspectedKernels {
         for (Compiled.Kernel kernel : listed) {
             String path = kernel.source();
             boolean plain = Stream.of(path.split("/", -1)).noneMatch(part -> part.isEmpty() || part.equals(".."));
-            if (plain && !path.contains("tt_metal/impl/dispatch/") && inTree.test(path)) {
+            if (plain && !dispatches(kernel) && inTree.test(path)) {
                 roles(kernel)
                         .forEach(role -> files.computeIfAbsent(role, it -> new TreeSet<>())
                                 .add(path));
@@ -48,6 +48,11 @@ public final class InspectedKernels {
             actors.add(new Kernel(name, role, path));
         }));
         return actors;
+    }
+
+    /** Whether it is fast dispatch's own, and no part of the test. */
+    static boolean dispatches(Compiled.Kernel kernel) {
+        return kernel.source().contains("tt_metal/impl/dispatch/");
     }
 
     private static List<Role> roles(Compiled.Kernel kernel) {

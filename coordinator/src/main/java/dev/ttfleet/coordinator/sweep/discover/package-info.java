@@ -1,4 +1,4 @@
-/** Learns a sweep's actors from a first run, when its job file names none. */
+/** Learns a sweep's kernels, their headers and their live sites from its first runs. */
 @NullMarked
 package dev.ttfleet.coordinator.sweep.discover;
 

@@ -19,8 +19,28 @@ import org.jspecify.annotations.Nullable;
  * Hooks that ttfleet places itself, at the sites that a scan of the kernels found.
  *
  * @param scanned empty until a first run has shown the kernels, where the job names no actors
+ * @param preview whether the scan was made at submission, and a first run is yet to show the headers
+ * @param discovery null until a first run has been scanned
  */
-public record AutoHooks(SiteOptions options, List<ActorSites> scanned) implements Instrumentation {
+public record AutoHooks(
+        SiteOptions options,
+        List<ActorSites> scanned,
+        boolean preview,
+        @Nullable Discovery discovery) implements Instrumentation {
+    public AutoHooks(SiteOptions options, List<ActorSites> scanned) {
+        this(options, scanned, false, null);
+    }
+
+    @Override
+    public boolean awaitsFirstRun() {
+        return preview || scanned.isEmpty();
+    }
+
+    @Override
+    public Site.Priority priority(NamedDelay delay) {
+        return site(delay).priority();
+    }
+
     @Override
     public boolean automatic() {
         return true;

@@ -1,6 +1,7 @@
 package dev.ttfleet.coordinator.sweep.plan;
 
 import dev.ttfleet.common.work.Edit;
+import dev.ttfleet.coordinator.sweep.sites.Site;
 import java.util.List;
 
 /** The places in one version of the source where delays can go, and the edits that put them there. */
@@ -13,6 +14,15 @@ public interface Instrumentation {
 
     /** Each position, with each filler and placement, at count 0; in the order of the actors. */
     List<NamedDelay> delays();
+
+    /** Whether a run of the test must first show its kernels or their headers. */
+    default boolean awaitsFirstRun() {
+        return false;
+    }
+
+    default Site.Priority priority(NamedDelay delay) {
+        return Site.Priority.ORDINARY;
+    }
 
     /** Whether two actors can be delayed at once. */
     boolean combine(Actor one, Actor other);

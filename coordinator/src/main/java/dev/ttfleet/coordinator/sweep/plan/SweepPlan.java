@@ -41,9 +41,8 @@ public record SweepPlan(
                 .sum();
     }
 
-    /** Whether a first run must show which kernels the test uses. */
-    public boolean lacksActors() {
-        return versions.stream().anyMatch(it -> it.hooks().actors().isEmpty());
+    public boolean awaitsFirstRun() {
+        return versions.stream().anyMatch(it -> it.hooks().awaitsFirstRun());
     }
 
     /** The version that a series belongs to. */

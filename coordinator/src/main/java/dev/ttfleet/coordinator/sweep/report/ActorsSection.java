@@ -72,6 +72,7 @@ final class ActorsSection {
             if (shown.size() < lanes.size()) {
                 page.paragraph("The JSON and CSV reports have " + (lanes.size() - shown.size()) + " more series.");
             }
+            sweep.plan().versions().forEach(version -> Coverage.write(version, actor, page));
         }
     }
 

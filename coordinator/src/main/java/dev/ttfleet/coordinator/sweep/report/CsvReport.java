@@ -45,7 +45,7 @@ final class CsvReport {
 
     CsvReport(SweepView sweep) {
         this.sweep = sweep;
-        this.simulated = String.valueOf(sweep.simulated());
+        this.simulated = String.valueOf(sweep.simulation().simulated());
     }
 
     void write(Writer out) throws IOException {

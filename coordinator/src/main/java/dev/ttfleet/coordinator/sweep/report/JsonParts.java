@@ -61,7 +61,8 @@ final class JsonParts implements Closeable {
         json.writeStringField("state", Json.word(job.state()));
         json.writeStringField("outcome", job.outcome());
         json.writeStringField("message", job.message());
-        json.writeBooleanField("simulated", sweep.simulated());
+        json.writeBooleanField("simulated", sweep.simulation().simulated());
+        json.writeStringField("simulator", sweep.simulation().simulator());
     }
 
     private record Swept(
@@ -102,6 +103,8 @@ final class JsonParts implements Closeable {
                 sweep.actors().stream()
                         .map(it -> new ActorRow(it.name(), it.role(), it.file(), sweep.statusOf(it)))
                         .toList());
+        json.writePOJOField(
+                "coverage", plan.versions().stream().flatMap(Coverage::rows).toList());
         json.writePOJOField("escalations", new Escalated(sweep.escalations(), sweep.escalationsLeft()));
         json.writePOJOField("boards", sweep.boards());
     }

@@ -5,7 +5,6 @@ import dev.ttfleet.common.api.JobStatus;
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.text.Markdown;
 import dev.ttfleet.common.text.Nouns;
-import dev.ttfleet.coordinator.job.Report;
 import dev.ttfleet.coordinator.sweep.odds.Rate;
 import dev.ttfleet.coordinator.sweep.odds.Tally;
 import dev.ttfleet.coordinator.sweep.plan.Counts;
@@ -35,9 +34,7 @@ final class MarkdownReport {
 
     String text() {
         page.heading(1, "Perturb sweep: " + job.name());
-        if (sweep.simulated()) {
-            page.notice(Report.SIMULATED);
-        }
+        sweep.simulation().notice().ifPresent(page::notice);
         answer();
         new FindingsSection(sweep, job.id(), page).write();
         List<String> all = notes.all();

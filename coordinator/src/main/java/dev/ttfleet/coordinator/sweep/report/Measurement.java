@@ -21,6 +21,9 @@ public record Measurement(
     /** The reason of a point whose hook is compiled out. */
     public static final String DEAD = "dead";
 
+    /** How the reason starts for a point whose kernel does not compile, link, fit or exist. */
+    public static final String COMPILE_ERROR = "compile error";
+
     public enum Status {
         DONE,
         PENDING,
@@ -60,5 +63,9 @@ public record Measurement(
     /** The board that measured it, if it is done. */
     public @Nullable String validOn() {
         return status == Status.DONE ? board : null;
+    }
+
+    public boolean compileError() {
+        return reason != null && reason.startsWith(COMPILE_ERROR);
     }
 }

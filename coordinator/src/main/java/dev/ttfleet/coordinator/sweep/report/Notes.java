@@ -16,7 +16,6 @@ import java.util.stream.Stream;
 /** What a reader must know beside the findings, in plain sentences. */
 final class Notes {
     private static final double FAST_ONLY_BELOW = 0.01;
-    private static final int MOST_NAMED = 8;
 
     private final SweepView sweep;
     private final Census census;
@@ -27,7 +26,7 @@ final class Notes {
     }
 
     List<String> all() {
-        var notes = new ArrayList<String>();
+        var notes = new ArrayList<>(sweep.gaps());
         baselines(notes);
         fastDispatchOnly().ifPresent(notes::add);
         guards(notes);
@@ -97,8 +96,8 @@ final class Notes {
                 .distinct()
                 .toList();
         if (!failing.isEmpty()) {
-            notes.add("The test for the core alone, with no NOPs behind it, raises the failure rate at " + some(failing)
-                    + ". Its few instructions delay every core.");
+            notes.add("The test for the core alone, with no NOPs behind it, raises the failure rate at "
+                    + Nouns.some(failing) + ". Its few instructions delay every core.");
         }
     }
 
@@ -112,7 +111,7 @@ final class Notes {
                         + failures(it.baseline()).fraction() + ")")
                 .toList();
         if (!open.isEmpty()) {
-            notes.add("Fresh runs neither confirmed nor cleared " + some(open) + ". Replay them with more runs.");
+            notes.add("Fresh runs neither confirmed nor cleared " + Nouns.some(open) + ". Replay them with more runs.");
         }
     }
 
@@ -128,7 +127,7 @@ final class Notes {
                 .map(it -> it.series().title())
                 .toList();
         if (!inert.isEmpty()) {
-            notes.add("Inert: the compiled code is the baseline's at every count of " + some(inert)
+            notes.add("Inert: the compiled code is the baseline's at every count of " + Nouns.some(inert)
                     + ". Those points tested no delay.");
         }
     }
@@ -169,10 +168,5 @@ final class Notes {
                 + " or more over a window of eight counts."
                 + (flaky ? " The baseline fails too, so a race must be more frequent than that to stand out." : "")
                 + " Rarer failures, other fillers and other boards are not ruled out, and nor is a latency hazard within one thread.";
-    }
-
-    private static String some(List<String> names) {
-        String named = names.stream().limit(MOST_NAMED).collect(Collectors.joining("; "));
-        return names.size() > MOST_NAMED ? named + " and " + (names.size() - MOST_NAMED) + " more" : named;
     }
 }

@@ -84,6 +84,7 @@ public final class Summary {
                 + (untested > 0
                         ? " " + untested + " more " + (untested == 1 ? "was" : "were") + " skipped or invalid."
                         : "")
+                + (sweep.gaps().isEmpty() ? "" : " Parts of the kernels were not swept; the report's notes name them.")
                 + (failing ? " The test also fails with no delay; the report gives the rates." : "")
                 + notes.doubts(sweep.lanes()).map(it -> " But " + it + ".").orElse("");
     }

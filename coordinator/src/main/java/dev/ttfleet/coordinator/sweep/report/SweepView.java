@@ -3,6 +3,7 @@ package dev.ttfleet.coordinator.sweep.report;
 import dev.ttfleet.common.api.JobStatus;
 import dev.ttfleet.common.work.Board;
 import dev.ttfleet.coordinator.job.LongReport;
+import dev.ttfleet.coordinator.job.Simulation;
 import dev.ttfleet.coordinator.sweep.odds.Tally;
 import dev.ttfleet.coordinator.sweep.plan.Actor;
 import dev.ttfleet.coordinator.sweep.plan.Escalation;
@@ -86,8 +87,16 @@ public record SweepView(
         return severalArchs() ? point + "/" + arch : point;
     }
 
-    public boolean simulated() {
-        return boards.stream().anyMatch(Board::simulated);
+    public Simulation simulation() {
+        return Simulation.of(boards);
+    }
+
+    /** The parts of the kernels in which no delay is tried, in sentences. */
+    List<String> gaps() {
+        List<String> archs = boards.stream().map(Board::arch).distinct().toList();
+        return plan.versions().stream()
+                .flatMap(it -> Coverage.gaps(it, archs).stream())
+                .toList();
     }
 
     /** The actors of all versions, by name, in the order in which they are swept. */

@@ -8,9 +8,11 @@ import dev.ttfleet.coordinator.sweep.plan.SweepPlan;
 import dev.ttfleet.coordinator.sweep.plan.Version;
 import dev.ttfleet.coordinator.sweep.report.ControlView;
 import dev.ttfleet.coordinator.sweep.report.Measurement;
+import dev.ttfleet.coordinator.sweep.sites.Site;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -39,7 +41,9 @@ final class Grid {
     private final Set<Control> unrunGuards = new LinkedHashSet<>();
     private final Set<Point> retries = new LinkedHashSet<>();
     private final Map<Integer, Spread> spreads = new HashMap<>();
-    private Backlog backlog = new Backlog(List.of());
+    /** One for each priority of site, to be run in turn. */
+    private List<Backlog> backlogs = List.of();
+
     private int escalations;
     private long points;
     private long pending;
@@ -64,7 +68,7 @@ final class Grid {
     }
 
     private void open(List<Series> step) {
-        var lanes = new ArrayList<Lane>();
+        var lanes = new EnumMap<Site.Priority, List<Lane>>(Site.Priority.class);
         for (Series series : step) {
             boolean unproven = version.hooks().automatic() && series.escalation() == null;
             var lane = new Lane(
@@ -76,11 +80,14 @@ final class Grid {
                 unrunGuards.add(control);
             }
             dossiers.put(series.name(), new Dossier(lane, control));
-            lanes.add(lane);
+            lanes.computeIfAbsent(
+                            series.with() == null ? version.hooks().priority(series.delay()) : Site.Priority.ORDINARY,
+                            unused -> new ArrayList<>())
+                    .add(lane);
             points += lane.size();
             pending += lane.size();
         }
-        backlog = new Backlog(lanes);
+        backlogs = lanes.values().stream().map(Backlog::new).toList();
     }
 
     void escalate(long seed) {
@@ -114,7 +121,7 @@ final class Grid {
         pending -= lane.pending();
         lane.record(point.index(), measurement);
         pending += lane.pending();
-        backlog.measured(point);
+        backlogs.forEach(it -> it.measured(point));
         dossier(lane).changed();
         if (measurement.validOn() != null) {
             valid++;
@@ -133,7 +140,7 @@ final class Grid {
     }
 
     void skipRest(String reason) {
-        backlog.skipAll(reason);
+        backlogs.forEach(it -> it.skipAll(reason));
         pending = 0;
         dossiers.values().forEach(Dossier::changed);
     }
@@ -154,7 +161,10 @@ final class Grid {
 
         return Lazily.concat(
                 retries.stream().map(it -> errand(it, 1)).iterator(),
-                Lazily.stream(backlog.next()).map(it -> errand(it, 0)).iterator());
+                Lazily.stream(Lazily.flatten(
+                                backlogs.stream().map(Backlog::next).iterator()))
+                        .map(it -> errand(it, 0))
+                        .iterator());
     }
 
     private Errands.Errand errand(Point point, int number) {
@@ -182,7 +192,7 @@ final class Grid {
     }
 
     boolean allMeasured() {
-        return backlog.isEmpty() && retries.isEmpty();
+        return backlogs.stream().allMatch(Backlog::isEmpty) && retries.isEmpty();
     }
 
     Dossier dossier(Lane lane) {
@@ -222,7 +232,7 @@ final class Grid {
     }
 
     Optional<Lane> currentLane() {
-        return backlog.current();
+        return backlogs.stream().filter(it -> !it.isEmpty()).findFirst().flatMap(Backlog::current);
     }
 
     Version version() {

@@ -72,6 +72,9 @@ final class Lane {
         if (measurement.dead()) {
             dead = true;
             skipFrom(0, Measurement.DEAD);
+        } else if (measurement.compileError()) {
+            // A longer delay makes a larger kernel.
+            skipFrom(index + 1, "count " + series.counts().get(index) + " does not compile or fit");
         } else if (measurement.tally().hangs() > 0) {
             hung.add(index);
             if (hung.size() > maxHangs) {

@@ -8,6 +8,7 @@ import dev.ttfleet.common.work.Run;
 import dev.ttfleet.common.work.Verdict;
 import dev.ttfleet.coordinator.job.Conclusion;
 import dev.ttfleet.coordinator.sweep.odds.Tally;
+import dev.ttfleet.coordinator.sweep.report.Measurement;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -51,7 +52,7 @@ public record Reading(
         }
         for (Run run : result.runs()) {
             if (run.verdict() == Verdict.SKIP || run.verdict() == Verdict.COMPILE_ERROR) {
-                String what = run.verdict() == Verdict.SKIP ? "the test was skipped" : "compile error";
+                String what = run.verdict() == Verdict.SKIP ? "the test was skipped" : Measurement.COMPILE_ERROR;
                 return run.evidence() == null ? what : what + ": " + run.evidence();
             }
         }

@@ -3,7 +3,6 @@ package dev.ttfleet.coordinator.sweep.search;
 import dev.ttfleet.common.api.Progress;
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.text.Nouns;
-import dev.ttfleet.common.work.Board;
 import dev.ttfleet.common.work.Capture;
 import dev.ttfleet.common.work.Needs;
 import dev.ttfleet.common.work.Tree;
@@ -28,9 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 
 /** Runs a sweep: a baseline on every board, every point once, and fresh runs for whatever looks different. */
 public final class SweepPlanner implements Planner {
@@ -67,7 +64,7 @@ public final class SweepPlanner implements Planner {
         var pinned = new ArrayList<Iterator<Unit>>();
         var points = new ArrayList<Iterator<Unit>>();
         var shares = new ArrayList<Integer>();
-        byArch(situation).forEach((arch, boards) -> {
+        situation.boardsByArch().forEach((arch, boards) -> {
             for (Grid grid : survey.gridsOf(arch)) {
                 List<String> fit = grid.fitAmong(boards);
                 Needs needs = fit.size() == situation.boards().size()
@@ -86,12 +83,6 @@ public final class SweepPlanner implements Planner {
             }
         });
         return Lazily.concat(Lazily.flatten(pinned.iterator()), Lazily.inTurns(points, shares));
-    }
-
-    private static Map<String, List<String>> byArch(Situation situation) {
-        return situation.boards().stream()
-                .collect(Collectors.groupingBy(
-                        Board::arch, TreeMap::new, Collectors.mapping(Board::id, Collectors.toList())));
     }
 
     private Unit unit(Grid grid, Errands.Errand errand, Needs unpinned) {
@@ -143,7 +134,7 @@ public final class SweepPlanner implements Planner {
                 || !situation.underWay().isEmpty()) {
             return false;
         }
-        return byArch(situation).entrySet().stream()
+        return situation.boardsByArch().entrySet().stream()
                 .noneMatch(arch -> survey.gridsOf(arch.getKey()).stream()
                         .anyMatch(grid -> new Errands(grid, arch.getValue(), plan)
                                 .all().stream().anyMatch(Errands.Errand::vital)));

@@ -22,7 +22,7 @@ final class ActorScan {
 
     ActorScan(Program program, List<Placement> placements) {
         this.program = program;
-        this.reach = new Reach(program, program.entries());
+        this.reach = new Reach(program, program.entries(), program.compiled());
         this.names = new Names(program.files().keySet());
         this.placements = placements;
         reach.calls().forEach(it -> names.count(it.routine(), token(it.use())));
@@ -55,6 +55,10 @@ final class ActorScan {
 
     List<Site> sites() {
         return sites;
+    }
+
+    boolean missedHeaders() {
+        return !program.missing().isEmpty();
     }
 
     Kernel kernel() {
@@ -90,7 +94,7 @@ final class ActorScan {
                 .filter(it -> it.file().equals(file) && it.from() == from && it.to() > from)
                 .findFirst();
         if (found.isEmpty()) {
-            found = site(names.ofLine(owner, line), owner, best, line, placements);
+            found = site(names.ofLine(owner, line), owner, best, line, Site.Priority.ANCHOR, placements);
             found.ifPresent(sites::add);
         }
         found.ifPresent(added::add);
@@ -111,7 +115,15 @@ final class ActorScan {
     private void start(Routine entry) {
         Token brace = entry.code().token(entry.from() - 1);
         String name = Names.numbered(Site.START, sites.size());
-        sites.add(new Site(name, entry.file(), brace.line(), brace.to(), brace.to(), false, List.of(Placement.AFTER)));
+        sites.add(new Site(
+                name,
+                entry.file(),
+                brace.line(),
+                brace.to(),
+                brace.to(),
+                false,
+                Site.Priority.ANCHOR,
+                List.of(Placement.AFTER)));
     }
 
     private void call(Reach.Call call) {
@@ -131,11 +143,21 @@ final class ActorScan {
             wanted.removeIf(it -> alone || it == Placement.AFTER);
         }
         if (!wanted.isEmpty()) {
-            site(name, routine, use.statement(), token(use).line(), wanted).ifPresent(sites::add);
+            Site.Priority priority = program.vocabulary().isAnchor(use.name())
+                    ? Site.Priority.ANCHOR
+                    : reach.onlyAtStartUp(routine) ? Site.Priority.START_UP : Site.Priority.ORDINARY;
+            site(name, routine, use.statement(), token(use).line(), priority, wanted)
+                    .ifPresent(sites::add);
         }
     }
 
-    private Optional<Site> site(String name, Routine routine, Statement statement, int line, List<Placement> wanted) {
+    private Optional<Site> site(
+            String name,
+            Routine routine,
+            Statement statement,
+            int line,
+            Site.Priority priority,
+            List<Placement> wanted) {
         List<Placement> possible = wanted.stream()
                 .filter(it -> it == Placement.BEFORE || statement.noHookAfter() == null)
                 .toList();
@@ -156,7 +178,7 @@ final class ActorScan {
         }
         int from = routine.code().token(statement.first()).from();
         int to = routine.code().token(statement.last()).to();
-        return Optional.of(new Site(name, routine.file(), line, from, to, statement.braces(), possible));
+        return Optional.of(new Site(name, routine.file(), line, from, to, statement.braces(), priority, possible));
     }
 
     private Optional<String> placeProblem(Routine routine) {
@@ -187,7 +209,17 @@ final class ActorScan {
     }
 
     private void refuse(String name, Routine routine, int line, String reason) {
-        refusals.add(new Refusal(name, routine.file(), line, reason));
+        // The line table may have only the first line of a statement.
+        Code code = routine.code();
+        int first = program.body(routine).statements().stream()
+                .filter(it -> code.token(it.first()).line() <= line
+                        && line <= code.token(it.last()).line())
+                .mapToInt(it -> code.token(it.first()).line())
+                .max()
+                .orElse(line);
+        if (program.input().mayHaveCompiled(routine.file(), first, line)) {
+            refusals.add(new Refusal(name, routine.file(), line, reason));
+        }
     }
 
     private static Token token(Use use) {

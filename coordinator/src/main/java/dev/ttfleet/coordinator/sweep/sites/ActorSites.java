@@ -12,7 +12,8 @@ import java.util.TreeMap;
  * @param llkTest whether the kernel is a tt-llk test, where the host picks the core, so that no delay can name one
  * @param sites the start first, then in the order in which the kernel first reaches them; empty if all were dropped
  * @param files the kernel and each file that has a site, by path
- * @param missing the quoted includes that were not found, and so not searched
+ * @param missing the headers that could not be followed, and so were not searched: a file that the compiler read, or else a
+ *     quoted include
  */
 public record ActorSites(
         Kernel kernel,
@@ -37,5 +38,9 @@ public record ActorSites(
 
     public Optional<Site> site(String name) {
         return sites.stream().filter(site -> site.name().equals(name)).findFirst();
+    }
+
+    ActorSites with(List<Site> fewer) {
+        return new ActorSites(kernel, llkTest, fewer, refusals, files, missing);
     }
 }

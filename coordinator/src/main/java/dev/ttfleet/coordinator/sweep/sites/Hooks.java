@@ -8,30 +8,45 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Turns delays into edits. A hook is a macro's name beside the site's statement. The head of the actor's own kernel
  * defines it for the actor's own processor; for all other code it expands to nothing, so that code stays as it was.
  */
 public final class Hooks {
+    /** Extended asm clobbers no memory, and "inline" keeps its size out of the compiler's inlining decisions. */
+    static final String ASM = "__asm__ __volatile__ __inline__(\"";
+
     private Hooks() {}
 
     /** The edits for all of these delays at once, one for each file, in order of path. None if every count is 0. */
     public static List<Edit> edits(List<Delay> delays) {
+        return place(delays.stream()
+                .filter(it -> it.count() > 0 || it.core() != null)
+                .map(it -> new Hook(it.actor(), it.site(), it.placement(), statement(it), it.core()))
+                .toList());
+    }
+
+    /** A statement for one actor to run at a site: on one core, or on all if that is null. */
+    record Hook(
+            ActorSites actor,
+            Site site,
+            Placement placement,
+            String statement,
+            @Nullable Core core) {}
+
+    static List<Edit> place(List<Hook> hooks) {
         var files = new TreeMap<String, Changes>();
         int number = 0;
-        for (Delay delay : delays) {
-            if (delay.count() == 0 && delay.core() == null) {
-                continue;
-            }
+        for (Hook hook : hooks) {
             number++;
             String macro = "TTFLEET_DELAY_" + number;
-            Changes kernel =
-                    changes(files, delay.actor(), delay.actor().kernel().file());
-            Changes hooked = changes(files, delay.actor(), delay.site().file());
-            kernel.definitions.append(definition(macro, delay));
+            Changes kernel = changes(files, hook.actor(), hook.actor().kernel().file());
+            Changes hooked = changes(files, hook.actor(), hook.site().file());
+            kernel.definitions.append(definition(macro, hook));
             hooked.fallbacks.append("#ifndef " + macro + "\n#define " + macro + "\n#endif\n");
-            hooked.hook(macro, delay.site(), delay.placement());
+            hooked.hook(macro, hook.site(), hook.placement());
         }
         return files.values().stream().map(Changes::edit).toList();
     }
@@ -42,13 +57,13 @@ public final class Hooks {
                 unused -> new Changes(path, Objects.requireNonNull(actor.files().get(path))));
     }
 
-    private static String definition(String macro, Delay delay) {
-        Kernel kernel = delay.actor().kernel();
-        var text = new StringBuilder("#if " + guard(kernel, delay.actor().llkTest()) + "\n");
-        String statement = statement(delay);
-        Core core = delay.core();
+    private static String definition(String macro, Hook hook) {
+        Kernel kernel = hook.actor().kernel();
+        var text = new StringBuilder("#if " + guard(kernel, hook.actor().llkTest()) + "\n");
+        String statement = hook.statement();
+        Core core = hook.core();
         if (core != null) {
-            if (kernel.role().compute() && !delay.site().file().equals(kernel.file())) {
+            if (kernel.role().compute() && !hook.site().file().equals(kernel.file())) {
                 // The compute API declares these only after it has included the LLK headers.
                 text.append("inline unsigned char get_absolute_logical_x();\n");
                 text.append("inline unsigned char get_absolute_logical_y();\n");
@@ -73,16 +88,15 @@ public final class Hooks {
     }
 
     private static String statement(Delay delay) {
-        // Extended asm clobbers no memory, and "inline" keeps its size out of the compiler's inlining decisions.
-        String asm = "__asm__ __volatile__ __inline__(\"";
+
         Filler filler = delay.filler();
         if (delay.count() == 0) {
-            return asm + "\" ::);";
+            return ASM + "\" ::);";
         }
         if (filler == null) {
             return (delay.actor().llkTest() ? "::ckernel::wait(" : "riscv_wait(") + delay.count() + ");";
         }
-        String repeat = asm + ".rept " + delay.count() + "\\n";
+        String repeat = ASM + ".rept " + delay.count() + "\\n";
         return filler.tensix()
                 ? repeat + ".ttinsn %0\\n.endr\" :: \"i\"(" + filler.code() + "));"
                 : repeat + filler.code().replace("%", "%%") + "\\n.endr\" ::);";

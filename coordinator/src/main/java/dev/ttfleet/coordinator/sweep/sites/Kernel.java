@@ -1,5 +1,6 @@
 package dev.ttfleet.coordinator.sweep.sites;
 
+import dev.ttfleet.common.work.Compiled;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,5 +15,16 @@ public record Kernel(
         String actor, Role role, String file, @Nullable String processor) {
     public Kernel(String actor, Role role, String file) {
         this(actor, role, file, null);
+    }
+
+    /** Whether an image is this actor's. Kernels of one name lie in many folders, so its sources decide where they are known. */
+    boolean compiledTo(Compiled.Image image) {
+        String stem = file.substring(file.lastIndexOf('/') + 1).replaceFirst("\\.[^.]*$", "");
+        boolean own = role.compute()
+                ? image.processor().equals(role.usualProcessor())
+                : processor == null || image.processor().equals(processor);
+        return own
+                && image.kernel().equals(stem)
+                && (image.sources().isEmpty() || image.sources().containsKey(file));
     }
 }

@@ -6,6 +6,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
@@ -27,13 +28,33 @@ final class Program {
     private final Set<String> defaulted = new HashSet<>();
     private final Map<Use, List<Routine>> targets = new HashMap<>();
     private final Receivers receivers;
+    private final CompilerInput input;
 
-    Program(Kernel kernel, SourceTree.File source, boolean llkTest, SourceTree tree, Vocabulary vocabulary) {
+    Program(
+            Kernel kernel,
+            SourceTree.File source,
+            boolean llkTest,
+            SourceTree tree,
+            Vocabulary vocabulary,
+            CompilerInput input) {
+        this.input = input;
         this.kernel = kernel;
         this.llkTest = llkTest;
         this.vocabulary = vocabulary;
         this.receivers = new Receivers(vocabulary, byFile, classes);
-        read(source, tree, new Condition(kernel, llkTest));
+        var condition = new Condition(kernel, llkTest);
+        read(source, tree, condition);
+        // The firmware, a generated file or a macro may have included more. The firmware's own source is no part of the
+        // kernel.
+        for (String path : input.lines().keySet()) {
+            if (!path.matches("(?s).*\\.(c|cc|cpp|S)")) {
+                Optional<SourceTree.File> file = path.startsWith("/") ? Optional.empty() : tree.file(path);
+                file.ifPresent(it -> read(it, tree, condition));
+                if (file.isEmpty() && input.mayHaveCompiled(path, 1, Integer.MAX_VALUE - 1)) {
+                    missing.add(path);
+                }
+            }
+        }
         files.keySet().stream().filter(Vocabulary::isFirmwareHeader).forEach(this::markFirmware);
     }
 
@@ -45,8 +66,8 @@ final class Program {
         var arms = new Arms(file.tokens(), condition);
         var included = new ArrayList<String>();
         for (String include : arms.includes()) {
-            List<SourceTree.File> found = tree.included(include, path, kernel.file());
-            if (found.isEmpty() && include.startsWith("\"")) {
+            List<SourceTree.File> found = tree.included(include, path, kernel.file(), input);
+            if (found.isEmpty() && include.startsWith("\"") && !input.known()) {
                 missing.add(SourceTree.name(include));
             }
             for (SourceTree.File header : found) {
@@ -115,6 +136,19 @@ final class Program {
                 .flatMap(name -> byName.getOrDefault(name, List.of()).stream())
                 .filter(it -> it.kind() == Routine.Kind.FUNCTION)
                 .toList();
+    }
+
+    /** The functions that are known to have given code to the kernel, whether or not a scan sees how they are called. */
+    List<Routine> compiled() {
+        return files.keySet().stream()
+                .filter(path -> !isFirmware(path))
+                .flatMap(path -> byFile.getOrDefault(path, List.of()).stream())
+                .filter(it -> input.compiled(it.file(), it.firstLine(), it.lastLine()))
+                .toList();
+    }
+
+    CompilerInput input() {
+        return input;
     }
 
     Body body(Routine routine) {

@@ -1,11 +1,13 @@
 package dev.ttfleet.coordinator.sweep.sites;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Follows the calls from a kernel's entry, to learn what one actor can run. */
@@ -19,14 +21,50 @@ final class Reach {
     private final Set<Routine> reached = new LinkedHashSet<>();
     private final Set<Routine> recorded = new HashSet<>();
     private final Set<Routine> calledUnhooked = new HashSet<>();
+    private final Set<Routine> pastStartUp = new HashSet<>();
     private final List<Call> calls = new ArrayList<>();
 
-    Reach(Program program, List<Routine> entries) {
+    /** {@code compiled} are functions that the actor runs although their calls may not show, as when the host defines a macro. */
+    Reach(Program program, List<Routine> entries, List<Routine> compiled) {
         this.program = program;
         this.syncCalls = new SyncCalls(program);
         this.recordings = new Recordings(program);
         calledUnhooked.addAll(entries);
         entries.forEach(this::visit);
+        var roots = new ArrayList<>(entries);
+        for (Routine routine : outermostFirst(compiled)) {
+            if (!reached.contains(routine)) {
+                roots.add(routine);
+                calledUnhooked.add(routine);
+                visit(routine);
+            }
+        }
+        roots.forEach(this::passStartUp);
+    }
+
+    /** Leaves for the end those that another of them calls, and leaves out the insides of single steps. */
+    private List<Routine> outermostFirst(List<Routine> routines) {
+        Set<Routine> called = routines.stream()
+                .flatMap(caller ->
+                        program.body(caller).uses().stream().flatMap(use -> program.targets(caller, use).stream()))
+                .collect(Collectors.toSet());
+        return routines.stream()
+                .filter(it -> program.kernel().role().compute() || !syncCalls.isName(it.name()))
+                .sorted(Comparator.comparing(called::contains))
+                .toList();
+    }
+
+    private void passStartUp(Routine routine) {
+        if (!program.vocabulary().startsUp(routine.name()) && reached.contains(routine) && pastStartUp.add(routine)) {
+            program.body(routine)
+                    .uses()
+                    .forEach(use -> program.targets(routine, use).forEach(this::passStartUp));
+        }
+    }
+
+    /** Whether the actor runs a routine only while it starts up. */
+    boolean onlyAtStartUp(Routine routine) {
+        return !pastStartUp.contains(routine);
     }
 
     /** In the order in which they are first reached: a call's own inside comes before it. */
@@ -38,7 +76,7 @@ final class Reach {
     List<Call> behindOperators() {
         List<Routine> unreached =
                 program.operators().stream().filter(it -> !reached.contains(it)).toList();
-        return new Reach(program, unreached)
+        return new Reach(program, unreached, List.of())
                 .calls().stream().filter(it -> !reached.contains(it.routine())).toList();
     }
 

@@ -54,6 +54,15 @@ record Routine(
         return name.equals(scope) ? Math.min(from - 1, code.find(head, from - 1, ":") + 1) : from - 1;
     }
 
+    /** The line of its body's opening brace. */
+    int firstLine() {
+        return code.token(from - 1).line();
+    }
+
+    int lastLine() {
+        return Math.max(firstLine(), code.token(end).line());
+    }
+
     Routine outermost() {
         return outer == null ? this : outer.outermost();
     }

@@ -1,11 +1,10 @@
 package dev.ttfleet.coordinator.sweep.sites;
 
 import dev.ttfleet.common.json.Json;
+import dev.ttfleet.common.work.Compiled;
 import dev.ttfleet.common.yaml.BadInputException;
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
-import java.util.function.Function;
 
 /** Scans kernels for sites. The same files and options always give the same answer. */
 public final class SiteFinder {
@@ -14,22 +13,40 @@ public final class SiteFinder {
     /**
      * Scans all of a job's actors, reading each file once.
      *
-     * @param files a file's content by its normalised path from the tree's root; empty if there is no such file
+     * @param images what a first run compiled, from which the headers are known; none if there was no such run
      * @return one entry for each kernel, in the same order
      * @throws BadInputException if a kernel is absent or has no entry for its role, if an added line holds no statement
      *     that its actor reaches, or if a {@code keep} pattern matches no site
      */
     public static List<ActorSites> scan(
-            List<Kernel> kernels, SiteOptions options, Function<String, Optional<byte[]>> files) {
+            List<Kernel> kernels, SiteOptions options, List<Compiled.Image> images, SourceFiles files) {
+        return scan(kernels, options, images, files, false);
+    }
+
+    /** As {@link #scan}, before a first run. A pattern or a line that matches nothing passes while a header may yet turn up. */
+    public static List<ActorSites> preview(List<Kernel> kernels, SiteOptions options, SourceFiles files) {
+        return scan(kernels, options, List.of(), files, true);
+    }
+
+    private static List<ActorSites> scan(
+            List<Kernel> kernels,
+            SiteOptions options,
+            List<Compiled.Image> images,
+            SourceFiles files,
+            boolean preview) {
         var tree = new SourceTree(files, options.includeDirs());
         var vocabulary = new Vocabulary(options.vocabulary());
         List<ActorScan> scans = kernels.stream()
-                .map(kernel -> scan(placed(kernel, kernels), tree, vocabulary, options.placements()))
+                .map(kernel -> placed(kernel, kernels))
+                .map(kernel -> scan(kernel, tree, vocabulary, CompilerInput.of(kernel, images), options.placements()))
                 .toList();
-        options.add().forEach(line -> add(line, scans));
+        boolean last = !preview || scans.stream().noneMatch(ActorScan::missedHeaders);
+        options.add().forEach(line -> add(line, scans, last));
         for (String pattern : options.keep()) {
-            if (scans.stream()
-                    .noneMatch(scan -> scan.sites().stream().anyMatch(it -> matches(pattern, scan, it.name())))) {
+            if (last
+                    && scans.stream()
+                            .noneMatch(
+                                    scan -> scan.sites().stream().anyMatch(it -> matches(pattern, scan, it.name())))) {
                 throw new BadInputException(
                         "sweep.sites.keep: " + pattern + " matches no site; without it, ttfleet sites lists them all");
             }
@@ -54,14 +71,15 @@ public final class SiteFinder {
                 : kernel;
     }
 
-    private static ActorScan scan(Kernel kernel, SourceTree tree, Vocabulary vocabulary, List<Placement> placements) {
+    private static ActorScan scan(
+            Kernel kernel, SourceTree tree, Vocabulary vocabulary, CompilerInput input, List<Placement> placements) {
         String where = "the kernel of actor " + kernel.actor() + ", " + kernel.file() + ", ";
         SourceTree.File source = tree.file(kernel.file())
                 .orElseThrow(() -> new BadInputException(where + "is not in the tree; give its path from the root"));
         try {
-            var program = new Program(kernel, source, false, tree, vocabulary);
+            var program = new Program(kernel, source, false, tree, vocabulary, input);
             if (program.entries().isEmpty() && kernel.role().compute()) {
-                program = new Program(kernel, source, true, tree, vocabulary);
+                program = new Program(kernel, source, true, tree, vocabulary, input);
             }
             if (program.entries().isEmpty()) {
                 throw new BadInputException(where + "has no entry for " + Json.word(kernel.role())
@@ -73,7 +91,7 @@ public final class SiteFinder {
         }
     }
 
-    private static void add(SiteOptions.Line line, List<ActorScan> scans) {
+    private static void add(SiteOptions.Line line, List<ActorScan> scans, boolean required) {
         boolean found = false;
         for (ActorScan scan : scans) {
             if (line.actor() == null
@@ -81,7 +99,7 @@ public final class SiteFinder {
                 found |= scan.add(line.file(), line.line());
             }
         }
-        if (!found) {
+        if (required && !found) {
             throw new BadInputException(
                     "sweep.sites.add: " + line.file() + ":" + line.line() + " holds no statement that "
                             + (line.actor() == null ? "an actor" : "an actor called " + line.actor())

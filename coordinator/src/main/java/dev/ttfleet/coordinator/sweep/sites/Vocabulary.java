@@ -52,6 +52,8 @@ final class Vocabulary {
     private final List<Term> terms = new ArrayList<>();
     private final List<Term> recordArguments = section("records-arguments");
     private final List<Term> recordNext = section("records-next");
+    private final List<Term> anchors = section("swept-first");
+    private final List<Term> startUp = section("start-up");
     private final List<Term> ignored = section("ignored");
     private final Map<String, List<Term>> byName = new HashMap<>();
     private final Map<String, Boolean> ignoredNames = new HashMap<>();
@@ -93,6 +95,14 @@ final class Vocabulary {
 
     boolean isType(String name) {
         return terms.stream().anyMatch(it -> it.scope().equals(name));
+    }
+
+    boolean isAnchor(String call) {
+        return anchors.stream().anyMatch(it -> Glob.matches(it.name(), call));
+    }
+
+    boolean startsUp(String function) {
+        return startUp.stream().anyMatch(it -> it.names(function));
     }
 
     boolean ignores(String name) {

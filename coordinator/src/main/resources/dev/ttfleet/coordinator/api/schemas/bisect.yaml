@@ -23,6 +23,7 @@ $defs:
           change: {type: number, description: "Of the metric, as a fraction."}
       warnings: {$ref: "fleet.yaml#/$defs/Texts"}
       simulated: {type: boolean}
+      simulator: {type: [string, 'null'], description: ttsim if the results come from it.}
       method: {type: string, enum: [plain, flaky, calibrated]}
       good: {type: string}
       bad: {type: string}

@@ -33,6 +33,7 @@ $defs:
           noun: {type: string, description: "What is counted, in the plural."}
           stage: {type: string}
           findings: {$ref: "#/$defs/Texts", description: A line for each.}
+          plan: {$ref: "#/$defs/Texts", description: "What a sweep found to do: its kernels, their sites and the likely time."}
       seconds_left: {type: [integer, "null"], description: An estimate.}
       running: {type: integer, description: Its attempts that run or build now.}
       revision: {type: integer, description: Rises whenever the report may have changed.}

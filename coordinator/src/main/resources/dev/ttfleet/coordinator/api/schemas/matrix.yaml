@@ -12,6 +12,7 @@ $defs:
       outcome: {type: [string, "null"], enum: [clean, findings, invalid, null], description: Null while it runs.}
       message: {type: string}
       simulated: {type: boolean}
+      simulator: {type: [string, 'null'], description: ttsim if the results come from it.}
       sources: {$ref: "fleet.yaml#/$defs/TextByName", description: What each ref was frozen to.}
       compare: {type: [string, "null"], description: The axis that is compared.}
       margin: {type: number, description: As a fraction.}

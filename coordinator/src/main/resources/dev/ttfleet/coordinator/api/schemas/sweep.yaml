@@ -13,6 +13,7 @@ $defs:
       outcome: {$ref: "#/$defs/Outcome"}
       message: {type: string}
       simulated: {type: boolean}
+      simulator: {type: [string, 'null'], description: ttsim if the results come from it.}
       findings: {type: array, items: {$ref: "#/$defs/Finding"}}
       notes: {$ref: "fleet.yaml#/$defs/Texts", description: What qualifies the outcome.}
       inert: {type: boolean, description: No count changed any compiled code.}
@@ -34,6 +35,23 @@ $defs:
             role: {type: string, enum: [unpack, math, pack, reader, writer]}
             file: {type: string}
             status: {type: string, enum: [done, pending, stopped]}
+      coverage:
+        type: array
+        description: What automatic hooks reached of each actor.
+        items:
+          type: object
+          properties:
+            ref: {type: string}
+            actor: {type: string}
+            sites: {type: integer, description: How many are swept.}
+            not_compiled: {$ref: "fleet.yaml#/$defs/Texts", description: The sites that its binaries lack.}
+            same_address: {$ref: "fleet.yaml#/$defs/TextByName", description: The site that is swept in place of each of these.}
+            refusals:
+              type: array
+              items:
+                type: object
+                properties: {name: {type: string}, file: {type: string}, line: {type: integer}, reason: {type: string}}
+            missing_headers: {$ref: "fleet.yaml#/$defs/Texts", description: Those that could not be followed.}
       escalations:
         type: object
         properties:
@@ -64,7 +82,6 @@ $defs:
   Rows:
     type: object
     description: A page of the overview, which holds only points with their confirmations.
-    required: [points, page]
     properties:
       points: {type: array, items: {$ref: "#/$defs/Point"}}
       page: {$ref: "fleet.yaml#/$defs/Page"}
@@ -81,6 +98,7 @@ $defs:
       outcome: {$ref: "#/$defs/Outcome"}
       message: {type: string}
       simulated: {type: boolean}
+      simulator: {type: [string, 'null'], description: ttsim if the results come from it.}
       point: {type: string}
       arch: {type: string}
       boards: {type: array, items: {$ref: "fleet.yaml#/$defs/UsedBoard"}}

@@ -1,6 +1,7 @@
 # Run this from the root of a built checkout. It applies delay.patch, runs the test, and takes the patch out again.
 #   RUNS=50 bash reproduce.sh          the number of runs
 #   TT_VISIBLE_DEVICES=...             the board
+#   TT_METAL_SIMULATOR=...             ttsim, in place of a board
 # Exits 0 if every run passed, 1 if any failed or hung, and 2 if the test could not be run.
 # shellcheck shell=bash disable=SC2154
 set -u
@@ -8,6 +9,10 @@ delay_patch=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)/delay.patch
 root=$PWD
 runs=${RUNS:-$default_runs}
 
+if [[ -n $simulator && -z ${TT_METAL_SIMULATOR:-} ]]; then
+    echo "This was found on ttsim, and its count does not carry over to a card. Set TT_METAL_SIMULATOR." >&2
+    exit 2
+fi
 if [[ -n $commit && $(git rev-parse HEAD 2>/dev/null) != "$commit" ]]; then
     echo "Warning: this is not commit $commit, so the timing may differ." >&2
 fi
@@ -45,7 +50,8 @@ trap 'exit 130' INT TERM
         ((status == 0)) && continue
         failed=$((failed + 1))
         if ((status == 124 || status == 137)) || grep -qE 'Timeout \([0-9]+ ms\) waiting for physical cores|TENSIX TIMED OUT|TIMEOUT: device timeout' "$scratch/log"; then
-            echo "Run $run hung; $failed of $run runs failed. Reset the board (tt-smi -r) before you go on."
+            echo "Run $run hung; $failed of $run runs failed."
+            [[ -n ${TT_METAL_SIMULATOR:-} ]] || echo "Reset the board (tt-smi -r) before you go on."
             exit 1
         fi
     done

@@ -47,7 +47,7 @@ final class Kernels {
     }
 
     List<ActorSites> scan(Kernel... kernels) {
-        return SiteFinder.scan(List.of(kernels), options, path -> Optional.ofNullable(files.get(path)));
+        return SiteFinder.scan(List.of(kernels), options, List.of(), path -> Optional.ofNullable(files.get(path)));
     }
 
     ActorSites scan(Role role) {

@@ -1,4 +1,4 @@
-package dev.ttfleet.agent.verdict;
+package dev.ttfleet.agent.jit;
 
 import java.io.BufferedReader;
 import java.io.IOException;

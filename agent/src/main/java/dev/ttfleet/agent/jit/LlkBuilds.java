@@ -1,7 +1,5 @@
-package dev.ttfleet.agent.verdict;
+package dev.ttfleet.agent.jit;
 
-import dev.ttfleet.common.text.Sha256;
-import dev.ttfleet.common.work.Compiled;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -10,9 +8,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /** Reads what tt-llk's test harness compiled, which lies at {@code tt-llk-build/.../SOURCE/VARIANT/elf/THREAD.elf}. */
@@ -25,12 +20,12 @@ public final class LlkBuilds {
     private LlkBuilds() {}
 
     /** The binaries under a temporary folder that were written at or after a time; older ones are another test's. */
-    public static List<Compiled.Binary> read(Path temp, Instant since) {
+    public static List<KernelElf> read(Path temp, Instant since) {
         Path build = temp.resolve("tt-llk-build");
         if (!build.toFile().isDirectory() || Files.isSymbolicLink(build)) {
             return List.of();
         }
-        var code = new TreeMap<String, Map<String, Set<String>>>();
+        var elfs = new ArrayList<KernelElf>();
         try (Stream<Path> fresh = Files.find(
                 build,
                 MAX_DEPTH,
@@ -41,22 +36,13 @@ public final class LlkBuilds {
                 if (processor != null && build.relativize(file).getNameCount() > LEVELS_BELOW_SOURCE) {
                     String source = file.getName(file.getNameCount() - 1 - LEVELS_BELOW_SOURCE)
                             .toString();
-                    ElfCode.hash(file)
-                            .ifPresent(code.computeIfAbsent(source.replaceFirst("\\.[^.]*$", ""), it -> new TreeMap<>())
-                                    .computeIfAbsent(processor, it -> new TreeSet<>())::add);
+                    elfs.add(new KernelElf(source.replaceFirst("\\.[^.]*$", ""), processor, file));
                 }
             }
         } catch (IOException | UncheckedIOException e) {
             // The folder may be someone else's, or be wiped meanwhile. A part of it would prove nothing.
             return List.of();
         }
-        var binaries = new ArrayList<Compiled.Binary>();
-        code.forEach((kernel, byProcessor) -> byProcessor.forEach((processor, variants) -> {
-            if (!variants.isEmpty()) {
-                binaries.add(new Compiled.Binary(
-                        kernel, processor, Sha256.hex(String.join("", variants)).substring(0, 16)));
-            }
-        }));
-        return binaries;
+        return elfs;
     }
 }

@@ -1,0 +1,92 @@
+package dev.ttfleet.cli.command;
+
+import dev.ttfleet.agent.board.Hardware;
+import dev.ttfleet.agent.config.AgentConfig;
+import dev.ttfleet.cli.client.Api;
+import dev.ttfleet.cli.client.Job;
+import dev.ttfleet.cli.client.JobFile;
+import dev.ttfleet.cli.local.LocalAgent;
+import dev.ttfleet.cli.shell.StopSignal;
+import dev.ttfleet.common.yaml.BadInputException;
+import dev.ttfleet.common.yaml.Value;
+import dev.ttfleet.common.yaml.Yaml;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** A command that has tests run, so that with {@code --local} it needs an agent too. */
+abstract class TestingCommand extends ClientCommand {
+    @Option(
+            names = "--simulator",
+            order = 802,
+            paramLabel = "PATH",
+            description = "As --local, on ttsim in place of this host's cards: its library, such as libttsim_wh.so.")
+    private @Nullable Path simulator;
+
+    @Option(
+            names = "--config",
+            order = 803,
+            paramLabel = "FILE",
+            description = "With --local: the agent's configuration.")
+    private @Nullable Path config;
+
+    @Override
+    final boolean local() {
+        return super.local() || simulator != null;
+    }
+
+    final void checkFlags() {
+        if (!local() && config != null) {
+            throw new BadInputException("--config is for --local; add that, or leave it out");
+        }
+    }
+
+    /** The agent that the flags ask for, and otherwise as {@code base}. */
+    final LocalAgent agent(LocalAgent base) throws IOException {
+        return new LocalAgent(
+                config == null ? base.config() : config.toAbsolutePath().toString(),
+                simulator == null ? base.simulator() : LocalAgent.Simulator.at(simulator),
+                base.callersEnvironment());
+    }
+
+    /** The agent for a command that runs in the caller's environment, which may name a simulator. */
+    final LocalAgent callersAgent() throws IOException {
+        Optional<String> named = shell().environment().get("TT_METAL_SIMULATOR").filter(it -> simulator == null);
+        return agent(
+                new LocalAgent(null, named.isEmpty() ? null : LocalAgent.Simulator.at(Path.of(named.get())), true));
+    }
+
+    /** Starts this command's own coordinator and agent. Returns false if the user stopped it meanwhile. */
+    final boolean startAgent(LocalAgent agent, boolean needsBoard) throws IOException {
+        AgentConfig settings = agent.configure(data(), shell().environment());
+        if (needsBoard && settings.simulators().isEmpty() && !Hardware.anyChip(settings)) {
+            throw new IOException("--local needs a Tenstorrent card, and the driver shows none in "
+                    + settings.systemRoot().resolve("sys")
+                    + "; is tt-kmd loaded? --simulator PATH runs on ttsim, and 'ttfleet demo' needs neither");
+        }
+        StopSignal stop = stop();
+        fleet().addAgent(AgentCommand.hostName(), settings);
+        return !needsBoard || fleet().awaitBoards(stop);
+    }
+
+    /** Starts this command's own fleet, and a job on it. Empty if the user stopped it meanwhile. */
+    final Optional<Job> submitHere(JobFile file, LocalAgent agent, Submission submission) throws IOException {
+        // A slip in the YAML is worth telling before the seconds that a fleet takes to start.
+        Value boards = Yaml.read(file.content(), file.name()).section("boards");
+        boolean needsBoard = (boards.isMap() ? boards.optional("count") : Optional.of(boards))
+                .filter(it -> it.text().strip().matches("(?i)none|0"))
+                .isEmpty();
+        if (!startAgent(agent, needsBoard)) {
+            return Optional.empty();
+        }
+        Job job = submission.submit(fleet().api(), agent.simulator() == null ? file : file.onTtsim());
+        agent.keepFor(data(), job.id());
+        return Optional.of(job);
+    }
+
+    interface Submission {
+        Job submit(Api api, JobFile file) throws IOException;
+    }
+}

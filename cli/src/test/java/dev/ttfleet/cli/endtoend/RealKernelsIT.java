@@ -1,0 +1,137 @@
+package dev.ttfleet.cli.endtoend;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.ttfleet.common.work.Compiled;
+import dev.ttfleet.coordinator.sweep.discover.InspectedKernels;
+import dev.ttfleet.coordinator.sweep.sites.ActorSites;
+import dev.ttfleet.coordinator.sweep.sites.Delay;
+import dev.ttfleet.coordinator.sweep.sites.Filler;
+import dev.ttfleet.coordinator.sweep.sites.Hooks;
+import dev.ttfleet.coordinator.sweep.sites.Kernel;
+import dev.ttfleet.coordinator.sweep.sites.Labels;
+import dev.ttfleet.coordinator.sweep.sites.Placement;
+import dev.ttfleet.coordinator.sweep.sites.Site;
+import dev.ttfleet.coordinator.sweep.sites.SiteFinder;
+import dev.ttfleet.coordinator.sweep.sites.SiteOptions;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The kernels of nine real ttnn tests, through tt-metal's JIT and Tenstorrent's compiler. No kernel runs. */
+class RealKernelsIT {
+    private static final Pattern LABEL = Pattern.compile("ttfleet_(\\w+)_%=");
+
+    private static RealStack stack;
+
+    @BeforeAll
+    static void prepare(@TempDir Path folder) throws IOException {
+        stack = RealStack.prepare(folder, "");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"wormhole, 483", "blackhole, 0"})
+    void everySiteIsFoundAndItsHookAddsExactlyItsCount(String arch, int sites) throws IOException {
+        RealStack.Compilation plain = stack.compile(arch, List.of());
+        List<Kernel> kernels = InspectedKernels.actors(
+                plain.kernels(), path -> stack.read(path).isPresent());
+        List<ActorSites> scanned = SiteFinder.scan(kernels, SiteOptions.DEFAULT, plain.images(), stack::read);
+        RealStack.Compilation labelled = stack.compile(arch, Labels.edits(scanned));
+        List<ActorSites> live = Labels.sift(scanned, labelled.images()).actors();
+
+        assertThat(kernels.stream().map(Kernel::file).distinct())
+                .containsExactlyInAnyOrderElementsOf(plain.kernels().stream()
+                        .map(Compiled.Kernel::source)
+                        .distinct()
+                        .toList());
+        assertThat(live).allSatisfy(RealKernelsIT::hasItsHandshakes);
+        assertThat(names(live, "math-eltwise_sfpu"))
+                .as("behind a macro that the host defines")
+                .anyMatch(it -> it.contains("sfpu_params") || it.contains("sfpu_start"));
+        assertThat(names(live, "reader-reader_bmm_tile_layout_in0_sender_padding"))
+                .anyMatch(it -> it.endsWith(":noc_semaphore_set_multicast"));
+        assertThat(names(live, "unpack-pack_untilize")).noneMatch(it -> it.contains("unpack_to_dest"));
+        assertThat(live.stream().mapToInt(it -> it.sites().size()).sum()).isEqualTo(sites);
+
+        // Every site at once, each with a count of its own.
+        var delays = new ArrayList<Delay>();
+        for (ActorSites actor : live) {
+            for (Site site : actor.sites()) {
+                delays.add(new Delay(
+                        actor,
+                        site,
+                        Placement.AFTER,
+                        Filler.usual(actor.kernel().role()),
+                        1 + actor.sites().indexOf(site),
+                        null));
+            }
+        }
+        RealStack.Compilation hooked = stack.compile(arch, Hooks.edits(delays));
+        assertThat(hooked.elfs()).hasSameSizeAs(plain.elfs()).hasSameSizeAs(labelled.elfs());
+        for (int index = 0; index < plain.elfs().size(); index++) {
+            Compiled.Image labels = labelled.images().get(index);
+            long added = delays.stream()
+                    .mapToLong(it -> (long) it.count()
+                            * labels.labels().getOrDefault(label(it), List.of()).size())
+                    .sum();
+            assertThat(stack.nops(hooked.elfs().get(index))
+                            - stack.nops(plain.elfs().get(index)))
+                    .as("the NOPs added to %s on %s", labels.kernel(), labels.processor())
+                    .isPositive()
+                    .isEqualTo(added);
+        }
+    }
+
+    private static void hasItsHandshakes(ActorSites actor) {
+        List<String> wanted = switch (actor.kernel().role()) {
+            case UNPACK -> List.of("cb_wait_front", "wait_for_next_context", "t6_semaphore_get", "cb_pop_front");
+            case MATH ->
+                List.of(
+                        "tile_regs_acquire|acquire_dst|llk_math_wait_for_dest_available",
+                        "set_math_semaphores",
+                        "tile_regs_commit|release_dst|llk_math_dest_section_done");
+            case PACK ->
+                List.of(
+                        "cb_reserve_back",
+                        "tile_regs_wait|acquire_dst|llk_packer_wait_for_math_done",
+                        "_llk_packer_set_math_semaphore_",
+                        "cb_push_back");
+            case READER -> List.of("cb_reserve_back", "cb_push_back");
+            case WRITER -> List.of("cb_wait_front", "noc_async_write_barrier", "cb_pop_front");
+        };
+        List<String> names = actor.sites().stream().map(Site::name).toList();
+        assertThat(names).contains(Site.START);
+        wanted.forEach(call -> assertThat(names)
+                .as("%s of %s", call, actor.kernel().actor())
+                .anyMatch(it -> it.matches(".*:(" + call + ")(:\\d+)?")));
+        assertThat(actor.missing()).isEmpty();
+        assertThat(actor.refusals()).noneMatch(it -> it.file().contains("dprint"));
+    }
+
+    private static List<String> names(List<ActorSites> actors, String actor) {
+        return actors.stream()
+                .filter(it -> it.kernel().actor().equals(actor))
+                .findFirst()
+                .orElseThrow()
+                .sites()
+                .stream()
+                .map(Site::name)
+                .toList();
+    }
+
+    private static String label(Delay delay) {
+        ActorSites actor = delay.actor();
+        var alone = new ActorSites(actor.kernel(), false, List.of(delay.site()), List.of(), actor.files(), List.of());
+        return LABEL.matcher(Labels.edits(List.of(alone)).toString())
+                .results()
+                .findFirst()
+                .orElseThrow()
+                .group(1);
+    }
+}

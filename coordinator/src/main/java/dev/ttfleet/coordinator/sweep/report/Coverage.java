@@ -1,0 +1,111 @@
+package dev.ttfleet.coordinator.sweep.report;
+
+import dev.ttfleet.common.text.Markdown;
+import dev.ttfleet.common.text.Nouns;
+import dev.ttfleet.coordinator.sweep.plan.Actor;
+import dev.ttfleet.coordinator.sweep.plan.AutoHooks;
+import dev.ttfleet.coordinator.sweep.plan.Discovery;
+import dev.ttfleet.coordinator.sweep.plan.Version;
+import dev.ttfleet.coordinator.sweep.sites.Labels;
+import dev.ttfleet.coordinator.sweep.sites.Refusal;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What automatic hooks reached of a test's kernels, and what they did not. */
+public final class Coverage {
+    private Coverage() {}
+
+    /** A sentence for each part of the kernels in which no delay is tried, on the architectures that the sweep runs on. */
+    public static List<String> gaps(Version version, Collection<String> archs) {
+        AutoHooks hooks = version.auto();
+        if (hooks == null || hooks.awaitsFirstRun()) {
+            return List.of();
+        }
+        var gaps = new ArrayList<String>();
+        var actorsByHeaders = new LinkedHashMap<List<String>, List<String>>();
+        hooks.scanned().stream()
+                .filter(it -> !it.missing().isEmpty())
+                .forEach(it -> actorsByHeaders
+                        .computeIfAbsent(it.missing(), unused -> new ArrayList<>())
+                        .add(it.kernel().actor()));
+        actorsByHeaders.forEach(
+                (headers, actors) -> gaps.add(
+                        "Could not follow " + Nouns.some(headers)
+                                + ", so no synchronisation call in there was delayed for " + String.join(", ", actors)
+                                + ". A header must be a file of the source, and in sweep.include_dirs if the compiler does not show where it is."));
+        Discovery discovery = hooks.discovery();
+        if (discovery != null) {
+            gaps.addAll(discovery.gaps());
+            archs.stream()
+                    .filter(arch -> !discovery.archs().contains(arch))
+                    .forEach(arch ->
+                            gaps.add("The first " + arch + " board came after the sites were found, so those that only "
+                                    + arch + " compiles are not swept."));
+        }
+        return version.ref() == null
+                ? gaps
+                : gaps.stream().map(it -> "At " + version.ref() + ": " + it).toList();
+    }
+
+    /** The calls of an actor that are compiled and have no point, and the sites that needed none. */
+    static void write(Version version, Actor actor, Markdown page) {
+        String where = version.ref() == null ? "" : " at " + version.ref();
+        rows(version).filter(it -> it.actor().equals(actor.name())).forEach(row -> {
+            if (!row.notCompiled().isEmpty() || !row.sameAddress().isEmpty()) {
+                page.paragraph("Sites that need no points" + where + ": "
+                        + row.notCompiled().size() + " not compiled into this kernel, and "
+                        + row.sameAddress().size() + " at the address of another.");
+            }
+            if (!row.refusals().isEmpty()) {
+                page.table(
+                        List.of("Call that cannot be hooked" + where, "Place", "Reason"),
+                        row.refusals().stream()
+                                .map(it -> List.of(it.name(), it.file() + ":" + it.line(), it.reason()))
+                                .toList());
+            }
+        });
+    }
+
+    /** One actor's part of the JSON report's {@code coverage}. */
+    record Row(
+            @Nullable String ref,
+            String actor,
+            int sites,
+            List<String> notCompiled,
+            Map<String, String> sameAddress,
+            List<Refusal> refusals,
+            List<String> missingHeaders) {}
+
+    static Stream<Row> rows(Version version) {
+        AutoHooks hooks = version.auto();
+        Discovery discovery = hooks == null ? null : hooks.discovery();
+        if (hooks == null || discovery == null) {
+            return Stream.empty();
+        }
+        return hooks.scanned().stream().map(actor -> {
+            var dead = new ArrayList<String>();
+            var same = new TreeMap<String, String>();
+            for (Labels.Omitted site : discovery.omitted()) {
+                if (site.actor().equals(actor.kernel().actor())) {
+                    Optional.ofNullable(site.sameAs())
+                            .ifPresentOrElse(other -> same.put(site.site(), other), () -> dead.add(site.site()));
+                }
+            }
+            return new Row(
+                    version.ref(),
+                    actor.kernel().actor(),
+                    actor.sites().size(),
+                    dead,
+                    same,
+                    actor.refusals(),
+                    actor.missing());
+        });
+    }
+}
