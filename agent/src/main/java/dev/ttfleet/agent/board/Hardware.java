@@ -63,9 +63,9 @@ public final class Hardware implements AutoCloseable {
         this.patience = patience;
     }
 
-    /** Whether the driver shows any chip. Reaches none of them. */
-    public static boolean anyChip(AgentConfig config) {
-        return !new Sysfs(config.systemRoot()).nodes().isEmpty();
+    /** How many chips the driver shows. Reaches none of them. */
+    public static int chips(AgentConfig config) {
+        return new Sysfs(config.systemRoot()).nodes().size();
     }
 
     /** Names, before the first survey, a card that an earlier run of the agent saw. */

@@ -1,5 +1,6 @@
 package dev.ttfleet.agent.jit;
 
+import dev.ttfleet.common.disk.Folders;
 import dev.ttfleet.common.work.Compiled;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -52,6 +53,14 @@ public record KernelElf(String kernel, String processor, Path file) {
                 .forEach((name, address) -> labels.computeIfAbsent(
                                 name.replaceFirst("_\\d+$", ""), unused -> new ArrayList<>())
                         .add(address));
-        return new Compiled.Image(kernel, processor, sources, !listed.isEmpty(), labels);
+        return new Compiled.Image(
+                kernel,
+                processor,
+                sources,
+                !listed.isEmpty(),
+                Folders.children(Objects.requireNonNull(folder.getParent())).stream()
+                        .map(it -> String.valueOf(it.getFileName()))
+                        .toList(),
+                labels);
     }
 }

@@ -17,7 +17,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -67,13 +67,21 @@ final class KernelSurvey {
                 .resolve(shell.variable("TT_METAL_CACHE").orElseThrow())
                 .normalize());
         Optional<Path> list = lists.stream().filter(it -> it.toFile().isFile()).findFirst();
-        var elfs = new LinkedHashSet<KernelElf>();
+        // The cache is this test's own, so it also has the kernels that a later process or device took off the list.
+        List<KernelElf> elfs = cache.all();
+        boolean used = list.isPresent()
+                || cacheLine != null
+                || elfs.stream().anyMatch(it -> it.file().toFile().lastModified() >= began.toEpochMilli());
+        // With no sign that this unit used the cache, what it holds proves nothing.
+        elfs = used && !elfs.isEmpty() ? elfs : llkBuilds();
+        var images = new ArrayList<Compiled.Image>();
         var kernels = new LinkedHashSet<Compiled.Kernel>();
-        for (InspectorList.Entry entry :
-                list.isEmpty() ? List.<InspectorList.Entry>of() : InspectorList.read(list.get())) {
-            List<KernelElf> own = cache.of(entry);
-            elfs.addAll(own);
-            if (capture.kernels()) {
+        if (capture.kernels()) {
+            var unlisted = new ArrayList<>(elfs);
+            for (InspectorList.Entry entry :
+                    list.isEmpty() ? List.<InspectorList.Entry>of() : InspectorList.read(list.get())) {
+                List<KernelElf> own = cache.of(entry);
+                unlisted.removeAll(own);
                 kernels.add(new Compiled.Kernel(
                         entry.name(),
                         inTree(entry.source()),
@@ -83,25 +91,29 @@ final class KernelSurvey {
                                 .sorted()
                                 .toList()));
             }
-        }
-        if (elfs.isEmpty()) {
-            List<KernelElf> all = cache.all();
-            // With no sign that this unit used the cache, what it holds is an earlier test's, and proves nothing.
-            boolean used = cacheLine != null
-                    || all.stream().anyMatch(it -> it.file().toFile().lastModified() >= began.toEpochMilli());
-            elfs.addAll(used && !all.isEmpty() ? all : llkBuilds());
-        }
-        var images = new ArrayList<Compiled.Image>();
-        for (KernelElf elf : capture.kernels() ? elfs : Set.<KernelElf>of()) {
-            images.add(elf.image(
-                    shell.folder(),
-                    source -> (source.startsWith(workspace.root())
-                                    ? workspace.root().relativize(source)
-                                    : source)
-                            .toString()));
+            for (KernelElf elf : elfs) {
+                Compiled.Image image = elf.image(
+                        shell.folder(),
+                        source -> (source.startsWith(workspace.root())
+                                        ? workspace.root().relativize(source)
+                                        : source)
+                                .toString());
+                images.add(image);
+                if (unlisted.contains(elf)) {
+                    kernels.add(new Compiled.Kernel(elf.kernel(), sourceOf(image), List.of(elf.processor())));
+                }
+            }
         }
         return new Compiled(
                 cacheLine, capture.binaries() ? hashes.binaries(elfs) : List.of(), List.copyOf(kernels), images);
+    }
+
+    /** The kernel's own file among an image's sources, or else its bare name. */
+    private static String sourceOf(Compiled.Image image) {
+        return image.sources().keySet().stream()
+                .filter(it -> it.matches("(?s)(.*/)?" + Pattern.quote(image.kernel()) + "\\.c(c|pp)"))
+                .findFirst()
+                .orElse(image.kernel());
     }
 
     /** The harness in tt-metal builds under {@code RUNNER_TEMP}, and the stand-alone one always under /tmp. */
@@ -114,7 +126,7 @@ final class KernelSurvey {
     }
 
     /** Looks where tt-metal does: the working folder, then its root. */
-    private String inTree(String source) {
+    private String inTree(String source) throws IOException {
         Path file = Stream.concat(Stream.of(shell.folder()), workspace.metal().stream())
                 .map(base -> base.resolve(source).normalize())
                 .filter(Files::isRegularFile)
@@ -123,8 +135,8 @@ final class KernelSurvey {
         var roots = new ArrayList<>(List.of(workspace.root(), workspace.buildRoot()));
         Optional.ofNullable(unit.tree().source().hostPath()).ifPresent(it -> roots.add(Path.of(it.path())));
         for (Path root : roots) {
-            if (file != null && file.startsWith(root)) {
-                return root.relativize(file).toString();
+            if (file != null && file.toRealPath().startsWith(root)) {
+                return root.relativize(file.toRealPath()).toString();
             }
         }
         return source;

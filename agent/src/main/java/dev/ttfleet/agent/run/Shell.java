@@ -3,6 +3,7 @@ package dev.ttfleet.agent.run;
 import dev.ttfleet.agent.process.Launch;
 import dev.ttfleet.agent.verdict.PytestPlugin;
 import dev.ttfleet.agent.workspace.Workspace;
+import dev.ttfleet.common.disk.Folders;
 import dev.ttfleet.common.text.Resource;
 import dev.ttfleet.common.work.HostPath;
 import dev.ttfleet.common.work.Trial;
@@ -54,12 +55,6 @@ final class Shell {
         // Without it bash looks its user up at every start, which on many hosts means asking a directory server.
         inherited.putIfAbsent("SHELL", "/bin/bash");
         HostPath original = unit.tree().source().hostPath();
-        if (original != null) {
-            // Left to point into the user's own tree, they would bring in kernels without the unit's edits, and take
-            // its output.
-            inherited.replaceAll((name, value) ->
-                    name.equals("PYTHONPATH") || name.startsWith("TT_") ? inRoot(value, original.path()) : value);
-        }
         if (original != null
                 && Objects.toString(inherited.get("PYTHONDONTWRITEBYTECODE"), "")
                         .isEmpty()) {
@@ -80,12 +75,22 @@ final class Shell {
             fixed.put("CHIP_ARCH", seat.board().arch());
         }
         if (trial.capture().kernels()) {
-            // The Inspector lists the kernels, and their debug information lists their headers.
+            // The Inspector lists the kernels. GCC lists their headers, where it compiles, and the lines that gave
+            // code.
+            fixed.put("DEPENDENCIES_OUTPUT", "ttfleet.d");
             fixed.put("TT_METAL_INSPECTOR", "1");
             fixed.put("TT_METAL_RISCV_DEBUG_INFO", "1");
         }
         // A search path is meant to be extended, as a virtualenv does.
         trial.env().forEach((name, value) -> (isSearchPath(name) ? inherited : fixed).put(name, value));
+        if (original != null) {
+            // Left to point into the user's own tree, they would bring in kernels without the unit's edits, and take
+            // its output.
+            Stream.of(inherited, fixed)
+                    .forEach(it -> it.replaceAll((name, value) -> name.equals("PYTHONPATH") || name.startsWith("TT_")
+                            ? inRoot(value, Path.of(original.path()))
+                            : value));
+        }
         fixed.put("TTFLEET_HOST", host.name());
         fixed.put("TTFLEET_ATTEMPT", attempt);
         fixed.put("TTFLEET_BOARD", seat.board().id());
@@ -112,9 +117,13 @@ final class Shell {
     }
 
     /** Moves those of a list of paths that lie in one tree to the same places in the unit's. */
-    private String inRoot(String paths, String tree) {
+    private String inRoot(String paths, Path tree) {
+        // The agent's own folder may lie in the user's tree.
         return Stream.of(paths.split(":", -1))
-                .map(path -> (path + "/").startsWith(tree + "/") ? root + path.substring(tree.length()) : path)
+                .map(path -> Folders.within(tree, path)
+                        .filter(it -> !path.startsWith(pluginFolder.getParent() + "/"))
+                        .map(it -> root.resolve(it).toString())
+                        .orElse(path))
                 .collect(Collectors.joining(":"));
     }
 

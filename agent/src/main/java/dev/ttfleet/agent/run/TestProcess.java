@@ -155,12 +155,11 @@ final class TestProcess {
     }
 
     /** tt-metal's caches do not survive an exception, so only a failure that a test's own check explains keeps the process. */
-    private PytestRecord.Answer answerFor(Verdict sofar) {
+    private static PytestRecord.Answer answerFor(Verdict sofar) {
         return switch (sofar) {
             case ERROR -> PytestRecord.Answer.END_AFTER_RUN;
-            // The run's verdict is settled. The other tests matter only to a unit that lists each one's.
-            case COMPILE_ERROR ->
-                trial.capture().products().tests() ? PytestRecord.Answer.END_AFTER_RUN : PytestRecord.Answer.END_NOW;
+            // Another test of the same kernel would wait for it for ever.
+            case COMPILE_ERROR -> PytestRecord.Answer.END_NOW;
             default -> PytestRecord.Answer.GO_ON;
         };
     }

@@ -1,6 +1,8 @@
 package dev.ttfleet.agent.workspace;
 
 import dev.ttfleet.agent.workspace.BuildFolder.Stage;
+import dev.ttfleet.common.json.Json;
+import dev.ttfleet.common.text.Sha256;
 import dev.ttfleet.common.work.Products;
 import dev.ttfleet.common.work.Trial;
 import dev.ttfleet.common.work.Unit;
@@ -157,9 +159,15 @@ public final class Workspace implements AutoCloseable {
         return folder.state().layout().oldUmd();
     }
 
-    /** Private to this board and this tree. */
+    /** Private to this board and this tree, and also to this test if its compiled kernels are to be read. */
     public Path jitCache() {
-        return folder.cachesFolder().resolve(inView ? board + "-view" : board);
+        Trial trial = unit.trial();
+        String test = trial.capture().binaries() || trial.capture().kernels()
+                ? "-"
+                        + Sha256.hex(Json.bytes(List.of(trial.command(), trial.dir(), trial.env(), trial.dispatch())))
+                                .substring(0, 8)
+                : "";
+        return folder.cachesFolder().resolve((inView ? board + "-view" : board) + test);
     }
 
     /** Private to this board, and emptied whenever the board turns to another tree. */

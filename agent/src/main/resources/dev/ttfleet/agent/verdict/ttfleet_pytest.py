@@ -74,7 +74,7 @@ def refresh(item: pytest.Item) -> None:
     item._report_sections.clear()
     if getattr(item, "cls", None) is not None and "_obj" in vars(item):
         vars(item).pop("_instance", None)
-        item._obj = None
+        vars(item)["_obj"] = None
 
 
 def name_captures(config: pytest.Config) -> None:
@@ -82,7 +82,7 @@ def name_captures(config: pytest.Config) -> None:
     capturing = getattr(config.pluginmanager.getplugin("capturemanager"), "_global_capturing", None)
     for stream in ("out", "err"):
         capture = getattr(capturing, stream, None)
-        if hasattr(capture, "targetfd") and hasattr(capture, "tmpfile"):
+        if capture is not None and hasattr(capture, "targetfd") and hasattr(capture, "tmpfile"):
             unnamed = capture.tmpfile.fileno()
             named = os.open(f"{RECORD}.{os.getpid()}.{stream}", os.O_RDWR | os.O_CREAT | os.O_TRUNC, 0o666)
             os.write(named, os.pread(unnamed, MAX_TEXT, 0))
@@ -155,7 +155,8 @@ class Repeater:
         items = session.items
         # What the next item shares with this one stays set up. A copy shares all but the function's own fixtures.
         after_last = copy.copy(items[0]) if self.run < RUNS else None
-        for item, following in zip(items, [*items[1:], after_last]):
+        for number, item in enumerate(items, 1):
+            following = items[number] if number < len(items) else after_last
             if self.run > 1:
                 refresh(item)
             self.raised = self.failed = False

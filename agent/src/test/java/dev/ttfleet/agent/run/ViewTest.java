@@ -205,9 +205,9 @@ class ViewTest {
         Tree tree = rig.ready(Rig.tree(rig.commit("op", "echo nop > k.s"), null));
         var job = new Job("""
                 kernels=$TT_METAL_CACHE/tt-metal-cache/1/kernels
-                for variant in k/1 k/$RANDOM$RANDOM unused/1; do
+                for variant in k/1 unlisted/1; do
                   mkdir -p "$kernels/$variant/trisc1" generated/inspector
-                  { cat k.s; [ $variant = k/1 ] || echo "li a0, $RANDOM"; } > "$TMPDIR/k.s"
+                  cat k.s > "$TMPDIR/k.s"
                   riscv64-unknown-elf-gcc -g -march=rv32im -mabi=ilp32 -c "$TMPDIR/k.s" -o "$kernels/$variant/trisc1/trisc1.elf"
                 done
                 printf '%s\\n' '- kernel:' '    name: k' "    path: $kernels/k/1/" "    source: $PWD/k.s" > generated/inspector/kernels.yaml
@@ -215,8 +215,11 @@ class ViewTest {
                 """).with(it -> it.capture = BINARIES);
         Compiled baseline = rig.run(tree, job).result().compiled();
         assertThat(baseline.cacheLine()).isEqualTo("JIT cache stats: 4/5 hits");
-        assertThat(baseline.kernels()).containsExactly(new Compiled.Kernel("k", "k.s", List.of("trisc1")));
-        assertThat(baseline.binaries()).hasSize(1);
+        assertThat(baseline.kernels())
+                .containsExactly(
+                        new Compiled.Kernel("k", "k.s", List.of("trisc1")),
+                        new Compiled.Kernel("unlisted", "unlisted", List.of("trisc1")));
+        assertThat(baseline.binaries()).hasSize(2);
         assertThat(rig.run(tree, job, Rig.edit("k.s", "nop\n", "\n\nnop\n"))
                         .result()
                         .compiled())
@@ -225,18 +228,12 @@ class ViewTest {
                         .result()
                         .compiled()
                         .binaries())
-                .hasSize(1)
+                .hasSize(2)
                 .isNotEqualTo(baseline.binaries());
-        var stale = new Job("find \"$TT_METAL_CACHE\" -name '*.elf' -exec touch -d '1 hour ago' {} +")
-                .with(it -> it.capture = BINARIES);
-        assertThat(rig.run(tree, stale).result().compiled().binaries())
-                .as("a test that compiles nothing")
+        var other = new Job("echo 'JIT cache stats: 5/5 hits'").with(it -> it.capture = BINARIES);
+        assertThat(rig.run(tree, other).result().compiled().binaries())
+                .as("another test's kernels")
                 .isEmpty();
-        var silent =
-                new Job("find \"$TT_METAL_CACHE\" -name '*.elf' -exec touch {} +").with(it -> it.capture = BINARIES);
-        assertThat(rig.run(tree, silent).result().compiled().binaries())
-                .as("one that compiles and says nothing")
-                .isNotEmpty();
     }
 
     @Test

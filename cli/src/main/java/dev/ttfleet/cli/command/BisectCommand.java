@@ -56,6 +56,7 @@ final class BisectCommand extends StartingCommand {
     @Override
     int execute() throws IOException {
 
+        checkFlags();
         Path here = Path.of("").toAbsolutePath();
         var checkout = WorkingCopy.around(here, "bisect");
         ObjectNode job = flags.job(

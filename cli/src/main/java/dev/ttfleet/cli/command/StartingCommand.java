@@ -48,7 +48,7 @@ abstract class StartingCommand extends TestingCommand {
      * @param out the user's folder for the reports, which implies waiting; null for the default
      */
     final int start(JobFile file, boolean wait, @Nullable Path out) throws IOException {
-        checkFlags();
+
         if (dryRun && sends() && (local() || connection().url().isEmpty())) {
             throw new BadInputException(
                     "a dry run with --send needs a coordinator to send to; name one, or leave out --send");

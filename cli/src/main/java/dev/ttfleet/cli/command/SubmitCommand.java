@@ -41,6 +41,7 @@ final class SubmitCommand extends StartingCommand {
     @Override
     int execute() throws IOException {
 
+        checkFlags();
         return start(JobFile.read(path), wait, out.folder);
     }
 

@@ -53,6 +53,7 @@ final class SweepCommand extends StartingCommand {
 
     @Override
     int execute() throws IOException {
+        checkFlags();
         var place = WorkingFolder.here("sweep", local(), shell().environment());
         ObjectNode job = flags.sweep(place, words);
         FlagsFile.given("--counts", counts)

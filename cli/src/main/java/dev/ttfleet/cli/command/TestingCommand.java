@@ -7,6 +7,7 @@ import dev.ttfleet.cli.client.Job;
 import dev.ttfleet.cli.client.JobFile;
 import dev.ttfleet.cli.local.LocalAgent;
 import dev.ttfleet.cli.shell.StopSignal;
+import dev.ttfleet.common.work.Architectures;
 import dev.ttfleet.common.yaml.BadInputException;
 import dev.ttfleet.common.yaml.Value;
 import dev.ttfleet.common.yaml.Yaml;
@@ -61,10 +62,18 @@ abstract class TestingCommand extends ClientCommand {
     /** Starts this command's own coordinator and agent. Returns false if the user stopped it meanwhile. */
     final boolean startAgent(LocalAgent agent, boolean needsBoard) throws IOException {
         AgentConfig settings = agent.configure(data(), shell().environment());
-        if (needsBoard && settings.simulators().isEmpty() && !Hardware.anyChip(settings)) {
+        if (needsBoard && settings.simulators().isEmpty() && Hardware.chips(settings) == 0) {
             throw new IOException("--local needs a Tenstorrent card, and the driver shows none in "
                     + settings.systemRoot().resolve("sys")
                     + "; is tt-kmd loaded? --simulator PATH runs on ttsim, and 'ttfleet demo' needs neither");
+        }
+        Optional<String> visible =
+                shell().environment().get("TT_VISIBLE_DEVICES").filter(it -> agent.callersEnvironment());
+        if (needsBoard
+                && visible.filter(it -> it.split(",", -1).length < Hardware.chips(settings))
+                        .isPresent()) {
+            throw new BadInputException(
+                    "TT_VISIBLE_DEVICES keeps you to some of this host's cards, and --local would use and reset them all; unset it if they are all yours");
         }
         StopSignal stop = stop();
         fleet().addAgent(AgentCommand.hostName(), settings);
@@ -78,6 +87,15 @@ abstract class TestingCommand extends ClientCommand {
         boolean needsBoard = (boards.isMap() ? boards.optional("count") : Optional.of(boards))
                 .filter(it -> it.text().strip().matches("(?i)none|0"))
                 .isEmpty();
+        LocalAgent.Simulator offered = agent.simulator();
+        Optional<Value> arch = boards.isMap() ? boards.optional("arch") : Optional.empty();
+        if (offered != null
+                && arch.map(Architectures::read)
+                        .filter(it -> !it.equals(offered.arch()))
+                        .isPresent()) {
+            throw arch.get()
+                    .refuse("is " + arch.get().text() + ", but " + offered.path() + " simulates " + offered.arch());
+        }
         if (!startAgent(agent, needsBoard)) {
             return Optional.empty();
         }

@@ -109,6 +109,9 @@ public final class RunFlags {
             source.putIfAbsent("repo", job.textNode("."));
         }
         ObjectNode test = job.withObjectProperty("test").put("command", command).put("dir", place.folder());
+        if (place.asBuilt() && place.slowDispatch()) {
+            test.putIfAbsent("dispatch", job.textNode("slow"));
+        }
         env.forEach(test.withObjectProperty("env")::put);
         testFlags.addTo(job);
         if (place.asBuilt() && job.has("build")) {

@@ -2,6 +2,7 @@ package dev.ttfleet.cli.run;
 
 import dev.ttfleet.cli.bisect.WorkingCopy;
 import dev.ttfleet.cli.shell.Environment;
+import dev.ttfleet.common.disk.Folders;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,8 +13,9 @@ import java.nio.file.Path;
  * @param folder from the root
  * @param asBuilt whether the checkout is to be used as it is built, and not sent
  * @param metalRoot where the user's {@code TT_METAL_HOME} lies inside it; empty for the root, or for elsewhere
+ * @param slowDispatch whether the user's environment asks for it
  */
-public record WorkingFolder(Path root, String folder, boolean asBuilt, String metalRoot) {
+public record WorkingFolder(Path root, String folder, boolean asBuilt, String metalRoot, boolean slowDispatch) {
     public static WorkingFolder here(String command, boolean asBuilt, Environment environment) throws IOException {
         Path here = Path.of("").toRealPath();
         Path root = WorkingCopy.around(here, command).root().toRealPath();
@@ -28,15 +30,20 @@ public record WorkingFolder(Path root, String folder, boolean asBuilt, String me
                 root,
                 root.relativize(here).toString(),
                 asBuilt,
-                metal.startsWith(root) ? root.relativize(metal).toString() : "");
+                metal.startsWith(root) ? root.relativize(metal).toString() : "",
+                environment.variables().containsKey("TT_METAL_SLOW_DISPATCH_MODE"));
     }
 
     /** The command runs in another copy of the checkout, so an absolute path into this one is made to lead there. */
     String relative(String word) {
-        String inside =
-                word.startsWith(root + "/") ? word.substring(root.toString().length() + 1) : null;
+        int start = word.startsWith("-") ? word.indexOf('=') + 1 : 0;
+        String inside = Folders.within(root, word.substring(start)).orElse(null);
         return inside == null
                 ? word
-                : (folder.isEmpty() ? "./" : "../".repeat(Path.of(folder).getNameCount())) + inside;
+                : word.substring(0, start)
+                        + (folder.isEmpty()
+                                ? "./"
+                                : "../".repeat(Path.of(folder).getNameCount()))
+                        + inside;
     }
 }

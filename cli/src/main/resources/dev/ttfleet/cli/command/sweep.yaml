@@ -41,6 +41,9 @@ sweep:
     writer: {file: kernels/writer.cpp}
     # mcast_receiver: {role: reader, file: kernels/receiver.cpp}
 
+  # Where ttfleet sites finds the headers before the test has ever run. A sweep finds them by itself.
+  include_dirs: [ttnn, ttnn/cpp, tt_metal/hw/inc, tt_metal/include]
+
   # sites:
   #   keep: [start, "cb_*"]      # patterns over ACTOR:FILE:FUNCTION:CALL
   #   drop: [cfg_reg_rmw_tensix]

@@ -22,7 +22,8 @@ class SampleConfigurationTest {
         Path sample = DEPLOY.resolve("etc/agent.yaml");
         String uncommented = Files.readString(sample)
                 .replaceAll("(?m)^#(?=\\w)", "")
-                .replace("/opt/tenstorrent/bin/tt-smi", "/bin/sh");
+                .replace("/opt/tenstorrent/bin/tt-smi", "/bin/sh")
+                .replace("/opt/ttsim/libttsim_wh.so", "/bin/sh");
 
         assertThat(AgentCommand.configIn(sample)).isEqualTo(AgentConfig.DEFAULT);
         AgentConfig config = AgentCommand.configIn(Files.writeString(folder.resolve("agent.yaml"), uncommented));

@@ -36,7 +36,7 @@ class RealKernelsIT {
     }
 
     @ParameterizedTest
-    @CsvSource({"wormhole, 483", "blackhole, 0"})
+    @CsvSource({"wormhole, 483", "blackhole, 518"})
     void everySiteIsFoundAndItsHookAddsExactlyItsCount(String arch, int sites) throws IOException {
         RealStack.Compilation plain = stack.compile(arch, List.of());
         List<Kernel> kernels = InspectedKernels.actors(

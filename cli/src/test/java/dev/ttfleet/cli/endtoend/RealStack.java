@@ -81,6 +81,8 @@ record RealStack(Path folder) {
                                 cache.toString(),
                                 "TT_METAL_SIMULATOR",
                                 folder.resolve(arch).toString(),
+                                "DEPENDENCIES_OUTPUT",
+                                "ttfleet.d",
                                 "TT_METAL_SLOW_DISPATCH_MODE",
                                 "1"))
                 .out(

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.ttfleet.common.text.ShellWord;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,23 +23,37 @@ class RunFlagsTest {
 
     private JsonNode job(String... flags) {
         return flags(flags)
-                .matrix(new WorkingFolder(root, "test/[x]", false, ""), List.of("A=1", "it's", "-k"), List.of("*.cpp"));
+                .matrix(
+                        new WorkingFolder(root, "test/[x]", false, "", false),
+                        List.of("A=1", "it's", "-k"),
+                        List.of("*.cpp"));
     }
 
     @Test
-    void aCheckoutThatIsUsedAsBuiltIsNotBuiltAgain() throws IOException {
+    void aCheckoutThatIsUsedAsBuiltIsNotBuiltAgain(@TempDir Path elsewhere) throws IOException {
         Files.writeString(
                 root.resolve(".ttfleet.yaml"),
                 "{build: {command: make}, matrix: {artefacts: log}, sweep: {stop: first-finding}}");
-        var place = new WorkingFolder(root, "a/b", true, "third_party/tt-metal");
+        var place = new WorkingFolder(root, "a/b", true, "third_party/tt-metal", true);
+        Path link = Files.createSymbolicLink(elsewhere.resolve("link"), root);
 
-        JsonNode job = flags().sweep(place, List.of("pytest", root + "/tests/t.py", root + "-other/t.py"));
+        JsonNode job = flags().sweep(
+                        place,
+                        List.of(
+                                "pytest",
+                                root + "/tests/t.py",
+                                "--rootdir=" + root,
+                                link + "/new/j.xml",
+                                root + "-other/t.py"));
 
         assertThat(job.fieldNames()).toIterable().doesNotContain("build", "matrix");
         assertThat(job.at("/source/path").asText()).isEqualTo(root.toString());
         assertThat(job.at("/source/metal_root").asText()).isEqualTo("third_party/tt-metal");
         assertThat(job.at("/sweep/stop").asText()).isEqualTo("first-finding");
-        assertThat(job.at("/test/command").asText()).isEqualTo("pytest ../../tests/t.py " + root + "-other/t.py");
+        assertThat(job.at("/test/command").asText())
+                .isEqualTo("pytest ../../tests/t.py " + ShellWord.of("--rootdir=../../") + " ../../new/j.xml " + root
+                        + "-other/t.py");
+        assertThat(job.at("/test/dispatch").asText()).isEqualTo("slow");
         assertThatThrownBy(() -> flags("-B", "make").sweep(place, List.of("pytest")))
                 .hasMessageContaining("as it is built");
     }

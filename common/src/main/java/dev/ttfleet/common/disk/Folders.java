@@ -1,5 +1,6 @@
 package dev.ttfleet.common.disk;
 
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
@@ -10,9 +11,10 @@ import java.nio.file.SimpleFileVisitor;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Whole folders. Nothing here follows a symlink. */
+/** Whole folders. Only {@link #within} follows a symlink. */
 public final class Folders {
     private Folders() {}
 
@@ -54,5 +56,24 @@ public final class Folders {
             }
         });
         return total[0];
+    }
+
+    /** Where an absolute path lies in a folder, by whatever symlinks it gets there. It need not exist. */
+    public static Optional<String> within(Path folder, String path) {
+        try {
+            String top = folder.toFile().getCanonicalPath() + "/";
+            for (int end = 2; path.startsWith("/") && end <= path.length(); end++) {
+                String real = end == path.length() || path.charAt(end) == '/'
+                        ? new File(path.substring(0, end)).getCanonicalPath() + "/"
+                        : "";
+                if (real.startsWith(top)) {
+                    return Optional.of(
+                            (real.substring(top.length()) + path.substring(Math.min(path.length(), end + 1))));
+                }
+            }
+            return Optional.empty();
+        } catch (IOException noPath) {
+            return Optional.empty();
+        }
     }
 }

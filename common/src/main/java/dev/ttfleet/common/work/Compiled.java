@@ -50,6 +50,7 @@ public record Compiled(
      * @param sources the files that the compiler read, each with its lines that gave code. A path is relative to the tree's root
      *     where it lies inside it. There are no lines without debug information
      * @param allSources whether they are from a dependency list. Debug information leaves out a header that holds only macros
+     * @param generated the names of the files that the JIT made for this variant
      * @param labels the addresses of each symbol {@code ttfleet_NAME_N}, by its NAME
      */
     public record Image(
@@ -57,6 +58,7 @@ public record Compiled(
             String processor,
             Map<String, List<Integer>> sources,
             boolean allSources,
+            List<String> generated,
             Map<String, List<Long>> labels) {
         public static final String LABEL_PREFIX = "ttfleet_";
     }

@@ -108,7 +108,12 @@ class JournalTest {
                 List.of(new Compiled.Binary("k", "trisc0", "code" + number)),
                 List.of(new Compiled.Kernel("k", "k.cpp", List.of("trisc0"))),
                 List.of(new Compiled.Image(
-                        "k", "trisc0", Map.of("k.cpp", List.of(1)), true, Map.of("a", List.of(4L)))));
+                        "k",
+                        "trisc0",
+                        Map.of("k.cpp", List.of(1)),
+                        true,
+                        List.of("made.h"),
+                        Map.of("a", List.of(4L)))));
         var broken = new Breakage(List.of("error: x"), new Breakage.Fix("diff", "note", Duration.ofSeconds(1)));
         return new Observation(
                 "ü" + number,

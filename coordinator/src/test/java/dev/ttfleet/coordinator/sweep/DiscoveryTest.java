@@ -93,7 +93,8 @@ class DiscoveryTest {
                     null,
                     List.of(),
                     List.of(new Compiled.Kernel("k", "op/k.cpp", List.of("trisc1"))),
-                    List.of(new Compiled.Image("k", "trisc1", sources, dependencyList, labels)));
+                    List.of(new Compiled.Image(
+                            "k", "trisc1", sources, dependencyList, List.of("made_by_the_jit.h"), labels)));
         };
         return rack;
     }
@@ -139,14 +140,14 @@ class DiscoveryTest {
     void aCompiledHeaderThatTheSourceLacksIsNamed() {
         used.put("build/made.h", List.of(3));
         used.put("/opt/other/sync.h", List.of(9));
-        used.put("build/constants.h", List.of());
+        jobs.files.merge("hw/api/all.h", "#include \"macros.h\"\n", String::concat);
 
         Rack rack = finished();
 
         assertThat(rack.json().path("message").asText()).contains("Parts of the kernels were not swept");
         assertThat(rack.json().at("/notes/0").asText())
                 .startsWith(
-                        "Could not follow /opt/other/sync.h; build/made.h, so no synchronisation call in there was delayed for math.");
+                        "Could not follow /opt/other/sync.h; build/made.h; macros.h, so no synchronisation call in there was delayed for math.");
     }
 
     @Test

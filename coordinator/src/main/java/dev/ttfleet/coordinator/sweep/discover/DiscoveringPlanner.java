@@ -16,6 +16,7 @@ import dev.ttfleet.coordinator.sweep.search.SweepPlanner;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 
 /** Searches each version for its sites, and then is an ordinary sweep. */
@@ -83,7 +84,13 @@ public final class DiscoveringPlanner implements Planner {
     public Optional<Conclusion> conclusion(Situation situation) {
         if (forecast.isEmpty()) {
             boards = situation.boardsByArch();
-            forecast = found() && !boards.isEmpty() ? Forecast.of(plan.withVersions(versions()), boards) : List.of();
+            forecast = found()
+                            && !boards.isEmpty()
+                            && versions().stream()
+                                    .allMatch(it ->
+                                            Objects.requireNonNull(it.auto()).discovery() != null)
+                    ? Forecast.of(plan.withVersions(versions()), boards)
+                    : List.of();
         }
         return sweep.conclusion(situation)
                 .or(() -> searches.stream()

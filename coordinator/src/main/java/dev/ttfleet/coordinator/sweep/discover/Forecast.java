@@ -2,7 +2,6 @@ package dev.ttfleet.coordinator.sweep.discover;
 
 import dev.ttfleet.common.text.Nouns;
 import dev.ttfleet.coordinator.sweep.plan.AutoHooks;
-import dev.ttfleet.coordinator.sweep.plan.Discovery;
 import dev.ttfleet.coordinator.sweep.plan.SweepPlan;
 import dev.ttfleet.coordinator.sweep.plan.Version;
 import dev.ttfleet.coordinator.sweep.report.Coverage;
@@ -38,13 +37,9 @@ final class Forecast {
                             .map(it -> it.kernel().actor() + " " + it.sites().size())
                             .collect(Collectors.joining(", "))));
             lines.addAll(Coverage.gaps(version, boards.keySet()));
-            Discovery discovery = hooks.discovery();
-            if (discovery != null) {
-                work = work.plus(discovery
-                        .pointTime()
-                        .multipliedBy(
-                                (long) hooks.delays().size() * plan.counts().size()));
-            }
+            work = work.plus(Objects.requireNonNull(hooks.discovery())
+                    .pointTime()
+                    .multipliedBy((long) hooks.delays().size() * plan.counts().size()));
         }
         int fewest = boards.values().stream().mapToInt(List::size).min().orElseThrow();
         lines.add(Nouns.count(plan.points(), "point") + " of "

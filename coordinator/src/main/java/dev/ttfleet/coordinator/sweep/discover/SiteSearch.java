@@ -228,9 +228,8 @@ final class SiteSearch {
                             + ". No delay was tried there: a kernel must be a file of the source, and among sweep.actors if the job lists any.");
         }
         runs.forEach((arch, first) -> first.failure()
-                .filter(unused -> !first.kernels().isEmpty())
                 .ifPresent(why -> gaps.add("No first run on " + arch + " passed (" + why
-                        + "), so a kernel that the test would run after that is not swept.")));
+                        + "), so whatever the test would compile after that is not swept.")));
         return gaps;
     }
 

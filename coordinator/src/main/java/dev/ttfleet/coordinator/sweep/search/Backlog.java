@@ -6,6 +6,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /** The order of the points of one step: a thin pass over all its lanes, and then each lane in turn. */
 final class Backlog {
@@ -43,6 +44,11 @@ final class Backlog {
         int rank = lane.spread().rank(point.index());
         if (rank < lane.spread().thinRanks()) {
             thin.clear(rank * lanes.size() + number);
+        }
+        if (point.measurement().compileError()) {
+            IntStream.range(0, lane.spread().thinRanks())
+                    .filter(other -> !lane.isPending(lane.spread().index(other)))
+                    .forEach(other -> thin.clear(other * lanes.size() + number));
         }
         if (lane.leftThinPass() && inThinPass.get(number)) {
             setThin(number, false);

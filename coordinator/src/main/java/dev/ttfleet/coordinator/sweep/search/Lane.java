@@ -105,7 +105,7 @@ final class Lane {
         }
     }
 
-    private boolean isPending(int index) {
+    boolean isPending(int index) {
         return pendingRanks.get(spread.rank(index));
     }
 

@@ -4,19 +4,20 @@ import dev.ttfleet.common.work.Compiled;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 
 /**
  * What the compiler is known to have read for one actor, in a first run.
  *
  * @param lines each file's lines that gave code, by its path. A file outside the tree has an absolute one
  * @param complete whether every file that it read is listed; debug information leaves out a header of macros alone
+ * @param generated the names of the files that the JIT made, which hold no call
  */
-record CompilerInput(Map<String, SortedSet<Integer>> lines, boolean complete) {
-    static final CompilerInput UNKNOWN = new CompilerInput(Map.of(), false);
-
+record CompilerInput(Map<String, SortedSet<Integer>> lines, boolean complete, Set<String> generated) {
     /** Gathers the images that are this actor's, of all variants and architectures. */
     static CompilerInput of(Kernel kernel, List<Compiled.Image> images) {
         List<Compiled.Image> own = images.stream().filter(kernel::compiledTo).toList();
@@ -24,7 +25,10 @@ record CompilerInput(Map<String, SortedSet<Integer>> lines, boolean complete) {
         own.forEach(image -> image.sources()
                 .forEach((path, some) ->
                         lines.computeIfAbsent(path, unused -> new TreeSet<>()).addAll(some)));
-        return new CompilerInput(lines, !own.isEmpty() && own.stream().allMatch(Compiled.Image::allSources));
+        return new CompilerInput(
+                lines,
+                !own.isEmpty() && own.stream().allMatch(Compiled.Image::allSources),
+                own.stream().flatMap(it -> it.generated().stream()).collect(Collectors.toSet()));
     }
 
     boolean known() {

@@ -50,7 +50,7 @@ final class Program {
             if (!path.matches("(?s).*\\.(c|cc|cpp|S)")) {
                 Optional<SourceTree.File> file = path.startsWith("/") ? Optional.empty() : tree.file(path);
                 file.ifPresent(it -> read(it, tree, condition));
-                if (file.isEmpty() && input.mayHaveCompiled(path, 1, Integer.MAX_VALUE - 1)) {
+                if (file.isEmpty()) {
                     missing.add(path);
                 }
             }
@@ -67,7 +67,10 @@ final class Program {
         var included = new ArrayList<String>();
         for (String include : arms.includes()) {
             List<SourceTree.File> found = tree.included(include, path, kernel.file(), input);
-            if (found.isEmpty() && include.startsWith("\"") && !input.known()) {
+            if (found.isEmpty()
+                    && include.startsWith("\"")
+                    && !input.complete()
+                    && !input.generated().contains(SourceTree.name(include))) {
                 missing.add(SourceTree.name(include));
             }
             for (SourceTree.File header : found) {
