@@ -1,5 +1,6 @@
 package dev.ttfleet.agent.board;
 
+import dev.ttfleet.common.text.Sha256;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -75,11 +76,21 @@ record Chip(
         };
     }
 
-    /** The id of the board that it is, or is a part of. */
-    String boardId() {
-        if (!type.startsWith("galaxy")) {
+    /**
+     * The id of the board that it is, or is a part of.
+     *
+     * @param repeated whether another chip of the host has its serial
+     */
+    String boardId(String host, boolean repeated) {
+        // Some serials hold a type and no unit number.
+        boolean unnumbered = serial.endsWith("00000000");
+        if (type.startsWith("p300") || !(type.startsWith("galaxy") || unnumbered || repeated)) {
             return serial;
         }
-        return serial + "/" + (asic == null ? pci.replaceAll("[:.]", "") : asic);
+        return serial + "/"
+                + (asic == null
+                        ? pci.replaceAll("[:.]", "")
+                                + (unnumbered ? "-" + Sha256.hex(host).substring(0, 6) : "")
+                        : asic);
     }
 }

@@ -78,7 +78,10 @@ final class Condition {
                 || (left.foundWedged() && assignment.suspect() == Assignment.Suspect.TEST)) {
             relapses = 0;
         }
-        if (!ran.killed()) {
+        boolean ownDoing = assignment.suspect() == Assignment.Suspect.CONFIRMED
+                && left.foundWedged()
+                && !ran.result().runs().isEmpty();
+        if (!ran.killed() || (ownDoing && survivors.isEmpty())) {
             return;
         }
         String why = ran.hung() ? "hung" : left.foundWedged() ? "found the board wedged" : "was killed in mid-run";

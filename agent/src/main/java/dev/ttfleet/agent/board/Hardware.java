@@ -110,7 +110,8 @@ public final class Hardware implements AutoCloseable {
     /** A card that leaves the bus makes a test crash or compute nonsense, often with no line that says so. */
     private Runner.Ran voidIfBoardDied(List<Card> cards, Runner.Ran ran) {
         Result result = ran.result();
-        if (ran.killed() || result.runs().stream().allMatch(run -> run.verdict() == Verdict.PASS)) {
+        if ((ran.killed() && result.outcome() != Outcome.BOARD_FAULT)
+                || result.runs().stream().allMatch(run -> run.verdict() == Verdict.PASS)) {
             return ran;
         }
         return cards.stream()
@@ -121,7 +122,7 @@ public final class Hardware implements AutoCloseable {
                         new Result(
                                 Outcome.BOARD_FAULT,
                                 Heartbeats.offBus(pci),
-                                result.runs(),
+                                List.of(),
                                 result.timings(),
                                 result.compiled()),
                         true,

@@ -6,7 +6,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 
-/** Notices a chip whose heartbeat has stopped. For one thread. */
+/** Notices a chip whose heartbeat has stopped, or stays unreadable. For one thread. */
 final class Heartbeats {
     private static final Duration PERIOD = Duration.ofSeconds(2);
     /** Counted in readings and not in time, so that an agent that was frozen blames no board. */
@@ -22,13 +22,15 @@ final class Heartbeats {
     }
 
     /** What is wrong with a chip. It is read only if its last reading is old. */
-    Optional<String> fault(String pci, Instant now) {
+    Optional<String> fault(Card card, String pci, Instant now) {
         Reading before = last.get(pci);
         if (before == null
                 || before.repeats() >= STILL_READINGS
                 || !now.isBefore(before.at().plus(PERIOD))) {
             String value = sysfs.heartbeat(pci).orElse("");
-            int repeats = before != null && !value.isEmpty() && value.equals(before.value()) ? before.repeats() + 1 : 0;
+            int repeats = before != null && value.equals(before.value()) && sysfs.owes(card, pci, "tt_heartbeat")
+                    ? before.repeats() + 1
+                    : 0;
             before = new Reading(value, now, repeats);
             last.put(pci, before);
         }

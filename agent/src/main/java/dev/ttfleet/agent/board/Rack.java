@@ -122,6 +122,11 @@ public final class Rack {
                 : Optional.of("board " + board + " is " + Json.word(status.health()) + ": " + status.reason());
     }
 
+    public boolean isRecovering(String board) {
+        BoardStatus status = statuses.get(board);
+        return status != null && status.health() == BoardStatus.Health.RECOVERING;
+    }
+
     /** Takes boards that have no {@link #refusal} for a unit, if they are free and the disk says that they are in use. */
     public Optional<List<Card>> claim(List<String> ids, Instant now) {
         List<BoardState> wanted = ids.stream().map(this::board).toList();

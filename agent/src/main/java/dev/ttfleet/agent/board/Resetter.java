@@ -23,8 +23,8 @@ import org.jspecify.annotations.Nullable;
 /** Carries out a recovery: sees that nobody holds the boards, runs the triage, resets, and verifies. */
 final class Resetter {
     private static final Pattern NOT_RESET = Pattern.compile(
-            "Reset failed|Sending reset ioctl to device .* failed|Error accessing board at PCI index|Post-reset actions did not complete");
-    /** The reset itself was done, and the card at fault may be another group's. */
+            "Reset failed|Reset IOCTL failed|Reset error!|Sending reset ioctl to device .* failed|Error accessing board at PCI index|Post-reset actions did not complete");
+    /** The reset itself was done. The card at fault may be another group's, if tt-smi could see any. */
     private static final String REDISCOVERY = "Error when re-initializing chips";
 
     private final Sysfs sysfs;
@@ -141,6 +141,7 @@ final class Resetter {
         };
         try {
             // All that is slow comes first, so that the look-up and the holders are as fresh as can be.
+            tools.awaitResets(rules.timeout());
             Version version = rules.command() == null ? smi.version() : null;
             ResetTarget target = ResetTarget.lookUp(sysfs, cards);
             Map<String, Set<Long>> holders = holders(recovery);
@@ -150,13 +151,18 @@ final class Resetter {
             Exit exit;
             if (version == null) {
                 log.note("running the reset command");
-                exit = tools.shell(Objects.requireNonNull(rules.command()), target, rules.timeout(), lines);
+                exit = tools.forReset().shell(Objects.requireNonNull(rules.command()), target, rules.timeout(), lines);
             } else {
                 exit = smi.reset(version, target, rules.timeout(), log, lines);
             }
             target.pci().forEach(sysfs::forgive);
             if (complaint.get() != null) {
                 return Attempted.doubting("the reset failed: " + complaint.get(), false);
+            }
+            boolean sawOthers = (version == null || !version.atLeast(TtSmi.CONFINED))
+                    && !target.pci().containsAll(sysfs.nodes().keySet());
+            if (rediscovery.get() && !sawOthers) {
+                return Attempted.doubting("the board did not come back: " + REDISCOVERY, false);
             }
             return exit.succeeded() || (!exit.killed() && rediscovery.get())
                     ? Attempted.CLEAN

@@ -16,6 +16,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -38,6 +39,9 @@ final class Surveyor {
     private final Map<String, Known> chips = new TreeMap<>();
     private final Map<String, Card> cards = new TreeMap<>();
     private final Set<String> warned = new HashSet<>();
+    /** The serials that two chips have shown. They stay, so that a board keeps its id when the other drops out. */
+    private final Set<String> repeated = new HashSet<>();
+
     private Instant nextSnapshot = Instant.EPOCH;
     private boolean snapshotTried;
 
@@ -55,6 +59,9 @@ final class Surveyor {
     /** Names a card from an earlier run, which may since have lost the power to say who it is. */
     void expect(Card card) {
         Board was = card.board();
+        if (!was.id().equals(was.serial())) {
+            repeated.add(was.serial());
+        }
         cards.put(
                 card.id(),
                 new Card(
@@ -66,7 +73,8 @@ final class Surveyor {
                                 was.arch(),
                                 was.firmware(),
                                 config.simulated()),
-                        card.pci()));
+                        card.pci(),
+                        card.attributes()));
     }
 
     Survey survey(Instant now) {
@@ -151,10 +159,19 @@ final class Surveyor {
         }
     }
 
+    private String idOf(Chip chip) {
+        return chip.boardId(host, repeated.contains(chip.serial()));
+    }
+
     private void gatherCards() {
+        var seen = new HashSet<String>();
+        chips.values().stream()
+                .map(it -> it.chip().serial())
+                .filter(it -> !seen.add(it))
+                .forEach(repeated::add);
         chips.values().stream()
                 .map(Known::chip)
-                .collect(Collectors.groupingBy(Chip::boardId))
+                .collect(Collectors.groupingBy(this::idOf))
                 .forEach((id, parts) -> {
                     Card before = cards.get(id);
                     Chip chip = parts.get(0);
@@ -162,6 +179,10 @@ final class Surveyor {
                     List<String> pci = before != null && before.pci().size() > parts.size()
                             ? before.pci()
                             : parts.stream().map(Chip::pci).toList();
+                    Set<String> attributes = Stream.of("tt_serial", "tt_heartbeat")
+                            .filter(it -> (before != null && before.attributes().contains(it))
+                                    || sysfs.offers(chip.pci(), it))
+                            .collect(Collectors.toSet());
                     cards.put(
                             id,
                             new Card(
@@ -173,7 +194,8 @@ final class Surveyor {
                                             chip.arch(),
                                             chip.firmware(),
                                             config.simulated()),
-                                    pci));
+                                    pci,
+                                    attributes));
                 });
     }
 
@@ -181,7 +203,7 @@ final class Surveyor {
     private boolean belongs(String pci, Card card) {
         Known known = chips.get(pci);
         if (known != null) {
-            return known.chip().boardId().equals(card.id());
+            return idOf(known.chip()).equals(card.id());
         }
         return !awaitsSnapshot(pci)
                 && cards.values().stream()
@@ -210,7 +232,7 @@ final class Surveyor {
         return card.missingChip()
                 .or(() -> card.pci().stream()
                         .filter(pci -> !traffic.beingReset(pci))
-                        .flatMap(pci -> heartbeats.fault(pci, now).or(() -> namelessness(pci)).stream())
+                        .flatMap(pci -> heartbeats.fault(card, pci, now).or(() -> namelessness(pci)).stream())
                         .findFirst())
                 .orElse(null);
     }

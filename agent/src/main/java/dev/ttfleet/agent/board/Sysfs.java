@@ -81,6 +81,11 @@ final class Sysfs {
         return node.isPresent() && Files.exists(file(pci, node.getAsInt(), attribute));
     }
 
+    /** Whether a card's chip should have an attribute: it does, or once did. */
+    boolean owes(Card card, String pci, String attribute) {
+        return card.attributes().contains(attribute) || offers(pci, attribute);
+    }
+
     /** Empty if it is absent or unreadable, as during a reset, or if the chip is off the bus. */
     Optional<String> attribute(String pci, String name) {
         OptionalInt node = node(pci);

@@ -1,6 +1,7 @@
 package dev.ttfleet.agent.board;
 
 import dev.ttfleet.agent.config.AgentConfig;
+import dev.ttfleet.agent.process.Detached;
 import dev.ttfleet.agent.process.Exit;
 import dev.ttfleet.agent.process.HostEnvironment;
 import dev.ttfleet.agent.process.Launch;
@@ -30,6 +31,7 @@ public final class Tools {
     private final String host;
     private final Map<String, String> own;
     private final Map<String, String> configured;
+    private final boolean detached;
 
     /** {@code environment} is the agent's own; {@code folder} is where commands start. */
     Tools(Processes processes, Path folder, String host, AgentConfig config, Map<String, String> environment) {
@@ -39,6 +41,28 @@ public final class Tools {
         this.own = new HashMap<>(HostEnvironment.filter(environment, config.passEnv()));
         this.own.remove("TT_VISIBLE_DEVICES");
         this.configured = config.env();
+        this.detached = false;
+    }
+
+    private Tools(Tools other) {
+        this.processes = other.processes;
+        this.folder = other.folder;
+        this.host = other.host;
+        this.own = other.own;
+        this.configured = other.configured;
+        this.detached = true;
+    }
+
+    /** The same, with commands that outlive the agent: a reset that is cut short leaves its chips unreadable. */
+    Tools forReset() {
+        return new Tools(this);
+    }
+
+    /** Waits for the end of a reset that an earlier agent began. */
+    void awaitResets(Duration limit) throws IOException {
+        if (!forReset().run(List.of("true"), Map.of(), limit, line -> {}).succeeded()) {
+            throw new IOException("an earlier reset has not ended, or the programs flock and timeout are missing");
+        }
     }
 
     Path folder() {
@@ -59,10 +83,9 @@ public final class Tools {
             throws IOException {
         var environment = new HashMap<>(own);
         environment.putAll(variables);
-        return processes.run(
-                Launch.of(command, Files.createDirectories(folder), environment),
-                limit,
-                line -> lines.accept(COLOUR.matcher(line).replaceAll("")));
+        Launch launch = Launch.of(command, Files.createDirectories(folder), environment);
+        Consumer<String> plain = line -> lines.accept(COLOUR.matcher(line).replaceAll(""));
+        return detached ? Detached.run(launch, limit, plain) : processes.run(launch, limit, plain);
     }
 
     /** The last line of a quick program; empty if it fails. */

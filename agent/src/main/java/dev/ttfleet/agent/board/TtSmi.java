@@ -84,7 +84,7 @@ public final class TtSmi {
             arguments = List.of("-r", Tools.commas(target.nodes()));
         }
         log.note("running " + program + " " + String.join(" ", arguments) + " (version " + version + ")");
-        return run(arguments, variables, limit, lines);
+        return tools.forReset().run(command(arguments), variables, limit, lines);
     }
 
     /**
@@ -120,10 +120,13 @@ public final class TtSmi {
 
     private Exit run(List<String> arguments, Map<String, String> variables, Duration limit, Consumer<String> lines)
             throws IOException {
+        return tools.run(command(arguments), variables, limit, lines);
+    }
+
+    private List<String> command(List<String> arguments) throws IOException {
         if (program == null) {
             throw new IOException("tt-smi is not on the agent's PATH; set tt_smi in its configuration");
         }
-        return tools.run(
-                Stream.concat(Stream.of(program.toString()), arguments.stream()).toList(), variables, limit, lines);
+        return Stream.concat(Stream.of(program.toString()), arguments.stream()).toList();
     }
 }

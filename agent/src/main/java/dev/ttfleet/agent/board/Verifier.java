@@ -67,9 +67,9 @@ final class Verifier {
         if (sysfs.node(pci).isEmpty()) {
             return Optional.of("the driver no longer shows the chip at " + pci);
         }
-        boolean named = !sysfs.offers(pci, "tt_serial")
+        boolean named = !sysfs.owes(card, pci, "tt_serial")
                 || sysfs.serial(pci).equals(Optional.of(card.board().serial()));
-        boolean beats = !sysfs.offers(pci, "tt_heartbeat")
+        boolean beats = !sysfs.owes(card, pci, "tt_heartbeat")
                 || sysfs.heartbeat(pci)
                         .filter(beat -> !beat.equals(firstBeats.computeIfAbsent(pci, it -> beat)))
                         .isPresent();

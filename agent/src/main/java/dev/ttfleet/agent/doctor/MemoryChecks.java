@@ -17,7 +17,7 @@ final class MemoryChecks {
     private static final Check.Subject SHM = new Check.Subject("shm");
     private static final String MOUNT_POINT = "/dev/hugepages-1G";
     private static final Pattern MOUNTED =
-            Pattern.compile("(?m)^\\S+ " + MOUNT_POINT + " hugetlbfs \\S*pagesize=(1024M|1G)\\b");
+            Pattern.compile("(?m)^(nodev|hugetlbfs) " + MOUNT_POINT + " hugetlbfs \\S*pagesize=(1024M|1G)\\b");
     private static final String SET_UP =
             "install tenstorrent-tools and run sudo systemctl enable --now tenstorrent-hugepages.service 'dev-hugepages\\x2d1G.mount'"
                     + " (reboot if memory is too fragmented); or turn the IOMMU on, without iommu=pt";
@@ -58,7 +58,8 @@ final class MemoryChecks {
         }
         if (pages > 0 && !MOUNTED.matcher(read("proc/mounts")).find()) {
             troubles.add(HUGEPAGES.fault(
-                    "no hugetlbfs with 1 GB pages is mounted at " + MOUNT_POINT,
+                    "no hugetlbfs with 1 GB pages is mounted at " + MOUNT_POINT
+                            + " from the source hugetlbfs or nodev, the only names that UMD takes",
                     "sudo mkdir -p %1$s && sudo mount -t hugetlbfs -o pagesize=1G,mode=0777 hugetlbfs %1$s; tenstorrent-tools does so at each boot"
                             .formatted(MOUNT_POINT)));
         } else if (pages > 0 && !Files.isWritable(root.resolve(MOUNT_POINT.substring(1)))) {

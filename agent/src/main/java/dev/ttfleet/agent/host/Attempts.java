@@ -24,6 +24,10 @@ final class Attempts {
     private static final class Attempt {
         final Assignment assignment;
         final String tree;
+
+        /** Its own, and then the others if its tree cannot be kept from them. */
+        List<String> boards;
+
         boolean running;
         boolean killed;
 
@@ -32,6 +36,7 @@ final class Attempts {
         Attempt(Assignment assignment) {
             this.assignment = assignment;
             this.tree = assignment.tree().key();
+            this.boards = assignment.boards();
         }
 
         String id() {
@@ -63,7 +68,15 @@ final class Attempts {
                     Result.without(Outcome.HOST_FAULT, "the unit was given neither a board nor a CPU seat", now));
             return;
         }
-        taken.put(assignment.attempt(), new Attempt(assignment));
+        var attempt = new Attempt(assignment);
+        if (!onCards(attempt.boards).isEmpty() && effects.opensAllCards(attempt.tree)) {
+            attempt.boards = Stream.concat(
+                            attempt.boards.stream(),
+                            rack.statuses().stream().map(it -> it.board().id()))
+                    .distinct()
+                    .toList();
+        }
+        taken.put(assignment.attempt(), attempt);
         journal.hold(assignment.attempt(), false);
     }
 
@@ -101,14 +114,28 @@ final class Attempts {
     void advance(@Nullable String unavailable, Instant now) {
         var spokenFor = new HashSet<String>();
         for (Attempt attempt : List.copyOf(taken.values())) {
-            List<String> boards = attempt.assignment.boards();
+            List<String> boards = attempt.boards;
             if (!attempt.running) {
-                String refusal = unavailable == null ? refusal(boards) : unavailable;
+                String refusal = unavailable == null ? refusal(attempt.assignment.boards()) : unavailable;
                 if (refusal != null) {
                     handBack(attempt, refusal, now);
                     continue;
                 }
-                if (Collections.disjoint(spokenFor, boards)) {
+                List<String> others = boards.subList(attempt.assignment.boards().size(), boards.size());
+                String lasting = refusal(
+                        others.stream().filter(it -> !rack.isRecovering(it)).toList());
+                if (lasting != null) {
+                    taken.remove(attempt.id());
+                    journal.finish(
+                            attempt.id(),
+                            Result.without(
+                                    Outcome.HOST_FAULT,
+                                    "its tt-metal is too old to be kept to one card, so it needs the whole host, but "
+                                            + lasting,
+                                    now));
+                    continue;
+                }
+                if (Collections.disjoint(spokenFor, boards) && refusal(others) == null) {
                     tryStart(attempt, now);
                 }
             }
@@ -133,7 +160,7 @@ final class Attempts {
 
     private void tryStart(Attempt attempt, Instant now) {
         if (attempt.assignment.unit() != null) {
-            rack.claim(onCards(attempt.assignment.boards()), now).ifPresent(cards -> {
+            rack.claim(onCards(attempt.boards), now).ifPresent(cards -> {
                 markRunning(attempt);
                 effects.run(attempt.assignment, cards);
             });
@@ -163,7 +190,7 @@ final class Attempts {
     void ran(String id, Aftermath left, Instant now) {
         Attempt attempt = Objects.requireNonNull(taken.remove(id), id);
         // The board's record goes first: a crash between the two must not leave a hang's result and a sound board.
-        rack.release(onCards(attempt.assignment.boards()), attempt.assignment, left, now);
+        rack.release(onCards(attempt.boards), attempt.assignment, left, now);
         journal.finish(id, left.ran().result());
     }
 

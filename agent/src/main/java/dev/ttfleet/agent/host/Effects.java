@@ -30,6 +30,11 @@ public interface Effects {
 
     List<String> readyTrees();
 
+    /** Whether a ready tree's tt-metal cannot be kept to one card. */
+    default boolean opensAllCards(String treeKey) {
+        return false;
+    }
+
     /** Why the workspaces can take no work now. */
     Optional<String> unavailable();
 

@@ -146,6 +146,11 @@ final class Workers implements Effects, Disk {
     }
 
     @Override
+    public boolean opensAllCards(String treeKey) {
+        return runner.opensAllCards(treeKey);
+    }
+
+    @Override
     public Optional<String> unavailable() {
         return runner.unavailable();
     }

@@ -15,6 +15,7 @@ import dev.ttfleet.common.text.ShellWord;
 import dev.ttfleet.common.tls.Keys;
 import dev.ttfleet.common.work.Checkout;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -35,8 +36,8 @@ import org.jspecify.annotations.Nullable;
 /** The coordinator's HTTP routes as an agent uses them: to enrol, and as the origin of its sources. */
 final class Door implements Origin {
     private static final Duration ENROL_PATIENCE = Duration.ofSeconds(5);
-    /** The coordinator may have to clone every submodule first. */
-    private static final Duration SUBMODULES_PATIENCE = Duration.ofHours(1);
+    /** The coordinator may have to fetch every submodule or Git LFS file first. */
+    private static final Duration FETCH_PATIENCE = Duration.ofHours(1);
 
     private final AgentOptions options;
     private final URI url;
@@ -96,11 +97,19 @@ final class Door implements Origin {
     public List<Submodule> submodules(Checkout checkout) throws IOException {
         Server current = server;
         return (current == null ? readToken() : current)
-                .withPatience(SUBMODULES_PATIENCE)
+                .withPatience(FETCH_PATIENCE)
                 .list(
                         "/api/v1/agent/submodules/" + Server.encode(checkout.mirror()) + "/"
                                 + Server.encode(checkout.commit()),
                         Submodule[].class);
+    }
+
+    @Override
+    public InputStream lfsObject(Checkout checkout, String oid) throws IOException {
+        Server current = server;
+        return (current == null ? readToken() : current)
+                .withPatience(FETCH_PATIENCE).stream("/api/v1/agent/lfs/" + Server.encode(checkout.mirror()) + "/"
+                        + Server.encode(checkout.commit()) + "/" + oid);
     }
 
     @Override

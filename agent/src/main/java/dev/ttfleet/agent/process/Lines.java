@@ -7,11 +7,16 @@ import java.util.Arrays;
 import java.util.function.Consumer;
 
 /** Cuts bytes into lines of bounded length. A carriage return ends a line too, and bytes that are not UTF-8 become U+FFFD. */
-final class Lines {
+public final class Lines {
     /** A longer line comes in pieces. */
     static final int MAX_BYTES = 32 * 1024;
 
     private Lines() {}
+
+    /** Whether more of the same line follows. */
+    public static boolean isPiece(String line) {
+        return line.length() > MAX_BYTES / 4 && line.getBytes(StandardCharsets.UTF_8).length >= MAX_BYTES - 4;
+    }
 
     static void read(InputStream in, Consumer<String> sink) throws IOException {
         byte[] buffer = new byte[2048];

@@ -25,7 +25,7 @@ final class BuildErrors {
     private final TreeMap<String, String> byEssence = new TreeMap<>();
     private @Nullable String heading;
     private @Nullable String checkoutFault;
-    private boolean checkoutDamaged;
+
     private String last = "";
 
     void take(String raw) {
@@ -36,10 +36,8 @@ final class BuildErrors {
             return;
         }
         last = line;
-        boolean damage = NO_CHECKOUT.matcher(line).find();
-        if (damage || NO_CLONE.matcher(line).find()) {
+        if (NO_CHECKOUT.matcher(line).find() || NO_CLONE.matcher(line).find()) {
             checkoutFault = line;
-            checkoutDamaged |= damage;
         }
         if (heading != null) {
             keep(heading + " " + line);
@@ -67,10 +65,5 @@ final class BuildErrors {
     /** The line by which the build said that it could not get a repository. That is not the commit's fault. */
     Optional<String> checkoutFault() {
         return Optional.ofNullable(checkoutFault);
-    }
-
-    /** Whether starting from an empty folder might help. */
-    boolean checkoutDamaged() {
-        return checkoutDamaged;
     }
 }

@@ -57,7 +57,7 @@ final class Harvest {
 
     /** Adds a run's files and tests to it. A failure in a JUnit file fails the run, whatever the command exited with. */
     Judgement afterRun(Judgement judged) throws IOException {
-        if (judged.fault() != null) {
+        if (judged.fault() != null && !judged.provisional()) {
             return judged;
         }
         Run run = judged.run();
@@ -76,8 +76,7 @@ final class Harvest {
                     "the JUnit file says that every test was skipped",
                     run.metrics());
         }
-        return new Judgement(
-                run.withProducts(outputs.hash(slate.files(products.outputs())), bounded(tests)), null, judged.wedged());
+        return judged.with(run.withProducts(outputs.hash(slate.files(products.outputs())), bounded(tests)));
     }
 
     /** Returns what is amiss in the files, if anything. */

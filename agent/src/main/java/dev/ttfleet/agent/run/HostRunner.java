@@ -112,6 +112,11 @@ public final class HostRunner implements Runner, AutoCloseable {
     }
 
     @Override
+    public boolean opensAllCards(String treeKey) {
+        return host.workspaces().opensAllCards(treeKey);
+    }
+
+    @Override
     public void keep(Set<String> treeKeys) {
         host.workspaces().keep(treeKeys);
     }

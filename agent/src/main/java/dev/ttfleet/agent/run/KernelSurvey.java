@@ -48,7 +48,7 @@ final class KernelSurvey {
         return unit.trial().capture().binaries() || unit.trial().capture().kernels();
     }
 
-    /** Removes an earlier unit's list of kernels, which would pass for this one's. */
+    /** Removes a list of kernels that came with the tree, which would pass for this unit's. */
     void begin() throws IOException {
         for (Path list : wanted() ? lists : List.<Path>of()) {
             if (list.toFile().exists()

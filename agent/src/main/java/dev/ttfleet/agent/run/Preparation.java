@@ -42,7 +42,7 @@ final class Preparation {
     private Duration checkoutTime = Duration.ZERO;
     private Duration buildTime = Duration.ZERO;
     private BuildOutput output = new BuildOutput();
-    private boolean staleCheckout;
+
     private @Nullable PrintWriter copyForFixer;
 
     Preparation(Host host, String attempt, Tree tree, Halt halt, Log log) {
@@ -92,13 +92,11 @@ final class Preparation {
         log.note("checking out " + name(tree.source()) + " in " + site.root()
                 + site.before().map(it -> ", warm from " + name(it)).orElse(""));
         Result failure = checkOutAndBuild(site);
-        if (failure != null && failure.outcome() == Outcome.BUILD_FAILED && site.suspect()) {
-            log.note("an agent died during a build in this folder; building again from nothing");
-            site.wipe();
-            failure = checkOutAndBuild(site);
-        } else if (failure != null && staleCheckout && site.before().isPresent()) {
-            log.note("a dependency's checkout may be stale; building again from nothing");
-            site.wipe();
+        if (failure != null
+                && failure.outcome() != Outcome.RETURNED
+                && site.before().isPresent()) {
+            log.note("what the last build left may be the cause; building again from nothing");
+            site.startOver();
             failure = checkOutAndBuild(site);
         }
         if (failure != null) {
@@ -125,17 +123,26 @@ final class Preparation {
             checkoutTime = checkoutTime.plusNanos(System.nanoTime() - began);
         }
         Build build = tree.build();
-        if (build == null
-                || (build.fetch() != null
-                        && command("fetch", build.fetch(), build, site).succeeded())) {
+        if (build == null) {
             return null;
+        }
+        if (build.fetch() != null) {
+            Exit fetch = command("fetch", build.fetch(), build, site);
+            if (fetch.succeeded()) {
+                return null;
+            }
+            if (fetch.killed() && !halt.whenSoon().isDone()) {
+                site.startOver();
+                site.checkOut();
+            }
         }
         Exit exit = command("build", build.command(), build, site);
         Integer code = exit.code();
         if (exit.succeeded()) {
-            Optional<String> misplaced = site.dependencies().misplaced();
-            staleCheckout = misplaced.isPresent();
-            return misplaced.map(why -> end(Outcome.HOST_FAULT, why)).orElse(null);
+            return site.dependencies()
+                    .misplaced()
+                    .map(why -> end(Outcome.HOST_FAULT, why))
+                    .orElse(null);
         }
         if (halt.whenSoon().isDone()) {
             return end(Outcome.RETURNED, Reasons.HALTED);
@@ -148,7 +155,6 @@ final class Preparation {
         Optional<String> hostFault = output.hostFault();
         if (hostFault.isEmpty() && !tree.source().dependencies().isEmpty()) {
             hostFault = output.errors().checkoutFault();
-            staleCheckout = output.errors().checkoutDamaged();
         }
         boolean hosts = hostFault.isPresent() || code == 126 || code == 127 || code == 137;
         String reason = Reasons.exited("the build", code, hostFault.orElse(output.cause()));
@@ -206,6 +212,7 @@ final class Preparation {
         if (halt.whenSoon().isDone()) {
             throw new InterruptedException();
         }
+        site.endedByItself(false);
         output = new BuildOutput();
         log.note(what + ": " + script.strip().replace("\n", "; "));
         Exit exit;
@@ -222,6 +229,8 @@ final class Preparation {
                             this::line);
         }
         buildTime = buildTime.plus(exit.time());
+        Integer code = exit.code();
+        site.endedByItself(code != null && code < 128 && output.hostFault().isEmpty());
         log.note(what + (exit.killed() ? " was stopped" : " exited with " + exit.code()) + " after "
                 + exit.time().toSeconds() + " s");
         return exit;

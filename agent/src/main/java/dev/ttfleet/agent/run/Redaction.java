@@ -32,7 +32,8 @@ final class Redaction {
                 of(run.evidence(), logs),
                 run.metrics(),
                 outputs,
-                run.tests());
+                run.tests(),
+                run.masked());
     }
 
     private static @Nullable String of(@Nullable String text, Logs logs) {

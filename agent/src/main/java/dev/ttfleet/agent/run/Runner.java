@@ -21,6 +21,11 @@ public interface Runner {
     /** Names the trees, besides those in use, whose folders must not be reused or evicted. Call it for every reply of the coordinator, since a new tree is safe for only a few. Quick. */
     void keep(Set<String> treeKeys);
 
+    /** Whether a ready tree's tt-metal cannot be kept to one card. Quick. */
+    default boolean opensAllCards(String treeKey) {
+        return false;
+    }
+
     /** Why the host can take no work now, such as a full disk. Quick. */
     Optional<String> unavailable();
 

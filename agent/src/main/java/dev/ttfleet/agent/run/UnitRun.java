@@ -56,6 +56,8 @@ final class UnitRun {
     private boolean killed;
     private boolean hung;
     private boolean strayed;
+    private boolean provisional;
+    private Optional<String> voided = Optional.empty();
 
     UnitRun(Host host, String attempt, Unit unit, Seat seat, Halt halt, Log log) {
         this.host = host;
@@ -76,7 +78,11 @@ final class UnitRun {
                 end(Outcome.RETURNED, "its tree is not ready on this host");
             } else {
                 try (Workspace workspace = leased.get()) {
-                    runIn(workspace);
+                    try {
+                        runIn(workspace);
+                    } finally {
+                        voided = workspace.leave();
+                    }
                 }
             }
         } catch (InterruptedException e) {
@@ -89,13 +95,21 @@ final class UnitRun {
         } catch (IOException e) {
             end(halt.whenSoon().isDone() ? Outcome.RETURNED : Outcome.HOST_FAULT, Reasons.of(e));
         }
+        voided.ifPresent(why -> end(Outcome.RETURNED, why));
         var timings = new Timings(
                 started,
                 entering,
                 Duration.ZERO,
                 Duration.ofNanos(System.nanoTime() - began).minus(entering));
         return new Runner.Ran(
-                new Result(outcome, reason, outcome == Outcome.COMPLETED ? runs : List.of(), timings, compiled),
+                new Result(
+                        outcome,
+                        reason,
+                        outcome == Outcome.COMPLETED || (provisional && outcome == Outcome.BOARD_FAULT)
+                                ? runs
+                                : List.of(),
+                        timings,
+                        compiled),
                 killed,
                 hung,
                 strayed);
@@ -103,38 +117,38 @@ final class UnitRun {
 
     private void runIn(Workspace workspace) throws IOException, InterruptedException {
         var patterns = new Patterns(trial.patterns(), trial.capture().metrics());
-        try (var unused = workspace.mayWait() ? new Interruption(halt) : null) {
+        try (var unused = new Interruption(halt)) {
             workspace.enter();
         }
         entering = Duration.ofNanos(System.nanoTime() - began);
-        if (workspace.spoiled().isEmpty()) {
-            var shell = new Shell(host, attempt, unit, seat, workspace);
-            var survey = new KernelSurvey(unit, workspace, shell);
-            Duration startup = workspace.cold()
-                    ? Objects.requireNonNullElse(
-                            trial.startup(), workspace.metal().isPresent() ? METAL_STARTUP : Duration.ZERO)
-                    : Duration.ZERO;
-            var harvest = new Harvest(trial.capture().products(), workspace, log);
-            survey.begin();
-            if (trial.prepare() != null) {
-                prepare(shell, trial.prepare(), patterns, startup);
-            }
-            test(shell, patterns, startup, harvest);
-            if (outcome == Outcome.COMPLETED) {
-                // A skip or a compile error comes before the cache is filled.
-                if (runs.stream()
-                        .anyMatch(run -> run.verdict() != Verdict.SKIP && run.verdict() != Verdict.COMPILE_ERROR)) {
-                    workspace.markWarm();
-                }
-                compiled = survey.finish(host.codeHashes(), cacheLine);
-                runs = harvest.withTexts(runs);
-                if (!Courier.deliver(host, attempt, harvest.artefacts(), halt, log)) {
-                    end(Outcome.RETURNED, "its artefacts could not be sent to the coordinator");
-                }
-            }
-            workspace.leave();
+        if (workspace.isSpoiled()) {
+            return;
         }
-        workspace.spoiled().ifPresent(why -> end(Outcome.RETURNED, why));
+        var shell = new Shell(host, attempt, unit, seat, workspace);
+        var survey = new KernelSurvey(unit, workspace, shell);
+        Duration startup = workspace.cold()
+                ? Objects.requireNonNullElse(
+                        trial.startup(), workspace.metal().isPresent() ? METAL_STARTUP : Duration.ZERO)
+                : Duration.ZERO;
+        var harvest = new Harvest(trial.capture().products(), workspace, log);
+        survey.begin();
+        if (trial.prepare() != null) {
+            prepare(shell, trial.prepare(), patterns, startup);
+        }
+        test(shell, patterns, startup, harvest);
+        if (outcome == Outcome.COMPLETED || provisional) {
+            // A skip or a compile error comes before the cache is filled.
+            if (!provisional
+                    && runs.stream()
+                            .anyMatch(run -> run.verdict() != Verdict.SKIP && run.verdict() != Verdict.COMPILE_ERROR)) {
+                workspace.markWarm();
+            }
+            compiled = survey.finish(host.codeHashes(), cacheLine);
+            runs = harvest.withTexts(runs);
+            if (!Courier.deliver(host, attempt, harvest.artefacts(), halt, log)) {
+                end(Outcome.RETURNED, "its artefacts could not be sent to the coordinator");
+            }
+        }
     }
 
     private void prepare(Shell shell, String command, Patterns patterns, Duration startup) throws IOException {
@@ -207,8 +221,22 @@ final class UnitRun {
         }
     }
 
-    private void count(Judgement judgement) {
+    private void count(Judgement judged) {
+        // A failure of the test's own is not given up for a doubt about what came after it.
+        boolean beyondDoubt = !Board.namesCard(seat.board().id())
+                || (!judged.wedged() && runs.stream().anyMatch(it -> it.verdict() != Verdict.PASS));
+        Judgement judgement = judged.provisional() && beyondDoubt ? judged.asVerdict() : judged;
         Run run = judgement.run();
+        if (judgement.provisional()) {
+            provisional = true;
+            killed = true;
+            runs.add(run);
+            end(
+                    Outcome.BOARD_FAULT,
+                    (judgement.wedged() ? "the board was wedged: " : "it failed before a test's body ran: ")
+                            + run.evidence());
+            return;
+        }
 
         if (judgement.fault() != null) {
             end(judgement.fault(), Objects.requireNonNull(run.evidence()));

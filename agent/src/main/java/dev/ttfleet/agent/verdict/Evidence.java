@@ -15,6 +15,12 @@ final class Evidence {
     private static final int MAX_LENGTH = 300;
     private static final Pattern WARNING_LEVEL = Pattern.compile("(?i)\\| *warn(ing)? *\\|");
 
+    /** What tt-metal and UMD throw is logged as critical or fatal. At these levels they have gone on. */
+    private static final Pattern NOT_THROWN = Pattern.compile("(?i)\\| *(info|warn(ing)?|error) *\\|");
+
+    /** Lines that quote another, perhaps cut short: pytest's summary. */
+    private static final Pattern SUMMARY = Pattern.compile("(FAILED|ERROR) \\S+.* - ");
+
     /** The first line of each kind, in the order in which they came. */
     private final Map<Sign, String> signs = new LinkedHashMap<>();
 
@@ -29,13 +35,24 @@ final class Evidence {
         if (line.isBlank()) {
             return null;
         }
-        lastLine = line;
+        // An exception of tt-metal's has its words before its backtrace.
+        lastLine = line.startsWith(" --- ") || line.equals("backtrace:") ? lastLine : line;
         if (line.startsWith("E   ") || line.startsWith("ERROR: ") || line.contains(": error: ")) {
             complaint = line;
         }
-        patterns.measure(line, metrics);
+        if (!line.endsWith("...") || !SUMMARY.matcher(line).lookingAt()) {
+            patterns.measure(line, metrics);
+        }
         Patterns.Match match = patterns.match(line);
         if (match == null) {
+            return null;
+        }
+        if (match.sign() == Sign.SURVIVED) {
+            signs.values().removeIf(it -> it.contains("run_mailbox") || it.contains("Timeout (10000 ms)"));
+        }
+        if (!match.own()
+                && (match.sign() == Sign.BOARD_FAULT || match.sign() == Sign.STUCK)
+                && NOT_THROWN.matcher(line).find()) {
             return null;
         }
         boolean blamesHost = !match.own() && (match.sign() == Sign.HOST_FAULT || match.sign() == Sign.HOST_WARNING);
@@ -57,6 +74,10 @@ final class Evidence {
             both.complaint = part.complaint == null ? both.complaint : part.complaint;
         }
         return both;
+    }
+
+    Optional<String> lineOf(Sign sign) {
+        return Optional.ofNullable(signs.get(sign));
     }
 
     /** A description with the last line of output, if there was any. */
@@ -82,7 +103,10 @@ final class Evidence {
                 return Optional.of(Judgement.of(Verdict.HANG, sign.getValue()));
             }
             if (sign.getKey() == Sign.BOARD_FAULT || sign.getKey() == Sign.STUCK) {
-                return Optional.of(Judgement.fault(Outcome.BOARD_FAULT, "the board was wedged: " + sign.getValue()));
+                return Optional.of(verdict(Sign.NAN, Verdict.NAN)
+                        .or(() -> verdict(Sign.MISMATCH, Verdict.MISMATCH))
+                        .orElse(Judgement.of(Verdict.ERROR, sign.getValue()))
+                        .blamingBoard(true));
             }
         }
         return Optional.ofNullable(signs.get(Sign.TIMEOUT)).map(line -> Judgement.of(Verdict.HANG, line));

@@ -1,33 +1,31 @@
 package dev.ttfleet.agent.verdict;
 
 import dev.ttfleet.common.work.Outcome;
+import dev.ttfleet.common.work.Result;
 import dev.ttfleet.common.work.Verdict;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** What is known of a test's process as a whole, and what its exit status means in that light. */
 final class ProcessEnd {
-    private static final Pattern ALL_SKIPPED =
-            Pattern.compile("(=+ )?\\d+ (skipped|xfailed)(, \\d+ (xfailed|deselected|warnings?))* in [\\d.]+s.*");
-
+    private final RunnerSummary summary = new RunnerSummary();
     private boolean plugin;
     private boolean importFailed;
     private boolean looksLikePytest;
     private @Nullable Integer pytestStatus;
-    private @Nullable String skippedSummary;
+    private boolean uncollected;
 
     void line(String line) {
         importFailed |= line.contains("Error importing plugin \"" + PytestPlugin.MODULE);
         looksLikePytest |= line.contains("= test session starts =")
                 || line.startsWith("ERROR: usage: ")
                 || line.contains("no tests ran in ");
-        if (line.contains("ed") && ALL_SKIPPED.matcher(line).matches()) {
-            skippedSummary = line;
-        }
+        uncollected |= line.startsWith("ImportError while loading conftest") || line.contains(" ERROR collecting ");
+        summary.line(line);
     }
 
     void event(PytestEvent event) {
         plugin = true;
+        uncollected |= event.event().equals("collect");
         if (event.event().equals("start")) {
             pytestStatus = null;
         } else if (event.event().equals("finish")) {
@@ -51,15 +49,35 @@ final class ProcessEnd {
     }
 
     /** Judges a run that no report of pytest's accounts for. */
-    Judgement judge(int code, Evidence evidence, boolean worked) {
+    Judgement judge(int code, RunRecord run, Evidence evidence, boolean worked) {
+        if (uncollected && !run.begun && (plugin || looksLikePytest || code == 2 || code == 4)) {
+            return evidence.lineOf(Sign.NOT_IMPORTED)
+                    .map(line -> Judgement.fault(
+                            Outcome.HOST_FAULT,
+                            Result.NOT_IMPORTED + (code == 0 ? Result.MASKED : "") + line.replaceFirst("^E +", "")))
+                    .or(() -> evidence.ofFailure(worked))
+                    .orElseGet(() -> Judgement.of(Verdict.ERROR, evidence.cause()))
+                    .beforeBody();
+        }
+        Judgement judgement = byStatus(code, run, evidence, worked);
+        boolean diedEarly = plugin && pytestStatus == null && !run.ended && !run.inBody();
+        return diedEarly || evidence.lineOf(Sign.OPENING).isPresent() ? judgement.beforeBody() : judgement;
+    }
+
+    private Judgement byStatus(int code, RunRecord run, Evidence evidence, boolean worked) {
         int status = pytestStatus != null && pytestStatus > 1 ? pytestStatus : code;
+        if (status == 0 && !plugin) {
+            return summary.nothingRan()
+                    .map(line -> Judgement.of(Verdict.SKIP, line))
+                    .orElseGet(evidence::ofSuccess);
+        }
         if (status == 0) {
-            if (plugin) {
-                return Judgement.of(Verdict.SKIP, evidence.withLastLine("pytest ran no test to its end"));
-            }
-            return skippedSummary != null
-                    ? Judgement.of(Verdict.SKIP, Evidence.shorten(skippedSummary))
-                    : evidence.ofSuccess();
+            return pytestStatus == null && run.inBody()
+                    ? evidence.ofFailure(worked)
+                            .orElseGet(() -> Judgement.of(Verdict.ERROR, evidence.withLastLine("pytest died")))
+                    : evidence.ofBoard(worked)
+                            .orElseGet(() ->
+                                    Judgement.of(Verdict.SKIP, evidence.withLastLine("pytest ran no test to its end")));
         }
         if (status == 125) {
             return Judgement.of(Verdict.SKIP, evidence.withLastLine("exit code 125"));

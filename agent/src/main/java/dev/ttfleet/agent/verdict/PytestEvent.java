@@ -5,11 +5,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * A line of the file that the pytest plugin appends to.
  *
- * @param event {@code start}, {@code begin} (of a run), {@code phase} (a test's setup, call or teardown), {@code ask} (whether to go on after an exception), {@code run} (its end) or {@code finish}
+ * @param event {@code start}, {@code collect} (a module that could not be collected), {@code begin} (of a run), {@code phase} (a test's setup, call or teardown), {@code ask} (whether to go on after an exception), {@code run} (its end) or {@code finish}
  * @param run counted from 1 in each pytest session
  * @param test the node id, in a phase
  * @param slow whether the process had the slow-dispatch variable
  * @param status pytest's exit status
+ * @param part which of the run's marked parts of the output a phase printed
  */
 public record PytestEvent(
         String event,
@@ -22,4 +23,5 @@ public record PytestEvent(
         @Nullable String output,
         boolean slow,
         double seconds,
-        int status) {}
+        int status,
+        int part) {}

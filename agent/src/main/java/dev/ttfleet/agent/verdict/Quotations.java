@@ -11,6 +11,8 @@ final class Quotations {
     private static final Pattern CAPTURED = Pattern.compile("-+ Captured .* -+");
     private static final Pattern NEXT_FAILURE = Pattern.compile("_+ .* _+");
 
+    private static final Pattern OPENS = Pattern.compile("open_(mesh_)?device\\(");
+
     private boolean expected;
     private boolean afterFrame;
     private boolean inReport;
@@ -23,7 +25,8 @@ final class Quotations {
             return true;
         }
         if (afterFrame && line.startsWith("    ")) {
-            return true;
+            // A call on the failing stack does show when it failed.
+            return expected || !OPENS.matcher(line).find();
         }
         afterFrame = line.startsWith("  File \"");
         if (line.startsWith("=")) {

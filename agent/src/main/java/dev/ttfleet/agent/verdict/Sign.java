@@ -22,5 +22,11 @@ enum Sign {
     /** A fault of the host that was logged as a mere warning. Hosts that work print those at every open. */
     MERE_WARNING,
     /** A hang if the board worked earlier in the unit; otherwise the board's fault. */
-    STUCK
+    STUCK,
+    /** tt-metal has caught the fault that it logged before, and goes on. */
+    SURVIVED,
+    /** The failure came while the device was being opened, whatever its words. */
+    OPENING,
+    /** Python could not import something. */
+    NOT_IMPORTED
 }

@@ -1,6 +1,7 @@
 package dev.ttfleet.agent.verdict;
 
 import dev.ttfleet.agent.log.Log;
+import dev.ttfleet.agent.process.Lines;
 import dev.ttfleet.common.text.UserPattern;
 import dev.ttfleet.common.work.Outcome;
 import dev.ttfleet.common.work.Trial;
@@ -8,6 +9,7 @@ import dev.ttfleet.common.work.Verdict;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -20,10 +22,11 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Transcript {
     private static final String RUN_MARK = "[ttfleet-run ";
-    private static final Pattern RUN = Pattern.compile("\\[ttfleet-run (\\d{1,7})]$");
+    private static final Pattern RUN = Pattern.compile("\\[ttfleet-run (\\d{1,7})(?:\\.(\\d{1,7}))?]$");
     private static final Pattern COLOUR = Pattern.compile("\u001b\\[[0-9;?]*[A-Za-z]");
     private static final String CACHE = "JIT cache stats:";
     private static final int SIGKILL = 137;
+    private static final int LONGEST_LINE = 1 << 20;
 
     private final Patterns patterns;
     private final boolean slow;
@@ -32,7 +35,8 @@ public final class Transcript {
     private final List<RunRecord> runs = new ArrayList<>(List.of(new RunRecord()));
     private final Evidence afterRuns = new Evidence();
     private final ProcessEnd end = new ProcessEnd();
-    private Evidence current = runs.get(0).stream;
+    private final StringBuilder pieces = new StringBuilder();
+    private Evidence current = runs.get(0).part(0);
     private Quotations quotations = new Quotations();
     private int runsOfSession;
     private int runsOfEverySession = Integer.MAX_VALUE;
@@ -59,18 +63,25 @@ public final class Transcript {
         Matcher mark = line.contains(RUN_MARK) ? RUN.matcher(line) : null;
         if (mark == null || !mark.find()) {
             log.line(line);
-            streamed(bare(line));
+            pieces.append(line);
+            if (!Lines.isPiece(line) || pieces.length() > LONGEST_LINE) {
+                endLine();
+            }
             return;
         }
         if (mark.start() > 0) {
             line(line.substring(0, mark.start()), log);
         }
         int run = Integer.parseInt(mark.group(1));
-        current = run == 0 ? afterRuns : record(run).stream;
+        current = run == 0
+                ? afterRuns
+                : record(run).part(Integer.parseInt(Objects.requireNonNullElse(mark.group(2), "0")));
         quotations = new Quotations();
     }
 
-    private void streamed(String line) {
+    private void endLine() {
+        String line = bare(pieces.toString());
+        pieces.setLength(0);
         end.line(line);
         Sign sign = read(line, quotations, current);
         contention = sign == Sign.CONTENTION ? line : line.isBlank() ? contention : null;
@@ -104,6 +115,7 @@ public final class Transcript {
                 runsOfEverySession = runsOfEverySession();
                 runsOfSession = 0;
             }
+            case "collect" -> record(1).unreported(evidenceOf(event.message()));
             case "begin" -> record(event.run()).ended = false;
             case "phase" -> {
                 if (slow && !event.slow()) {
@@ -129,7 +141,7 @@ public final class Transcript {
     /** Takes what pytest had captured of a test that never reported. */
     public synchronized void unreported(String output) {
         RunRecord run = runs.stream().filter(it -> !it.ended).findFirst().orElse(runs.get(runs.size() - 1));
-        run.captured = run.captured.and(evidenceOf(output));
+        run.unreported(evidenceOf(output));
     }
 
     /** Says that the test has its board open, and that earlier work may have left the board in a bad way. */
@@ -186,6 +198,9 @@ public final class Transcript {
 
     /** The process's runs, up to the first that ends the unit. Empty only if it was killed on request before one ended. */
     public synchronized List<Judgement> judge(Ending ending) {
+        if (!pieces.isEmpty()) {
+            endLine();
+        }
         var judged = new ArrayList<Judgement>();
         int count = (int) runs.stream().takeWhile(it -> it.ended).count();
         // A run that had begun when the process went, or that pytest's own loop made; or a command that is not pytest.
@@ -198,6 +213,7 @@ public final class Transcript {
             if (judgement == null) {
                 break;
             }
+            judgement = run.failedBeforeBody() ? judgement.beforeBody() : judgement;
             if (i >= runsOfEverySession() && judgement.run().verdict() == Verdict.PASS) {
                 continue;
             }
@@ -209,16 +225,25 @@ public final class Transcript {
                     alone ? ending.code() : null,
                     run.ended && !alone ? run.time : rest,
                     measured.metrics,
-                    run.tally.verdicts(judgement.run().verdict())));
+                    run.tally.verdicts(judgement.run().verdict()),
+                    end.plugin()
+                            && Objects.equals(ending.code(), 0)
+                            && judgement.run().verdict().compareTo(Verdict.PASS) > 0));
             rest = rest.minus(run.time).isNegative() ? Duration.ZERO : rest.minus(run.time);
             if (judgement.endsUnit()) {
                 break;
             }
         }
+        if (Objects.equals(ending.code(), 125)
+                && end.plugin()
+                && judged.stream().noneMatch(it -> it.fault() != null || it.wedged())) {
+            judged.clear();
+            judged.add(Judgement.of(Verdict.SKIP, "exit code 125")
+                    .measured(125, ending.time(), Map.of(), Map.of(), false));
+        }
         if (invalid != null && judged.stream().noneMatch(it -> it.fault() != null)) {
             boolean wedged = judged.stream().anyMatch(Judgement::wedged);
-            return List.of(
-                    new Judgement(Judgement.fault(Outcome.INVALID, invalid).run(), Outcome.INVALID, wedged));
+            return List.of(Judgement.fault(Outcome.INVALID, invalid).needingReset(wedged));
         }
         return judged;
     }
@@ -233,7 +258,7 @@ public final class Transcript {
         }
         // Pytest's summary quotes other runs' failures, so it is read only when there were none.
         boolean anyFailed = runs.stream().anyMatch(RunRecord::failed);
-        Evidence evidence = anyFailed ? run.all() : run.all().and(afterRuns);
+        Evidence evidence = anyFailed ? run.latest() : run.latest().and(afterRuns);
         if (ending.silence() != null && reported.run().verdict() == Verdict.COMPILE_ERROR) {
             // After such an error, tt-metal waits for ever for the kernel that it could not load.
             return reported;
@@ -242,7 +267,7 @@ public final class Transcript {
             String why = ("no verdict within " + ending.silence().toMillis() / 1000.0 + " s").replace(".0 s", " s");
             // Until its first fixtures are made, a test has run no kernel of its own.
             boolean opening = boardInDoubt && end.plugin() && !worked && !run.begun;
-            return evidence.ofBoard(worked)
+            return evidence.ofBoard(worked || run.inBody())
                     .orElse(
                             opening
                                     ? Judgement.fault(
@@ -256,13 +281,13 @@ public final class Transcript {
         if (code == SIGKILL) {
             Judgement killed = Judgement.fault(
                     Outcome.HOST_FAULT, "something on the host killed the test with SIGKILL; is it out of memory?");
-            return evidence.ofBoard(worked).orElse(new Judgement(killed.run(), killed.fault(), true));
+            return evidence.ofBoard(worked).orElse(killed.needingReset(true));
         }
         if (whole && (code == 0 || run.failed() || (anyFailed && code < 126))) {
             return reported;
         }
         // A test whose fixtures were made has had its board open.
-        Judgement ended = end.judge(code, evidence, worked || (run.begun && !run.failed()));
+        Judgement ended = end.judge(code, run, evidence, worked || (run.begun && !run.failed()));
         // A test that cannot run does not undo an earlier test's failure.
         boolean failedBefore = reported.run().verdict().compareTo(Verdict.PASS) > 0;
         return failedBefore && ended.run().verdict() == Verdict.SKIP ? reported : ended;

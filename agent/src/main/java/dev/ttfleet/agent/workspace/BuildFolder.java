@@ -6,63 +6,74 @@ import dev.ttfleet.common.work.Source;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** One place to build in, with its views and JIT caches. It keeps its path for life, because a build is full of absolute paths. */
 final class BuildFolder {
-    /** A search for changed files may take about this share of the time. */
-    private static final int CHECK_PAUSE_FACTOR = 50;
-
-    /** A search that takes less than this follows every unit. */
-    private static final Duration CHEAP_CHECK = Duration.ofMillis(2);
+    private static final Logger LOG = LoggerFactory.getLogger(BuildFolder.class);
 
     enum Stage {
         /** Being prepared. Found at start-up, it means that the agent died in mid-build. */
         BUSY,
-        /** Holds an unfinished or failed build, which still makes the next one quick. */
+        /** Holds a build that failed by itself, which still makes the next one quick. */
         WARM,
         READY,
         /** Cannot be trusted. It is deleted once nothing uses it. */
         SPOILED
     }
 
-    /** What is kept on disk. {@code path} tells when the data folder was moved, which no build survives. */
-    record State(String path, Stage stage, String key, String lineage, Source source, Layout layout, long bytes) {
+    /**
+     * What is kept on disk.
+     *
+     * @param path tells when the data folder was moved, which no build survives
+     * @param keys of the trees that it serves: a clean build is as good as an incremental one
+     */
+    record State(String path, Stage stage, Set<String> keys, String lineage, Source source, Layout layout, long bytes) {
         State at(Stage next) {
-            return new State(path, next, key, lineage, source, layout, bytes);
+            return new State(path, next, keys, lineage, source, layout, bytes);
         }
     }
 
     final Path path;
     final Manifest manifest;
+    final Originals originals;
 
-    /** In-place edits hold it for writing; whatever reads the folder's own files holds it for reading. */
+    /** A unit that may change the folder's own files holds it for writing, and any other for reading. */
     final ReadWriteLock contents = new ReentrantReadWriteLock(true);
 
-    /** The boards whose views are whole. */
-    final Set<String> views = ConcurrentHashMap.newKeySet();
+    /** By board. */
+    final Map<String, View> views = new ConcurrentHashMap<>();
 
     /** The tests that have filled a JIT cache here, each as a hash of the cache's name and the test. */
     final Set<Integer> warmed = ConcurrentHashMap.newKeySet();
 
+    /** The commands that ran while something wrote into the folder itself. Each has it alone from then on. */
+    final Set<String> alone = ConcurrentHashMap.newKeySet();
+
     private volatile State state;
-    private volatile long nextCheck = System.nanoTime();
+    private volatile int restorations;
 
     BuildFolder(Path path, State state) {
         this.path = path;
         this.state = state;
         this.manifest = new Manifest(path.resolve("manifest"), top());
+        this.originals = new Originals(manifest, top(), sparesFolder());
     }
 
     static BuildFolder load(Path path) throws IOException {
         State state = Json.read(Files.readAllBytes(path.resolve("state.json")), State.class);
-        if (!path.toString().equals(state.path()) || state.stage() == Stage.SPOILED) {
-            throw new IOException("it was moved or spoiled");
+        if (!path.toString().equals(state.path())
+                || state.keys().isEmpty()
+                || state.stage() == Stage.BUSY
+                || state.stage() == Stage.SPOILED) {
+            throw new IOException("it was moved, or what it holds is not known");
         }
         return new BuildFolder(path, state);
     }
@@ -93,25 +104,35 @@ final class BuildFolder {
         return path.resolve("jit");
     }
 
-    Path journal() {
-        return path.resolve("undo.json");
+    Path sparesFolder() {
+        return path.resolve("spares");
     }
 
-    boolean checkIsDue() {
-        return !views.isEmpty() && System.nanoTime() - nextCheck >= 0;
+    /** How often {@link #restore} has found something amiss. */
+    int restorations() {
+        return restorations;
     }
 
-    /** Spoils the folder if a file that views share has changed. Returns those files. */
-    List<String> check(Unshared unshared) throws IOException {
-        long began = System.nanoTime();
-        List<String> changed = manifest.changed(unshared.of(state.lineage()));
-        long took = System.nanoTime() - began;
-        nextCheck = began + (took < CHEAP_CHECK.toNanos() ? 0 : took * CHECK_PAUSE_FACTOR);
-        if (!changed.isEmpty()) {
-            set(state.at(Stage.SPOILED));
-            unshared.add(state.lineage(), changed);
-            save();
+    /** Undoes what units did to the folder itself. Returns the files that it could not put back, which spoil it. */
+    synchronized List<String> restore(Unshared unshared) {
+        if (state.stage() != Stage.READY) {
+            return List.of();
         }
-        return changed;
+        try {
+            Originals.Damage damage = originals.restore();
+            if (damage.touched()) {
+                restorations = restorations + 1;
+            }
+            if (!damage.lost().isEmpty()) {
+                set(state.at(Stage.SPOILED));
+                unshared.add(state.lineage(), damage.lost());
+                save();
+            }
+            return damage.lost();
+        } catch (IOException e) {
+            LOG.warn("Cannot restore {}: {}", top(), e.toString());
+            set(state.at(Stage.SPOILED));
+            return List.of();
+        }
     }
 }

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -36,11 +37,10 @@ final class BuildFolders {
         Instant last = Instant.EPOCH;
         int turnsLeft;
         Instant safeUntil = Instant.EPOCH;
-        boolean interrupted;
     }
 
     /** A folder taken for a tree; {@code before} is what it held, if anything. */
-    record Taken(BuildFolder folder, @Nullable State before, boolean interrupted) {}
+    record Taken(BuildFolder folder, @Nullable State before) {}
 
     private final Path root;
     private final Trash trash;
@@ -59,22 +59,15 @@ final class BuildFolders {
         for (Path path : Folders.children(root)) {
             try {
                 BuildFolder folder = BuildFolder.load(path);
-                if (Files.exists(Path.of(folder.top() + Slate.ASIDE))) {
-                    throw new IOException("a unit had moved some of its files aside");
+                if (Files.exists(folder.viewsFolder())) {
+                    folder.restore(unshared);
                 }
-                Edits.recover(folder.journal());
-                if (folder.state().stage() == Stage.READY
-                        && Files.exists(folder.viewsFolder())
-                        && !folder.check(unshared).isEmpty()) {
+                if (folder.state().stage() == Stage.SPOILED) {
                     throw new IOException("a unit changed its files");
                 }
                 trash.put(folder.viewsFolder());
                 var use = new Use();
                 use.last = Files.getLastModifiedTime(path.resolve("state.json")).toInstant();
-                use.interrupted = folder.state().stage() == Stage.BUSY;
-                if (use.interrupted) {
-                    folder.set(folder.state().at(Stage.WARM));
-                }
                 folders.put(folder, use);
             } catch (IOException | RuntimeException e) {
                 LOG.info("Dropping the build folder {}: {}", path, e.getMessage());
@@ -91,7 +84,8 @@ final class BuildFolders {
         return folders.keySet().stream()
                 .map(BuildFolder::state)
                 .filter(it -> it.stage() == Stage.READY)
-                .map(State::key)
+                .flatMap(it -> it.keys().stream())
+                .distinct()
                 .toList();
     }
 
@@ -121,7 +115,7 @@ final class BuildFolders {
         }
         Optional<BuildFolder> ready = lease(key);
         if (ready.isPresent()) {
-            return new Taken(ready.get(), ready.get().state(), false);
+            return new Taken(ready.get(), ready.get().state());
         }
         BuildFolder folder =
                 free(lineage).stream().min(Comparator.comparingInt(distance)).orElse(null);
@@ -130,10 +124,10 @@ final class BuildFolders {
         var busy = new State(
                 path.toString(),
                 Stage.BUSY,
-                key,
+                Set.of(key),
                 lineage,
                 source,
-                new Layout(null, false),
+                Layout.PLAIN,
                 before == null ? 0 : before.bytes());
         if (folder == null) {
             folder = new BuildFolder(path, busy);
@@ -141,13 +135,13 @@ final class BuildFolders {
         }
         folder.set(busy);
         useOf(folder).users++;
-        return new Taken(folder, before, useOf(folder).interrupted);
+        return new Taken(folder, before);
     }
 
     /** Starts the time in which the coordinator can ask for the folder's tree. */
     synchronized void announce(BuildFolder folder) {
         Use use = useOf(folder);
-        use.interrupted = false;
+
         use.turnsLeft = TURNS_TO_ASK;
         use.safeUntil = clock.instant().plus(TIME_TO_ASK);
     }
@@ -187,7 +181,7 @@ final class BuildFolders {
 
     private boolean isFree(BuildFolder folder) {
         Use use = useOf(folder);
-        boolean wanted = kept.contains(folder.state().key())
+        boolean wanted = !Collections.disjoint(kept, folder.state().keys())
                 || use.turnsLeft > 0
                 || clock.instant().isBefore(use.safeUntil);
         return use.users == 0 && !(wanted && folder.state().stage() == Stage.READY);
@@ -195,7 +189,7 @@ final class BuildFolders {
 
     private Optional<BuildFolder> find(String key, Stage stage) {
         return folders.keySet().stream()
-                .filter(it -> it.state().stage() == stage && it.state().key().equals(key))
+                .filter(it -> it.state().stage() == stage && it.state().keys().contains(key))
                 .findFirst();
     }
 

@@ -4,6 +4,7 @@ import dev.ttfleet.agent.workspace.BuildFolder.Stage;
 import dev.ttfleet.agent.workspace.BuildFolder.State;
 import dev.ttfleet.common.work.Checkout;
 import dev.ttfleet.common.work.Source;
+import dev.ttfleet.common.work.Tree;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,24 +12,30 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A build folder while one tree is prepared in it. Closed without {@link #seal}, the folder stays warm but serves no unit. */
+/** A build folder while one tree is prepared in it. Closed without {@link #seal}, the folder serves no unit. */
 public final class BuildSite implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(BuildSite.class);
 
     private final Workspaces host;
     private final BuildFolders.Taken taken;
     private final BuildFolder folder;
+    private final Tree tree;
     private final Source source;
     private final boolean readyAlready;
+    private boolean warm;
+    private boolean whole;
 
-    BuildSite(Workspaces host, BuildFolders.Taken taken, Source source) {
+    BuildSite(Workspaces host, BuildFolders.Taken taken, Tree tree) {
         this.host = host;
         this.taken = taken;
         this.folder = taken.folder();
-        this.source = source;
+        this.tree = tree;
+        this.source = tree.source();
+        this.warm = taken.before() != null && (tree.build() == null || tree.mayBeWarm());
         this.readyAlready = folder.state().stage() != Stage.BUSY;
     }
 
@@ -39,12 +46,12 @@ public final class BuildSite implements AutoCloseable {
 
     /** What the folder held before, if it is warm. */
     public Optional<Source> before() {
-        return Optional.ofNullable(taken.before()).map(State::source);
+        return Optional.ofNullable(taken.before()).filter(it -> warm).map(State::source);
     }
 
-    /** Whether an agent died while building here, so that a failure may be due to half-written files. */
-    public boolean suspect() {
-        return taken.interrupted();
+    /** Says whether the last command ended by itself. One that was cut short may leave half a file that passes for a whole one. */
+    public void endedByItself(boolean did) {
+        whole = did;
     }
 
     public Path root() {
@@ -55,22 +62,27 @@ public final class BuildSite implements AutoCloseable {
         return folder.path.resolve("tmp");
     }
 
-    /** Throws away what makes the folder warm. */
-    public void wipe() throws IOException {
-        host.trash().put(folder.top());
+    /** Makes the next {@link #checkOut} start from nothing. */
+    public void startOver() {
+        warm = false;
     }
 
     /** Brings the sources up to date. An interrupt stops it. */
     public void checkOut() throws IOException, InterruptedException {
+        whole = false;
         folder.save();
+        if (!warm) {
+            host.trash().put(folder.top());
+        }
         folder.views.clear();
+        folder.alone.clear();
         folder.warmed.clear();
-        for (Path stale : List.of(folder.viewsFolder(), folder.cachesFolder(), tmp())) {
+        for (Path stale : List.of(folder.viewsFolder(), folder.cachesFolder(), folder.sparesFolder(), tmp())) {
             host.trash().put(stale);
         }
         Files.createDirectories(tmp());
         if (source.checkout() != null) {
-            host.checkouts().update(root(), source.checkout());
+            host.checkouts(source).update(root(), source.checkout());
         } else {
             Path original = Path.of(Objects.requireNonNull(source.hostPath()).path());
             HostCopy.update(original, source.metalRoot(), root(), host.data());
@@ -80,7 +92,7 @@ public final class BuildSite implements AutoCloseable {
             if (!folder.top().equals(place.getParent())) {
                 throw new IOException("source.beside." + beside.getKey() + " is not a plain folder name");
             }
-            host.checkouts().update(place, beside.getValue());
+            host.checkouts(source).update(place, beside.getValue());
         }
         dependencies().prepare(before().map(Source::dependencies).orElse(List.of()));
     }
@@ -92,17 +104,23 @@ public final class BuildSite implements AutoCloseable {
     /** Records what the build left, and makes the tree ready. */
     public void seal() throws IOException {
         Layout layout = Layout.of(root(), source.metalRoot());
-        long bytes = folder.manifest.write(Layout.outputRoots(root(), source.metalRoot()));
-        host.trash().put(tmp());
         State busy = folder.state();
-        folder.set(new State(busy.path(), Stage.READY, busy.key(), busy.lineage(), source, layout, bytes));
+        long bytes = folder.manifest.write(host.unshared().of(busy.lineage()));
+        folder.originals.keepUnshared();
+        host.trash().put(tmp());
+        Set<String> keys = warm
+                ? busy.keys()
+                : Set.copyOf(List.of(
+                        tree.withIncremental(false).key(),
+                        tree.withIncremental(true).key()));
+        folder.set(new State(busy.path(), Stage.READY, keys, busy.lineage(), source, layout, bytes));
         folder.save();
     }
 
     @Override
     public void close() {
         if (folder.state().stage() == Stage.BUSY) {
-            folder.set(folder.state().at(Stage.WARM));
+            folder.set(folder.state().at(whole ? Stage.WARM : Stage.SPOILED));
             try {
                 folder.save();
             } catch (IOException e) {

@@ -21,8 +21,11 @@ final class Checkouts {
 
     private final Mirrors mirrors;
 
-    Checkouts(Mirrors mirrors) {
+    private final boolean withLfs;
+
+    Checkouts(Mirrors mirrors, boolean withLfs) {
         this.mirrors = mirrors;
+        this.withLfs = withLfs;
     }
 
     void update(Path folder, Checkout checkout) throws IOException, InterruptedException {
@@ -40,6 +43,9 @@ final class Checkouts {
         } catch (GitException damaged) {
             Folders.delete(folder);
             switchTo(folder, checkout, mirror, submodules);
+        }
+        if (withLfs) {
+            LfsPointers.replace(folder, checkout, mirrors);
         }
         for (Submodule submodule : submodules) {
             // Without these, "git submodule status" tells a build script that the submodule is missing.
@@ -75,10 +81,11 @@ final class Checkouts {
             Folders.delete(folder);
             Files.createDirectories(folder);
             git.run("init", "-q", "--template=", "--object-format=" + Mirrors.objectFormat(checkout));
-            // Linking a file into a view changes its ctime. Git would write it again, and the build would follow.
+            // Linking a file into a view changes its ctime, and the manifest may move its time by microseconds. Git
+            // would write it again, and the build would follow.
             Files.writeString(
                     gitFolder.resolve("config"),
-                    "[core]\n\ttrustctime = false\n[gc]\n\tauto = 0\n",
+                    "[core]\n\ttrustctime = false\n\tcheckStat = minimal\n[gc]\n\tauto = 0\n",
                     StandardOpenOption.APPEND);
             git.run("config", "--", "remote.origin.url", checkout.repo());
         }

@@ -1,6 +1,7 @@
 package dev.ttfleet.agent.workspace;
 
 import dev.ttfleet.common.disk.Folders;
+import dev.ttfleet.common.link.HostTree;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -34,21 +35,22 @@ final class HostCopy {
 
     static void update(Path from, @Nullable String metalRoot, Path to, Path agentData) throws IOException {
         if (!from.isAbsolute() || !Files.isDirectory(from)) {
-            throw new IOException("source.path " + from + " is not a folder on this host");
+            throw new IOException("source.path " + from
+                    + (HostTree.isClosed(from) ? HostTree.CLOSED : " is not a folder on this host"));
         }
         var copy = new HostCopy(from.normalize(), to, agentData);
         if (copy.from.startsWith(agentData)) {
             throw new IOException("source.path " + from + " lies in the agent's own data folder");
         }
         copy.begin(Files.createDirectories(to));
-        TreeWalk.walk(copy.from, Layout.outputRoots(copy.from, metalRoot), copy::visit);
+        TreeWalk.withoutOutputs(copy.from, Layout.outputRoots(copy.from, metalRoot), copy::visit);
         while (!copy.open.isEmpty()) {
             copy.end();
         }
     }
 
-    private boolean visit(Path path, TreeWalk.Kind kind, PosixFileAttributes attributes) throws IOException {
-        if (kind == TreeWalk.Kind.GIT || path.equals(agentData)) {
+    private boolean visit(Path path, PosixFileAttributes attributes) throws IOException {
+        if (path.equals(agentData)) {
             return false;
         }
         Path twin = to.resolve(from.relativize(path));
@@ -58,13 +60,13 @@ final class HostCopy {
         PosixFileAttributes old = open.element().getValue().remove(twin)
                 ? Files.readAttributes(twin, PosixFileAttributes.class, LinkOption.NOFOLLOW_LINKS)
                 : null;
-        if (kind == TreeWalk.Kind.FOLDER) {
+        if (attributes.isDirectory()) {
             if (old == null || !old.isDirectory()) {
                 Files.deleteIfExists(twin);
                 Files.createDirectory(twin);
             }
             begin(twin);
-        } else if (kind == TreeWalk.Kind.SYMLINK) {
+        } else if (attributes.isSymbolicLink()) {
             Folders.delete(twin);
             Files.createSymbolicLink(twin, Symlinks.retarget(path, from, List.of(from, spelled), to));
         } else if (old == null || !alike(old, attributes)) {
@@ -83,7 +85,8 @@ final class HostCopy {
     private static boolean alike(PosixFileAttributes copy, PosixFileAttributes original) {
         return copy.isRegularFile()
                 && copy.size() == original.size()
-                && copy.lastModifiedTime().equals(original.lastModifiedTime())
+                && copy.lastModifiedTime().toMillis()
+                        == original.lastModifiedTime().toMillis()
                 && copy.permissions().equals(original.permissions());
     }
 

@@ -6,12 +6,14 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,8 +21,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param metal tt-metal's folder, relative to the root; null if the tree holds none
  * @param oldUmd whether it holds a UMD before 0.9.2, which reads any PCI address as card 0
+ * @param opensAllCards whether its UMD is from before {@code TT_VISIBLE_DEVICES}
  */
-record Layout(@Nullable String metal, boolean oldUmd) {
+record Layout(@Nullable String metal, boolean oldUmd, boolean opensAllCards) {
+    static final Layout PLAIN = new Layout(null, false, false);
+
     private static final Pattern VERSION = Pattern.compile("(\\d{1,6})\\.(\\d{1,6})\\.(\\d{1,6})");
     private static final Pattern PROJECT = Pattern.compile("(?is)\\bproject\\s*\\([^)]*?\\bVERSION\\s+([\\d.]+)");
     private static final int[] FIRST_WITH_PCI = {0, 9, 2};
@@ -28,12 +33,36 @@ record Layout(@Nullable String metal, boolean oldUmd) {
     static Layout of(Path root, @Nullable String metalRoot) throws IOException {
         String metal = metalRoot != null ? metalRoot : Files.isDirectory(root.resolve("tt_metal")) ? "" : null;
         if (metal == null) {
-            return new Layout(null, false);
+            return PLAIN;
         }
         if (!root.resolve(metal).normalize().startsWith(root.getParent()) || !Files.isDirectory(root.resolve(metal))) {
             throw new IOException("source.metal_root " + metal + " is not a folder of the tree");
         }
-        return new Layout(metal, isOld(root.resolve(metal).resolve("tt_metal/third_party/umd")));
+        Path umd = root.resolve(metal).resolve("tt_metal/third_party/umd");
+        return new Layout(metal, isOld(umd), opensAllCards(umd, root.resolve(metal)));
+    }
+
+    /** By UMD's sources, or by its library in a tree that has none. */
+    private static boolean opensAllCards(Path umd, Path metal) throws IOException {
+        var files = new ArrayList<Path>();
+        if (Files.isDirectory(umd.resolve("device"))) {
+            try (Stream<Path> all = Files.walk(umd.resolve("device"))) {
+                all.filter(it -> it.toString().matches(".*\\.(cpp|hpp|h)")).forEach(files::add);
+            }
+        }
+        if (files.stream().noneMatch(it -> it.toString().endsWith(".cpp"))) {
+            files.clear();
+            Stream.of("build/lib/libdevice.so", "build/lib/libtt-umd.so")
+                    .map(metal::resolve)
+                    .filter(Files::isRegularFile)
+                    .forEach(files::add);
+        }
+        for (Path file : files) {
+            if (text(file).contains("TT_VISIBLE_DEVICES")) {
+                return false;
+            }
+        }
+        return !files.isEmpty();
     }
 
     /** The folders in which tt-metal writes {@code generated/} and {@code built/}. */

@@ -1,12 +1,17 @@
 package dev.ttfleet.agent.workspace;
 
+import dev.ttfleet.common.disk.AtomicFile;
 import dev.ttfleet.common.git.Git;
 import dev.ttfleet.common.link.Submodule;
+import dev.ttfleet.common.text.Sha256;
 import dev.ttfleet.common.work.Checkout;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.security.DigestInputStream;
 import java.time.Duration;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -75,6 +80,27 @@ final class Mirrors {
             return mirror;
         } finally {
             lock.unlock();
+        }
+    }
+
+    /** The content of a commit's Git LFS file. */
+    Path lfsObject(Checkout checkout, String oid, String name) throws IOException {
+        Path file = folder.resolve(checkout.mirror()).resolve("lfs").resolve(oid);
+        if (Files.exists(file)) {
+            return file;
+        }
+        Path draft = Files.createTempFile(Files.createDirectories(file.getParent()), "draft", "");
+        try (var in = new DigestInputStream(origin.lfsObject(checkout, oid), Sha256.digest())) {
+            Files.copy(in, draft, StandardCopyOption.REPLACE_EXISTING);
+            if (!HexFormat.of().formatHex(in.getMessageDigest().digest()).equals(oid)) {
+                throw new IOException("it does not match its pointer");
+            }
+            AtomicFile.sync(draft);
+            return Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+        } catch (IOException e) {
+            throw new IOException("cannot get the Git LFS file " + name + ": " + e.getMessage(), e);
+        } finally {
+            Files.deleteIfExists(draft);
         }
     }
 

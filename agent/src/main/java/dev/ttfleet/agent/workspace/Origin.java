@@ -3,6 +3,7 @@ package dev.ttfleet.agent.workspace;
 import dev.ttfleet.common.link.Submodule;
 import dev.ttfleet.common.work.Checkout;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -17,6 +18,11 @@ public interface Origin {
 
     /** A commit's direct submodules, once the coordinator has mirrored them. May take minutes. */
     List<Submodule> submodules(Checkout checkout) throws IOException;
+
+    /** The content of one of a commit's Git LFS files. May take minutes. */
+    default InputStream lfsObject(Checkout checkout, String oid) throws IOException {
+        throw new IOException("this origin has no Git LFS files");
+    }
 
     /** Whether the coordinator answers now, to tell its absence from a fault of the source. */
     boolean reachable();

@@ -1,76 +1,42 @@
 package dev.ttfleet.agent.workspace;
 
-import dev.ttfleet.common.disk.Folders;
 import dev.ttfleet.common.text.PathGlob;
 import dev.ttfleet.common.work.Products;
 import java.io.IOException;
 import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.SimpleFileVisitor;
-import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.BasicFileAttributes;
-import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/**
- * The files that a unit's runs produce. What lay under their names before is moved aside and later moved back, so no run
- * writes through a link that another tree shares, and no unit finds what another left.
- */
+/** The files that a unit's runs produce. */
 public final class Slate {
-    /** The folder that holds what was moved aside. It lies beside the top that the files came from. */
-    static final String ASIDE = ".aside";
-
     private static final int MAX_FILES = 2000;
 
     private final Path root;
     private final Path top;
-    private final Path aside;
+
     private final List<String> globs;
-    private final List<Path> moved = new ArrayList<>();
-    private boolean begun;
 
     Slate(Path root, Path top, Products products) {
         this.root = root;
         this.top = top;
-        this.aside = top.resolveSibling(top.getFileName() + ASIDE);
+
         this.globs = Stream.of(products.outputs(), products.junit(), products.artefacts())
                 .flatMap(List::stream)
                 .toList();
     }
 
-    /** Moves the files aside. Those that the checkout or the build made stay as copies, which a run may rewrite. */
-    void begin(Manifest manifest, Path built) throws IOException {
-        var present = new LinkedHashSet<>(matches(globs).values());
-        Folders.delete(aside);
-        if (!present.isEmpty()) {
-            Files.createDirectories(aside);
-        }
-        for (Path file : present) {
-            Files.move(file, asideAt(moved.size()), StandardCopyOption.ATOMIC_MOVE);
-            moved.add(file);
-        }
-        begun = true;
-        if (!moved.isEmpty()) {
-            manifest.read(entry -> {
-                Path twin = top.resolve(built.relativize(entry.path()));
-                if (present.contains(twin)) {
-                    Files.copy(
-                            asideAt(moved.indexOf(twin)),
-                            twin,
-                            StandardCopyOption.COPY_ATTRIBUTES,
-                            LinkOption.NOFOLLOW_LINKS);
-                }
-            });
-        }
+    /** The files and symlinks that lie under those names already. */
+    Set<Path> present() throws IOException {
+        return new LinkedHashSet<>(matches(globs).values());
     }
 
     /** Deletes what matches. A symlink is deleted, and never what it leads to. */
@@ -89,30 +55,6 @@ public final class Slate {
             }
         }
         return files;
-    }
-
-    /** Deletes what the runs left, and puts back what was there before. */
-    void restore() throws IOException {
-        if (begun) {
-            wipe(globs);
-        }
-        for (int i = 0; i < moved.size(); i++) {
-            Path folder = Objects.requireNonNull(moved.get(i).getParent());
-            Path nearest = folder;
-            while (!Files.exists(nearest, LinkOption.NOFOLLOW_LINKS)) {
-                nearest = Objects.requireNonNull(nearest.getParent());
-            }
-            if (!nearest.toRealPath().equals(nearest)) {
-                throw new IOException(nearest + " has become a symlink");
-            }
-            Files.createDirectories(folder);
-            Files.move(asideAt(i), moved.get(i), StandardCopyOption.ATOMIC_MOVE);
-        }
-        Files.deleteIfExists(aside);
-    }
-
-    private Path asideAt(int index) {
-        return aside.resolve(Integer.toString(index));
     }
 
     /** Files and symlinks. Of the folders on their paths, only those that a pattern spells out may be symlinks. */

@@ -3,15 +3,17 @@ package dev.ttfleet.agent.workspace;
 import dev.ttfleet.agent.workspace.BuildFolder.Stage;
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.text.Sha256;
-import dev.ttfleet.common.work.Products;
 import dev.ttfleet.common.work.Trial;
 import dev.ttfleet.common.work.Unit;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.locks.Lock;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -30,90 +32,65 @@ public final class Workspace implements AutoCloseable {
     private final Path top;
     private final Path root;
     private @Nullable Lock held;
-    private @Nullable Edits edits;
-    private @Nullable Slate slate;
-    private boolean newView;
-    private List<String> changed = List.of();
+    private boolean alone;
+    private int restorations;
 
     Workspace(Workspaces host, BuildFolder folder, Unit unit, String board) {
         this.host = host;
         this.folder = folder;
         this.unit = unit;
         this.board = board;
-        this.inView = unit.trial().workspace() == Trial.Workspace.VIEW
-                && (writes() || unit.tree().source().hostPath() != null);
+        this.inView = unit.trial().workspace() == Trial.Workspace.VIEW;
         this.top = inView ? folder.viewsFolder().resolve(board) : folder.top();
         this.root = top.resolve(Layout.rootName(unit.tree().source()));
     }
 
-    /** A baseline that asks for binaries counts, since it must be compiled under the same paths as its points. */
-    private boolean writes() {
-        Trial trial = unit.trial();
-        return !unit.edits().isEmpty()
-                || trial.prepare() != null
-                || trial.capture().products().namesFiles()
-                || trial.capture().binaries()
-                || trial.capture().kernels();
-    }
-
-    /** Whether {@link #enter} may have to wait for other units. */
-    public boolean mayWait() {
-        return !inView || !folder.views.contains(board);
-    }
-
-    /** Waits for its turn, makes the view if need be, and edits. An interrupt stops it. */
+    /** Waits for its turn, undoes what earlier units did, and edits. An interrupt stops it. */
     public void enter() throws IOException, InterruptedException {
-        if (!inView) {
-            Lock lock = writes() ? folder.contents.writeLock() : folder.contents.readLock();
-            lock.lockInterruptibly();
-            held = lock;
-        } else if (!folder.views.contains(board)) {
-            makeView();
-        }
-        if (spoiled().isPresent() || unit.edits().isEmpty()) {
+        alone = !inView || folder.alone.contains(unit.trial().command());
+        Lock lock = alone ? folder.contents.writeLock() : folder.contents.readLock();
+        lock.lockInterruptibly();
+        held = lock;
+        restorations = folder.restorations();
+        if (isSpoiled()) {
             return;
         }
-        try {
-            Edits planned = new Edits(unit.edits(), root, top);
-            if (!inView) {
-                host.unshared()
-                        .add(
-                                folder.state().lineage(),
-                                planned.files().stream()
-                                        .map(folder.manifest::nameOf)
-                                        .toList());
-                planned.journalTo(folder.journal());
-            }
-            edits = planned;
-            planned.apply();
-        } catch (RefusedPathException e) {
-            throw e;
-        } catch (IOException e) {
-            // An earlier test may have replaced the file in this view.
-            folder.views.remove(board);
-            throw e;
+        // It tells the next agent that units have run here.
+        Files.createDirectories(folder.viewsFolder());
+        if (inView) {
+            restoreView();
+        } else {
+            // Their links would outlast the files that this unit replaces.
+            folder.views.clear();
         }
+        var edits = new Edits(unit.edits(), root, top);
+        for (Path file : inView ? Set.<Path>of() : edits.files()) {
+            folder.originals.keep(file);
+        }
+        edits.apply();
     }
 
-    private void makeView() throws IOException, InterruptedException {
-        Lock lock = folder.contents.readLock();
-        lock.lockInterruptibly();
+    private void restoreView() throws IOException {
+        View view = folder.views.remove(board);
         try {
-            changed = folder.check(host.unshared());
-            if (changed.isEmpty()) {
-                host.trash().put(top);
-                host.views()
-                        .make(
-                                folder.manifest,
-                                folder.top(),
-                                top,
-                                host.unshared().of(folder.state().lineage()));
-                folder.views.add(board);
-                newView = true;
+            if (view != null) {
+                view.restore();
             }
-        } finally {
-            lock.unlock();
+        } catch (IOException e) {
+            LOG.info("Making {} anew, as it cannot be restored: {}", top, e.toString());
+            view = null;
         }
+        if (view == null) {
+            host.trash().put(top);
+            view = new View(folder.manifest, folder.top(), top, host.reflinks());
+            view.restore();
+        }
+        folder.views.put(board, view);
+    }
+
+    /** Whether the build was dropped, so that nothing may run. */
+    public boolean isSpoiled() {
+        return folder.state().stage() == Stage.SPOILED;
     }
 
     public Path root() {
@@ -122,13 +99,17 @@ public final class Workspace implements AutoCloseable {
 
     /** Readies the files that the unit's products name. Call it once, after {@link #enter}. */
     public Slate slate() throws IOException {
-        Products products = unit.trial().capture().products();
-        var begun = new Slate(root, top, products);
-        if (products.namesFiles()) {
-            slate = begun;
-            begun.begin(folder.manifest, folder.top());
+        var slate = new Slate(root, top, unit.trial().capture().products());
+        for (Path file : slate.present()) {
+            if (!inView) {
+                folder.originals.keep(file);
+            }
+            // A run is likely to write it, and must not do so through a hard link.
+            Path copy = tmp().resolve("ttfleet-copy");
+            View.copy(file, copy);
+            Files.move(copy, file, StandardCopyOption.REPLACE_EXISTING, LinkOption.NOFOLLOW_LINKS);
         }
-        return begun;
+        return slate;
     }
 
     /** The root in the build folder, which a virtualenv or an editable install still points to. */
@@ -170,7 +151,7 @@ public final class Workspace implements AutoCloseable {
         return folder.cachesFolder().resolve((inView ? board + "-view" : board) + test);
     }
 
-    /** Private to this board, and emptied whenever the board turns to another tree. */
+    /** Private to this board, and empty when the unit starts. */
     public Path tmp() {
         return host.tmpOf(board);
     }
@@ -202,59 +183,37 @@ public final class Workspace implements AutoCloseable {
                 unit.trial().capture().kernels());
     }
 
-    /** Puts the edited files back and looks for changes to shared ones. Ask {@link #spoiled} afterwards. */
-    public void leave() throws IOException {
-        undo();
-        Lock lock = folder.contents.readLock();
-        if ((newView || folder.checkIsDue()) && spoiled().isEmpty() && lock.tryLock()) {
-            try {
-                changed = folder.check(host.unshared());
-            } finally {
-                lock.unlock();
-            }
-        }
-    }
-
-    /** Why the build was dropped, if it was. Nothing that ran in it meanwhile can be trusted. */
-    public Optional<String> spoiled() {
-        if (folder.state().stage() != Stage.SPOILED) {
+    /** Undoes what was done to the build folder. Says why the unit's result is void, if it is. */
+    public Optional<String> leave() {
+        Lock lock = held;
+        if (lock == null) {
             return Optional.empty();
         }
-        String which = changed.isEmpty()
-                ? ""
-                : " (" + String.join(", ", changed.subList(0, Math.min(3, changed.size())))
-                        + (changed.size() > 3 ? ", ...)" : ")");
-        return Optional.of("a test changed files that the boards share" + which
-                + "; the tree is built again, and each board gets its own copy of them");
-    }
-
-    private void undo() {
-        Edits made = edits;
-        Slate begun = slate;
-        edits = null;
-        slate = null;
+        held = null;
         try {
-            if (begun != null) {
-                begun.restore();
+            List<String> lost = folder.restore(host.unshared());
+            if (isSpoiled()) {
+                String which = lost.isEmpty()
+                        ? ""
+                        : " (" + String.join(", ", lost.subList(0, Math.min(3, lost.size())))
+                                + (lost.size() > 3 ? ", ...)" : ")");
+                return Optional.of("a test changed files that the boards share" + which
+                        + "; the tree is built again, and each board gets its own copy of them");
             }
-            if (made != null) {
-                made.undo();
+            if (alone || folder.restorations() == restorations) {
+                return Optional.empty();
             }
-        } catch (IOException e) {
-            LOG.warn("Cannot put back the edited files in {}: {}", root, e.toString());
-            folder.views.remove(board);
-            if (!inView) {
-                folder.set(folder.state().at(Stage.SPOILED));
-            }
+            folder.alone.add(unit.trial().command());
+            return Optional.of("a test wrote into the build folder, " + folder.top()
+                    + ", while this one ran; it runs again with that folder to itself");
+        } finally {
+            lock.unlock();
         }
     }
 
     @Override
     public void close() {
-        undo();
-        if (held != null) {
-            held.unlock();
-        }
+        leave();
         host.folders().release(folder);
     }
 }

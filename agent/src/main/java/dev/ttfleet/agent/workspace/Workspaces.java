@@ -2,6 +2,7 @@ package dev.ttfleet.agent.workspace;
 
 import dev.ttfleet.agent.config.AgentConfig;
 import dev.ttfleet.agent.process.Processes;
+import dev.ttfleet.common.disk.Folders;
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.text.Sha256;
 import dev.ttfleet.common.thread.Daemons;
@@ -18,11 +19,9 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -40,13 +39,13 @@ public final class Workspaces implements AutoCloseable {
     private final Path root;
     private final InstantSource clock;
     private final Mirrors mirrors;
-    private final Views views;
+    private final Reflinks reflinks;
     private final Trash trash;
     private final Unshared unshared;
     private final BuildFolders folders;
     private final Janitor janitor;
     private final ReadWriteLock mirrorsInUse = new ReentrantReadWriteLock();
-    private final Map<String, String> lastTreeOfBoard = new ConcurrentHashMap<>();
+
     private final AtomicBoolean tidyQueued = new AtomicBoolean();
     private volatile Instant lastTidy = Instant.EPOCH;
     private final ExecutorService background = new ThreadPoolExecutor(
@@ -65,7 +64,7 @@ public final class Workspaces implements AutoCloseable {
         this.root = Files.createDirectories(data.resolve("work")).toRealPath();
         this.clock = clock;
         this.mirrors = new Mirrors(root.resolve("mirrors"), origin);
-        this.views = new Views(processes);
+        this.reflinks = new Reflinks(processes);
         this.trash = new Trash(root.resolve("trash"), background);
         this.unshared = new Unshared(root.resolve("unshared"));
         this.folders =
@@ -103,7 +102,7 @@ public final class Workspaces implements AutoCloseable {
                             lineage,
                             tree.source(),
                             it -> distances.getOrDefault(it.state().source(), Integer.MAX_VALUE)),
-                    tree.source());
+                    tree);
         } finally {
             mirrorsInUse.readLock().unlock();
         }
@@ -129,9 +128,8 @@ public final class Workspaces implements AutoCloseable {
     public Optional<Workspace> lease(Unit unit, String boardId) throws IOException {
         String key = unit.tree().key();
         String board = boardId.replace('/', '-');
-        if (!key.equals(lastTreeOfBoard.get(board))) {
+        if (!Folders.children(tmpOf(board)).isEmpty()) {
             trash.put(tmpOf(board));
-            lastTreeOfBoard.put(board, key);
         }
         if (!tmpOf(board).toFile().isDirectory()) {
             Files.createDirectories(tmpOf(board));
@@ -140,6 +138,13 @@ public final class Workspaces implements AutoCloseable {
             folders.asked(folder);
             return new Workspace(this, folder, unit, board);
         });
+    }
+
+    /** Whether a tree's tt-metal opens every card, whatever it is told. Quick. */
+    public boolean opensAllCards(String treeKey) {
+        return folders.all().stream()
+                .map(BuildFolder::state)
+                .anyMatch(it -> it.keys().contains(treeKey) && it.layout().opensAllCards());
     }
 
     public List<String> readyTrees() {
@@ -189,12 +194,12 @@ public final class Workspaces implements AutoCloseable {
         return mirrors;
     }
 
-    Checkouts checkouts() {
-        return new Checkouts(mirrors);
+    Checkouts checkouts(Source source) {
+        return new Checkouts(mirrors, !source.lfsPointers());
     }
 
-    Views views() {
-        return views;
+    Reflinks reflinks() {
+        return reflinks;
     }
 
     Trash trash() {

@@ -9,6 +9,7 @@ from __future__ import annotations
 import copy
 import json
 import os
+import re
 import sys
 import time
 from pathlib import Path
@@ -16,7 +17,7 @@ from typing import Any
 
 import pytest
 
-MAX_TEXT = 256 * 1024
+MAX_TEXT = 8 * 1024 * 1024
 ANSWER_SECONDS = 30
 
 # Taken out of the environment, so that a pytest that a test starts is an ordinary one.
@@ -42,19 +43,19 @@ def record(event: str, **fields: Any) -> None:
         os.close(descriptor)
 
 
-def announce(run: int) -> None:
-    """Tells the agent which run the output that follows belongs to; 0 is none."""
+def announce(run: int, part: int = 0) -> None:
+    """Tells the agent which run, and which part of it, the output that follows belongs to; run 0 is none."""
     try:
         sys.stdout.flush()
         sys.stderr.flush()
-        os.write(1, f"[ttfleet-run {run}]\n".encode())
+        os.write(1, f"[ttfleet-run {run}.{part}]\n".encode())
     except (OSError, ValueError):
         pass  # A test closed the stream; the record still has its result.
 
 
 def shortened(text: str) -> str:
     half = MAX_TEXT // 2
-    return text if len(text) <= MAX_TEXT else text[:half] + "\n" + text[-half:]
+    return text if len(text) <= MAX_TEXT else text[:half].rpartition("\n")[0] + "\n" + text[-half:].partition("\n")[2]
 
 
 def message_of(report: pytest.TestReport) -> str:
@@ -66,6 +67,8 @@ def message_of(report: pytest.TestReport) -> str:
         return f"expected to fail (--runxfail counts its failures): {report.wasxfail}"
     crashes = [link[1] for link in getattr(problem, "chain", [])] or [getattr(problem, "reprcrash", None)]
     messages = [crash.message for crash in crashes if crash is not None]
+    # A failing call that opens the device shows that the test had not got under way.
+    messages += re.findall(r"(?m)^> .*open_(?:mesh_)?device\(.*", str(problem)) if messages else []
     return "\n".join(messages) if messages else str(problem or "")
 
 
@@ -91,8 +94,10 @@ def name_captures(config: pytest.Config) -> None:
 
 
 class Repeater:
-    def __init__(self) -> None:
+    def __init__(self, captures_all: bool) -> None:
+        self.captures_all = captures_all
         self.run = 1
+        self.part = 0
         self.last_run = False
         self.raised = self.failed = False
         self.answers = 0
@@ -113,6 +118,10 @@ class Repeater:
             time.sleep(0.01)
         return "end-after-run"
 
+    def pytest_collectreport(self, report: pytest.CollectReport) -> None:
+        if report.failed:
+            record("collect", message=shortened(str(report.longrepr)))
+
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         # Pytest would repeat a wide fixture's error without trying it again, and that is no new evidence.
         self.last_run |= report.failed and report.when != "call"
@@ -122,7 +131,10 @@ class Repeater:
         record("phase", run=self.run, test=report.nodeid, when=report.when, outcome=outcome,
                message="" if report.passed else shortened(message_of(report)),
                output=shortened("\n".join(text for title, text in report.sections if title.endswith(report.when))),
-               slow="TT_METAL_SLOW_DISPATCH_MODE" in os.environ)
+               slow="TT_METAL_SLOW_DISPATCH_MODE" in os.environ, part=self.part)
+        if not self.captures_all and report.when != "call":
+            self.part += 1
+            announce(self.run, self.part)
 
     @pytest.hookimpl(tryfirst=True, optionalhook=True)
     def pytest_timeout_set_timer(self) -> bool | None:
@@ -137,6 +149,7 @@ class Repeater:
         try:
             for self.run in range(1, RUNS + 1 if session.items else 1):
                 record("begin", run=self.run)
+                self.part = 0
                 announce(self.run)
                 began = time.monotonic()
                 self.run_all(session)
@@ -173,7 +186,7 @@ class Repeater:
 def pytest_configure(config: pytest.Config) -> None:
     if RECORD:
         name_captures(config)
-        config.pluginmanager.register(Repeater(), "ttfleet-repeater")
+        config.pluginmanager.register(Repeater(config.getoption("capture", "no") == "fd"), "ttfleet-repeater")
 
 
 if RECORD:

@@ -56,6 +56,11 @@ final class FakeDriver implements AutoCloseable {
         Files.setPosixFilePermissions(root.resolve("tt-smi"), PosixFilePermissions.fromString("rwx------"));
     }
 
+    /** What an agent's death and the next one's start do to its commands. */
+    void killCommands() throws IOException {
+        Processes.open(root.resolve("data"), null, null).close();
+    }
+
     List<String> calls() throws IOException {
         return Files.exists(root.resolve("calls")) ? Files.readAllLines(root.resolve("calls")) : List.of();
     }

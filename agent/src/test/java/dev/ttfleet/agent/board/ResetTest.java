@@ -2,6 +2,7 @@ package dev.ttfleet.agent.board;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import dev.ttfleet.agent.board.BoardRecord.Cause;
 import dev.ttfleet.agent.config.AgentConfig;
@@ -10,12 +11,14 @@ import dev.ttfleet.agent.run.Runner;
 import dev.ttfleet.common.work.Outcome;
 import dev.ttfleet.common.work.Result;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
@@ -147,6 +150,9 @@ class ResetTest {
             value = {
                 "printf '\\e[91mReset failed.\\e[0m\\n'|the reset failed: Reset failed.",
                 "echo Error accessing board at PCI index 5!|the reset failed: Error accessing board at PCI index 5!",
+                "echo Reset IOCTL failed|the reset failed: Reset IOCTL failed",
+                "echo Reset error! Program exited|the reset failed: Reset error! Program exited",
+                "echo Error when re-initializing chips!; exit 1|the board did not come back: Error when re-initializing chips",
                 "exit 1|the reset exited with 1"
             })
     void heartbeatDoesNotMakeUpForAResetThatSaysItFailed(String script, String reason) throws IOException {
@@ -158,6 +164,32 @@ class ResetTest {
     void anotherCardsFailureAtRediscoveryIsNotThisBoards() throws IOException {
         driver.smi("3.0.38", "echo 'Error when re-initializing chips!'; exit 1");
         assertThat(failure()).isNull();
+    }
+
+    @Test
+    void chipThatComesBackWithoutItsFirmwaresFilesIsNotVerified() throws IOException {
+        survey();
+        driver.remove(ONE, 5);
+        driver.bareChip(ONE, 5);
+        assertThat(failure().cause()).isEqualTo(Cause.SILENT);
+    }
+
+    @Test
+    void resetOutlivesItsAgentAndTheNextWaitsForIt() throws Exception {
+        driver.smi(
+                "6.2.1", "echo began >> steps; until [ -e go ]; do sleep 0.01; done; echo output; echo ended >> steps");
+        survey();
+        var first = new Thread(this::failure);
+        first.start();
+        await().until(() -> Files.exists(driver.root.resolve("steps")));
+        first.interrupt();
+        first.join();
+        driver.killCommands();
+        var second = CompletableFuture.supplyAsync(this::failure);
+        Files.createFile(driver.root.resolve("go"));
+        second.get();
+        assertThat(Files.readAllLines(driver.root.resolve("steps")))
+                .containsExactly("began", "ended", "began", "ended");
     }
 
     @Test

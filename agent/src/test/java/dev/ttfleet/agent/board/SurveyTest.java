@@ -156,6 +156,32 @@ class SurveyTest {
     }
 
     @Test
+    void heartbeatThatStaysUnreadableIsAFault() throws IOException {
+        driver.chip(ONE, 0, "n150", SERIAL);
+        only();
+        driver.stopHeartbeat(ONE, 0, "5");
+        Files.delete(driver.attributes(ONE, 0).resolve("tt_heartbeat"));
+        IntStream.range(0, 10).forEach(i -> assertThat(only().fault()).isNull());
+        assertThat(only().fault()).contains("no heartbeat");
+    }
+
+    @Test
+    void cardsWithEqualSerialsAreDifferentBoards() throws IOException {
+        driver.chip(ONE, 0, "n150", SERIAL);
+        driver.chip(TWO, 1, "n150", SERIAL);
+        driver.chip("0000:03:00.0", 2, "p150a", "0000040100000000");
+        assertThat(driver.survey(hardware))
+                .allMatch(it -> it.present() && it.fault() == null)
+                .map(it -> it.card().id())
+                .containsExactlyInAnyOrder(
+                        SERIAL + "/a500000000000001",
+                        SERIAL + "/a500000000000002",
+                        "0000040100000000/a500000000000003");
+        var nameless = new Chip(ONE, "0000040100000000", "p150a", "blackhole", null, null);
+        assertThat(nameless.boardId("alpha", false)).isNotEqualTo(nameless.boardId("beta", false));
+    }
+
+    @Test
     void twoAgentsNeverShareABoardOrSplitAGroup() throws IOException {
         driver.chip(TWO, 1, "n150", "0100018511fa00a2");
         assertThat(only().lockedOut()).isNull();

@@ -55,6 +55,7 @@ final class HostRig implements Effects, Disk {
     Set<String> kept = Set.of();
     List<Reservation> reservations = List.of();
     String unavailable;
+    boolean opensAllCards;
     boolean slowDisk;
     boolean fullDisk;
     int syncs;
@@ -260,6 +261,11 @@ final class HostRig implements Effects, Disk {
     @Override
     public Optional<String> unavailable() {
         return Optional.ofNullable(unavailable);
+    }
+
+    @Override
+    public boolean opensAllCards(String treeKey) {
+        return opensAllCards;
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.ttfleet.agent.host;
 import static dev.ttfleet.agent.host.HostRig.unit;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.ttfleet.agent.config.AgentConfig;
 import dev.ttfleet.agent.config.ResetGroups;
 import dev.ttfleet.common.link.Assignment;
 import dev.ttfleet.common.link.FileRead;
@@ -14,6 +15,7 @@ import dev.ttfleet.common.work.Result;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -221,5 +223,23 @@ class HostTest {
         assertThat(rig.host.request().answers()).containsExactly(answer);
         rig.start();
         assertThat(rig.host.request().answers()).isEmpty();
+    }
+
+    @Test
+    void aTreeThatOpensAllCardsHasTheHostAloneOrIsRefusedWithTheReason() {
+        rig.opensAllCards = true;
+        rig.start(unit("1", "a"), unit("2", "b"));
+        assertThat(rig.started).containsExactly("1");
+        rig.complete("1");
+        assertThat(rig.started).containsExactly("1", "2");
+        rig.end("2", Outcome.COMPLETED, true, true, Map.of());
+        assertThat(rig.recoveries).as("it may have hung on either").hasSize(2);
+
+        var shared = new HostRig(AgentConfig.Resets.DEFAULT, "a", "b");
+        shared.opensAllCards = true;
+        shared.see("b", true, null, Set.of(7L), null);
+        shared.start(unit("3", "a"));
+        assertThat(shared.host.request().results().get(0).result().reason())
+                .contains("needs the whole host", "board b");
     }
 }

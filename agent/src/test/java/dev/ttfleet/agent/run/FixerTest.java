@@ -64,7 +64,7 @@ class FixerTest {
                         outer,
                         "",
                         0);
-        var source = new Source(outer, null, Map.of(), null, List.of(new Dependency(inner, "inner")));
+        var source = new Source(outer, null, Map.of(), null, List.of(new Dependency(inner, "inner")), false);
         return rig.prepare(
                 new Tree(source, new Build(build, null, Duration.ofMinutes(1), Map.of()), repair), new Halt());
     }

@@ -17,6 +17,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -38,14 +39,76 @@ class PreparationTest {
     }
 
     private Tree version(int number) throws Exception {
-        return Rig.tree(rig.commit("op", "printf 'out\\nlink\\n' > .gitignore; echo " + number + " > version"), BUILD);
+        return Rig.tree(rig.commit("op", "printf 'out\\nlink\\n' > .gitignore; echo " + number + " > version"), BUILD)
+                .withIncremental(true);
+    }
+
+    private Tree running(String script) throws Exception {
+        return Rig.tree(
+                        rig.commit("op", "echo out > .gitignore; echo '" + script + "' > build.sh"),
+                        "mkdir -p out; sh build.sh")
+                .withIncremental(true);
+    }
+
+    @Test
+    void aBuildIsCleanUnlessItAsksToBeIncremental() throws Exception {
+        rig.ready(version(1));
+        rig.keepOnly();
+        Tree warm = rig.ready(version(2));
+        assertThat(rig.runner().readyTrees()).containsExactly(warm.key());
+        rig.keepOnly();
+        assertThat(rig.printed(rig.ready(warm.withIncremental(false)), HISTORY)).containsExactly("2");
+        assertThat(rig.printed(warm, HISTORY)).as("a clean build serves both").containsExactly("2");
+    }
+
+    @Test
+    void aBuildThatFailsWarmIsTriedFromNothing() throws Exception {
+        rig.ready(running("touch out/stale"));
+        rig.keepOnly();
+        assertThat(rig.printed(rig.ready(running("test ! -e out/stale && touch out/new")), new Job("ls out")))
+                .containsExactly("new");
+    }
+
+    @Test
+    void whatABuildThatWasCutShortLeftIsNeverUsed() throws Exception {
+        Path builds = rig.folder.resolve("agent data/work/builds");
+        for (boolean agentDied : List.of(false, true)) {
+            rig.keepOnly();
+            rig.log.clear();
+            Tree cut = running("touch out/half; echo building; sleep 100");
+            var halt = new Halt();
+            var building = new FutureTask<>(() -> rig.prepare(cut, halt));
+            new Thread(building).start();
+            await().until(() -> rig.log.contains("building"));
+            Rig.output("cp -a '%1$s' '%1$s.crashed'".formatted(builds));
+            halt.soon();
+            building.get();
+            rig.close();
+            Rig.output((agentDied ? "rm -rf '%1$s'; mv '%1$s.crashed' '%1$s'" : "rm -rf '%1$s.crashed'")
+                    .formatted(builds));
+            assertThat(rig.printed(rig.ready(running("touch out/whole")), new Job("ls out")))
+                    .containsExactly("whole");
+        }
+    }
+
+    @Test
+    void aTreeWhoseUmdCannotBeKeptToOneCardIsKnown() throws Exception {
+        for (String source : List.of("open_all();", "getenv(TT_VISIBLE_DEVICES);")) {
+            Tree tree = rig.ready(Rig.tree(
+                    rig.commit(
+                            "op",
+                            "d=tt_metal/third_party/umd/device; mkdir -p $d; echo '" + source
+                                    + "' > $d/pci_device.cpp"),
+                    null));
+            assertThat(rig.runner().opensAllCards(tree.key())).isEqualTo(source.startsWith("open_all"));
+        }
     }
 
     @Test
     void buildsOnceAndRemembersItAcrossARestart() throws Exception {
         Tree tree = rig.ready(version(1));
         rig.close();
-        assertThat(rig.runner().readyTrees()).containsExactly(tree.key());
+        assertThat(rig.runner().readyTrees()).contains(tree.key());
         assertThat(rig.printed(rig.ready(tree), HISTORY)).containsExactly("1");
     }
 
@@ -56,7 +119,7 @@ class PreparationTest {
         rig.ready(trees.get(4));
         assertThat(rig.runner().readyTrees())
                 .as("a new tree waits for the coordinator")
-                .hasSize(2);
+                .contains(trees.get(0).key(), trees.get(4).key());
         rig.keepOnly();
         assertThat(rig.printed(rig.ready(trees.get(3)), HISTORY)).containsExactly("4 3");
         rig.keepOnly(trees.get(3));
@@ -175,7 +238,8 @@ class PreparationTest {
         rig.now = rig.now.plusSeconds(3600);
         rig.keepOnly(trees.get(0));
         await().untilAsserted(() -> assertThat(rig.runner().readyTrees())
-                .containsExactly(trees.get(0).key(), trees.get(2).key()));
+                .contains(trees.get(0).key(), trees.get(2).key())
+                .doesNotContain(trees.get(1).key()));
     }
 
     @Test

@@ -219,6 +219,56 @@ class PytestTest {
         return rig.ready(Rig.tree(rig.commit("op", "cat > conftest.py <<'END'\n" + conftest + "END"), null));
     }
 
+    private Runner.Ran ran(String test, String flags) throws Exception {
+        Tree own = rig.ready(
+                Rig.tree(rig.commit("own", "cat > test_own.py <<'END'\nimport os, pytest\n" + test + "\nEND"), null));
+        return rig.run(own, new Job("\"$PYTHON\" -m pytest " + flags));
+    }
+
+    @Test
+    void whateverFailsBeforeABodyIsTheBoardsForNow() throws Exception {
+        String fixture = "@pytest.fixture\ndef device(): %s\ndef test_op(device): pass";
+        for (String test : List.of(
+                fixture.formatted("raise RuntimeError('new words')"),
+                fixture.formatted("os._exit(134)"),
+                "raise RuntimeError('new words')",
+                "def open_device(): raise RuntimeError('new words')\ndef test_op():\n    open_device()")) {
+            Runner.Ran ran = ran(test, "");
+            assertThat(ran.result().outcome()).as(test).isEqualTo(Outcome.BOARD_FAULT);
+            assertThat(ran.killed()).isTrue();
+            assertThat(ran.result().runs()).map(Run::verdict).containsExactly(ERROR);
+        }
+        Runner.Ran unimported = ran("import gone", "");
+        assertThat(unimported.result().reason()).startsWith(Result.NOT_IMPORTED).contains("gone");
+        assertThat(unimported.killed()).isFalse();
+    }
+
+    @Test
+    void aFailureIsJudgedByItsOwnBodysOutputCapturedOrNot() throws Exception {
+        String tests = """
+   @pytest.fixture
+   def device(): print("Read unexpected run_mailbox value")
+   def test_expected(): print("too large for kernel config buffer")
+   def test_op(device): assert 0.9 > 0.99
+   def test_later(): print("Timeout detected")""";
+        for (String flag : List.of("", "-s")) {
+            assertThat(rig.verdicts(ran(tests, flag))).as(flag).containsExactly(MISMATCH);
+        }
+    }
+
+    @Test
+    void aFailureThatTheCommandHidesIsMarkedSo() throws Exception {
+        assertThat(ran("def test_op(): assert 0", "").result().runs())
+                .map(Run::masked)
+                .containsExactly(false);
+        assertThat(rig.verdicts(ran("def test_op(): assert 0", "|| exit 125"))).containsExactly(SKIP);
+        for (String body : List.of("assert 0", "os._exit(139)")) {
+            assertThat(ran("def test_op(): " + body, "| cat").result().runs())
+                    .map(Run::masked)
+                    .containsExactly(true);
+        }
+    }
+
     @Test
     void aFailureThatAPluginRetriesStillCounts() throws Exception {
         Tree retrying = withConftest("""

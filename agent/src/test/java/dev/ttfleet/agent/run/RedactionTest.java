@@ -32,7 +32,8 @@ class RedactionTest {
                 "exit code 1: hunter22",
                 Map.of(),
                 Map.of("out", new Run.Output("hash", "key=hunter22")),
-                Map.of());
+                Map.of(),
+                false);
         var result = new Result(
                 Outcome.INVALID, "setup said hunter22", List.of(run), Timings.none(Instant.EPOCH), Compiled.UNKNOWN);
 

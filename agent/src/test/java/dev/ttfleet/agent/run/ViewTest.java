@@ -60,15 +60,36 @@ class ViewTest {
     }
 
     @Test
-    void aViewsOwnFileIsRewrittenWholeAndNeverThroughALinkThatATestMade() throws Exception {
+    void whatAUnitDidToItsViewIsGoneBeforeTheNext() throws Exception {
+        Tree tree = tree(
+                "mkdir d; echo 1 > d/one; echo 2 > d/two; touch -r d/one d/two; ln -s d link",
+                "mkdir generated; echo made > generated/log");
+        var show = new Job(
+                "find . \"$TMPDIR\" -name .git -prune -o -printf '%p %y %m %l\\n' | LC_ALL=C sort; cat d/* generated/*; git log --format=%s");
+        List<String> pristine = rig.printed(tree, show);
+        for (String harm : List.of(
+                "echo more >> generated/log; touch new generated/new \"$TMPDIR/left\"; mkdir -p a/b; chmod 0 a",
+                "mv d/one d/two",
+                "rm -r d; ln -s / d",
+                "ln -sfn generated link; chmod 500 d",
+                "rm kernel.cpp; mkdir kernel.cpp",
+                "git -c user.name=n -c user.email=e commit -q --allow-empty -m mine")) {
+            rig.printed(tree, new Job(harm), EDIT);
+            assertThat(rig.printed(tree, show)).as(harm).isEqualTo(pristine);
+        }
+    }
+
+    @Test
+    void unitsSideBySideDoNotSeeEachOthersOutput() throws Exception {
         Tree tree = tree("", null);
-        assertThat(rig.printed(tree, new Job("cat kernel.cpp"), Rig.edit("kernel.cpp", "old\n", "much longer")))
-                .containsExactly("much longer");
-        assertThat(rig.printed(tree, new Job("cat kernel.cpp; ln kernel.cpp kept"), EDIT))
-                .containsExactly("new");
-        assertThat(rig.printed(
-                        tree, new Job("echo $(cat kernel.cpp; echo; cat kept)"), Rig.edit("kernel.cpp", "old\n", "x")))
-                .containsExactly("x new");
+        var halt = new Halt();
+        var running =
+                rig.start(tree, new Job("mkdir generated; echo 1 > generated/log; echo written; sleep 100"), halt);
+        await().until(() -> rig.log.contains("written"));
+        assertThat(rig.verdicts(rig.run(tree, new Job("test ! -e generated"), "b2", new Halt())))
+                .containsExactly(Verdict.PASS);
+        halt.now();
+        running.get();
     }
 
     @Test
@@ -95,16 +116,10 @@ class ViewTest {
     }
 
     @Test
-    void leavesOutWhatTestsWriteButNothingTracked() throws Exception {
-        Tree tree = tree(
-                "mkdir generated; echo > generated/tracked.h; echo > $'odd \\xff name'",
-                "mkdir -p built __pycache__ build/generated; touch generated/log built/x __pycache__/x build/generated/made.h");
-        assertThat(rig.printed(
-                        tree,
-                        new Job("find . -type f | grep -av odd | LC_ALL=C sort; ls odd* | wc -l; git log --format=%s"),
-                        EDIT))
-                .containsExactly(
-                        "./.git", "./build/generated/made.h", "./generated/tracked.h", "./kernel.cpp", "1", "change");
+    void holdsAllThatTheBuildLeft() throws Exception {
+        Tree tree = tree("echo > $'odd \\xff name'", "mkdir -p built .cache; touch built/x .cache/y");
+        assertThat(rig.printed(tree, new Job("ls built/* .cache/*; ls odd* | wc -l; git log --format=%s"), EDIT))
+                .containsExactlyInAnyOrder("built/x", ".cache/y", "1", "change");
     }
 
     @Test
@@ -130,15 +145,19 @@ class ViewTest {
     }
 
     @Test
-    void aWriteToASharedFileDropsTheBuildOnce() throws Exception {
-        Tree tree = tree("", "echo built > data");
-        // This one writes to the build folder itself, which reflinks do not guard either.
-        var writer = new Job("echo more >> data; cat data");
-        rig.printed(tree, new Job("true"), EDIT);
-        await().until(() -> rig.run(tree, writer).result().outcome() == Outcome.RETURNED);
+    void aTestThatWritesIntoTheBuildFolderRunsAgainAloneAndLeavesNothing() throws Exception {
+        Tree tree = tree("", "echo built > data; pwd > where");
+        var adder = new Job("cd \"$(cat where)\"; echo more >> log; cat log");
+        assertThat(rig.run(tree, adder).result().outcome()).isEqualTo(Outcome.RETURNED);
+        assertThat(rig.printed(tree, adder)).containsExactly("more");
+        assertThat(rig.printed(tree, adder)).containsExactly("more");
+
+        var writer = new Job("cd \"$(cat where)\"; echo more >> data; cat data");
+        assertThat(rig.run(tree, writer).result().outcome()).isEqualTo(Outcome.RETURNED);
         assertThat(rig.runner().readyTrees()).isEmpty();
         rig.close();
-        assertThat(rig.printed(rig.ready(tree), writer, EDIT)).containsExactly("built", "more");
+        assertThat(rig.run(rig.ready(tree), writer).result().outcome()).isEqualTo(Outcome.RETURNED);
+        assertThat(rig.printed(tree, writer)).containsExactly("built", "more");
         assertThat(rig.printed(tree, new Job("cat data"))).containsExactly("built");
     }
 
@@ -148,7 +167,26 @@ class ViewTest {
         Result result = rig.run(tree, new Job("stat -c %h data; echo more >> data"), EDIT)
                 .result();
         assertThat(result.outcome()).isEqualTo(rig.log.contains("2") ? Outcome.RETURNED : Outcome.COMPLETED);
-        assertThat(rig.printed(rig.ready(tree), new Job("cat data"))).containsExactly("built");
+        assertThat(rig.printed(rig.ready(tree), new Job("echo more >> data; cat data")))
+                .containsExactly("built", "more");
+        assertThat(rig.printed(tree, new Job("cat data"))).containsExactly("built");
+        rig.close();
+        assertThat(rig.printed(tree, new Job("cat data"))).containsExactly("built");
+    }
+
+    @Test
+    void aCopyThatKeepsItsTimeIsSeenAndSoIsAModuleThatAUnitAdded() throws Exception {
+        Rig.require(!Rig.output("command -v python3").isEmpty(), "Python");
+        Tree tree = tree("", "echo wrong > out; echo right > golden; touch -r out golden");
+        rig.run(tree, new Job("cp -p out golden"));
+        assertThat(rig.printed(rig.ready(tree), new Job("cat golden"))).containsExactly("right");
+        for (String value : List.of("100", "120")) {
+            assertThat(rig.printed(
+                            tree,
+                            new Job("echo T=" + value
+                                    + " > cfg.py; touch -d @1000 cfg.py; python3 -S -c 'import cfg; print(cfg.T)'")))
+                    .containsExactly(value);
+        }
     }
 
     @Test

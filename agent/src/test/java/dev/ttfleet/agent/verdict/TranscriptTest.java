@@ -90,6 +90,25 @@ class TranscriptTest {
             HOST_FAULT # 127 # pytest: command not found
             HOST_FAULT # 137 # Killed
             HOST_FAULT # 5 # ==== test session starts ====
+            BOARD_FAULT   # 1 # RuntimeError: Timeout waiting for Ethernet core service remote IO request.
+            BOARD_FAULT   # 1 # Timed out after waiting 1000 ms for device ARC to respond
+            BOARD_FAULT   # 1 # | critical | Timed out waiting for ETH heartbeat on device
+            BOARD_FAULT   # 1 # DRAM training for channel 2 timed out
+            BOARD_FAULT   # 1 # Fabric Router Sync: Timeout after 10000 ms on Device 0
+            MISMATCH      # 1 # Read unexpected run_mailbox value: 0x40~but failed to complete an early exit.~AssertionError: 0.9
+            MISMATCH      # 1 # Timeout (10000 ms) waiting for physical cores to finish~failed to complete an early exit~AssertionError
+            MISMATCH      # 1 # | warning  | UMD | ETH training timed out after 900 ms. Continuing for UBB board.~AssertionError
+            MISMATCH      # 1 # | error    | UMD | ETH training timed out after 900 ms~AssertionError
+            NAN           # 1 # AssertionError: PCC comparison failed. Calculated: pcc=nan (invalid value).
+            SKIP          # 0 # [  PASSED  ] 0 tests.~[  SKIPPED ] 1 test, listed below:
+            PASS          # 0 # [  PASSED  ] 0 tests.~[  PASSED  ] 10 tests.
+            SKIP          # 0 # No tests were found!!!
+            SKIP          # 0 # `1/1 Test #1: a ....***Skipped   0.00 sec~100% tests passed, 0 tests failed out of 1`
+            PASS          # 0 # `1/2 Test #1: a ....***Skipped   0.00 sec~2/2 Test #2: b ....   Passed    0.01 sec`
+            SKIP          # 0 # Total Discovered Tests: 2~  Unsupported: 2 (100.00%)
+            PASS          # 0 # Total Discovered Tests: 2~  Unsupported: 1 (50.00%)~  Passed     : 1 (50.00%)
+            SKIP          # 0 # Ran 2 tests in 0.001s~~OK (skipped=2)
+            PASS          # 0 # Ran 2 tests in 0.001s~~OK (skipped=1)
             INVALID # 0 # Command Queue initialized on Device 0
             MISMATCH # 1 # [EXPECTED_ERROR BEGIN]~Timeout detected~[EXPECTED_ERROR END]~AssertionError
             MISMATCH # 1 # `  File "t.py", line 1, in f~    check("Timeout detected")~AssertionError: 0.5`
@@ -117,6 +136,33 @@ class TranscriptTest {
     }
 
     @Test
+    void unknownWordsAtOpenAreTheBoardsForNowAndTheEvidenceIsTheMessage() {
+        Judgement judgement = judge(
+                new Patterns(List.of(), Map.of()),
+                1,
+                "RuntimeError: TT_THROW @ a.cpp:1: tt::exception~info:~Link 3 is sulking~backtrace:~ --- tt::tt_metal::CreateDevice(int)");
+        assertThat(judgement.provisional()).isTrue();
+        assertThat(judge(
+                                new Patterns(List.of(), Map.of()),
+                                1,
+                                "  File \"b.py\", line 3~    d = ttnn.open_device(0)~RuntimeError: new")
+                        .provisional())
+                .isTrue();
+        assertThat(judgement.run().evidence()).endsWith("Link 3 is sulking");
+    }
+
+    @Test
+    void aMetricIsReadFromTheWholeLine() {
+        var patterns = new Patterns(List.of(), Map.of("rate", "rate: ([0-9.]+)"));
+        String piece = "x".repeat(32 * 1024 - 8) + "rate: 12";
+        assertThat(judge(patterns, 0, piece + "~34").run().metrics()).containsEntry("rate", 1234.0);
+        assertThat(judge(patterns, 1, "rate: 1234~FAILED t.py::t - AssertionError: rate: 12...")
+                        .run()
+                        .metrics())
+                .containsEntry("rate", 1234.0);
+    }
+
+    @Test
     void aJobsPatternsComeFirst() {
         var patterns = new Patterns(
                 List.of(
@@ -140,8 +186,8 @@ class TranscriptTest {
 
     @Test
     void silenceIsTheTestsHangOnceItsFixturesAreMadeOrWhereThatCannotBeTold() {
-        var start = new PytestEvent("start", 1, 0, null, null, null, null, null, true, 0, 0);
-        var setUp = new PytestEvent("phase", 0, 1, "t", "setup", "passed", "", "", true, 0, 0);
+        var start = new PytestEvent("start", 1, 0, null, null, null, null, null, true, 0, 0, 0);
+        var setUp = new PytestEvent("phase", 0, 1, "t", "setup", "passed", "", "", true, 0, 0, 0);
         assertThat(afterSilence(false, start).fault()).isEqualTo(Outcome.BOARD_FAULT);
         assertThat(List.of(afterSilence(false, start, setUp), afterSilence(true, start), afterSilence(false)))
                 .allMatch(it -> it.fault() == null && it.run().verdict() == Verdict.HANG);

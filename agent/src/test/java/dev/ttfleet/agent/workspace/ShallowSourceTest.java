@@ -58,7 +58,8 @@ class ShallowSourceTest {
         git.run("clone", "-q", "--depth=1", "file://" + root.resolve("full"), "shallow");
         var checkout = new Checkout("shallow", "shallow", git.text("-C", "shallow", "rev-parse", "HEAD"));
 
-        new Checkouts(new Mirrors(root.resolve("mirrors"), new Folder(root))).update(root.resolve("tree"), checkout);
+        new Checkouts(new Mirrors(root.resolve("mirrors"), new Folder(root)), true)
+                .update(root.resolve("tree"), checkout);
 
         assertThat(git.text("-C", "tree", "log", "--format=%s")).isEqualTo("new");
     }

@@ -118,6 +118,7 @@ public final class RunFlags {
             throw new BadInputException(
                     "--local uses the checkout as it is built; build it first, and leave out --build");
         }
+
         FlagsFile.given("--runs", runs).ifPresent(it -> test.put("runs", it));
         chooseBoards(job);
         return job;

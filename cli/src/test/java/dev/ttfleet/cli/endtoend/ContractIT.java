@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.ttfleet.cli.contract.Contract;
 import dev.ttfleet.cli.lab.Repository;
 import dev.ttfleet.cli.lab.UntilizeStory;
+import dev.ttfleet.common.disk.AtomicFile;
 import dev.ttfleet.common.disk.Folders;
 import dev.ttfleet.common.http.Server;
 import dev.ttfleet.common.json.Json;
@@ -186,6 +187,14 @@ class ContractIT {
                 "POST /api/v1/agent/git/{mirror}/git-upload-pack",
                 "0032want " + values.get("commit") + "\n00000009done\n");
         call("GET /api/v1/agent/submodules/{mirror}/{commit}");
+        values.put("oid", "0".repeat(64));
+        call(422, "GET /api/v1/agent/lfs/{mirror}/{commit}/{oid}", "");
+        AtomicFile.write(
+                fleet.data(Fleet.COORDINATOR)
+                        .resolve("mirrors/%s.git/lfs/objects/00/00/%s"
+                                .formatted(values.get("mirror"), values.get("oid"))),
+                new byte[] {1});
+        call("GET /api/v1/agent/lfs/{mirror}/{commit}/{oid}");
         call("GET /api/v1/agent/bearings");
         try (var own = new ServerSocket(0, 2, InetAddress.getLoopbackAddress())) {
             call(200, "POST /api/v1/agent/dial-back", Json.text(new DialBack(own.getLocalPort(), own.getLocalPort())));

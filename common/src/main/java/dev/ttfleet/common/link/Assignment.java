@@ -25,6 +25,8 @@ public record Assignment(
         /** This unit has, so its word does not count against a board. */
         UNIT,
         /** The job's test has, and has run nowhere at this commit, so what it said of the board before is void too. */
-        TEST
+        TEST,
+        /** The test has failed so on boards that were just reset. Another reset would not help. */
+        CONFIRMED
     }
 }

@@ -7,13 +7,24 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.Base64;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Answers questions about a tree at {@code source.path}, for an agent or a dry run. It shows nothing outside the tree. */
 public final class HostTree {
     public static final int MAX_BYTES = 4 << 20;
 
+    public static final String CLOSED =
+            " lies in a folder that is closed to the agent's user; let that user in, or move the tree";
+
     private HostTree() {}
+
+    /** Whether this user may not even learn if a path exists. */
+    public static boolean isClosed(Path path) {
+        return Stream.iterate(path, Objects::nonNull, Path::getParent)
+                .anyMatch(it -> Files.isDirectory(it) && !Files.isExecutable(it));
+    }
 
     public static FileRead.Answer read(FileRead read) {
         try {
@@ -31,7 +42,7 @@ public final class HostTree {
     private static Optional<byte[]> content(FileRead read) throws IOException {
         Path named = Path.of(read.root());
         if (!named.isAbsolute() || !Files.isDirectory(named)) {
-            throw new Refusal("there is no folder " + read.root());
+            throw new Refusal(isClosed(named) ? read.root() + CLOSED : "there is no folder " + read.root());
         }
         if (read.path().isEmpty()) {
             return Optional.of(new byte[0]);

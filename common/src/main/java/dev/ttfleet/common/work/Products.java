@@ -20,10 +20,6 @@ public record Products(List<String> outputs, List<String> junit, List<String> ar
         artefacts = List.copyOf(artefacts);
     }
 
-    public boolean namesFiles() {
-        return !outputs.isEmpty() || !junit.isEmpty() || !artefacts.isEmpty();
-    }
-
     /** Which CPUs the runs produce them on. Output that still differs on one CPU is not a race between threads. */
     public enum Cpu {
         ANY,

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  * The evidence from one attempt, of a unit or of a build.
  *
  * @param reason for any outcome but {@code COMPLETED}: what went wrong, fit to show to the user
+ * @param runs with a fault of the board: those that count if the test turns out to be its cause
  * @param breakage for a build that exited with an error
  */
 public record Result(
@@ -17,6 +18,12 @@ public record Result(
         Timings timings,
         Compiled compiled,
         @Nullable Breakage breakage) {
+    /** Starts the reason of a test that could not be imported, which may be the host's fault or the commit's. */
+    public static final String NOT_IMPORTED = "pytest could not import the tests: ";
+
+    /** Follows {@link #NOT_IMPORTED} if the command hid that failure. */
+    public static final String MASKED = "the command exited with 0 after ";
+
     public Result {
         runs = List.copyOf(runs);
     }

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param evidence the line that decided a verdict other than a pass, shortened
  * @param outputs the files that {@link Products#outputs} matched, by path
  * @param tests each test's verdict by its name, if {@link Products#tests} asks
+ * @param masked whether pytest failed in it, and the command exited with 0 all the same
  */
 public record Run(
         Verdict verdict,
@@ -23,7 +24,8 @@ public record Run(
         @Nullable String evidence,
         Map<String, Double> metrics,
         @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, Output> outputs,
-        @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, Verdict> tests) {
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, Verdict> tests,
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean masked) {
     public Run {
         metrics = sorted(metrics);
         outputs = sorted(outputs);
@@ -36,7 +38,7 @@ public record Run(
             Duration time,
             @Nullable String evidence,
             Map<String, Double> metrics) {
-        this(verdict, exitCode, time, evidence, metrics, Map.of(), Map.of());
+        this(verdict, exitCode, time, evidence, metrics, Map.of(), Map.of(), false);
     }
 
     /**
@@ -51,7 +53,7 @@ public record Run(
     }
 
     public Run withProducts(Map<String, Output> files, Map<String, Verdict> verdicts) {
-        return new Run(verdict, exitCode, time, evidence, metrics, files, verdicts);
+        return new Run(verdict, exitCode, time, evidence, metrics, files, verdicts, masked);
     }
 
     /** Equal for two runs exactly when they left the same output files with the same content. */

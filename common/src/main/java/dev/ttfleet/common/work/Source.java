@@ -14,13 +14,15 @@ import org.jspecify.annotations.Nullable;
  * @param beside checkouts next to the tree, by folder name
  * @param metalRoot where tt-metal is nested; null means the root, if that holds {@code tt_metal/}
  * @param dependencies what its build clones by itself, outermost first
+ * @param lfsPointers whether Git LFS files stay pointers
  */
 public record Source(
         @Nullable Checkout checkout,
         @Nullable HostPath hostPath,
         Map<String, Checkout> beside,
         @Nullable String metalRoot,
-        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Dependency> dependencies) {
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Dependency> dependencies,
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean lfsPointers) {
     public Source {
         if ((checkout == null) == (hostPath == null)) {
             throw new IllegalArgumentException("a source is either a checkout or a path on the hosts");
@@ -34,7 +36,7 @@ public record Source(
             @Nullable HostPath hostPath,
             Map<String, Checkout> beside,
             @Nullable String metalRoot) {
-        this(checkout, hostPath, beside, metalRoot, List.of());
+        this(checkout, hostPath, beside, metalRoot, List.of(), false);
     }
 
     public static Source of(Checkout checkout) {
@@ -43,7 +45,11 @@ public record Source(
 
     /** The same source at another commit, without the dependencies, which are this commit's pins. */
     public Source at(Checkout other) {
-        return new Source(other, null, beside, metalRoot);
+        return at(other, List.of());
+    }
+
+    public Source at(Checkout other, List<Dependency> pinned) {
+        return new Source(other, null, beside, metalRoot, pinned, lfsPointers);
     }
 
     /** For a person to read. */

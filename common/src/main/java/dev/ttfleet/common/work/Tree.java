@@ -15,7 +15,23 @@ public record Tree(
     /** Equal for two trees exactly when one's build folder can serve the other. Hashes on every call. */
     public String key() {
         // The time limit changes nothing in what a build leaves behind.
-        Build timeless = build == null ? null : new Build(build.command(), build.fetch(), Duration.ZERO, build.env());
+        Build timeless = build == null
+                ? null
+                : new Build(build.command(), build.fetch(), Duration.ZERO, build.env(), build.incremental());
         return Sha256.hex(Json.bytes(new Tree(source, timeless, repair))).substring(0, 24);
+    }
+
+    /** Whether what another commit's build left may be part of it. */
+    public boolean mayBeWarm() {
+        return build != null && build.incremental();
+    }
+
+    public Tree withIncremental(boolean incremental) {
+        return build == null
+                ? this
+                : new Tree(
+                        source,
+                        new Build(build.command(), build.fetch(), build.timeout(), build.env(), incremental),
+                        repair);
     }
 }

@@ -7,6 +7,8 @@ import dev.ttfleet.coordinator.source.GitSources;
 import dev.ttfleet.coordinator.source.UploadPack;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.zip.GZIPInputStream;
 
 /** The mirrors, for agents to fetch from. Nothing can be pushed. */
@@ -28,6 +30,12 @@ final class GitRoutes {
                 Lane.SUBMODULES,
                 (request, caller) ->
                         Reply.json(200, sources.submodules(request.path("mirror"), request.path("commit"))));
+        routes.get("/agent/lfs/:mirror/:commit/:oid", Role.AGENT, Lane.PACKS, this::lfsObject);
+    }
+
+    private Reply lfsObject(Request request, Caller caller) {
+        Path file = sources.lfsObject(request.path("mirror"), request.path("commit"), request.path("oid"));
+        return Reply.stream("application/octet-stream", out -> Files.copy(file, out));
     }
 
     private Reply advertise(Request request, Caller caller) {

@@ -35,6 +35,11 @@ public final class BisectKind implements JobKind<BisectPlan> {
     }
 
     @Override
+    public boolean confirmsFromCleanBuilds() {
+        return true;
+    }
+
+    @Override
     public Class<BisectPlan> planType() {
         return BisectPlan.class;
     }

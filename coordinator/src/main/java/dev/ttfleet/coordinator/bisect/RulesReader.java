@@ -10,6 +10,7 @@ import dev.ttfleet.coordinator.bisect.report.Figures;
 import dev.ttfleet.coordinator.job.spec.Globs;
 import dev.ttfleet.coordinator.job.spec.Patterns;
 import java.util.Optional;
+import java.util.Set;
 
 /** Reads the keys of the {@code bisect} section that say how to judge and when to stop. */
 final class RulesReader {
@@ -40,7 +41,8 @@ final class RulesReader {
                         .orElse(method == Method.CALIBRATED ? CALIBRATED_CONFIDENCE : FLAKY_CONFIDENCE),
                 section.optional("max_runs")
                         .map(value -> value.integer(1, 100_000))
-                        .orElse(method == Method.PLAIN ? null : MAX_RUNS));
+                        .orElse(method == Method.PLAIN ? null : MAX_RUNS),
+                Set.of());
     }
 
     private static Metric metric(Value metric) {

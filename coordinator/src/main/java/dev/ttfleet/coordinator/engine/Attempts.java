@@ -90,13 +90,16 @@ final class Attempts {
 
     /** Takes a host's result. One that comes twice changes nothing. */
     void finish(Host host, SyncRequest.Finished finished, Instant now) {
-        Result result = finished.result();
         Attempt attempt = host.attempt(finished.attempt()).orElse(null);
         if (attempt == null) {
             AttemptId.parse(finished.attempt())
-                    .ifPresent(id -> store.attempts().finish(id, host.name(), result, false));
+                    .ifPresent(id -> store.attempts().finish(id, host.name(), finished.result(), false));
             return;
         }
+        Result result = jobs.unended(attempt.id().job())
+                .filter(job -> attempt.unit() != null)
+                .map(job -> job.demand().attribute(attempt, finished.result()))
+                .orElse(finished.result());
         host.remove(attempt);
         if (attempt.leftBoardIdle()) {
             rounds.ranDry();
@@ -151,7 +154,7 @@ final class Attempts {
         }
         demand.underWay().remove(unit.key(), attempt);
         demand.setbacks().pardon(unit.key(), attempt.id());
-        demand.suspicions().finished(attempt, result);
+
         if (!result.outcome().settles()) {
             if (!excused) {
                 blame(

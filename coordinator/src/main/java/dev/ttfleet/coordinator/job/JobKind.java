@@ -75,4 +75,9 @@ public interface JobKind<P> {
      * @param inherits whether its planner is first fed everything that the parent learnt
      */
     record FollowUp<P>(String name, P plan, boolean inherits) {}
+
+    /** Whether its answers rest on clean builds even if its others are incremental, which they then are by default. */
+    default boolean confirmsFromCleanBuilds() {
+        return false;
+    }
 }

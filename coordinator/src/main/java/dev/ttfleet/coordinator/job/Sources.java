@@ -50,6 +50,9 @@ public interface Sources {
 
     record Commit(String id, List<String> parents, String author, Instant date, String subject) {}
 
+    /** Gets the Git LFS files of a commit and of its submodules, if there are any. */
+    default void fetchLfs(Checkout checkout) {}
+
     default Rewrites rewrites() {
         throw new SourceException("these sources can only be read");
     }

@@ -66,7 +66,11 @@ final class AxesReader {
         axes.add(new Axis(MatrixPlan.REF, distinct(refs)));
         for (Value ref : refs.list()) {
             try {
-                trees.put(ref.text(), new Tree(tree.source().at(sources.freeze(checkout, ref.text())), tree.build()));
+                Checkout frozen = sources.freeze(checkout, ref.text());
+                if (!tree.source().lfsPointers()) {
+                    sources.fetchLfs(frozen);
+                }
+                trees.put(ref.text(), new Tree(tree.source().at(frozen), tree.build()));
             } catch (SourceException e) {
                 throw ref.refuse("cannot be used: " + e.getMessage());
             }

@@ -1,5 +1,6 @@
 package dev.ttfleet.coordinator.matrix;
 
+import dev.ttfleet.common.work.Needs;
 import dev.ttfleet.common.work.Outcome;
 import dev.ttfleet.common.work.Run;
 import dev.ttfleet.common.work.Unit;
@@ -19,6 +20,7 @@ final class Batches implements Rota {
 
     private final MatrixPlan plan;
     private final Ledger ledger;
+    private final SecondOpinions secondOpinions;
     private final int cells;
     private final int batches;
     /** By batch, then by cell, so that a report made early covers every cell. */
@@ -31,12 +33,18 @@ final class Batches implements Rota {
     Batches(MatrixPlan plan, Ledger ledger) {
         this.plan = plan;
         this.ledger = ledger;
+        this.secondOpinions = new SecondOpinions(plan, ledger);
         this.cells = plan.cells().size();
         this.batches = cells * ((plan.trial().runs() + SIZE - 1) / SIZE);
     }
 
     @Override
     public void observe(Observation observation) {
+        ledger.hosts().hear(observation);
+        if (SecondOpinions.isOne(observation.key())) {
+            secondOpinions.observe(observation);
+            return;
+        }
         Turn first = Turn.of(observation.key());
         int batch = first.run() / SIZE * cells + first.cell();
         List<Run> runs = observation.result().runs();
@@ -46,7 +54,9 @@ final class Batches implements Rota {
                 && !runs.isEmpty()
                 && (runs.get(runs.size() - 1).verdict() == Verdict.HANG || next % SIZE != 1)
                 && next < end(batch);
-        ledger.add(first, cutShort ? runs.size() : end(batch) - first.run(), observation);
+        int planned = cutShort ? runs.size() : end(batch) - first.run();
+        ledger.add(first, planned, observation);
+        secondOpinions.note(first, planned, observation);
         if (cutShort) {
             resumeAt.put(batch, next);
         } else {
@@ -58,11 +68,14 @@ final class Batches implements Rota {
 
     @Override
     public Iterator<Unit> wanted(Situation situation) {
-        return Stream.iterate(firstOpen, batch -> batch < batches, batch -> finished.nextClearBit(batch + 1))
+        Needs needs = secondOpinions.needs(situation);
+        Stream<Unit> firstTries = Stream.iterate(
+                        firstOpen, batch -> batch < batches, batch -> finished.nextClearBit(batch + 1))
                 .map(batch -> {
                     var first = new Turn(batch % cells, resumeAt.getOrDefault(batch, batch / cells * SIZE));
-                    return plan.unit(first.key(), first.cell(), end(batch) - first.run(), plan.needs());
-                })
+                    return plan.unit(first.key(), first.cell(), end(batch) - first.run(), needs);
+                });
+        return Stream.concat(secondOpinions.wanted(situation).stream(), firstTries)
                 .iterator();
     }
 
@@ -77,6 +90,6 @@ final class Batches implements Rota {
 
     @Override
     public boolean done(Situation situation) {
-        return firstOpen >= batches;
+        return firstOpen >= batches && secondOpinions.wanted(situation).isEmpty();
     }
 }

@@ -31,7 +31,8 @@ record Cell(
     private static final List<Map.Entry<String, Function<Board, String>>> PLACES = List.of(
             Map.entry("architecture", Board::arch),
             Map.entry("board type", Board::type),
-            Map.entry("host", Board::host));
+            Map.entry("host", Board::host),
+            Map.entry("board", Board::id));
 
     /** One run, less what is tallied elsewhere. {@code output} is the hash of its variant, if it has one. */
     record Sample(
@@ -51,6 +52,10 @@ record Cell(
 
         Score plus(Score other) {
             return new Score(passes + other.passes, failures + other.failures);
+        }
+
+        Score minus(Score other) {
+            return new Score(passes - other.passes, failures - other.failures);
         }
     }
 

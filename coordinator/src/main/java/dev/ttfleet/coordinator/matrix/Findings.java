@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param texts the content of outputs by hash, where it was kept
  */
-record Findings(MatrixPlan plan, List<Cell> cells, Map<String, String> texts, List<Board> boards) {
+record Findings(
+        MatrixPlan plan, List<Cell> cells, Map<String, String> texts, List<Board> boards, List<String> hostRemarks) {
     private static final int MOST_DIFF_LINES = 200;
     /** Comparing texts costs their length times the size of their difference, so it stops this far past the first. */
     private static final int MOST_COMPARED_LINES = 1000;

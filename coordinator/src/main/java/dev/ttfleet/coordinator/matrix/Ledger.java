@@ -34,6 +34,7 @@ final class Ledger {
     private final Map<String, String> texts = new HashMap<>();
     private final Map<String, Board> boards = new TreeMap<>();
     private final Set<String> headlines = new LinkedHashSet<>();
+    private final HostRecords hosts = new HostRecords();
     private long textSize;
     private long accounted;
 
@@ -79,6 +80,24 @@ final class Ledger {
         }
     }
 
+    /** Takes back a result in which every run failed. */
+    void retract(Turn first, int planned, Observation observation) {
+        accounted -= planned;
+        copies.remove(first.cell());
+        Cell cell = cell(first.cell());
+        cell.samples().subMap(first.run(), first.run() + planned).clear();
+        for (Run run : observation.result().runs()) {
+            run.tests().forEach((test, verdict) -> cell.tests().merge(test, Cell.Score.of(verdict), Cell.Score::minus));
+        }
+        if (cell.firstFailure().isEmpty()) {
+            headlines.remove(headlineOf(cell, "fails"));
+        }
+    }
+
+    HostRecords hosts() {
+        return hosts;
+    }
+
     /** Notes why a cell's runs could not be done. */
     void excuse(int index, Observation observation) {
         copies.remove(index);
@@ -98,7 +117,7 @@ final class Ledger {
                         new Cell.Variant(hash, files, 1),
                         (old, one) -> new Cell.Variant(hash, old.files(), old.runs() + 1));
         if (cell.unstable()) {
-            headline(cell, "gives different output from run to run");
+            headline(cell, "gives more than one output");
         }
     }
 
@@ -111,8 +130,12 @@ final class Ledger {
 
     private void headline(Cell cell, String what) {
         if (headlines.size() < MOST_HEADLINES) {
-            headlines.add(MatrixPlan.label(plan.params(cell.index())) + " " + what);
+            headlines.add(headlineOf(cell, what));
         }
+    }
+
+    private String headlineOf(Cell cell, String what) {
+        return MatrixPlan.label(plan.params(cell.index())) + " " + what;
     }
 
     private Cell cell(int index) {
@@ -133,7 +156,7 @@ final class Ledger {
         List<Cell> all = IntStream.range(0, plan.cells().size())
                 .mapToObj(index -> copies.computeIfAbsent(index, this::copy))
                 .toList();
-        return new Findings(plan, all, new HashMap<>(texts), List.copyOf(boards.values()));
+        return new Findings(plan, all, new HashMap<>(texts), List.copyOf(boards.values()), hosts.remarks());
     }
 
     private Cell copy(int index) {

@@ -129,28 +129,33 @@ final class MarkdownReport {
         if (unstable.isEmpty()) {
             return;
         }
-        page.heading(2, "Output that differs between runs");
+        boolean byChance = unstable.stream().anyMatch(cell -> cell.differsBy().isEmpty());
+        page.heading(2, byChance ? "Output that differs between runs" : "Output that depends on where it runs");
         table(
                 List.of("Cell", "Variants", "Share of runs"),
                 unstable.stream()
                         .map(cell -> List.of(
                                 label(cell), String.valueOf(cell.variants().size()), shares(cell)))
                         .toList());
-        page.paragraph(
-                switch (plan.trial().capture().products().cpu()) {
-                    case ANY ->
-                        "To tell a race between threads from an ordering fault, run again with matrix.cpu set to one.";
-                    case ONE ->
-                        "These runs were each pinned to one CPU, so threads never ran at the same time. That points to an ordering fault, such as walking a map keyed by pointers, rather than to a race.";
-                    case ROTATE ->
-                        "Each run was pinned to another CPU than the one before. If the output is stable with matrix.cpu set to one, it depends on the CPU.";
-                });
+        if (byChance) {
+            page.paragraph(
+                    switch (plan.trial().capture().products().cpu()) {
+                        case ANY ->
+                            "To tell a race between threads from an ordering fault, run again with matrix.cpu set to one.";
+                        case ONE ->
+                            "These runs were each pinned to one CPU, so threads never ran at the same time. That points to an ordering fault, such as walking a map keyed by pointers, rather than to a race.";
+                        case ROTATE ->
+                            "Each run was pinned to another CPU than the one before. If the output is stable with matrix.cpu set to one, it depends on the CPU.";
+                    });
+        }
         for (Cell cell : unstable.stream().limit(MOST_DIFFS).toList()) {
             page.heading(3, label(cell));
             cell.differsBy()
                     .ifPresent(place -> page.paragraph(
-                            "Each " + place + " gave the same output every time, so the cause may be the " + place
-                                    + " and not chance. Run again on one " + place + "."));
+                            "Each " + place + " gave the same output every time, so it depends on the " + place
+                                    + (place.equals("board")
+                                            ? ", or on the path of its folder, as debug information does."
+                                            : ".")));
             String diff = findings.diff(cell);
             page.code(
                     "diff",

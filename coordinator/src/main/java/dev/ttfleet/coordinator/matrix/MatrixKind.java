@@ -48,7 +48,18 @@ public final class MatrixKind implements JobKind<MatrixPlan> {
 
     @Override
     public void check(Value section) {
-        section.only("axes", "refs", "exclude", "metrics", "compare", "margin", "outputs", "junit", "artefacts", "cpu");
+        section.only(
+                "axes",
+                "build_axes",
+                "refs",
+                "exclude",
+                "metrics",
+                "compare",
+                "margin",
+                "outputs",
+                "junit",
+                "artefacts",
+                "cpu");
     }
 
     @Override
@@ -85,7 +96,8 @@ public final class MatrixKind implements JobKind<MatrixPlan> {
                 spec.needs(),
                 metrics,
                 compare,
-                margin);
+                margin,
+                BuildAxes.read(spec, section, axes, sources));
         if (plan.runs() > MAX_RUNS) {
             throw section.refuse("has " + plan.runs() + " runs, and the limit is " + MAX_RUNS
                     + "; lower test.runs, or split the job");
@@ -115,7 +127,8 @@ public final class MatrixKind implements JobKind<MatrixPlan> {
         plan.sources().forEach((ref, source) -> details.add(ref + ": " + source));
         for (MatrixPlan.Axis axis : plan.axes()) {
             int more = axis.values().size() - MOST_VALUES_SHOWN;
-            details.add(axis.name() + (axis.name().equals(plan.compare()) ? " (compared)" : "") + ": "
+            details.add(axis.name() + (axis.name().equals(plan.compare()) ? " (compared)" : "")
+                    + (plan.buildAxes().contains(axis.name()) ? " (a build for each)" : "") + ": "
                     + axis.values().stream().limit(MOST_VALUES_SHOWN).collect(Collectors.joining(", "))
                     + (more > 0 ? ", and " + more + " more" : ""));
         }

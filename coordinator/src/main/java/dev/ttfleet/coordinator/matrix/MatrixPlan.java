@@ -1,5 +1,6 @@
 package dev.ttfleet.coordinator.matrix;
 
+import dev.ttfleet.common.work.Build;
 import dev.ttfleet.common.work.Needs;
 import dev.ttfleet.common.work.Tree;
 import dev.ttfleet.common.work.Trial;
@@ -10,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param cells for each, the index of its value on each axis
  * @param compare the name of the axis whose first value is the base
  * @param margin how far from 1 a ratio may lie and count as the same
+ * @param buildAxes the names of those that the build gets as variables too
  */
 public record MatrixPlan(
         List<Axis> axes,
@@ -29,8 +32,10 @@ public record MatrixPlan(
         Needs needs,
         Map<String, Better> metrics,
         @Nullable String compare,
-        double margin) {
+        double margin,
+        List<String> buildAxes) {
     static final String REF = "ref";
+    private static final int MOST_KEPT = 8;
 
     record Axis(String name, List<String> values) {}
 
@@ -52,8 +57,25 @@ public record MatrixPlan(
 
     Unit unit(String key, int cell, int runs, Needs where) {
         Map<String, String> env = params(cell);
-        Tree tree = Objects.requireNonNull(trees.get(Objects.requireNonNullElse(env.remove(REF), "")));
-        return new Unit(key, tree, List.of(), trial.withRuns(runs).withEnv(env), where);
+        env.remove(REF);
+        return new Unit(key, tree(cell), List.of(), trial.withRuns(runs).withEnv(env), where);
+    }
+
+    private Tree tree(int cell) {
+        Map<String, String> values = params(cell);
+        Tree tree = Objects.requireNonNull(trees.get(values.getOrDefault(REF, "")));
+        values.keySet().retainAll(buildAxes);
+        Build build = tree.build();
+        return build == null || values.isEmpty() ? tree : new Tree(tree.source(), build.withEnv(values));
+    }
+
+    /** The first few, since each costs a host a build folder. Goes through the cells. */
+    List<Tree> treesWorthKeeping() {
+        return IntStream.range(0, cells.size())
+                .mapToObj(this::tree)
+                .distinct()
+                .limit(Math.max(MOST_KEPT, trees.size()))
+                .toList();
     }
 
     /** The cells that differ only on the compared axis, in that axis's order. With nothing to compare, each alone. */

@@ -14,12 +14,12 @@ import java.util.Optional;
 
 /** Runs a matrix to its end. */
 final class MatrixPlanner implements Planner {
-    private final MatrixPlan plan;
+    private final List<Tree> trees;
     private final Ledger ledger;
     private final Rota rota;
 
     MatrixPlanner(MatrixPlan plan) {
-        this.plan = plan;
+        this.trees = plan.treesWorthKeeping();
         this.ledger = new Ledger(plan);
         this.rota = plan.compare() == null ? new Batches(plan, ledger) : new Pairings(plan, ledger);
     }
@@ -41,7 +41,7 @@ final class MatrixPlanner implements Planner {
 
     @Override
     public List<Tree> treesToKeep() {
-        return List.copyOf(plan.trees().values());
+        return trees;
     }
 
     @Override

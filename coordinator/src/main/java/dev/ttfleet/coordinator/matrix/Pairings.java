@@ -1,6 +1,8 @@
 package dev.ttfleet.coordinator.matrix;
 
+import dev.ttfleet.common.work.Board;
 import dev.ttfleet.common.work.Outcome;
+import dev.ttfleet.common.work.Tree;
 import dev.ttfleet.common.work.Unit;
 import dev.ttfleet.coordinator.job.Observation;
 import dev.ttfleet.coordinator.job.Situation;
@@ -34,6 +36,7 @@ final class Pairings implements Rota {
     private final List<List<Integer>> groups;
     private final int[] groupOf;
     private final int sets;
+    private final List<Tree> trees;
     private final BitSet whole = new BitSet();
     private final Map<Place, Map<Turn, Observation>> begun = new LinkedHashMap<>();
     /** The boards whose host could not run a set. */
@@ -48,6 +51,7 @@ final class Pairings implements Rota {
     Pairings(MatrixPlan plan, Ledger ledger) {
         this.plan = plan;
         this.ledger = ledger;
+        this.trees = plan.treesWorthKeeping();
         this.groups = plan.groups();
         this.groupOf = new int[plan.cells().size()];
         for (int group = 0; group < groups.size(); group++) {
@@ -91,7 +95,14 @@ final class Pairings implements Rota {
         }
         Map<Turn, Observation> seen = begun.computeIfAbsent(place, it -> new LinkedHashMap<>());
         seen.put(Turn.of(observation.key()), observation);
-        if (seen.size() == turns(place.set()).size()) {
+        ledger.hosts().hear(observation);
+        boolean complete = seen.size() == turns(place.set()).size();
+        Board board = observation.board();
+        if (complete && board != null && ledger.hosts().failsAlone(board)) {
+            begun.remove(place);
+            refused.computeIfAbsent(place.set(), it -> new HashSet<>()).add(place.board());
+            ledger.hosts().setAside(board.host(), seen.size());
+        } else if (complete) {
             seen.forEach((turn, result) -> ledger.add(turn, 1, result));
             whole.set(place.set());
             firstOpen = whole.nextClearBit(firstOpen);
@@ -106,7 +117,7 @@ final class Pairings implements Rota {
         Set<String> finishers = new HashSet<>(claims.keySet());
         finishers.removeIf(board -> !whole.get(Objects.requireNonNull(claims.get(board))));
         Set<String> built = new HashSet<>(hosts.values());
-        plan.trees().values().forEach(tree -> built.retainAll(situation.hostsWith(tree)));
+        trees.forEach(tree -> built.retainAll(situation.hostsWith(tree)));
         claims.entrySet().removeIf(claim -> !canRun(new Place(claim.getValue(), claim.getKey()), hosts));
         Set<Integer> claimed = new HashSet<>(claims.values());
         Consumer<Place> claim = place -> {

@@ -41,6 +41,7 @@ final class Summary {
         } else {
             parts.add(passes == 0 ? "nothing ran" : passes == 1 ? "the run passed" : "all " + passes + " runs passed");
         }
+        parts.addAll(findings.hostRemarks());
         if (!comparisons.isEmpty()) {
             parts.add(unmeasured ? "no pair of runs gave a metric to compare" : verdicts(comparisons));
         }
@@ -60,7 +61,7 @@ final class Summary {
             parts.add("no test was found in matrix.junit");
         }
         if (unstable > 0) {
-            parts.add("the output differs between runs in " + share(unstable, cells) + places(cells));
+            parts.addAll(differences(cells));
         } else if (wantsOutputs && findings.plan().trial().runs() == 1) {
             parts.add("one run cannot show whether an output differs, so raise test.runs");
         } else if (wantsOutputs
@@ -87,14 +88,19 @@ final class Summary {
                 : new Conclusion("clean", Conclusion.Standing.CLEAN, message);
     }
 
-    private static String places(List<Cell> cells) {
+    private static List<String> differences(List<Cell> cells) {
         return cells.stream()
-                .flatMap(cell -> cell.differsBy().stream())
-                .collect(Collectors.groupingBy(place -> place, TreeMap::new, Collectors.counting()))
+                .filter(Cell::unstable)
+                .collect(Collectors.groupingBy(
+                        cell -> cell.differsBy()
+                                .map(place -> "the output is stable on each " + place + " and depends on the " + place)
+                                .orElse("the output differs between runs"),
+                        TreeMap::new,
+                        Collectors.counting()))
                 .entrySet()
                 .stream()
-                .map(it -> ", in " + it.getValue() + " of them only from one " + it.getKey() + " to another")
-                .collect(Collectors.joining());
+                .map(it -> it.getKey() + " in " + share(it.getValue(), cells))
+                .toList();
     }
 
     private static String verdicts(List<Comparison> comparisons) {

@@ -1,6 +1,7 @@
 package dev.ttfleet.coordinator.schedule;
 
 import dev.ttfleet.common.link.Assignment;
+import dev.ttfleet.common.work.Result;
 import dev.ttfleet.common.work.Tree;
 import dev.ttfleet.common.work.Unit;
 import dev.ttfleet.coordinator.job.BoardFilter;
@@ -34,6 +35,7 @@ public final class Demand {
     private Instant lastServed = Instant.EPOCH;
     private Instant shallowUntil = Instant.EPOCH;
     private boolean outranked;
+    private int boardCount;
 
     public Demand(JobId job, String user, BoardFilter filter, Planner planner, int priority) {
         this.job = job;
@@ -61,10 +63,20 @@ public final class Demand {
 
     /** What a unit that is about to go to these boards has against it. */
     public Assignment.@Nullable Suspect suspect(Unit unit, String treeKey, List<String> boards) {
-        if (suspicions.failsElsewhere(treeKey, boards)) {
+        if (suspicions.isConfirmed(unit, treeKey)) {
+            return Assignment.Suspect.CONFIRMED;
+        }
+        // Only another board can show that the board is at fault, and not the test.
+        if (boardCount == 1 || suspicions.failsElsewhere(treeKey, boards)) {
             return Assignment.Suspect.TEST;
         }
         return setbacks.faultedElsewhere(unit.key(), boards) ? Assignment.Suspect.UNIT : null;
+    }
+
+    /** A unit's result as it counts. */
+    public Result attribute(Attempt unit, Result result) {
+        // After a restart, a result may come before the job's boards are known.
+        return suspicions.finished(unit, result, boardCount == 0 ? Integer.MAX_VALUE : boardCount);
     }
 
     public BuildHistory builds() {
@@ -141,6 +153,7 @@ public final class Demand {
                 Gangs.of(usable.stream().filter(this::matches).toList(), filter.count());
         Integer max = filter.max();
         if (max == null) {
+            boardCount = gangs.size();
             return gangs;
         }
         Set<String> used = new HashSet<>(chosen);
@@ -159,6 +172,7 @@ public final class Demand {
             }
         }
         gangs.keySet().removeIf(first -> !chosen.contains(first.id()));
+        boardCount = gangs.size();
         return gangs;
     }
 

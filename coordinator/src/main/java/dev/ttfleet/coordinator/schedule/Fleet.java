@@ -17,15 +17,20 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Every host that has joined, and which boards are drained or reserved. */
 public final class Fleet {
+    private static final Logger LOG = LoggerFactory.getLogger(Fleet.class);
+
     /** Where two agents have reported one board, the one that could use it last has it. */
     private static final Comparator<Slot> CLAIM = Comparator.comparing(Slot::takesWork)
             .thenComparing(Slot::lastUsable)
             .thenComparing(slot -> slot.host().lastHeard());
 
     private final Map<String, Host> hosts = new TreeMap<>();
+    private final Set<String> clashes = new HashSet<>();
     private final Set<String> drained = new HashSet<>();
     private final Map<String, Reservation> reservations = new TreeMap<>();
 
@@ -71,10 +76,21 @@ public final class Fleet {
         Map<String, Slot> byBoard = new LinkedHashMap<>();
         for (Host host : hosts.values()) {
             for (Slot slot : host.slots()) {
-                byBoard.merge(slot.id(), slot, (one, other) -> CLAIM.compare(one, other) >= 0 ? one : other);
+                byBoard.merge(slot.id(), slot, this::owner);
             }
         }
         return new ArrayList<>(byBoard.values());
+    }
+
+    private Slot owner(Slot one, Slot other) {
+        if (one.takesWork() && other.takesWork() && clashes.add(one.id())) {
+            LOG.warn(
+                    "Hosts {} and {} both offer a board {}; only one of them is used",
+                    one.host().name(),
+                    other.host().name(),
+                    one.id());
+        }
+        return CLAIM.compare(one, other) >= 0 ? one : other;
     }
 
     public List<BoardView> boards() {

@@ -97,10 +97,12 @@ public final class Setbacks {
                 failedBoards.addAll(fault.boards());
             }
         }
+        // The third try is on a board that has been reset since, to tell a test that fails so from boards that do.
+        boolean again = count(unit, Outcome.BOARD_FAULT) == 2;
         return slots.where(slot -> !failedHosts.contains(slot.host().name()))
                 .where(slot -> failedHosts.size() < MAX_UNPROVEN_HOSTS
                         || provenHosts.contains(slot.host().name()))
-                .prefer(slot -> !failedBoards.contains(slot.id()));
+                .prefer(slot -> failedBoards.contains(slot.id()) == again);
     }
 
     /** What to tell the planner of a unit for which {@link #narrow} left nothing. */

@@ -174,6 +174,22 @@ public final class GitSources implements Sources, AutoCloseable {
                 "cannot list the submodules of " + commit, () -> submodules.of(new Checkout(mirror, mirror, commit)));
     }
 
+    @Override
+    public void fetchLfs(Checkout checkout) {
+        orExplain("cannot get the Git LFS files of " + checkout.repo(), () -> {
+            new LfsStore(mirrors.of(checkout)).fetch(checkout.commit());
+            submodules.of(checkout).forEach(it -> fetchLfs(it.checkout()));
+            return checkout;
+        });
+    }
+
+    /** The content of one of a commit's Git LFS files, which is fetched first if need be. */
+    public Path lfsObject(String mirror, String commit, String oid) {
+        return orExplain(
+                "cannot get the Git LFS files of " + commit,
+                () -> new LfsStore(mirrors.of(new Checkout(mirror, mirror, commit))).object(commit, oid));
+    }
+
     public Uploads uploads() {
         return new Uploads(mirrors);
     }

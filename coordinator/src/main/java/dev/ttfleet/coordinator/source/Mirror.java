@@ -252,7 +252,10 @@ final class Mirror {
 
     private static void check(Git.Exit exit, Remote remote) {
         if (!exit.ok()) {
-            throw new SourceException("the coordinator cannot fetch " + remote + ": " + reason(exit));
+            String hint = exit.error().contains("promisor") || exit.error().contains("lazy fetching")
+                    ? "; a partial clone lacks files to serve, so name its origin, or send it with --send"
+                    : "";
+            throw new SourceException("the coordinator cannot fetch " + remote + ": " + reason(exit) + hint);
         }
     }
 

@@ -60,6 +60,11 @@ public record SentSources(Sources others, Upload.Sent sent) implements Sources {
     }
 
     @Override
+    public void fetchLfs(Checkout checkout) {
+        others.fetchLfs(checkout);
+    }
+
+    @Override
     public Rewrites rewrites() {
         return others.rewrites();
     }

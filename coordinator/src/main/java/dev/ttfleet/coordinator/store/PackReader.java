@@ -41,7 +41,15 @@ final class PackReader {
     }
 
     static Run timed(Run run, Duration time) {
-        return new Run(run.verdict(), run.exitCode(), time, run.evidence(), run.metrics(), run.outputs(), run.tests());
+        return new Run(
+                run.verdict(),
+                run.exitCode(),
+                time,
+                run.evidence(),
+                run.metrics(),
+                run.outputs(),
+                run.tests(),
+                run.masked());
     }
 
     private Observation observation() {

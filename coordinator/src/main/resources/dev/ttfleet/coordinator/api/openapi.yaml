@@ -621,6 +621,21 @@ paths:
             application/json: {schema: {type: array, items: {$ref: "schemas/fleet.yaml#/$defs/Submodule"}}}
         default: {$ref: "#/components/responses/Error"}
 
+  /api/v1/agent/lfs/{mirror}/{commit}/{oid}:
+    get:
+      operationId: getLfsObject
+      summary: "One of a commit's Git LFS files, once the coordinator has fetched it."
+      security: [{token: [agent]}]
+      parameters:
+        - {$ref: "#/components/parameters/mirror"}
+        - {name: commit, in: path, required: true, description: A full id., schema: {type: string}}
+        - {name: oid, in: path, required: true, description: The SHA-256 in its pointer., schema: {type: string}}
+      responses:
+        "200":
+          description: Its bytes.
+          content:
+            application/octet-stream: {}
+        default: {$ref: "#/components/responses/Error"}
   /api/v1/agent/artefacts/{job}/{attempt}:
     post:
       operationId: sendArtefact

@@ -2,7 +2,7 @@
 # The fixer that `fixer: claude` names. It lets Claude Code run any command as the agent's user, without asking.
 command -v claude >/dev/null || { echo "claude is not on this host's PATH" >&2; exit 127; }
 
-claude --print --model opus --allowed-tools 'Read Edit Bash Glob Grep' --permission-mode bypassPermissions --verbose <<PROMPT
+claude --print --model opus --allowed-tools 'Read Edit Bash Glob Grep' --verbose <<PROMPT
 The repository in the current folder does not build against commit $TTFLEET_COMMIT of its dependency, which is checked
 out at $TTFLEET_DEPENDENCY. A bisect needs it to build. Make the smallest change that achieves this.
 

@@ -68,8 +68,9 @@ class BisectKindTest {
         JsonNode json = bisect.json();
         assertThat(json.get("culprit").asText()).isEqualTo(line.id(7));
         assertThat(String.join(" ", (Iterable<String>) json::fieldNames))
-                .isEqualTo("id name state outcome reason message culprit candidates chain confidence effect warnings"
-                        + " simulated method good bad commits totals ranges probes");
+                .isEqualTo(
+                        "id name state outcome reason message culprit candidates chain clean_builds confidence effect warnings"
+                                + " simulated method good bad commits totals ranges probes");
         assertThat(json.at("/chain/0").has("pin_move")).isFalse();
         assertThat(json.at("/chain/0/subject").asText()).isEqualTo("Change 7");
         assertThat(json.get("simulated").asBoolean()).isTrue();

@@ -94,8 +94,9 @@ class DescentTest extends PinnedCase {
         assertThat(report.path("stages").findValuesAsText("purpose")).containsExactly("search", "ends", "ends");
         assertThat(report.path("ranges")).hasSize(3);
         assertThat(String.join(" ", (Iterable<String>) report::fieldNames))
-                .isEqualTo("id name state outcome reason message culprit candidates chain confidence effect warnings"
-                        + " simulated method good bad commits totals ranges probes stages failed_builds fixer");
+                .isEqualTo(
+                        "id name state outcome reason message culprit candidates chain clean_builds confidence effect warnings"
+                                + " simulated method good bad commits totals ranges probes stages failed_builds fixer");
         assertThat(String.join(" ", (Iterable<String>) report.at("/probes/0")::fieldNames))
                 .startsWith("id commit board host verdict")
                 .endsWith("left stage repo rung patches reverted");

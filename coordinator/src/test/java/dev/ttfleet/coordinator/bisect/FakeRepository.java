@@ -96,7 +96,7 @@ final class FakeRepository implements Sources {
         new BisectKind().check(file.required("bisect"));
         var tree = new Tree(
                 Source.of(new Checkout("origin", "mirror", id(ids.size() - 1))),
-                new Build("make", null, Duration.ofHours(1), Map.of()));
+                new Build("make", null, Duration.ofHours(1), Map.of(), true));
         var spec = new JobSpec(
                 "job", tree, Trial.of("test", Duration.ofMinutes(1)), Needs.ANY_BOARD, BoardFilter.ANY, file);
         return Json.read(Json.text(new BisectKind().plan(spec, file.required("bisect"), this)), BisectPlan.class);

@@ -74,7 +74,9 @@ class NoisyBisectTest {
     @Test
     void flakySearchBuildsOnASecondHostOnlyWhenThatPays() {
         Bisected bisect = Bisected.run(line, FLAKY, Truth.flaky(n -> n >= 20, 0.02, 0.3, random));
-        assertThat(bisect.fleet().builds()).isEqualTo(bisect.fleet().commitsBuilt());
+        assertThat(bisect.fleet().builds())
+                .as("one for each, and clean ones of the culprit and its parent on each host")
+                .isLessThanOrEqualTo(bisect.fleet().commitsBuilt() + 4);
     }
 
     @Test
@@ -208,7 +210,7 @@ class NoisyBisectTest {
         wanted.forEach(unit -> planner.observe(new Observation(unit.key(), "job.1", null, fault, null)));
 
         assertThat(fleet.run(planner).message()).contains("The first bad commit is " + line.shortId(20));
-        assertThat(fleet.observations()).noneMatch(it -> it.key().matches(".*board[4-7]"));
+        assertThat(fleet.observations()).noneMatch(it -> it.key().matches(".*\\.\\d+\\.board[4-7]"));
     }
 
     @Test

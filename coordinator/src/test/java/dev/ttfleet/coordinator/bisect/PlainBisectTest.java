@@ -33,7 +33,7 @@ class PlainBisectTest {
                 assertThat(bisect.probesOf(commit).stream()
                                 .map(probe -> probe.reading().board())
                                 .distinct())
-                        .hasSize(2);
+                        .hasSizeGreaterThanOrEqualTo(2);
             }
         }
     }
@@ -202,7 +202,9 @@ class PlainBisectTest {
         FakeRepository large = FakeRepository.linear(4096);
         var fleet = new SimulatedFleet(large, Truth.failing(n -> n >= 1234), 1, 1);
         assertThat(Bisected.run(large, large.plan("good: c0"), fleet).culprit()).isEqualTo(1234);
-        assertThat(fleet.builds()).isEqualTo(2 + 12);
+        assertThat(fleet.builds())
+                .as("the ends, the halves, and two clean builds")
+                .isEqualTo(2 + 12 + 2);
     }
 
     @Test
@@ -277,14 +279,16 @@ class PlainBisectTest {
     }
 
     @Test
-    void culpritThatWasNotSeenTwiceGetsAWarning() {
+    void culpritThatWasNotSeenTwiceIsNotTakenOnTrust() {
         var runs = new AtomicInteger();
         Truth once = Truth.of((n, board) ->
                 Run.of(n < 40 ? Verdict.PASS : n == 40 && runs.getAndIncrement() > 0 ? Verdict.SKIP : Verdict.ERROR));
-        assertThat(bisect("", once).report("md")).contains("The culprit was bad once");
+        assertThat(bisect("", once).outcome())
+                .as("its clean build gives no verdict")
+                .isEqualTo("ambiguous");
         assertThat(bisect(", on_build_failure: bad", Truth.failing(n -> false).withBroken(n -> n >= 60))
                         .report("md"))
-                .contains("a failed build is not tried again");
+                .contains("it does not build or import");
     }
 
     @Test

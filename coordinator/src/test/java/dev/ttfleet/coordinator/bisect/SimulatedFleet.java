@@ -31,11 +31,14 @@ final class SimulatedFleet implements Situation {
     private static final double TEST_SHARE = 0.1;
     private static final int MOST_EVENTS = 100_000;
 
-    private record Building(int commit, String host, double until) {}
+    /** A clean build is another than an incremental one, and takes as long. */
+    private record Made(int commit, boolean warm) {}
+
+    private record Building(Made made, String host, double until) {}
 
     private record Testing(Unit unit, Board board, double until) {}
 
-    private record Built(int commit, String host) {}
+    private record Built(Made made, String host) {}
 
     private final FakeRepository repository;
     private final Truth truth;
@@ -44,7 +47,7 @@ final class SimulatedFleet implements Situation {
     private final int slots;
     private final List<Building> building = new ArrayList<>();
     private final List<Testing> testing = new ArrayList<>();
-    private final Map<Integer, Set<String>> ready = new HashMap<>();
+    private final Map<Made, Set<String>> ready = new HashMap<>();
     private final Set<Built> unreported = new HashSet<>();
     private final List<Observation> observations = new ArrayList<>();
     private List<Unit> wanted = List.of();
@@ -82,10 +85,11 @@ final class SimulatedFleet implements Situation {
         planner.wanted(this).forEachRemaining(wanted::add);
         Set<String> underWay = underWay();
         wanted.removeIf(unit -> underWay.contains(unit.key()));
-        building.removeIf(build -> wanted.stream().noneMatch(unit -> commitOf(unit.tree()) == build.commit()));
+        building.removeIf(
+                build -> wanted.stream().noneMatch(unit -> madeOf(unit.tree()).equals(build.made())));
         wanted.removeIf(this::startTest);
-        var waiting = new HashMap<Integer, Integer>();
-        wanted.forEach(unit -> startBuild(unit, waiting.merge(commitOf(unit.tree()), 1, Integer::sum)));
+        var waiting = new HashMap<Made, Integer>();
+        wanted.forEach(unit -> startBuild(unit, waiting.merge(madeOf(unit.tree()), 1, Integer::sum)));
 
         Optional<Building> build = building.stream().min(Comparator.comparingDouble(Building::until));
         Optional<Testing> test = testing.stream().min(Comparator.comparingDouble(Testing::until));
@@ -121,15 +125,16 @@ final class SimulatedFleet implements Situation {
         List<String> lacking = usable.stream()
                 .filter(host -> !hostsWith(unit.tree()).contains(host))
                 .filter(host -> building.stream()
-                        .noneMatch(it -> it.commit() == commit && it.host().equals(host)))
+                        .noneMatch(it -> it.made().equals(madeOf(unit.tree()))
+                                && it.host().equals(host)))
                 .toList();
         int having = usable.size() - lacking.size();
         if (having == 0 || (unit.needs().boards().isEmpty() && place > having * slots)) {
             lacking.stream()
                     .filter(host -> load(host) < slots)
                     .min(Comparator.comparingLong(this::load))
-                    .ifPresent(
-                            host -> building.add(new Building(commit, host, now + (1 - TEST_SHARE) * seconds(commit))));
+                    .ifPresent(host -> building.add(
+                            new Building(madeOf(unit.tree()), host, now + (1 - TEST_SHARE) * seconds(commit))));
         }
     }
 
@@ -145,19 +150,19 @@ final class SimulatedFleet implements Situation {
         now = build.until();
         building.remove(build);
         builds++;
-        if (!truth.broken().test(build.commit())) {
-            unreported.add(new Built(build.commit(), build.host()));
-            ready.computeIfAbsent(build.commit(), unused -> new HashSet<>()).add(build.host());
+        if (!truth.broken().test(build.made().commit())) {
+            unreported.add(new Built(build.made(), build.host()));
+            ready.computeIfAbsent(build.made(), unused -> new HashSet<>()).add(build.host());
             return;
         }
         var failed = new Result(
                 Outcome.BUILD_FAILED,
                 "error: no member named scatter",
                 List.of(),
-                buildTimings(build.commit()),
+                buildTimings(build.made().commit()),
                 Compiled.UNKNOWN);
         wanted.stream()
-                .filter(unit -> commitOf(unit.tree()) == build.commit())
+                .filter(unit -> madeOf(unit.tree()).equals(build.made()))
                 .forEach(unit -> deliver(planner, unit, null, build.host(), failed));
     }
 
@@ -175,7 +180,7 @@ final class SimulatedFleet implements Situation {
 
     private void deliver(Planner planner, Unit unit, @Nullable Board board, String host, Result result) {
         int commit = commitOf(unit.tree());
-        Timings preparation = unreported.remove(new Built(commit, host)) ? buildTimings(commit) : null;
+        Timings preparation = unreported.remove(new Built(madeOf(unit.tree()), host)) ? buildTimings(commit) : null;
         var observation = new Observation(unit.key(), "job." + (observations.size() + 1), board, result, preparation);
         observations.add(observation);
         planner.observe(observation);
@@ -193,11 +198,15 @@ final class SimulatedFleet implements Situation {
         return Duration.ofMillis(Math.round(1000 * seconds));
     }
 
+    private Made madeOf(Tree tree) {
+        return new Made(commitOf(tree), tree.mayBeWarm());
+    }
+
     private int commitOf(Tree tree) {
         return repository.number(tree.source().checkout().commit());
     }
 
-    /** How long one board takes to test both ends, bisect, and run the culprit and its parent again without a build. */
+    /** How long one board takes to test both ends, bisect, and test clean builds of the culprit and its parent. */
     static double serialSeconds(Truth truth, int commits, int culprit) {
         var seconds = truth.seconds();
         double total = seconds.applyAsDouble(0) + seconds.applyAsDouble(commits);
@@ -209,7 +218,7 @@ final class SimulatedFleet implements Situation {
             good = middle < culprit ? middle : good;
             bad = middle < culprit ? bad : middle;
         }
-        return total + TEST_SHARE * (seconds.applyAsDouble(good) + seconds.applyAsDouble(bad));
+        return total + seconds.applyAsDouble(good) + seconds.applyAsDouble(bad);
     }
 
     void retype(String host, String type) {
@@ -241,7 +250,7 @@ final class SimulatedFleet implements Situation {
     }
 
     int commitsBuilt() {
-        return ready.size();
+        return (int) ready.keySet().stream().mapToInt(Made::commit).distinct().count();
     }
 
     @Override
@@ -261,6 +270,6 @@ final class SimulatedFleet implements Situation {
 
     @Override
     public Set<String> hostsWith(Tree tree) {
-        return ready.getOrDefault(commitOf(tree), Set.of());
+        return ready.getOrDefault(madeOf(tree), Set.of());
     }
 }

@@ -39,11 +39,12 @@ class UnevenFleetTest {
         var warnings = new HashSet<String>();
         for (int culprit = 5; culprit < 64; culprit += 9) {
             int first = culprit;
+            var chance = new Random(culprit);
             Bisected bisect = bisect(
                     FLAKY,
                     4,
                     2,
-                    (n, board) -> board.host().equals("host0") || (n >= first && random.nextDouble() < 0.4));
+                    (n, board) -> board.host().equals("host0") || (n >= first && chance.nextDouble() < 0.4));
             assertThat(bisect.culprit()).as(bisect.message()).isEqualTo(culprit);
             bisect.json().path("warnings").forEach(warning -> warnings.add(warning.asText()));
         }

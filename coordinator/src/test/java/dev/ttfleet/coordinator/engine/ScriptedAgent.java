@@ -8,8 +8,11 @@ import dev.ttfleet.common.link.Stop;
 import dev.ttfleet.common.link.SyncReply;
 import dev.ttfleet.common.link.SyncRequest;
 import dev.ttfleet.common.work.Board;
+import dev.ttfleet.common.work.Compiled;
 import dev.ttfleet.common.work.Outcome;
 import dev.ttfleet.common.work.Result;
+import dev.ttfleet.common.work.Run;
+import dev.ttfleet.common.work.Timings;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -23,6 +26,9 @@ import java.util.stream.IntStream;
 
 /** An agent that does only what a test tells it to. */
 final class ScriptedAgent {
+    /** What each of its results holds. */
+    List<Run> runs = List.of();
+
     final String name;
     final Map<String, Assignment> held = new LinkedHashMap<>();
     final Map<String, Stop.Urgency> stops = new HashMap<>();
@@ -122,7 +128,9 @@ final class ScriptedAgent {
 
     private void finish(Assignment assignment, Outcome outcome) {
         held.remove(assignment.attempt());
-        outbox.put(assignment.attempt(), Result.without(outcome, "scripted", Instant.EPOCH));
+        outbox.put(
+                assignment.attempt(),
+                new Result(outcome, "scripted", runs, Timings.none(Instant.EPOCH), Compiled.UNKNOWN));
         if (assignment.unit() == null && outcome == Outcome.COMPLETED) {
             trees.add(assignment.tree().key());
         }

@@ -6,9 +6,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.ttfleet.common.link.Assignment;
 import dev.ttfleet.common.link.Assignment.Suspect;
 import dev.ttfleet.common.work.Outcome;
+import dev.ttfleet.common.work.Run;
+import dev.ttfleet.common.work.Verdict;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Whether a board's fault is held against the board or the test. */
 class SuspicionsTest {
@@ -50,13 +54,34 @@ class SuspicionsTest {
     }
 
     @Test
-    void theOnlyBoardAnswersForItsFaults() {
+    void theOnlyBoardIsNeverAccused() {
         ScriptedAgent a = rig.agent("a", 1).having("c");
         rig.submit(units(5));
         for (int i = 0; i < 5; i++) {
             a.finishRunning(Outcome.BOARD_FAULT);
             rig.exchange();
-            assertThat(a.held.values()).extracting(Assignment::suspect).containsOnlyNulls();
+            assertThat(a.held.values()).extracting(Assignment::suspect).containsOnly(Suspect.TEST);
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 8})
+    void aFailureBeforeTheBodyIsTheTestsOnceItComesAgainAfterAReset(int boards) {
+        rig.agent("a", boards).having("c").runs = List.of(Run.of(Verdict.ERROR));
+        String job = rig.submit(units(1));
+        rig.runToEnd(job, agent -> Outcome.BOARD_FAULT);
+        assertThat(rig.report(job)).endsWith(":completed");
+        assertThat(rig.attempts(job)).hasSize(boards == 1 ? 2 : 3);
+    }
+
+    @Test
+    void aTestThatHasRunIsNeverBlamedForAFailureBeforeItsBody() {
+        ScriptedAgent a = rig.agent("a", 1).having("c");
+        String job = rig.submit(units(2));
+        a.finishRunning(Outcome.COMPLETED);
+        rig.exchange();
+        a.runs = List.of(Run.of(Verdict.ERROR));
+        rig.runToEnd(job, agent -> Outcome.BOARD_FAULT);
+        assertThat(rig.report(job)).endsWith(":untestable");
     }
 }

@@ -83,7 +83,9 @@ class CaveatsTest {
                         (env, board) -> leaving(env.get("MODE").equals("a") ? board.arch() : "v" + run[0]++))
                 .message();
 
-        assertThat(message).endsWith("in 2 of 2 cells, in 1 of them only from one architecture to another");
+        assertThat(message)
+                .endsWith(
+                        "between runs in 1 of 2 cells; the output is stable on each architecture and depends on the architecture in 1 of 2 cells");
         assertThat(bench.report("md")).containsOnlyOnce("Each architecture gave the same output");
         assertThat(bench.report("json")).containsOnlyOnce("differs_by");
     }

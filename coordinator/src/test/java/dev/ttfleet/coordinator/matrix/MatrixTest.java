@@ -143,7 +143,8 @@ class MatrixTest {
                         "fine",
                         Verdict.PASS,
                         "wide",
-                        env.get("MODE").equals("b") ? Verdict.MISMATCH : Verdict.PASS)));
+                        env.get("MODE").equals("b") ? Verdict.MISMATCH : Verdict.PASS),
+                false));
         assertThat(bench.planner.findings().splits())
                 .containsExactly(new Findings.Split(Map.of(), "wide", "a", "b", 1, 1));
     }
@@ -161,7 +162,8 @@ class MatrixTest {
                     null,
                     Map.of("latency", 1.0),
                     Map.of("out/k.cpp", new Run.Output(Sha256.hex(text), text)),
-                    Map.of());
+                    Map.of(),
+                    false);
         });
         assertThat(bench.report("md"))
                 .contains("4 of 6", "2 of 6", "-buffers 24\n+buffers 23", "MODE=b gives different output");
@@ -215,5 +217,28 @@ class MatrixTest {
                 .isInstanceOf(BadInputException.class)
                 .hasMessageContaining("job.yaml:1")
                 .hasMessageContaining(message);
+    }
+
+    @Test
+    void aHostThatFailsEverythingIsNamedAndItsRunsAreMadeElsewhere() {
+        String cells = "axes: {N: [1, 2, 3, 4, 5, 6, 7, 8]}";
+        Bench.Behaviour hole = (env, board) -> Run.of(board.host().equals("host0") ? Verdict.ERROR : Verdict.PASS);
+        Conclusion end = new Bench(plan(1, cells), 4).finish(hole);
+        assertThat(end.outcome()).isEqualTo("clean");
+        assertThat(end.message()).startsWith("all 8 runs passed; host host0 failed all its 8 runs");
+        assertThat(new Bench(plan(8, TWO_SIDES), 4).finish(hole).message()).contains("host host0 failed all its");
+
+        var everywhere = new Bench(plan(1, cells), 4);
+        assertThat(everywhere.finish((env, board) -> Run.of(Verdict.ERROR)).message())
+                .isEqualTo("8 of 8 runs failed");
+        assertThat(everywhere.journal).hasSize(8 + HostRecords.ENOUGH);
+    }
+
+    @Test
+    void outputThatIsStableOnEachBoardIsSaidToDependOnIt() {
+        Conclusion end = new Bench(plan(4, "axes: {MODE: [a, b]}, compare: MODE, outputs: [out]"), 2)
+                .finish((env, board) ->
+                        Run.of(Verdict.PASS).withProducts(Map.of("out", new Run.Output(board.id(), null)), Map.of()));
+        assertThat(end.message()).contains("depends on the board").doesNotContain("between runs");
     }
 }

@@ -102,7 +102,8 @@ class JournalTest {
                 "é😀",
                 Map.of("us", Double.NaN),
                 Map.of("out", new Run.Output("ab", "text")),
-                Map.of("t", Verdict.PASS));
+                Map.of("t", Verdict.PASS),
+                true);
         var compiled = new Compiled(
                 "hits " + number % 5,
                 List.of(new Compiled.Binary("k", "trisc0", "code" + number)),

@@ -19,10 +19,20 @@ public record Findings(
         Rules rules,
         List<Probe> probes,
         Outlook outlook,
-        @Nullable Answer answer) {
-
+        @Nullable Answer answer,
+        Phase phase) {
+    /** Less those of incremental builds, once a search with clean ones has replaced them. */
     public Stream<Probe> probesOf(int node) {
-        return probes.stream().filter(probe -> probe.reading().node() == node);
+        return probes.stream()
+                .filter(probe -> probe.reading().node() == node)
+                .filter(probe -> phase != Phase.CLEAN_SEARCH
+                        || probe.reading().board() == null
+                        || ProbeKey.parse(probe.key()).phase() == phase);
+    }
+
+    /** Whether it has an answer, and has confirmed that from clean builds. */
+    public boolean restsOnCleanBuilds() {
+        return answer != null && phase != Phase.SEARCH;
     }
 
     /** Of a node's metric, over all boards. */

@@ -32,11 +32,22 @@ final class Judge {
     Ruling rule(int node, Observation observation) {
         Result result = observation.result();
         Board board = observation.board();
-        if (result.outcome() == Outcome.BUILD_FAILED && rules.onBuildFailure() == Policy.BAD) {
+        boolean brokenImport = failedToImport(result)
+                && rules.metric() == null
+                && !rules.byOutputs()
+                && !rules.lessons().contains(Rules.Lesson.GOOD_END_LACKS_IMPORT);
+        if (brokenImport
+                && rules.lessons().contains(Rules.Lesson.EXIT_CODE_DECIDES)
+                && String.valueOf(result.reason()).startsWith(Result.NOT_IMPORTED + Result.MASKED)) {
+            return new Ruling(new Reading(node, board, Mark.GOOD, 1, 0, List.of()), null);
+        }
+        if (brokenImport || (result.outcome() == Outcome.BUILD_FAILED && rules.onBuildFailure() == Policy.BAD)) {
             return new Ruling(new Reading(node, board, Mark.BAD, 1, 1, List.of()), result.reason());
         }
         String reason = result.reason();
-        List<Run> runs = result.outcome() == Outcome.COMPLETED ? result.runs() : List.of();
+        List<Run> runs = result.outcome() == Outcome.COMPLETED
+                ? result.runs().stream().map(this::asMeant).toList()
+                : List.of();
         if (rules.byOutputs() && !runs.isEmpty()) {
             return Stability.rule(node, board, runs);
         }
@@ -64,6 +75,26 @@ final class Judge {
         }
         Mark mark = scored == 0 ? Mark.UNTESTABLE : failed ? Mark.BAD : mark(values);
         return new Ruling(new Reading(node, board, mark, scored, failures, List.copyOf(values)), reason);
+    }
+
+    /** On every host that tried it. */
+    static boolean failedToImport(Result result) {
+        return result.outcome() == Outcome.UNTESTABLE
+                && String.valueOf(result.reason()).startsWith(Result.NOT_IMPORTED);
+    }
+
+    /** A failure that the ends have shown to be beside the point is a pass. */
+    private Run asMeant(Run run) {
+        boolean filtered = run.masked()
+                && run.verdict() != Verdict.HANG
+                && rules.lessons().contains(Rules.Lesson.EXIT_CODE_DECIDES);
+        boolean measured = run.verdict() == Verdict.MISMATCH
+                && run.metrics().containsKey(Metric.NAME)
+                && rules.lessons().contains(Rules.Lesson.ASSERTS_ON_METRIC);
+        return filtered || measured
+                ? new Run(Verdict.PASS, run.exitCode(), run.time(), null, run.metrics())
+                        .withProducts(run.outputs(), run.tests())
+                : run;
     }
 
     private Mark mark(List<Double> values) {

@@ -12,10 +12,9 @@ import dev.ttfleet.common.work.Unit;
 import dev.ttfleet.coordinator.bisect.search.Answer;
 import dev.ttfleet.coordinator.bisect.search.Capacity;
 import dev.ttfleet.coordinator.bisect.search.Graph;
-import dev.ttfleet.coordinator.bisect.search.Outlook;
-import dev.ttfleet.coordinator.bisect.search.Search;
 import dev.ttfleet.coordinator.bisect.search.Want;
 import dev.ttfleet.coordinator.job.Observation;
+import dev.ttfleet.coordinator.job.Planner;
 import dev.ttfleet.coordinator.job.Situation;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -23,6 +22,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -32,9 +32,6 @@ import org.jspecify.annotations.Nullable;
 /**
  * Searches one range, as a {@link Planner} would. It is told how to make a tree of a commit, so the range may as well
  * lie in a dependency of what is built.
- *
- * <p>A unit's key is its commit, a dot, and a number that counts that commit's probes. Where only one board may run
- * it, a dot and that board's id follow.
  */
 public final class Level implements Probing {
     /** A probe that has been offered and not yet read. Only a hint: what is known follows from the results alone. */
@@ -44,42 +41,41 @@ public final class Level implements Probing {
     private record Circumstances(int results, List<Board> boards, int buildSlots, List<Boolean> built) {}
 
     private final History history;
-    private final Rules rules;
+
     private final Function<Checkout, Tree> treeOf;
     private final Trial trial;
     private final Needs needs;
-    private final Search search;
-    private final Judge judge;
+    private final Rounds rounds;
     private final Pace pace = new Pace();
     private final List<Probe> probes = new ArrayList<>();
-    private final Set<String> observed = new HashSet<>();
+    private final Map<String, Observation> observed = new HashMap<>();
     private final Set<String> failedBuilds = new HashSet<>();
     private final Map<Integer, Tree> trees = new HashMap<>();
     private List<Open> open = new ArrayList<>();
     private @Nullable Circumstances planned;
-    private Outlook outlook;
-    private int runs;
 
     public Level(Range range, Rules rules, Function<Checkout, Tree> treeOf, Trial trial, Needs needs) {
         this.history = new History(range);
-        this.rules = rules;
+
         this.treeOf = treeOf;
         this.trial = trial;
         this.needs = needs;
-        this.search = rules.search(history.graph(), history.skipped());
-        this.judge = new Judge(rules);
-        this.outlook = search.outlook();
+        this.rounds = new Rounds(history, rules, treeOf.apply(range.bad()).mayBeWarm(), trial.runs());
     }
 
     @Override
     public void observe(Observation observation) {
         String key = observation.key();
         int node = nodeOf(key);
-        observed.add(key);
-        open.removeIf(probe -> probe.unit().key().equals(key));
-        Judge.Ruling ruling = judge.rule(node, observation);
-        boardOf(key).ifPresentOrElse(board -> search.add(ruling.reading(), board), () -> search.add(ruling.reading()));
-        outlook = search.outlook();
+        observed.put(key, observation);
+        Rules before = rounds.rules();
+        Judge.Ruling ruling = rounds.add(ProbeKey.parse(key), observation);
+        open.removeIf(probe ->
+                probe.unit().key().equals(key) || !isCurrent(probe.unit().key()));
+        if (!rounds.rules().equals(before)) {
+            probes.replaceAll(it ->
+                    it.readAs(rounds.rule(ProbeKey.parse(it.key()), Objects.requireNonNull(observed.get(it.key())))));
+        }
         Timings preparation = preparation(observation);
         var probe = new Probe(
                 key,
@@ -91,10 +87,13 @@ public final class Level implements Probing {
                 timings(observation.result(), preparation),
                 observation.result().timings().started(),
                 preparation != null,
-                outlook.suspects().size());
+                rounds.outlook().suspects().size());
         probes.add(probe);
         pace.add(probe);
-        runs += Math.max(probe.runs(), ruling.reading().runs());
+    }
+
+    private boolean isCurrent(String key) {
+        return ProbeKey.parse(key).phase() == rounds.current().phase();
     }
 
     /** The checkout and build that count towards this probe. A failed build answers many units, but counts once. */
@@ -125,10 +124,14 @@ public final class Level implements Probing {
         }
         if (planned == null) {
             situation.underWay().stream()
-                    .filter(key -> !observed.contains(key))
+                    .filter(key -> !observed.containsKey(key) && isCurrent(key))
                     .sorted()
                     .forEach(key -> open.add(offer(
-                            key, new Want(nodeOf(key), boardOf(key).stream().toList()))));
+                            key,
+                            new Want(
+                                    nodeOf(key),
+                                    Stream.ofNullable(ProbeKey.parse(key).board())
+                                            .toList()))));
         }
         var hosts = new HashMap<Integer, Set<String>>();
         Function<Integer, Set<String>> hostsWith =
@@ -156,12 +159,12 @@ public final class Level implements Probing {
         int builds = Math.max(1, tree(Graph.GOOD_END).build() == null ? boards.size() : situation.buildSlots());
         var capacity = new Capacity(
                 boards, builds, pace.probes(boards.size(), builds), pace.testsPerBuild(), hostsWith::apply);
-        List<Want> wants = search.next(open.stream().map(Open::want).toList(), capacity);
+        List<Want> wants = rounds.current().next(open.stream().map(Open::want).toList(), capacity);
 
         var taken = new HashSet<>(situation.underWay());
         open.forEach(probe -> taken.add(probe.unit().key()));
         var next = new ArrayList<Open>();
-        for (Want want : wants.subList(0, Math.min(wants.size(), affordableProbes()))) {
+        for (Want want : wants) {
             Optional<Open> kept =
                     open.stream().filter(probe -> probe.want().equals(want)).findFirst();
             kept.ifPresent(open::remove);
@@ -170,16 +173,11 @@ public final class Level implements Probing {
         open = next;
     }
 
-    private int affordableProbes() {
-        Integer budget = rules.maxRuns();
-        return budget == null ? Integer.MAX_VALUE : Math.max(0, -Math.floorDiv(runs - budget, trial.runs()));
-    }
-
     private String freshKey(Want want, Set<String> taken) {
-        String board = want.boards().size() == 1 ? "." + want.boards().get(0) : "";
+        String board = want.boards().size() == 1 ? want.boards().get(0) : null;
         for (int number = 1; ; number++) {
-            String key = history.id(want.node()) + "." + number + board;
-            if (!observed.contains(key) && taken.add(key)) {
+            String key = new ProbeKey(history.id(want.node()), rounds.current().phase(), number, board).toString();
+            if (!observed.containsKey(key) && taken.add(key)) {
                 return key;
             }
         }
@@ -194,33 +192,33 @@ public final class Level implements Probing {
         return history.node(key.substring(0, key.indexOf('.')));
     }
 
-    private static Optional<String> boardOf(String key) {
-        return Stream.of(key.split("\\.", 3)).skip(2).findFirst();
-    }
-
     private Tree tree(int node) {
-        return trees.computeIfAbsent(
+        Tree tree = trees.computeIfAbsent(
                 node, unused -> treeOf.apply(history.range().bad().at(history.id(node))));
+        return rounds.current().phase() == Phase.SEARCH ? tree : tree.withIncremental(false);
     }
 
     @Override
     public boolean stillWants(String key) {
-        return answer().isEmpty() && search.matters(nodeOf(key));
+        return answer().isEmpty() && isCurrent(key) && rounds.current().matters(nodeOf(key));
     }
 
     @Override
     public List<Tree> treesToKeep() {
-        return search.worthKeeping().stream().map(this::tree).toList();
+        return rounds.current().worthKeeping().stream().map(this::tree).toList();
     }
 
     public Optional<Answer> answer() {
-        return search.answer()
-                .or(() -> affordableProbes() > 0
-                        ? Optional.empty()
-                        : Optional.of(new Answer(Answer.Reason.BUDGET_SPENT, outlook.suspects(), null)));
+        return rounds.answer();
     }
 
     public Findings findings() {
-        return new Findings(history, rules, List.copyOf(probes), outlook, answer().orElse(null));
+        return new Findings(
+                history,
+                rounds.rules(),
+                List.copyOf(probes),
+                rounds.outlook(),
+                answer().orElse(null),
+                rounds.current().phase());
     }
 }

@@ -37,4 +37,9 @@ public record Probe(
     public boolean reachedHost() {
         return !attempt.isEmpty();
     }
+
+    Probe readAs(Judge.Ruling ruling) {
+        return new Probe(
+                key, commit, attempt, ruling.reading(), ruling.reason(), runs, timings, testStarted, built, left);
+    }
 }

@@ -1,11 +1,17 @@
 package dev.ttfleet.coordinator.bisect.level;
 
+import dev.ttfleet.common.work.Result;
+import dev.ttfleet.common.work.Run;
+import dev.ttfleet.common.work.Verdict;
 import dev.ttfleet.coordinator.bisect.search.BayesianSearch;
 import dev.ttfleet.coordinator.bisect.search.Graph;
 import dev.ttfleet.coordinator.bisect.search.PlainSearch;
 import dev.ttfleet.coordinator.bisect.search.Search;
 import java.util.BitSet;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param byOutputs whether a commit is bad when its output files differ between runs
  * @param confidence how sure a flaky or calibrated search must be
  * @param maxRuns null for no limit
+ * @param lessons what the ends have shown
  */
 public record Rules(
         Method method,
@@ -22,7 +29,17 @@ public record Rules(
         Policy onHang,
         Policy onBuildFailure,
         double confidence,
-        @Nullable Integer maxRuns) {
+        @Nullable Integer maxRuns,
+        Set<Lesson> lessons) {
+    /** How to read a kind of result that could mean two things. */
+    public enum Lesson {
+        /** The command fails at the bad end, so where it exits with 0, a failure inside pytest is not the one that is sought. */
+        EXIT_CODE_DECIDES,
+        /** The bad end prints its metric and then fails an assertion, so such a run has a value. */
+        ASSERTS_ON_METRIC,
+        /** The good end cannot import the test, so a commit that cannot is not bad. */
+        GOOD_END_LACKS_IMPORT
+    }
 
     public enum Method {
         /** One verdict settles a commit. */
@@ -59,7 +76,37 @@ public record Rules(
     }
 
     public Rules withBuildFailure(Policy policy) {
-        return new Rules(method, metric, byOutputs, onHang, policy, confidence, maxRuns);
+        return new Rules(method, metric, byOutputs, onHang, policy, confidence, maxRuns, lessons);
+    }
+
+    /** The same rules, with what a commit's result teaches if it is an end. */
+    Rules learn(boolean goodEnd, boolean badEnd, Result result) {
+        var known = new HashSet<>(lessons);
+        if (goodEnd && Judge.failedToImport(result)) {
+            known.add(Lesson.GOOD_END_LACKS_IMPORT);
+        }
+        for (Run run : badEnd ? result.runs() : List.<Run>of()) {
+            if (run.verdict().compareTo(Verdict.PASS) > 0 && run.verdict() != Verdict.HANG && !run.masked()) {
+                known.add(Lesson.EXIT_CODE_DECIDES);
+            }
+            if (run.verdict() == Verdict.MISMATCH && run.metrics().containsKey(Metric.NAME)) {
+                known.add(Lesson.ASSERTS_ON_METRIC);
+            }
+        }
+        return new Rules(method, metric, byOutputs, onHang, onBuildFailure, confidence, maxRuns, Set.copyOf(known));
+    }
+
+    /** A search is ten times as sure that there is a culprit as of which it is, and of two commits only the first is asked. */
+    Rules forConfirming() {
+        return new Rules(
+                method,
+                metric,
+                byOutputs,
+                onHang,
+                onBuildFailure,
+                Math.max(0.9, 1 - 10 * (1 - confidence)),
+                maxRuns,
+                lessons);
     }
 
     Search search(Graph graph, BitSet skipped) {

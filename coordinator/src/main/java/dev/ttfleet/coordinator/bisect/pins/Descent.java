@@ -16,6 +16,7 @@ import dev.ttfleet.coordinator.bisect.pins.Trail.Purpose;
 import dev.ttfleet.coordinator.bisect.search.Answer;
 import dev.ttfleet.coordinator.job.Lookup;
 import dev.ttfleet.coordinator.job.Observation;
+import dev.ttfleet.coordinator.job.Planner;
 import dev.ttfleet.coordinator.job.Situation;
 import dev.ttfleet.coordinator.job.Sources.Commit;
 import java.util.ArrayList;
@@ -179,6 +180,7 @@ public final class Descent implements Probing {
 
     private void afterSearch() {
         Findings findings = search.findings();
+        rules = findings.rules();
         if (findings.culprit().isEmpty()) {
             boolean hidden = search.answer().orElseThrow().reason() == Answer.Reason.HIDDEN;
             finish(chain.isEmpty() || hidden ? End.OPEN : End.DEPENDENCY_UNPROVEN);

@@ -1,7 +1,6 @@
 package dev.ttfleet.coordinator.bisect.pins;
 
 import dev.ttfleet.common.work.Repair;
-import dev.ttfleet.common.work.Source;
 import dev.ttfleet.common.work.Tree;
 import dev.ttfleet.common.work.Trial;
 import java.util.List;
@@ -50,8 +49,6 @@ record Footing(
     }
 
     Tree treeOf(Composer.Made root, @Nullable Repair repair) {
-        Source source = tree.source();
-        return new Tree(
-                new Source(root.top(), null, source.beside(), source.metalRoot(), root.below()), tree.build(), repair);
+        return new Tree(tree.source().at(root.top(), root.below()), tree.build(), repair);
     }
 }

@@ -17,11 +17,6 @@ record Key(String probe, int stage, int step) {
                 Integer.parseInt(text.substring(dot + 1)));
     }
 
-    /** A level counts its probes from 1, so this stands for a result that it did not ask for. */
-    static String unasked(String commit) {
-        return commit + ".0";
-    }
-
     String commit() {
         return probe.replaceFirst("\\..*", "");
     }

@@ -12,6 +12,7 @@ import dev.ttfleet.common.work.Unit;
 import dev.ttfleet.coordinator.bisect.level.Findings;
 import dev.ttfleet.coordinator.bisect.level.History;
 import dev.ttfleet.coordinator.bisect.level.Level;
+import dev.ttfleet.coordinator.bisect.level.ProbeKey;
 import dev.ttfleet.coordinator.bisect.level.Range;
 import dev.ttfleet.coordinator.bisect.level.Rules;
 import dev.ttfleet.coordinator.bisect.search.Answer;
@@ -113,20 +114,21 @@ final class Stage {
         // A fixer goes on even if its own commit no longer matters: the next probe is likely to meet the same error.
         var units = new ArrayList<Unit>();
         callers.values()
-                .forEach(ladder ->
-                        unit(Key.unasked(ladder.commit()), ladder, needs).ifPresent(units::add));
+                .forEach(ladder -> unit(ProbeKey.unasked(ladder.commit()), ladder, footing.tree(), needs)
+                        .ifPresent(units::add));
         for (Unit probe : probes) {
             Ladder ladder = ladders.get(commitOf(probe));
             if (ladder != null && ladder.awaited().isEmpty()) {
-                unit(probe.key(), ladder, probe.needs()).ifPresent(units::add);
+                unit(probe.key(), ladder, probe.tree(), probe.needs()).ifPresent(units::add);
             }
         }
         return units;
     }
 
-    private Optional<Unit> unit(String probe, Ladder ladder, Needs where) {
+    private Optional<Unit> unit(String probe, Ladder ladder, Tree like, Needs where) {
         return ladder.current()
                 .map(Step::tree)
+                .map(tree -> tree.withIncremental(like.mayBeWarm()))
                 .map(tree -> new Unit(
                         new Key(probe, number, ladder.position()).toString(), tree, List.of(), footing.trial(), where));
     }
@@ -142,11 +144,12 @@ final class Stage {
     private Optional<Tree> treeOf(Tree standIn) {
         return Optional.ofNullable(ladders.get(commitOf(standIn)))
                 .flatMap(Ladder::current)
-                .map(Step::tree);
+                .map(Step::tree)
+                .map(tree -> tree.withIncremental(standIn.mayBeWarm()));
     }
 
     boolean stillWants(Key key) {
-        return key.probe().equals(Key.unasked(key.commit())) || level.stillWants(key.probe());
+        return key.probe().equals(ProbeKey.unasked(key.commit())) || level.stillWants(key.probe());
     }
 
     List<Tree> treesToKeep() {
@@ -203,7 +206,7 @@ final class Stage {
             Instant when =
                     first.map(failure -> failure.result().timings().started()).orElse(Instant.EPOCH);
             level.observe(new Observation(
-                    Key.unasked(key.commit()),
+                    ProbeKey.unasked(key.commit()),
                     first.map(Failure::attempt).orElse(""),
                     null,
                     Result.without(Outcome.UNTESTABLE, String.valueOf(step.reason()), when),
@@ -297,7 +300,7 @@ final class Stage {
         public Set<String> underWay() {
             return fleet.underWay().stream()
                     .map(Key::parse)
-                    .filter(key -> key.stage() == number && !key.probe().equals(Key.unasked(key.commit())))
+                    .filter(key -> key.stage() == number && !key.probe().equals(ProbeKey.unasked(key.commit())))
                     .map(Key::probe)
                     .collect(Collectors.toSet());
         }

@@ -23,6 +23,7 @@ record AnswerJson(
         @Nullable String culprit,
         List<String> candidates,
         List<Link> chain,
+        boolean cleanBuilds,
         @Nullable Double confidence,
         Outlook.@Nullable Effect effect,
         List<String> warnings) {
@@ -51,6 +52,7 @@ record AnswerJson(
                 findings.culprit().flatMap(findings.history()::commit).stream()
                         .map(culprit -> Link.of(findings.history().range().bad().repo(), culprit, null))
                         .toList(),
+                findings.restsOnCleanBuilds(),
                 answer == null ? null : answer.confidence(),
                 findings.outlook().effect(),
                 Warnings.of(findings));
@@ -68,6 +70,7 @@ record AnswerJson(
                 summary.trail().chain().stream()
                         .map(link -> Link.of(link.repo(), link.commit(), link.uplift()))
                         .toList(),
+                conclusion.isPresent() && decisive.restsOnCleanBuilds(),
                 conclusion
                         .map(ended -> decisive.answer())
                         .map(Answer::confidence)

@@ -5,6 +5,7 @@ import dev.ttfleet.common.text.Nouns;
 import dev.ttfleet.common.work.Board;
 import dev.ttfleet.coordinator.bisect.level.Findings;
 import dev.ttfleet.coordinator.bisect.level.History;
+import dev.ttfleet.coordinator.bisect.level.Phase;
 import dev.ttfleet.coordinator.bisect.level.Probe;
 import dev.ttfleet.coordinator.bisect.level.Rules.Method;
 import dev.ttfleet.coordinator.bisect.level.Rules.Metric;
@@ -35,7 +36,16 @@ public final class Explanation {
     }
 
     public static String of(Findings findings, Answer answer) {
-        return new Explanation(findings, answer).text();
+        return (new Explanation(findings, answer).text() + " " + builds(findings)).strip();
+    }
+
+    /** Says which builds the answer rests on, if that could be in doubt. */
+    static String builds(Findings findings) {
+        return !findings.restsOnCleanBuilds()
+                ? ""
+                : findings.phase() == Phase.CONFIRM
+                        ? "Clean builds on either side confirm it."
+                        : "This rests on clean builds alone.";
     }
 
     private String text() {

@@ -4,6 +4,7 @@ import dev.ttfleet.common.api.Progress;
 import dev.ttfleet.common.text.Nouns;
 import dev.ttfleet.coordinator.bisect.level.Findings;
 import dev.ttfleet.coordinator.bisect.level.History;
+import dev.ttfleet.coordinator.bisect.level.Phase;
 import java.util.List;
 
 /** A running bisect's progress: how far the range has shrunk. */
@@ -32,7 +33,12 @@ public final class Narrowing {
         }
         int all = history.graph().size() - history.graph().first();
         String last = history.shortId(suspects.get(suspects.size() - 1));
-        return suspects.size() + " of " + Nouns.count(all, "commit") + " left: "
+        if (findings.answer() == null && findings.phase() == Phase.CONFIRM) {
+            return (suspects.size() == 1 ? "likely culprit " : "likely up to ") + last
+                    + "; confirming from clean builds";
+        }
+        return (findings.answer() == null && findings.phase() == Phase.CLEAN_SEARCH ? "with clean builds, " : "")
+                + suspects.size() + " of " + Nouns.count(all, "commit") + " left: "
                 + (suspects.size() == 1 ? last : history.shortId(suspects.get(0)) + " to " + last);
     }
 }

@@ -63,6 +63,7 @@ public record TrailSummary(Trail trail) {
                                 + culprit.commit().subject() + "\" by "
                                 + culprit.commit().author() + ".",
                         uplift == null || uplift.move() == Uplift.Move.NONE ? "" : "It " + uplift.note() + ".",
+                        Explanation.builds(decisive().findings()),
                         whyNoDeeper(),
                         route(chain.subList(0, chain.size() - 1)))
                 .filter(sentence -> !sentence.isEmpty())

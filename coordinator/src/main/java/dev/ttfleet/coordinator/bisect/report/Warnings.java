@@ -80,7 +80,7 @@ final class Warnings {
                 scored(findings).filter(it -> it.node() == culprit).toList();
         if (readings.stream().allMatch(it -> it.board() == null)) {
             return Optional.of(
-                    "The culprit is bad because its build failed, and a failed build is not tried again. See in its log that the commit is at fault, and not a timeout or a download.");
+                    "The culprit is bad because it does not build or import. See in its log that the commit is at fault, and not a timeout or a download.");
         }
         return readings.size() > 1
                 ? Optional.empty()

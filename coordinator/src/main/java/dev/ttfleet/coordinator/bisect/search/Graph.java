@@ -78,7 +78,7 @@ public final class Graph {
     }
 
     /** The parents of a set of nodes that lie outside it. */
-    int[] parentsOf(BitSet nodes) {
+    public int[] parentsOf(BitSet nodes) {
         return nodes.stream()
                 .flatMap(node -> Arrays.stream(parents[node]))
                 .filter(parent -> !nodes.get(parent))

@@ -67,7 +67,9 @@ public final class JobFile {
                 boards.wantsTtsim() ? kind.defaults().onTtsim() : kind.defaults(),
                 file.optional("setup").map(Variables::command).orElse(null),
                 source.workspace());
-        Build build = file.optional("build").map(JobFile::build).orElse(null);
+        Build build = file.optional("build")
+                .map(it -> build(it, kind.confirmsFromCleanBuilds()))
+                .orElse(null);
         if (build != null && source.onHosts()) {
             throw file.required("build")
                     .refuse("cannot go with source.path, which names a tree that is already built; remove one");
@@ -108,13 +110,14 @@ public final class JobFile {
                         : Objects.requireNonNull(source.hostPath()).path()));
     }
 
-    private static Build build(Value build) {
-        build.only("command", "fetch", "timeout", "env");
+    private static Build build(Value build, boolean incremental) {
+        build.only("command", "fetch", "timeout", "env", "incremental");
         return new Build(
                 Variables.command(build.required("command")),
                 build.optional("fetch").map(Variables::command).orElse(null),
                 build.optional("timeout").map(Value::duration).orElse(BUILD_TIMEOUT),
-                Variables.read(build.section("env")));
+                Variables.read(build.section("env")),
+                build.optional("incremental").map(Value::flag).orElse(incremental));
     }
 
     private static String name(Value value) {

@@ -22,12 +22,14 @@ final class SourceSection {
     private static final int MAX_BESIDE = 16;
 
     private final Value source;
+    private final boolean lfs;
     private final @Nullable String hostPath;
     private final @Nullable String metalRoot;
     private final Map<String, Value> beside;
 
     SourceSection(Value source) {
-        this.source = source.only("repo", "ref", "path", "beside", "metal_root", "workspace");
+        this.source = source.only("repo", "ref", "path", "beside", "metal_root", "workspace", "lfs");
+        this.lfs = source.optional("lfs").map(Value::flag).orElse(true);
         this.hostPath = source.optional("path").map(SourceSection::hostPath).orElse(null);
         this.metalRoot = source.optional("metal_root").map(Value::pathInTree).orElse(null);
         this.beside = source.section("beside").entries();
@@ -68,16 +70,36 @@ final class SourceSection {
                         .orElseGet(() -> checkout(source, sources));
         var others = new TreeMap<String, Checkout>();
         beside.forEach((folder, checkout) -> others.put(folder, checkout(checkout, sources)));
-        if (hostPath == null) {
-            return new Source(main, null, others, metalRoot);
+        var frozen = new Source(
+                main,
+                hostPath == null
+                        ? null
+                        : new HostPath(hostPath, UUID.randomUUID().toString()),
+                others,
+                metalRoot,
+                List.of(),
+                !lfs);
+        if (lfs) {
+            Stream.concat(Stream.ofNullable(main), others.values().stream()).forEach(it -> fetchLfs(it, sources));
         }
-        var frozen = new Source(null, new HostPath(hostPath, UUID.randomUUID().toString()), others, metalRoot);
+        if (hostPath == null) {
+            return frozen;
+        }
         try {
             sources.read(frozen, "");
         } catch (SourceException e) {
             throw unusable(source.required("path"), e);
         }
         return frozen;
+    }
+
+    private void fetchLfs(Checkout checkout, Sources sources) {
+        try {
+            sources.fetchLfs(checkout);
+        } catch (SourceException e) {
+            throw source.refuse("cannot be used: " + e.getMessage()
+                    + ". If the job does without those files, set source.lfs to false");
+        }
     }
 
     static BadInputException unusable(Value key, SourceException cause) {

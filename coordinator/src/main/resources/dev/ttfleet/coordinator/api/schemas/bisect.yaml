@@ -14,6 +14,7 @@ $defs:
       culprit: {type: [string, "null"], description: The innermost commit; null unless the outcome is found.}
       candidates: {$ref: "fleet.yaml#/$defs/Texts", description: The commits that are still suspected.}
       chain: {type: array, items: {$ref: "#/$defs/Link"}, description: "Each level's culprit, outermost first."}
+      clean_builds: {type: boolean, description: Whether the answer was confirmed from clean builds.}
       confidence: {type: [number, "null"]}
       effect:
         type: [object, "null"]
