@@ -48,6 +48,7 @@ class AmbiguousResultsTest {
             planner.observe(new Observation(
                     unit.key(), "job.1", result.outcome() == Outcome.COMPLETED ? board : null, result, null));
             stages.add(planner.progress().stage());
+            assertThat(stages).as("the probes of a search that must end").hasSizeLessThan(400);
         }
         return Json.read(Bisected.report(planner, "json"), JsonNode.class);
     }

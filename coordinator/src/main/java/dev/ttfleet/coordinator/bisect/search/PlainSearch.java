@@ -114,7 +114,8 @@ public final class PlainSearch implements Search {
             owe(parent, evidence.shortOf(parent, CONFIRMED));
             boolean comparable = evidence.confirmable(parent)
                     && evidence.confirmable(lowest)
-                    && !boardsOf(lowest).isEmpty();
+                    && !boardsOf(lowest).isEmpty()
+                    && evidence.of(parent).stream().noneMatch(PlainSearch::holdsForEveryBoard);
             if (comparable
                     && needsOneBoard(lowest, parent)
                     && Collections.disjoint(boardsOf(lowest), boardsOf(parent))) {
@@ -137,6 +138,11 @@ public final class PlainSearch implements Search {
         return boardsDiffer
                 || !trusted
                 || (!types.isEmpty() && Collections.disjoint(types, where(culprit, Mark.BAD, Board::type)));
+    }
+
+    /** As the verdict on a failed import does, which all hosts have tried. */
+    private static boolean holdsForEveryBoard(Reading reading) {
+        return reading.mark() != Mark.UNTESTABLE && reading.board() == null;
     }
 
     private Set<String> where(int node, Mark mark, Function<Board, String> trait) {
