@@ -5,6 +5,7 @@ import dev.ttfleet.agent.config.AgentConfig;
 import dev.ttfleet.agent.host.DataFolder;
 import dev.ttfleet.agent.host.HostLoop;
 import dev.ttfleet.agent.link.Link;
+import dev.ttfleet.agent.log.Secrets;
 import dev.ttfleet.agent.log.Spool;
 import dev.ttfleet.agent.metrics.MetricsPort;
 import dev.ttfleet.agent.process.Processes;
@@ -17,7 +18,6 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -61,11 +61,7 @@ public final class Agent implements AutoCloseable {
         DataFolder data = DataFolder.open(options.data(), options.name(), Instant.now());
         closers.push(data::close);
 
-        Spool spool = Spool.open(
-                data.path().resolve("logs"),
-                config.fixerEnv().stream()
-                        .flatMap(name -> Stream.ofNullable(System.getenv(name)))
-                        .toList());
+        Spool spool = Spool.open(data.path().resolve("logs"), Secrets.of(config, System.getenv()));
         var link = new Link(options, spool);
         Processes processes = Processes.open(data.path(), config.wrapper(), config.stop());
         var hardware = new Hardware(options.name(), config, data.path().resolve("boards"), processes, spool);

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * What the {@code agent} command is given.
  *
  * @param server the coordinator's URL
- * @param tokenFile need not exist yet; the agent waits for it
+ * @param tokenFile need not exist yet, as the agent waits for it; or {@link #INPUT}
  * @param name the host's name in the fleet
  * @param clusterPort 0 for a free one
  * @param busPort 0 for a free one
@@ -22,4 +22,11 @@ public record AgentOptions(
         AgentConfig config,
         int clusterPort,
         int busPort,
-        @Nullable String advertise) {}
+        @Nullable String advertise) {
+    /** Stands for standard input, which the agent reads once and closes, so that no test can read the token after it. */
+    public static final Path INPUT = Path.of("-");
+
+    public boolean tokenIsOnInput() {
+        return tokenFile.equals(INPUT);
+    }
+}

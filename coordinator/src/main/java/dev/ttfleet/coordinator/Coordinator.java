@@ -13,6 +13,8 @@ import dev.ttfleet.coordinator.metrics.WorkMeters;
 import dev.ttfleet.coordinator.source.GitSources;
 import dev.ttfleet.coordinator.store.DataLock;
 import dev.ttfleet.coordinator.store.Database;
+import dev.ttfleet.coordinator.store.Drafts;
+import dev.ttfleet.coordinator.store.Integrity;
 import dev.ttfleet.coordinator.store.PatchCache;
 import dev.ttfleet.coordinator.store.StoreException;
 import java.io.IOException;
@@ -59,6 +61,9 @@ public final class Coordinator implements AutoCloseable {
         Path data = options.data();
         own(DataLock.take(data));
         Restore.refuseUnfinished(data);
+        Integrity.require(Engine.databaseIn(data));
+        Drafts.clear(data.resolve("logs"));
+        Drafts.clear(data.resolve("mirrors"));
         Access access = own(Access.open(data, options.listening()));
         // The engine reads through the sources, which read the hosts' trees through the engine.
 

@@ -154,7 +154,7 @@ public final class Hardware implements AutoCloseable {
                 return Recovery.Report.deferred(holders);
             }
             try (Log log = new RecoveryLog(logs, recovery, Instant.now())) {
-                Recovery.Report report = resetter.recover(recovery, log);
+                Recovery.Report report = resetter.recover(recovery, log).withReasons(logs.secrets()::hiddenIn);
                 if (recovery.reset() && report.holders().isEmpty()) {
                     recovery.members().forEach(member -> fresh.add(member.card().id()));
                     fresh.removeAll(report.failures().keySet());

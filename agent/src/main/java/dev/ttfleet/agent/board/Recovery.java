@@ -3,6 +3,8 @@ package dev.ttfleet.agent.board;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,6 +41,12 @@ public record Recovery(List<Member> members, boolean reset, boolean ordered) {
 
         public static Report done(Map<String, Failure> failures) {
             return new Report(Map.of(), failures);
+        }
+
+        Report withReasons(UnaryOperator<String> change) {
+            var changed = new TreeMap<>(failures);
+            changed.replaceAll((board, it) -> new Failure(it.cause(), change.apply(it.reason()), it.hopeless()));
+            return new Report(holders, changed);
         }
     }
 }

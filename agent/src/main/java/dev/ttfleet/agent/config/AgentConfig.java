@@ -2,6 +2,7 @@ package dev.ttfleet.agent.config;
 
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param systemRoot where {@code sys/}, {@code proc/driver/} and {@code dev/tenstorrent/} are read
  * @param maxBuilds builds at a time
  * @param env set for builds and tests
- * @param passEnv names of the agent's own variables that builds and tests get
+ * @param passEnv names of the agent's own variables that builds and tests get; logs hide all but the harmless values
  * @param fixerEnv the same, for the fixer alone; their values appear in no log
  * @param wrapper a shell command that runs the program in {@code "$@"}, for instance in a container; builds and tests
  *     go through it
@@ -111,22 +112,25 @@ public record AgentConfig(
 
     /** The same on other hardware. */
     public AgentConfig withHardware(@Nullable Path otherSmi, Path otherRoot, Resets otherResets) {
-        return with(otherSmi, otherRoot, otherResets, passEnv, simulators);
+        return with(otherSmi, otherRoot, otherResets, env, simulators);
     }
 
     public AgentConfig withSimulators(List<Simulator> others) {
-        return with(ttSmi, systemRoot, resets, passEnv, others);
+        return with(ttSmi, systemRoot, resets, env, others);
     }
 
-    public AgentConfig withPassEnv(List<String> names) {
-        return with(ttSmi, systemRoot, resets, names, simulators);
+    /** The same with more variables for builds and tests. Its own win. */
+    public AgentConfig withEnv(Map<String, String> more) {
+        var all = new HashMap<>(more);
+        all.putAll(env);
+        return with(ttSmi, systemRoot, resets, Map.copyOf(all), simulators);
     }
 
     private AgentConfig with(
             @Nullable Path otherSmi,
             Path otherRoot,
             Resets otherResets,
-            List<String> otherPassEnv,
+            Map<String, String> otherEnv,
             List<Simulator> otherSimulators) {
         return new AgentConfig(
                 otherSmi,
@@ -134,8 +138,8 @@ public record AgentConfig(
                 maxBuilds,
                 allowFixer,
                 labels,
-                env,
-                otherPassEnv,
+                otherEnv,
+                passEnv,
                 fixerEnv,
                 wrapper,
                 stop,

@@ -10,6 +10,7 @@ import dev.ttfleet.common.link.BoardStatus;
 import dev.ttfleet.common.link.SyncReply;
 import dev.ttfleet.common.link.SyncRequest;
 import dev.ttfleet.common.thread.Daemons;
+import dev.ttfleet.common.thread.SteadyClock;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -39,8 +40,6 @@ public final class HostLoop implements SyncSource, AutoCloseable {
     private final BlockingQueue<BiConsumer<Host, Instant>> events = new LinkedBlockingQueue<>();
     private final CompletableFuture<Void> surveyed = new CompletableFuture<>();
     private final CompletableFuture<Void> drained = new CompletableFuture<>();
-    private final Instant epoch = Instant.now();
-    private final long epochNanos = System.nanoTime();
     private final Map<String, BoardStatus> logged = new HashMap<>();
     private final Hardware hardware;
     private final Workers workers;
@@ -57,7 +56,7 @@ public final class HostLoop implements SyncSource, AutoCloseable {
                 .forEach(board -> hardware.expect(board.card()));
         this.hardware = hardware;
         this.workers = new Workers(runner, hardware, journal, events::add, () -> listener.run());
-        this.host = new Host(data.identity(), config, remembered, workers, workers, epoch);
+        this.host = new Host(data.identity(), config, remembered, workers, workers, now());
     }
 
     /** Starts to use the boards, so an earlier agent's strays must be dead by now. */
@@ -72,8 +71,8 @@ public final class HostLoop implements SyncSource, AutoCloseable {
     }
 
     /** Deadlines must not move when the host's clock is set. */
-    private Instant now() {
-        return epoch.plusNanos(System.nanoTime() - epochNanos);
+    private static Instant now() {
+        return SteadyClock.SYSTEM.instant();
     }
 
     private void decide() {

@@ -39,6 +39,8 @@ final class Door implements Origin {
     /** The coordinator may have to fetch every submodule or Git LFS file first. */
     private static final Duration FETCH_PATIENCE = Duration.ofHours(1);
 
+    private static final int MAX_TOKEN_BYTES = 4096;
+
     private final AgentOptions options;
     private final URI url;
     private final Consumer<String> onSecret;
@@ -128,29 +130,33 @@ final class Door implements Origin {
                         JsonNode.class);
     }
 
-    /** The file is read at each enrolment, so that a new token takes effect without a restart. */
+    /** A file is read at each enrolment, so that a new token takes effect without a restart. */
     Server readToken() throws IOException {
-        Path file = options.tokenFile();
+        Server known = server;
+        if (known != null && options.tokenIsOnInput()) {
+            return known;
+        }
+        String source =
+                options.tokenIsOnInput() ? "the token on standard input" : "the token file " + options.tokenFile();
         String text;
-        try {
-            text = new String(Files.readAllBytes(file), StandardCharsets.UTF_8)
+        try (InputStream in = options.tokenIsOnInput() ? System.in : Files.newInputStream(options.tokenFile())) {
+            text = new String(in.readNBytes(MAX_TOKEN_BYTES), StandardCharsets.UTF_8)
                     .replace("\uFEFF", "")
                     .strip();
         } catch (NoSuchFileException e) {
-            throw new IOException("the token file " + file + " is not there yet", e);
+            throw new IOException(source + " is not there yet", e);
         } catch (IOException e) {
-            throw new IOException(
-                    "cannot read the token file " + file + " (" + e.getClass().getSimpleName() + ")", e);
+            throw new IOException("cannot read " + source + " (" + e.getClass().getSimpleName() + ")", e);
         }
         if (text.isEmpty()) {
-            throw new IOException("the token file " + file + " is empty");
+            throw new IOException(source + " is empty");
         }
         Server current = server;
         if (current == null || !current.token().text().equals(text)) {
             try {
                 current = new Server(options.server(), text);
             } catch (IllegalArgumentException e) {
-                throw new IOException(file + ": " + e.getMessage(), e);
+                throw new IOException(source + ": " + e.getMessage(), e);
             }
             onSecret.accept(current.token().secret());
             server = current;

@@ -47,14 +47,17 @@ public final class Link implements AutoCloseable {
     private volatile boolean closed;
 
     /** Contacts nobody yet. Throws {@link IllegalArgumentException} for a server's URL that cannot be used. */
-    public Link(AgentOptions options, Spool spool) {
+    public Link(AgentOptions options, Spool spool) throws IOException {
         this.options = options;
         this.spool = spool;
         this.door = new Door(options, spool::hide);
         this.shipper = new LogShipper(spool);
+        if (options.tokenIsOnInput()) {
+            door.readToken();
+        }
     }
 
-    /** Completes, with the coordinator's words, once it has refused this release as too old. Waiting cannot mend that. */
+    /** Completes, with the coordinator's words, once it has refused this release as too old, or a token that cannot be read again. Waiting mends neither. */
     public CompletableFuture<String> outdated() {
         return outdated;
     }
@@ -123,7 +126,7 @@ public final class Link implements AutoCloseable {
                 connect(source, admission, keys);
             } catch (RefusedException e) {
                 trouble.say("The coordinator refuses this agent: " + e.getMessage());
-                if (e.status() == Protocol.OUTDATED) {
+                if (e.status() == Protocol.OUTDATED || (e.status() == 401 && options.tokenIsOnInput())) {
                     outdated.complete(String.valueOf(e.getMessage()));
                 }
                 pause = RETRY_SLOWLY;

@@ -5,6 +5,8 @@ import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.link.LogBatch;
 import dev.ttfleet.common.link.LogId;
 import dev.ttfleet.common.link.Protocol;
+import dev.ttfleet.common.link.SyncRequest;
+import io.vertx.core.eventbus.ReplyException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
@@ -28,6 +30,9 @@ final class LogShipper {
 
     private final Notice notice = new Notice();
     private volatile @Nullable Line line;
+
+    /** Why the coordinator did not store the last batch. */
+    private volatile @Nullable String refusal;
 
     LogShipper(Spool spool) {
         this.spool = spool;
@@ -61,6 +66,18 @@ final class LogShipper {
         }
     }
 
+    /** A result, with a note if the coordinator has refused its log. */
+    SyncRequest.Finished noted(SyncRequest.Finished finished) {
+        String why = refusal;
+        return why == null || !spool.unshipped(LogId.ofAttempt(finished.attempt()))
+                ? finished
+                : new SyncRequest.Finished(
+                        finished.attempt(),
+                        finished.result()
+                                .lacking("its host keeps the log, and sends it once the coordinator can store it: "
+                                        + why));
+    }
+
     /** Under the lock, so that no part is retired and opened anew between a batch and its receipt. */
     private void tidy() throws InterruptedException {
         shipping.lockInterruptibly();
@@ -84,11 +101,15 @@ final class LogShipper {
             byte[] receipt = current.ask(Protocol.LOGS, batch).get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
             spool.stored(batch, Json.read(receipt, LogBatch.Receipt.class));
             notice.clear();
+            refusal = null;
             return true;
         } catch (ExecutionException | RuntimeException e) {
             Throwable cause = Objects.requireNonNullElse(e.getCause(), e);
             // The sync loop reports a line that is lost or refused.
             if (current.open() && !(cause instanceof Line.NotAdmittedException)) {
+                refusal = cause instanceof ReplyException reply && reply.failureCode() == Protocol.NO_ROOM
+                        ? cause.getMessage()
+                        : null;
                 notice.say("Logs stay on this host until the coordinator can store them: " + cause.getMessage());
             }
             return false;

@@ -88,7 +88,10 @@ final class SyncLoop {
         SyncRequest request = await(source.nextRequest());
         shipLogsOf(request.results());
         pace.sent(request, System.nanoTime());
-        var unused = line.ask(Protocol.SYNC, request)
+        var unused = line.ask(
+                        Protocol.SYNC,
+                        request.withResults(
+                                request.results().stream().map(logs::noted).toList()))
                 .whenComplete((reply, failure) -> steps.add(
                         failure == null ? () -> replied(request, madeAt, reply) : () -> failed(request, failure)));
     }

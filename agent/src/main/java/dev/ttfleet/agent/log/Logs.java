@@ -6,8 +6,8 @@ import dev.ttfleet.common.link.LogId;
 public interface Logs {
     Log open(LogId id);
 
-    /** The text as a log would hold it, with no secret in it. */
-    default String redact(String text) {
-        return text;
+    /** What its logs hide. */
+    default Secrets secrets() {
+        return new Secrets();
     }
 }

@@ -79,8 +79,8 @@ public final class Spool implements Logs {
     }
 
     @Override
-    public String redact(String text) {
-        return secrets.hiddenIn(text);
+    public Secrets secrets() {
+        return secrets;
     }
 
     /** Opening a log again adds to it. */

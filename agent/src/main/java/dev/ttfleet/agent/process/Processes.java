@@ -38,6 +38,7 @@ public final class Processes implements AutoCloseable {
     private final String lifePrefix;
     private final Lifeline lifeline;
     private final Wrapper wrapper;
+    private final Capabilities capabilities = new Capabilities();
     private final AtomicLong started = new AtomicLong();
     private final Set<String> unsearched = new HashSet<>();
     private final ExecutorService threads = Executors.newCachedThreadPool(Daemons.named("process"));
@@ -77,8 +78,9 @@ public final class Processes implements AutoCloseable {
             throw new IOException("a variable's name holds '=', or its name or value holds a NUL character");
         }
         environment.putIfAbsent(MARK, mark);
-        List<String> command =
-                launch.wrapped() ? wrapper.around(launch.command(), mark, environment) : launch.command();
+        List<String> command = launch.wrapped()
+                ? capabilities.droppedFor(wrapper.around(launch.command(), mark, environment))
+                : launch.command();
         Process process = sessions.start(command, launch.folder(), environment);
         lifeline.watch(process.pid());
         var child = new Child(this, launch, process, mark);

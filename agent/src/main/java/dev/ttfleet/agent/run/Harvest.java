@@ -5,35 +5,26 @@ import dev.ttfleet.agent.verdict.Judgement;
 import dev.ttfleet.agent.verdict.JunitXml;
 import dev.ttfleet.agent.workspace.Slate;
 import dev.ttfleet.agent.workspace.Workspace;
-import dev.ttfleet.common.text.Sha256;
 import dev.ttfleet.common.work.Products;
 import dev.ttfleet.common.work.Run;
 import dev.ttfleet.common.work.Verdict;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.SortedMap;
-import java.util.TreeMap;
-import java.util.stream.Collectors;
-import javax.xml.stream.XMLStreamException;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers what a unit's {@link Products} ask for. */
 final class Harvest {
-    private static final int MAX_TESTS = 10_000;
-    private static final int MAX_NAME = 300;
-
     private final Products products;
     private final Slate slate;
     private final OutputFiles outputs;
     private final Log log;
 
-    Harvest(Products products, Workspace workspace, Log log) throws IOException {
+    Harvest(Products products, Workspace workspace, Path texts, Log log) throws IOException {
         this.products = products;
         this.slate = workspace.slate();
         this.log = log;
@@ -42,7 +33,7 @@ final class Harvest {
         places.put(Objects.requireNonNull(workspace.root().getParent()), "$WORKSPACE");
         places.put(workspace.tmp(), "$TMPDIR");
         places.put(workspace.jitCache(), "$TT_METAL_CACHE");
-        this.outputs = new OutputFiles(places);
+        this.outputs = new OutputFiles(places, texts);
     }
 
     /** Whether the agent has work to do between one run and the next. */
@@ -61,13 +52,14 @@ final class Harvest {
             return judged;
         }
         Run run = judged.run();
-        var tests = new TreeMap<>(products.tests() ? run.tests() : Map.<String, Verdict>of());
+        var tests = new TestList();
+        if (products.tests()) {
+            run.tests().forEach(tests::add);
+        }
         String complaint = readJunit(tests);
         if (complaint != null && run.verdict() == Verdict.PASS) {
             run = new Run(Verdict.ERROR, run.exitCode(), run.time(), complaint, run.metrics());
-        } else if (run.verdict() == Verdict.PASS
-                && !products.junit().isEmpty()
-                && Set.copyOf(tests.values()).equals(Set.of(Verdict.SKIP))) {
+        } else if (run.verdict() == Verdict.PASS && !products.junit().isEmpty() && tests.allSkipped()) {
             // On a host that lacks a feature, lit calls each test that requires it unsupported, and exits with 0.
             run = new Run(
                     Verdict.SKIP,
@@ -76,53 +68,35 @@ final class Harvest {
                     "the JUnit file says that every test was skipped",
                     run.metrics());
         }
-        return judged.with(run.withProducts(outputs.hash(slate.files(products.outputs())), bounded(tests)));
+        if (tests.isCut()) {
+            log.note("only " + TestList.MOST + " tests are listed, failures first");
+        }
+        return judged.with(run.withProducts(outputs.hash(slate.files(products.outputs())), tests.verdicts()));
     }
 
     /** Returns what is amiss in the files, if anything. */
-    private @Nullable String readJunit(Map<String, Verdict> tests) throws IOException {
+    private @Nullable String readJunit(TestList tests) throws IOException {
         SortedMap<String, Path> files = slate.files(products.junit());
         if (files.isEmpty() && !products.junit().isEmpty()) {
             log.note("the run left no JUnit file that matches " + String.join(", ", products.junit()));
         }
-        var listed = new TreeMap<String, Verdict>();
+        var listed = new TestList();
         String unreadable = null;
         for (Map.Entry<String, Path> file : files.entrySet()) {
-            try {
-                JunitXml.read(file.getValue(), listed);
-            } catch (XMLStreamException e) {
-                unreadable = file.getKey() + " is not JUnit XML: "
-                        + shortened(String.valueOf(e.getMessage()).replace('\n', ' '));
+            if (!JunitXml.read(file.getValue(), listed::add)) {
+                unreadable = file.getKey() + " is not JUnit XML, or is cut short";
                 log.note(unreadable);
             }
         }
-        tests.putAll(listed);
-        return listed.entrySet().stream()
+        tests.addAll(listed);
+        return listed.verdicts().entrySet().stream()
                 .filter(test -> test.getValue() == Verdict.ERROR)
-                .map(test -> "the JUnit file says that " + shortened(test.getKey()) + " failed")
+                .map(test -> "the JUnit file says that " + test.getKey() + " failed")
                 .findFirst()
                 .orElse(unreadable);
     }
 
-    private Map<String, Verdict> bounded(Map<String, Verdict> tests) {
-        if (tests.size() > MAX_TESTS) {
-            log.note("of " + tests.size() + " tests, only " + MAX_TESTS + " are listed, failures first");
-        }
-        return tests.entrySet().stream()
-                .sorted(Map.Entry.comparingByValue(Comparator.reverseOrder()))
-                .limit(MAX_TESTS)
-                .collect(Collectors.toMap(test -> shortened(test.getKey()), Map.Entry::getValue, Verdict::worse));
-    }
-
-    /** Two long names stay apart. */
-    private static String shortened(String name) {
-        return name.length() <= MAX_NAME
-                ? name
-                : name.substring(0, name.offsetByCodePoints(MAX_NAME, -12)) + "..."
-                        + Sha256.hex(name).substring(0, 8);
-    }
-
-    List<Run> withTexts(List<Run> runs) {
+    List<Run> withTexts(List<Run> runs) throws IOException {
         return products.outputs().isEmpty() ? runs : outputs.withTexts(runs);
     }
 

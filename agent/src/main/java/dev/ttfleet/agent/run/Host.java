@@ -6,7 +6,6 @@ import dev.ttfleet.agent.workspace.Origin;
 import dev.ttfleet.agent.workspace.Workspaces;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.InstantSource;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -29,4 +28,4 @@ record Host(
         Cpus cpus,
         Path pluginFolder,
         Duration grace,
-        InstantSource clock) {}
+        ArtefactOutbox artefacts) {}

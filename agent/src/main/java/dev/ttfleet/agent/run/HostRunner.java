@@ -4,6 +4,7 @@ import dev.ttfleet.agent.config.AgentConfig;
 import dev.ttfleet.agent.jit.CodeHashes;
 import dev.ttfleet.agent.log.Log;
 import dev.ttfleet.agent.log.Logs;
+import dev.ttfleet.agent.log.Secrets;
 import dev.ttfleet.agent.process.HostEnvironment;
 import dev.ttfleet.agent.process.Processes;
 import dev.ttfleet.agent.verdict.PytestPlugin;
@@ -11,6 +12,7 @@ import dev.ttfleet.agent.workspace.Origin;
 import dev.ttfleet.agent.workspace.Workspaces;
 import dev.ttfleet.common.disk.Folders;
 import dev.ttfleet.common.link.LogId;
+import dev.ttfleet.common.thread.SteadyClock;
 import dev.ttfleet.common.work.Outcome;
 import dev.ttfleet.common.work.Result;
 import dev.ttfleet.common.work.Tree;
@@ -18,6 +20,7 @@ import dev.ttfleet.common.work.Unit;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.InstantSource;
 import java.util.HashMap;
 import java.util.List;
@@ -44,7 +47,8 @@ public final class HostRunner implements Runner, AutoCloseable {
     public static HostRunner open(
             String name, Path data, AgentConfig config, Processes processes, Origin origin, Logs logs)
             throws IOException {
-        return new HostRunner(host(name, data, config, processes, origin, GRACE, InstantSource.system()), logs);
+        return new HostRunner(
+                host(name, data, config, processes, origin, logs.secrets(), GRACE, SteadyClock.SYSTEM), logs);
     }
 
     static Host host(
@@ -53,6 +57,7 @@ public final class HostRunner implements Runner, AutoCloseable {
             AgentConfig config,
             Processes processes,
             Origin origin,
+            Secrets secrets,
             Duration grace,
             InstantSource clock)
             throws IOException {
@@ -75,13 +80,13 @@ public final class HostRunner implements Runner, AutoCloseable {
                 new Cpus(),
                 pluginFolder,
                 grace,
-                clock);
+                ArtefactOutbox.open(data.resolve("artefacts"), origin, secrets));
     }
 
     @Override
     public Result prepare(String attempt, Tree tree, Halt halt) {
         try (Log log = logs.open(LogId.ofAttempt(attempt))) {
-            return Redaction.of(new Preparation(host, attempt, tree, halt, log).run(), logs);
+            return Redaction.of(new Preparation(host, attempt, tree, halt, log).run(), logs.secrets());
         } catch (RuntimeException e) {
             return defect(attempt, e);
         }
@@ -91,7 +96,7 @@ public final class HostRunner implements Runner, AutoCloseable {
     public Ran run(String attempt, Unit unit, Seat seat, Halt halt) {
         try (Log log = logs.open(LogId.ofAttempt(attempt))) {
             Ran ran = new UnitRun(host, attempt, unit, seat, halt, log).run();
-            return new Ran(Redaction.of(ran.result(), logs), ran.killed(), ran.hung(), ran.strayed());
+            return new Ran(Redaction.of(ran.result(), logs.secrets()), ran.killed(), ran.hung(), ran.strayed());
         } catch (RuntimeException e) {
             // The test may have been cut off in mid-run.
             return new Ran(defect(attempt, e), true, false);
@@ -100,10 +105,7 @@ public final class HostRunner implements Runner, AutoCloseable {
 
     private Result defect(String attempt, RuntimeException e) {
         LOG.error("Attempt {} failed in the agent itself", attempt, e);
-        return Result.without(
-                Outcome.HOST_FAULT,
-                "the agent failed; its log has the details: " + e,
-                host.clock().instant());
+        return Result.without(Outcome.HOST_FAULT, "the agent failed; its log has the details: " + e, Instant.now());
     }
 
     @Override
@@ -128,6 +130,7 @@ public final class HostRunner implements Runner, AutoCloseable {
 
     @Override
     public void close() {
+        host.artefacts().close();
         host.workspaces().close();
     }
 }

@@ -1,15 +1,18 @@
 package dev.ttfleet.agent.run;
 
+import dev.ttfleet.agent.log.Replacer;
 import dev.ttfleet.common.text.Sha256;
 import dev.ttfleet.common.work.Run;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.DigestInputStream;
+import java.security.DigestOutputStream;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -17,6 +20,7 @@ import java.util.HexFormat;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
@@ -29,17 +33,26 @@ final class OutputFiles {
     /** The characters of text in one result. */
     static final int RESULT_BUDGET = 1 << 20;
 
-    private static final int MAX_IN_MEMORY = 16 << 20;
+    /** The bytes of text that one unit keeps to choose from. */
+    private static final int MAX_KEPT = 16 << 20;
 
-    private final Map<String, String> places;
-    private final Map<String, String> texts = new HashMap<>();
+    private final Map<Replacer.Rule, byte[]> names = new HashMap<>();
+    private final Replacer places;
+    private final Path texts;
     private long held;
 
-    /** {@code places} gives a name for each folder whose path differs from board to board, and so must not count. */
-    OutputFiles(Map<Path, String> places) {
-        this.places = new TreeMap<>(Comparator.<String>reverseOrder());
-        places.forEach((path, name) -> this.places.put(
-                new String(path.toString().getBytes(StandardCharsets.UTF_8), StandardCharsets.ISO_8859_1), name));
+    /**
+     * Starts with no texts.
+     *
+     * @param places a name for each folder whose path differs from board to board, and so must not count
+     * @param texts a folder to keep small files in, by their hashes, which the caller deletes
+     */
+    OutputFiles(Map<Path, String> places, Path texts) {
+        places.forEach((path, name) -> names.put(
+                Replacer.Rule.whole(path.toString().getBytes(StandardCharsets.UTF_8)),
+                name.getBytes(StandardCharsets.UTF_8)));
+        this.places = new Replacer(names.keySet());
+        this.texts = texts;
     }
 
     Map<String, Run.Output> hash(Map<String, Path> files) throws IOException {
@@ -51,21 +64,20 @@ final class OutputFiles {
     }
 
     private String hash(Path file) throws IOException {
-        if (Files.size(file) > MAX_IN_MEMORY) {
-            try (var in = new DigestInputStream(Files.newInputStream(file), Sha256.digest())) {
-                in.transferTo(OutputStream.nullOutputStream());
-                return HexFormat.of().formatHex(in.getMessageDigest().digest());
-            }
+        boolean keep = Files.size(file) <= MAX_TEXT && held < MAX_KEPT;
+        var content = new ByteArrayOutputStream();
+        var hashed = new DigestOutputStream(keep ? content : OutputStream.nullOutputStream(), Sha256.digest());
+        try (InputStream in = Files.newInputStream(file)) {
+            places.copy(in, hashed, (rule, length) -> Objects.requireNonNull(names.get(rule)));
         }
-        String raw = Files.readString(file, StandardCharsets.ISO_8859_1);
-        for (Map.Entry<String, String> place : places.entrySet()) {
-            raw = raw.replace(place.getKey(), place.getValue());
-        }
-        byte[] content = raw.getBytes(StandardCharsets.ISO_8859_1);
-        String hash = Sha256.hex(content);
-        if (content.length <= MAX_TEXT && held < MAX_IN_MEMORY && raw.indexOf('\0') < 0 && !texts.containsKey(hash)) {
-            held += content.length;
-            text(content).ifPresent(text -> texts.put(hash, text));
+        String hash = HexFormat.of().formatHex(hashed.getMessageDigest().digest());
+        if (keep
+                && !Files.exists(texts.resolve(hash))
+                && text(content.toByteArray())
+                        .filter(it -> it.indexOf('\0') < 0)
+                        .isPresent()) {
+            held += content.size();
+            Files.write(Files.createDirectories(texts).resolve(hash), content.toByteArray());
         }
         return hash;
     }
@@ -82,7 +94,7 @@ final class OutputFiles {
     }
 
     /** Adds each text where its hash first appears. Files that differ between the runs have first call on the budget. */
-    List<Run> withTexts(List<Run> runs) {
+    List<Run> withTexts(List<Run> runs) throws IOException {
         var versions = new TreeMap<String, Set<String>>();
         runs.forEach(run -> run.outputs()
                 .forEach((path, output) -> versions.computeIfAbsent(path, unused -> new LinkedHashSet<>())
@@ -94,7 +106,7 @@ final class OutputFiles {
                 .flatMap(Set::stream)
                 .distinct()
                 .toList()) {
-            String text = texts.get(hash);
+            String text = Files.exists(texts.resolve(hash)) ? Files.readString(texts.resolve(hash)) : null;
             if (text != null && text.length() <= left) {
                 left -= text.length();
                 chosen.put(hash, text);

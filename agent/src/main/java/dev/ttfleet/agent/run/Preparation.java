@@ -51,7 +51,7 @@ final class Preparation {
         this.tree = tree;
         this.halt = halt;
         this.log = log;
-        this.started = host.clock().instant();
+        this.started = Instant.now();
     }
 
     Result run() {

@@ -9,6 +9,7 @@ import dev.ttfleet.agent.verdict.Patterns;
 import dev.ttfleet.agent.verdict.Transcript;
 import dev.ttfleet.agent.workspace.RefusedPathException;
 import dev.ttfleet.agent.workspace.Workspace;
+import dev.ttfleet.common.disk.Folders;
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.text.UserPattern;
 import dev.ttfleet.common.work.Board;
@@ -22,6 +23,7 @@ import dev.ttfleet.common.work.Unit;
 import dev.ttfleet.common.work.Verdict;
 import java.io.IOException;
 import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -51,6 +53,7 @@ final class UnitRun {
     private @Nullable String reason;
     private @Nullable String cacheLine;
     private Compiled compiled = Compiled.UNKNOWN;
+    private List<String> lacking = List.of();
     private int made;
     private boolean over;
     private boolean killed;
@@ -67,7 +70,7 @@ final class UnitRun {
         this.seat = seat;
         this.halt = halt;
         this.log = log;
-        this.started = host.clock().instant();
+        this.started = Instant.now();
     }
 
     Runner.Ran run() {
@@ -82,6 +85,7 @@ final class UnitRun {
                         runIn(workspace);
                     } finally {
                         voided = workspace.leave();
+                        Folders.delete(texts());
                     }
                 }
             }
@@ -101,18 +105,12 @@ final class UnitRun {
                 entering,
                 Duration.ZERO,
                 Duration.ofNanos(System.nanoTime() - began).minus(entering));
-        return new Runner.Ran(
-                new Result(
-                        outcome,
-                        reason,
-                        outcome == Outcome.COMPLETED || (provisional && outcome == Outcome.BOARD_FAULT)
-                                ? runs
-                                : List.of(),
-                        timings,
-                        compiled),
-                killed,
-                hung,
-                strayed);
+        boolean hasRuns = outcome == Outcome.COMPLETED || (provisional && outcome == Outcome.BOARD_FAULT);
+        var result = new Result(outcome, reason, hasRuns ? runs : List.of(), timings, compiled);
+        if (!lacking.isEmpty()) {
+            result = result.lacking(lacking.get(0) + (lacking.size() > 1 ? "; its log names more" : ""));
+        }
+        return new Runner.Ran(result, killed, hung, strayed);
     }
 
     private void runIn(Workspace workspace) throws IOException, InterruptedException {
@@ -130,7 +128,7 @@ final class UnitRun {
                 ? Objects.requireNonNullElse(
                         trial.startup(), workspace.metal().isPresent() ? METAL_STARTUP : Duration.ZERO)
                 : Duration.ZERO;
-        var harvest = new Harvest(trial.capture().products(), workspace, log);
+        var harvest = new Harvest(trial.capture().products(), workspace, texts(), log);
         survey.begin();
         if (trial.prepare() != null) {
             prepare(shell, trial.prepare(), patterns, startup);
@@ -145,10 +143,13 @@ final class UnitRun {
             }
             compiled = survey.finish(host.codeHashes(), cacheLine);
             runs = harvest.withTexts(runs);
-            if (!Courier.deliver(host, attempt, harvest.artefacts(), halt, log)) {
-                end(Outcome.RETURNED, "its artefacts could not be sent to the coordinator");
-            }
+            lacking = host.artefacts().deliver(attempt, harvest.artefacts(), halt);
+            lacking.forEach(log::note);
         }
+    }
+
+    private Path texts() {
+        return host.pluginFolder().resolve(attempt + "-texts");
     }
 
     private void prepare(Shell shell, String command, Patterns patterns, Duration startup) throws IOException {

@@ -2,62 +2,57 @@ package dev.ttfleet.agent.verdict;
 
 import dev.ttfleet.common.work.Verdict;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
+import java.io.UnsupportedEncodingException;
 import java.nio.file.Path;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
-import javax.xml.stream.XMLInputFactory;
-import javax.xml.stream.XMLStreamConstants;
-import javax.xml.stream.XMLStreamException;
-import javax.xml.stream.XMLStreamReader;
+import java.util.function.BiConsumer;
+import org.apache.commons.io.input.XmlStreamReaderException;
+import org.jspecify.annotations.Nullable;
 
-/** Reads JUnit XML as lit, gtest, ctest and pytest write it. A DTD is passed over, so no entity is ever fetched. */
+/** Reads JUnit XML as lit, gtest, ctest and pytest write it. */
 public final class JunitXml {
     private static final Set<String> NOT_RUN = Set.of("notrun", "disabled", "skipped", "suppressed");
+    private static final Set<String> ELEMENTS =
+            Set.of("testsuites", "testsuite", "testcase", "failure", "error", "skipped");
 
     private JunitXml() {}
 
-    /** Adds each test as {@code CLASSNAME::NAME}. A name that comes twice keeps its worse verdict. */
-    public static void read(Path file, Map<String, Verdict> tests) throws IOException, XMLStreamException {
-        XMLInputFactory factory = XMLInputFactory.newDefaultFactory();
-        factory.setProperty(XMLInputFactory.SUPPORT_DTD, false);
-        factory.setProperty(XMLInputFactory.IS_SUPPORTING_EXTERNAL_ENTITIES, false);
-        try (InputStream in = Files.newInputStream(file)) {
-            XMLStreamReader xml = factory.createXMLStreamReader(in);
-            while (xml.hasNext()) {
-                if (xml.next() == XMLStreamConstants.START_ELEMENT
-                        && xml.getLocalName().equals("testcase")) {
-                    String name = attribute(xml, "name");
-                    String group = attribute(xml, "classname");
-                    tests.merge(
-                            group.isEmpty() || group.equals(name) ? name : group + "::" + name,
-                            verdict(xml),
-                            Verdict::worse);
+    /** Gives each test as {@code CLASSNAME::NAME}. Returns false if the file is no JUnit XML, or is cut short. */
+    public static boolean read(Path file, BiConsumer<String, Verdict> tests) throws IOException {
+        try (var tags = new XmlTags(file, ELEMENTS)) {
+            boolean any = false;
+            int open = 0;
+            for (XmlTags.Tag tag = tags.next(); tag != null; tag = tags.next()) {
+                if (tag.name().equals("testcase") && tag.opens()) {
+                    Verdict verdict = verdict(tag, tags);
+                    if (verdict == null) {
+                        return false;
+                    }
+                    String name = tag.attribute("name");
+                    String group = tag.attribute("classname");
+                    tests.accept(group.isEmpty() || group.equals(name) ? name : group + "::" + name, verdict);
+                } else if (tag.name().startsWith("testsuite")) {
+                    open += (tag.opens() ? 1 : 0) - (tag.closes() ? 1 : 0);
                 }
+                any = true;
             }
+            return any && open <= 0;
+        } catch (XmlStreamReaderException | UnsupportedEncodingException e) {
+            return false;
         }
     }
 
-    private static Verdict verdict(XMLStreamReader xml) throws XMLStreamException {
-        boolean failed = attribute(xml, "status").equals("fail");
-        boolean skipped = NOT_RUN.contains(attribute(xml, "status")) || NOT_RUN.contains(attribute(xml, "result"));
-        for (int depth = 1; depth > 0; ) {
-            int event = xml.next();
-            if (event == XMLStreamConstants.START_ELEMENT) {
-                depth++;
-                failed |= xml.getLocalName().equals("failure")
-                        || xml.getLocalName().equals("error");
-                skipped |= xml.getLocalName().equals("skipped");
-            } else if (event == XMLStreamConstants.END_ELEMENT) {
-                depth--;
+    /** Null if the file ends first. */
+    private static @Nullable Verdict verdict(XmlTags.Tag test, XmlTags tags) throws IOException {
+        boolean failed = test.attribute("status").equals("fail");
+        boolean skipped = NOT_RUN.contains(test.attribute("status")) || NOT_RUN.contains(test.attribute("result"));
+        for (XmlTags.Tag tag = test; tag != null; tag = tags.next()) {
+            failed |= tag.name().equals("failure") || tag.name().equals("error");
+            skipped |= tag.name().equals("skipped");
+            if (tag.name().equals("testcase") && tag.closes()) {
+                return failed ? Verdict.ERROR : skipped ? Verdict.SKIP : Verdict.PASS;
             }
         }
-        return failed ? Verdict.ERROR : skipped ? Verdict.SKIP : Verdict.PASS;
-    }
-
-    private static String attribute(XMLStreamReader xml, String name) {
-        return Objects.toString(xml.getAttributeValue(null, name), "");
+        return null;
     }
 }

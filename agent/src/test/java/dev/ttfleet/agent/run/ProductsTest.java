@@ -2,6 +2,7 @@ package dev.ttfleet.agent.run;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
+import static org.awaitility.Awaitility.await;
 
 import dev.ttfleet.common.disk.Folders;
 import dev.ttfleet.common.text.Sha256;
@@ -184,8 +185,33 @@ class ProductsTest {
         assertThat(rig.verdicts(rig.run(tree, job))).containsExactly(Verdict.ERROR);
         assertThat(rig.artefacts).containsExactly(entry("out/golden.cpp", "tracked\nmore\n"));
         assertThat(rig.printed(tree, new Job("cat out/*"))).containsExactly("tracked");
+    }
 
-        rig.absences.set(2);
-        assertThat(rig.run(tree, job).result().outcome()).isEqualTo(Outcome.RETURNED);
+    @Test
+    void anArtefactThatTheCoordinatorCannotStoreIsKeptMaskedAndSentLater() throws IOException {
+        rig.diskFull = true;
+        rig.secrets.add("hunter22");
+        Result result = rig.run(tree, job("echo is hunter22 >out/new", 1, NONE, NONE, List.of("out/new"), Cpu.ANY))
+                .result();
+        assertThat(result.outcome()).isEqualTo(Outcome.COMPLETED);
+        assertThat(result.reason()).contains("its host keeps artefacts", "the disk is nearly full");
+
+        rig.close();
+        rig.diskFull = false;
+        rig.runner();
+        await().until(() ->
+                Folders.children(rig.folder.resolve("agent data/artefacts")).isEmpty());
+        assertThat(rig.artefacts).containsExactly(entry("out/new", "is ********\n"));
+    }
+
+    @Test
+    void ofTooManyTestsTheFailuresAreListed() throws IOException {
+        String command =
+                "(echo '<testsuite>'; seq -f '<testcase name=\"t%g\"/>' 30000; echo '<testcase name=\"z\"><error/></testcase></testsuite>') >j.xml";
+        Run run = rig.run(tree, job(command, 1, NONE, List.of("j.xml"), NONE, Cpu.ANY))
+                .result()
+                .runs()
+                .get(0);
+        assertThat(run.tests()).hasSize(TestList.MOST).containsEntry("z", Verdict.ERROR);
     }
 }

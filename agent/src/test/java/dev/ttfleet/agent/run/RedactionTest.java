@@ -37,7 +37,8 @@ class RedactionTest {
         var result = new Result(
                 Outcome.INVALID, "setup said hunter22", List.of(run), Timings.none(Instant.EPOCH), Compiled.UNKNOWN);
 
-        assertThat(Json.text(Redaction.of(result, Spool.open(folder, List.of("hunter22")))))
+        assertThat(Json.text(Redaction.of(
+                        result, Spool.open(folder, List.of("hunter22")).secrets())))
                 .isEqualTo(Json.text(result).replace("hunter22", "[redacted]"));
     }
 }

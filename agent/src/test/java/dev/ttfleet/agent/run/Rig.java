@@ -5,8 +5,10 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.ttfleet.agent.config.AgentConfig;
 import dev.ttfleet.agent.log.Log;
+import dev.ttfleet.agent.log.Secrets;
 import dev.ttfleet.agent.process.Processes;
 import dev.ttfleet.agent.workspace.Origin;
+import dev.ttfleet.common.http.RefusedException;
 import dev.ttfleet.common.http.UnreachableException;
 import dev.ttfleet.common.link.Submodule;
 import dev.ttfleet.common.text.Sha256;
@@ -57,6 +59,9 @@ final class Rig implements AutoCloseable, Origin {
     List<String> fixerEnv = List.of();
     final Map<String, String> artefacts = new ConcurrentHashMap<>();
 
+    final Secrets secrets = new Secrets();
+    volatile boolean diskFull;
+
     /** How many more artefacts find the coordinator away. */
     final AtomicInteger absences = new AtomicInteger();
 
@@ -106,7 +111,8 @@ final class Rig implements AutoCloseable, Origin {
                     1,
                     List.of());
             runner = new HostRunner(
-                    HostRunner.host("alpha", data, config, processes, this, grace, () -> now), id -> new Log() {
+                    HostRunner.host("alpha", data, config, processes, this, secrets, grace, () -> now),
+                    id -> new Log() {
                         @Override
                         public void line(String text) {
                             log.add(text);
@@ -251,8 +257,11 @@ final class Rig implements AutoCloseable, Origin {
     @Override
     public void sendArtefact(String attempt, String path, Path file) throws IOException {
         if (absences.getAndDecrement() > 0) {
-            now = now.plusSeconds(200);
+
             throw new UnreachableException("away", new IOException());
+        }
+        if (diskFull) {
+            throw new RefusedException(507, "the disk is nearly full");
         }
         artefacts.put(path, Files.readString(file));
     }

@@ -34,7 +34,8 @@ final class AgentCommand extends Subcommand {
             names = "--token-file",
             required = true,
             paramLabel = "FILE",
-            description = "Holds a token with the role agent, such as the coordinator's agent.token. Required.")
+            description =
+                    "Holds a token with the role agent, such as the coordinator's agent.token; - for standard input. Required.")
     private Path tokenFile = Path.of("");
 
     @Option(
@@ -84,7 +85,7 @@ final class AgentCommand extends Subcommand {
         AgentConfig settings = configIn(config);
         var options = new AgentOptions(
                 server,
-                tokenFile.toAbsolutePath(),
+                absoluteOrInput(tokenFile),
                 UserFiles.writableFolder(data),
                 name == null ? hostName() : name,
                 settings,
@@ -106,6 +107,10 @@ final class AgentCommand extends Subcommand {
             }
         }
         return ExitCode.DONE;
+    }
+
+    static Path absoluteOrInput(Path tokenFile) {
+        return tokenFile.equals(AgentOptions.INPUT) ? tokenFile : tokenFile.toAbsolutePath();
     }
 
     static void checkServer(String url) {

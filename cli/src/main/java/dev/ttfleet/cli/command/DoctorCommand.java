@@ -120,7 +120,7 @@ final class DoctorCommand extends Subcommand {
                 shell().environment().variables(),
                 data == null ? null : data.toAbsolutePath().normalize(),
                 server,
-                tokenFile == null ? null : tokenFile.toAbsolutePath(),
+                tokenFile == null ? null : AgentCommand.absoluteOrInput(tokenFile),
                 new DoctorOptions.Ports(
                         AgentCommand.checkedPort("--cluster-port", clusterPort),
                         AgentCommand.checkedPort("--bus-port", busPort),

@@ -14,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -90,9 +91,9 @@ public record LocalAgent(@Nullable String config, @Nullable Simulator simulator,
     public AgentConfig configure(Path data, Environment environment) {
         AgentConfig agent = config == null ? AgentConfig.DEFAULT : AgentConfigFile.read(Path.of(config));
         if (callersEnvironment) {
-            agent = agent.withPassEnv(environment.variables().keySet().stream()
-                    .filter(it -> !WITHHELD.contains(it))
-                    .toList());
+            var variables = new HashMap<>(environment.variables());
+            variables.keySet().removeAll(WITHHELD);
+            agent = agent.withEnv(variables);
         }
         if (simulator == null) {
             return agent;

@@ -9,6 +9,7 @@ import dev.ttfleet.cli.client.Job;
 import dev.ttfleet.cli.shell.StopSignal;
 import dev.ttfleet.cli.shell.UserFiles;
 import dev.ttfleet.common.http.Server;
+import dev.ttfleet.common.thread.SteadyClock;
 import dev.ttfleet.coordinator.Coordinator;
 import dev.ttfleet.coordinator.CoordinatorOptions;
 import java.io.IOException;
@@ -99,7 +100,7 @@ public final class LocalFleet implements AutoCloseable {
 
     /** Waits until every agent has reported boards. Returns false if a stop was requested first. */
     public boolean awaitBoards(StopSignal stop) throws IOException {
-        Instant deadline = Instant.now().plus(JOINING);
+        Instant deadline = SteadyClock.SYSTEM.instant().plus(JOINING);
         while (!stop.await(Duration.ofMillis(100))) {
             Set<String> missing = new LinkedHashSet<>(agents.keySet());
             api.boards()
@@ -109,7 +110,7 @@ public final class LocalFleet implements AutoCloseable {
             if (missing.isEmpty()) {
                 return true;
             }
-            if (Instant.now().isAfter(deadline)) {
+            if (SteadyClock.SYSTEM.instant().isAfter(deadline)) {
                 throw new IOException("no board was reported by " + String.join(", ", missing) + "; see " + log());
             }
         }

@@ -1,5 +1,6 @@
 package dev.ttfleet.cli.shell;
 
+import dev.ttfleet.common.thread.SteadyClock;
 import java.lang.reflect.Proxy;
 import java.time.Duration;
 import java.time.Instant;
@@ -40,9 +41,9 @@ public final class StopSignal {
 
     private synchronized void onSignal() {
         if (!requested()) {
-            firstAt = Instant.now();
+            firstAt = SteadyClock.SYSTEM.instant();
             request();
-        } else if (Instant.now().isAfter(firstAt.plus(ECHO))) {
+        } else if (SteadyClock.SYSTEM.instant().isAfter(firstAt.plus(ECHO))) {
             System.exit(ExitCode.INTERRUPTED);
         }
     }

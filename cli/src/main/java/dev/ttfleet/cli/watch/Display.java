@@ -4,10 +4,10 @@ import dev.ttfleet.cli.client.Job;
 import dev.ttfleet.cli.terminal.Terminal;
 import dev.ttfleet.cli.terminal.Text;
 import dev.ttfleet.common.api.Progress;
+import dev.ttfleet.common.thread.SteadyClock;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.time.InstantSource;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -28,7 +28,7 @@ public class Display implements AutoCloseable {
 
     /** A bar on a screen, and plain lines in a pipe. */
     public static Display progress(Terminal terminal) {
-        return terminal.interactive() ? new BarDisplay(terminal) : new LineDisplay(terminal, InstantSource.system());
+        return terminal.interactive() ? new BarDisplay(terminal) : new LineDisplay(terminal, SteadyClock.SYSTEM);
     }
 
     /** The job's last status, as one JSON document. */

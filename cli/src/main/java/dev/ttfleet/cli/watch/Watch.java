@@ -6,6 +6,7 @@ import dev.ttfleet.cli.shell.ExitCode;
 import dev.ttfleet.cli.shell.StopSignal;
 import dev.ttfleet.common.http.RefusedException;
 import dev.ttfleet.common.http.UnreachableException;
+import dev.ttfleet.common.thread.SteadyClock;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -31,12 +32,12 @@ public final class Watch {
 
     /** Looks a job up, and gives a coordinator that is starting some time. */
     public Job find(String id) throws IOException {
-        Instant deadline = Instant.now().plus(FIRST_CONTACT);
+        Instant deadline = SteadyClock.SYSTEM.instant().plus(FIRST_CONTACT);
         while (true) {
             try {
                 return api.job(id);
             } catch (IOException e) {
-                if (Instant.now().isAfter(deadline) || stop.requested()) {
+                if (SteadyClock.SYSTEM.instant().isAfter(deadline) || stop.requested()) {
                     throw e;
                 }
                 rideOut(e);

@@ -151,7 +151,7 @@ final class Fleet implements AutoCloseable {
         return arguments.toArray();
     }
 
-    private String url() {
+    String url() {
         return "http://127.0.0.1:" + port;
     }
 

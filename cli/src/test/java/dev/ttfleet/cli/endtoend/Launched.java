@@ -32,6 +32,12 @@ final class Launched implements AutoCloseable {
     /** The same, started in another folder. */
     Launched(Path folder, Path start, String name, Map<String, String> variables, Object... arguments)
             throws IOException {
+        this(folder, start, Path.of("/dev/null"), name, variables, arguments);
+    }
+
+    /** The same, with a file as its input. */
+    Launched(Path folder, Path start, Path input, String name, Map<String, String> variables, Object... arguments)
+            throws IOException {
         assertThat(System.getenv("TTFLEET_LIB"))
                 .as("TTFLEET_LIB, which mvn verify sets")
                 .isNotBlank();
@@ -41,7 +47,7 @@ final class Launched implements AutoCloseable {
                         .map(String::valueOf)
                         .toList())
                 .directory(start.toFile())
-                .redirectInput(Path.of("/dev/null").toFile())
+                .redirectInput(input.toFile())
                 .redirectOutput(Redirect.appendTo(out.toFile()))
                 .redirectError(Redirect.appendTo(err.toFile()));
         builder.environment().keySet().removeAll(List.of("TTFLEET_SERVER", "TTFLEET_TOKEN"));

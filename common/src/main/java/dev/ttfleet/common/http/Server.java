@@ -116,7 +116,7 @@ public final class Server {
             return parse(
                     whole(send("POST", path, call -> {
                         call.setRequestProperty("Content-Type", "application/octet-stream");
-                        call.setChunkedStreamingMode(1 << 16);
+                        call.setFixedLengthStreamingMode(Files.size(file));
                         call.setDoOutput(true);
                         try (OutputStream out = call.getOutputStream()) {
                             content.transferTo(out);

@@ -28,6 +28,11 @@ public record SyncRequest(
         List<FileRead.Answer> answers,
         List<BoardReading> readings) {
 
+    public SyncRequest withResults(List<Finished> others) {
+        return new SyncRequest(
+                host, agent, incarnation, sequence, status, attempts, others, queued, ordersTaken, answers, readings);
+    }
+
     /** An attempt that runs, or waits for its board or for a build slot. */
     public record Holding(String attempt, boolean running) {}
 

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The evidence from one attempt, of a unit or of a build.
  *
- * @param reason for any outcome but {@code COMPLETED}: what went wrong, fit to show to the user
+ * @param reason what went wrong, fit to show to the user; with {@code COMPLETED}, which evidence did not come with it
  * @param runs with a fault of the board: those that count if the test turns out to be its cause
  * @param breakage for a build that exited with an error
  */
@@ -34,6 +34,19 @@ public record Result(
 
     public Result with(Breakage why) {
         return new Result(outcome, reason, runs, timings, compiled, why);
+    }
+
+    /** The same, with a note of evidence that the coordinator lacks. Another outcome keeps its own reason. */
+    public Result lacking(String evidence) {
+        return outcome == Outcome.COMPLETED
+                ? new Result(
+                        outcome,
+                        reason == null ? evidence : reason + "; " + evidence,
+                        runs,
+                        timings,
+                        compiled,
+                        breakage)
+                : this;
     }
 
     public static Result completed(List<Run> runs, Timings timings) {

@@ -40,9 +40,6 @@ import org.bouncycastle.util.IPAddress;
 public final class Authority {
     private static final Duration OWN_LIFE = Duration.ofDays(30 * 365);
     private static final Duration LEAF_LIFE = Duration.ofDays(10 * 365);
-    /** Certificates are dated back, since a lab host's clock may be far behind. */
-    private static final Duration CLOCK_SLACK = Duration.ofDays(365);
-
     private final PrivateKey key;
     private final X509Certificate certificate;
 
@@ -126,11 +123,12 @@ public final class Authority {
     }
 
     private static X509v3CertificateBuilder draft(X500Name issuer, X500Name subject, PublicKey holder, Duration life) {
+        // It is valid from 1970, since a host's clock may be far behind this one, or this one far ahead.
         Instant now = Instant.now();
         return new JcaX509v3CertificateBuilder(
                 issuer,
                 new BigInteger(127, new SecureRandom()),
-                Date.from(now.minus(CLOCK_SLACK)),
+                Date.from(Instant.EPOCH),
                 Date.from(now.plus(life)),
                 subject,
                 holder);

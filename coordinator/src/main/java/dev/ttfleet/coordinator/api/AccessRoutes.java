@@ -7,9 +7,7 @@ import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.link.Enrolment;
 import dev.ttfleet.common.yaml.Value;
 import dev.ttfleet.common.yaml.Yaml;
-import dev.ttfleet.coordinator.access.Caller;
 import dev.ttfleet.coordinator.access.Tokens;
-import dev.ttfleet.coordinator.api.Routes.Lane;
 import dev.ttfleet.coordinator.link.Hub;
 import java.io.IOException;
 
@@ -26,15 +24,17 @@ final class AccessRoutes {
     }
 
     void addTo(Routes routes) {
-        routes.get("/tokens", Role.ADMIN, Lane.QUICK, (request, caller) -> Reply.json(200, tokens.list()));
-        routes.post("/tokens", Role.ADMIN, Lane.QUICK, this::create);
+        routes.get("/tokens", Role.ADMIN, Workers.brief(request -> Reply.json(200, tokens.list())));
+        routes.post("/tokens", Role.ADMIN, Workers.brief(this::create));
         routes.delete(
-                "/tokens/:name", Role.ADMIN, (request, caller) -> Reply.json(200, tokens.revoke(request.path("name"))));
-        routes.post("/agent/enrol", Role.AGENT, Lane.QUICK, this::enrol);
+                "/tokens/:name",
+                Role.ADMIN,
+                Workers.brief(request -> Reply.json(200, tokens.revoke(request.path("name")))));
+        routes.post("/agent/enrol", Role.AGENT, Workers.brief(this::enrol));
     }
 
-    private Reply create(Request request, Caller caller) {
-        Value body = Yaml.read(request.body(Yaml.MAX_BYTES), "token").only("name", "role");
+    private Reply create(Request request) {
+        Value body = Yaml.read(request.body(), "token").only("name", "role");
         try {
             return Reply.json(
                     201,
@@ -45,11 +45,11 @@ final class AccessRoutes {
         }
     }
 
-    private Reply enrol(Request request, Caller caller) throws IOException {
+    private Reply enrol(Request request) throws IOException {
         try {
-            JsonNode enrolment = Json.mapper().readTree(request.body(Yaml.MAX_BYTES));
+            JsonNode enrolment = Json.mapper().readTree(request.body());
             versions.check(enrolment);
-            return Reply.json(200, hub.enrol(caller, Json.mapper().treeToValue(enrolment, Enrolment.class)));
+            return Reply.json(200, hub.enrol(request.caller(), Json.mapper().treeToValue(enrolment, Enrolment.class)));
         } catch (JsonProcessingException e) {
             throw new HttpError(400, "the body is not an enrolment: " + e.getOriginalMessage());
         } catch (IllegalArgumentException e) {

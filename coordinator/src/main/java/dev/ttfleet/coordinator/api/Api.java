@@ -44,11 +44,16 @@ public final class Api implements AutoCloseable {
 
     /** Serves Prometheus text at {@code /metrics}. */
     public Api withMetrics(Supplier<String> scrape) {
+        // Scrapes need no token, so they run in order, on one worker.
         listener.routes()
-                .open(
+                .openAsync(
                         "/metrics",
-                        () -> Reply.bytes(
-                                200, ProcessMeters.CONTENT_TYPE, scrape.get().getBytes(StandardCharsets.UTF_8)));
+                        vertx -> vertx.executeBlocking(
+                                () -> Reply.bytes(
+                                        200,
+                                        ProcessMeters.CONTENT_TYPE,
+                                        scrape.get().getBytes(StandardCharsets.UTF_8)),
+                                true));
         return this;
     }
 

@@ -4,10 +4,9 @@ import dev.ttfleet.common.api.Artefact;
 import dev.ttfleet.common.api.AttemptView;
 import dev.ttfleet.common.api.Role;
 import dev.ttfleet.common.link.LogId;
-import dev.ttfleet.coordinator.access.Caller;
-import dev.ttfleet.coordinator.api.Routes.Lane;
 import dev.ttfleet.coordinator.engine.Desk;
 import dev.ttfleet.coordinator.store.ArtefactShelf;
+import io.vertx.core.Future;
 import java.io.IOException;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
@@ -31,15 +30,15 @@ final class AttemptRoutes {
     }
 
     void addTo(Routes routes) {
-        routes.get("/jobs/:job/attempts/:attempt/log", Role.VIEWER, Lane.DOWNLOADS, this::log);
-        routes.get("/jobs/:job/attempts/:attempt/artefact", Role.VIEWER, Lane.DOWNLOADS, this::artefact);
-        routes.get("/jobs/:job/artefacts", Role.VIEWER, Lane.DOWNLOADS, this::list);
-        routes.post("/agent/artefacts/:job/:attempt", Role.AGENT, Lane.DOWNLOADS, this::receive);
+        routes.get("/jobs/:job/attempts/:attempt/log", Role.VIEWER, Workers.ownThread(this::log));
+        routes.get("/jobs/:job/attempts/:attempt/artefact", Role.VIEWER, Workers.brief(this::artefact));
+        routes.get("/jobs/:job/artefacts", Role.VIEWER, Workers.brief(this::list));
+        routes.upload("/agent/artefacts/:job/:attempt", Role.AGENT, this::receive);
     }
 
-    private Reply log(Request request, Caller caller) {
+    private Reply log(Request request) {
         long offset = request.number("offset", 0, Long.MAX_VALUE).orElse(0L);
-        String job = JobRoutes.named(desk, request, caller).id();
+        String job = JobRoutes.named(desk, request).id();
         Path file = logs.resolve(LogId.ofAttempt(attempt(job, request).id()).path());
         return Reply.stream(Reply.TEXT, out -> {
             if (Files.exists(file)) {
@@ -51,16 +50,16 @@ final class AttemptRoutes {
         });
     }
 
-    private Reply artefact(Request request, Caller caller) {
-        String job = JobRoutes.named(desk, request, caller).id();
+    private Reply artefact(Request request) {
+        String job = JobRoutes.named(desk, request).id();
         String path = request.required("path");
         Path file = shelf.find(job, attempt(job, request).number(), path)
                 .orElseThrow(() -> new HttpError(404, "that attempt of job " + job + " has no artefact " + path));
-        return Reply.stream("application/octet-stream", out -> Files.copy(file, out));
+        return Reply.file(file);
     }
 
-    private Reply list(Request request, Caller caller) throws IOException {
-        String job = JobRoutes.named(desk, request, caller).id();
+    private Reply list(Request request) throws IOException {
+        String job = JobRoutes.named(desk, request).id();
         var all = new ArrayList<Artefact>();
         for (long number : shelf.attempts(job)) {
             AttemptView attempt = find(desk, job, number).orElse(null);
@@ -74,15 +73,14 @@ final class AttemptRoutes {
         return Reply.json(200, all);
     }
 
-    private Reply receive(Request request, Caller caller) throws IOException {
-        String job = JobRoutes.named(desk, request, caller).id();
-        AttemptView attempt = attempt(job, request);
-        if (attempt.counted()) {
-            throw new HttpError(409, "attempt " + attempt.id() + " has ended, and its artefacts cannot change");
-        }
+    private Future<Reply> receive(Request request) {
         String path = request.required("path");
-        shelf.put(job, attempt.number(), path, request::saveTo);
-        return Reply.json(201, Map.of("path", path));
+        return Workers.withFile(
+                request, () -> shelf.newDraft(request.declaredLength()), Artefact.MAX_ATTEMPT_BYTES, draft -> {
+                    String job = JobRoutes.named(desk, request).id();
+                    shelf.put(job, attempt(job, request).number(), path, draft);
+                    return Reply.json(201, Map.of("path", path));
+                });
     }
 
     private AttemptView attempt(String job, Request request) {

@@ -7,12 +7,10 @@ import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.yaml.Value;
 import dev.ttfleet.common.yaml.Yaml;
 import dev.ttfleet.coordinator.access.Caller;
-import dev.ttfleet.coordinator.api.Routes.Lane;
 import dev.ttfleet.coordinator.engine.Desk;
+import io.vertx.core.Future;
 import java.time.Duration;
 import java.util.Locale;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Function;
 
 /** The fleet's boards, and what an operator may do to one. */
 final class BoardRoutes {
@@ -31,14 +29,14 @@ final class BoardRoutes {
         routes.get(
                 "/boards",
                 Role.VIEWER,
-                Lane.QUICK,
-                (request, caller) -> Reply.json(
-                        200, desk.boards().join().stream().map(this::explained).toList()));
-        routes.post("/boards/:board/drain", Role.ADMIN, Lane.QUICK, order(board -> desk.drain(board, true)));
-        routes.post("/boards/:board/undrain", Role.ADMIN, Lane.QUICK, order(board -> desk.drain(board, false)));
-        routes.post("/boards/:board/reset", Role.ADMIN, Lane.QUICK, order(desk::reset));
-        routes.post("/boards/:board/reserve", Role.USER, Lane.QUICK, this::reserve);
-        routes.post("/boards/:board/release", Role.USER, Lane.QUICK, this::release);
+                request -> request.onLoop(desk.boards())
+                        .map(boards -> Reply.json(
+                                200, boards.stream().map(this::explained).toList())));
+        routes.post("/boards/:board/drain", Role.ADMIN, request -> request.json(desk.drain(named(request), true)));
+        routes.post("/boards/:board/undrain", Role.ADMIN, request -> request.json(desk.drain(named(request), false)));
+        routes.post("/boards/:board/reset", Role.ADMIN, request -> request.json(desk.reset(named(request))));
+        routes.post("/boards/:board/reserve", Role.USER, this::reserve);
+        routes.post("/boards/:board/release", Role.USER, this::release);
     }
 
     /** The engine knows only that a host is silent, and not that its agent knocks and is turned away. */
@@ -49,10 +47,9 @@ final class BoardRoutes {
                 .orElse(board);
     }
 
-    private Reply reserve(Request request, Caller caller) {
+    private Future<Reply> reserve(Request request) {
 
-        Value body =
-                Yaml.readOrEmpty(request.body(Yaml.MAX_BYTES), "reservation").only("duration");
+        Value body = Yaml.readOrEmpty(request.body(), "reservation").only("duration");
         Duration length = body.optional("duration").map(Value::duration).orElse(USUAL_RESERVATION);
         if (length.compareTo(LONGEST_RESERVATION) > 0) {
             throw new HttpError(
@@ -60,23 +57,16 @@ final class BoardRoutes {
                     "a reservation lasts at most " + LONGEST_RESERVATION.toDays()
                             + " days; reserve again to extend it, or drain the board");
         }
-        return Reply.json(
-                200, desk.reserve(named(request), caller.name(), length).join());
+        return request.json(desk.reserve(named(request), request.caller().name(), length));
     }
 
-    private Reply release(Request request, Caller caller) {
-        return Reply.json(
-                200,
-                desk.release(named(request), caller.role() == Role.ADMIN ? null : caller.name())
-                        .join());
+    private Future<Reply> release(Request request) {
+        Caller caller = request.caller();
+        return request.json(desk.release(named(request), caller.role() == Role.ADMIN ? null : caller.name()));
     }
 
     /** The id in a request's path. Sysfs prints a serial in upper case, and people paste it from there. */
     static String named(Request request) {
         return request.path("board").toLowerCase(Locale.ROOT);
-    }
-
-    private static Routes.Route order(Function<String, CompletableFuture<BoardView>> action) {
-        return (request, caller) -> Reply.json(200, action.apply(named(request)).join());
     }
 }

@@ -18,9 +18,11 @@ final class Connections {
      *
      * @param stranger the time in which a new connection must show a valid token
      * @param idle the time between its requests from then on
+     * @param body the time for which a request's body may stall
      */
-    record Limits(Duration stranger, Duration idle, int most) {
-        static final Limits USUAL = new Limits(Duration.ofSeconds(30), Duration.ofMinutes(5), 4096);
+    record Limits(Duration stranger, Duration idle, Duration body, int most) {
+        static final Limits USUAL =
+                new Limits(Duration.ofSeconds(30), Duration.ofMinutes(5), Duration.ofMinutes(1), 4096);
     }
 
     private final Vertx vertx;
@@ -29,12 +31,16 @@ final class Connections {
     /** Each one's timer, the longest idle first. */
     private final Map<HttpConnection, Long> idle = new LinkedHashMap<>();
 
-    /** Each one's number of requests: the next may arrive before the thread that answered the last has said so. */
+    /** Each one's number of requests: the next may arrive before the end of the last is noted. */
     private final Map<HttpConnection, Integer> busy = new HashMap<>();
 
     Connections(Vertx vertx, Limits limits) {
         this.vertx = vertx;
         this.limits = limits;
+    }
+
+    Limits limits() {
+        return limits;
     }
 
     synchronized void arrived(HttpConnection connection) {

@@ -3,10 +3,12 @@ package dev.ttfleet.coordinator.api;
 import dev.ttfleet.common.api.Role;
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.coordinator.access.Caller;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Lets a request in by its token. It runs on the event loop. */
 final class Gate {
@@ -19,8 +21,8 @@ final class Gate {
         this.callers = callers;
     }
 
-    Caller admit(Request request, Role needed) {
-        Matcher bearer = BEARER.matcher(request.header("Authorization"));
+    Caller admit(@Nullable String authorization, Role needed) {
+        Matcher bearer = BEARER.matcher(Objects.toString(authorization, ""));
         if (!bearer.matches()) {
             throw new HttpError(
                     401, "no token was given; set TTFLEET_TOKEN, or send the header Authorization: Bearer TOKEN");

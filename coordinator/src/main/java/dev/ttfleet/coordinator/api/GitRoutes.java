@@ -1,19 +1,19 @@
 package dev.ttfleet.coordinator.api;
 
 import dev.ttfleet.common.api.Role;
-import dev.ttfleet.coordinator.access.Caller;
-import dev.ttfleet.coordinator.api.Routes.Lane;
 import dev.ttfleet.coordinator.source.GitSources;
 import dev.ttfleet.coordinator.source.UploadPack;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.zip.GZIPInputStream;
 
 /** The mirrors, for agents to fetch from. Nothing can be pushed. */
 final class GitRoutes {
     private static final int MAX_REQUEST = 16 << 20;
+
+    /** Packing a large repository takes a core and a gigabyte. */
+    private static final int MOST_PACKS = 16;
 
     private final GitSources sources;
 
@@ -22,23 +22,26 @@ final class GitRoutes {
     }
 
     void addTo(Routes routes) {
-        routes.get("/agent/git/:mirror/info/refs", Role.AGENT, Lane.PACKS, this::advertise);
-        routes.post("/agent/git/:mirror/git-upload-pack", Role.AGENT, Lane.PACKS, this::serve);
+        routes.get("/agent/git/:mirror/info/refs", Role.AGENT, Workers.pooled("git-pack", MOST_PACKS, this::advertise));
+        routes.post(
+                "/agent/git/:mirror/git-upload-pack",
+                Role.AGENT,
+                MAX_REQUEST,
+                Workers.pooled("git-pack", MOST_PACKS, this::serve));
         routes.get(
                 "/agent/submodules/:mirror/:commit",
                 Role.AGENT,
-                Lane.SUBMODULES,
-                (request, caller) ->
-                        Reply.json(200, sources.submodules(request.path("mirror"), request.path("commit"))));
-        routes.get("/agent/lfs/:mirror/:commit/:oid", Role.AGENT, Lane.PACKS, this::lfsObject);
+                Workers.ownThread(request ->
+                        Reply.json(200, sources.submodules(request.path("mirror"), request.path("commit")))));
+        routes.get("/agent/lfs/:mirror/:commit/:oid", Role.AGENT, Workers.ownThread(this::lfsObject));
     }
 
-    private Reply lfsObject(Request request, Caller caller) {
+    private Reply lfsObject(Request request) {
         Path file = sources.lfsObject(request.path("mirror"), request.path("commit"), request.path("oid"));
-        return Reply.stream("application/octet-stream", out -> Files.copy(file, out));
+        return Reply.file(file);
     }
 
-    private Reply advertise(Request request, Caller caller) {
+    private Reply advertise(Request request) {
         if (!request.query("service").orElse("").equals("git-upload-pack")) {
             throw new HttpError(403, "a mirror can only be fetched from, with git's smart protocol");
         }
@@ -48,9 +51,9 @@ final class GitRoutes {
                 out -> mirror.advertise(request.header("Git-Protocol"), out));
     }
 
-    private Reply serve(Request request, Caller caller) {
+    private Reply serve(Request request) {
         UploadPack mirror = mirror(request);
-        byte[] sent = request.body(MAX_REQUEST);
+        byte[] sent = request.body();
         byte[] wants = request.header("Content-Encoding").contains("gzip") ? gunzip(sent) : sent;
         return Reply.stream(
                 "application/x-git-upload-pack-result",

@@ -6,6 +6,7 @@ import dev.ttfleet.common.yaml.BadInputException;
 import dev.ttfleet.coordinator.engine.ConflictException;
 import dev.ttfleet.coordinator.engine.NotFoundException;
 import dev.ttfleet.coordinator.job.SourceException;
+import dev.ttfleet.coordinator.store.DiskReserve;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletionException;
@@ -52,6 +53,9 @@ final class HttpError extends RuntimeException {
         }
         if (cause instanceof ConflictException) {
             return 409;
+        }
+        if (cause instanceof DiskReserve.FullException) {
+            return 507;
         }
         return cause instanceof SourceException ? 422 : 500;
     }

@@ -2,11 +2,10 @@ package dev.ttfleet.coordinator.api;
 
 import dev.ttfleet.common.api.JobStatus;
 import dev.ttfleet.common.api.Role;
-import dev.ttfleet.common.yaml.Yaml;
 import dev.ttfleet.coordinator.access.Caller;
-import dev.ttfleet.coordinator.api.Routes.Lane;
 import dev.ttfleet.coordinator.engine.Desk;
 import dev.ttfleet.coordinator.engine.Rendering;
+import dev.ttfleet.coordinator.job.JobKind;
 import dev.ttfleet.coordinator.job.JobKinds;
 import dev.ttfleet.coordinator.job.JobOrder;
 import dev.ttfleet.coordinator.job.Sources;
@@ -14,10 +13,10 @@ import dev.ttfleet.coordinator.job.spec.Intake;
 import dev.ttfleet.coordinator.source.GitSources;
 import dev.ttfleet.coordinator.source.SentSources;
 import dev.ttfleet.coordinator.web.HtmlReport;
+import io.vertx.core.Future;
 import java.io.IOException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -43,40 +42,40 @@ final class JobRoutes {
     }
 
     void addTo(Routes routes) {
-        routes.post("/jobs", Role.USER, Lane.SOURCES, this::submit);
-        routes.get("/jobs", Role.VIEWER, Lane.QUICK, this::list);
-        routes.get(
-                "/jobs/:job",
-                Role.VIEWER,
-                Lane.QUICK,
-                (request, caller) -> Reply.json(200, named(desk, request, caller)));
-        routes.get("/jobs/:job/report", Role.VIEWER, Lane.DOWNLOADS, this::report);
-        routes.get("/jobs/:job/attempts", Role.VIEWER, Lane.QUICK, this::attempts);
-        routes.post("/jobs/:job/cancel", Role.USER, Lane.QUICK, steer(desk::cancel));
-        routes.post("/jobs/:job/pause", Role.USER, Lane.QUICK, steer(desk::pause));
-        routes.post("/jobs/:job/resume", Role.USER, Lane.QUICK, steer(desk::resume));
-        routes.post("/jobs/:job/follow-ups/:action", Role.USER, Lane.SOURCES, this::followUp);
-        routes.post("/jobs/:job/export", Role.VIEWER, Lane.SOURCES, this::export);
+        routes.post("/jobs", Role.USER, Workers.ownThread(this::submit));
+        routes.get("/jobs", Role.VIEWER, this::list);
+        routes.get("/jobs/:job", Role.VIEWER, request -> request.json(find(desk, request)));
+        routes.get("/jobs/:job/report", Role.VIEWER, Workers.ownThread(this::report));
+        routes.get("/jobs/:job/attempts", Role.VIEWER, this::attempts);
+        routes.post("/jobs/:job/cancel", Role.USER, steer(desk::cancel));
+        routes.post("/jobs/:job/pause", Role.USER, steer(desk::pause));
+        routes.post("/jobs/:job/resume", Role.USER, steer(desk::resume));
+        routes.post("/jobs/:job/follow-ups/:action", Role.USER, Workers.ownThread(this::followUp));
+        routes.post("/jobs/:job/export", Role.VIEWER, Workers.ownThread(this::export));
         diffs.addTo(routes);
     }
 
     /** The job that a request's path names, by its id or as {@code last}. */
-    static JobStatus named(Desk desk, Request request, Caller caller) {
+    static CompletableFuture<JobStatus> find(Desk desk, Request request) {
         String id = request.path("job");
-        return desk.job(id.equals("last") ? desk.lastJobOf(caller.name()).join() : id)
-                .join();
+        return id.equals("last") ? desk.lastJobOf(request.caller().name()).thenCompose(desk::job) : desk.job(id);
     }
 
-    private Reply list(Request request, Caller caller) {
-        List<JobStatus> jobs = request.flag("open")
-                ? desk.openJobs().join().stream()
-                        .limit(limit(request, MAX_LIMIT))
-                        .toList()
-                : desk.jobs(limit(request, 50)).join();
-        return Reply.json(200, jobs);
+    /** The same, for a worker. */
+    static JobStatus named(Desk desk, Request request) {
+        return find(desk, request).join();
     }
 
-    private Reply submit(Request request, Caller caller) {
+    private Future<Reply> list(Request request) {
+        if (!request.flag("open")) {
+            return request.json(desk.jobs(limit(request, 50)));
+        }
+        int limit = limit(request, MAX_LIMIT);
+        return request.json(
+                desk.openJobs().thenApply(jobs -> jobs.stream().limit(limit).toList()));
+    }
+
+    private Reply submit(Request request) {
         request.onlyQueries("dry_run", "file", "base", "sent", "ttsim");
         boolean dryRun = request.flag("dry_run");
         String fileName = request.query("file")
@@ -90,50 +89,67 @@ final class JobRoutes {
                         .<Sources>map(it -> new SentSources(named, UploadRoutes.sent(it)))
                         .orElse(named),
                 request.flag("ttsim"));
-        byte[] file = request.body(Yaml.MAX_BYTES);
+        byte[] file = request.body();
         return dryRun
                 ? Reply.json(200, intake.dryRun(file, fileName))
-                : created(intake.order(file, fileName, caller.name()));
+                : created(request, intake.order(file, fileName, request.caller().name()));
     }
 
-    private Reply followUp(Request request, Caller caller) {
-        byte[] options = request.body(Yaml.MAX_BYTES);
-        String id = named(desk, request, caller).id();
+    private Reply followUp(Request request) {
+        byte[] options = request.body();
+        String id = named(desk, request).id();
         Desk.Recalled parent = desk.recall(id).join();
-        return created(new Intake(kinds, sources)
-                .followUp(id, parent.order(), parent.planner(), request.path("action"), options, caller.name()));
+        return created(
+                request,
+                new Intake(kinds, sources)
+                        .followUp(
+                                id,
+                                parent.order(),
+                                parent.planner(),
+                                request.path("action"),
+                                options,
+                                request.caller().name()));
     }
 
-    private Reply export(Request request, Caller caller) {
-        byte[] options = request.body(Yaml.MAX_BYTES);
-        Desk.Recalled job = desk.recall(named(desk, request, caller).id()).join();
-        return Reply.json(200, Map.of("files", new Intake(kinds, sources).export(job.order(), job.planner(), options)));
+    private Reply export(Request request) {
+        JobStatus status = named(desk, request);
+        Desk.Recalled job = desk.recall(status.id()).join();
+        JobKind.Audience audience = owns(request.caller(), status) ? JobKind.Audience.OWNER : JobKind.Audience.OTHERS;
+        return Reply.json(
+                200,
+                Map.of(
+                        "files",
+                        new Intake(kinds, sources).export(job.order(), job.planner(), request.body(), audience)));
     }
 
-    private Reply created(JobOrder order) {
+    private static boolean owns(Caller caller, JobStatus job) {
+        return caller.role() == Role.ADMIN
+                || (caller.role() == Role.USER && caller.name().equals(job.user()));
+    }
+
+    private Reply created(Request request, JobOrder order) {
+        // Nobody would know of a job whose client has given up.
+        request.requireClient();
         JobStatus job = desk.submit(order).join();
         return response -> Reply.json(201, job).sendTo(response.putHeader("Location", "/api/v1/jobs/" + job.id()));
     }
 
     private Routes.Route steer(Function<String, CompletableFuture<JobStatus>> action) {
-        return (request, caller) -> {
-            JobStatus job = named(desk, request, caller);
-            if (caller.role() != Role.ADMIN && !caller.name().equals(job.user())) {
+        return request -> request.onLoop(find(desk, request)).compose(job -> {
+            if (!owns(request.caller(), job)) {
                 throw new HttpError(403, "job " + job.id() + " belongs to " + job.user() + "; ask them or an admin");
             }
-            return Reply.json(200, action.apply(job.id()).join());
-        };
+            return request.json(action.apply(job.id()));
+        });
     }
 
-    private Reply attempts(Request request, Caller caller) {
+    private Future<Reply> attempts(Request request) {
         long after = request.number("after", 0, Long.MAX_VALUE).orElse(0L);
-        return Reply.json(
-                200,
-                desk.attempts(named(desk, request, caller).id(), after, limit(request, 1000))
-                        .join());
+        int limit = limit(request, 1000);
+        return request.json(find(desk, request).thenCompose(job -> desk.attempts(job.id(), after, limit)));
     }
 
-    private Reply report(Request request, Caller caller) throws IOException {
+    private Reply report(Request request) throws IOException {
         String format = request.query("format").orElse("json").toLowerCase(Locale.ROOT);
         Optional<Long> limit = request.number("limit", 1, Integer.MAX_VALUE);
         Optional<Long> after = request.number("after", 0, Integer.MAX_VALUE);
@@ -141,7 +157,7 @@ final class JobRoutes {
         if (paged && !contentType(format).equals(Reply.JSON)) {
             throw new HttpError(400, "limit and after page only the json and overview formats, not " + format);
         }
-        JobStatus job = named(desk, request, caller);
+        JobStatus job = named(desk, request);
         // A running job's file has no exhibits, since a client may ask for it every few seconds.
         Rendering report = format.equals(HtmlReport.FORMAT) && job.state().ended()
                 ? html.withExhibits(job)

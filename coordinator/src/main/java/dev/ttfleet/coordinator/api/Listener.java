@@ -104,8 +104,6 @@ final class Listener implements AutoCloseable {
             vertx.close().await(5, TimeUnit.SECONDS);
         } catch (TimeoutException e) {
             LOG.warn("The HTTP port did not close in time", e);
-        } finally {
-            routes.close();
         }
     }
 }

@@ -3,8 +3,6 @@ package dev.ttfleet.coordinator.api;
 import dev.ttfleet.common.api.Role;
 import dev.ttfleet.common.disk.Folders;
 import dev.ttfleet.common.link.LogId;
-import dev.ttfleet.coordinator.access.Caller;
-import dev.ttfleet.coordinator.api.Routes.Lane;
 import dev.ttfleet.coordinator.engine.Desk;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -23,19 +21,19 @@ final class LogRoutes {
     }
 
     void addTo(Routes routes) {
-        routes.get("/jobs/:job/logs", Role.VIEWER, Lane.DOWNLOADS, this::ofJob);
-        routes.get("/boards/:board/logs", Role.VIEWER, Lane.DOWNLOADS, this::ofBoard);
+        routes.get("/jobs/:job/logs", Role.VIEWER, Workers.ownThread(this::ofJob));
+        routes.get("/boards/:board/logs", Role.VIEWER, Workers.ownThread(this::ofBoard));
     }
 
-    private Reply ofJob(Request request, Caller caller) throws IOException {
+    private Reply ofJob(Request request) throws IOException {
         LogText.Style style = style(request);
         Optional<Long> number = request.number("attempt", 1, Long.MAX_VALUE);
         Optional<String> unit = request.query("unit");
-        String job = JobRoutes.named(desk, request, caller).id();
+        String job = JobRoutes.named(desk, request).id();
         return Reply.stream(Reply.TEXT, new JobLogs(desk, logs).of(job, number, unit, style));
     }
 
-    private Reply ofBoard(Request request, Caller caller) throws IOException {
+    private Reply ofBoard(Request request) throws IOException {
         LogText.Style style = style(request);
         String board = BoardRoutes.named(request);
         Path folder = logs.resolve(LogId.folderOfBoard(board.matches("[a-z0-9][a-z0-9/_-]{0,150}") ? board : "-"));

@@ -1,8 +1,8 @@
 package dev.ttfleet.coordinator.api;
 
 import dev.ttfleet.common.api.Role;
-import dev.ttfleet.coordinator.api.Routes.Lane;
 import dev.ttfleet.coordinator.web.Site;
+import io.vertx.core.Future;
 import java.nio.charset.StandardCharsets;
 
 /** The pages, and what they must know of their user to offer only what is allowed. */
@@ -22,7 +22,8 @@ final class PageRoutes {
         routes.get(
                 "/whoami",
                 Role.VIEWER,
-                Lane.QUICK,
-                (request, caller) -> Reply.json(200, new Identity(caller.name(), caller.role())));
+                request -> Future.succeededFuture(Reply.json(
+                        200,
+                        new Identity(request.caller().name(), request.caller().role()))));
     }
 }

@@ -4,8 +4,6 @@ import dev.ttfleet.common.api.PatchView;
 import dev.ttfleet.common.api.Role;
 import dev.ttfleet.common.yaml.Value;
 import dev.ttfleet.common.yaml.Yaml;
-import dev.ttfleet.coordinator.access.Caller;
-import dev.ttfleet.coordinator.api.Routes.Lane;
 import dev.ttfleet.coordinator.store.PatchCache;
 import dev.ttfleet.coordinator.store.PatchTable;
 import java.time.Instant;
@@ -23,10 +21,10 @@ final class PatchRoutes {
     }
 
     void addTo(Routes routes) {
-        routes.get("/patches", Role.VIEWER, Lane.QUICK, (request, caller) -> Reply.json(200, patches.list()));
-        routes.get("/patches/:id", Role.VIEWER, Lane.QUICK, (request, caller) -> one(request, patches::find));
-        routes.post("/patches", Role.USER, Lane.QUICK, this::add);
-        routes.delete("/patches/:id", Role.USER, (request, caller) -> one(request, patches::drop));
+        routes.get("/patches", Role.VIEWER, Workers.brief(request -> Reply.json(200, patches.list())));
+        routes.get("/patches/:id", Role.VIEWER, Workers.brief(request -> one(request, patches::find)));
+        routes.post("/patches", Role.USER, Workers.brief(this::add));
+        routes.delete("/patches/:id", Role.USER, Workers.brief(request -> one(request, patches::drop)));
     }
 
     private static Reply one(Request request, Function<Long, Optional<PatchView>> action) {
@@ -40,8 +38,8 @@ final class PatchRoutes {
                                 () -> new HttpError(404, "there is no patch " + id + "; ttfleet patches lists them")));
     }
 
-    private Reply add(Request request, Caller caller) {
-        Value body = Yaml.read(request.body(Yaml.MAX_BYTES), "patch").only("diff", "signature", "commit");
+    private Reply add(Request request) {
+        Value body = Yaml.read(request.body(), "patch").only("diff", "signature", "commit");
         String diff = body.required("diff").text();
         if (PatchTable.filesOf(diff).isEmpty()) {
             throw body.required("diff")
@@ -50,7 +48,7 @@ final class PatchRoutes {
         return Reply.json(
                 201,
                 patches.addByHand(
-                        caller.name(),
+                        request.caller().name(),
                         Instant.now(),
                         hex(body, "signature", "{12}", "the 12 digits that a report gives for an error"),
                         hex(body, "commit", "{7,40}", "at least 7 digits of the dependency's commit"),

@@ -3,7 +3,6 @@ package dev.ttfleet.coordinator.api;
 import dev.ttfleet.common.api.JobStatus;
 import dev.ttfleet.common.api.Role;
 import dev.ttfleet.common.yaml.BadInputException;
-import dev.ttfleet.coordinator.api.Routes.Lane;
 import dev.ttfleet.coordinator.engine.Desk;
 import dev.ttfleet.coordinator.job.Report;
 import dev.ttfleet.coordinator.job.spec.Intake;
@@ -32,12 +31,11 @@ final class PointDiffs {
     }
 
     void addTo(Routes routes) {
-        routes.get("/jobs/:job/diff", Role.VIEWER, Lane.SOURCES, (request, caller) -> {
+        routes.get("/jobs/:job/diff", Role.VIEWER, Workers.ownThread(request -> {
             String point = request.required("point");
             return Reply.json(
-                    200,
-                    Map.of("diff", of(JobRoutes.named(desk, request, caller)).apply(point)));
-        });
+                    200, Map.of("diff", of(JobRoutes.named(desk, request)).apply(point)));
+        }));
     }
 
     /** Gives each point's diff by its id. */

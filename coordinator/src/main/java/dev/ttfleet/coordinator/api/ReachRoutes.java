@@ -7,7 +7,6 @@ import dev.ttfleet.common.link.DialBack;
 import dev.ttfleet.common.link.Knock;
 import dev.ttfleet.common.yaml.Value;
 import dev.ttfleet.common.yaml.Yaml;
-import dev.ttfleet.coordinator.api.Routes.Lane;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.util.function.Function;
@@ -27,14 +26,13 @@ final class ReachRoutes {
         routes.get(
                 "/agent/bearings",
                 Role.AGENT,
-                Lane.QUICK,
-                (request, caller) -> Reply.json(200, bearings.apply(Addresses.text(request.peer()))));
-        routes.post("/agent/dial-back", Role.AGENT, Lane.DIALS, (request, caller) -> dialBack(request));
+                Workers.brief(request -> Reply.json(200, bearings.apply(Addresses.text(request.peer())))));
+        routes.post("/agent/dial-back", Role.AGENT, Workers.pooled("dial-back", 4, request -> dialBack(request)));
     }
 
     /** The address is the connection's own. Nothing that a caller sends can turn the coordinator on another host. */
     private static Reply dialBack(Request request) throws IOException {
-        Value body = Yaml.read(request.body(Yaml.MAX_BYTES), "dial-back").only("cluster_port", "bus_port");
+        Value body = Yaml.read(request.body(), "dial-back").only("cluster_port", "bus_port");
         int clusterPort = body.required("cluster_port").integer(1, MAX_PORT);
         int busPort = body.required("bus_port").integer(1, MAX_PORT);
         InetAddress peer = request.peer();

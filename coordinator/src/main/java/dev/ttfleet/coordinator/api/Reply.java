@@ -7,6 +7,7 @@ import io.vertx.core.http.HttpServerResponse;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -17,6 +18,9 @@ import java.util.concurrent.TimeoutException;
 interface Reply {
     String JSON = "application/json";
     String TEXT = "text/plain; charset=utf-8";
+
+    /** Stands for a reply that a worker has sent. */
+    Reply SENT = response -> {};
 
     void sendTo(HttpServerResponse response) throws IOException;
 
@@ -37,7 +41,7 @@ interface Reply {
         return response -> begin(response, status, type).end(Buffer.buffer(content));
     }
 
-    /** Sends what a body writes, no faster than the client reads. Until its first bytes are out it may still fail cleanly. */
+    /** For a worker: sends what a body writes, no faster than the client reads. Until its first bytes are out it may still fail cleanly. */
     static Reply stream(String type, Body body) {
         return response -> {
             begin(response, 200, type).setChunked(true);
@@ -46,6 +50,13 @@ interface Reply {
             out.flush();
             response.end();
         };
+    }
+
+    /** A file that nobody changes, which needs no thread while the client reads. */
+    static Reply file(Path file) {
+        return response -> begin(response, 200, "application/octet-stream")
+                .sendFile(file.toString())
+                .onFailure(gone -> response.reset());
     }
 
     private static HttpServerResponse begin(HttpServerResponse response, int status, String type) {

@@ -1,17 +1,20 @@
 package dev.ttfleet.coordinator.api;
 
 import dev.ttfleet.common.text.Nearest;
+import dev.ttfleet.coordinator.access.Caller;
 import io.vertx.core.Context;
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
+import io.vertx.core.file.AsyncFile;
+import io.vertx.core.file.OpenOptions;
 import io.vertx.core.http.HttpServerRequest;
+import io.vertx.core.http.HttpServerResponse;
 import io.vertx.ext.web.RoutingContext;
-import java.io.IOException;
-import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
@@ -19,35 +22,68 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
 
-/** A request as a worker thread sees it. Its body stays unread until the caller is known and a route asks for it. */
+/** A request whose token has been checked. Workers may read it. */
 final class Request {
-    private static final Duration BODY_PATIENCE = Duration.ofMinutes(2);
-
     /** Most clients read no reply before they have sent all, so a refused body is read and dropped, up to this. */
     private static final long MAX_DROPPED = 64L << 20;
 
-    private static final int CHUNKS_AHEAD = 64;
-
+    private final RoutingContext routed;
     private final HttpServerRequest http;
+    private final Caller caller;
     private final Context loop;
     private final Map<String, String> path;
     private final Map<String, String> query = new TreeMap<>();
+    private final Future<Void> over;
 
     /** Must be made on the event loop. */
-    Request(RoutingContext routed) {
+    Request(RoutingContext routed, Caller caller) {
+        this.routed = routed;
         this.http = routed.request();
+        this.caller = caller;
         this.loop = routed.vertx().getOrCreateContext();
         this.path = Map.copyOf(routed.pathParams());
         routed.queryParams().forEach(parameter -> query.put(parameter.getKey(), parameter.getValue()));
-        http.pause();
+        Promise<Void> ended = Promise.promise();
+        routed.addEndHandler(how -> loop.runOnContext(unused -> ended.tryComplete()));
+        this.over = ended.future();
+    }
+
+    Caller caller() {
+        return caller;
+    }
+
+    Vertx vertx() {
+        return routed.vertx();
+    }
+
+    HttpServerResponse response() {
+        return routed.response();
+    }
+
+    /** Completes once the reply has ended, or the client has left. */
+    Future<Void> whenOver() {
+        return over;
+    }
+
+    /** Throws if nobody waits for the reply any more. */
+    void requireClient() {
+        if (over.isComplete()) {
+            throw new HttpError(408, "the client has left");
+        }
+    }
+
+    /** Brings the engine's answer to this request's event loop. */
+    <T> Future<T> onLoop(CompletionStage<T> answer) {
+        return Future.fromCompletionStage(answer, loop);
+    }
+
+    /** Replies with the engine's answer as JSON. */
+    Future<Reply> json(CompletionStage<?> answer) {
+        return onLoop(answer).map(it -> Reply.json(200, it));
     }
 
     String path(String name) {
@@ -101,87 +137,79 @@ final class Request {
         };
     }
 
-    /** The body's bytes, whatever its content type says. The limit is a whole number of MiB. */
-    byte[] body(int limit) {
-        var body = new CompletableFuture<byte[]>();
-        loop.runOnContext(unused -> {
-            Buffer received = Buffer.buffer();
-            http.handler(chunk -> {
-                if (received.length() + chunk.length() > limit) {
-                    body.completeExceptionally(tooLarge(limit));
-                } else {
-                    received.appendBuffer(chunk);
-                }
-            });
-            http.exceptionHandler(e -> body.completeExceptionally(new HttpError(400, "the body was cut short")));
-            http.endHandler(end -> body.complete(received.getBytes()));
-            http.resume();
+    /** The body's bytes, whatever its content type says. */
+    byte[] body() {
+        Buffer body = routed.body().buffer();
+        return body == null ? new byte[0] : body.getBytes();
+    }
+
+    /** The body's length, if the client has said it, or else 0. */
+    long declaredLength() {
+        return header("Content-Length").isEmpty() ? 0 : Long.parseLong(header("Content-Length"));
+    }
+
+    /** Writes an upload's body to a new file, no faster than the disk takes it. The caller deletes the file, whatever happens. */
+    Future<Void> saveTo(Path file, long limit) {
+        if (declaredLength() > limit) {
+            return Future.failedFuture(tooLarge(limit));
+        }
+        return vertx().fileSystem()
+                .open(file.toString(), new OpenOptions().setCreateNew(true))
+                .compose(out -> copyTo(out, limit).eventually(out::close));
+    }
+
+    private Future<Void> copyTo(AsyncFile out, long limit) {
+        Promise<Void> copied = Promise.promise();
+        over.onComplete(left -> copied.tryFail(new HttpError(400, "the body was cut short")));
+        var written = new AtomicReference<Future<Void>>(Future.succeededFuture());
+        http.handler(chunk -> {
+            if (http.bytesRead() > limit) {
+                copied.tryFail(tooLarge(limit));
+            } else if (!copied.future().isComplete()) {
+                written.set(out.write(chunk).onFailure(copied::tryFail).onSuccess(done -> fetchChunk()));
+            }
         });
-        try {
-            return body.orTimeout(BODY_PATIENCE.toSeconds(), TimeUnit.SECONDS).join();
-        } catch (CompletionException e) {
-            throw e.getCause() instanceof TimeoutException
-                    ? new HttpError(408, "the body did not arrive within two minutes")
-                    : e;
+        http.endHandler(end -> Objects.requireNonNull(written.get()).onSuccess(done -> copied.tryComplete()));
+        fetchChunk();
+        return copied.future();
+    }
+
+    private void fetchChunk() {
+        if (!http.isEnded()) {
+            http.fetch(1);
         }
     }
 
-    /** Writes the body to a new file, and takes it no faster than the disk does. */
-    void saveTo(Path file, long limit) throws IOException {
-        var chunks = new LinkedBlockingQueue<Optional<Buffer>>();
-        var broken = new AtomicBoolean();
-        loop.runOnContext(unused -> {
-            http.handler(chunk -> chunks.add(Optional.of(chunk)));
-            http.endHandler(end -> chunks.add(Optional.empty()));
-            http.exceptionHandler(e -> {
-                broken.set(true);
-                chunks.add(Optional.empty());
-            });
-            http.fetch(CHUNKS_AHEAD);
-        });
-        try (OutputStream out = Files.newOutputStream(file, StandardOpenOption.CREATE_NEW)) {
-            for (long size = 0; size <= limit; ) {
-                Optional<Buffer> chunk = chunks.poll(BODY_PATIENCE.toSeconds(), TimeUnit.SECONDS);
-                if (chunk == null || broken.get()) {
-                    throw new HttpError(chunk == null ? 408 : 400, "the body was cut short");
-                }
-                if (chunk.isEmpty()) {
-                    return;
-                }
-                size += chunk.get().length();
-                out.write(chunk.get().getBytes());
-                loop.runOnContext(unused -> {
-                    if (!http.isEnded()) {
-                        http.fetch(1);
-                    }
-                });
+    /** Ends the request if its body makes no progress for a time. */
+    void refuseIfBodyStalls(Duration patience) {
+        var seen = new AtomicLong();
+        long timer = vertx().setPeriodic(patience.toMillis(), tick -> {
+            if (http.isEnded()) {
+                vertx().cancelTimer(tick);
+            } else if (seen.getAndSet(http.bytesRead()) == http.bytesRead()
+                    && !response().headWritten()) {
+                Routes.fail(
+                        response().putHeader("Connection", "close"), new HttpError(408, "the body stopped arriving"));
+                http.connection().close();
             }
-            throw tooLarge(limit);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new HttpError(503, "the coordinator is stopping; try again");
-        }
+        });
+        over.onComplete(ended -> vertx().cancelTimer(timer));
     }
 
     static HttpError tooLarge(long limit) {
         return new HttpError(413, "the body is larger than the limit of " + (limit >> 20) + " MiB");
     }
 
-    /** Frees the connection for its next request. */
-    void dropRest() {
-        try {
-            loop.runOnContext(unused -> {
-                if (!http.isEnded()) {
-                    http.handler(chunk -> {
-                        if (http.bytesRead() > MAX_DROPPED) {
-                            http.connection().close();
-                        }
-                    });
-                    http.resume();
+    /** Frees the connection for its next request. Call it on the event loop. */
+    static void dropBody(HttpServerRequest http) {
+        if (!http.isEnded()) {
+            long before = http.bytesRead();
+            http.handler(chunk -> {
+                if (http.bytesRead() - before > MAX_DROPPED) {
+                    http.connection().close();
                 }
             });
-        } catch (RejectedExecutionException expected) {
-            // The port has closed, and the connection with it.
+            http.resume();
         }
     }
 

@@ -1,58 +1,38 @@
 package dev.ttfleet.coordinator.api;
 
 import dev.ttfleet.common.api.Role;
-import dev.ttfleet.coordinator.access.Caller;
+import dev.ttfleet.common.yaml.Yaml;
+import io.vertx.core.Future;
+import io.vertx.core.Handler;
 import io.vertx.core.Vertx;
-import io.vertx.core.http.HttpConnection;
 import io.vertx.core.http.HttpMethod;
+import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
+import io.vertx.ext.web.handler.BodyHandler;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The table of routes. None can be added under {@code /api} without the role that it needs. */
-final class Routes implements AutoCloseable {
+final class Routes {
     private static final Logger LOG = LoggerFactory.getLogger(Routes.class);
+    private static final String REQUEST = "request";
 
     private final Router router;
     private final Connections connections;
     private final Map<String, Optional<Role>> table = new TreeMap<>();
     private final Gate gate;
-    private final Workers workers = new Workers();
 
-    /** Each has its own threads, so that slow clones never hold up a status or a cancel. */
-    enum Lane {
-        QUICK(16),
-        /** May wait for a git remote. */
-        SOURCES(16),
-        /** Sends as much as a client cares to read. */
-        DOWNLOADS(32),
-        /** Makes a pack for an agent. */
-        PACKS(16),
-        /** May wait for a git remote, for an agent. */
-        SUBMODULES(16),
-        /** Waits for a host that may not answer. */
-        DIALS(4),
-        /** Needs no token, so it must not crowd out the others. */
-        OPEN(2);
-
-        final int threads;
-
-        Lane(int threads) {
-            this.threads = threads;
-        }
-    }
-
+    /** Runs on the event loop. {@link Workers} makes one of code that blocks. */
     interface Route {
-        Reply answer(Request request, Caller caller) throws IOException;
+        Future<Reply> answer(Request request);
     }
 
     Routes(Vertx vertx, Gate gate, Connections connections) {
@@ -82,92 +62,108 @@ final class Routes implements AutoCloseable {
         return Collections.unmodifiableMap(table);
     }
 
-    private io.vertx.ext.web.Route register(HttpMethod method, String path, Optional<Role> role) {
-        table.put(method + " " + path, role);
-        return router.route(method, path);
-    }
-
     /** A fixed reply outside the API, for anyone. */
     void open(String path, Reply reply) {
-        register(HttpMethod.GET, path, Optional.empty()).handler(routed -> send(routed.response(), reply));
+        table.put("GET " + path, Optional.empty());
+        router.get(path).handler(routed -> send(routed.response(), reply));
     }
 
-    void get(String path, Role role, Lane lane, Route route) {
-        add(HttpMethod.GET, path, role, lane, route);
+    /** A route outside the API that needs no token. */
+    void openAsync(String path, Function<Vertx, Future<Reply>> route) {
+        table.put("GET " + path, Optional.empty());
+        // A connection with no token is soon closed, which could cut a later reply on it short.
+        router.get(path)
+                .handler(routed -> route.apply(routed.vertx())
+                        .onSuccess(reply -> send(routed.response().putHeader("Connection", "close"), reply))
+                        .onFailure(routed::fail));
     }
 
-    void post(String path, Role role, Lane lane, Route route) {
-        add(HttpMethod.POST, path, role, lane, route);
+    void get(String path, Role role, Route route) {
+        guarded(HttpMethod.GET, path, role).handler(answering(route));
     }
 
     void delete(String path, Role role, Route route) {
-        add(HttpMethod.DELETE, path, role, Lane.QUICK, route);
+        guarded(HttpMethod.DELETE, path, role).handler(answering(route));
     }
 
-    /** A route outside {@code /api} that needs no token and may block. */
-    void open(String path, Supplier<Reply> route) {
-        register(HttpMethod.GET, path, Optional.empty()).handler(routed -> {
-            // A connection with no token is soon closed, which could cut a later reply on it short.
-            HttpServerResponse response = routed.response().putHeader("Connection", "close");
-            try {
-                workers.run(Lane.OPEN, () -> {
-                    try {
-                        send(response, route.get());
-                    } catch (RuntimeException e) {
-                        fail(response, HttpError.of(e, "GET " + path));
-                    }
-                });
-            } catch (HttpError e) {
-                fail(response, e);
-            }
-        });
+    void post(String path, Role role, Route route) {
+        post(path, role, Yaml.MAX_BYTES, route);
     }
 
-    private void add(HttpMethod method, String path, Role role, Lane lane, Route route) {
-        register(method, "/api/v1" + path, Optional.of(role)).handler(routed -> {
-            var request = new Request(routed);
-            HttpServerResponse response = routed.response();
-            HttpConnection connection = routed.request().connection();
-            try {
-                Caller caller = gate.admit(request, role);
-                hand(lane, connection, () -> answer(route, request, caller, response));
-            } catch (HttpError e) {
-                fail(response, e);
-                request.dropRest();
-            }
-        });
+    /** The route runs once the whole body is there. */
+    void post(String path, Role role, int maxBytes, Route route) {
+        guarded(HttpMethod.POST, path, role)
+                .handler(BodyHandler.create(false).setBodyLimit(maxBytes))
+                .handler(answering(route))
+                .failureHandler(routed -> refuse(
+                        routed,
+                        routed.statusCode() == 413
+                                ? Request.tooLarge(maxBytes)
+                                : new HttpError(400, "the body was cut short")));
     }
 
-    private void hand(Lane lane, HttpConnection connection, Runnable answer) {
-        connections.began(connection);
+    /** For a body too large for memory, which the route reads with {@link Request#saveTo}. */
+    void upload(String path, Role role, Route route) {
+        guarded(HttpMethod.POST, path, role)
+                .handler(routed -> {
+                    routed.request().pause();
+                    routed.next();
+                })
+                .handler(answering(route));
+    }
+
+    /** Vert.x would put a body's handler first among those of one route, so the token has a route of its own. */
+    private io.vertx.ext.web.Route guarded(HttpMethod method, String path, Role role) {
+        String full = "/api/v1" + path;
+        table.put(method + " " + full, Optional.of(role));
+        router.route(method, full).handler(routed -> admit(routed, role));
+        return router.route(method, full);
+    }
+
+    private void admit(RoutingContext routed, Role role) {
+        HttpServerRequest http = routed.request();
+        Request request;
         try {
-            workers.run(lane, () -> {
-                try {
-                    answer.run();
-                } finally {
-                    connections.ended(connection);
-                }
-            });
+            request = new Request(routed, gate.admit(http.getHeader("Authorization"), role));
         } catch (HttpError e) {
-            connections.ended(connection);
-            throw e;
+            refuse(routed, e);
+            return;
         }
+        // A body is bytes, even where curl calls it a form. The server has sent "100 Continue" already.
+        http.headers().remove("Content-Type").remove("Expect");
+        connections.began(http.connection());
+        request.whenOver().onComplete(over -> connections.ended(http.connection()));
+        request.refuseIfBodyStalls(connections.limits().body());
+        routed.put(REQUEST, request).next();
     }
 
-    private static void answer(Route route, Request request, Caller caller, HttpServerResponse response) {
-        try {
-            route.answer(request, caller).sendTo(response);
-        } catch (Reply.ClientGoneException e) {
-            response.reset();
-        } catch (IOException | RuntimeException | StackOverflowError | OutOfMemoryError e) {
-            fail(response, HttpError.of(e, request.toString()));
-        } finally {
-            request.dropRest();
-        }
+    private static Handler<RoutingContext> answering(Route route) {
+        return routed -> {
+            Request request = routed.get(REQUEST);
+            Future.succeededFuture(request)
+                    .compose(route::answer)
+                    .onSuccess(reply -> {
+                        send(routed.response(), reply);
+                        Request.dropBody(routed.request());
+                    })
+                    .onFailure(failure -> {
+                        if (request.whenOver().isComplete() || failure instanceof Reply.ClientGoneException) {
+                            LOG.debug("The client of {} left", request, failure);
+                            routed.request().connection().close();
+                        } else {
+                            refuse(routed, HttpError.of(failure, request.toString()));
+                        }
+                    });
+        };
     }
 
     private void refuse(int status, Function<RoutingContext, String> why) {
         router.errorHandler(status, routed -> fail(routed.response(), new HttpError(status, why.apply(routed))));
+    }
+
+    private static void refuse(RoutingContext routed, HttpError error) {
+        fail(routed.response(), error);
+        Request.dropBody(routed.request());
     }
 
     /** Once a body has begun, only a broken connection can tell the client that it is not whole. */
@@ -185,10 +181,5 @@ final class Routes implements AutoCloseable {
         } catch (IOException e) {
             LOG.debug("A client left before its reply", e);
         }
-    }
-
-    @Override
-    public void close() {
-        workers.close();
     }
 }

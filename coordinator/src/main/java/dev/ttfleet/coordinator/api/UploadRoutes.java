@@ -4,9 +4,8 @@ import dev.ttfleet.common.api.Role;
 import dev.ttfleet.common.api.Upload;
 import dev.ttfleet.common.yaml.Value;
 import dev.ttfleet.common.yaml.Yaml;
-import dev.ttfleet.coordinator.access.Caller;
-import dev.ttfleet.coordinator.api.Routes.Lane;
 import dev.ttfleet.coordinator.source.Uploads;
+import io.vertx.core.Future;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
@@ -24,28 +23,29 @@ final class UploadRoutes {
     }
 
     void addTo(Routes routes) {
-        routes.post("/uploads/offer", Role.USER, Lane.SOURCES, this::offer);
-        routes.post("/uploads", Role.USER, Lane.SOURCES, this::receive);
+        routes.post("/uploads/offer", Role.USER, MAX_OFFER, Workers.ownThread(this::offer));
+        routes.upload("/uploads", Role.USER, this::receive);
     }
 
-    private Reply offer(Request request, Caller caller) throws IOException {
-        List<String> objects = new String(request.body(MAX_OFFER), StandardCharsets.UTF_8)
-                .lines()
-                .toList();
+    private Reply offer(Request request) throws IOException {
+        List<String> objects =
+                new String(request.body(), StandardCharsets.UTF_8).lines().toList();
         return Reply.json(200, uploads.lack(request.required("repo"), objects));
     }
 
-    private Reply receive(Request request, Caller caller) throws IOException {
+    private Future<Reply> receive(Request request) {
         request.onlyQueries("repo", "commits", "shallow", "parent", "path");
         String repo = request.required("repo");
         List<String> commits = List.of(request.required("commits").split(",", -1));
         List<String> shallow =
                 request.query("shallow").map(it -> List.of(it.split(",", -1))).orElse(List.of());
-        uploads.receive(repo, commits, shallow, file -> request.saveTo(file, Upload.MAX_PACK_BYTES));
-        if (request.query("parent").isPresent()) {
-            uploads.place(repo, request.required("parent"), request.required("path"));
-        }
-        return Reply.json(200, Map.of("commits", commits));
+        return Workers.withFile(request, uploads::newPackFile, Upload.MAX_PACK_BYTES, pack -> {
+            uploads.receive(repo, commits, shallow, pack);
+            if (request.query("parent").isPresent()) {
+                uploads.place(repo, request.required("parent"), request.required("path"));
+            }
+            return Reply.json(200, Map.of("commits", commits));
+        });
     }
 
     /** Reads the {@code sent} parameter of a new job. */

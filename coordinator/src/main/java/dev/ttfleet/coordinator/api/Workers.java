@@ -1,52 +1,79 @@
 package dev.ttfleet.coordinator.api;
 
-import dev.ttfleet.common.json.Json;
-import dev.ttfleet.common.thread.Daemons;
-import dev.ttfleet.coordinator.api.Routes.Lane;
-import java.util.EnumMap;
-import java.util.Map;
-import java.util.Objects;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.ThreadPoolExecutor;
+import dev.ttfleet.coordinator.api.Routes.Route;
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import io.vertx.core.Vertx;
+import io.vertx.core.WorkerExecutor;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 
-/** The threads that answer requests: a pool for each lane. */
-final class Workers implements AutoCloseable {
-    private static final int MAX_WAITING = 1000;
+/** Makes routes of code that blocks, by running it on Vert.x's workers. */
+final class Workers {
+    private static final AtomicLong OWN_THREADS = new AtomicLong();
 
-    private final Map<Lane, ExecutorService> pools = new EnumMap<>(Lane.class);
+    /** Vert.x logs a worker that runs for longer, and a first fetch may take hours. */
+    private static final int LONGEST_HOURS = 24;
 
-    Workers() {
-        for (Lane lane : Lane.values()) {
-            pools.put(lane, pool(lane));
-        }
+    private Workers() {}
+
+    interface BlockingRoute {
+        Reply answer(Request request) throws IOException;
     }
 
-    /** Throws a 503 if the lane is full or closed. */
-    void run(Lane lane, Runnable answer) {
-        try {
-            Objects.requireNonNull(pools.get(lane)).execute(answer);
-        } catch (RejectedExecutionException e) {
-            throw new HttpError(503, "the coordinator is stopping, or has too many requests waiting; try again");
-        }
+    /** For short work on this machine, such as a write to the database. */
+    static Route brief(BlockingRoute route) {
+        return request -> request.vertx().executeBlocking(answering(route, request), false);
     }
 
-    private static ExecutorService pool(Lane lane) {
-        var pool = new ThreadPoolExecutor(
-                lane.threads,
-                lane.threads,
-                20,
-                TimeUnit.SECONDS,
-                new LinkedBlockingQueue<>(MAX_WAITING),
-                Daemons.named("http-" + Json.word(lane)));
-        pool.allowCoreThreadTimeOut(true);
-        return pool;
+    /** For work of which only so much may run at once. Routes that give one name share the threads. */
+    static Route pooled(String name, int threads, BlockingRoute route) {
+        var pools = new HashMap<Vertx, WorkerExecutor>();
+        return request -> pools.computeIfAbsent(request.vertx(), it -> executor(it, name, threads))
+                .executeBlocking(answering(route, request), false);
     }
 
-    @Override
-    public void close() {
-        pools.values().forEach(ExecutorService::shutdownNow);
+    /** For work that waits on a git remote or on its client, and so must hold up no other. It is interrupted if the client leaves. */
+    static Route ownThread(BlockingRoute route) {
+        return request -> {
+            WorkerExecutor thread = executor(request.vertx(), "http-" + OWN_THREADS.incrementAndGet(), 1);
+            Promise<Reply> answered = Promise.promise();
+            thread.executeBlocking(answering(route, request), false)
+                    .onComplete(answered::tryComplete, answered::tryFail);
+            // Work that has not begun by then never ends by itself.
+            request.whenOver().eventually(thread::close).onComplete(closed -> answered.tryComplete(Reply.SENT));
+            return answered.future();
+        };
+    }
+
+    interface FileRoute {
+        Reply answer(Path body) throws IOException;
+    }
+
+    /** Saves an upload's body where {@code place} says, and only then takes a thread. The file goes unless the route moves it. */
+    static Future<Reply> withFile(Request request, Callable<Path> place, long limit, FileRoute route) {
+        return request.vertx().executeBlocking(place, false).compose(file -> {
+            return request.saveTo(file, limit)
+                    .compose(saved -> ownThread(it -> route.answer(file)).answer(request))
+                    .eventually(() -> request.vertx().executeBlocking(() -> Files.deleteIfExists(file), false));
+        });
+    }
+
+    private static WorkerExecutor executor(Vertx vertx, String name, int threads) {
+        return vertx.createSharedWorkerExecutor(name, threads, LONGEST_HOURS, TimeUnit.HOURS);
+    }
+
+    /** The worker sends the reply too, since a stream blocks. */
+    private static Callable<Reply> answering(BlockingRoute route, Request request) {
+        return () -> {
+            request.requireClient();
+            route.answer(request).sendTo(request.response());
+            return Reply.SENT;
+        };
     }
 }

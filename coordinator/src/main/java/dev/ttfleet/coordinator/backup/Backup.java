@@ -3,6 +3,7 @@ package dev.ttfleet.coordinator.backup;
 import dev.ttfleet.common.api.Release;
 import dev.ttfleet.common.disk.AtomicFile;
 import dev.ttfleet.common.disk.Folders;
+import dev.ttfleet.common.disk.Scratch;
 import dev.ttfleet.common.yaml.BadInputException;
 import dev.ttfleet.coordinator.store.DatabaseCopy;
 import dev.ttfleet.coordinator.store.StoreException;
@@ -24,7 +25,7 @@ import java.util.stream.Stream;
 
 /**
  * An archive of a data folder. Taking one only reads the folder, so its coordinator need not know, or run. The database
- * is copied first: mirrors only grow, so the later copy of them has every commit that it names.
+ * is copied first: mirrors keep what jobs name, so the later copy of them has every commit that it names.
  *
  * @param files how many it holds
  * @param bytes its own size
@@ -50,13 +51,14 @@ public record Backup(String file, Instant created, String release, boolean logs,
         Path folder = Objects.requireNonNull(file.getParent());
         check(data, file, folder);
         var manifest = new Manifest(Manifest.FORMAT, now.truncatedTo(ChronoUnit.SECONDS), Release.version(), logs);
-        Path scratch = Files.createTempDirectory(folder, ".ttfleet-backup-");
+        Scratch held = Scratch.open(folder, ".ttfleet-backup-");
+        Path scratch = held.path();
         Path draft = scratch.resolve("archive");
         Path database = scratch.resolve(Contents.DATABASE);
         // For Ctrl-C, which runs no finally block.
-        Stream.of(scratch, draft, database, scratch.resolve(Contents.DATABASE + "-journal"))
+        Stream.of(draft, database, scratch.resolve(Contents.DATABASE + "-journal"))
                 .forEach(it -> it.toFile().deleteOnExit());
-        try {
+        try (held) {
             DatabaseCopy.take(data.resolve(Contents.DATABASE), database);
             Files.createFile(draft, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
             long files;
@@ -73,8 +75,6 @@ public record Backup(String file, Instant created, String release, boolean logs,
             return of(file, manifest, files);
         } catch (StoreException e) {
             throw new IOException(e.getMessage(), e);
-        } finally {
-            Folders.delete(scratch);
         }
     }
 

@@ -51,6 +51,9 @@ final class MirrorCopy {
         packs();
         // A repack turns loose what a force-push has left behind since the refs were copied.
         looseObjects();
+        if (!Files.isDirectory(mirror)) {
+            throw new IOException("the unused mirror " + mirror + " was deleted while it was read; back up again");
+        }
     }
 
     private void looseObjects() throws IOException {

@@ -2,6 +2,7 @@ package dev.ttfleet.coordinator.backup;
 
 import dev.ttfleet.common.disk.AtomicFile;
 import dev.ttfleet.common.disk.Folders;
+import dev.ttfleet.common.disk.Scratch;
 import dev.ttfleet.common.yaml.BadInputException;
 import dev.ttfleet.coordinator.store.DataLock;
 import java.io.IOException;
@@ -23,15 +24,14 @@ public final class Restore {
 
     /** Checks all of an archive, and keeps nothing. */
     public static Backup check(Path file, Instant now) throws IOException {
-        Path scratch = Files.createTempDirectory("ttfleet-restore-");
-        try (ArchiveReader archive = ArchiveReader.open(file)) {
+        try (Scratch scratch = Scratch.open("ttfleet-restore-");
+                ArchiveReader archive = ArchiveReader.open(file)) {
             Manifest manifest = archive.manifest();
             return Backup.of(
                     file,
                     manifest,
-                    new Unpacking(archive, scratch).run(List.of(Contents.DATABASE, Contents.CA_KEY)::contains, now));
-        } finally {
-            Folders.delete(scratch);
+                    new Unpacking(archive, scratch.path())
+                            .run(List.of(Contents.DATABASE, Contents.CA_KEY)::contains, now));
         }
     }
 

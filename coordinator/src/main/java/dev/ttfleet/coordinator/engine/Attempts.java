@@ -33,18 +33,20 @@ final class Attempts {
     private static final Logger LOG = LoggerFactory.getLogger(Attempts.class);
 
     private final Store store;
+    private final Fleet fleet;
     private final Jobs jobs;
     private final Rounds rounds;
     private final List<Watcher> watchers;
 
-    Attempts(Store store, Jobs jobs, Rounds rounds, List<Watcher> watchers) {
+    Attempts(Store store, Fleet fleet, Jobs jobs, Rounds rounds, List<Watcher> watchers) {
         this.rounds = rounds;
         this.store = store;
+        this.fleet = fleet;
         this.jobs = jobs;
         this.watchers = watchers;
     }
 
-    void load(Fleet fleet, Instant now) {
+    void load(Instant now) {
         for (AttemptTable.Open stored : store.attempts().open()) {
             Assignment assignment;
             String treeKey;
@@ -77,10 +79,10 @@ final class Attempts {
                 unit,
                 boards,
                 unit == null ? null : job.demand().suspect(unit, treeKey, boards));
-        store.attempts().add(id, host.name(), assignment, now);
+        store.attempts().add(id, host.name(), assignment, fleet.onWall(now));
         if (job.state() == JobState.QUEUED) {
             jobs.become(job, JobState.RUNNING);
-            watchers.forEach(it -> it.jobStarted(Duration.between(job.submitted(), now)));
+            watchers.forEach(it -> it.jobStarted(Duration.between(job.submitted(), fleet.onWall(now))));
         }
         if (job.needs(treeKey, host.name())) {
             watchers.forEach(it -> it.treeNeeded(unit != null));
@@ -132,7 +134,7 @@ final class Attempts {
                     .add(
                             PatchView.Origin.FIXER,
                             attempt.id().toString(),
-                            now,
+                            fleet.onWall(now),
                             repair.signature(),
                             repair.site().commit(),
                             broken.errors(),
@@ -243,7 +245,7 @@ final class Attempts {
     }
 
     /** Withdraws the units of jobs that are paused or over. The scheduler sees to their builds, which others may need. */
-    void withdrawUnwanted(Fleet fleet) {
+    void withdrawUnwanted() {
         for (Host host : fleet.hosts()) {
             for (Attempt attempt : host.attempts()) {
                 if (attempt.unit() == null) {

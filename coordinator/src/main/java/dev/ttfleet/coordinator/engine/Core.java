@@ -22,6 +22,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 public final class Core {
 
     private final Store store;
-    private final Fleet fleet = new Fleet();
+    private final Fleet fleet;
     private final Jobs jobs;
     private final Attempts attempts;
     private final Operators operators;
@@ -47,23 +48,31 @@ public final class Core {
 
     /** Loads whatever the store holds. */
     public Core(Store store, JobKinds kinds, Random random, Instant now) {
-        this(store, kinds, random, now, List.of());
+        this(store, kinds, random, now, UnaryOperator.identity(), List.of());
     }
 
-    public Core(Store store, JobKinds kinds, Random random, Instant now, List<Watcher> watchers) {
+    /** Every {@code now} is of a steady clock. {@code onWall} turns one into the time to store or show. */
+    public Core(
+            Store store,
+            JobKinds kinds,
+            Random random,
+            Instant now,
+            UnaryOperator<Instant> onWall,
+            List<Watcher> watchers) {
         this.store = store;
+        this.fleet = new Fleet(onWall);
         Runnable change = rounds::changed;
         jobs = new Jobs(store, kinds, fleet, random, change, watchers);
-        attempts = new Attempts(store, jobs, rounds, watchers);
+        attempts = new Attempts(store, fleet, jobs, rounds, watchers);
         operators = new Operators(store, fleet, random, change);
         reservations = new Reservations(store, fleet, operators, random, change);
         reads = new HostReads(fleet, random);
         syncs = new Syncs(store, fleet, attempts, operators, reads, change, watchers);
         syncs.load(now);
         operators.load();
-        reservations.load();
+        reservations.load(now);
         jobs.load(now);
-        attempts.load(fleet, now);
+        attempts.load(now);
         store.commit();
     }
 
@@ -85,6 +94,10 @@ public final class Core {
 
     Store store() {
         return store;
+    }
+
+    Instant onWall(Instant now) {
+        return fleet.onWall(now);
     }
 
     HostReads reads() {
@@ -133,7 +146,7 @@ public final class Core {
                     jobs.live().stream().filter(Job::isActive).map(Job::demand).toList(),
                     new Recorder(now),
                     now);
-            attempts.withdrawUnwanted(fleet);
+            attempts.withdrawUnwanted();
             for (Job job : jobs.live()) {
                 if (job.isActive()) {
                     job.measurePace(now);

@@ -4,6 +4,7 @@ import dev.ttfleet.coordinator.store.Store;
 import dev.ttfleet.coordinator.store.StoreException;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
@@ -43,6 +44,7 @@ final class DecidingThread implements AutoCloseable {
     }
 
     private final Store store;
+    private final InstantSource clock;
     private final Function<Instant, Core> loader;
     private final Consumer<Core.Question> questions;
     private final BlockingQueue<Call<?>> calls = new LinkedBlockingQueue<>();
@@ -50,8 +52,10 @@ final class DecidingThread implements AutoCloseable {
     private Core core;
     private volatile boolean closed;
 
-    DecidingThread(Store store, Function<Instant, Core> loader, Consumer<Core.Question> questions) {
+    DecidingThread(
+            Store store, InstantSource clock, Function<Instant, Core> loader, Consumer<Core.Question> questions) {
         this.store = store;
+        this.clock = clock;
         this.loader = loader;
         this.questions = questions;
         this.core = loader.apply(now());
@@ -154,8 +158,8 @@ final class DecidingThread implements AutoCloseable {
         return new IllegalStateException("the coordinator is stopping");
     }
 
-    private static Instant now() {
-        return Instant.ofEpochMilli(System.currentTimeMillis());
+    private Instant now() {
+        return Instant.ofEpochMilli(clock.millis());
     }
 
     @Override

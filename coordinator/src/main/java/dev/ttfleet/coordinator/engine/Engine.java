@@ -5,6 +5,7 @@ import dev.ttfleet.common.api.BoardView;
 import dev.ttfleet.common.api.JobStatus;
 import dev.ttfleet.common.link.SyncReply;
 import dev.ttfleet.common.link.SyncRequest;
+import dev.ttfleet.common.thread.SteadyClock;
 import dev.ttfleet.coordinator.job.JobKinds;
 import dev.ttfleet.coordinator.job.JobOrder;
 import dev.ttfleet.coordinator.job.Planner;
@@ -23,7 +24,6 @@ import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -46,7 +46,8 @@ public final class Engine implements Desk, AutoCloseable {
     private final Lookups lookups;
     private final @Nullable Notices notices;
 
-    private Engine(Path data, JobKinds kinds, Sources sources, Watcher watcher, @Nullable Webhook webhook) {
+    private Engine(
+            Path data, JobKinds kinds, Sources sources, Watcher watcher, @Nullable Webhook webhook, SteadyClock clock) {
         this.plans = new Plans(kinds);
         this.database = Database.open(databaseIn(data));
         this.readers = new Readers(databaseIn(data));
@@ -54,7 +55,10 @@ public final class Engine implements Desk, AutoCloseable {
         this.notices = webhook == null ? null : new Notices(new NoticeTable(store), webhook);
         List<Watcher> watchers = notices == null ? List.of(watcher) : List.of(watcher, notices);
         this.decider = new DecidingThread(
-                store, now -> new Core(store, kinds, new SecureRandom(), now, watchers), this::lookUp);
+                store,
+                clock,
+                now -> new Core(store, kinds, new SecureRandom(), now, clock::onWall, watchers),
+                this::lookUp);
         this.lookups = new Lookups(sources, decider);
     }
 
@@ -71,14 +75,26 @@ public final class Engine implements Desk, AutoCloseable {
             Retention retention,
             Watcher watcher,
             @Nullable Webhook webhook) {
-        var engine = new Engine(data, kinds, sources, watcher, webhook);
+        return start(data, kinds, sources, retention, watcher, webhook, SteadyClock.SYSTEM);
+    }
+
+    static Engine start(
+            Path data,
+            JobKinds kinds,
+            Sources sources,
+            Retention retention,
+            Watcher watcher,
+            @Nullable Webhook webhook,
+            SteadyClock clock) {
+        var engine = new Engine(data, kinds, sources, watcher, webhook, clock);
         engine.decider.start();
         engine.threads.repeat(
                 new ReportKeeper(engine.decider, engine.readers, data.resolve("reports"))::refresh, REPORT_PERIOD);
-        engine.threads.repeat(new Eviction(engine.decider, data, retention)::run, EVICTION_PERIOD);
+        engine.threads.repeat(
+                new Eviction(engine.decider, engine.readers, sources, data, retention)::run, EVICTION_PERIOD);
         Notices notices = engine.notices;
         if (notices != null) {
-            engine.threads.repeat(() -> notices.deliver(engine.decider, InstantSource.system()), NOTICE_PERIOD);
+            engine.threads.repeat(() -> notices.deliver(engine.decider, clock), NOTICE_PERIOD);
         }
         return engine;
     }

@@ -3,6 +3,7 @@ package dev.ttfleet.coordinator.engine;
 import dev.ttfleet.common.api.JobState;
 import dev.ttfleet.common.api.JobStatus;
 import dev.ttfleet.common.json.Json;
+import dev.ttfleet.common.text.Nouns;
 import dev.ttfleet.coordinator.job.Conclusion;
 import dev.ttfleet.coordinator.job.JobKinds;
 import dev.ttfleet.coordinator.job.JobOrder;
@@ -57,13 +58,13 @@ public final class Jobs {
 
     /** For a job that inherits nothing; {@link Inheritance} submits the others. */
     public JobStatus submit(JobOrder order, Instant now) {
-        Job job = admissions.submit(order, now);
+        Job job = admissions.submit(order, fleet.onWall(now));
         add(job);
         return job.status(fleet, now);
     }
 
     Admissions.Draft expect(JobOrder order, JobId parent, Instant now) {
-        Admissions.Draft heir = admissions.expect(order, parent, now);
+        Admissions.Draft heir = admissions.expect(order, parent, fleet.onWall(now));
         expected.put(heir.id().text(), heir.status());
         return heir;
     }
@@ -81,7 +82,7 @@ public final class Jobs {
 
     void abandon(Admissions.Draft heir, String why, Instant now) {
         expected.remove(heir.id().text());
-        admissions.abandon(heir, why, now);
+        admissions.abandon(heir, why, fleet.onWall(now));
     }
 
     private void add(Job job) {
@@ -221,11 +222,18 @@ public final class Jobs {
     }
 
     private void end(Job job, JobState state, String message, @Nullable String outcome, int exitCode, Instant now) {
-        JobStatus ended = job.end(state, message, outcome, exitCode, now);
+        JobStatus ended = job.end(state, message + lackingEvidence(job), outcome, exitCode, fleet.onWall(now));
         store.jobs().update(ended);
         watchers.forEach(it -> it.jobEnded(ended));
         LOG.info("Job {} {}: {}", job.id(), Json.word(state), message);
         changed.run();
+    }
+
+    private String lackingEvidence(Job job) {
+        List<String> gaps = store.attempts().lackingEvidence(job.id());
+        return gaps.isEmpty()
+                ? ""
+                : " (Evidence is missing from " + Nouns.count(gaps.size(), "attempt") + ". " + gaps.get(0) + ".)";
     }
 
     private Job notEnded(String id, String action) {

@@ -12,6 +12,8 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -29,6 +31,7 @@ final class Notices implements Watcher {
     private final Webhook webhook;
     private Duration pause = FIRST_PAUSE;
     private Instant nextTry = Instant.EPOCH;
+    private @Nullable Instant failingSince;
 
     Notices(NoticeTable table, Webhook webhook) {
         this.table = table;
@@ -62,15 +65,18 @@ final class Notices implements Watcher {
     }
 
     private boolean isDoneWith(NoticeTable.Stored notice, InstantSource clock) {
-        if (clock.instant().isAfter(notice.created().plus(LIFE))) {
-            LOG.warn("A notice of {} is dropped, as the webhook did not take it within a day", notice.created());
-            return true;
-        }
         try {
             webhook.post(notice.body());
             pause = FIRST_PAUSE;
+            failingSince = null;
             return true;
         } catch (IOException e) {
+            failingSince = Objects.requireNonNullElse(failingSince, clock.instant());
+            if (clock.instant().isAfter(failingSince.plus(LIFE))
+                    && Instant.now().isAfter(notice.created().plus(LIFE))) {
+                LOG.warn("A notice of {} is dropped, as the webhook has taken none for a day", notice.created());
+                return true;
+            }
             LOG.warn("{}; trying again in {} s", e.getMessage(), pause.toSeconds());
             nextTry = clock.instant().plus(pause);
             pause = Collections.min(List.of(pause.multipliedBy(2), LONGEST_PAUSE));

@@ -9,7 +9,9 @@ import dev.ttfleet.coordinator.store.Store;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -25,6 +27,9 @@ public final class Reservations {
     private final Random random;
     private final Runnable changed;
 
+    /** By board, on the steady clock. */
+    private final Map<String, Instant> deadlines = new HashMap<>();
+
     Reservations(Store store, Fleet fleet, Operators operators, Random random, Runnable changed) {
         this.store = store;
         this.fleet = fleet;
@@ -33,8 +38,11 @@ public final class Reservations {
         this.changed = changed;
     }
 
-    void load() {
-        store.fleet().reservations().forEach(it -> fleet.reservations().put(it.board(), it));
+    void load(Instant now) {
+        for (Reservation stored : store.fleet().reservations()) {
+            fleet.reservations().put(stored.board(), stored);
+            deadlines.put(stored.board(), now.plus(Duration.between(fleet.onWall(now), stored.until())));
+        }
     }
 
     /** Sets a board aside, or gives the user's own reservation a new end. */
@@ -50,7 +58,11 @@ public final class Reservations {
                     + " (" + view.reason() + ")");
         }
         var reservation = new Reservation(
-                before == null ? Long.toHexString(random.nextLong()) : before.id(), view.id(), user, now.plus(length));
+                before == null ? Long.toHexString(random.nextLong()) : before.id(),
+                view.id(),
+                user,
+                fleet.onWall(now).plus(length));
+        deadlines.put(view.id(), now.plus(length));
         fleet.reservations().put(view.id(), reservation);
         store.fleet().save(reservation);
         tellHosts();
@@ -76,7 +88,7 @@ public final class Reservations {
 
     void expire(Instant now) {
         for (Reservation reservation : List.copyOf(fleet.reservations().values())) {
-            if (!now.isBefore(reservation.until())) {
+            if (!now.isBefore(deadlines.getOrDefault(reservation.board(), now))) {
                 LOG.info("The reservation of board {} by {} has run out", reservation.board(), reservation.user());
                 end(reservation);
             }
@@ -85,6 +97,7 @@ public final class Reservations {
 
     private void end(Reservation reservation) {
         fleet.reservations().remove(reservation.board());
+        deadlines.remove(reservation.board());
         store.fleet().removeReservation(reservation.board());
         tellHosts();
     }

@@ -37,11 +37,11 @@ final class Rounds {
         dry++;
     }
 
-    /** Zero if a round is due, or if the clock was set back. */
+    /** Zero if a round is due. */
     Duration untilDue(Instant now) {
         Duration since = Duration.between(last, now);
         Duration left = (changed ? Duration.ofMillis(rest.toMillis() / (1 + dry)) : LONGEST_REST).minus(since);
-        return since.isNegative() || left.isNegative() ? Duration.ZERO : left;
+        return left.isNegative() ? Duration.ZERO : left;
     }
 
     void begin(int boards, Instant now) {

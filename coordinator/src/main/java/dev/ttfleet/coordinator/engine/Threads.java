@@ -14,11 +14,12 @@ import org.slf4j.LoggerFactory;
 final class Threads {
     private static final Logger LOG = LoggerFactory.getLogger(Threads.class);
 
-    private final ExecutorService lookups = Executors.newFixedThreadPool(4, Daemons.named("ttfleet-lookup"));
+    /** A lookup may wait for a git remote, which must delay no other job. */
+    private final ExecutorService lookups = Executors.newCachedThreadPool(Daemons.named("ttfleet-lookup"));
+
     private final ScheduledExecutorService chores = Executors.newScheduledThreadPool(3, Daemons.named("ttfleet-chore"));
 
-    /** Each read has a route's thread waiting for it, which bounds their number. */
-    private final ExecutorService reads = Executors.newCachedThreadPool(Daemons.named("ttfleet-read"));
+    private final ExecutorService reads = Executors.newFixedThreadPool(16, Daemons.named("ttfleet-read"));
 
     Executor lookups() {
         return lookups;

@@ -60,8 +60,14 @@ public interface JobKind<P> {
      *
      * @return each file's text by its name
      */
-    default Map<String, String> export(Value options, P plan, Planner state, Sources sources) {
+    default Map<String, String> export(Value options, P plan, Planner state, Sources sources, Audience audience) {
         throw new BadInputException("a " + name() + " job has nothing to export");
+    }
+
+    /** Whom an export is for. Only the job's owner and admins may see the values of its variables. */
+    enum Audience {
+        OWNER,
+        OTHERS
     }
 
     /** What one point changes in the source, as a patch. Any thread may call. */

@@ -56,6 +56,11 @@ public interface Planner {
         return Optional.empty();
     }
 
+    /** How it ends if what it {@linkplain #awaited awaited} does not come. {@code why} is a sentence that says so. */
+    default Conclusion withoutAwaited(String why) {
+        return Conclusion.incomplete(why);
+    }
+
     /** A copy of what is known, quick to make, that another thread can render while the planner goes on. */
     Report report();
 }

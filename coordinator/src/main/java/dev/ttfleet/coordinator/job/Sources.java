@@ -2,16 +2,18 @@ package dev.ttfleet.coordinator.job;
 
 import dev.ttfleet.common.work.Checkout;
 import dev.ttfleet.common.work.Source;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * Read access to source code. Calls may block for long, so they are made only at submission and in a {@link Lookup}.
  * They throw {@link SourceException}.
  */
 public interface Sources {
-    /** Brings the repository's mirror up to date and resolves a ref to a commit, which is then kept for good. */
+    /** Brings the repository's mirror up to date and resolves a ref to a commit, which is then kept while a job names it. */
     Checkout freeze(String repo, String ref);
 
     /**
@@ -52,6 +54,9 @@ public interface Sources {
 
     /** Gets the Git LFS files of a commit and of its submodules, if there are any. */
     default void fetchLfs(Checkout checkout) {}
+
+    /** Deletes the commits and mirrors that these ids do not lead to, unless they were used within {@code grace}. */
+    default void keepOnly(Set<String> ids, Duration grace) {}
 
     default Rewrites rewrites() {
         throw new SourceException("these sources can only be read");

@@ -13,12 +13,14 @@ import dev.ttfleet.common.link.Protocol;
 import dev.ttfleet.common.link.SyncReply;
 import dev.ttfleet.common.link.SyncRequest;
 import dev.ttfleet.common.thread.Daemons;
+import dev.ttfleet.common.thread.SteadyClock;
 import dev.ttfleet.common.tls.Keys;
 import dev.ttfleet.coordinator.access.Access;
 import dev.ttfleet.coordinator.access.Authority;
 import dev.ttfleet.coordinator.access.Caller;
 import dev.ttfleet.coordinator.access.Listening;
 import dev.ttfleet.coordinator.engine.ConflictException;
+import dev.ttfleet.coordinator.store.DiskReserve;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.vertx.core.Vertx;
 import io.vertx.core.eventbus.Message;
@@ -26,7 +28,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -74,7 +75,7 @@ public final class Hub implements AutoCloseable {
         this.access = access;
         this.desk = desk;
         shelf = new LogShelf(data.resolve("logs"));
-        passes = new Passes(access.tokens()::valid, InstantSource.system());
+        passes = new Passes(access.tokens()::valid, SteadyClock.SYSTEM);
         Listening listening = access.listening();
         names = listening.names();
         place = new Place(listening.bound(), listening.advertised(), listening.clusterPort(), listening.busPort());
@@ -212,7 +213,11 @@ public final class Hub implements AutoCloseable {
         if (!why.equals(lastFailures.put(host + " " + message.address(), why))) {
             LOG.warn("Cannot answer {} of {}: {}", message.address(), host, why);
         }
-        message.fail(Protocol.FAILED, why);
+        if (failure instanceof DiskReserve.FullException) {
+            message.fail(Protocol.NO_ROOM, failure.getMessage());
+        } else {
+            message.fail(Protocol.FAILED, why);
+        }
     }
 
     private static ExecutorService thread(String name) {

@@ -2,6 +2,7 @@ package dev.ttfleet.coordinator.link;
 
 import dev.ttfleet.common.link.LogBatch;
 import dev.ttfleet.common.link.LogId;
+import dev.ttfleet.coordinator.store.DiskReserve;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -16,28 +17,20 @@ import java.util.Objects;
 
 /** Appends shipped pieces to the logs under one folder, each byte once. One thread calls. */
 final class LogShelf {
-    /** The database shares the disk, and results matter more than logs, which agents keep until there is room. */
-    private static final long RESERVE = 256L << 20;
-
     private final Path folder;
-    private final long reserve;
+    private final DiskReserve reserve;
 
     LogShelf(Path folder) {
-        this(folder, RESERVE);
+        this(folder, DiskReserve.USUAL);
     }
 
-    LogShelf(Path folder, long reserve) {
+    LogShelf(Path folder, DiskReserve reserve) {
         this.reserve = reserve;
         this.folder = folder;
     }
 
     LogBatch.Receipt store(LogBatch batch) throws IOException {
-        Path existing = Files.isDirectory(folder)
-                ? folder
-                : Objects.requireNonNull(folder.toAbsolutePath().getParent());
-        if (existing.toFile().getUsableSpace() < reserve) {
-            throw new IOException("the coordinator's disk is nearly full, and what is left is kept for results");
-        }
+        reserve.requireRoom(folder, 0);
         var stored = new ArrayList<LogBatch.Stored>();
         for (LogBatch.Piece piece : batch.pieces()) {
             stored.add(store(folder.resolve(new LogId(piece.log()).path()), piece));

@@ -88,7 +88,7 @@ final class Passes {
 
     private boolean holds(Claim claim) {
         return valid.test(claim.caller())
-                && Duration.between(claim.heard(), clock.instant()).abs().compareTo(CLAIM) < 0;
+                && Duration.between(claim.heard(), clock.instant()).compareTo(CLAIM) < 0;
     }
 
     private String signature(String statement) {

@@ -1,6 +1,8 @@
 package dev.ttfleet.coordinator.matrix;
 
 import dev.ttfleet.common.api.Progress;
+import dev.ttfleet.common.work.Outcome;
+import dev.ttfleet.common.work.Result;
 import dev.ttfleet.common.work.Tree;
 import dev.ttfleet.common.work.Unit;
 import dev.ttfleet.coordinator.job.Conclusion;
@@ -17,6 +19,7 @@ final class MatrixPlanner implements Planner {
     private final List<Tree> trees;
     private final Ledger ledger;
     private final Rota rota;
+    private boolean lacksEvidence;
 
     MatrixPlanner(MatrixPlan plan) {
         this.trees = plan.treesWorthKeeping();
@@ -26,6 +29,8 @@ final class MatrixPlanner implements Planner {
 
     @Override
     public void observe(Observation observation) {
+        Result result = observation.result();
+        lacksEvidence |= result.outcome() == Outcome.COMPLETED && result.reason() != null;
         rota.observe(observation);
     }
 
@@ -46,7 +51,7 @@ final class MatrixPlanner implements Planner {
 
     @Override
     public Optional<Conclusion> conclusion(Situation situation) {
-        return rota.done(situation) ? Optional.of(Summary.of(findings())) : Optional.empty();
+        return rota.done(situation) ? Optional.of(Summary.of(findings(), lacksEvidence)) : Optional.empty();
     }
 
     @Override

@@ -13,7 +13,7 @@ import java.util.stream.Collectors;
 final class Summary {
     private Summary() {}
 
-    static Conclusion of(Findings findings) {
+    static Conclusion of(Findings findings, boolean lacksEvidence) {
         List<Cell> cells = findings.cells();
         long passes = cells.stream().mapToLong(cell -> cell.score().passes()).sum();
         long failures =
@@ -85,7 +85,9 @@ final class Summary {
         boolean invalid = passes == 0 || !troubled.isEmpty() || unmeasured || empty == cells.size();
         return invalid
                 ? new Conclusion("invalid", Conclusion.Standing.INVALID, message)
-                : new Conclusion("clean", Conclusion.Standing.CLEAN, message);
+                : lacksEvidence
+                        ? Conclusion.incomplete(message)
+                        : new Conclusion("clean", Conclusion.Standing.CLEAN, message);
     }
 
     private static List<String> differences(List<Cell> cells) {

@@ -5,7 +5,9 @@ import dev.ttfleet.common.work.Result;
 import dev.ttfleet.common.work.Tree;
 import dev.ttfleet.common.work.Unit;
 import dev.ttfleet.coordinator.job.BoardFilter;
+import dev.ttfleet.coordinator.job.Conclusion;
 import dev.ttfleet.coordinator.job.Planner;
+import dev.ttfleet.coordinator.job.Situation;
 import dev.ttfleet.coordinator.store.JobId;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -15,6 +17,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +33,7 @@ public final class Demand {
     private final Setbacks setbacks = new Setbacks();
     private final BuildHistory builds = new BuildHistory();
     private final Suspicions suspicions = new Suspicions();
+    private final BoardWait boardWait = new BoardWait();
     private Set<String> chosen = Set.of();
     private List<String> treesNeeded = List.of();
     private Instant lastServed = Instant.EPOCH;
@@ -86,6 +90,11 @@ public final class Demand {
     /** The open attempt of each unit that has one, by key. */
     public Map<String, Attempt> underWay() {
         return underWay;
+    }
+
+    /** Present once the job is done, or has waited too long for a board. */
+    Optional<Conclusion> conclusion(Situation situation, Instant now) {
+        return planner.conclusion(situation).or(() -> boardWait.conclusion(planner, underWay.isEmpty(), now));
     }
 
     String user() {

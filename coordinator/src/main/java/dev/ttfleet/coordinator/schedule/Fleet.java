@@ -6,6 +6,7 @@ import dev.ttfleet.common.link.BoardStatus;
 import dev.ttfleet.common.link.Reservation;
 import dev.ttfleet.common.work.Board;
 import dev.ttfleet.common.work.Unit;
+import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -17,6 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -33,6 +35,17 @@ public final class Fleet {
     private final Set<String> clashes = new HashSet<>();
     private final Set<String> drained = new HashSet<>();
     private final Map<String, Reservation> reservations = new TreeMap<>();
+
+    private final UnaryOperator<Instant> onWall;
+
+    public Fleet(UnaryOperator<Instant> onWall) {
+        this.onWall = onWall;
+    }
+
+    /** A time of the steady clock as the wall clock has it. */
+    public Instant onWall(Instant steady) {
+        return onWall.apply(steady);
+    }
 
     /** Makes it if it is new. */
     public Host host(String name) {
@@ -117,7 +130,7 @@ public final class Fleet {
         } else if (host.presence() != Host.Presence.ONLINE) {
             state = BoardView.State.OFFLINE;
             reason = host.presence() == Host.Presence.SILENT
-                    ? "no word from its agent since " + host.lastHeard().truncatedTo(ChronoUnit.SECONDS)
+                    ? "no word from its agent since " + onWall(host.lastHeard()).truncatedTo(ChronoUnit.SECONDS)
                     : "its agent is not connected";
         } else if (health == BoardStatus.Health.RECOVERING || health == BoardStatus.Health.BLOCKED) {
             state = BoardView.State.RESETTING;

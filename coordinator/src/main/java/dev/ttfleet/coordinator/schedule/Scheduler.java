@@ -37,7 +37,8 @@ public final class Scheduler {
         List<Backlog> jobs = new ArrayList<>();
         var repairs = new Repairs(fleet, decisions::newestPatch, now);
         for (Demand demand : active) {
-            ask(new Backlog(demand, fleet, usable, now), repairs, decisions).ifPresent(jobs::add);
+            ask(new Backlog(demand, fleet, usable, now), repairs, decisions, now)
+                    .ifPresent(jobs::add);
         }
         var stock = new Stock(fleet);
         var units = new UnitPlacement(jobs, usable, stock, decisions, now);
@@ -56,10 +57,10 @@ public final class Scheduler {
     }
 
     /** Empty if the job is over. */
-    private static Optional<Backlog> ask(Backlog job, Repairs repairs, Decisions decisions) {
+    private static Optional<Backlog> ask(Backlog job, Repairs repairs, Decisions decisions, Instant now) {
         Optional<Conclusion> conclusion;
         try {
-            conclusion = job.demand().planner().conclusion(job);
+            conclusion = job.demand().conclusion(job, now);
             if (conclusion.isEmpty()) {
                 job.fill();
                 repairs.admit(job);

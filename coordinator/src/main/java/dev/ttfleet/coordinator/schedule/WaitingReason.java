@@ -18,6 +18,15 @@ public final class WaitingReason {
 
     /** Empty while the job has a unit on a board. */
     public static Optional<String> of(Demand demand, Fleet fleet) {
+        boolean limited =
+                demand.underWay().isEmpty() && demand.planner().awaited().isPresent();
+        return cause(demand, fleet)
+                .map(it -> limited
+                        ? it + "; after " + BoardWait.LIMIT.toHours() + " hours of this it ends with the report so far"
+                        : it);
+    }
+
+    private static Optional<String> cause(Demand demand, Fleet fleet) {
         if (demand.underWay().values().stream().anyMatch(Attempt::mayBeRunning)) {
             return Optional.empty();
         }

@@ -16,6 +16,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -188,6 +189,11 @@ public final class GitSources implements Sources, AutoCloseable {
         return orExplain(
                 "cannot get the Git LFS files of " + commit,
                 () -> new LfsStore(mirrors.of(new Checkout(mirror, mirror, commit))).object(commit, oid));
+    }
+
+    @Override
+    public void keepOnly(Set<String> ids, Duration grace) {
+        new MirrorEviction(mirrors, submodules, grace).apply(ids);
     }
 
     public Uploads uploads() {

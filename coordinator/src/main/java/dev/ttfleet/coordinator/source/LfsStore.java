@@ -5,6 +5,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.stream.Stream;
 
 /** A mirror's Git LFS files, which git-lfs fetches from its remote. */
 final class LfsStore {
@@ -57,5 +61,28 @@ final class LfsStore {
             throw new IOException("it has no object " + oid);
         }
         return file;
+    }
+
+    /** Deletes the files that none of these commits has, and that were fetched before a time. They can be fetched again. */
+    void keepOnly(Collection<String> commits, Instant before) throws IOException {
+        Path objects = mirror.folder().resolve("lfs/objects");
+        if (!Files.isDirectory(objects)) {
+            return;
+        }
+        var needed = new HashSet<String>();
+        for (String commit : commits) {
+            mirror.git()
+                    .text("lfs", "ls-files", "--long", commit)
+                    .lines()
+                    .forEach(line -> needed.add(line.split(" ", 2)[0]));
+        }
+        try (Stream<Path> files = Files.walk(objects)) {
+            for (Path file : files.filter(Files::isRegularFile).toList()) {
+                if (!needed.contains(String.valueOf(file.getFileName()))
+                        && Files.getLastModifiedTime(file).toInstant().isBefore(before)) {
+                    Files.delete(file);
+                }
+            }
+        }
     }
 }

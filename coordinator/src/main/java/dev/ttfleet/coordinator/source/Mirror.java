@@ -4,30 +4,35 @@ import dev.ttfleet.common.disk.AtomicFile;
 import dev.ttfleet.common.disk.Folders;
 import dev.ttfleet.common.git.Git;
 import dev.ttfleet.common.text.Nearest;
+import dev.ttfleet.common.thread.SteadyClock;
 import dev.ttfleet.coordinator.job.SourceException;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
  * One bare repository that follows a remote. Changes take turns; reads need no lock. It appears under its name only
- * once its first fetch is whole, and no object is ever pruned from it.
+ * once its first fetch is whole, and only {@link MirrorEviction} prunes it.
  */
 final class Mirror {
     static final String REMOTE_HEAD = "refs/ttfleet/remote/HEAD";
 
-    private static final String KEPT = "refs/ttfleet/kept/";
+    static final String KEPT = "refs/ttfleet/kept/";
     private static final String QUARANTINE = "incoming-";
     private static final String ADDRESS_FILE = "ttfleet-remote";
     private static final Duration FETCH_LIMIT = Duration.ofHours(2);
@@ -65,7 +70,12 @@ final class Mirror {
     private final String name;
     private final Path folder;
     private final ObjectReader objects;
-    private final Set<String> kept = ConcurrentHashMap.newKeySet();
+    private final ReentrantLock changing = new ReentrantLock();
+
+    /** When this process last kept each commit, on the steady clock. */
+    private final Map<String, Instant> kept = new ConcurrentHashMap<>();
+
+    private volatile Instant lastUse = Instant.MIN;
     private boolean swept;
 
     Mirror(Path root, String name) {
@@ -90,10 +100,69 @@ final class Mirror {
         return folder;
     }
 
-    /** A new folder in the mirror, for objects that are yet to be checked. */
-    synchronized Path newQuarantine() throws IOException {
+    /** The right to change the mirror. */
+    interface Turn extends AutoCloseable {
+        @Override
+        void close();
+    }
+
+    /** Waits for the change that is under way, or until an interrupt. */
+    Turn takeTurn() throws InterruptedIOException {
+        try {
+            changing.lockInterruptibly();
+            return changing::unlock;
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new InterruptedIOException("stopped while another fetch ran");
+        }
+    }
+
+    /** Empty while a change is under way. */
+    Optional<Turn> tryTurn() {
+        return changing.tryLock() ? Optional.of(changing::unlock) : Optional.empty();
+    }
+
+    void noteUse() {
+        lastUse = SteadyClock.SYSTEM.instant();
+    }
+
+    boolean usedSince(Instant time) {
+        return lastUse.isAfter(time);
+    }
+
+    boolean keptSince(String commit, Instant time) {
+        return kept.getOrDefault(commit, Instant.MIN).isAfter(time);
+    }
+
+    /** Lets go of commits. The caller has the turn. */
+    void release(Collection<String> commits) throws IOException {
         removeLeftovers();
-        return Files.createTempDirectory(folder, QUARANTINE);
+        kept.keySet().removeAll(commits);
+        String commands =
+                commits.stream().map(it -> "delete " + KEPT + it + "\n").collect(Collectors.joining());
+        git().withInput(commands.getBytes(StandardCharsets.UTF_8)).run("update-ref", "--stdin");
+    }
+
+    /** The caller has the turn. */
+    void delete() throws IOException {
+        objects.close();
+        kept.clear();
+        Folders.delete(draft());
+        if (exists()) {
+            Folders.delete(Files.move(folder, draft(), StandardCopyOption.ATOMIC_MOVE));
+        }
+    }
+
+    private Path draft() {
+        return folder.resolveSibling(name + ".new");
+    }
+
+    /** A new folder in the mirror, for objects that are yet to be checked. */
+    Path newQuarantine() throws IOException {
+        try (var turn = takeTurn()) {
+            removeLeftovers();
+            return Files.createTempDirectory(folder, QUARANTINE);
+        }
     }
 
     ObjectReader objects() {
@@ -112,43 +181,48 @@ final class Mirror {
 
     /** Resolves a ref, and keeps its commit. It fetches first unless the ref {@code mayBeKnown} and is. */
     String freeze(Remote remote, Revision ref, boolean mayBeKnown) throws IOException {
+        noteUse();
         Optional<String> known = mayBeKnown && exists() ? resolve(ref) : Optional.empty();
         String commit = known.isPresent() ? known.get() : fetchAndResolve(remote, ref);
-        if (!kept.contains(commit)) {
+        if (kept.replace(commit, SteadyClock.SYSTEM.instant()) == null) {
             keep(commit);
         }
         return commit;
     }
 
-    synchronized void keep(String commit) throws IOException {
-        removeLeftovers();
-        git().run("update-ref", KEPT + commit, commit);
-        kept.add(commit);
+    void keep(String commit) throws IOException {
+        try (var turn = takeTurn()) {
+            removeLeftovers();
+            git().run("update-ref", KEPT + commit, commit);
+            kept.put(commit, SteadyClock.SYSTEM.instant());
+        }
     }
 
-    private synchronized String fetchAndResolve(Remote remote, Revision ref) throws IOException {
-        refresh(remote);
-        Optional<String> unlisted = ref.unlistedRef();
-        if (unlisted.isPresent()) {
-            Git.Exit exit = fetch(folder, remote, List.of("+" + unlisted.get() + ":" + unlisted.get()));
-            if (!exit.ok()) {
-                throw SourceException.ofRef("cannot fetch " + ref + " from " + remote + ": " + reason(exit));
+    private String fetchAndResolve(Remote remote, Revision ref) throws IOException {
+        try (var turn = takeTurn()) {
+            refresh(remote);
+            Optional<String> unlisted = ref.unlistedRef();
+            if (unlisted.isPresent()) {
+                Git.Exit exit = fetch(folder, remote, List.of("+" + unlisted.get() + ":" + unlisted.get()));
+                if (!exit.ok()) {
+                    throw SourceException.ofRef("cannot fetch " + ref + " from " + remote + ": " + reason(exit));
+                }
             }
+            Optional<String> commit = resolve(ref);
+            if (commit.isEmpty()
+                    && ref.isCommitId()
+                    && fetch(folder, remote, List.of(ref.name())).ok()) {
+                commit = resolve(ref);
+            }
+            if (commit.isEmpty() && ref.mayBeShortId()) {
+                check(fetch(folder, remote, PULL_REQUESTS), remote);
+                commit = resolve(ref);
+            }
+            if (commit.isEmpty()) {
+                throw SourceException.ofRef(whyUnknown(remote, ref));
+            }
+            return commit.get();
         }
-        Optional<String> commit = resolve(ref);
-        if (commit.isEmpty()
-                && ref.isCommitId()
-                && fetch(folder, remote, List.of(ref.name())).ok()) {
-            commit = resolve(ref);
-        }
-        if (commit.isEmpty() && ref.mayBeShortId()) {
-            check(fetch(folder, remote, PULL_REQUESTS), remote);
-            commit = resolve(ref);
-        }
-        if (commit.isEmpty()) {
-            throw SourceException.ofRef(whyUnknown(remote, ref));
-        }
-        return commit.get();
     }
 
     Optional<String> resolve(Revision ref) throws IOException {
@@ -196,23 +270,25 @@ final class Mirror {
     }
 
     /** Makes the mirror unless it exists: with what the remote has, or else empty. */
-    synchronized void create(Remote remote, boolean fetched) throws IOException {
-        if (exists()) {
-            return;
-        }
-        Path draft = folder.resolveSibling(name + ".new");
-        try {
-            Folders.delete(draft);
-            Files.createDirectories(draft);
-            Git.in(draft).run("init", "--quiet", "--bare", "--template=");
-            Files.writeString(draft.resolve("config"), CONFIG, StandardOpenOption.APPEND);
-            if (fetched) {
-                check(fetch(draft, remote, LISTED), remote);
+    void create(Remote remote, boolean fetched) throws IOException {
+        try (var turn = takeTurn()) {
+            if (exists()) {
+                return;
             }
-            remember(draft, remote);
-            Files.move(draft, folder, StandardCopyOption.ATOMIC_MOVE);
-        } finally {
-            Folders.delete(draft);
+            Path draft = draft();
+            try {
+                Folders.delete(draft);
+                Files.createDirectories(draft);
+                Git.in(draft).run("init", "--quiet", "--bare", "--template=");
+                Files.writeString(draft.resolve("config"), CONFIG, StandardOpenOption.APPEND);
+                if (fetched) {
+                    check(fetch(draft, remote, LISTED), remote);
+                }
+                remember(draft, remote);
+                Files.move(draft, folder, StandardCopyOption.ATOMIC_MOVE);
+            } finally {
+                Folders.delete(draft);
+            }
         }
     }
 

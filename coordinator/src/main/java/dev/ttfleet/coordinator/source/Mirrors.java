@@ -1,8 +1,11 @@
 package dev.ttfleet.coordinator.source;
 
+import dev.ttfleet.common.disk.Folders;
 import dev.ttfleet.common.work.Checkout;
 import dev.ttfleet.coordinator.job.SourceException;
+import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -17,6 +20,20 @@ final class Mirrors implements AutoCloseable {
 
     Mirrors(Path root) {
         this.root = root.toAbsolutePath();
+    }
+
+    Path root() {
+        return root;
+    }
+
+    /** Those on disk, half-made ones too. */
+    List<Mirror> all() throws IOException {
+        return Folders.children(root).stream()
+                .map(it -> String.valueOf(it.getFileName()).replaceFirst("\\.(git|new)$", ""))
+                .filter(NAME.asMatchPredicate())
+                .distinct()
+                .map(name -> byName.computeIfAbsent(name, it -> new Mirror(root, it)))
+                .toList();
     }
 
     /** It may not exist yet. */

@@ -17,6 +17,10 @@ final class Recent<K, V> {
         return entries.get(key);
     }
 
+    synchronized void clear() {
+        entries.clear();
+    }
+
     synchronized void put(K key, V value) {
         entries.put(key, value);
         if (entries.size() > capacity) {

@@ -6,8 +6,10 @@ import dev.ttfleet.common.work.Source;
 import dev.ttfleet.coordinator.job.Patches;
 import dev.ttfleet.coordinator.job.Rewrites;
 import dev.ttfleet.coordinator.job.Sources;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** The sources of a job that came with uploaded work: that work stands in for the repository that its file names. */
 public record SentSources(Sources others, Upload.Sent sent) implements Sources {
@@ -62,6 +64,11 @@ public record SentSources(Sources others, Upload.Sent sent) implements Sources {
     @Override
     public void fetchLfs(Checkout checkout) {
         others.fetchLfs(checkout);
+    }
+
+    @Override
+    public void keepOnly(Set<String> ids, Duration grace) {
+        others.keepOnly(ids, grace);
     }
 
     @Override

@@ -26,6 +26,9 @@ final class Submodules {
     private final Mirrors mirrors;
     private final Recent<String, List<Submodule>> known = new Recent<>(1000);
 
+    /** The settings in each .gitmodules, by its blob. */
+    private final Recent<String, String> listings = new Recent<>(100);
+
     Submodules(Mirrors mirrors) {
         this.mirrors = mirrors;
     }
@@ -55,12 +58,29 @@ final class Submodules {
         return submodules;
     }
 
+    /** The commits of a commit's direct submodules. It fetches nothing. */
+    List<String> pinnedBy(Mirror mirror, String commit) throws IOException {
+        var commits = new ArrayList<String>();
+        for (Map<String, String> settings : declarations(mirror, commit).values()) {
+            pinnedAt(mirror, commit, pathIn(settings)).ifPresent(commits::add);
+        }
+        return commits;
+    }
+
+    /** To be called when a commit or a mirror has gone. */
+    void forget() {
+        known.clear();
+    }
+
+    private static String pathIn(Map<String, String> settings) {
+        return settings.getOrDefault("path", "").replaceFirst("^\\./", "").replaceFirst("/+$", "");
+    }
+
     private List<Submodule> find(Mirror mirror, String commit) throws IOException {
         var found = new ArrayList<Submodule>();
         for (var declared : declarations(mirror, commit).entrySet()) {
             Map<String, String> settings = declared.getValue();
-            String path =
-                    settings.getOrDefault("path", "").replaceFirst("^\\./", "").replaceFirst("/+$", "");
+            String path = pathIn(settings);
             String url = settings.get("url");
             Optional<String> pinned = pinnedAt(mirror, commit, path);
             if (url == null || pinned.isEmpty() || "none".equals(settings.get("update"))) {
@@ -78,13 +98,16 @@ final class Submodules {
         return List.copyOf(found);
     }
 
-    private static Map<String, Map<String, String>> declarations(Mirror mirror, String commit) throws IOException {
+    private Map<String, Map<String, String>> declarations(Mirror mirror, String commit) throws IOException {
         var byName = new LinkedHashMap<String, Map<String, String>>();
         ObjectReader.Entry file = mirror.objects().tree(commit).get(".gitmodules");
         if (file != null && file.type() == ObjectReader.Type.FILE) {
-            for (String line : mirror.git()
-                    .text("config", "--no-includes", "--blob", file.id(), "--list", "-z")
-                    .split("\0", -1)) {
+            String listing = listings.get(file.id());
+            if (listing == null) {
+                listing = mirror.git().text("config", "--no-includes", "--blob", file.id(), "--list", "-z");
+                listings.put(file.id(), listing);
+            }
+            for (String line : listing.split("\0", -1)) {
                 Matcher setting = SETTING.matcher(line);
                 if (setting.matches()) {
                     byName.computeIfAbsent(setting.group(1), name -> new HashMap<>())

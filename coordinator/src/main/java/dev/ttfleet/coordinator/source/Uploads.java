@@ -7,6 +7,7 @@ import dev.ttfleet.common.git.Git;
 import dev.ttfleet.common.git.GitException;
 import dev.ttfleet.common.text.Sha256;
 import dev.ttfleet.coordinator.job.SourceException;
+import dev.ttfleet.coordinator.store.Drafts;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
@@ -36,9 +37,9 @@ public final class Uploads {
         this.mirrors = mirrors;
     }
 
-    /** Writes a pack to a file. */
-    public interface Pack {
-        void saveTo(Path file) throws IOException;
+    /** Where a pack may be written before it is {@linkplain #receive received}. */
+    public Path newPackFile() throws IOException {
+        return Drafts.newFile(mirrors.root());
     }
 
     public Upload.Lack lack(String repo, List<String> objects) throws IOException {
@@ -50,6 +51,7 @@ public final class Uploads {
     private Mirror open(String repo) throws IOException {
         Remote remote = Remote.of(repo, null);
         Mirror mirror = mirrors.of(remote);
+        mirror.noteUse();
         if (!mirror.exists()) {
             try {
                 mirror.create(remote, !remote.isUpload());
@@ -67,13 +69,13 @@ public final class Uploads {
      *
      * @param shallow the commits whose parents the client lacks too
      */
-    public void receive(String repo, List<String> commits, List<String> shallow, Pack pack) throws IOException {
+    public void receive(String repo, List<String> commits, List<String> shallow, Path pack) throws IOException {
         Stream.concat(commits.stream(), shallow.stream()).forEach(Revision::commitId);
         Mirror mirror = open(repo);
         Path apart = mirror.newQuarantine();
         try {
             Path file = Files.createDirectory(apart.resolve("pack")).resolve("sent.pack");
-            pack.saveTo(file);
+            Files.move(pack, file);
             Git git = mirror.git()
                     .withTimeout(LIMIT)
                     .withEnv(Map.of(
@@ -83,7 +85,7 @@ public final class Uploads {
                             apart.resolve("shallow").toString()));
             Files.writeString(Files.createDirectory(apart.resolve("info")).resolve("alternates"), "../objects\n");
             String name = Files.size(file) == 0 ? null : git.text("index-pack", file.toString());
-            synchronized (mirror) {
+            try (var turn = mirror.takeTurn()) {
                 List<String> ends = ends(
                         git,
                         Stream.concat(shallowOf(mirror).stream(), shallow.stream())
@@ -178,7 +180,7 @@ public final class Uploads {
     /** Notes that commits of the submodule at a path of {@code parent} were uploaded as {@code repo}. */
     public void place(String repo, String parent, String path) throws IOException {
         Mirror outer = open(parent);
-        synchronized (outer) {
+        try (var turn = outer.takeTurn()) {
             var known = new LinkedHashSet<>(notes(outer, path));
             if (known.add(Remote.of(repo, null).toString())) {
                 AtomicFile.writeDurably(note(outer, path), lines(List.copyOf(known)));

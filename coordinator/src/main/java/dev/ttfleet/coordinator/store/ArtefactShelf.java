@@ -1,10 +1,10 @@
 package dev.ttfleet.coordinator.store;
 
 import dev.ttfleet.common.api.Artefact;
+import dev.ttfleet.common.disk.AtomicFile;
 import dev.ttfleet.common.disk.Folders;
 import dev.ttfleet.common.yaml.BadInputException;
 import java.io.IOException;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -14,7 +14,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.UUID;
 import java.util.stream.Stream;
 
 /** Artefacts on disk. They lie among their job's logs, so they share the logs' budget and go when those go. */
@@ -33,37 +32,35 @@ public final class ArtefactShelf {
         this.jobLimit = jobLimit;
     }
 
-    /** Writes a file's content, and fails once that is longer than the limit. */
-    public interface Content {
-        void saveTo(Path file, long limit) throws IOException;
+    /** Where an artefact of some size may be written before it is {@linkplain #put put} in its place. */
+    public Path newDraft(long bytes) throws IOException {
+        DiskReserve.USUAL.requireRoom(logs, bytes);
+        return Drafts.newFile(logs);
     }
 
-    /** Returns once the file is on disk, whole. Sending it again replaces it. */
-    public void put(String job, long attempt, String path, Content content) throws IOException {
+    /** Returns once the file is on disk, whole. One that is there already never changes. */
+    public void put(String job, long attempt, String path, Path draft) throws IOException {
         if (!Artefact.isPath(path)) {
             throw new BadInputException("an artefact's path must be relative, and stay inside the tree");
         }
+        AtomicFile.sync(draft);
         Path file = folder(job).resolve(Long.toString(attempt)).resolve(path);
-        Path partial = Files.createDirectories(folder(job)).resolveSibling(UUID.randomUUID() + ".tmp");
-        try {
-            content.saveTo(partial, Artefact.MAX_ATTEMPT_BYTES);
-            try (FileChannel channel = FileChannel.open(partial)) {
-                channel.force(true);
-            }
-            admit(job, partial, file);
-        } finally {
-            Files.deleteIfExists(partial);
+        admit(job, draft, file);
+        // The agent deletes its copy next, so the name must outlast a power cut too.
+        for (Path above = file.getParent(); above != null && above.startsWith(logs); above = above.getParent()) {
+            AtomicFile.sync(above);
         }
     }
 
     private synchronized void admit(String job, Path partial, Path file) throws IOException {
+        if (Files.isRegularFile(file)) {
+            return;
+        }
         if (tallies.size() > MAX_TALLIES) {
             tallies.clear();
         }
         Long before = tallies.get(job);
-        long after = (before != null ? before : Folders.size(folder(job)))
-                + Files.size(partial)
-                - file.toFile().length();
+        long after = (before != null ? before : Folders.size(folder(job))) + Files.size(partial);
         if (after > jobLimit) {
             throw new BadInputException("a job's artefacts are limited to " + (jobLimit >> 20) + " MiB");
         }

@@ -131,6 +131,16 @@ public final class AttemptTable {
                         job.number());
     }
 
+    /** What each attempt that counts could not hand in with its result. */
+    public List<String> lackingEvidence(JobId job) {
+        return store.read()
+                .query(
+                        "SELECT number, host, reason FROM attempts INDEXED BY attempts_lacking"
+                                + " WHERE job = ? AND outcome = 'completed' AND reason IS NOT NULL AND counted ORDER BY number",
+                        row -> "Attempt " + row.getLong(1) + " on " + row.getString(2) + ": " + row.getString(3),
+                        job.number());
+    }
+
     /** Records that a build's end counts for or against its host. */
     public void judge(AttemptId id, String treeKey) {
         store.write(

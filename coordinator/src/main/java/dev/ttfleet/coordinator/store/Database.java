@@ -50,6 +50,7 @@ public final class Database implements AutoCloseable {
     }
 
     private static Database connect(String name, String address) {
+        SqliteLibrary.load();
         Database database;
         // The driver would otherwise follow every insert with a query for its row's id.
         var settings = new Properties();

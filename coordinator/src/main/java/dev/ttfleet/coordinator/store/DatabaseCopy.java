@@ -7,7 +7,6 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.time.Instant;
-import java.util.List;
 import org.sqlite.SQLiteConfig;
 
 /** A database as a backup holds it. Calls throw {@link StoreException}. */
@@ -34,6 +33,7 @@ public final class DatabaseCopy {
     }
 
     private static Connection readOnly(Path file) throws SQLException {
+        SqliteLibrary.load();
         var config = new SQLiteConfig();
         config.setReadOnly(true);
         config.setBusyTimeout(BUSY_MILLIS);
@@ -48,11 +48,10 @@ public final class DatabaseCopy {
      * Attempts that were under way are written off, lest their ids be started again; a host that still has one reclaims it.
      */
     public static void revive(Path copy, Instant now) {
+        Integrity.fault(copy).ifPresent(fault -> {
+            throw new StoreException("the database is damaged: " + fault);
+        });
         try (Database database = Database.open(copy)) {
-            List<String> faults = database.query("PRAGMA quick_check(1)", row -> row.getString(1));
-            if (!faults.equals(List.of("ok"))) {
-                throw new StoreException("the database is damaged: " + String.join("; ", faults));
-            }
             database.transaction(() -> {
                 database.update(
                         "UPDATE jobs SET attempt_floor = max(attempt_floor + ?, ?) WHERE ended IS NULL",

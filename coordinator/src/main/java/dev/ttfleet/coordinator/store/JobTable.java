@@ -7,11 +7,13 @@ import dev.ttfleet.common.json.Json;
 import dev.ttfleet.coordinator.job.JobOrder;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
+import java.util.function.Consumer;
 import java.util.function.Function;
 
 /** Jobs: what was ordered, and their last stored status. */
@@ -73,7 +75,9 @@ public final class JobTable {
 
     /** Notes that an ended job's reports are stored, after which it is never loaded again. */
     public void close(JobId id) {
-        store.write("UPDATE jobs SET closed = 1 WHERE number = ?", id.number());
+        store.write(
+                "UPDATE jobs SET closed = 1, closed_at = (SELECT millis FROM service_time) WHERE number = ?",
+                id.number());
     }
 
     public void reopen(JobId id) {
@@ -118,13 +122,24 @@ public final class JobTable {
                         user);
     }
 
-    /** The oldest job that ended before a time. */
-    public Optional<JobId> firstClosedBefore(Instant time) {
+    /** The oldest job that is older than an age both by the wall clock and by the {@link ServiceTime}. */
+    public Optional<JobStatus> firstOlderThan(Duration age, Instant wall) {
         return store.read()
                 .first(
-                        "SELECT number, id FROM jobs WHERE closed = 1 AND ended < ? ORDER BY number LIMIT 1",
-                        row -> new JobId(row.getLong(1), row.getString(2)),
-                        time);
+                        "SELECT * FROM jobs WHERE closed = 1 AND ended < ? AND closed_at <= (SELECT millis FROM service_time) - ?"
+                                + " ORDER BY number LIMIT 1",
+                        JobTable::status,
+                        wall.minus(age),
+                        age.toMillis());
+    }
+
+    /** Visits each text in which a job may name a commit or a mirror: its order, and what it has learnt from git. */
+    public void scanSourceTexts(Consumer<String> visitor) {
+        store.read()
+                .scan(
+                        "SELECT body FROM orders UNION ALL SELECT journal.body FROM jobs CROSS JOIN journal"
+                                + " ON journal.job = jobs.number AND journal.kind = 'answer'",
+                        row -> visitor.accept(row.getString(1)));
     }
 
     /** Deletes a job with its journal, attempts and reports. */

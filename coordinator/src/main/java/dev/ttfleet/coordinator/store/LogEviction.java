@@ -19,12 +19,16 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Keeps the log folder within its budget. The oldest logs of ended jobs and of boards' recoveries go first, and then, if
  * that is not enough, the oldest of the jobs that have not ended. For one thread at a time.
  */
 public final class LogEviction {
+    private static final Logger LOG = LoggerFactory.getLogger(LogEviction.class);
+
     /** A log that has not grown for this long is taken as complete. */
     private static final Duration QUIET = Duration.ofHours(1);
 
@@ -109,6 +113,7 @@ public final class LogEviction {
                 entries.stream().sorted(Comparator.comparing(Entry::modified)).iterator();
         while (left > 0 && oldest.hasNext()) {
             Entry entry = oldest.next();
+            LOG.info("Deleting {}, of {} bytes, to stay within --log-budget", entry.path(), entry.bytes());
             Folders.delete(entry.path());
             left -= entry.bytes();
         }

@@ -137,7 +137,8 @@ public final class SweepKind implements JobKind<SweepPlan> {
     }
 
     @Override
-    public Map<String, String> export(Value options, SweepPlan plan, Planner state, Sources sources) {
+    public Map<String, String> export(
+            Value options, SweepPlan plan, Planner state, Sources sources, Audience audience) {
         Reproducer reproducer;
         if (state.report() instanceof SweepView sweep) {
             reproducer = ChosenPoint.in(sweep, options.only("point")).reproducer(sweep);
@@ -145,7 +146,7 @@ public final class SweepKind implements JobKind<SweepPlan> {
             options.only();
             reproducer = ((Reproducer.Exportable) state).reproducer();
         }
-        return reproducer.files(sources);
+        return reproducer.files(sources, audience);
     }
 
     @Override

@@ -7,7 +7,7 @@ const TONES = {
   good: ["✓", "clean", "good", "pass", "better", "found", "nothing-reproduced"],
   bad: ["✕", "failed", "quarantined", "bad", "worse", "fail", "mismatch", "nan", "hang", "error"],
   found: ["◆", "reproduced", "findings", "unstable", "masking"],
-  warn: ["▲", "resetting", "invalid", "ambiguous", "inconclusive", "untestable", "no-culprit", "sick"],
+  warn: ["▲", "resetting", "incomplete", "invalid", "ambiguous", "inconclusive", "untestable", "no-culprit", "sick"],
   busy: ["●", "busy", "running"],
   held: ["■", "paused", "drained", "reserved"],
   gone: ["–", "offline", "cancelled", "skipped", "dead"],

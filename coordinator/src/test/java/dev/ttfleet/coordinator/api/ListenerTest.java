@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.ttfleet.common.api.Role;
+import dev.ttfleet.common.disk.Folders;
 import dev.ttfleet.common.http.RefusedException;
 import dev.ttfleet.common.http.Server;
 import dev.ttfleet.common.http.Token;
@@ -20,6 +21,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -27,6 +29,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class ListenerTest {
     private final Listener listener = new Listener(token -> Optional.of(new Caller("ada", Role.USER, token)));
@@ -37,12 +40,7 @@ class ListenerTest {
     }
 
     private void serve(Reply.Body body) {
-        listener.routes()
-                .get(
-                        "/stream",
-                        Role.VIEWER,
-                        Routes.Lane.DOWNLOADS,
-                        (request, caller) -> Reply.stream(Reply.TEXT, body));
+        listener.routes().get("/stream", Role.VIEWER, Workers.ownThread(request -> Reply.stream(Reply.TEXT, body)));
     }
 
     private Server client() throws IOException {
@@ -118,9 +116,9 @@ class ListenerTest {
                 .getBytes(StandardCharsets.US_ASCII);
         try (var strict = new Listener(
                 token -> Optional.of(new Caller("ada", Role.USER, token)),
-                new Connections.Limits(Duration.ofSeconds(2), Duration.ofMillis(100), 10))) {
+                new Connections.Limits(Duration.ofSeconds(2), Duration.ofMillis(100), Duration.ofHours(1), 10))) {
             var release = new CompletableFuture<Reply>();
-            strict.routes().get("/x", Role.VIEWER, Routes.Lane.QUICK, (asked, caller) -> release.join());
+            strict.routes().get("/x", Role.VIEWER, asked -> asked.onLoop(release));
             int port = strict.listen("127.0.0.1", 0, null);
             try (var known = new Socket(InetAddress.getLoopbackAddress(), port)) {
                 known.getOutputStream().write(request);
@@ -146,13 +144,13 @@ class ListenerTest {
 
     @Test
     void oneConnectionTooManyClosesTheLongestIdleAndNeverOneAtWork() throws IOException {
-        var limits = new Connections.Limits(Duration.ofHours(1), Duration.ofHours(1), 2);
+        var limits = new Connections.Limits(Duration.ofHours(1), Duration.ofHours(1), Duration.ofHours(1), 2);
         try (var small = new Listener(token -> Optional.of(new Caller("ada", Role.USER, token)), limits)) {
             var begun = new CompletableFuture<Boolean>();
             var release = new CompletableFuture<Reply>();
-            small.routes().get("/x", Role.VIEWER, Routes.Lane.QUICK, (asked, caller) -> {
+            small.routes().get("/x", Role.VIEWER, asked -> {
                 begun.complete(true);
-                return release.join();
+                return asked.onLoop(release);
             });
             int port = small.listen("127.0.0.1", 0, null);
             try (var working = new Socket(InetAddress.getLoopbackAddress(), port)) {
@@ -182,5 +180,32 @@ class ListenerTest {
                 Authority.create("test").identity("coordinator", List.of()).chain());
         assertThatThrownBy(() -> listener.listen("127.0.0.1", 0, mixed.options()))
                 .hasMessageStartingWith("--tls-key is not the key");
+    }
+
+    @Test
+    void aBodyThatStallsIsRefusedAndItsFileGoes(@TempDir Path folder) throws IOException {
+        var limits = new Connections.Limits(Duration.ofHours(1), Duration.ofHours(1), Duration.ofMillis(100), 10);
+        try (var strict = new Listener(token -> Optional.of(new Caller("ada", Role.USER, token)), limits)) {
+            strict.routes().post("/small", Role.USER, asked -> asked.json(CompletableFuture.completedFuture("whole")));
+            strict.routes()
+                    .upload(
+                            "/large",
+                            Role.USER,
+                            asked -> Workers.withFile(
+                                    asked, () -> folder.resolve("body"), 1000, file -> Reply.json(200, "whole")));
+            int port = strict.listen("127.0.0.1", 0, null);
+            for (String path : List.of("small", "large")) {
+                try (var socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
+                    socket.getOutputStream()
+                            .write(("POST /api/v1/" + path
+                                            + " HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer t\r\nContent-Length: 9\r\n\r\nab")
+                                    .getBytes(StandardCharsets.US_ASCII));
+                    assertThat(socket.getInputStream().readAllBytes())
+                            .asString(StandardCharsets.US_ASCII)
+                            .startsWith("HTTP/1.1 408");
+                }
+            }
+            await().until(() -> Folders.children(folder).isEmpty());
+        }
     }
 }

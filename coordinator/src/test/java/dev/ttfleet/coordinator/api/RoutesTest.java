@@ -2,11 +2,13 @@ package dev.ttfleet.coordinator.api;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.ttfleet.common.api.AttemptView;
 import dev.ttfleet.common.api.Role;
 import dev.ttfleet.common.disk.AtomicFile;
+import dev.ttfleet.common.disk.Folders;
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.link.LogId;
 import dev.ttfleet.common.work.Outcome;
@@ -16,6 +18,9 @@ import dev.ttfleet.coordinator.source.GitSources;
 import dev.ttfleet.coordinator.source.Repository;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -24,6 +29,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
@@ -162,7 +168,13 @@ class RoutesTest {
         JsonNode next = json(post("bob", "/jobs/1/follow-ups/again", ""), 201);
         assertThat(next.path("parent").asText()).isEqualTo("1");
         assertThat(next.path("user").asText()).isEqualTo("bob");
-        assertThat(post("wall", "/jobs/2/export", "").body()).isEqualTo("{\"files\":{\"run.sh\":\"t\"}}");
+        for (String reader : List.of("wall", "ada", "bob", "root")) {
+            assertThat(json(post(reader, "/jobs/2/export", ""), 200)
+                            .path("files")
+                            .path("run.sh")
+                            .asText())
+                    .isEqualTo(List.of("bob", "root").contains(reader) ? "t for OWNER" : "t for OTHERS");
+        }
     }
 
     @Test
@@ -295,5 +307,93 @@ class RoutesTest {
                 .singleElement()
                 .matches(it -> it.path("attempt").asLong() == afterRestore);
         assertError(get("ada", "/jobs/1/attempts/8/artefact?path=out"), 404, "has no attempt 8");
+    }
+
+    private Socket begin(String token, String path, String body, int length) throws IOException {
+        var socket =
+                new Socket(InetAddress.getLoopbackAddress(), URI.create(url).getPort());
+        socket.getOutputStream()
+                .write(("POST /api/v1" + path + " HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer " + token
+                                + "\r\nContent-Length: " + length + "\r\n\r\n" + body)
+                        .getBytes(StandardCharsets.UTF_8));
+        return socket;
+    }
+
+    @Test
+    void clientsThatStopInMidBodyHoldUpNobody() throws IOException {
+        var waiting = new ArrayList<Socket>();
+        for (int i = 0; i < 100; i++) {
+            begin("ada", "/jobs", "kind: echo", 900).close();
+            waiting.add(begin("ada", "/jobs", "kind: echo", 900));
+            waiting.add(begin("host", "/agent/artefacts/1/1?path=a", "half", 900));
+        }
+        json(post("ada", "/jobs", JOB), 201);
+        for (Socket socket : waiting) {
+            socket.close();
+        }
+        await().until(() -> Folders.children(root.resolve("logs")).isEmpty());
+        assertThat(desk.orders).hasSize(1);
+    }
+
+    @Test
+    void aWrongTokenIsRefusedBeforeItsBodyComes() throws IOException {
+        try (Socket socket = begin("wrong", "/jobs", "", 900)) {
+            assertThat(socket.getInputStream().readNBytes(12))
+                    .asString(StandardCharsets.US_ASCII)
+                    .isEqualTo("HTTP/1.1 401");
+        }
+    }
+
+    @Test
+    void aSilentRemoteDelaysOnlyItsOwnJobsAndThoseEndWithTheirClients() throws IOException {
+        Repository sound = Repository.create(root.resolve("repo"));
+        sound.commit("a", "a");
+        try (var silent = new ServerSocket(0, 100, InetAddress.getLoopbackAddress())) {
+            var clients = new ArrayList<Socket>();
+            var fetches = new ArrayList<Socket>();
+            for (int i = 0; i < 40; i++) {
+                String job = "{kind: echo, source: {repo: 'git://127.0.0.1:%d/r%d'}, test: {command: t}}"
+                        .formatted(silent.getLocalPort(), i % 20);
+                clients.add(begin("ada", "/jobs", job, job.length()));
+            }
+            while (fetches.size() < 20) {
+                fetches.add(silent.accept());
+            }
+            json(
+                    post(
+                            "ada",
+                            "/jobs",
+                            "{kind: echo, source: {repo: '%s'}, test: {command: t}}".formatted(sound.url())),
+                    201);
+            for (Socket client : clients) {
+                client.close();
+            }
+            for (Socket fetch : fetches) {
+                try (fetch) {
+                    assertThat(fetch.getInputStream().readAllBytes())
+                            .as("all that git sent until it was ended")
+                            .isNotEmpty();
+                }
+            }
+            await().until(() -> Folders.children(root.resolve("mirrors")).size() == 1);
+        }
+        assertThat(desk.orders).hasSize(1);
+    }
+
+    @Test
+    void anArtefactMayComeAfterItsResultButNeverChanges() throws IOException {
+        json(post("ada", "/jobs", JOB), 201);
+        desk.attempts.add(
+                new AttemptView("1.1", 1, "cell", "alpha", List.of(), Instant.EPOCH, Outcome.COMPLETED, null, true));
+        String large = "x".repeat(3 << 20);
+        json(post("host", "/agent/artefacts/1/1?path=out", large), 201);
+        json(post("host", "/agent/artefacts/1/1?path=out", "other"), 201);
+        json(post("host", "/agent/artefacts/1/1?path=empty", ""), 201);
+        assertThat(get("wall", "/jobs/1/attempts/1/artefact?path=out").body()).isEqualTo(large);
+        try (Socket tooLarge = begin("host", "/agent/artefacts/1/1?path=more", "", Integer.MAX_VALUE)) {
+            assertThat(tooLarge.getInputStream().readNBytes(12))
+                    .asString(StandardCharsets.US_ASCII)
+                    .matches("HTTP/1.1 (413|507)");
+        }
     }
 }

@@ -63,7 +63,7 @@ class InheritanceTest {
     }
 
     private Engine start() {
-        return Engine.start(data, Rig.KINDS, null, Retention.DEFAULT);
+        return Engine.start(data, Rig.KINDS, Rig.NO_SOURCES, Retention.DEFAULT);
     }
 
     @Test

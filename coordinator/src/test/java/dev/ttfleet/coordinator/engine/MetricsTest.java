@@ -29,6 +29,7 @@ class MetricsTest {
                 Rig.KINDS,
                 new Random(1),
                 rig.now,
+                it -> it,
                 List.of(new WorkMeters(process.registry(), Rig.KINDS.names())));
     }
 

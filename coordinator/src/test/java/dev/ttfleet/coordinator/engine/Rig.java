@@ -7,12 +7,15 @@ import dev.ttfleet.common.work.Unit;
 import dev.ttfleet.coordinator.job.BoardFilter;
 import dev.ttfleet.coordinator.job.JobKinds;
 import dev.ttfleet.coordinator.job.JobOrder;
+import dev.ttfleet.coordinator.job.Sources;
+import dev.ttfleet.coordinator.source.GitSources;
 import dev.ttfleet.coordinator.store.Database;
 import dev.ttfleet.coordinator.store.Store;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -23,6 +26,8 @@ import java.util.function.Function;
 /** The real core on a real database, with scripted agents and a clock that the test moves. */
 final class Rig implements AutoCloseable {
     static final JobKinds KINDS = new JobKinds(List.of(new ListKind()));
+
+    static final Sources NO_SOURCES = GitSources.open(Path.of("no-mirrors"), null);
 
     final ListKind kind = new ListKind();
     final Database database = Database.inMemory();

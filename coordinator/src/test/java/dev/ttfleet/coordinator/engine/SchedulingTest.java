@@ -17,6 +17,7 @@ import dev.ttfleet.common.work.Needs;
 import dev.ttfleet.common.work.Outcome;
 import dev.ttfleet.common.work.Unit;
 import dev.ttfleet.coordinator.job.BoardFilter;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -131,7 +132,8 @@ class SchedulingTest {
         rig.kind.awaited = Optional.of("a blackhole board");
         ScriptedAgent agent = rig.agent("a", 1);
         String job = rig.submit(List.of(unit("x", "c", Needs.ANY_BOARD.on("absent"))));
-        assertThat(rig.status(job).message()).isEqualTo("waiting for a blackhole board");
+        assertThat(rig.status(job).message())
+                .isEqualTo("waiting for a blackhole board; after 6 hours of this it ends with the report so far");
 
         agent.health.put("a0", BoardStatus.Health.QUARANTINED);
         rig.exchange();
@@ -242,5 +244,30 @@ class SchedulingTest {
         rig.core.settle(rig.now);
         assertThat(a.stopping()).containsOnlyKeys("u2");
         assertThat(rig.attempts(job)).filteredOn(it -> "u2".equals(it.unit())).hasSize(1);
+    }
+
+    @Test
+    void aJobWhoseBoardNeverComesBackEndsAndAPauseDoesNotCount() {
+        rig.kind.awaited = Optional.of("a blackhole board");
+        rig.agent("a", 1);
+        String job = rig.submit(List.of(unit("x", "c", Needs.ANY_BOARD.on("absent"))));
+        rig.pass(Duration.ofMinutes(350));
+        rig.core.jobs().pause(job, rig.now);
+        rig.pass(Duration.ofMinutes(30));
+        rig.core.jobs().resume(job, rig.now);
+        rig.pass(Duration.ofMinutes(5));
+        assertThat(rig.status(job).state().ended()).isFalse();
+        rig.pass(Duration.ofMinutes(6));
+        assertThat(rig.status(job).outcome()).isEqualTo("incomplete");
+        assertThat(rig.status(job).message()).contains("6 hours for a blackhole board");
+    }
+
+    @Test
+    void aJobSaysThatEvidenceIsMissing() {
+        rig.agent("a", 1).having("c").lacking = "its host keeps the log";
+        String job = rig.submit(ListKind.units(2));
+        rig.runToEnd(job, agent -> Outcome.COMPLETED);
+        assertThat(rig.status(job).message())
+                .isEqualTo("all ran (Evidence is missing from 2 attempts. Attempt 1 on a: its host keeps the log.)");
     }
 }

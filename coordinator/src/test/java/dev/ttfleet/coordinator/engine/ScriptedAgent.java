@@ -38,6 +38,7 @@ final class ScriptedAgent {
     List<BoardReading> readings = List.of();
     String identity;
     String refusal;
+    String lacking;
     boolean connected = true;
     boolean allowFixer;
     List<String> treesToKeep = List.of();
@@ -130,7 +131,12 @@ final class ScriptedAgent {
         held.remove(assignment.attempt());
         outbox.put(
                 assignment.attempt(),
-                new Result(outcome, "scripted", runs, Timings.none(Instant.EPOCH), Compiled.UNKNOWN));
+                new Result(
+                        outcome,
+                        outcome == Outcome.COMPLETED ? lacking : "scripted",
+                        runs,
+                        Timings.none(Instant.EPOCH),
+                        Compiled.UNKNOWN));
         if (assignment.unit() == null && outcome == Outcome.COMPLETED) {
             trees.add(assignment.tree().key());
         }

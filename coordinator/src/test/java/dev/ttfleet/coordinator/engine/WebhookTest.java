@@ -9,6 +9,7 @@ import com.sun.net.httpserver.HttpServer;
 import dev.ttfleet.common.api.JobStatus;
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.link.BoardStatus;
+import dev.ttfleet.common.thread.SteadyClock;
 import dev.ttfleet.common.yaml.BadInputException;
 import dev.ttfleet.coordinator.job.BoardFilter;
 import dev.ttfleet.coordinator.store.Database;
@@ -61,7 +62,7 @@ class WebhookTest {
     }
 
     private Engine start() {
-        return Engine.start(data, Rig.KINDS, null, Retention.DEFAULT, new Watcher() {}, webhook());
+        return Engine.start(data, Rig.KINDS, Rig.NO_SOURCES, Retention.DEFAULT, new Watcher() {}, webhook());
     }
 
     @Test
@@ -98,7 +99,7 @@ class WebhookTest {
         // Each post takes five seconds on this clock.
         InstantSource clock = () -> began.plusSeconds(5L * received.size());
         try (var rig = new Rig();
-                var decider = new DecidingThread(rig.store, now -> rig.core, question -> {})) {
+                var decider = new DecidingThread(rig.store, SteadyClock.SYSTEM, now -> rig.core, question -> {})) {
             var notices = new Notices(new NoticeTable(rig.store), webhook());
             notices.jobEnded(rig.core.jobs().cancel(rig.submit(ListKind.units(1)), rig.now));
             decider.start();

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.link.LogBatch;
+import dev.ttfleet.coordinator.store.DiskReserve;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
@@ -66,7 +67,8 @@ class LogShelfTest {
     void leavesTheLastOfTheDiskToTheDatabase() {
         var piece = new LogBatch.Piece(LOG, null, 0, ByteBuffer.allocate(1));
 
-        assertThatThrownBy(() -> new LogShelf(folder, Long.MAX_VALUE).store(new LogBatch(List.of(piece))))
+        assertThatThrownBy(
+                        () -> new LogShelf(folder, new DiskReserve(Long.MAX_VALUE)).store(new LogBatch(List.of(piece))))
                 .hasMessageContaining("nearly full");
         assertThat(folder).isEmptyDirectory();
     }

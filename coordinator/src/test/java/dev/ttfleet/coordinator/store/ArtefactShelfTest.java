@@ -19,8 +19,18 @@ class ArtefactShelfTest {
     @TempDir
     Path logs;
 
-    private static ArtefactShelf.Content of(String text) {
-        return (file, limit) -> Files.writeString(file, text);
+    @TempDir
+    Path drafts;
+
+    private Path of(String text) throws IOException {
+        return Files.writeString(Drafts.newFile(drafts), text);
+    }
+
+    @Test
+    void whatWouldLeaveTheDatabaseNoRoomIsRefused() {
+        assertThatThrownBy(
+                        () -> new ArtefactShelf(logs, 10).newDraft(logs.toFile().getUsableSpace()))
+                .isInstanceOf(DiskReserve.FullException.class);
     }
 
     @Test

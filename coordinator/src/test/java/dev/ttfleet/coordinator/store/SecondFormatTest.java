@@ -12,6 +12,8 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
+import java.time.Instant;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -22,6 +24,7 @@ class SecondFormatTest {
 
     private Database migrated(String rows) throws IOException, SQLException {
         Path file = folder.resolve("db");
+        SqliteLibrary.load();
         try (InputStream schema = Database.class.getResourceAsStream("001.sql");
                 Connection old = DriverManager.getConnection("jdbc:sqlite:" + file);
                 Statement statement = old.createStatement()) {
@@ -58,6 +61,20 @@ class SecondFormatTest {
                     .containsOnly(1L, 3L);
             assertThat(attempts.ofUnit(job, "math:", 9)).hasSize(4);
             assertThat(attempts.ofUnit(job, "math", 2)).hasSize(2);
+        }
+    }
+
+    @Test
+    void earlierJobsAreAsOldAsTheNewestSubmissionShows() throws IOException, SQLException {
+        try (Database database = migrated("""
+UPDATE jobs SET closed = 1, submitted = '2026-03-01T00:00:00Z', ended = '2026-03-01T00:00:01.500Z';
+UPDATE jobs SET submitted = '2026-01-01T00:00:00Z', ended = '2026-01-01T00:00:00Z' WHERE number = 2;
+""")) {
+            JobTable jobs = new Store(database).jobs();
+            Instant wrong = Instant.parse("2030-01-01T00:00:00Z");
+            assertThat(jobs.firstOlderThan(Duration.ofDays(30), wrong).map(JobStatus::id))
+                    .contains("2-aaaa");
+            assertThat(jobs.firstOlderThan(Duration.ofDays(90), wrong)).isEmpty();
         }
     }
 }

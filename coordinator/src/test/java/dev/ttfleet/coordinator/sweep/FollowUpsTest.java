@@ -7,6 +7,7 @@ import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.work.Verdict;
 import dev.ttfleet.common.yaml.BadInputException;
 import dev.ttfleet.coordinator.job.Conclusion;
+import dev.ttfleet.coordinator.job.JobKind;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -147,5 +148,19 @@ class FollowUpsTest {
                         () -> Jobs.manual("minimize: {patches: [" + CUT.replace("-void", "-int") + "]}, " + Jobs.MATH))
                 .isInstanceOf(BadInputException.class)
                 .hasMessageContaining("does not apply to compute.cpp");
+    }
+
+    @Test
+    void aReproducerHoldsNoSecretAndShowsOthersOnlyHarmlessValues() {
+        Rack sweep = finished(
+                "counts: 1-9, minimize: {parameters: {MODEL: [own-model, a], HF_TOKEN: [hunter22, a], WIDTH: 64}}, actors: {math: {file: compute.cpp, positions: start}}",
+                1,
+                shot -> shot.fails(mathCount(shot) == 5 ? 1 : 0));
+        assertThat(sweep.export("{}").get("reproduce.sh"))
+                .contains("'MODEL=own-model'", "withheld=('HF_TOKEN')")
+                .doesNotContain("hunter22");
+        assertThat(sweep.export("{}", JobKind.Audience.OTHERS).get("reproduce.sh"))
+                .contains("'WIDTH=64'", "withheld=('HF_TOKEN' 'MODEL')")
+                .doesNotContain("own-model", "hunter22");
     }
 }

@@ -249,6 +249,8 @@ class PlannerTest {
         };
         assertThatThrownBy(rack::finish).hasMessageContaining("wants nothing");
         assertThat(rack.planner.awaited().orElseThrow()).startsWith("a blackhole board");
+        assertThat(rack.planner.withoutAwaited("It ended."))
+                .isEqualTo(Conclusion.incomplete("Nothing was confirmed so far. It ended."));
         rack.boards.add(blackhole);
         rack.finish();
         assertThat(rack.planner.awaited()).isEmpty();

@@ -146,7 +146,11 @@ final class Rack implements Situation {
     }
 
     Map<String, String> export(String options) {
-        return new SweepKind().export(Jobs.yaml(options), plan, planner, sources);
+        return export(options, JobKind.Audience.OWNER);
+    }
+
+    Map<String, String> export(String options, JobKind.Audience audience) {
+        return new SweepKind().export(Jobs.yaml(options), plan, planner, sources, audience);
     }
 
     String diff(String point) {

@@ -44,7 +44,7 @@ final class Judge {
         if (brokenImport || (result.outcome() == Outcome.BUILD_FAILED && rules.onBuildFailure() == Policy.BAD)) {
             return new Ruling(new Reading(node, board, Mark.BAD, 1, 1, List.of()), result.reason());
         }
-        String reason = result.reason();
+        String reason = result.outcome() == Outcome.COMPLETED ? null : result.reason();
         List<Run> runs = result.outcome() == Outcome.COMPLETED
                 ? result.runs().stream().map(this::asMeant).toList()
                 : List.of();

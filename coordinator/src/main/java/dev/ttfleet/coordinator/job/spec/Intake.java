@@ -75,8 +75,8 @@ public final class Intake {
     }
 
     /** Makes files from what a job has learnt: each file's text by its name. */
-    public Map<String, String> export(JobOrder job, Planner state, byte[] options) {
-        return export(kindOf(job), job, state, Yaml.readOrEmpty(options, "export"));
+    public Map<String, String> export(JobOrder job, Planner state, byte[] options, JobKind.Audience audience) {
+        return export(kindOf(job), job, state, Yaml.readOrEmpty(options, "export"), audience);
     }
 
     /** What one point of a job of this kind changes in the source, as a patch. */
@@ -89,8 +89,9 @@ public final class Intake {
         return kind.followUp(action, options, Json.read(parent.plan(), kind.planType()), state, sources);
     }
 
-    private <P> Map<String, String> export(JobKind<P> kind, JobOrder job, Planner state, Value options) {
-        return kind.export(options, Json.read(job.plan(), kind.planType()), state, sources);
+    private <P> Map<String, String> export(
+            JobKind<P> kind, JobOrder job, Planner state, Value options, JobKind.Audience audience) {
+        return kind.export(options, Json.read(job.plan(), kind.planType()), state, sources, audience);
     }
 
     private JobKind<?> kindOf(JobOrder job) {

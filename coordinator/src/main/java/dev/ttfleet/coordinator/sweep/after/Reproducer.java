@@ -4,12 +4,15 @@ import static dev.ttfleet.common.text.ShellWord.quoted;
 
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.text.Resource;
+import dev.ttfleet.common.text.Secrecy;
 import dev.ttfleet.common.text.Sha256;
+import dev.ttfleet.common.text.ShellWord;
 import dev.ttfleet.common.work.Build;
 import dev.ttfleet.common.work.Checkout;
 import dev.ttfleet.common.work.Edit;
 import dev.ttfleet.common.work.Trial;
 import dev.ttfleet.common.yaml.BadInputException;
+import dev.ttfleet.coordinator.job.JobKind;
 import dev.ttfleet.coordinator.job.Simulation;
 import dev.ttfleet.coordinator.job.Sources;
 import dev.ttfleet.coordinator.sweep.patch.Diffs;
@@ -21,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 
 /** One point as a patch and a shell script, which need nothing of ttfleet. */
@@ -32,8 +36,8 @@ public record Reproducer(
     }
 
     /** Each file's text by its name. */
-    public Map<String, String> files(Sources sources) {
-        return new TreeMap<>(Map.of("delay.patch", patch(sources), "reproduce.sh", script()));
+    public Map<String, String> files(Sources sources, JobKind.Audience audience) {
+        return new TreeMap<>(Map.of("delay.patch", patch(sources), "reproduce.sh", script(audience)));
     }
 
     public String patch(Sources sources) {
@@ -49,11 +53,21 @@ public record Reproducer(
         return new String(Diffs.of(edits, path -> Objects.requireNonNull(originals.get(path))), StandardCharsets.UTF_8);
     }
 
-    private String script() {
+    private String script(JobKind.Audience audience) {
         Build build = version.tree().build();
         Checkout checkout = version.tree().source().checkout();
         var env = new TreeMap<>(Map.of("CHIP_ARCH", arch));
-        env.putAll(trial.env());
+        var withheld = new TreeSet<String>();
+        trial.env().forEach((name, value) -> {
+            // A reproducer is made to be passed on, so not even its owner's holds a secret.
+            if (audience == JobKind.Audience.OWNER
+                    ? Secrecy.looksSecret(name, value)
+                    : !Secrecy.isHarmless(name, value)) {
+                withheld.add(name);
+            } else {
+                env.put(name, value);
+            }
+        });
         var lines = new ArrayList<String>();
         lines.add("#!/usr/bin/env bash");
         lines.add(comment("Reproduces " + id + " on " + arch + ", in " + version.origin() + "."));
@@ -76,6 +90,7 @@ public record Reproducer(
                         .map(it -> quoted(it.getKey() + "=" + it.getValue()))
                         .collect(Collectors.joining(" "))
                 + ")");
+        lines.add("withheld=(" + withheld.stream().map(ShellWord::quoted).collect(Collectors.joining(" ")) + ")");
         lines.add("dispatch=" + Json.word(trial.dispatch()));
         return String.join("\n", lines) + "\n\n" + Resource.text(Reproducer.class, "reproduce.sh");
     }

@@ -124,6 +124,11 @@ public final class DiscoveringPlanner implements Planner {
     }
 
     @Override
+    public Conclusion withoutAwaited(String why) {
+        return sweep.withoutAwaited(why);
+    }
+
+    @Override
     public Report report() {
         return sweep.report();
     }

@@ -155,9 +155,16 @@ public final class SweepPlanner implements Planner {
     public Optional<String> awaited() {
         return stranded.isEmpty()
                 ? Optional.empty()
-                : Optional.of(
-                        "a " + String.join(" board and a ", stranded)
-                                + " board, which it began on and has not finished with; ttfleet cancel keeps the report so far");
+                : Optional.of("a " + String.join(" board and a ", stranded)
+                        + " board, which it began on and has not finished with");
+    }
+
+    @Override
+    public Conclusion withoutAwaited(String why) {
+        Conclusion sofar = new Summary(report()).conclusion();
+        return sofar.standing() == Conclusion.Standing.FINDING
+                ? new Conclusion(sofar.outcome(), sofar.standing(), sofar.message() + " " + why)
+                : Conclusion.incomplete("Nothing was confirmed so far. " + why);
     }
 
     private String stage() {

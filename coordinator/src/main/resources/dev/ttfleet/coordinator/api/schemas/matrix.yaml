@@ -9,7 +9,7 @@ $defs:
       kind: {const: matrix}
       name: {type: string}
       state: {$ref: "fleet.yaml#/$defs/JobState"}
-      outcome: {type: [string, "null"], enum: [clean, findings, invalid, null], description: Null while it runs.}
+      outcome: {type: [string, "null"], enum: [clean, findings, incomplete, invalid, null], description: Null while it runs.}
       message: {type: string}
       simulated: {type: boolean}
       simulator: {type: [string, 'null'], description: ttsim if the results come from it.}

@@ -127,7 +127,7 @@ $defs:
             rate: {$ref: "#/$defs/Rate"}
             fate: {type: string, enum: [kept, holds, rate-fell, fails-without-the-delay, invalid, conflicts-with-the-hook-or-a-patch]}
 
-  Outcome: {type: [string, "null"], enum: [reproduced, nothing-reproduced, invalid, null], description: Null while it runs.}
+  Outcome: {type: [string, "null"], enum: [reproduced, nothing-reproduced, incomplete, invalid, null], description: Null while it runs.}
   Symptom: {type: string, enum: [mismatch, nan, hang, error, masking]}
   Escalation: {type: string, enum: [coarse, pairs, cores]}
   Counts: {type: array, items: {type: integer}}

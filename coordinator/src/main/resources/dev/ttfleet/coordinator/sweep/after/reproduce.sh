@@ -9,6 +9,12 @@ delay_patch=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)/delay.patch
 root=$PWD
 runs=${RUNS:-$default_runs}
 
+for name in "${withheld[@]}"; do
+    printenv -- "$name" >/dev/null || {
+        echo "Set $name as the job did. Its value may be a secret, so it is not in this script." >&2
+        exit 2
+    }
+done
 if [[ -n $simulator && -z ${TT_METAL_SIMULATOR:-} ]]; then
     echo "This was found on ttsim, and its count does not carry over to a card. Set TT_METAL_SIMULATOR." >&2
     exit 2

@@ -71,8 +71,8 @@ public final class EchoKind implements JobKind<EchoKind.Plan> {
     }
 
     @Override
-    public Map<String, String> export(Value options, Plan plan, Planner state, Sources sources) {
-        return Map.of("run.sh", plan.trial().command());
+    public Map<String, String> export(Value options, Plan plan, Planner state, Sources sources, Audience audience) {
+        return Map.of("run.sh", plan.trial().command() + " for " + audience);
     }
 
     @Override
