@@ -639,7 +639,7 @@ paths:
   /api/v1/agent/artefacts/{job}/{attempt}:
     post:
       operationId: sendArtefact
-      summary: "Stores an artefact of an attempt, until its result counts."
+      summary: "Stores an artefact of an attempt, unless it has one of that path."
       security: [{token: [agent]}]
       parameters:
         - {$ref: "#/components/parameters/job"}

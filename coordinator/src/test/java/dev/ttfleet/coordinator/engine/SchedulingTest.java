@@ -137,7 +137,7 @@ class SchedulingTest {
 
         agent.health.put("a0", BoardStatus.Health.QUARANTINED);
         rig.exchange();
-        assertThat(rig.status(job).message()).isEqualTo("waiting for a board: 1 quarantined");
+        assertThat(rig.status(job).message()).startsWith("waiting for a board: 1 quarantined; after 6 hours");
     }
 
     @Test
