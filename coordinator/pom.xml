@@ -12,6 +12,10 @@
 
   <dependencies>
     <dependency>
+      <groupId>commons-io</groupId>
+      <artifactId>commons-io</artifactId>
+    </dependency>
+    <dependency>
       <groupId>dev.ttfleet</groupId>
       <artifactId>ttfleet-common</artifactId>
       <version>${project.version}</version>

@@ -1,26 +1,30 @@
 package dev.ttfleet.coordinator;
 
 import dev.ttfleet.common.metrics.ProcessMeters;
+import dev.ttfleet.common.thread.SteadyClock;
 import dev.ttfleet.coordinator.access.Access;
 import dev.ttfleet.coordinator.api.Api;
 import dev.ttfleet.coordinator.backup.Restore;
-import dev.ttfleet.coordinator.engine.Desk;
 import dev.ttfleet.coordinator.engine.Engine;
 import dev.ttfleet.coordinator.job.JobKinds;
 import dev.ttfleet.coordinator.link.Hub;
 import dev.ttfleet.coordinator.metrics.CensusSeries;
 import dev.ttfleet.coordinator.metrics.WorkMeters;
 import dev.ttfleet.coordinator.source.GitSources;
+import dev.ttfleet.coordinator.store.DataLayout;
 import dev.ttfleet.coordinator.store.DataLock;
 import dev.ttfleet.coordinator.store.Database;
 import dev.ttfleet.coordinator.store.Drafts;
 import dev.ttfleet.coordinator.store.Integrity;
 import dev.ttfleet.coordinator.store.PatchCache;
 import dev.ttfleet.coordinator.store.StoreException;
+import dev.ttfleet.coordinator.upkeep.Notices;
+import dev.ttfleet.coordinator.upkeep.Upkeep;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
@@ -33,7 +37,7 @@ public final class Coordinator implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Coordinator.class);
 
     private final Deque<AutoCloseable> parts = new ArrayDeque<>();
-    private final CompletableFuture<Desk> desk = new CompletableFuture<>();
+    private final CompletableFuture<Engine> started = new CompletableFuture<>();
     private String url = "";
 
     private Coordinator() {}
@@ -59,40 +63,46 @@ public final class Coordinator implements AutoCloseable {
 
     private void assemble(CoordinatorOptions options) throws IOException {
         Path data = options.data();
+        var layout = new DataLayout(data);
         own(DataLock.take(data));
         Restore.refuseUnfinished(data);
-        Integrity.require(Engine.databaseIn(data));
-        Drafts.clear(data.resolve("logs"));
-        Drafts.clear(data.resolve("mirrors"));
+        Integrity.require(layout.database());
+        Drafts.clear(layout.logs());
+        Drafts.clear(layout.mirrors());
         Access access = own(Access.open(data, options.listening()));
         // The engine reads through the sources, which read the hosts' trees through the engine.
 
         GitSources sources = own(GitSources.open(
-                data.resolve("mirrors"), (root, path) -> desk.thenCompose(it -> it.readOnHost(root, path))));
+                layout.mirrors(), (root, path) -> started.thenCompose(it -> it.readOnHost(root, path))));
         JobKinds kinds = Kinds.all();
         ProcessMeters meters = own(new ProcessMeters());
         var work = new WorkMeters(meters.registry(), kinds.names());
-        PatchCache patches = own(new PatchCache(Database.open(Engine.databaseIn(data)), work::patchSought));
+        PatchCache patches = own(new PatchCache(Database.open(layout.database()), work::patchSought));
         // The hub and the replay of a large job each take seconds. No agent can call the hub until the HTTP port is
         // open.
         var joining =
-                new FutureTask<>(() -> Hub.start(data, access, request -> desk().sync(request), meters.registry()));
+                new FutureTask<>(() -> Hub.start(data, access, request -> engine().sync(request), meters.registry()));
         new Thread(joining, "hub-start").start();
         Engine engine;
         Hub hub;
         try {
-            engine =
-                    own(Engine.start(data, kinds, sources.with(patches), options.retention(), work, options.webhook()));
-            desk.complete(engine);
+            engine = own(Engine.start(
+                    layout,
+                    kinds,
+                    sources.with(patches),
+                    store -> options.webhook() == null ? List.of(work) : List.of(work, new Notices(store.notices())),
+                    SteadyClock.SYSTEM));
+            own(Upkeep.start(engine, layout, sources, options.retention(), options.webhook(), SteadyClock.SYSTEM));
+            started.complete(engine);
         } finally {
-            hub = own(started(joining));
+            hub = own(joined(joining));
         }
-        url = own(new Api(access, hub, engine, kinds, sources, patches, data.resolve("logs")))
+        url = own(new Api(access, hub, engine, engine, kinds, sources, patches, layout))
                 .withMetrics(() -> CensusSeries.of(engine.census().join()) + meters.scrape())
                 .listen(options.port());
     }
 
-    private static Hub started(Future<Hub> joining) throws IOException {
+    private static Hub joined(Future<Hub> joining) throws IOException {
         try {
             return joining.get();
         } catch (ExecutionException e) {
@@ -113,9 +123,8 @@ public final class Coordinator implements AutoCloseable {
         return url;
     }
 
-    /** Also for agents in this process, which need no bus. */
-    Desk desk() {
-        return desk.join();
+    Engine engine() {
+        return started.join();
     }
 
     /** Safe to repeat. Agents keep what they hold until it is back. */

@@ -3,7 +3,7 @@ package dev.ttfleet.coordinator;
 import dev.ttfleet.common.link.LogBatch;
 import dev.ttfleet.common.link.SyncReply;
 import dev.ttfleet.common.link.SyncRequest;
-import dev.ttfleet.coordinator.engine.Desk;
+import dev.ttfleet.coordinator.engine.Engine;
 import dev.ttfleet.coordinator.scale.SimulatedRack;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -16,7 +16,7 @@ public final class EmbeddedRack {
 
     /** Takes the data folder, the port, the number of hosts, and the number of points to run. Runs until it is killed. */
     public static void main(String[] arguments) throws IOException {
-        Desk desk = Coordinator.start(new CoordinatorOptions(
+        Engine engine = Coordinator.start(new CoordinatorOptions(
                         Path.of(arguments[0]),
                         "127.0.0.1",
                         Integer.parseInt(arguments[1]),
@@ -28,12 +28,12 @@ public final class EmbeddedRack {
                         null,
                         null,
                         null))
-                .desk();
+                .engine();
         var habits = SimulatedRack.Habits.instant(Integer.parseInt(arguments[2]), Long.parseLong(arguments[3]));
         var unused = new SimulatedRack(habits, Set.of(), new SimulatedRack.Wire() {
             @Override
             public CompletableFuture<SyncReply> sync(SyncRequest request) {
-                return desk.sync(request);
+                return engine.sync(request);
             }
 
             @Override

@@ -62,7 +62,7 @@ public final class Secrets {
                 .filter(it -> it.length() >= SHORTEST)
                 .flatMap(Secrets::spellings)
                 .distinct()
-                .forEach(it -> rules.add(Replacer.Rule.whole(it.getBytes(StandardCharsets.UTF_8))));
+                .forEach(it -> rules.add(wholeOrCut(it)));
         for (String key : WORD.matcher(value)
                 .results()
                 .map(MatchResult::group)
@@ -74,6 +74,13 @@ public final class Secrets {
             }
         }
         replacer = new Replacer(rules);
+    }
+
+    /** A quotation may end inside a value. The start of a URL is no secret. */
+    private static Replacer.Rule wholeOrCut(String text) {
+        byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
+        return new Replacer.Rule(
+                bytes, 0, text.matches("\\w+(://|%3A).*") ? bytes.length : Math.min(bytes.length, SHORTEST_PART));
     }
 
     /** As it stands, and as a URL, JSON, Python and XML quote it. */

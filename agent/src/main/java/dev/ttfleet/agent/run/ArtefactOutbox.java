@@ -9,7 +9,6 @@ import dev.ttfleet.common.http.RefusedException;
 import dev.ttfleet.common.thread.Daemons;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -112,12 +111,13 @@ final class ArtefactOutbox implements AutoCloseable {
                 }
                 room -= size;
                 Path copy = draft.resolve(name);
-                Files.createDirectories(copy.resolveSibling(""));
-                try (InputStream in = Files.newInputStream(file.getValue());
-                        OutputStream out = Files.newOutputStream(copy)) {
-                    secrets.copyMasked(in, out);
+                try (InputStream in = Files.newInputStream(file.getValue())) {
+                    AtomicFile.write(copy, out -> secrets.copyMasked(in, out));
+                    AtomicFile.sync(copy);
+                } catch (IOException e) {
+                    // The verdict matters more, and may be a rare one.
+                    lacking.add(leftOut(name, "the host could not copy it: " + e.getMessage()));
                 }
-                AtomicFile.sync(copy);
             }
             Folders.delete(folder.resolve(attempt));
             Files.move(Files.createDirectories(draft), folder.resolve(attempt), StandardCopyOption.ATOMIC_MOVE);

@@ -2,6 +2,7 @@ package dev.ttfleet.cli.sites;
 
 import dev.ttfleet.common.text.Nearest;
 import dev.ttfleet.common.yaml.BadInputException;
+import dev.ttfleet.coordinator.sweep.inject.Injection;
 import dev.ttfleet.coordinator.sweep.patch.Diffs;
 import dev.ttfleet.coordinator.sweep.plan.AutoHooks;
 import dev.ttfleet.coordinator.sweep.plan.NamedDelay;
@@ -32,7 +33,7 @@ public final class PointDiff {
                         .map(it -> delay(scan.hooks(), it))
                         .toList();
                 return Diffs.of(
-                        scan.hooks().edits(delays),
+                        Injection.edits(scan.hooks(), delays),
                         path -> scan.files().apply(path).orElseThrow());
             }
         }

@@ -13,6 +13,7 @@ import dev.ttfleet.coordinator.sweep.ActorsReader;
 import dev.ttfleet.coordinator.sweep.plan.AutoHooks;
 import dev.ttfleet.coordinator.sweep.plan.SweepPlan;
 import dev.ttfleet.coordinator.sweep.sites.Kernel;
+import dev.ttfleet.coordinator.sweep.sites.OptionsReader;
 import dev.ttfleet.coordinator.sweep.sites.SiteFinder;
 import dev.ttfleet.coordinator.sweep.sites.SiteOptions;
 import java.io.IOException;
@@ -59,7 +60,7 @@ public record Scan(@Nullable String ref, AutoHooks hooks, Function<String, Optio
         List<Kernel> kernels = section.optional("actors")
                 .map(it -> new ActorsReader(it).kernels(files))
                 .orElseGet(run::actors);
-        SiteOptions options = SiteOptions.read(section);
+        SiteOptions options = OptionsReader.read(section);
         return new Scan(
                 ref, new AutoHooks(options, SiteFinder.scan(kernels, options, run.images(), files::apply)), files);
     }

@@ -3,12 +3,7 @@ package dev.ttfleet.cli.endtoend;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ttfleet.cli.lab.UntilizeStory;
-import dev.ttfleet.common.api.JobStatus;
-import dev.ttfleet.common.json.Json;
-import dev.ttfleet.coordinator.web.Exhibits;
-import dev.ttfleet.coordinator.web.HtmlReport;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
@@ -64,11 +59,6 @@ class SweepPagesIT extends InBrowser {
         browser.sees("[data-key=Runs]", "math:start:2");
         browser.sees("[aria-label=Diff]", "+#define NOP_COUNT");
 
-        openWithoutOverview(fleet, id);
-        browser.sees(".legend", "clean\n2", kind + "\n1");
-        browser.point(".heat .confirmed");
-        browser.sees(".dock", "math:start:2", "3/3");
-
         openReportFile(fleet, id);
         browser.sees(".title", "reproduced", "Simulated");
         browser.point(".heat .confirmed");
@@ -115,13 +105,4 @@ class SweepPagesIT extends InBrowser {
     }
 
     /** As for a sweep that an earlier release stored. */
-    private void openWithoutOverview(Fleet fleet, String id) throws IOException {
-        JobStatus job = Json.read(Json.bytes(fleet.api().job(id).json()), JobStatus.class);
-        byte[] report = fleet.api().wholeReport(id, "json");
-        Path file = folder.resolve("earlier.html");
-        try (OutputStream page = Files.newOutputStream(file)) {
-            HtmlReport.write(job, out -> out.write(report), Exhibits.NONE, page);
-        }
-        browser.open(file.toUri().toString());
-    }
 }

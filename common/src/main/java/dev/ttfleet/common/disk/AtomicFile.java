@@ -67,4 +67,12 @@ public final class AtomicFile {
             channel.force(true);
         }
     }
+
+    /** The same for a file and for so many of the folders above it, which may be new too. */
+    public static void syncWithFolders(Path file, int folders) throws IOException {
+        Path path = file.toAbsolutePath();
+        for (int left = folders; path != null && left >= 0; left--, path = path.getParent()) {
+            sync(path);
+        }
+    }
 }

@@ -23,7 +23,7 @@ public final class Protocol {
     /** The failure code of a message whose pass is no good; the agent must enrol again. */
     public static final int NOT_ADMITTED = 401;
 
-    /** The failure code of logs that the coordinator has no room for. */
+    /** The failure code of logs that the coordinator could not write. */
     public static final int NO_ROOM = 507;
 
     /** The failure code of a message that the coordinator could not carry out. */

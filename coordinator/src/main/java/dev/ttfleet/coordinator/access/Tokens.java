@@ -8,6 +8,7 @@ import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.text.Sha256;
 import dev.ttfleet.coordinator.engine.ConflictException;
 import dev.ttfleet.coordinator.engine.NotFoundException;
+import dev.ttfleet.coordinator.store.DataLayout;
 import dev.ttfleet.coordinator.store.Database;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -44,7 +45,7 @@ public final class Tokens implements AutoCloseable {
     }
 
     static Tokens open(Path data, @Nullable String pin) throws IOException {
-        var tokens = new Tokens(data, Database.open(data.resolve("ttfleet.db")), pin);
+        var tokens = new Tokens(data, Database.open(new DataLayout(data).database()), pin);
         try {
             tokens.load();
             for (Role role : FIRST) {

@@ -4,15 +4,16 @@ import dev.ttfleet.common.cluster.Addresses;
 import dev.ttfleet.common.metrics.ProcessMeters;
 import dev.ttfleet.coordinator.access.Access;
 import dev.ttfleet.coordinator.access.Listening;
-import dev.ttfleet.coordinator.engine.Desk;
+import dev.ttfleet.coordinator.engine.BoardService;
+import dev.ttfleet.coordinator.engine.JobService;
 import dev.ttfleet.coordinator.job.JobKinds;
 import dev.ttfleet.coordinator.link.Hub;
 import dev.ttfleet.coordinator.source.GitSources;
+import dev.ttfleet.coordinator.store.DataLayout;
 import dev.ttfleet.coordinator.store.PatchCache;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Path;
 import java.util.function.Supplier;
 
 /** All the routes, behind one port. */
@@ -20,15 +21,24 @@ public final class Api implements AutoCloseable {
     private final Access access;
     private final Listener listener;
 
-    /** Opens no port yet. {@code logs} is the folder that the hub writes to. */
-    public Api(Access access, Hub hub, Desk desk, JobKinds kinds, GitSources sources, PatchCache patches, Path logs) {
+    /** Opens no port yet.  */
+    public Api(
+            Access access,
+            Hub hub,
+            JobService jobs,
+            BoardService boards,
+            JobKinds kinds,
+            GitSources sources,
+            PatchCache patches,
+            DataLayout data) {
         this.access = access;
         this.listener = new Listener(access.tokens()::check);
-        new JobRoutes(desk, kinds, sources, logs).addTo(listener.routes());
+        new JobRoutes(jobs, kinds, sources).addTo(listener.routes());
+        new ReportRoutes(jobs, kinds, sources, data).addTo(listener.routes());
         var versions = new Versions();
-        new BoardRoutes(desk, versions).addTo(listener.routes());
-        new LogRoutes(desk, logs).addTo(listener.routes());
-        new AttemptRoutes(desk, logs).addTo(listener.routes());
+        new BoardRoutes(boards, versions).addTo(listener.routes());
+        new LogRoutes(jobs, boards, data.logs()).addTo(listener.routes());
+        new AttemptRoutes(jobs, data.logs()).addTo(listener.routes());
         new UploadRoutes(sources.uploads()).addTo(listener.routes());
         new PatchRoutes(patches).addTo(listener.routes());
         new GitRoutes(sources).addTo(listener.routes());

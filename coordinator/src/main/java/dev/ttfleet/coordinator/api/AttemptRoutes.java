@@ -4,7 +4,7 @@ import dev.ttfleet.common.api.Artefact;
 import dev.ttfleet.common.api.AttemptView;
 import dev.ttfleet.common.api.Role;
 import dev.ttfleet.common.link.LogId;
-import dev.ttfleet.coordinator.engine.Desk;
+import dev.ttfleet.coordinator.engine.JobService;
 import dev.ttfleet.coordinator.store.ArtefactShelf;
 import io.vertx.core.Future;
 import java.io.IOException;
@@ -19,12 +19,12 @@ import java.util.Optional;
 /** What one attempt left on the coordinator's disk: its log as it grows, and its artefacts. */
 final class AttemptRoutes {
 
-    private final Desk desk;
+    private final JobService engine;
     private final Path logs;
     private final ArtefactShelf shelf;
 
-    AttemptRoutes(Desk desk, Path logs) {
-        this.desk = desk;
+    AttemptRoutes(JobService engine, Path logs) {
+        this.engine = engine;
         this.logs = logs;
         this.shelf = new ArtefactShelf(logs, ArtefactShelf.MAX_JOB_BYTES);
     }
@@ -38,7 +38,7 @@ final class AttemptRoutes {
 
     private Reply log(Request request) {
         long offset = request.number("offset", 0, Long.MAX_VALUE).orElse(0L);
-        String job = JobRoutes.named(desk, request).id();
+        String job = JobRoutes.named(engine, request).id();
         Path file = logs.resolve(LogId.ofAttempt(attempt(job, request).id()).path());
         return Reply.stream(Reply.TEXT, out -> {
             if (Files.exists(file)) {
@@ -51,7 +51,7 @@ final class AttemptRoutes {
     }
 
     private Reply artefact(Request request) {
-        String job = JobRoutes.named(desk, request).id();
+        String job = JobRoutes.named(engine, request).id();
         String path = request.required("path");
         Path file = shelf.find(job, attempt(job, request).number(), path)
                 .orElseThrow(() -> new HttpError(404, "that attempt of job " + job + " has no artefact " + path));
@@ -59,10 +59,10 @@ final class AttemptRoutes {
     }
 
     private Reply list(Request request) throws IOException {
-        String job = JobRoutes.named(desk, request).id();
+        String job = JobRoutes.named(engine, request).id();
         var all = new ArrayList<Artefact>();
         for (long number : shelf.attempts(job)) {
-            AttemptView attempt = find(desk, job, number).orElse(null);
+            AttemptView attempt = find(engine, job, number).orElse(null);
             // A restored folder can hold the files of attempts that came after its database was copied.
             if (attempt != null) {
                 shelf.sizes(job, number)
@@ -77,7 +77,7 @@ final class AttemptRoutes {
         String path = request.required("path");
         return Workers.withFile(
                 request, () -> shelf.newDraft(request.declaredLength()), Artefact.MAX_ATTEMPT_BYTES, draft -> {
-                    String job = JobRoutes.named(desk, request).id();
+                    String job = JobRoutes.named(engine, request).id();
                     shelf.put(job, attempt(job, request).number(), path, draft);
                     return Reply.json(201, Map.of("path", path));
                 });
@@ -86,12 +86,13 @@ final class AttemptRoutes {
     private AttemptView attempt(String job, Request request) {
         String typed = request.path("attempt");
         long number = typed.matches("[1-9]\\d{0,17}") ? Long.parseLong(typed) : Long.MAX_VALUE;
-        return find(desk, job, number).orElseThrow(() -> new HttpError(404, "job " + job + " has no attempt " + typed));
+        return find(engine, job, number)
+                .orElseThrow(() -> new HttpError(404, "job " + job + " has no attempt " + typed));
     }
 
     /** Numbers have gaps, so the next one after {@code number - 1} may be another. */
-    static Optional<AttemptView> find(Desk desk, String job, long number) {
-        return desk.attempts(job, number - 1, 1).join().stream()
+    static Optional<AttemptView> find(JobService engine, String job, long number) {
+        return engine.attempts(job, number - 1, 1).join().stream()
                 .filter(attempt -> attempt.number() == number)
                 .findFirst();
     }

@@ -7,7 +7,7 @@ import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.yaml.Value;
 import dev.ttfleet.common.yaml.Yaml;
 import dev.ttfleet.coordinator.access.Caller;
-import dev.ttfleet.coordinator.engine.Desk;
+import dev.ttfleet.coordinator.engine.BoardService;
 import io.vertx.core.Future;
 import java.time.Duration;
 import java.util.Locale;
@@ -17,24 +17,24 @@ final class BoardRoutes {
     private static final Duration USUAL_RESERVATION = Duration.ofHours(1);
     private static final Duration LONGEST_RESERVATION = Duration.ofDays(7);
 
-    private final Desk desk;
+    private final BoardService engine;
     private final Versions versions;
 
-    BoardRoutes(Desk desk, Versions versions) {
+    BoardRoutes(BoardService engine, Versions versions) {
         this.versions = versions;
-        this.desk = desk;
+        this.engine = engine;
     }
 
     void addTo(Routes routes) {
         routes.get(
                 "/boards",
                 Role.VIEWER,
-                request -> request.onLoop(desk.boards())
+                request -> request.onLoop(engine.boards())
                         .map(boards -> Reply.json(
                                 200, boards.stream().map(this::explained).toList())));
-        routes.post("/boards/:board/drain", Role.ADMIN, request -> request.json(desk.drain(named(request), true)));
-        routes.post("/boards/:board/undrain", Role.ADMIN, request -> request.json(desk.drain(named(request), false)));
-        routes.post("/boards/:board/reset", Role.ADMIN, request -> request.json(desk.reset(named(request))));
+        routes.post("/boards/:board/drain", Role.ADMIN, request -> request.json(engine.drain(named(request), true)));
+        routes.post("/boards/:board/undrain", Role.ADMIN, request -> request.json(engine.drain(named(request), false)));
+        routes.post("/boards/:board/reset", Role.ADMIN, request -> request.json(engine.reset(named(request))));
         routes.post("/boards/:board/reserve", Role.USER, this::reserve);
         routes.post("/boards/:board/release", Role.USER, this::release);
     }
@@ -57,12 +57,12 @@ final class BoardRoutes {
                     "a reservation lasts at most " + LONGEST_RESERVATION.toDays()
                             + " days; reserve again to extend it, or drain the board");
         }
-        return request.json(desk.reserve(named(request), request.caller().name(), length));
+        return request.json(engine.reserve(named(request), request.caller().name(), length));
     }
 
     private Future<Reply> release(Request request) {
         Caller caller = request.caller();
-        return request.json(desk.release(named(request), caller.role() == Role.ADMIN ? null : caller.name()));
+        return request.json(engine.release(named(request), caller.role() == Role.ADMIN ? null : caller.name()));
     }
 
     /** The id in a request's path. Sysfs prints a serial in upper case, and people paste it from there. */

@@ -6,6 +6,7 @@ import dev.ttfleet.coordinator.source.UploadPack;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.zip.GZIPInputStream;
 
 /** The mirrors, for agents to fetch from. Nothing can be pushed. */
@@ -15,6 +16,9 @@ final class GitRoutes {
     /** Packing a large repository takes a core and a gigabyte. */
     private static final int MOST_PACKS = 16;
 
+    /** A frozen agent must soon give its turn up. */
+    private static final Duration PACK_PATIENCE = Duration.ofSeconds(30);
+
     private final GitSources sources;
 
     GitRoutes(GitSources sources) {
@@ -22,7 +26,7 @@ final class GitRoutes {
     }
 
     void addTo(Routes routes) {
-        routes.get("/agent/git/:mirror/info/refs", Role.AGENT, Workers.pooled("git-pack", MOST_PACKS, this::advertise));
+        routes.get("/agent/git/:mirror/info/refs", Role.AGENT, Workers.ownThread(this::advertise));
         routes.post(
                 "/agent/git/:mirror/git-upload-pack",
                 Role.AGENT,
@@ -57,6 +61,7 @@ final class GitRoutes {
         byte[] wants = request.header("Content-Encoding").contains("gzip") ? gunzip(sent) : sent;
         return Reply.stream(
                 "application/x-git-upload-pack-result",
+                PACK_PATIENCE,
                 out -> mirror.serve(request.header("Git-Protocol"), wants, out));
     }
 

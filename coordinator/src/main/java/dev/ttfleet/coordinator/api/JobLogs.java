@@ -6,7 +6,7 @@ import dev.ttfleet.common.disk.Folders;
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.link.LogId;
 import dev.ttfleet.common.work.Outcome;
-import dev.ttfleet.coordinator.engine.Desk;
+import dev.ttfleet.coordinator.engine.JobService;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -25,11 +25,11 @@ import java.util.stream.Stream;
 final class JobLogs {
     private static final int BATCH = 1000;
 
-    private final Desk desk;
+    private final JobService engine;
     private final Path logs;
 
-    JobLogs(Desk desk, Path logs) {
-        this.desk = desk;
+    JobLogs(JobService engine, Path logs) {
+        this.engine = engine;
         this.logs = logs;
     }
 
@@ -58,7 +58,7 @@ final class JobLogs {
 
     private Iterable<AttemptView> choose(String job, Optional<Long> number, Optional<String> unit) {
         if (number.isPresent()) {
-            return List.of(AttemptRoutes.find(desk, job, number.get())
+            return List.of(AttemptRoutes.find(engine, job, number.get())
                     .orElseThrow(() -> new HttpError(404, "job " + job + " has no attempt " + number.get())));
         }
         return unit.map(key -> ofUnit(job, key)).orElse(() -> attempts(job).iterator());
@@ -66,7 +66,7 @@ final class JobLogs {
 
     /** A key that names too many attempts to hold at once is sought among them all. */
     private Iterable<AttemptView> ofUnit(String job, String key) {
-        List<AttemptView> near = desk.attemptsOfUnit(job, key, BATCH).join();
+        List<AttemptView> near = engine.attemptsOfUnit(job, key, BATCH).join();
         Supplier<Stream<AttemptView>> candidates = () -> near.size() < BATCH
                 ? near.stream().sorted(Comparator.comparingLong(AttemptView::number))
                 : attempts(job);
@@ -81,11 +81,11 @@ final class JobLogs {
 
     private Stream<AttemptView> attempts(String job) {
         return Stream.iterate(
-                        desk.attempts(job, 0, BATCH).join(),
+                        engine.attempts(job, 0, BATCH).join(),
                         batch -> !batch.isEmpty(),
                         batch -> batch.size() < BATCH
                                 ? List.of()
-                                : desk.attempts(job, batch.get(BATCH - 1).number(), BATCH)
+                                : engine.attempts(job, batch.get(BATCH - 1).number(), BATCH)
                                         .join())
                 .flatMap(List::stream);
     }

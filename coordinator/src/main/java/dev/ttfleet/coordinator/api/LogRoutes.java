@@ -3,7 +3,8 @@ package dev.ttfleet.coordinator.api;
 import dev.ttfleet.common.api.Role;
 import dev.ttfleet.common.disk.Folders;
 import dev.ttfleet.common.link.LogId;
-import dev.ttfleet.coordinator.engine.Desk;
+import dev.ttfleet.coordinator.engine.BoardService;
+import dev.ttfleet.coordinator.engine.JobService;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,11 +13,13 @@ import java.util.Optional;
 
 /** The logs of a job or a board, one after another as plain text. */
 final class LogRoutes {
-    private final Desk desk;
+    private final JobService engine;
+    private final BoardService boards;
     private final Path logs;
 
-    LogRoutes(Desk desk, Path logs) {
-        this.desk = desk;
+    LogRoutes(JobService engine, BoardService boards, Path logs) {
+        this.engine = engine;
+        this.boards = boards;
         this.logs = logs;
     }
 
@@ -29,8 +32,8 @@ final class LogRoutes {
         LogText.Style style = style(request);
         Optional<Long> number = request.number("attempt", 1, Long.MAX_VALUE);
         Optional<String> unit = request.query("unit");
-        String job = JobRoutes.named(desk, request).id();
-        return Reply.stream(Reply.TEXT, new JobLogs(desk, logs).of(job, number, unit, style));
+        String job = JobRoutes.named(engine, request).id();
+        return Reply.stream(Reply.TEXT, new JobLogs(engine, logs).of(job, number, unit, style));
     }
 
     private Reply ofBoard(Request request) throws IOException {
@@ -38,7 +41,7 @@ final class LogRoutes {
         String board = BoardRoutes.named(request);
         Path folder = logs.resolve(LogId.folderOfBoard(board.matches("[a-z0-9][a-z0-9/_-]{0,150}") ? board : "-"));
         if (!Files.isDirectory(folder)
-                && desk.boards().join().stream().noneMatch(it -> it.id().equals(board))) {
+                && boards.boards().join().stream().noneMatch(it -> it.id().equals(board))) {
             throw new HttpError(404, "there is no board " + board + "; ttfleet boards lists them");
         }
         List<Path> resets = Folders.children(folder);

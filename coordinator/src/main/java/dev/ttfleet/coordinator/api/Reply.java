@@ -43,9 +43,14 @@ interface Reply {
 
     /** For a worker: sends what a body writes, no faster than the client reads. Until its first bytes are out it may still fail cleanly. */
     static Reply stream(String type, Body body) {
+        return stream(type, Duration.ofMinutes(10), body);
+    }
+
+    /** The same, with a limit on the time for which the client may read nothing. */
+    static Reply stream(String type, Duration patience, Body body) {
         return response -> {
             begin(response, 200, type).setChunked(true);
-            var out = new BufferedOutputStream(new Paced(response), 1 << 16);
+            var out = new BufferedOutputStream(new Paced(response, patience), 1 << 16);
             body.writeTo(out);
             out.flush();
             response.end();
@@ -82,12 +87,13 @@ interface Reply {
 
     /** Each write waits until the one before it has reached the socket. */
     final class Paced extends OutputStream {
-        private static final Duration PATIENCE = Duration.ofMinutes(10);
+        private final Duration patience;
 
         private final HttpServerResponse response;
         private Future<Void> previous = Future.succeededFuture();
 
-        Paced(HttpServerResponse response) {
+        Paced(HttpServerResponse response, Duration patience) {
+            this.patience = patience;
             this.response = response;
         }
 
@@ -99,7 +105,7 @@ interface Reply {
         @Override
         public void write(byte[] bytes, int offset, int length) throws IOException {
             try {
-                previous.toCompletionStage().toCompletableFuture().get(PATIENCE.toSeconds(), TimeUnit.SECONDS);
+                previous.toCompletionStage().toCompletableFuture().get(patience.toSeconds(), TimeUnit.SECONDS);
             } catch (InterruptedException e) {
                 Thread.currentThread().interrupt();
                 throw new ClientGoneException(e);

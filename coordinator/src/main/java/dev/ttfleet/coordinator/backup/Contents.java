@@ -1,15 +1,16 @@
 package dev.ttfleet.coordinator.backup;
 
+import dev.ttfleet.coordinator.store.DataLayout;
 import java.util.List;
 import java.util.stream.Stream;
 
 /** What of a data folder an archive holds. Each has the same name in both. */
 final class Contents {
-    static final String DATABASE = "ttfleet.db";
+    static final String DATABASE = DataLayout.DATABASE;
     static final String CA_KEY = "ca.key";
-    static final String MIRRORS = "mirrors";
-    static final String REPORTS = "reports";
-    static final String LOGS = "logs";
+    static final String MIRRORS = DataLayout.MIRRORS;
+    static final String REPORTS = DataLayout.REPORTS;
+    static final String LOGS = DataLayout.LOGS;
     static final List<String> CREDENTIALS = List.of(CA_KEY, "ca.pem", "admin.token", "agent.token");
     static final List<String> FOLDERS = List.of(MIRRORS, REPORTS, LOGS);
 

@@ -1,5 +1,6 @@
 package dev.ttfleet.coordinator.bisect;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.ttfleet.common.api.DryRun;
 import dev.ttfleet.common.work.Capture;
 import dev.ttfleet.common.work.Checkout;
@@ -12,15 +13,18 @@ import dev.ttfleet.coordinator.bisect.level.Rules.Metric;
 import dev.ttfleet.coordinator.bisect.pins.Nesting;
 import dev.ttfleet.coordinator.bisect.report.BisectReport;
 import dev.ttfleet.coordinator.bisect.report.Setting;
+import dev.ttfleet.coordinator.job.Highlights;
 import dev.ttfleet.coordinator.job.JobKind;
 import dev.ttfleet.coordinator.job.JobSpec;
 import dev.ttfleet.coordinator.job.Planner;
 import dev.ttfleet.coordinator.job.Sources;
 import dev.ttfleet.coordinator.job.TestDefaults;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Jobs of {@code kind: bisect}. */
 public final class BisectKind implements JobKind<BisectPlan> {
@@ -116,11 +120,22 @@ public final class BisectKind implements JobKind<BisectPlan> {
 
     @Override
     public Planner planner(BisectPlan plan, long seed) {
-        return plan.nesting() == null ? new BisectPlanner(plan) : new DescentPlanner(plan, plan.nesting());
+        return new BisectPlanner(plan);
     }
 
     @Override
     public Map<String, String> reportFiles(BisectPlan plan) {
         return BisectReport.FILES;
+    }
+
+    /** The probes that were not good, the latest first, as it is the nearest to the culprit. */
+    @Override
+    public Highlights highlights(JsonNode report) {
+        var probes = new ArrayDeque<JsonNode>();
+        report.path("probes")
+                .valueStream()
+                .filter(it -> !it.path("verdict").asText().equals("good"))
+                .forEach(probes::push);
+        return Highlights.of(Stream.of(), probes.stream());
     }
 }

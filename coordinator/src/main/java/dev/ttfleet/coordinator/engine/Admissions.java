@@ -72,7 +72,7 @@ final class Admissions {
     }
 
     Job arrived(Draft heir, Journal read) {
-        Job job = admit(heir.id(), heir.order(), heir.planner(), heir.status(), read.movedTo(store));
+        Job job = admit(heir.id(), heir.order(), heir.planner(), heir.status(), read);
         store.jobs().update(heir.status());
         store.jobs().reopen(heir.id());
         return job;
@@ -112,7 +112,8 @@ final class Admissions {
     private Job load(JobStatus status, Instant now) {
         JobId id = JobId.of(status);
         JobTable.Ordered ordered = store.jobs().ordered(id);
-        Job job = admit(id, ordered.order(), plans.start(ordered).planner(), status, store.journal(id));
+        Planner planner = plans.start(ordered).planner();
+        Job job = admit(id, ordered.order(), planner, status, store.journal(id).replay(planner, store));
         Demand demand = job.demand();
         store.attempts().faults(id).forEach(fault -> demand.setbacks().add(fault, now));
         store.attempts().judgedBuilds(id, now).forEach(demand.builds()::recall);
@@ -124,7 +125,7 @@ final class Admissions {
     }
 
     private Job admit(JobId id, JobOrder order, Planner planner, JobStatus status, Journal journal) {
-        journal.resume(planner);
+
         var demand = new Demand(id, status.user(), order.boards(), planner, order.priority());
         return new Job(demand, journal, status, store.attempts().numberedUpTo(id));
     }
@@ -135,7 +136,7 @@ final class Admissions {
             store.jobs().update(failed);
             watchers.forEach(it -> it.jobEnded(failed));
         }
-        store.reports().clear(JobId.of(old));
+
         store.jobs().close(JobId.of(old));
     }
 

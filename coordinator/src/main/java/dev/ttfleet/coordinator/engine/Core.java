@@ -92,11 +92,11 @@ public final class Core {
         return Census.of(fleet, jobs, now);
     }
 
-    Store store() {
+    public Store store() {
         return store;
     }
 
-    Instant onWall(Instant now) {
+    public Instant onWall(Instant now) {
         return fleet.onWall(now);
     }
 

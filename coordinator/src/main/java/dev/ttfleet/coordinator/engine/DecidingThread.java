@@ -18,14 +18,14 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Runs the {@link Core} on its one thread. Takes requests in batches, and completes each after its batch's commit. */
-final class DecidingThread implements AutoCloseable {
+public final class DecidingThread implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(DecidingThread.class);
     private static final Duration TICK = Duration.ofMillis(100);
     private static final Duration RETRY = Duration.ofSeconds(2);
     private static final int LARGEST_BATCH = 1000;
 
     /** Something to do with the core. */
-    interface Request<T> {
+    public interface Request<T> {
         T apply(Core core, Instant now);
     }
 
@@ -65,12 +65,12 @@ final class DecidingThread implements AutoCloseable {
         thread.start();
     }
 
-    <T> CompletableFuture<T> call(Request<T> request) {
+    public <T> CompletableFuture<T> call(Request<T> request) {
         return queue(new Call<>(request, false, new CompletableFuture<>()));
     }
 
     /** For a request that changes nothing. It sees what is committed, and is answered before the rest of its batch runs. */
-    <T> CompletableFuture<T> read(Request<T> request) {
+    public <T> CompletableFuture<T> read(Request<T> request) {
         return queue(new Call<>(request, true, new CompletableFuture<>()));
     }
 
@@ -82,12 +82,12 @@ final class DecidingThread implements AutoCloseable {
         return call.future();
     }
 
-    boolean closed() {
+    public boolean closed() {
         return closed;
     }
 
     /** Returns once a change is on disk. */
-    void change(BiConsumer<Core, Instant> change) {
+    public void change(BiConsumer<Core, Instant> change) {
         call((core, now) -> {
                     change.accept(core, now);
                     return true;

@@ -5,55 +5,51 @@ import dev.ttfleet.common.api.BoardView;
 import dev.ttfleet.common.api.JobStatus;
 import dev.ttfleet.common.link.SyncReply;
 import dev.ttfleet.common.link.SyncRequest;
+import dev.ttfleet.common.thread.Daemons;
 import dev.ttfleet.common.thread.SteadyClock;
 import dev.ttfleet.coordinator.job.JobKinds;
 import dev.ttfleet.coordinator.job.JobOrder;
-import dev.ttfleet.coordinator.job.Planner;
-import dev.ttfleet.coordinator.job.Report;
 import dev.ttfleet.coordinator.job.Sources;
+import dev.ttfleet.coordinator.store.DataLayout;
 import dev.ttfleet.coordinator.store.Database;
 import dev.ttfleet.coordinator.store.JobId;
 import dev.ttfleet.coordinator.store.JobTable;
-import dev.ttfleet.coordinator.store.Journal;
-import dev.ttfleet.coordinator.store.NoticeTable;
 import dev.ttfleet.coordinator.store.Readers;
-import dev.ttfleet.coordinator.store.Retention;
 import dev.ttfleet.coordinator.store.Store;
-import dev.ttfleet.coordinator.webhook.Webhook;
-import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.BiConsumer;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The {@link Core} at work: passes each request to the deciding thread, or to one that reads beside it. */
-public final class Engine implements Desk, AutoCloseable {
-
-    private static final Duration REPORT_PERIOD = Duration.ofSeconds(1);
-    private static final Duration NOTICE_PERIOD = Duration.ofMillis(500);
-    private static final Duration EVICTION_PERIOD = Duration.ofMinutes(10);
-
-    private final Plans plans;
+public final class Engine implements JobService, BoardService, AutoCloseable {
     private final Database database;
     private final Readers readers;
-    private final Threads threads = new Threads();
     private final DecidingThread decider;
     private final Lookups lookups;
-    private final @Nullable Notices notices;
+
+    /** A lookup may wait for a git remote, which must delay no other job. */
+    private final ExecutorService lookupThreads = Executors.newCachedThreadPool(Daemons.named("ttfleet-lookup"));
+
+    private final ExecutorService readThreads = Executors.newFixedThreadPool(16, Daemons.named("ttfleet-read"));
 
     private Engine(
-            Path data, JobKinds kinds, Sources sources, Watcher watcher, @Nullable Webhook webhook, SteadyClock clock) {
-        this.plans = new Plans(kinds);
-        this.database = Database.open(databaseIn(data));
-        this.readers = new Readers(databaseIn(data));
+            DataLayout data,
+            JobKinds kinds,
+            Sources sources,
+            Function<Store, List<Watcher>> watching,
+            SteadyClock clock) {
+        this.database = Database.open(data.database());
+        this.readers = new Readers(data.database());
         var store = new Store(database);
-        this.notices = webhook == null ? null : new Notices(new NoticeTable(store), webhook);
-        List<Watcher> watchers = notices == null ? List.of(watcher) : List.of(watcher, notices);
+        List<Watcher> watchers = watching.apply(store);
         this.decider = new DecidingThread(
                 store,
                 clock,
@@ -62,52 +58,31 @@ public final class Engine implements Desk, AutoCloseable {
         this.lookups = new Lookups(sources, decider);
     }
 
-    /** Returns once the stored jobs are loaded. */
-    public static Engine start(Path data, JobKinds kinds, Sources sources, Retention retention) {
-        return start(data, kinds, sources, retention, new Watcher() {}, null);
-    }
-
-    /** The same, with someone to tell of its events. */
+    /** Returns once the stored jobs are loaded. A watcher may write to the store, in the transaction of its event. */
     public static Engine start(
-            Path data,
+            DataLayout data,
             JobKinds kinds,
             Sources sources,
-            Retention retention,
-            Watcher watcher,
-            @Nullable Webhook webhook) {
-        return start(data, kinds, sources, retention, watcher, webhook, SteadyClock.SYSTEM);
+            Function<Store, List<Watcher>> watching,
+            SteadyClock clock) {
+        var engine = new Engine(data, kinds, sources, watching, clock);
+        engine.decider.start();
+        return engine;
     }
 
-    static Engine start(
-            Path data,
-            JobKinds kinds,
-            Sources sources,
-            Retention retention,
-            Watcher watcher,
-            @Nullable Webhook webhook,
-            SteadyClock clock) {
-        var engine = new Engine(data, kinds, sources, watcher, webhook, clock);
-        engine.decider.start();
-        engine.threads.repeat(
-                new ReportKeeper(engine.decider, engine.readers, data.resolve("reports"))::refresh, REPORT_PERIOD);
-        engine.threads.repeat(
-                new Eviction(engine.decider, engine.readers, sources, data, retention)::run, EVICTION_PERIOD);
-        Notices notices = engine.notices;
-        if (notices != null) {
-            engine.threads.repeat(() -> notices.deliver(engine.decider, clock), NOTICE_PERIOD);
-        }
-        return engine;
+    /** For upkeep, which works beside the engine and gives it short steps. */
+    public DecidingThread decider() {
+        return decider;
+    }
+
+    public Readers readers() {
+        return readers;
     }
 
     public CompletableFuture<Census> census() {
         return decider.read(Core::census);
     }
 
-    public static Path databaseIn(Path data) {
-        return data.resolve("ttfleet.db");
-    }
-
-    @Override
     public CompletableFuture<SyncReply> sync(SyncRequest request) {
         return later((core, now, reply) -> core.sync(request, reply::complete, now));
     }
@@ -115,7 +90,7 @@ public final class Engine implements Desk, AutoCloseable {
     @Override
     public CompletableFuture<JobStatus> submit(JobOrder order) {
         return order.inherits()
-                ? CompletableFuture.supplyAsync(() -> new Inheritance(decider, readers).submit(order), threads.reads())
+                ? CompletableFuture.supplyAsync(() -> new Inheritance(decider, readers).submit(order), readThreads)
                 : decider.call((core, now) -> core.jobs().submit(order, now));
     }
 
@@ -158,13 +133,9 @@ public final class Engine implements Desk, AutoCloseable {
     }
 
     @Override
-    public CompletableFuture<Rendering> report(String id, String format) {
-        return decider.read((core, now) -> Reports.of(core, id, readers, now).in(format));
-    }
-
-    @Override
-    public CompletableFuture<Optional<Report>> liveReport(String id) {
-        return decider.read((core, now) -> core.jobs().report(id));
+    public CompletableFuture<Snapshot> snapshot(String id) {
+        return decider.read((core, now) ->
+                new Snapshot(core.jobs().status(id, now), core.jobs().report(id).orElse(null)));
     }
 
     @Override
@@ -178,27 +149,17 @@ public final class Engine implements Desk, AutoCloseable {
     }
 
     @Override
-    public CompletableFuture<Recalled> recall(String id) {
-        return recall(id, Journal::replay);
-    }
-
-    @Override
-    public CompletableFuture<Recalled> recallFirst(String id, int entries) {
-        return recall(id, (journal, planner) -> journal.replayFirst(entries, planner));
-    }
-
-    private CompletableFuture<Recalled> recall(String id, BiConsumer<Journal, Planner> feeding) {
+    public CompletableFuture<Stored> stored(String id) {
         return read(id, (store, job) -> {
             JobTable.Ordered ordered = store.jobs().ordered(job);
-            Planner planner = plans.start(ordered).planner();
-            feeding.accept(store.journal(job), planner);
-            return new Recalled(ordered.order(), planner);
+            return new Stored(
+                    ordered.order(), ordered.seed(), store.journal(job).answers());
         });
     }
 
     private <T> CompletableFuture<T> read(String id, BiFunction<Store, JobId, T> reading) {
         return decider.read((core, now) -> core.jobs().idOf(id))
-                .thenApplyAsync(job -> readers.read(store -> reading.apply(store, job)), threads.reads());
+                .thenApplyAsync(job -> readers.read(store -> reading.apply(store, job)), readThreads);
     }
 
     @Override
@@ -226,7 +187,7 @@ public final class Engine implements Desk, AutoCloseable {
         return decider.call((core, now) -> core.reservations().release(board, user));
     }
 
-    @Override
+    /** Reads a file of a tree that only the hosts have. Fails with {@link dev.ttfleet.coordinator.job.SourceException}. */
     public CompletableFuture<Optional<byte[]>> readOnHost(String root, String path) {
         return later((core, now, answer) -> core.reads().ask(root, path, answer, now));
     }
@@ -246,12 +207,14 @@ public final class Engine implements Desk, AutoCloseable {
     }
 
     private void lookUp(Core.Question question) {
-        threads.lookups().execute(() -> lookups.answer(question));
+        lookupThreads.execute(() -> lookups.answer(question));
     }
 
     @Override
     public void close() {
-        threads.stop(decider);
+        decider.close();
+        lookupThreads.shutdownNow();
+        readThreads.shutdown();
         readers.close();
         database.close();
     }

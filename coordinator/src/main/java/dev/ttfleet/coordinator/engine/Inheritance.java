@@ -6,6 +6,7 @@ import dev.ttfleet.coordinator.store.JobId;
 import dev.ttfleet.coordinator.store.Journal;
 import dev.ttfleet.coordinator.store.JournalCopy;
 import dev.ttfleet.coordinator.store.Readers;
+import dev.ttfleet.coordinator.store.Store;
 import java.util.Objects;
 import java.util.concurrent.CompletionException;
 
@@ -29,7 +30,8 @@ final class Inheritance {
                 .join();
         try {
             copy(parent, heir.id());
-            Journal read = readers.read(store -> store.journal(heir.id()).replayPacks(heir.planner()));
+            Store writer = decider.read((core, now) -> core.store()).join();
+            Journal read = readers.read(store -> store.journal(heir.id()).replay(heir.planner(), writer));
             return decider.call((core, now) -> core.jobs().arrived(heir, read, now))
                     .join();
         } catch (RuntimeException e) {

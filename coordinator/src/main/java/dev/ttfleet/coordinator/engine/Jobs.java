@@ -233,7 +233,7 @@ public final class Jobs {
         List<String> gaps = store.attempts().lackingEvidence(job.id());
         return gaps.isEmpty()
                 ? ""
-                : " (Evidence is missing from " + Nouns.count(gaps.size(), "attempt") + ". " + gaps.get(0) + ".)";
+                : " (Evidence was missing from " + Nouns.count(gaps.size(), "result") + ". " + gaps.get(0) + ".)";
     }
 
     private Job notEnded(String id, String action) {

@@ -4,8 +4,8 @@ import dev.ttfleet.common.json.Json;
 import dev.ttfleet.coordinator.job.JobKind;
 import dev.ttfleet.coordinator.job.JobKinds;
 import dev.ttfleet.coordinator.job.Planner;
+import dev.ttfleet.coordinator.job.Report;
 import dev.ttfleet.coordinator.store.JobTable;
-import dev.ttfleet.coordinator.web.HtmlReport;
 import java.util.Map;
 
 /** Turns a stored order back into what its kind made of it. */
@@ -28,6 +28,6 @@ final class Plans {
 
     private static <P> Fresh start(JobKind<P> kind, JobTable.Ordered ordered) {
         P plan = Json.read(ordered.order().plan(), kind.planType());
-        return new Fresh(kind.planner(plan, ordered.seed()), HtmlReport.addedTo(kind.reportFiles(plan)));
+        return new Fresh(kind.planner(plan, ordered.seed()), Report.withHtml(kind.reportFiles(plan)));
     }
 }

@@ -1,10 +1,11 @@
 package dev.ttfleet.coordinator.job;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.ttfleet.common.api.DryRun;
-import dev.ttfleet.common.yaml.BadInputException;
 import dev.ttfleet.common.yaml.Value;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * One kind of job. A kind does no I/O of its own, and knows no other kind.
@@ -45,42 +46,14 @@ public interface JobKind<P> {
     /** For each format that its reports come in, the file name to keep it under. Always has "md" and "json". */
     Map<String, String> reportFiles(P plan);
 
-    /**
-     * Plans a new job that goes on from another, such as a replay of one point.
-     *
-     * @param state a private planner that has been fed everything that the parent has learnt
-     * @param options the request's body
-     */
-    default FollowUp<P> followUp(String action, Value options, P parent, Planner state, Sources sources) {
-        throw new BadInputException("a " + name() + " job has no follow-up called " + action);
+    default Optional<FollowUps<P>> followUps() {
+        return Optional.empty();
     }
 
-    /**
-     * Makes files from what a job has learnt, such as a reproducer.
-     *
-     * @return each file's text by its name
-     */
-    default Map<String, String> export(Value options, P plan, Planner state, Sources sources, Audience audience) {
-        throw new BadInputException("a " + name() + " job has nothing to export");
+    /** What a reader of one of its JSON reports, or of its overview, will open first. */
+    default Highlights highlights(JsonNode report) {
+        return Highlights.of(Stream.of(), Stream.of());
     }
-
-    /** Whom an export is for. Only the job's owner and admins may see the values of its variables. */
-    enum Audience {
-        OWNER,
-        OTHERS
-    }
-
-    /** What one point changes in the source, as a patch. Any thread may call. */
-    default String diff(String point, Report report, Sources sources) {
-        throw new BadInputException("a " + name() + " job has no points, so it has no diff of one");
-    }
-
-    /**
-     * A job that goes on from another.
-     *
-     * @param inherits whether its planner is first fed everything that the parent learnt
-     */
-    record FollowUp<P>(String name, P plan, boolean inherits) {}
 
     /** Whether its answers rest on clean builds even if its others are incremental, which they then are by default. */
     default boolean confirmsFromCleanBuilds() {

@@ -9,9 +9,6 @@ public interface LongReport extends Report {
     /** The format of a JSON object of bounded size, with all that a page draws. */
     String OVERVIEW = "overview";
 
-    /** The length of the long list. */
-    long rows();
-
     /** Writes a JSON object with only some rows of the long list, each complete in itself, and {@code page}. */
     void writeRows(long after, long limit, Writer out) throws IOException;
 

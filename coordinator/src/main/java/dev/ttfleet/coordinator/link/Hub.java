@@ -20,7 +20,6 @@ import dev.ttfleet.coordinator.access.Authority;
 import dev.ttfleet.coordinator.access.Caller;
 import dev.ttfleet.coordinator.access.Listening;
 import dev.ttfleet.coordinator.engine.ConflictException;
-import dev.ttfleet.coordinator.store.DiskReserve;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.vertx.core.Vertx;
 import io.vertx.core.eventbus.Message;
@@ -213,7 +212,7 @@ public final class Hub implements AutoCloseable {
         if (!why.equals(lastFailures.put(host + " " + message.address(), why))) {
             LOG.warn("Cannot answer {} of {}: {}", message.address(), host, why);
         }
-        if (failure instanceof DiskReserve.FullException) {
+        if (failure instanceof IOException) {
             message.fail(Protocol.NO_ROOM, failure.getMessage());
         } else {
             message.fail(Protocol.FAILED, why);

@@ -1,11 +1,12 @@
 package dev.ttfleet.coordinator.matrix;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import dev.ttfleet.common.api.JobState;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.ttfleet.common.api.JobStatus;
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.work.Board;
 import dev.ttfleet.common.work.Verdict;
+import dev.ttfleet.coordinator.job.ReportHeader;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.ArrayList;
@@ -19,15 +20,8 @@ final class JsonReport {
     private JsonReport() {}
 
     @JsonInclude(JsonInclude.Include.ALWAYS)
-    record Page(
-            String id,
-            String kind,
-            String name,
-            JobState state,
-            @Nullable String outcome,
-            String message,
-            boolean simulated,
-            @Nullable String simulator,
+    record Fields(
+            @JsonUnwrapped ReportHeader header,
             Map<String, String> sources,
             @Nullable String compare,
             double margin,
@@ -122,15 +116,8 @@ final class JsonReport {
     static void write(Findings findings, JobStatus job, Writer out) throws IOException {
         MatrixPlan plan = findings.plan();
         List<Comparison> comparisons = findings.comparisons();
-        out.write(Json.text(new Page(
-                job.id(),
-                job.kind(),
-                job.name(),
-                job.state(),
-                job.outcome(),
-                job.message(),
-                findings.simulation().simulated(),
-                findings.simulation().simulator(),
+        out.write(Json.text(new Fields(
+                ReportHeader.of(job, findings.simulation()),
                 plan.sources(),
                 plan.compare(),
                 plan.margin(),

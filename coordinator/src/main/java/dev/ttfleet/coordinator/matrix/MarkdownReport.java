@@ -1,11 +1,11 @@
 package dev.ttfleet.coordinator.matrix;
 
-import dev.ttfleet.common.api.JobState;
 import dev.ttfleet.common.api.JobStatus;
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.text.Markdown;
 import dev.ttfleet.common.text.Nouns;
 import dev.ttfleet.common.work.Verdict;
+import dev.ttfleet.coordinator.job.ReportHeader;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.ArrayList;
@@ -28,20 +28,16 @@ final class MarkdownReport {
 
     private final Findings findings;
     private final MatrixPlan plan;
-    private final Markdown page = new Markdown();
+    private final Markdown page;
 
     MarkdownReport(Findings findings, JobStatus job) {
         this.findings = findings;
         this.plan = findings.plan();
-        page.heading(1, job.name());
-        findings.simulation().notice().ifPresent(page::notice);
-        page.strong(
-                job.state() == JobState.FINISHED
-                        ? Character.toUpperCase(job.message().charAt(0))
-                                + job.message().substring(1) + "."
-                        : "Not complete (" + Json.word(job.state()) + "): "
-                                + job.progress().done() + " of "
-                                + Nouns.count(job.progress().total(), "run") + ".");
+        this.page = ReportHeader.markdown(
+                job.name(),
+                job,
+                findings.simulation(),
+                job.progress().done() + " of " + Nouns.count(job.progress().total(), "run"));
         Findings.tables(findings.comparisons()).forEach(this::comparison);
         splits();
         unstable();

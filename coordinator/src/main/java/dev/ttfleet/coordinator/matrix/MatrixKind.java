@@ -1,9 +1,11 @@
 package dev.ttfleet.coordinator.matrix;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.ttfleet.common.api.DryRun;
 import dev.ttfleet.common.work.Capture;
 import dev.ttfleet.common.work.Products;
 import dev.ttfleet.common.yaml.Value;
+import dev.ttfleet.coordinator.job.Highlights;
 import dev.ttfleet.coordinator.job.JobKind;
 import dev.ttfleet.coordinator.job.JobSpec;
 import dev.ttfleet.coordinator.job.Planner;
@@ -19,6 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Runs a command in every cell of a matrix. With no axes that is one cell, which is what {@code ttfleet run} submits. */
 public final class MatrixKind implements JobKind<MatrixPlan> {
@@ -153,5 +156,18 @@ public final class MatrixKind implements JobKind<MatrixPlan> {
                 "matrix_report.csv",
                 "junit",
                 "matrix_report.xml");
+    }
+
+    /** The first failed run of each cell. */
+    @Override
+    public Highlights highlights(JsonNode report) {
+        return Highlights.of(
+                Stream.of(),
+                report.path("cells")
+                        .valueStream()
+                        .flatMap(cell -> cell.path("results")
+                                .valueStream()
+                                .filter(it -> !it.path("verdict").asText().matches("pass|skip"))
+                                .limit(1)));
     }
 }

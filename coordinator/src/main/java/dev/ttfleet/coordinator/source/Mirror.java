@@ -262,6 +262,12 @@ final class Mirror {
         }
         if (exists()) {
             removeLeftovers();
+            // A fetch that was ended with its client leaves its pack half-written.
+            for (Path file : Folders.children(folder.resolve("objects/pack"))) {
+                if (String.valueOf(file.getFileName()).startsWith("tmp_")) {
+                    Files.deleteIfExists(file);
+                }
+            }
             check(fetch(folder, remote, LISTED), remote);
             remember(folder, remote);
         } else {

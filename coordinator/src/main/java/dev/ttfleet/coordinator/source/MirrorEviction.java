@@ -45,6 +45,8 @@ final class MirrorEviction {
                 if (turn.isPresent()) {
                     try (var held = turn.get()) {
                         evict(mirror, needed);
+                    } catch (IOException e) {
+                        LOG.warn("Cannot tidy the mirror {}: {}", mirror.name(), e.getMessage());
                     }
                 }
             }
@@ -67,6 +69,10 @@ final class MirrorEviction {
                     try {
                         pinned.addAll(submodules.pinnedBy(mirror, commit));
                     } catch (GitException e) {
+                        if (!String.valueOf(e.getMessage()).contains("bad config line")) {
+                            throw e;
+                        }
+
                         LOG.debug("No job can check out the submodules of {}", commit, e);
                     }
                 }

@@ -47,9 +47,7 @@ public final class ArtefactShelf {
         Path file = folder(job).resolve(Long.toString(attempt)).resolve(path);
         admit(job, draft, file);
         // The agent deletes its copy next, so the name must outlast a power cut too.
-        for (Path above = file.getParent(); above != null && above.startsWith(logs); above = above.getParent()) {
-            AtomicFile.sync(above);
-        }
+        AtomicFile.syncWithFolders(file, logs.relativize(file).getNameCount());
     }
 
     private synchronized void admit(String job, Path partial, Path file) throws IOException {

@@ -27,7 +27,7 @@ public final class JobTable {
     /** A job as it was ordered, and the seed of its planner. */
     public record Ordered(JobOrder order, long seed) {}
 
-    private record ReportFiles(Map<String, String> files) {}
+    record StoredFiles(Map<String, String> files) {}
 
     public JobId nextId(Random random) {
         long last = store.read()
@@ -51,7 +51,7 @@ public final class JobTable {
                 status.message(),
                 Json.text(status.progress()),
                 status.revision(),
-                Json.text(new ReportFiles(status.reportFiles())),
+                Json.text(new StoredFiles(status.reportFiles())),
                 status.priority());
         store.write(
                 "INSERT INTO orders (job, seed, body) VALUES (?, ?, ?)",
@@ -142,7 +142,7 @@ public final class JobTable {
                         row -> visitor.accept(row.getString(1)));
     }
 
-    /** Deletes a job with its journal, attempts and reports. */
+    /** Deletes a job with its journal and attempts. */
     public void delete(JobId id) {
         store.write("DELETE FROM jobs WHERE number = ?", id.number());
     }
@@ -151,10 +151,7 @@ public final class JobTable {
     public boolean deleteSome(JobId id, int rows) {
         // Without its order, no follow-up can start from what is left of its journal.
         store.write("DELETE FROM orders WHERE job = ?", id.number());
-        int deleted = deleteFrom("journal", id, rows)
-                + deleteFrom("attempts", id, rows)
-                + deleteFrom("journal_packs", id, 1)
-                + deleteFrom("report_parts", id, rows);
+        int deleted = deleteFrom("journal", id, rows) + deleteFrom("attempts", id, rows);
         if (deleted == 0) {
             delete(id);
         }
@@ -191,7 +188,7 @@ public final class JobTable {
                 row.getLong("revision"),
                 readOr(
                         row.getString("report_files"),
-                        json -> Json.read(json, ReportFiles.class).files(),
+                        json -> Json.read(json, StoredFiles.class).files(),
                         Map.of()),
                 row.getString("parent"),
                 row.getInt("priority"));

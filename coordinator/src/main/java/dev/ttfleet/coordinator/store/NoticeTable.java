@@ -7,7 +7,7 @@ import java.util.Optional;
 public final class NoticeTable {
     private final Store store;
 
-    public NoticeTable(Store store) {
+    NoticeTable(Store store) {
         this.store = store;
     }
 

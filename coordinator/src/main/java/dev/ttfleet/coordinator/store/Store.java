@@ -27,12 +27,12 @@ public final class Store {
         return new PatchTable(this);
     }
 
-    public Journal journal(JobId job) {
-        return new Journal(this, job);
+    public NoticeTable notices() {
+        return new NoticeTable(this);
     }
 
-    public ReportTable reports() {
-        return new ReportTable(this);
+    public Journal journal(JobId job) {
+        return new Journal(this, job);
     }
 
     public AttemptTable attempts() {

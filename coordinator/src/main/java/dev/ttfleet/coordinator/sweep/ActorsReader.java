@@ -4,6 +4,7 @@ import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.text.Nearest;
 import dev.ttfleet.common.yaml.Value;
 import dev.ttfleet.coordinator.sweep.plan.Actor;
+import dev.ttfleet.coordinator.sweep.plan.DefineLines;
 import dev.ttfleet.coordinator.sweep.plan.ManualHooks;
 import dev.ttfleet.coordinator.sweep.plan.NamedDelay;
 import dev.ttfleet.coordinator.sweep.sites.Kernel;
@@ -89,8 +90,8 @@ public final class ActorsReader {
         var hooked = new ArrayList<ManualHooks.Hooked>();
         var read = new TreeMap<String, ManualHooks.HookedFile>();
         entries.forEach((actor, entry) -> {
-            ManualHooks.HookedFile file = read.computeIfAbsent(
-                    actor.file(), path -> ManualHooks.HookedFile.of(path, content(actor, entry, files)));
+            ManualHooks.HookedFile file =
+                    read.computeIfAbsent(actor.file(), path -> DefineLines.in(path, content(actor, entry, files)));
             List<String> lacking = file.lacks(actor.role());
             if (!lacking.isEmpty()) {
                 throw entry.required("file")

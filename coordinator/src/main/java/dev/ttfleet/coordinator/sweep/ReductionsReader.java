@@ -48,7 +48,7 @@ final class ReductionsReader {
                     + " values, the present one first and the smallest last; or be one number, to be halved");
         }
         if (!values.get(0).equals(env.getOrDefault(name, values.get(0)))) {
-            throw listed.refuse("must start with " + env.get(name) + ", the value that the test runs with");
+            throw listed.refuse("must start with the value that the test runs with, which test.env gives");
         }
         return new Reductions.Parameter(name, values);
     }

@@ -14,9 +14,9 @@ import dev.ttfleet.coordinator.sweep.plan.Escalation;
 import dev.ttfleet.coordinator.sweep.plan.Escalations;
 import dev.ttfleet.coordinator.sweep.plan.NamedDelay;
 import dev.ttfleet.coordinator.sweep.plan.Reductions;
-import dev.ttfleet.coordinator.sweep.plan.Rules;
 import dev.ttfleet.coordinator.sweep.plan.SweepPlan;
 import dev.ttfleet.coordinator.sweep.plan.Version;
+import dev.ttfleet.coordinator.sweep.sites.OptionsReader;
 import dev.ttfleet.coordinator.sweep.sites.SiteFinder;
 import dev.ttfleet.coordinator.sweep.sites.SiteOptions;
 import java.util.ArrayList;
@@ -95,7 +95,6 @@ final class SectionReader {
                 maxHangs,
                 EscalationsReader.read(section, "escalate", versions, Escalations.NONE),
                 stop,
-                Rules.JOINT,
                 fastDispatchControl(),
                 reductions,
                 null);
@@ -167,12 +166,12 @@ final class SectionReader {
                             .refuse("applies only to hooks: auto; hand-placed hooks are run as they are written");
                 }
             }
-            return new Version(ref, tree, new ActorsReader(section.required("actors")).manualHooks(files), null);
+            return new Version(ref, tree, new ActorsReader(section.required("actors")).manualHooks(files));
         }
-        SiteOptions options = SiteOptions.read(section);
+        SiteOptions options = OptionsReader.read(section);
         Optional<Value> actors = section.optional("actors");
         if (actors.isEmpty()) {
-            return new Version(ref, tree, null, new AutoHooks(options, List.of()));
+            return new Version(ref, tree, new AutoHooks(options, List.of()));
         }
         var hooks = new AutoHooks(
                 options,
@@ -183,6 +182,6 @@ final class SectionReader {
                 && hooks.scanned().stream().allMatch(it -> it.missing().isEmpty())) {
             throw section.optional("sites").orElse(section).refuse("leaves no site to sweep; ttfleet sites lists them");
         }
-        return new Version(ref, tree, null, hooks);
+        return new Version(ref, tree, hooks);
     }
 }

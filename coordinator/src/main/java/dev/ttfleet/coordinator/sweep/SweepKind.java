@@ -1,21 +1,21 @@
 package dev.ttfleet.coordinator.sweep;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.ttfleet.common.api.DryRun;
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.text.Nouns;
 import dev.ttfleet.common.work.Trial;
-import dev.ttfleet.common.yaml.BadInputException;
 import dev.ttfleet.common.yaml.Value;
+import dev.ttfleet.coordinator.job.FollowUps;
+import dev.ttfleet.coordinator.job.Highlights;
 import dev.ttfleet.coordinator.job.JobKind;
 import dev.ttfleet.coordinator.job.JobSpec;
 import dev.ttfleet.coordinator.job.LongReport;
 import dev.ttfleet.coordinator.job.Planner;
-import dev.ttfleet.coordinator.job.Report;
 import dev.ttfleet.coordinator.job.Sources;
 import dev.ttfleet.coordinator.job.TestDefaults;
 import dev.ttfleet.coordinator.sweep.after.MinimizePlanner;
 import dev.ttfleet.coordinator.sweep.after.ReplayPlanner;
-import dev.ttfleet.coordinator.sweep.after.Reproducer;
 import dev.ttfleet.coordinator.sweep.discover.DiscoveringPlanner;
 import dev.ttfleet.coordinator.sweep.plan.Actor;
 import dev.ttfleet.coordinator.sweep.plan.Counts;
@@ -23,7 +23,6 @@ import dev.ttfleet.coordinator.sweep.plan.Focus;
 import dev.ttfleet.coordinator.sweep.plan.NamedDelay;
 import dev.ttfleet.coordinator.sweep.plan.SweepPlan;
 import dev.ttfleet.coordinator.sweep.plan.Version;
-import dev.ttfleet.coordinator.sweep.report.SweepView;
 import dev.ttfleet.coordinator.sweep.search.SweepPlanner;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -32,6 +31,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Finds the delays that make a flaky kernel fail. */
 public final class SweepKind implements JobKind<SweepPlan> {
@@ -128,32 +128,12 @@ public final class SweepKind implements JobKind<SweepPlan> {
     }
 
     @Override
-    public FollowUp<SweepPlan> followUp(
-            String action, Value options, SweepPlan parent, Planner state, Sources sources) {
-        if (!(state.report() instanceof SweepView sweep)) {
-            throw new BadInputException("this job follows up a sweep itself; name that sweep, its parent");
-        }
-        return new FollowUps(parent, sweep, options, sources).plan(action);
+    public Optional<FollowUps<SweepPlan>> followUps() {
+        return Optional.of(new SweepFollowUps());
     }
 
     @Override
-    public Map<String, String> export(
-            Value options, SweepPlan plan, Planner state, Sources sources, Audience audience) {
-        Reproducer reproducer;
-        if (state.report() instanceof SweepView sweep) {
-            reproducer = ChosenPoint.in(sweep, options.only("point")).reproducer(sweep);
-        } else {
-            options.only();
-            reproducer = ((Reproducer.Exportable) state).reproducer();
-        }
-        return reproducer.files(sources, audience);
-    }
-
-    @Override
-    public String diff(String point, Report report, Sources sources) {
-        if (!(report instanceof SweepView sweep)) {
-            throw new BadInputException("this job follows up a sweep itself; name that sweep, its parent");
-        }
-        return ChosenPoint.named(sweep, point).reproducer(sweep).patch(sources);
+    public Highlights highlights(JsonNode report) {
+        return Highlights.of(report.path("findings").valueStream(), Stream.of());
     }
 }

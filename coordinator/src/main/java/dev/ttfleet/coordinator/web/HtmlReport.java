@@ -5,35 +5,21 @@ import dev.ttfleet.common.disk.AtomicFile;
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.text.Sha256;
 import dev.ttfleet.coordinator.job.LongReport;
+import dev.ttfleet.coordinator.job.Report;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.Base64;
 import java.util.HexFormat;
-import java.util.Map;
-import java.util.TreeMap;
 
 /** A report as one file that loads nothing: its JSON, a few logs and diffs, and the live pages' code to draw them. */
 public final class HtmlReport {
-    public static final String FORMAT = "html";
-
-    private static final String JSON = "json";
 
     private HtmlReport() {}
 
-    /** A kind's report files, with this one named after the JSON report. */
-    public static Map<String, String> addedTo(Map<String, String> files) {
-        var all = new TreeMap<>(files);
-        String json = files.get(JSON);
-        if (json != null) {
-            all.put(FORMAT, json.replaceFirst("\\.json$", "") + ".html");
-        }
-        return all;
-    }
-
     /** The format that a job's is drawn from: the bounded one, where it has that. */
     public static String sourceOf(JobStatus job) {
-        return job.reportFiles().containsKey(LongReport.OVERVIEW) ? LongReport.OVERVIEW : JSON;
+        return job.reportFiles().containsKey(LongReport.OVERVIEW) ? LongReport.OVERVIEW : Report.JSON;
     }
 
     public static void write(JobStatus job, AtomicFile.Content jsonReport, Exhibits exhibits, OutputStream page)

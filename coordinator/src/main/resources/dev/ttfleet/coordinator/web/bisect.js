@@ -31,12 +31,12 @@ export function bisectView(page, job, report) {
   ];
 }
 
-/** Only a bisect through pins has stages, and those that compare two commits have no range to draw. */
+/** A stage that compares two commits has no range to draw. A stored report may have no list of stages. */
 function rangeSection(page, report, range, index) {
   const stage = report.stages?.[index];
   if (stage && stage.purpose !== "search") return null;
   const probes = report.probes.filter((it) => (it.stage ?? 0) === index);
-  const title = stage ? `Stage ${index + 1}: range of ${repoName(range.repo)}` : `Range of ${repoName(range.repo)}`;
+  const title = report.stages?.length > 1 ? `Stage ${index + 1}: range of ${repoName(range.repo)}` : `Range of ${repoName(range.repo)}`;
   return section(title, marksLegend(probes),
     rangeChart(page, range, probes, report.method === "flaky", (stage ?? report).outcome));
 }

@@ -1,15 +1,11 @@
-// Reads a sweep's points from its overview, or from its JSON report where an earlier release stored no overview.
-import { failures, lookOf, splitId } from "./point.js";
+// Reads a sweep's points from its overview.
+import { failures } from "./point.js";
 
 /**
  * A row has an `id`, the `axes` that its points share, and `step` points to each of its `length` entries. `entries()`
  * makes them, as `{point, from, to}`, with `paging` and `progress` where the coordinator has binned them.
  */
-export function readRows(report) {
-  return report.heat_map ? ofOverview(report) : ofPoints(report);
-}
-
-function ofOverview({ heat_map: { rows, samples, several_archs: severalArchs }, totals }) {
+export function readRows({ heat_map: { rows, samples, several_archs: severalArchs }, totals }) {
   const failing = samples.map((it) => failures(it) > 0);
   const read = ({ series, after, points, step, counts, cells, from = counts, to = counts, done, ...axes }) => {
     const arch = severalArchs ? `/${axes.arch}` : "";
@@ -24,17 +20,4 @@ function ofOverview({ heat_map: { rows, samples, several_archs: severalArchs }, 
     return { id: series + arch, axes, step, length: counts.length, failed: cells.some((it) => failing[it]), entries };
   };
   return { rows: rows.map(read), severalArchs, looks: totals.looks, leftOut: totals.rows - rows.length };
-}
-
-function ofPoints({ points, boards }) {
-  const rows = [...Map.groupBy(points, (it) => splitId(it.id)[0])].map(([id, own]) => ({
-    id,
-    axes: own[0],
-    step: 1,
-    length: own.length,
-    failed: own.some((it) => failures(it) > 0),
-    entries: () => own.map((point) => ({ point, from: point.count, to: point.count })),
-  }));
-  const looks = Object.fromEntries([...Map.groupBy(points, (it) => lookOf(it))].map(([look, own]) => [look, own.length]));
-  return { rows, severalArchs: new Set(boards.map((it) => it.arch)).size > 1, looks, leftOut: 0 };
 }

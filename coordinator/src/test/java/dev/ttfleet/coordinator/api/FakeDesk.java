@@ -6,25 +6,15 @@ import dev.ttfleet.common.api.JobState;
 import dev.ttfleet.common.api.JobStatus;
 import dev.ttfleet.common.api.Progress;
 import dev.ttfleet.common.json.Json;
-import dev.ttfleet.common.link.SyncReply;
-import dev.ttfleet.common.link.SyncRequest;
-import dev.ttfleet.common.work.Unit;
+import dev.ttfleet.coordinator.engine.BoardService;
 import dev.ttfleet.coordinator.engine.ConflictException;
-import dev.ttfleet.coordinator.engine.Desk;
+import dev.ttfleet.coordinator.engine.JobService;
 import dev.ttfleet.coordinator.engine.NotFoundException;
-import dev.ttfleet.coordinator.engine.Rendering;
-import dev.ttfleet.coordinator.job.Conclusion;
 import dev.ttfleet.coordinator.job.JobOrder;
-import dev.ttfleet.coordinator.job.Observation;
-import dev.ttfleet.coordinator.job.Planner;
-import dev.ttfleet.coordinator.job.Report;
-import dev.ttfleet.coordinator.job.Situation;
-import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -33,13 +23,10 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /** Keeps jobs in a list and runs none. */
-final class FakeDesk implements Desk {
+final class FakeDesk implements JobService, BoardService {
     final List<JobOrder> orders = Collections.synchronizedList(new ArrayList<>());
     final List<AttemptView> attempts = Collections.synchronizedList(new ArrayList<>());
     final List<String> calls = Collections.synchronizedList(new ArrayList<>());
-
-    final List<String> recalls = Collections.synchronizedList(new ArrayList<>());
-    volatile boolean live;
 
     private static <T> CompletableFuture<T> later(Supplier<T> answer) {
         return CompletableFuture.supplyAsync(answer, Runnable::run);
@@ -50,11 +37,6 @@ final class FakeDesk implements Desk {
             throw new NotFoundException("there is no job " + id);
         }
         return orders.get(Integer.parseInt(id) - 1);
-    }
-
-    @Override
-    public CompletableFuture<SyncReply> sync(SyncRequest request) {
-        throw new UnsupportedOperationException("no route syncs");
     }
 
     @Override
@@ -95,7 +77,7 @@ final class FakeDesk implements Desk {
                         null,
                         0,
                         0,
-                        Map.of(),
+                        Map.of("json", "echo.json"),
                         order.parent(),
                         order.priority()));
     }
@@ -126,9 +108,11 @@ final class FakeDesk implements Desk {
     }
 
     @Override
-    public CompletableFuture<Rendering> report(String id, String format) {
-        return later(() -> out -> out.write("{\"points\":[{\"n\":[0]},{\"n\":[1]},{\"n\":[2]}],\"outcome\":null}"
-                .getBytes(StandardCharsets.UTF_8)));
+    public CompletableFuture<Snapshot> snapshot(String id) {
+        return job(id).thenApply(job -> new Snapshot(
+                job,
+                (format, status, out) ->
+                        out.write("{\"points\":[{\"n\":[0]},{\"n\":[1]},{\"n\":[2]}],\"outcome\":null}")));
     }
 
     @Override
@@ -146,20 +130,8 @@ final class FakeDesk implements Desk {
     }
 
     @Override
-    public CompletableFuture<Optional<Report>> liveReport(String id) {
-        return later(() -> live ? Optional.of(new Mute().report()) : Optional.empty());
-    }
-
-    @Override
-    public CompletableFuture<Recalled> recallFirst(String id, int entries) {
-        recalls.add("first of " + id);
-        return later(() -> new Recalled(order(id), new Mute()));
-    }
-
-    @Override
-    public CompletableFuture<Recalled> recall(String id) {
-        recalls.add("all of " + id);
-        return later(() -> new Recalled(order(id), new Mute()));
+    public CompletableFuture<Stored> stored(String id) {
+        return later(() -> new Stored(order(id), 0, Map.of()));
     }
 
     @Override
@@ -194,39 +166,7 @@ final class FakeDesk implements Desk {
         return CompletableFuture.failedFuture(new NotFoundException("there is no board " + board));
     }
 
-    @Override
-    public CompletableFuture<Optional<byte[]>> readOnHost(String root, String path) {
+    CompletableFuture<Optional<byte[]>> readOnHost(String root, String path) {
         return later(Optional::empty);
-    }
-
-    /** Wants nothing, and has an empty report. */
-    private static final class Mute implements Planner {
-        @Override
-        public void observe(Observation observation) {}
-
-        @Override
-        public Iterator<Unit> wanted(Situation situation) {
-            return Collections.emptyIterator();
-        }
-
-        @Override
-        public boolean stillWants(String key) {
-            return false;
-        }
-
-        @Override
-        public Optional<Conclusion> conclusion(Situation situation) {
-            return Optional.empty();
-        }
-
-        @Override
-        public Progress progress() {
-            return new Progress(0, 0, "runs", "", List.of());
-        }
-
-        @Override
-        public Report report() {
-            return (format, job, out) -> {};
-        }
     }
 }

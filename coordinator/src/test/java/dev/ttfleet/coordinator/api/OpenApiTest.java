@@ -11,6 +11,7 @@ import dev.ttfleet.coordinator.Kinds;
 import dev.ttfleet.coordinator.access.Access;
 import dev.ttfleet.coordinator.access.Listening;
 import dev.ttfleet.coordinator.source.GitSources;
+import dev.ttfleet.coordinator.store.DataLayout;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -66,8 +67,16 @@ class OpenApiTest {
         var served = new TreeSet<String>();
         try (Access access = Access.open(data, LOOPBACK);
                 GitSources sources = GitSources.open(data.resolve("mirrors"), new FakeDesk()::readOnHost);
-                Api api =
-                        new Api(access, null, new FakeDesk(), Kinds.all(), sources, null, data).withMetrics(() -> "")) {
+                Api api = new Api(
+                                access,
+                                null,
+                                new FakeDesk(),
+                                new FakeDesk(),
+                                Kinds.all(),
+                                sources,
+                                null,
+                                new DataLayout(data))
+                        .withMetrics(() -> "")) {
             api.routes().table().forEach((route, role) -> {
                 if (role.isPresent() || !route.matches("GET /(|web/.*|openapi\\.yaml|schemas/.*)")) {
                     served.add(route.replaceAll(":(\\w+)", "{$1}")

@@ -16,6 +16,7 @@ import dev.ttfleet.coordinator.access.Caller;
 import dev.ttfleet.coordinator.job.spec.EchoKind;
 import dev.ttfleet.coordinator.source.GitSources;
 import dev.ttfleet.coordinator.source.Repository;
+import dev.ttfleet.coordinator.store.DataLayout;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -63,9 +64,10 @@ class RoutesTest {
         sources = GitSources.open(root.resolve("mirrors"), desk::readOnHost);
         listener = new Listener(
                 token -> Optional.ofNullable(ROLES.get(token)).map(role -> new Caller(token, role, token)));
-        new JobRoutes(desk, EchoKind.ALONE, sources, root.resolve("logs")).addTo(listener.routes());
+        new JobRoutes(desk, EchoKind.ALONE, sources).addTo(listener.routes());
+        new ReportRoutes(desk, EchoKind.ALONE, sources, new DataLayout(root)).addTo(listener.routes());
         new BoardRoutes(desk, new Versions()).addTo(listener.routes());
-        new LogRoutes(desk, root.resolve("logs")).addTo(listener.routes());
+        new LogRoutes(desk, desk, root.resolve("logs")).addTo(listener.routes());
         new AttemptRoutes(desk, root.resolve("logs")).addTo(listener.routes());
         new GitRoutes(sources).addTo(listener.routes());
         url = "http://127.0.0.1:" + listener.listen("127.0.0.1", 0, null) + "/api/v1";
@@ -173,29 +175,16 @@ class RoutesTest {
                             .path("files")
                             .path("run.sh")
                             .asText())
-                    .isEqualTo(List.of("bob", "root").contains(reader) ? "t for OWNER" : "t for OTHERS");
+                    .isEqualTo(List.of("ada", "root").contains(reader) ? "t for OWNER" : "t for OTHERS");
         }
     }
 
     @Test
-    void diffsOfARunningJobReadNoResults() {
+    void aPointHasItsDiff() {
         json(post("ada", "/jobs", JOB), 201);
-        desk.live = true;
+
         assertThat(get("wall", "/jobs/1/diff?point=known").body()).isEqualTo("{\"diff\":\"+known\"}");
         assertError(get("wall", "/jobs/1/diff?point=unknown"), 400, "no such point");
-        assertThat(desk.recalls).isEmpty();
-    }
-
-    @Test
-    void diffsOfAnEndedJobReadAllItsResultsOnceAndOnlyForAnUnknownPoint() {
-        json(post("ada", "/jobs", JOB), 201);
-        json(post("ada", "/jobs", JOB), 201);
-        for (int time = 0; time < 2; time++) {
-            json(get("wall", "/jobs/1/diff?point=known"), 200);
-            assertError(get("wall", "/jobs/1/diff?point=unknown"), 400, "no such point");
-        }
-        json(get("wall", "/jobs/2/diff?point=known"), 200);
-        assertThat(desk.recalls).containsExactly("first of 1", "all of 1", "first of 2");
     }
 
     @Test

@@ -15,6 +15,7 @@ import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** A bisect that has run to its end on a simulated fleet. */
 record Bisected(FakeRepository repository, Planner planner, SimulatedFleet fleet, Conclusion conclusion) {
@@ -29,14 +30,15 @@ record Bisected(FakeRepository repository, Planner planner, SimulatedFleet fleet
     }
 
     static String report(Planner planner, String format) {
+        Optional<Conclusion> conclusion = planner.conclusion(null);
         var status = new JobStatus(
                 "job",
                 "bisect",
                 "name",
                 "user",
-                JobState.FINISHED,
-                "",
-                null,
+                conclusion.isPresent() ? JobState.FINISHED : JobState.RUNNING,
+                conclusion.map(Conclusion::message).orElse(""),
+                conclusion.map(Conclusion::outcome).orElse(null),
                 null,
                 Instant.EPOCH,
                 Instant.EPOCH.plusSeconds(4000),
@@ -88,6 +90,6 @@ record Bisected(FakeRepository repository, Planner planner, SimulatedFleet fleet
     }
 
     private Findings findings() {
-        return ((BisectReport) planner.report()).findings();
+        return ((BisectReport) planner.report()).trail().lastSearch().findings();
     }
 }

@@ -5,11 +5,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.ttfleet.common.api.BoardView;
+import dev.ttfleet.common.api.JobStatus;
 import dev.ttfleet.common.thread.SteadyClock;
 import dev.ttfleet.common.work.Outcome;
 import dev.ttfleet.coordinator.job.BoardFilter;
 import dev.ttfleet.coordinator.job.JobKinds;
 import dev.ttfleet.coordinator.job.Sources;
+import dev.ttfleet.coordinator.report.ReportFiles;
+import dev.ttfleet.coordinator.store.DataLayout;
 import dev.ttfleet.coordinator.store.Database;
 import dev.ttfleet.coordinator.store.Retention;
 import dev.ttfleet.coordinator.store.Store;
@@ -30,8 +33,8 @@ class EngineTest {
     @TempDir
     Path data;
 
-    private Engine start(Retention retention) {
-        return Engine.start(data, Rig.KINDS, Rig.NO_SOURCES, retention);
+    private Running start(Retention retention) {
+        return Running.in(data, Rig.KINDS, Rig.NO_SOURCES, retention, null, SteadyClock.SYSTEM);
     }
 
     private String runOneJob(Engine engine) {
@@ -43,7 +46,7 @@ class EngineTest {
             agent.finishRunning(Outcome.COMPLETED);
             agent.accept(engine.sync(agent.request()).join());
         }
-        try (Database database = Database.open(Engine.databaseIn(data))) {
+        try (Database database = Database.open(new DataLayout(data).database())) {
             await().until(() -> new Store(database).jobs().notClosed().isEmpty());
         }
         return job;
@@ -52,19 +55,21 @@ class EngineTest {
     @Test
     void anEndedJobsReportIsKeptAsItWasWritten() {
         String job;
-        try (Engine engine = start(Retention.DEFAULT)) {
+        try (Running running = start(Retention.DEFAULT)) {
+            Engine engine = running.engine();
             job = runOneJob(engine);
-            assertThat(engine.liveReport(job).join()).isEmpty();
-            assertThat(engine.recallFirst(job, 1).join().planner().progress().done())
-                    .isEqualTo(1);
-            assertThat(engine.recall(job).join().planner().progress().done()).isEqualTo(2);
+            assertThat(engine.snapshot(job).join().report()).isNull();
         }
         assertThat(data.resolve("reports").resolve(job).resolve("list.md")).hasContent("u0:completed u1:completed");
-        try (Engine engine = Engine.start(data, new JobKinds(List.of()), Rig.NO_SOURCES, Retention.DEFAULT)) {
-            assertThat(Rig.text(engine.report("1", "md").join())).isEqualTo("u0:completed u1:completed");
+        try (Running running = Running.in(
+                data, new JobKinds(List.of()), Rig.NO_SOURCES, Retention.DEFAULT, null, SteadyClock.SYSTEM)) {
+            Engine engine = running.engine();
+            var files = new ReportFiles(new DataLayout(data));
+            JobStatus ended = engine.job("1").join();
+            assertThat(Rig.text(out -> files.write(ended, null, "md", out))).isEqualTo("u0:completed u1:completed");
             assertThat(engine.lastJobOf("user").join()).isEqualTo(job);
-            assertThatThrownBy(() -> engine.report(job, "csv").join())
-                    .hasCauseInstanceOf(NotFoundException.class)
+            assertThatThrownBy(() -> files.open(ended, null, "csv"))
+                    .isInstanceOf(NotFoundException.class)
                     .hasMessageContaining("it has md");
         }
     }
@@ -72,10 +77,12 @@ class EngineTest {
     @Test
     void anOldJobIsEvictedAndItsNumberIsNotUsedAgain() {
         String job;
-        try (Engine engine = start(Retention.DEFAULT)) {
+        try (Running running = start(Retention.DEFAULT)) {
+            Engine engine = running.engine();
             job = runOneJob(engine);
         }
-        try (Engine engine = start(new Retention(Duration.ofSeconds(-5), 0))) {
+        try (Running running = start(new Retention(Duration.ofSeconds(-5), 0))) {
+            Engine engine = running.engine();
             await().until(() -> engine.jobs(9).join().isEmpty());
             assertThat(data.resolve("reports").resolve(job)).doesNotExist();
             assertThat(engine.submit(ListKind.order("user", BoardFilter.ANY, ListKind.units(1)))
@@ -90,7 +97,7 @@ class EngineTest {
     private final AtomicInteger evictions = new AtomicInteger();
 
     /** Returns once its first eviction has run. */
-    private Engine startWithClockOff(Duration error, Duration keepJobs) {
+    private Running startWithClockOff(Duration error, Duration keepJobs) {
         clockError.set(error);
         int before = evictions.get();
         var sources = (Sources) Proxy.newProxyInstance(
@@ -99,21 +106,22 @@ class EngineTest {
                 (proxy, method, arguments) -> evictions.incrementAndGet());
         var clock = new SteadyClock(
                 () -> Instant.now().plus(clockError.get()), () -> System.nanoTime() + skippedNanos.get());
-        Engine engine =
-                Engine.start(data, Rig.KINDS, sources, new Retention(keepJobs, 1 << 20), new Watcher() {}, null, clock);
+        Running running = Running.in(data, Rig.KINDS, sources, new Retention(keepJobs, 1 << 20), null, clock);
         await().until(() -> evictions.get() > before);
-        return engine;
+        return running;
     }
 
     @ParameterizedTest
     @CsvSource({"0, 730", "-730, 0"})
     void aWrongClockDeletesNoJob(int daysOffAtItsEnd, int daysOffLater) {
         Duration keep = Duration.ofDays(30);
-        try (Engine engine = startWithClockOff(Duration.ofDays(daysOffAtItsEnd), keep)) {
+        try (Running running = startWithClockOff(Duration.ofDays(daysOffAtItsEnd), keep)) {
+            Engine engine = running.engine();
             runOneJob(engine);
         }
         for (int start = 0; start < 3; start++) {
-            try (Engine engine = startWithClockOff(Duration.ofDays(daysOffLater), keep)) {
+            try (Running running = startWithClockOff(Duration.ofDays(daysOffLater), keep)) {
+                Engine engine = running.engine();
                 assertThat(engine.jobs(9).join()).hasSize(1);
             }
         }
@@ -122,11 +130,13 @@ class EngineTest {
     @Test
     void aCoordinatorThatRunsBrieflyEachDayStillDeletesOldJobs() {
         Duration keep = Duration.ofHours(60);
-        try (Engine engine = startWithClockOff(Duration.ZERO, keep)) {
+        try (Running running = startWithClockOff(Duration.ZERO, keep)) {
+            Engine engine = running.engine();
             runOneJob(engine);
         }
         for (int day = 1; day <= 3; day++) {
-            try (Engine engine = startWithClockOff(Duration.ofDays(day), keep)) {
+            try (Running running = startWithClockOff(Duration.ofDays(day), keep)) {
+                Engine engine = running.engine();
                 assertThat(engine.jobs(9).join()).hasSize(day < 3 ? 1 : 0);
             }
         }
@@ -134,7 +144,8 @@ class EngineTest {
 
     @Test
     void leasesAndReservationsIgnoreTheWallClockAndDatesFollowIt() {
-        try (Engine engine = startWithClockOff(Duration.ZERO, Duration.ofDays(1))) {
+        try (Running running = startWithClockOff(Duration.ZERO, Duration.ofDays(1))) {
+            Engine engine = running.engine();
             engine.sync(new ScriptedAgent("a", 2).request()).join();
             engine.reserve("a1", "ada", Duration.ofHours(1)).join();
             clockError.set(Duration.ofDays(730));

@@ -6,18 +6,20 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.ttfleet.common.api.JobState;
 import dev.ttfleet.common.api.JobStatus;
 import dev.ttfleet.common.json.Json;
+import dev.ttfleet.common.thread.SteadyClock;
 import dev.ttfleet.common.work.Outcome;
 import dev.ttfleet.common.work.Result;
 import dev.ttfleet.coordinator.job.BoardFilter;
 import dev.ttfleet.coordinator.job.JobOrder;
 import dev.ttfleet.coordinator.job.Observation;
+import dev.ttfleet.coordinator.store.DataLayout;
 import dev.ttfleet.coordinator.store.Database;
 import dev.ttfleet.coordinator.store.JobId;
 import dev.ttfleet.coordinator.store.Journal;
-import dev.ttfleet.coordinator.store.Retention;
 import dev.ttfleet.coordinator.store.Store;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -42,7 +44,7 @@ class InheritanceTest {
 
     /** A stored job that has all its results, the last under the given key. */
     private String storeParent(String lastKey) {
-        try (Database database = Database.open(Engine.databaseIn(data))) {
+        try (Database database = Database.open(new DataLayout(data).database())) {
             var store = new Store(database);
             JobId id = JobId.of(new Core(store, Rig.KINDS, new Random(1), Instant.now())
                     .jobs()
@@ -63,7 +65,7 @@ class InheritanceTest {
     }
 
     private Engine start() {
-        return Engine.start(data, Rig.KINDS, Rig.NO_SOURCES, Retention.DEFAULT);
+        return Engine.start(new DataLayout(data), Rig.KINDS, Rig.NO_SOURCES, store -> List.of(), SteadyClock.SYSTEM);
     }
 
     @Test

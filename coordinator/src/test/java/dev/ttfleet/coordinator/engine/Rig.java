@@ -2,12 +2,14 @@ package dev.ttfleet.coordinator.engine;
 
 import dev.ttfleet.common.api.AttemptView;
 import dev.ttfleet.common.api.JobStatus;
+import dev.ttfleet.common.disk.AtomicFile;
 import dev.ttfleet.common.work.Outcome;
 import dev.ttfleet.common.work.Unit;
 import dev.ttfleet.coordinator.job.BoardFilter;
 import dev.ttfleet.coordinator.job.JobKinds;
 import dev.ttfleet.coordinator.job.JobOrder;
 import dev.ttfleet.coordinator.job.Sources;
+import dev.ttfleet.coordinator.report.ReportFiles;
 import dev.ttfleet.coordinator.source.GitSources;
 import dev.ttfleet.coordinator.store.Database;
 import dev.ttfleet.coordinator.store.Store;
@@ -86,10 +88,11 @@ final class Rig implements AutoCloseable {
     }
 
     String report(String job) {
-        return text(new LiveRendering(core.jobs().report(job).orElseThrow(), "md", status(job)));
+        return text(out ->
+                new ReportFiles(null).write(status(job), core.jobs().report(job).orElseThrow(), "md", out));
     }
 
-    static String text(Rendering report) {
+    static String text(AtomicFile.Content report) {
         var bytes = new ByteArrayOutputStream();
         try {
             report.writeTo(bytes);

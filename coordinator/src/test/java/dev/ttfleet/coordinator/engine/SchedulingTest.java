@@ -268,6 +268,6 @@ class SchedulingTest {
         String job = rig.submit(ListKind.units(2));
         rig.runToEnd(job, agent -> Outcome.COMPLETED);
         assertThat(rig.status(job).message())
-                .isEqualTo("all ran (Evidence is missing from 2 attempts. Attempt 1 on a: its host keeps the log.)");
+                .isEqualTo("all ran (Evidence was missing from 2 results. Attempt 1 on a: its host keeps the log.)");
     }
 }

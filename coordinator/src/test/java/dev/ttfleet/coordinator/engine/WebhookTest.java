@@ -12,10 +12,12 @@ import dev.ttfleet.common.link.BoardStatus;
 import dev.ttfleet.common.thread.SteadyClock;
 import dev.ttfleet.common.yaml.BadInputException;
 import dev.ttfleet.coordinator.job.BoardFilter;
+import dev.ttfleet.coordinator.store.DataLayout;
 import dev.ttfleet.coordinator.store.Database;
-import dev.ttfleet.coordinator.store.NoticeTable;
 import dev.ttfleet.coordinator.store.Retention;
 import dev.ttfleet.coordinator.store.Store;
+import dev.ttfleet.coordinator.upkeep.NoticeSender;
+import dev.ttfleet.coordinator.upkeep.Notices;
 import dev.ttfleet.coordinator.webhook.Webhook;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -61,8 +63,8 @@ class WebhookTest {
         return Webhook.at("http://127.0.0.1:" + receiver.getAddress().getPort() + "/secret");
     }
 
-    private Engine start() {
-        return Engine.start(data, Rig.KINDS, Rig.NO_SOURCES, Retention.DEFAULT, new Watcher() {}, webhook());
+    private Running start() {
+        return Running.in(data, Rig.KINDS, Rig.NO_SOURCES, Retention.DEFAULT, webhook(), SteadyClock.SYSTEM);
     }
 
     @Test
@@ -70,7 +72,8 @@ class WebhookTest {
         ScriptedAgent agent = new ScriptedAgent("a", 1);
         agent.health.put("a0", BoardStatus.Health.QUARANTINED);
         status = 503;
-        try (Engine engine = start()) {
+        try (Running running = start()) {
+            Engine engine = running.engine();
             var unused = engine.sync(agent.request());
             JobStatus job = engine.submit(ListKind.order("<!channel>", BoardFilter.ANY, ListKind.units(1)))
                     .join();
@@ -80,10 +83,11 @@ class WebhookTest {
         JsonNode refused = received.get(0);
         received.clear();
         status = 204;
-        try (Engine engine = start();
-                Database database = Database.open(Engine.databaseIn(data))) {
+        try (Running running = start();
+                Database database = Database.open(new DataLayout(data).database())) {
+            Engine engine = running.engine();
             engine.sync(agent.request()).join();
-            await().until(() -> new NoticeTable(new Store(database)).oldest().isEmpty());
+            await().until(() -> new Store(database).notices().oldest().isEmpty());
         }
         assertThat(received).map(it -> it.path("event").asText()).containsExactly("board-quarantined", "job-ended");
         assertThat(received.get(0)).isEqualTo(refused);
@@ -100,8 +104,8 @@ class WebhookTest {
         InstantSource clock = () -> began.plusSeconds(5L * received.size());
         try (var rig = new Rig();
                 var decider = new DecidingThread(rig.store, SteadyClock.SYSTEM, now -> rig.core, question -> {})) {
-            var notices = new Notices(new NoticeTable(rig.store), webhook());
-            notices.jobEnded(rig.core.jobs().cancel(rig.submit(ListKind.units(1)), rig.now));
+            var notices = new NoticeSender(webhook());
+            new Notices(rig.store.notices()).jobEnded(rig.core.jobs().cancel(rig.submit(ListKind.units(1)), rig.now));
             decider.start();
             notices.deliver(decider, clock);
             notices.deliver(decider, clock);

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.ttfleet.common.api.JobState;
 import dev.ttfleet.common.api.JobStatus;
 import dev.ttfleet.common.http.Server;
-import dev.ttfleet.coordinator.engine.Engine;
+import dev.ttfleet.coordinator.store.DataLayout;
 import dev.ttfleet.coordinator.store.Readers;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -172,13 +172,13 @@ final class LargeJobRun {
         JsonNode findings = admin.get("/api/v1" + job + "/report?format=overview", JsonNode.class)
                 .path("findings");
         require(latencies.status(job), Evidence.isThePlanted(findings));
-        figures.note("The database", "%,d MB", Files.size(Engine.databaseIn(workshop.data)) / 1_000_000);
+        figures.note("The database", "%,d MB", Files.size(new DataLayout(workshop.data).database()) / 1_000_000);
     }
 
     private void storeReports(String job, Latencies latencies, List<String> pages)
             throws IOException, InterruptedException {
         long ended = System.nanoTime();
-        try (var readers = new Readers(Engine.databaseIn(workshop.data))) {
+        try (var readers = new Readers(new DataLayout(workshop.data).database())) {
             watch(
                     latencies,
                     pages,

@@ -4,13 +4,12 @@ import dev.ttfleet.common.api.JobState;
 import dev.ttfleet.common.api.JobStatus;
 import dev.ttfleet.common.api.Progress;
 import dev.ttfleet.common.link.LogId;
-import dev.ttfleet.coordinator.engine.Engine;
 import dev.ttfleet.coordinator.job.BoardFilter;
 import dev.ttfleet.coordinator.job.JobOrder;
+import dev.ttfleet.coordinator.store.DataLayout;
 import dev.ttfleet.coordinator.store.Database;
 import dev.ttfleet.coordinator.store.JobId;
 import dev.ttfleet.coordinator.store.JobTable;
-import dev.ttfleet.coordinator.store.ReportCutter;
 import dev.ttfleet.coordinator.store.Store;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -32,7 +31,7 @@ final class Past {
     static void storeJobs(Path data, long count) throws IOException {
         var order = new JobOrder("sweep", "nightly", "ci", "", "{}", BoardFilter.ANY, null, false);
         var random = new Random(1);
-        try (Database database = Database.open(Engine.databaseIn(data))) {
+        try (Database database = Database.open(new DataLayout(data).database())) {
             var store = new Store(database);
             for (long number = 0; number < count; number++) {
                 JobId id = store.jobs().nextId(random);

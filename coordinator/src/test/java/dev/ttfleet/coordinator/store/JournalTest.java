@@ -17,7 +17,6 @@ import dev.ttfleet.coordinator.job.Observation;
 import dev.ttfleet.coordinator.job.Planner;
 import dev.ttfleet.coordinator.job.Report;
 import dev.ttfleet.coordinator.job.Situation;
-import java.lang.reflect.RecordComponent;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -141,50 +140,8 @@ class JournalTest {
 
     private List<Object> replayed(JobId id) {
         var listener = new Listener();
-        store.journal(id).replay(listener);
+        store.journal(id).replay(listener, store);
         return listener.heard;
-    }
-
-    /** A field that is added to a result fails here until it is in the sample, and then below until it is packed. */
-    @Test
-    void theSampleLeavesNoFieldEmpty() throws ReflectiveOperationException {
-        assertFilled("observation", rich(1));
-    }
-
-    private static void assertFilled(String name, Object value) throws ReflectiveOperationException {
-        assertThat(value).as(name).isNotIn(null, List.of(), Map.of(), false, 0, 0L, Duration.ZERO);
-        if (value instanceof List<?> list) {
-            assertFilled(name, list.get(0));
-        } else if (value instanceof Record) {
-            for (RecordComponent field : value.getClass().getRecordComponents()) {
-                assertFilled(name + "." + field.getName(), field.getAccessor().invoke(value));
-            }
-        }
-    }
-
-    @Test
-    void aRestartParsesOnlyTheRowsSinceTheLastPack() {
-        List<Object> told = fill(store.journal(job), 0, 1500);
-        Journal resumed = store.journal(job);
-        resumed.resume(new Listener());
-        told.addAll(fill(resumed, 1500, 2100));
-        assertThat(resumed.addResult(plain(1))).isFalse();
-        database.update("UPDATE journal SET body = 'unreadable' WHERE sequence <= 2048");
-
-        assertThat(replayed(job)).isEqualTo(told);
-        assertThat(resumed.entries()).isEqualTo(2100);
-        assertThat(resumed.hostsWithResults()).containsExactly("host0");
-    }
-
-    @Test
-    void aDamagedPackIsMadeAgainFromTheRows() {
-        List<Object> told = fill(store.journal(job), 0, 2100);
-        database.update("UPDATE journal_packs SET body = substr(body, 1, 50) WHERE start = 0");
-        assertThat(replayed(job)).isEqualTo(told);
-
-        store.journal(job).resume(new Listener());
-        database.update("UPDATE journal SET body = 'unreadable' WHERE sequence <= 2048");
-        assertThat(replayed(job)).isEqualTo(told);
     }
 
     @Test
@@ -192,8 +149,7 @@ class JournalTest {
         List<Object> told = fill(store.journal(job), 0, 1100);
         JobId heir = newJob(2);
         var copy = new JournalCopy(job, heir);
-        assertThat(List.of(copy.step(store), copy.step(store), copy.step(store)))
-                .containsExactly(false, false, true);
+        assertThat(List.of(copy.step(store), copy.step(store))).containsExactly(false, true);
 
         int steps = 0;
         while (!store.jobs().deleteSome(job, 100)) {
@@ -211,16 +167,17 @@ class JournalTest {
         JobId heir = newJob(2);
         var copy = new JournalCopy(job, heir);
         copy.step(store);
-        copy.step(store);
         told.addAll(fill(journal, 2000, 2100));
         while (!copy.step(store)) {
             store.commit();
         }
 
         var planner = new Listener();
-        Journal resumed = store.journal(heir).replayPacks(planner).movedTo(store);
-        resumed.resume(planner);
+        Journal resumed = store.journal(heir).replay(planner, store);
         assertThat(resumed.entries()).isEqualTo(told.size());
+        assertThat(resumed.hostsWithResults()).containsExactly("host0");
+        assertThat(resumed.addResult(plain(1))).isFalse();
+        assertThat(resumed.answers().keySet()).startsWith("q7", "q107");
         assertThat(replayed(heir)).isEqualTo(told);
         assertThat(planner.heard).isEqualTo(told);
     }

@@ -7,7 +7,7 @@ import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.work.Verdict;
 import dev.ttfleet.common.yaml.BadInputException;
 import dev.ttfleet.coordinator.job.Conclusion;
-import dev.ttfleet.coordinator.job.JobKind;
+import dev.ttfleet.coordinator.job.FollowUps;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -106,7 +106,7 @@ class FollowUpsTest {
         assertThat(replay.export("{}").get("delay.patch"))
                 .contains("-#define NOP_COUNT 0\n-#define NOP_THREAD 0\n+#define NOP_COUNT 7\n+#define NOP_THREAD 1\n");
         assertThat(sweep.diff("math:start:7")).isEqualTo(replay.export("{}").get("delay.patch"));
-        assertThatThrownBy(() -> sweep.diff("math:start:17")).hasMessageContaining("the counts there are 1-16");
+        assertThatThrownBy(() -> sweep.diff("math:strat:7")).hasMessageContaining("did you mean math:start:7?");
         assertThatThrownBy(() -> replay.diff("math:start:7")).hasMessageContaining("name that sweep");
         assertThatThrownBy(() -> sweep.followUp("replay", "{point: 'math:start:17'}"))
                 .hasMessageContaining("the counts there are 1-16");
@@ -159,7 +159,7 @@ class FollowUpsTest {
         assertThat(sweep.export("{}").get("reproduce.sh"))
                 .contains("'MODEL=own-model'", "withheld=('HF_TOKEN')")
                 .doesNotContain("hunter22");
-        assertThat(sweep.export("{}", JobKind.Audience.OTHERS).get("reproduce.sh"))
+        assertThat(sweep.export("{}", FollowUps.Audience.OTHERS).get("reproduce.sh"))
                 .contains("'WIDTH=64'", "withheld=('HF_TOKEN' 'MODEL')")
                 .doesNotContain("own-model", "hunter22");
     }

@@ -12,7 +12,6 @@ import dev.ttfleet.common.yaml.Yaml;
 import dev.ttfleet.coordinator.job.BoardFilter;
 import dev.ttfleet.coordinator.job.JobSpec;
 import dev.ttfleet.coordinator.job.Sources;
-import dev.ttfleet.coordinator.sweep.plan.Rules;
 import dev.ttfleet.coordinator.sweep.plan.SweepPlan;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
@@ -47,13 +46,6 @@ final class Jobs implements Sources {
     static SweepPlan withPositions(String keys, int positions) {
         return manual(keys + ", actors: {math: {file: compute.cpp, positions: "
                 + IntStream.range(0, positions).mapToObj(it -> "p" + it).toList() + "}}");
-    }
-
-    /** As an earlier release stored it. */
-    static SweepPlan under(Rules rules, SweepPlan plan) {
-        return Json.read(
-                Json.text(plan).replace("\"rules\":\"" + Json.word(plan.rules()), "\"rules\":\"" + Json.word(rules)),
-                SweepPlan.class);
     }
 
     /** As a coordinator would read it back from its store. */

@@ -3,7 +3,6 @@ package dev.ttfleet.coordinator.sweep;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.work.Board;
 import dev.ttfleet.common.work.Outcome;
 import dev.ttfleet.common.work.Result;
@@ -12,12 +11,10 @@ import dev.ttfleet.common.work.Verdict;
 import dev.ttfleet.coordinator.job.Conclusion;
 import dev.ttfleet.coordinator.job.Observation;
 import dev.ttfleet.coordinator.job.Planner;
-import dev.ttfleet.coordinator.sweep.plan.Rules;
 import dev.ttfleet.coordinator.sweep.plan.SweepPlan;
 import java.time.Instant;
 import java.util.Iterator;
 import java.util.List;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -214,14 +211,6 @@ class PlannerTest {
         List<String> counts = countsRun(plan, 1);
         assertThat(counts).startsWith("20", "20");
         assertThat(counts.subList(1, 21)).doesNotHaveDuplicates();
-    }
-
-    @Test
-    void aStoredPlanThatNamesNoRulesKeepsThoseOfItsJournal() {
-        Function<String, SweepPlan> stored = keys -> Json.read(
-                Json.text(Jobs.manual(keys + Jobs.MATH)).replace("\"rules\":\"joint\",", ""), SweepPlan.class);
-        assertThat(countsRun(stored.apply("counts: 0-20, "), 1).subList(0, 20)).doesNotHaveDuplicates();
-        assertThat(stored.apply("stop: first-finding, ").rules()).isEqualTo(Rules.HURRIED);
     }
 
     @Test

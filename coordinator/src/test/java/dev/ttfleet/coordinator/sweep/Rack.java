@@ -14,7 +14,7 @@ import dev.ttfleet.common.work.Tree;
 import dev.ttfleet.common.work.Unit;
 import dev.ttfleet.common.work.Verdict;
 import dev.ttfleet.coordinator.job.Conclusion;
-import dev.ttfleet.coordinator.job.JobKind;
+import dev.ttfleet.coordinator.job.FollowUps;
 import dev.ttfleet.coordinator.job.Lookup;
 import dev.ttfleet.coordinator.job.Observation;
 import dev.ttfleet.coordinator.job.Planner;
@@ -22,7 +22,8 @@ import dev.ttfleet.coordinator.job.Situation;
 import dev.ttfleet.coordinator.job.Sources;
 import dev.ttfleet.coordinator.sweep.plan.Counts;
 import dev.ttfleet.coordinator.sweep.plan.SweepPlan;
-import dev.ttfleet.coordinator.sweep.report.SweepView;
+import dev.ttfleet.coordinator.sweep.report.SweepReport;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
@@ -49,6 +50,8 @@ import org.jspecify.annotations.Nullable;
 /** Simulated boards that drive a real planner, one unit each at a time, with results in a seeded random order. */
 final class Rack implements Situation {
     private static final int MOST_UNITS = 5_000_000;
+    private static final FollowUps<SweepPlan> FOLLOW_UPS =
+            new SweepKind().followUps().orElseThrow();
 
     /** Shared, since a benchmark keeps ten million of them. */
     private static final Map<Verdict, Run> RUNS =
@@ -113,6 +116,8 @@ final class Rack implements Situation {
     private final SplittableRandom random;
     private final Silicon silicon;
     private final SweepPlan plan;
+    private final long seed;
+    private final Map<String, String> answers = new LinkedHashMap<>();
     private @Nullable Conclusion conclusion;
 
     Rack(SweepPlan plan, int size, long seed, Silicon silicon) {
@@ -120,6 +125,7 @@ final class Rack implements Situation {
         this.random = new SplittableRandom(seed);
         this.silicon = silicon;
         this.plan = plan;
+        this.seed = seed;
         IntStream.range(0, size).forEach(number -> boards.add(board("b" + number, "wormhole")));
     }
 
@@ -129,7 +135,7 @@ final class Rack implements Situation {
 
     /** Orders a follow-up as a coordinator would, and gives it boards like these. */
     Rack followUp(String action, String options) {
-        JobKind.FollowUp<SweepPlan> next = new SweepKind().followUp(action, Jobs.yaml(options), plan, planner, sources);
+        FollowUps.FollowUp<SweepPlan> next = FOLLOW_UPS.plan(action, Jobs.yaml(options), plan, results(), sources);
         var rack =
                 new Rack(Json.read(Json.text(next.plan()), SweepPlan.class), boards.size(), random.nextLong(), silicon);
         rack.sources = sources;
@@ -141,20 +147,26 @@ final class Rack implements Situation {
                 observations.forEach(rack.planner::observe);
             }
             rack.observed.addAll(observed);
+            rack.answers.putAll(answers);
         }
         return rack;
     }
 
     Map<String, String> export(String options) {
-        return export(options, JobKind.Audience.OWNER);
+        return export(options, FollowUps.Audience.OWNER);
     }
 
-    Map<String, String> export(String options, JobKind.Audience audience) {
-        return new SweepKind().export(Jobs.yaml(options), plan, planner, sources, audience);
+    Map<String, String> export(String options, FollowUps.Audience audience) {
+        return FOLLOW_UPS.export(Jobs.yaml(options), plan, results(), sources, audience);
     }
 
     String diff(String point) {
-        return new SweepKind().diff(point, planner.report(), sources);
+        return FOLLOW_UPS.diff(point, plan, results(), sources);
+    }
+
+    private FollowUps.Results results() {
+        return new FollowUps.Results(
+                seed, answers, () -> new ByteArrayInputStream(report("json").getBytes(StandardCharsets.UTF_8)));
     }
 
     Conclusion finish() {
@@ -164,6 +176,7 @@ final class Rack implements Situation {
                 Lookup lookup = planner.lookups().get(0);
                 String answer = Json.text(lookup.question().apply(sources));
                 planner.learn(lookup.key(), answer);
+                answers.put(lookup.key(), answer);
                 journal.add(other -> other.learn(lookup.key(), answer));
             }
             Optional<Conclusion> ended = planner.conclusion(this);
@@ -233,9 +246,12 @@ final class Rack implements Situation {
     }
 
     void deliver(Board board, Unit unit, Result result) {
-        var observation = new Observation(unit.key(), "attempt", board, result, null);
-        underWay.remove(unit.key());
-        observed.add(unit.key());
+        deliver(new Observation(unit.key(), "attempt", board, result, null));
+    }
+
+    void deliver(Observation observation) {
+        underWay.remove(observation.key());
+        observed.add(observation.key());
         observations.add(observation);
         if (plan.awaitsFirstRun()) {
             journal.add(other -> other.observe(observation));
@@ -281,8 +297,8 @@ final class Rack implements Situation {
 
     /** Each as "SERIES KIND [COUNTS]", and the boards that it is confined to. */
     List<String> findings() {
-        return ((SweepView) planner.report())
-                .findings().stream()
+        return ((SweepReport) planner.report())
+                .sweep().findings().stream()
                         .map(it -> it.series().name() + " " + Json.word(it.kind()) + " " + Counts.write(it.counts())
                                 + (it.onlyOn().isEmpty() ? "" : " only on " + it.onlyOn()))
                         .toList();

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ttfleet.common.work.Edit;
 import dev.ttfleet.common.yaml.BadInputException;
+import dev.ttfleet.coordinator.sweep.inject.Injection;
 import dev.ttfleet.coordinator.sweep.plan.Counts;
 import dev.ttfleet.coordinator.sweep.plan.NamedDelay;
 import dev.ttfleet.coordinator.sweep.plan.SweepPlan;
@@ -16,10 +17,17 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class SectionTest {
     private static String edited(Jobs jobs, String keys, String path, NamedDelay... delays) {
-        Edit edit = jobs.plan("hooks: manual, " + keys).versions().get(0).hooks().edits(List.of(delays)).stream()
-                .filter(it -> it.path().equals(path))
-                .findFirst()
-                .orElseThrow();
+        Edit edit =
+                Injection.edits(
+                                jobs.plan("hooks: manual, " + keys)
+                                        .versions()
+                                        .get(0)
+                                        .hooks(),
+                                List.of(delays))
+                        .stream()
+                        .filter(it -> it.path().equals(path))
+                        .findFirst()
+                        .orElseThrow();
         return new String(edit.applyTo(jobs.files.get(path).getBytes(StandardCharsets.UTF_8)), StandardCharsets.UTF_8);
     }
 

@@ -8,6 +8,7 @@ import dev.ttfleet.common.api.JobStatus;
 import dev.ttfleet.common.api.Progress;
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.text.Sha256;
+import dev.ttfleet.coordinator.job.Report;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -96,8 +97,7 @@ class HtmlReportTest {
 
     @Test
     void fileIsNamedAfterTheJsonReportThatItNeeds() {
-        assertThat(HtmlReport.addedTo(Map.of("json", "perturb_report.json")))
-                .containsEntry("html", "perturb_report.html");
-        assertThat(HtmlReport.addedTo(Map.of("md", "report.md"))).containsOnlyKeys("md");
+        assertThat(Report.withHtml(Map.of("json", "perturb_report.json"))).containsEntry("html", "perturb_report.html");
+        assertThat(Report.withHtml(Map.of("md", "report.md"))).containsOnlyKeys("md");
     }
 }

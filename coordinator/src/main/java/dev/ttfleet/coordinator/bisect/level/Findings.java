@@ -50,10 +50,6 @@ public record Findings(
         return probes.stream().mapToInt(Probe::runs).sum();
     }
 
-    public Simulation simulation() {
-        return simulation(List.of(this));
-    }
-
     public static Simulation simulation(List<Findings> searches) {
         return Simulation.of(searches.stream()
                 .flatMap(search -> search.probes.stream())

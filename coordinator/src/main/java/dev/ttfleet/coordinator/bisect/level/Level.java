@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  * Searches one range, as a {@link Planner} would. It is told how to make a tree of a commit, so the range may as well
  * lie in a dependency of what is built.
  */
-public final class Level implements Probing {
+public final class Level {
     /** A probe that has been offered and not yet read. Only a hint: what is known follows from the results alone. */
     private record Open(Want want, Unit unit) {}
 
@@ -63,7 +63,6 @@ public final class Level implements Probing {
         this.rounds = new Rounds(history, rules, treeOf.apply(range.bad()).mayBeWarm(), trial.runs());
     }
 
-    @Override
     public void observe(Observation observation) {
         String key = observation.key();
         int node = nodeOf(key);
@@ -117,7 +116,6 @@ public final class Level implements Probing {
                         run.test());
     }
 
-    @Override
     public List<Unit> wanted(Situation situation) {
         if (answer().isPresent()) {
             return List.of();
@@ -198,12 +196,10 @@ public final class Level implements Probing {
         return rounds.current().phase() == Phase.SEARCH ? tree : tree.withIncremental(false);
     }
 
-    @Override
     public boolean stillWants(String key) {
         return answer().isEmpty() && isCurrent(key) && rounds.current().matters(nodeOf(key));
     }
 
-    @Override
     public List<Tree> treesToKeep() {
         return rounds.current().worthKeeping().stream().map(this::tree).toList();
     }

@@ -7,7 +7,6 @@ import dev.ttfleet.common.work.Tree;
 import dev.ttfleet.common.work.Trial;
 import dev.ttfleet.common.work.Unit;
 import dev.ttfleet.coordinator.bisect.level.Findings;
-import dev.ttfleet.coordinator.bisect.level.Probing;
 import dev.ttfleet.coordinator.bisect.level.Range;
 import dev.ttfleet.coordinator.bisect.level.Rules;
 import dev.ttfleet.coordinator.bisect.pins.Trail.End;
@@ -35,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  *   <li>if the commit found and its parent were built with different outer code, they are compared under each.
  * </ol>
  */
-public final class Descent implements Probing {
+public final class Descent {
     private static final String UPLIFT = "uplift@";
 
     private final Nesting nesting;
@@ -68,20 +67,17 @@ public final class Descent implements Probing {
         active = List.of(search);
     }
 
-    @Override
     public List<Unit> wanted(Situation situation) {
         return active.stream()
                 .flatMap(stage -> stage.wanted(situation).stream())
                 .toList();
     }
 
-    @Override
     public boolean stillWants(String text) {
         Key key = Key.parse(text);
         return open(key).filter(stage -> stage.stillWants(key)).isPresent();
     }
 
-    @Override
     public List<Tree> treesToKeep() {
         return Stream.concat(inherited.stream(), active.stream().flatMap(stage -> stage.treesToKeep().stream()))
                 .toList();
@@ -101,7 +97,6 @@ public final class Descent implements Probing {
                 UPLIFT + depth, sources -> new UpliftReader(nesting, depth, sources).read(culprit, firstParent)));
     }
 
-    @Override
     public void observe(Observation observation) {
         Key key = Key.parse(observation.key());
         open(key).ifPresent(stage -> {

@@ -19,6 +19,13 @@ public record Nesting(
         @Nullable Located fixRef,
         @Nullable Fixer fixer,
         int maxRepairs) {
+    public static final Nesting NONE = new Nesting(List.of(), null, null, null, 0);
+
+    /** Whether every commit is built as it is. */
+    public boolean plain() {
+        return pins.isEmpty() && revert == null;
+    }
+
     /** A commit, and the depth of its repository. */
     public record Located(int depth, Checkout checkout) {}
 

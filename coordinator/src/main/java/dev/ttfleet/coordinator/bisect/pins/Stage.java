@@ -32,6 +32,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One search, or one comparison of two commits. It stands between a {@link Level}, which asks for commits, and the fleet,
@@ -117,7 +118,7 @@ final class Stage {
                 .forEach(ladder -> unit(ProbeKey.unasked(ladder.commit()), ladder, footing.tree(), needs)
                         .ifPresent(units::add));
         for (Unit probe : probes) {
-            Ladder ladder = ladders.get(commitOf(probe));
+            Ladder ladder = ladderOf(commitOf(probe));
             if (ladder != null && ladder.awaited().isEmpty()) {
                 unit(probe.key(), ladder, probe.tree(), probe.needs()).ifPresent(units::add);
             }
@@ -125,12 +126,27 @@ final class Stage {
         return units;
     }
 
+    /** A commit that is built as it is needs no lookup for its one step. */
+    private @Nullable Ladder ladderOf(String commit) {
+        if (footing.nesting().plain() && !ladders.containsKey(commit)) {
+            var tree = new Tree(
+                    footing.tree().source().at(range.bad().at(commit)),
+                    footing.tree().build());
+            ladders.computeIfAbsent(commit, Ladder::new).climb(new Step(tree, Rung.AS_IS, null, "", false, null));
+        }
+        return ladders.get(commit);
+    }
+
     private Optional<Unit> unit(String probe, Ladder ladder, Tree like, Needs where) {
         return ladder.current()
                 .map(Step::tree)
                 .map(tree -> tree.withIncremental(like.mayBeWarm()))
                 .map(tree -> new Unit(
-                        new Key(probe, number, ladder.position()).toString(), tree, List.of(), footing.trial(), where));
+                        footing.nesting().plain() ? probe : new Key(probe, number, ladder.position()).toString(),
+                        tree,
+                        List.of(),
+                        footing.trial(),
+                        where));
     }
 
     private static String commitOf(Unit probe) {
@@ -142,7 +158,7 @@ final class Stage {
     }
 
     private Optional<Tree> treeOf(Tree standIn) {
-        return Optional.ofNullable(ladders.get(commitOf(standIn)))
+        return Optional.ofNullable(ladderOf(commitOf(standIn)))
                 .flatMap(Ladder::current)
                 .map(Step::tree)
                 .map(tree -> tree.withIncremental(standIn.mayBeWarm()));
@@ -220,7 +236,7 @@ final class Stage {
     }
 
     void observe(Key key, Observation observation) {
-        Ladder ladder = Objects.requireNonNull(ladders.get(key.commit()));
+        Ladder ladder = Objects.requireNonNull(ladderOf(key.commit()));
         Step step = ladder.step(key.step());
         Result result = observation.result();
         boolean current = key.step() == ladder.position();

@@ -2,7 +2,7 @@ package dev.ttfleet.coordinator.bisect.report;
 
 import dev.ttfleet.common.api.JobStatus;
 import dev.ttfleet.common.json.Json;
-import dev.ttfleet.coordinator.bisect.level.Findings;
+import dev.ttfleet.coordinator.bisect.pins.Trail;
 import dev.ttfleet.coordinator.job.Report;
 import java.io.IOException;
 import java.io.Writer;
@@ -11,16 +11,17 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /** A bisect's report, in each of its formats. */
-public record BisectReport(Findings findings) implements Report {
+public record BisectReport(Trail trail) implements Report {
     public static final Map<String, String> FILES = Collections.unmodifiableMap(
             new TreeMap<>(Map.of("md", "bisect_report.md", "json", "bisect_report.json", "log", "git_bisect.log")));
 
     @Override
     public void write(String format, JobStatus job, Writer out) throws IOException {
+        var summary = new TrailSummary(trail);
         switch (format) {
-            case "md" -> out.write(new MarkdownReport(findings, job).text());
-            case "json" -> out.write(Json.text(JsonReport.of(findings, job)));
-            case "log" -> out.write(ReplayLog.of(findings));
+            case "md" -> out.write(new MarkdownReport(summary, job).text());
+            case "json" -> Json.write(JsonReport.of(summary, job), out);
+            case "log" -> out.write(ReplayLog.of(summary.decisive().findings()));
             default -> throw new IllegalArgumentException("a bisect has no report in " + format);
         }
     }

@@ -2,7 +2,6 @@ package dev.ttfleet.coordinator.bisect.report;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import dev.ttfleet.common.api.JobState;
 import dev.ttfleet.common.api.JobStatus;
 import dev.ttfleet.common.work.Board;
 import dev.ttfleet.common.work.Timings;
@@ -10,32 +9,61 @@ import dev.ttfleet.coordinator.bisect.level.Findings;
 import dev.ttfleet.coordinator.bisect.level.Probe;
 import dev.ttfleet.coordinator.bisect.level.Range;
 import dev.ttfleet.coordinator.bisect.level.Rules;
+import dev.ttfleet.coordinator.bisect.pins.Failure;
+import dev.ttfleet.coordinator.bisect.pins.Recipe;
+import dev.ttfleet.coordinator.bisect.pins.Rung;
+import dev.ttfleet.coordinator.bisect.pins.Step;
+import dev.ttfleet.coordinator.bisect.pins.Trail;
+import dev.ttfleet.coordinator.bisect.pins.Trail.Leg;
+import dev.ttfleet.coordinator.bisect.pins.Uplift;
+import dev.ttfleet.coordinator.bisect.search.Answer;
 import dev.ttfleet.coordinator.bisect.search.Mark;
+import dev.ttfleet.coordinator.bisect.search.Outlook;
 import dev.ttfleet.coordinator.bisect.search.Reading;
+import dev.ttfleet.coordinator.job.ReportHeader;
+import dev.ttfleet.coordinator.job.Sources.Commit;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The JSON report. Its fields are a public format.
- *
- * @param <R> a probe's row
- */
-record JsonReport<R>(
-        String id,
-        String name,
-        JobState state,
-        @JsonUnwrapped AnswerJson answer,
-        boolean simulated,
-        @Nullable String simulator,
+/** The JSON report. Its fields are a public format. */
+@JsonInclude(JsonInclude.Include.ALWAYS)
+record JsonReport(
+        @JsonUnwrapped ReportHeader header,
+        @Nullable String reason,
+        @Nullable String culprit,
+        List<String> candidates,
+        List<Link> chain,
+        boolean cleanBuilds,
+        @Nullable Double confidence,
+        Outlook.@Nullable Effect effect,
+        List<String> warnings,
         Rules.Method method,
         String good,
         String bad,
         int commits,
         Cost totals,
         List<RangeRow> ranges,
-        List<R> probes) {
+        List<Row> probes,
+        List<StageRow> stages,
+        List<FailedBuild> failedBuilds,
+        Fixer fixer) {
+
+    record Link(
+            String repo, String commit, String author, Instant date, String subject, Uplift.@Nullable Move pinMove) {
+        static Link of(Trail.Link link) {
+            Commit commit = link.commit();
+            return new Link(
+                    link.repo(),
+                    commit.id(),
+                    commit.author(),
+                    commit.date(),
+                    commit.subject(),
+                    link.uplift() == null ? null : link.uplift().move());
+        }
+    }
 
     record Cost(
             int probes,
@@ -75,8 +103,12 @@ record JsonReport<R>(
             double checkoutSeconds,
             double buildSeconds,
             double testSeconds,
-            int left) {
-        static Row of(String id, Probe probe, JobStatus job) {
+            int left,
+            int stage,
+            String repo,
+            @JsonUnwrapped @Nullable Built built) {
+        static Row of(String id, int stage, Leg leg, Probe probe, JobStatus job) {
+            Step step = leg.steps().get(probe.key());
             Reading reading = probe.reading();
             Board board = reading.board();
             Timings timings = probe.timings();
@@ -97,37 +129,117 @@ record JsonReport<R>(
                     seconds(timings.checkout()),
                     seconds(timings.build()),
                     seconds(timings.test()),
-                    probe.left());
+                    probe.left(),
+                    stage,
+                    leg.repo(),
+                    step == null ? null : Built.of(step));
         }
     }
 
-    static JsonReport<Row> of(Findings findings, JobStatus job) {
-        return of(
-                List.of(findings),
-                AnswerJson.of(findings, job),
-                findings.probes().stream()
-                        .map(probe -> Row.of(probe.key(), probe, job))
-                        .toList(),
-                job);
+    /** {@code outer} is the user's commit that was built around the dependency's. */
+    record Built(Rung rung, @Nullable String outer, List<String> patches, boolean reverted) {
+        static Built of(Step step) {
+            Recipe recipe = step.recipe();
+            return new Built(
+                    step.rung(), recipe == null ? null : recipe.base().commit(), step.patches(), step.reverted());
+        }
     }
 
-    /** The first of the {@code searches} is that of the job's own repository. */
-    static <R> JsonReport<R> of(List<Findings> searches, AnswerJson answer, List<R> probes, JobStatus job) {
+    record StageRow(
+            int level,
+            String repo,
+            Trail.Purpose purpose,
+            String good,
+            String bad,
+            int commits,
+            @Nullable String outcome,
+            Cost totals,
+            double failedBuildSeconds,
+            double fixerSeconds) {
+        static StageRow of(Leg leg) {
+            Range range = leg.findings().history().range();
+            Answer answer = leg.findings().answer();
+            return new StageRow(
+                    leg.depth(),
+                    leg.repo(),
+                    leg.purpose(),
+                    range.good().id(),
+                    range.bad().commit(),
+                    range.commits().size(),
+                    answer == null ? null : answer.reason().outcome(),
+                    Cost.of(Totals.of(leg.findings())),
+                    seconds(TrailSummary.buildTime(leg.failures().stream())),
+                    seconds(TrailSummary.fixerTime(leg.failures().stream())));
+        }
+    }
+
+    record FailedBuild(
+            int stage,
+            String commit,
+            @JsonUnwrapped Built built,
+            String signature,
+            @Nullable String reason,
+            String attempt,
+            Instant started,
+            double seconds) {
+        static FailedBuild of(int stage, Failure failure) {
+            return new FailedBuild(
+                    stage,
+                    failure.commit(),
+                    Built.of(failure.step()),
+                    failure.signature(),
+                    failure.result().reason(),
+                    failure.attempt(),
+                    failure.result().timings().started(),
+                    JsonReport.seconds(failure.result().timings().total()));
+        }
+    }
+
+    record Fixer(long calls, long saved, double seconds) {}
+
+    static JsonReport of(TrailSummary summary, JobStatus job) {
+        Trail trail = summary.trail();
+        var rows = new ArrayList<Row>();
+        var failed = new ArrayList<FailedBuild>();
+        for (int stage = 0; stage < trail.legs().size(); stage++) {
+            Leg leg = trail.legs().get(stage);
+            for (Probe probe : leg.findings().probes()) {
+                // Stages that test the same commit number their probes alike.
+                rows.add(Row.of(probe.key() + (trail.nesting().plain() ? "" : "@" + stage), stage, leg, probe, job));
+            }
+            for (Failure failure : leg.failures()) {
+                if (!failure.attempt().isEmpty()) {
+                    failed.add(FailedBuild.of(stage, failure));
+                }
+            }
+        }
+        List<Findings> searches = trail.legs().stream().map(Leg::findings).toList();
         Range range = searches.get(0).history().range();
-        return new JsonReport<>(
-                job.id(),
-                job.name(),
-                job.state(),
-                answer,
-                Findings.simulation(searches).simulated(),
-                Findings.simulation(searches).simulator(),
+        Findings decisive = summary.decisive().findings();
+        Answer answer = trail.end() == null ? null : decisive.answer();
+        return new JsonReport(
+                ReportHeader.of(job, Findings.simulation(searches)),
+                summary.reason(),
+                trail.culprit().map(link -> link.commit().id()).orElse(null),
+                decisive.candidates(),
+                trail.chain().stream().map(Link::of).toList(),
+                answer != null && decisive.restsOnCleanBuilds(),
+                answer == null ? null : answer.confidence(),
+                decisive.outlook().effect(),
+                summary.warnings(),
                 searches.get(0).rules().method(),
                 range.good().id(),
                 range.bad().commit(),
                 range.commits().size(),
                 Cost.of(searches.stream().map(Totals::of).reduce(Totals::plus).orElseThrow()),
                 searches.stream().map(RangeRow::of).toList(),
-                probes);
+                rows,
+                trail.legs().stream().map(StageRow::of).toList(),
+                failed,
+                new Fixer(
+                        summary.fixerCalls(),
+                        summary.fixerCallsSaved(),
+                        seconds(TrailSummary.fixerTime(summary.failures()))));
     }
 
     static double seconds(Duration time) {

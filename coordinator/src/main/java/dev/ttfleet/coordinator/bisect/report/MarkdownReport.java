@@ -3,16 +3,24 @@ package dev.ttfleet.coordinator.bisect.report;
 import dev.ttfleet.common.api.JobStatus;
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.text.Markdown;
+import dev.ttfleet.common.text.Nouns;
 import dev.ttfleet.common.work.Board;
 import dev.ttfleet.common.work.Timings;
 import dev.ttfleet.coordinator.bisect.level.Findings;
 import dev.ttfleet.coordinator.bisect.level.History;
 import dev.ttfleet.coordinator.bisect.level.Probe;
 import dev.ttfleet.coordinator.bisect.level.Rules.Method;
+import dev.ttfleet.coordinator.bisect.pins.Pin;
+import dev.ttfleet.coordinator.bisect.pins.Recipe;
+import dev.ttfleet.coordinator.bisect.pins.Step;
+import dev.ttfleet.coordinator.bisect.pins.Trail;
+import dev.ttfleet.coordinator.bisect.pins.Trail.Leg;
+import dev.ttfleet.coordinator.bisect.pins.Uplift;
 import dev.ttfleet.coordinator.bisect.search.Answer;
 import dev.ttfleet.coordinator.bisect.search.Mark;
 import dev.ttfleet.coordinator.bisect.search.Outlook;
 import dev.ttfleet.coordinator.bisect.search.Reading;
+import dev.ttfleet.coordinator.job.ReportHeader;
 import dev.ttfleet.coordinator.job.Sources.Commit;
 import java.time.Duration;
 import java.time.Instant;
@@ -20,76 +28,80 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** The report for people: the answer, then the evidence. */
+/** The report for people: the answer, each stage's evidence, and where the time went. */
 final class MarkdownReport {
     private static final int MOST_CANDIDATES = 200;
 
-    static final List<String> PROBE_COLUMNS = List.of(
-            "Started", "Commit", "Board", "Verdict", "Values", "Checkout", "Build", "Test", "Left", "Log", "Note");
-
-    private final Findings findings;
-    private final History history;
+    private final TrailSummary summary;
+    private final Trail trail;
     private final JobStatus job;
     private final Markdown page;
 
-    MarkdownReport(Findings findings, JobStatus job) {
-        this(findings, job, new Markdown());
-    }
-
-    /** Writes into a page that has more to say. */
-    MarkdownReport(Findings findings, JobStatus job, Markdown page) {
-        this.page = page;
-        this.findings = findings;
-        this.history = findings.history();
+    MarkdownReport(TrailSummary summary, JobStatus job) {
+        this.summary = summary;
+        this.trail = summary.trail();
         this.job = job;
+        this.page = ReportHeader.markdown(
+                "Bisect: " + job.name(),
+                job,
+                Findings.simulation(trail.legs().stream().map(Leg::findings).toList()),
+                Nouns.count(summary.progress().done(), "probe"));
     }
 
     String text() {
-        page.heading(1, "Bisect: " + job.name());
-        findings.simulation().notice().ifPresent(page::notice);
-        answer();
-        Warnings.of(findings).forEach(warning -> page.notice("Warning: " + warning));
-        candidates();
-        page.heading(2, "Search");
-        var facts = new ArrayList<>(Setting.describe(history.range(), findings.rules()));
-        facts.add("Job " + job.id() + ", submitted " + stamp(job.submitted()));
-        page.bullets(facts);
-        commits();
-        probes();
-        totals();
+        if (trail.end() == null) {
+            page.paragraph(summary.progress().stage());
+        }
+        summary.warnings().forEach(warning -> page.notice("Warning: " + warning));
+        chain();
+        if (trail.end() == Trail.End.OPEN) {
+            candidates(trail.lastSearch().findings());
+        }
+        for (int stage = 0; stage < trail.legs().size(); stage++) {
+            stage(stage, trail.legs().get(stage));
+        }
+        page.paragraph("Left is the number of commits still suspected. To read the log of a probe or a build:");
+        page.code("sh", "ttfleet logs " + job.id() + " --attempt LOG");
+        time();
         return page.toString();
     }
 
-    private void answer() {
-        Answer answer = findings.answer();
-        if (answer == null) {
-            page.strong("No answer: the job is " + Json.word(job.state()));
-            page.bullets(Stream.of(Narrowing.stage(findings), job.message())
-                    .filter(line -> !line.isBlank())
-                    .distinct()
-                    .toList());
-        } else {
-            page.strong("Outcome: " + answer.reason().outcome());
-            page.paragraph(Explanation.of(findings, answer));
+    private void chain() {
+        if (!trail.chain().isEmpty()) {
+            page.heading(2, trail.nesting().pins().isEmpty() ? "Culprit" : "Chain");
+            page.table(
+                    List.of("Repository", "Commit", "Author", "Date", "Subject", "Pin"),
+                    trail.chain().stream()
+                            .map(link -> cells(
+                                    Pin.nameOf(link.repo()),
+                                    link.commit().id(),
+                                    link.commit().author(),
+                                    stamp(link.commit().date()),
+                                    link.commit().subject(),
+                                    Optional.ofNullable(link.uplift())
+                                            .map(Uplift::note)
+                                            .orElse("")))
+                            .toList());
         }
     }
 
-    void candidates() {
-        if (findings.answer() == null || findings.candidates().isEmpty()) {
+    private void candidates(Findings findings) {
+        if (findings.candidates().isEmpty()) {
             return;
         }
-        page.heading(2, findings.culprit().isPresent() ? "Culprit" : "Candidates");
+        page.heading(2, "Candidates");
         page.table(
                 List.of("Commit", "Author", "Date", "Subject"),
                 findings.candidates().stream()
                         .limit(MOST_CANDIDATES)
-                        .map(id -> history.commit(id).orElseThrow())
+                        .map(id -> findings.history().commit(id).orElseThrow())
                         .map(commit -> cells(commit.id(), commit.author(), stamp(commit.date()), commit.subject()))
                         .toList());
         int more = findings.candidates().size() - MOST_CANDIDATES;
@@ -98,26 +110,84 @@ final class MarkdownReport {
         }
     }
 
-    private void commits() {
-        Map<Integer, List<Reading>> byNode = findings.probes().stream()
-                .map(Probe::reading)
-                .collect(Collectors.groupingBy(Reading::node, TreeMap::new, Collectors.toList()));
+    private static String title(int stage, Leg leg) {
+        return (stage + 1) + ": " + Pin.nameOf(leg.repo()) + ", " + TrailSummary.title(leg.purpose());
+    }
+
+    private void stage(int stage, Leg leg) {
+        Findings findings = leg.findings();
+        page.heading(2, "Stage " + title(stage, leg));
+        var facts = new ArrayList<>(Setting.describe(findings.history().range(), findings.rules()));
+        Optional.ofNullable(leg.outer()).ifPresent(outer -> facts.add("Held fixed: " + outer.describe()));
+        Answer answer = findings.answer();
+        if (answer != null && trail.legs().size() > 1) {
+            facts.add(
+                    leg.purpose() == Trail.Purpose.SEARCH
+                            ? Explanation.of(findings, answer)
+                            : findings.culprit().isPresent()
+                                    ? "The two differ"
+                                    : leg.alike() ? "The newer one is no worse" : "The two could not be compared");
+        }
+        page.bullets(facts);
+        if (leg.purpose() == Trail.Purpose.SEARCH) {
+            commits(findings);
+        }
+        page.heading(3, "Probes");
+        page.table(
+                joined(
+                        cells(
+                                "Started",
+                                "Commit",
+                                "Board",
+                                "Verdict",
+                                "Values",
+                                "Checkout",
+                                "Build",
+                                "Test",
+                                "Left",
+                                "Log",
+                                "Note"),
+                        unlessPlain(List.of("Rung", "Built with"))),
+                findings.probes().stream()
+                        .map(probe -> joined(
+                                row(probe, findings),
+                                unlessPlain(built(leg.steps().get(probe.key())))))
+                        .toList());
+        List<List<String>> failed = leg.failures().stream()
+                .filter(failure -> !failure.attempt().isEmpty())
+                .map(failure -> joined(
+                        joined(List.of(History.shorten(failure.commit())), built(failure.step())),
+                        cells(
+                                failure.signature(),
+                                failure.attempt().replaceFirst(".*\\.", ""),
+                                String.valueOf(failure.result().reason()))))
+                .toList();
+        if (!failed.isEmpty()) {
+            page.heading(3, "Failed builds and fixer calls");
+            page.table(List.of("Commit", "Rung", "Built with", "Signature", "Log", "Note"), failed);
+        }
+    }
+
+    private void commits(Findings findings) {
+        History history = findings.history();
         boolean measured = findings.rules().method() == Method.CALIBRATED;
         var rows = new ArrayList<List<String>>();
-        byNode.forEach((node, readings) -> rows.add(cells(
-                history.shortId(node),
-                verdict(node),
-                readings.stream().mapToInt(Reading::runs).sum(),
-                measured
-                        ? findings.mean(node).map(Figures::rounded).orElse("")
-                        : readings.stream().mapToInt(Reading::failures).sum(),
-                history.commit(history.id(node)).map(Commit::subject).orElse(""))));
-        page.heading(2, "Commits tested, oldest first");
+        findings.probes().stream()
+                .map(Probe::reading)
+                .collect(Collectors.groupingBy(Reading::node, TreeMap::new, Collectors.toList()))
+                .forEach((node, readings) -> rows.add(cells(
+                        history.shortId(node),
+                        verdict(node, findings.outlook()),
+                        readings.stream().mapToInt(Reading::runs).sum(),
+                        measured
+                                ? findings.mean(node).map(Figures::rounded).orElse("")
+                                : readings.stream().mapToInt(Reading::failures).sum(),
+                        history.commit(history.id(node)).map(Commit::subject).orElse(""))));
+        page.heading(3, "Commits tested, oldest first");
         page.table(List.of("Commit", "Verdict", "Runs", measured ? "Mean" : "Failed", "Subject"), rows);
     }
 
-    private String verdict(int node) {
-        Outlook outlook = findings.outlook();
+    private static String verdict(int node, Outlook outlook) {
         if (outlook.good().contains(node)) {
             return outlook.bad().contains(node) ? "good and bad" : "good";
         }
@@ -127,14 +197,7 @@ final class MarkdownReport {
         return outlook.untestable().contains(node) ? "untestable" : "undecided";
     }
 
-    private void probes() {
-        page.heading(2, "Probes");
-        page.table(PROBE_COLUMNS, findings.probes().stream().map(this::row).toList());
-        page.paragraph("Left is the number of commits still suspected. To read a probe's log:");
-        page.code("sh", "ttfleet logs " + job.id() + " --attempt LOG");
-    }
-
-    List<String> row(Probe probe) {
+    private static List<String> row(Probe probe, Findings findings) {
         Reading reading = probe.reading();
         Board board = reading.board();
         Timings timings = probe.timings();
@@ -142,7 +205,7 @@ final class MarkdownReport {
                 probe.reachedHost() ? stamp(timings.started()) : "",
                 History.shorten(probe.commit()),
                 board == null ? "" : board.id() + " on " + board.host(),
-                verdict(reading),
+                verdict(reading, findings.rules().method()),
                 reading.values().stream().map(Figures::number).collect(Collectors.joining(", ")),
                 probe.built() ? Figures.time(timings.checkout()) : "",
                 probe.built() ? Figures.time(timings.build()) : "",
@@ -153,8 +216,8 @@ final class MarkdownReport {
     }
 
     /** One run of a flaky test does not make a commit good or bad. */
-    private String verdict(Reading reading) {
-        if (findings.rules().method() != Method.FLAKY || reading.mark() == Mark.UNTESTABLE) {
+    private static String verdict(Reading reading, Method method) {
+        if (method != Method.FLAKY || reading.mark() == Mark.UNTESTABLE) {
             return Json.word(reading.mark());
         }
         if (reading.failures() == 0) {
@@ -163,22 +226,57 @@ final class MarkdownReport {
         return reading.runs() == 1 ? "failed" : "failed " + reading.failures() + " of " + reading.runs();
     }
 
-    private void totals() {
-        Totals totals = Totals.of(findings);
-        Instant ended = job.ended();
-        page.heading(2, "Totals");
+    private static List<String> built(@Nullable Step step) {
+        return step == null
+                ? List.of("", "")
+                : List.of(
+                        Json.word(step.rung()),
+                        Stream.concat(
+                                        Stream.ofNullable(step.recipe()).map(Recipe::describe),
+                                        step.reverted() ? Stream.of("the revert") : Stream.empty())
+                                .collect(Collectors.joining(", and ")));
+    }
+
+    private void time() {
+        page.heading(2, "Where the time went");
+        var rows = new ArrayList<List<String>>();
+        for (Leg leg : trail.legs()) {
+            Totals totals = Totals.of(leg.findings());
+            rows.add(joined(
+                    cells(
+                            title(rows.size(), leg),
+                            totals.probes(),
+                            totals.runs(),
+                            totals.commits(),
+                            totals.builds(),
+                            Figures.time(totals.checkout()),
+                            Figures.time(totals.build()),
+                            Figures.time(totals.test())),
+                    unlessPlain(cells(
+                            Figures.time(TrailSummary.buildTime(leg.failures().stream())),
+                            Figures.time(TrailSummary.fixerTime(leg.failures().stream()))))));
+        }
         page.table(
-                List.of("Probes", "Runs", "Commits", "Builds", "Checkout", "Build", "Test", "Wall clock"),
-                List.of(cells(
-                        totals.probes(),
-                        totals.runs(),
-                        totals.commits(),
-                        totals.builds(),
-                        Figures.time(totals.checkout()),
-                        Figures.time(totals.build()),
-                        Figures.time(totals.test()),
-                        ended == null ? "" : Figures.time(Duration.between(job.submitted(), ended)))));
-        page.paragraph("Times are summed over hosts and boards, without work that was cancelled.");
+                joined(
+                        cells("Stage", "Probes", "Runs", "Commits", "Builds", "Checkout", "Build", "Test"),
+                        unlessPlain(List.of("Failed rungs", "Fixer"))),
+                rows);
+        var facts = new ArrayList<>(Setting.describe(trail.nesting()));
+        facts.addAll(unlessPlain(List.of("Fixer calls: " + summary.fixerCalls() + " made, " + summary.fixerCallsSaved()
+                + " saved by patches that were at hand")));
+        facts.add("Times are summed over hosts and boards, without work that was cancelled");
+        Instant ended = job.ended();
+        facts.add("Job " + job.id() + ", submitted " + stamp(job.submitted())
+                + (ended == null ? "" : ", took " + Figures.time(Duration.between(job.submitted(), ended))));
+        page.bullets(facts);
+    }
+
+    private List<String> unlessPlain(List<String> texts) {
+        return trail.nesting().plain() ? List.of() : texts;
+    }
+
+    private static List<String> joined(List<String> left, List<String> right) {
+        return Stream.concat(left.stream(), right.stream()).toList();
     }
 
     private static List<String> cells(Object... values) {

@@ -23,7 +23,7 @@ final class ReplayLog {
         Range range = history.range();
         Answer answer = findings.answer();
         var log = new StringBuilder();
-        findings.simulation()
+        Findings.simulation(List.of(findings))
                 .notice()
                 .ifPresent(notice -> log.append("# ").append(notice).append('\n'));
         log.append("git bisect start")

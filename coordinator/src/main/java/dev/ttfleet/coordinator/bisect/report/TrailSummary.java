@@ -27,7 +27,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Says where a descent through pins stands, how it ended, and what its repairs cost. */
+/** Says where a bisect stands, how it ended, and what its repairs cost. */
 public record TrailSummary(Trail trail) {
     public Optional<Conclusion> conclusion() {
         if (trail.end() == null) {
@@ -55,6 +55,9 @@ public record TrailSummary(Trail trail) {
     }
 
     private String found() {
+        if (trail.nesting().pins().isEmpty()) {
+            return lastExplanation();
+        }
         List<Link> chain = trail.chain();
         Link culprit = chain.get(chain.size() - 1);
         Uplift uplift = culprit.uplift();
@@ -159,7 +162,7 @@ public record TrailSummary(Trail trail) {
                 done,
                 done + (trail.end() == null ? Math.max(1, own.total() - own.done()) : 0),
                 "probes",
-                Pin.nameOf(last.repo()) + ": " + stage,
+                trail.nesting().pins().isEmpty() ? stage : Pin.nameOf(last.repo()) + ": " + stage,
                 warnings());
     }
 

@@ -6,12 +6,11 @@ import dev.ttfleet.common.text.Credentials;
 import dev.ttfleet.common.yaml.BadInputException;
 import dev.ttfleet.common.yaml.Value;
 import dev.ttfleet.common.yaml.Yaml;
+import dev.ttfleet.coordinator.job.FollowUps;
 import dev.ttfleet.coordinator.job.JobKind;
 import dev.ttfleet.coordinator.job.JobKinds;
 import dev.ttfleet.coordinator.job.JobOrder;
 import dev.ttfleet.coordinator.job.JobSpec;
-import dev.ttfleet.coordinator.job.Planner;
-import dev.ttfleet.coordinator.job.Report;
 import dev.ttfleet.coordinator.job.SourceException;
 import dev.ttfleet.coordinator.job.Sources;
 import java.util.Map;
@@ -60,8 +59,9 @@ public final class Intake {
 
     /** Orders a job that goes on from another. {@code options} is the request's body, which may be empty. */
     public JobOrder followUp(
-            String parentId, JobOrder parent, Planner state, String action, byte[] options, String user) {
-        JobKind.FollowUp<?> next = followUp(kindOf(parent), parent, state, action, Yaml.readOrEmpty(options, action));
+            String parentId, JobOrder parent, FollowUps.Results results, String action, byte[] options, String user) {
+        FollowUps.FollowUp<?> next =
+                new Parent<>(kindOf(parent), parent).followUp(action, Yaml.readOrEmpty(options, action), results);
         return new JobOrder(
                         parent.kind(),
                         next.name(),
@@ -75,31 +75,44 @@ public final class Intake {
     }
 
     /** Makes files from what a job has learnt: each file's text by its name. */
-    public Map<String, String> export(JobOrder job, Planner state, byte[] options, JobKind.Audience audience) {
-        return export(kindOf(job), job, state, Yaml.readOrEmpty(options, "export"), audience);
+    public Map<String, String> export(
+            JobOrder job, FollowUps.Results results, byte[] options, FollowUps.Audience audience) {
+        return new Parent<>(kindOf(job), job).export(Yaml.readOrEmpty(options, "export"), results, audience);
     }
 
-    /** What one point of a job of this kind changes in the source, as a patch. */
-    public String diff(String kind, Report report, String point) {
-        return kindCalled(kind).diff(point, report, sources);
+    /** What one point of a job changes in the source, as a patch. */
+    public String diff(JobOrder job, FollowUps.Results results, String point) {
+        return new Parent<>(kindOf(job), job).diff(point, results);
     }
 
-    private <P> JobKind.FollowUp<P> followUp(
-            JobKind<P> kind, JobOrder parent, Planner state, String action, Value options) {
-        return kind.followUp(action, options, Json.read(parent.plan(), kind.planType()), state, sources);
-    }
+    /** A stored job, with its plan in its kind's type. */
+    private final class Parent<P> {
+        private final FollowUps<P> followUps;
+        private final P plan;
 
-    private <P> Map<String, String> export(
-            JobKind<P> kind, JobOrder job, Planner state, Value options, JobKind.Audience audience) {
-        return kind.export(options, Json.read(job.plan(), kind.planType()), state, sources, audience);
+        Parent(JobKind<P> kind, JobOrder order) {
+            followUps = kind.followUps()
+                    .orElseThrow(() ->
+                            new BadInputException("a " + kind.name() + " job has no points, follow-ups or exports"));
+            plan = Json.read(order.plan(), kind.planType());
+        }
+
+        FollowUps.FollowUp<P> followUp(String action, Value options, FollowUps.Results results) {
+            return followUps.plan(action, options, plan, results, sources);
+        }
+
+        Map<String, String> export(Value options, FollowUps.Results results, FollowUps.Audience audience) {
+            return followUps.export(options, plan, results, sources, audience);
+        }
+
+        String diff(String point, FollowUps.Results results) {
+            return followUps.diff(point, plan, results, sources);
+        }
     }
 
     private JobKind<?> kindOf(JobOrder job) {
-        return kindCalled(job.kind());
-    }
-
-    private JobKind<?> kindCalled(String name) {
-        return kinds.find(name).orElseThrow(() -> new BadInputException("this release has no job kind called " + name));
+        return kinds.find(job.kind())
+                .orElseThrow(() -> new BadInputException("this release has no job kind called " + job.kind()));
     }
 
     private Planned<?> plan(byte[] content, String fileName) {

@@ -1,12 +1,13 @@
 package dev.ttfleet.coordinator.sweep.after;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.ttfleet.common.api.JobState;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.ttfleet.common.api.JobStatus;
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.text.Markdown;
 import dev.ttfleet.common.work.Board;
 import dev.ttfleet.common.work.Trial;
+import dev.ttfleet.coordinator.job.ReportHeader;
 import dev.ttfleet.coordinator.job.Simulation;
 import dev.ttfleet.coordinator.sweep.plan.Focus;
 import dev.ttfleet.coordinator.sweep.plan.Version;
@@ -14,33 +15,39 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** What the reports of all follow-ups start and end with. */
 record Frame(JobStatus job, Focus focus, Version version, Trial trial, List<Board> boards) {
 
-    ObjectNode json() {
-        return Json.mapper()
-                .createObjectNode()
-                .put("job", job.id())
-                .put("kind", "sweep")
-                .put("action", Json.word(focus.action()))
-                .put("parent", job.parent())
-                .put("state", Json.word(job.state()))
-                .put("outcome", job.outcome())
-                .put("message", job.message())
-                .put("simulated", Simulation.of(boards).simulated())
-                .put("simulator", Simulation.of(boards).simulator())
-                .put("point", focus.id())
-                .put("arch", focus.arch())
-                .putPOJO("boards", boards);
+    record Fields(
+            @JsonUnwrapped ReportHeader header,
+            Focus.Action action,
+
+            @JsonInclude(JsonInclude.Include.ALWAYS) @Nullable
+            String parent,
+
+            String point,
+            String arch,
+            List<Board> boards) {}
+
+    Fields json() {
+        return new Fields(
+                ReportHeader.of(job, Simulation.of(boards)),
+                focus.action(),
+                job.parent(),
+                focus.id(),
+                focus.arch(),
+                boards);
     }
 
     String markdown(Consumer<Markdown> body) {
-        var page = new Markdown();
-        page.heading(1, (focus.action() == Focus.Action.REPLAY ? "Replay of " : "Minimization of ") + focus.id());
-        Simulation.of(boards).notice().ifPresent(page::notice);
-        boolean concluded = job.state() == JobState.FINISHED || job.state() == JobState.FAILED;
-        page.strong(concluded ? job.message() : "This report is partial: the job is " + Json.word(job.state()) + ".");
+        Markdown page = ReportHeader.markdown(
+                (focus.action() == Focus.Action.REPLAY ? "Replay of " : "Minimization of ") + focus.id(),
+                job,
+                Simulation.of(boards),
+                job.progress().done() + " of " + job.progress().total() + " "
+                        + job.progress().noun());
         body.accept(page);
         page.heading(2, "Set-up");
         page.table(

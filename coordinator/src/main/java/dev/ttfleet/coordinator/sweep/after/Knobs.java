@@ -2,6 +2,8 @@ package dev.ttfleet.coordinator.sweep.after;
 
 import dev.ttfleet.common.work.Edit;
 import dev.ttfleet.common.work.Trial;
+import dev.ttfleet.coordinator.job.Simulation;
+import dev.ttfleet.coordinator.sweep.inject.Injection;
 import dev.ttfleet.coordinator.sweep.patch.Patches;
 import dev.ttfleet.coordinator.sweep.plan.Focus;
 import dev.ttfleet.coordinator.sweep.plan.Reductions;
@@ -15,9 +17,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The parameters and patches of a minimization, numbered in that order, and what each setting of them means. */
-final class Knobs {
+public final class Knobs {
     /** So many of a parameter's smaller values are tried at once. */
     private static final int AT_ONCE = 4;
 
@@ -28,7 +31,7 @@ final class Knobs {
     /** One knob turned down from a case that is known to fail. */
     record Step(int knob, int level) {}
 
-    Knobs(SweepPlan plan, Focus focus) {
+    public Knobs(SweepPlan plan, Focus focus) {
         this.plan = plan;
         this.focus = focus;
         this.parameters = plan.reductions().parameters();
@@ -93,11 +96,27 @@ final class Knobs {
     /** Empty if a patch changes the hook's own line, or one that another patch changes. */
     Optional<List<Edit>> edits(Variant variant) {
         Series series = focus.series();
-        var edits = new ArrayList<>(plan.versions()
-                .get(0)
-                .hooks()
-                .edits(variant.count() == 0 ? series.control() : series.delaysAt(variant.count())));
+        var edits = new ArrayList<>(Injection.edits(
+                plan.versions().get(0).hooks(),
+                variant.count() == 0 ? series.control() : series.delaysAt(variant.count())));
         applied(variant).forEach(it -> edits.addAll(focus.patches().get(it)));
         return Patches.combine(edits);
+    }
+
+    /** The case with these values and patches. */
+    public Reproducer reproducer(int count, Map<String, String> values, List<String> patches, Simulation simulation) {
+        var variant = new Variant(
+                Stream.concat(
+                                parameters.stream().map(it -> it.values().indexOf(values.get(it.name()))),
+                                plan.reductions().patches().stream().map(it -> patches.contains(it.name()) ? 1 : 0))
+                        .toList(),
+                count);
+        return new Reproducer(
+                focus.series().id(count),
+                focus.arch(),
+                simulation,
+                plan.versions().get(0),
+                trial(variant),
+                edits(variant).orElseThrow());
     }
 }

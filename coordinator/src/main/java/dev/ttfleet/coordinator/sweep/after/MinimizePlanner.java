@@ -6,7 +6,6 @@ import dev.ttfleet.coordinator.job.Conclusion;
 import dev.ttfleet.coordinator.job.Observation;
 import dev.ttfleet.coordinator.job.Planner;
 import dev.ttfleet.coordinator.job.Report;
-import dev.ttfleet.coordinator.job.Simulation;
 import dev.ttfleet.coordinator.job.Situation;
 import dev.ttfleet.coordinator.sweep.plan.Focus;
 import dev.ttfleet.coordinator.sweep.plan.SweepPlan;
@@ -16,7 +15,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** With one point's delay pinned, finds the smallest case that still fails in the same way at the same rate. */
-public final class MinimizePlanner implements Planner, Reproducer.Exportable {
+public final class MinimizePlanner implements Planner {
     private final SweepPlan plan;
     private final Focus focus;
     private final Version version;
@@ -24,6 +23,8 @@ public final class MinimizePlanner implements Planner, Reproducer.Exportable {
     private final Samples samples = new Samples();
     private final Shrinking shrinking;
     private int units;
+
+    private boolean hasNoBoard;
 
     public MinimizePlanner(SweepPlan plan, Focus focus) {
         this.plan = plan;
@@ -60,7 +61,14 @@ public final class MinimizePlanner implements Planner, Reproducer.Exportable {
     }
 
     @Override
+    public Optional<String> awaited() {
+        return Optional.of("a " + focus.arch() + " board that can run its point")
+                .filter(it -> hasNoBoard);
+    }
+
+    @Override
     public Optional<Conclusion> conclusion(Situation situation) {
+        hasNoBoard = focus.usable(situation.boards()).isEmpty();
         return samples.buildFailure()
                 .or(() -> shrinking.needs().isEmpty() ? Optional.of(view().conclusion()) : Optional.empty());
     }
@@ -81,17 +89,5 @@ public final class MinimizePlanner implements Planner, Reproducer.Exportable {
     @Override
     public Report report() {
         return view();
-    }
-
-    @Override
-    public Reproducer reproducer() {
-        Variant smallest = shrinking.smallest();
-        return new Reproducer(
-                focus.series().id(smallest.count()),
-                focus.arch(),
-                Simulation.of(samples.boards()),
-                version,
-                knobs.trial(smallest),
-                knobs.edits(smallest).orElseThrow());
     }
 }

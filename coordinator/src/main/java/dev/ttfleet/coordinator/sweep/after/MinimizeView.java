@@ -1,5 +1,6 @@
 package dev.ttfleet.coordinator.sweep.after;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.ttfleet.common.api.JobStatus;
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.text.Markdown;
@@ -55,6 +56,9 @@ record MinimizeView(Focus focus, Version version, Trial trial, List<Board> board
             Rate failures,
             Rate baseline) {}
 
+    private record Fields(
+            @JsonUnwrapped Frame.Fields frame, Rate original, Smallest smallest, List<Shrinking.Tried> steps) {}
+
     Conclusion conclusion() {
         if (standing.original().runs() == 0) {
             return new Conclusion("invalid", Conclusion.Standing.INVALID, "Nothing valid ran: " + standing.trouble());
@@ -103,10 +107,7 @@ record MinimizeView(Focus focus, Version version, Trial trial, List<Board> board
                     standing.symptom(),
                     standing.rate(),
                     standing.undelayed());
-            out.write(Json.text(frame.json()
-                    .putPOJO("original", standing.original())
-                    .putPOJO("smallest", smallest)
-                    .putPOJO("steps", standing.steps())));
+            out.write(Json.text(new Fields(frame.json(), standing.original(), smallest, standing.steps())));
         } else {
             out.write(frame.markdown(this::steps));
         }

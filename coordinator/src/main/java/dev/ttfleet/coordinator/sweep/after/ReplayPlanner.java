@@ -6,8 +6,8 @@ import dev.ttfleet.coordinator.job.Conclusion;
 import dev.ttfleet.coordinator.job.Observation;
 import dev.ttfleet.coordinator.job.Planner;
 import dev.ttfleet.coordinator.job.Report;
-import dev.ttfleet.coordinator.job.Simulation;
 import dev.ttfleet.coordinator.job.Situation;
+import dev.ttfleet.coordinator.sweep.inject.Injection;
 import dev.ttfleet.coordinator.sweep.plan.Focus;
 import dev.ttfleet.coordinator.sweep.plan.NamedDelay;
 import dev.ttfleet.coordinator.sweep.plan.SweepPlan;
@@ -19,13 +19,15 @@ import java.util.List;
 import java.util.Optional;
 
 /** Runs one point again on one board, beside that board's baseline. If the board drops out, it starts on another. */
-public final class ReplayPlanner implements Planner, Reproducer.Exportable {
+public final class ReplayPlanner implements Planner {
     private static final int LEAST_BASELINE_RUNS = 30;
 
     private final SweepPlan plan;
     private final Focus focus;
     private final Version version;
     private final Samples samples = new Samples();
+
+    private boolean hasNoBoard;
 
     public ReplayPlanner(SweepPlan plan, Focus focus) {
         this.plan = plan;
@@ -85,7 +87,7 @@ public final class ReplayPlanner implements Planner, Reproducer.Exportable {
             units.add(new Unit(
                     samples.nextKey(name),
                     version.tree(),
-                    version.hooks().edits(delays),
+                    Injection.edits(version.hooks(), delays),
                     plan.trial().withRuns(runs),
                     plan.needs().on(board)));
         }
@@ -97,7 +99,14 @@ public final class ReplayPlanner implements Planner, Reproducer.Exportable {
     }
 
     @Override
+    public Optional<String> awaited() {
+        return Optional.of("a " + focus.arch() + " board that can run its point")
+                .filter(it -> hasNoBoard);
+    }
+
+    @Override
     public Optional<Conclusion> conclusion(Situation situation) {
+        hasNoBoard = focus.usable(situation.boards()).isEmpty();
         return samples.buildFailure()
                 .or(() -> furthest()
                         .filter(it -> pointRunsDue(it) + baselineRunsDue(it) == 0)
@@ -132,16 +141,5 @@ public final class ReplayPlanner implements Planner, Reproducer.Exportable {
     @Override
     public Report report() {
         return view();
-    }
-
-    @Override
-    public Reproducer reproducer() {
-        return new Reproducer(
-                focus.id(),
-                focus.arch(),
-                Simulation.of(samples.boards()),
-                version,
-                plan.trial(),
-                version.hooks().edits(focus.series().delaysAt(focus.count())));
     }
 }

@@ -1,6 +1,7 @@
 package dev.ttfleet.coordinator.sweep.after;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.ttfleet.common.api.JobStatus;
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.text.Markdown;
@@ -18,6 +19,7 @@ import java.io.IOException;
 import java.io.Writer;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A replay at one moment.
@@ -62,19 +64,33 @@ record ReplayView(
         out.write(format.equals("json") ? Json.text(json(frame)) : frame.markdown(this::table));
     }
 
-    private ObjectNode json(Frame frame) {
-        ObjectNode json = frame.json().putPOJO("failures", failures(point)).putPOJO("baseline", baseline.tally());
+    private record Fields(@JsonUnwrapped Frame.Fields frame, Rate failures, Tally baseline, List<Row> points) {}
+
+    @JsonInclude(JsonInclude.Include.ALWAYS)
+    private record Row(
+            String id,
+            String actor,
+            String position,
+            int count,
+            String status,
+            @Nullable String board,
+            @JsonUnwrapped Tally tally) {}
+
+    private Fields json(Frame frame) {
         NamedDelay delay = focus.series().delay();
-        ObjectNode row = json.putArray("points")
-                .addObject()
-                .put("id", focus.id())
-                .put("actor", delay.actor())
-                .put("position", delay.position())
-                .put("count", focus.count())
-                .put("status", point.units() == 0 ? "pending" : point.tally().runs() == 0 ? "invalid" : "done")
-                .put("board", board.isEmpty() ? null : board);
-        row.setAll(Json.mapper().<ObjectNode>valueToTree(point.tally()));
-        return json;
+        String status = point.units() == 0 ? "pending" : point.tally().runs() == 0 ? "invalid" : "done";
+        return new Fields(
+                frame.json(),
+                failures(point),
+                baseline.tally(),
+                List.of(new Row(
+                        focus.id(),
+                        delay.actor(),
+                        delay.position(),
+                        focus.count(),
+                        status,
+                        board.isEmpty() ? null : board,
+                        point.tally())));
     }
 
     private static Rate failures(Sample sample) {

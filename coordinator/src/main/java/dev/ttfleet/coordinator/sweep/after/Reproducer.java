@@ -12,10 +12,13 @@ import dev.ttfleet.common.work.Checkout;
 import dev.ttfleet.common.work.Edit;
 import dev.ttfleet.common.work.Trial;
 import dev.ttfleet.common.yaml.BadInputException;
-import dev.ttfleet.coordinator.job.JobKind;
+import dev.ttfleet.coordinator.job.FollowUps;
 import dev.ttfleet.coordinator.job.Simulation;
 import dev.ttfleet.coordinator.job.Sources;
+import dev.ttfleet.coordinator.sweep.inject.Injection;
 import dev.ttfleet.coordinator.sweep.patch.Diffs;
+import dev.ttfleet.coordinator.sweep.plan.Series;
+import dev.ttfleet.coordinator.sweep.plan.SweepPlan;
 import dev.ttfleet.coordinator.sweep.plan.Version;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -30,13 +33,19 @@ import java.util.stream.Collectors;
 /** One point as a patch and a shell script, which need nothing of ttfleet. */
 public record Reproducer(
         String id, String arch, Simulation simulation, Version version, Trial trial, List<Edit> edits) {
-    /** A follow-up that has a case to export. */
-    public interface Exportable {
-        Reproducer reproducer();
+    public static Reproducer of(SweepPlan plan, Series series, int count, String arch, Simulation simulation) {
+        Version version = plan.versionOf(series);
+        return new Reproducer(
+                series.id(count),
+                arch,
+                simulation,
+                version,
+                plan.trial(),
+                Injection.edits(version.hooks(), series.delaysAt(count)));
     }
 
     /** Each file's text by its name. */
-    public Map<String, String> files(Sources sources, JobKind.Audience audience) {
+    public Map<String, String> files(Sources sources, FollowUps.Audience audience) {
         return new TreeMap<>(Map.of("delay.patch", patch(sources), "reproduce.sh", script(audience)));
     }
 
@@ -53,14 +62,14 @@ public record Reproducer(
         return new String(Diffs.of(edits, path -> Objects.requireNonNull(originals.get(path))), StandardCharsets.UTF_8);
     }
 
-    private String script(JobKind.Audience audience) {
+    private String script(FollowUps.Audience audience) {
         Build build = version.tree().build();
         Checkout checkout = version.tree().source().checkout();
         var env = new TreeMap<>(Map.of("CHIP_ARCH", arch));
         var withheld = new TreeSet<String>();
         trial.env().forEach((name, value) -> {
             // A reproducer is made to be passed on, so not even its owner's holds a secret.
-            if (audience == JobKind.Audience.OWNER
+            if (audience == FollowUps.Audience.OWNER
                     ? Secrecy.looksSecret(name, value)
                     : !Secrecy.isHarmless(name, value)) {
                 withheld.add(name);

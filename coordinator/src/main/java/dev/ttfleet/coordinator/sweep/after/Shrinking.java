@@ -208,10 +208,6 @@ final class Shrinking {
         return needs.values();
     }
 
-    Variant smallest() {
-        return smallest;
-    }
-
     int round() {
         return round;
     }

@@ -10,13 +10,13 @@ import dev.ttfleet.coordinator.job.Observation;
 import dev.ttfleet.coordinator.job.Planner;
 import dev.ttfleet.coordinator.job.Report;
 import dev.ttfleet.coordinator.job.Situation;
+import dev.ttfleet.coordinator.sweep.plan.AutoHooks;
 import dev.ttfleet.coordinator.sweep.plan.SweepPlan;
 import dev.ttfleet.coordinator.sweep.plan.Version;
 import dev.ttfleet.coordinator.sweep.search.SweepPlanner;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 
 /** Searches each version for its sites, and then is an ordinary sweep. */
@@ -87,8 +87,7 @@ public final class DiscoveringPlanner implements Planner {
             forecast = found()
                             && !boards.isEmpty()
                             && versions().stream()
-                                    .allMatch(it ->
-                                            Objects.requireNonNull(it.auto()).discovery() != null)
+                                    .allMatch(it -> it.hooks() instanceof AutoHooks auto && auto.discovery() != null)
                     ? Forecast.of(plan.withVersions(versions()), boards)
                     : List.of();
         }

@@ -23,7 +23,7 @@ final class Forecast {
         var lines = new ArrayList<String>();
         Duration work = Duration.ZERO;
         for (Version version : plan.versions()) {
-            AutoHooks hooks = Objects.requireNonNull(version.auto());
+            AutoHooks hooks = (AutoHooks) version.hooks();
             Map<String, List<ActorSites>> byFile = hooks.scanned().stream()
                     .collect(Collectors.groupingBy(it -> it.kernel().file(), LinkedHashMap::new, Collectors.toList()));
             lines.add((version.ref() == null ? "The test" : "At " + version.ref() + " the test") + " has "

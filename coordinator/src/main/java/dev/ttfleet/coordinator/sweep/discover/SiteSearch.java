@@ -40,7 +40,7 @@ import java.util.stream.Collectors;
  * DONE
  * </pre>
  */
-final class SiteSearch {
+public final class SiteSearch {
     private enum Stage {
         RUNNING,
         LABELLING,
@@ -61,6 +61,14 @@ final class SiteSearch {
         this.version = version;
     }
 
+    /** A plan with the sites that its job has found so far. */
+    public static SweepPlan resolve(SweepPlan plan, Map<String, String> answers) {
+        List<SiteSearch> searches =
+                plan.versions().stream().map(it -> new SiteSearch(plan, it)).toList();
+        searches.forEach(search -> answers.forEach(search::learn));
+        return plan.withVersions(searches.stream().map(SiteSearch::version).toList());
+    }
+
     Version version() {
         return version;
     }
@@ -70,7 +78,7 @@ final class SiteSearch {
     }
 
     private AutoHooks hooks() {
-        return Objects.requireNonNull(version.auto());
+        return (AutoHooks) version.hooks();
     }
 
     private String key(String subject) {
@@ -236,7 +244,7 @@ final class SiteSearch {
     /** Takes a lookup's answer if it is this search's. */
     void learn(String key, String answer) {
         if (key.equals(key(SCAN)) || key.equals(key(PLAIN))) {
-            version = new Version(version.ref(), version.tree(), null, Json.read(answer, AutoHooks.class));
+            version = new Version(version.ref(), version.tree(), Json.read(answer, AutoHooks.class));
             stage = key.equals(key(SCAN)) ? Stage.LABELLING : Stage.DONE;
         }
     }

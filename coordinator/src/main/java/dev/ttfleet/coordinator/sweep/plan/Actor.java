@@ -18,7 +18,7 @@ public record Actor(String name, Role role, String file) {
         int start = file.lastIndexOf('/') + 1;
         int dot = file.lastIndexOf('.');
         String kernel = file.substring(start, dot < start ? file.length() : dot);
-        // A restart calls this twice for each result, so it uses neither a pattern nor a stream.
+
         List<String> codes = new ArrayList<>();
         for (Compiled.Binary binary : compiled.binaries()) {
             // A factory may give the reader either data-movement processor, so its kernel's name alone tells.

@@ -1,18 +1,14 @@
 package dev.ttfleet.coordinator.sweep.plan;
 
 import dev.ttfleet.common.json.Json;
-import dev.ttfleet.common.work.Edit;
 import dev.ttfleet.coordinator.sweep.sites.ActorSites;
-import dev.ttfleet.coordinator.sweep.sites.Delay;
 import dev.ttfleet.coordinator.sweep.sites.Filler;
-import dev.ttfleet.coordinator.sweep.sites.Hooks;
 import dev.ttfleet.coordinator.sweep.sites.Placement;
-import dev.ttfleet.coordinator.sweep.sites.Role;
 import dev.ttfleet.coordinator.sweep.sites.Site;
 import dev.ttfleet.coordinator.sweep.sites.SiteOptions;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,8 +38,31 @@ public record AutoHooks(
     }
 
     @Override
-    public boolean automatic() {
+    public String kind() {
+        return "auto";
+    }
+
+    @Override
+    public boolean mayBeCompiledOut() {
         return true;
+    }
+
+    @Override
+    public boolean supportsTimedWait() {
+        return true;
+    }
+
+    @Override
+    public Optional<String> obstacleToCores() {
+        return scanned.stream()
+                .filter(ActorSites::llkTest)
+                .findAny()
+                .map(it -> "does not apply to a tt-llk test, where the host picks the one core");
+    }
+
+    @Override
+    public Optional<Site> siteOf(NamedDelay delay) {
+        return Optional.of(site(delay));
     }
 
     @Override
@@ -82,45 +101,13 @@ public record AutoHooks(
         return true;
     }
 
-    @Override
-    public List<Edit> edits(List<NamedDelay> delays) {
-        List<Edit> edits = Hooks.edits(delays.stream().map(this::resolve).toList());
-        if (!edits.isEmpty()) {
-            return edits;
-        }
-        ActorSites first = scanned.get(0);
-        String path = first.kernel().file();
-        return List.of(
-                new Edit(path, Objects.requireNonNull(first.files().get(path)).sha256(), List.of()));
-    }
-
     public Site site(NamedDelay delay) {
         return sitesOf(delay).site(delay.position()).orElseThrow();
     }
 
-    private ActorSites sitesOf(NamedDelay delay) {
+    public ActorSites sitesOf(NamedDelay delay) {
         return scanned.stream()
                 .filter(it -> it.kernel().actor().equals(delay.actor()))
-                .findFirst()
-                .orElseThrow();
-    }
-
-    private Delay resolve(NamedDelay named) {
-        ActorSites actor = sitesOf(named);
-        Site site = site(named);
-        Placement placement = site.placements().stream()
-                .filter(it -> named.placement() == null || Json.word(it).equals(named.placement()))
-                .findFirst()
-                .orElseThrow();
-        Filler filler = named.unit() == NamedDelay.Measure.CYCLES
-                ? null
-                : filler(actor.kernel().role(), named.filler());
-        return new Delay(actor, site, placement, filler, named.count(), named.core());
-    }
-
-    private Filler filler(Role role, @Nullable String name) {
-        return options.fillersFor(role).stream()
-                .filter(it -> name == null || it.name().equals(name))
                 .findFirst()
                 .orElseThrow();
     }

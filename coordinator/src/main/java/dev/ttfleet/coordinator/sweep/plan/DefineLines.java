@@ -1,61 +1,57 @@
 package dev.ttfleet.coordinator.sweep.plan;
 
-import java.nio.charset.StandardCharsets;
+import dev.ttfleet.common.text.Sha256;
+import dev.ttfleet.common.work.Edit;
+import dev.ttfleet.coordinator.sweep.sites.Lexer;
+import dev.ttfleet.coordinator.sweep.sites.Token;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import java.util.regex.Matcher;
+import java.util.Map;
 import java.util.regex.Pattern;
 
-/** Finds the {@code #define} lines of hand-placed hooks. */
-final class DefineLines {
-    private static final Pattern DEFINE = Pattern.compile(
-            "(?m)^(?:\u00ef\u00bb\u00bf)?[ \\t]*#[ \\t]*define[ \\t]+((?:[RW]_)?NOP_(?:COUNT|POS)|NOP_THREAD)(?![\\w(])((?:\\\\\\r?\\n|[^\\r\\n])*+)");
+/** Finds and rewrites the {@code #define} lines of hand-placed hooks. */
+public final class DefineLines {
+    private static final Pattern MACRO = Pattern.compile("([RW]_)?NOP_(COUNT|POS)|NOP_THREAD");
 
     private DefineLines() {}
 
-    /** In file order. A macro that is defined in several arms of an {@code #if} is there once for each. */
-    static List<ManualHooks.Define> in(byte[] content) {
-        // In Latin-1 a character's index is its byte's offset, whatever the file's real encoding.
-        String code = withoutComments(new String(content, StandardCharsets.ISO_8859_1));
+    /** A macro that is defined in several arms of an {@code #if} is found once for each. */
+    public static ManualHooks.HookedFile in(String path, byte[] content) {
+        List<Token> tokens = Lexer.tokens(content);
         var defines = new ArrayList<ManualHooks.Define>();
-        Matcher line = DEFINE.matcher(code);
-        while (line.find()) {
-            String rest = line.group(2);
-            int start = line.start(2)
-                    + (rest.isBlank() ? 0 : rest.length() - rest.stripLeading().length());
-            defines.add(
-                    new ManualHooks.Define(line.group(1), start, rest.strip().length()));
-        }
-        return defines;
-    }
-
-    /** Turns comments to spaces, and so keeps every offset. */
-    private static String withoutComments(String text) {
-        char[] code = text.toCharArray();
-        int at = 0;
-        while (at < code.length) {
-            int end = at + 1;
-            if (text.startsWith("/*", at)) {
-                int close = text.indexOf("*/", at + 2);
-                end = close < 0 ? code.length : close + 2;
-                Arrays.fill(code, at, end, ' ');
-            } else if (text.startsWith("//", at)) {
-                end = endOfLineOr('\n', text, at);
-                Arrays.fill(code, at, end, ' ');
-            } else if (code[at] == '"' || (code[at] == '\'' && (at == 0 || !Character.isLetterOrDigit(code[at - 1])))) {
-                end = endOfLineOr(code[at], text, at + 1) + 1;
+        for (int at = 0; at + 3 < tokens.size(); at++) {
+            Token macro = tokens.get(at + 2);
+            Token first = tokens.get(at + 3);
+            boolean takesArguments = first.text().equals("(") && first.from() == macro.to();
+            if (tokens.get(at).kind() == Token.Kind.DIRECTIVE
+                    && tokens.get(at + 1).text().equals("define")
+                    && MACRO.matcher(macro.text()).matches()
+                    && !takesArguments) {
+                int from = first.kind() == Token.Kind.END ? macro.to() : first.from();
+                int to = tokens.subList(at + 2, tokens.size()).stream()
+                        .takeWhile(it -> it.kind() != Token.Kind.END)
+                        .mapToInt(Token::to)
+                        .max()
+                        .orElse(from);
+                defines.add(new ManualHooks.Define(macro.text(), from, to - from));
             }
-            at = end;
         }
-        return new String(code);
+        return new ManualHooks.HookedFile(path, Sha256.hex(content), defines);
     }
 
-    private static int endOfLineOr(char closer, String text, int from) {
-        int at = from;
-        while (at < text.length() && text.charAt(at) != closer && text.charAt(at) != '\n' && text.charAt(at) != '\r') {
-            at += text.startsWith("\\\r\n", at) ? 3 : text.charAt(at) == '\\' ? 2 : 1;
+    public static List<Edit> edits(ManualHooks hooks, List<NamedDelay> delays) {
+        return hooks.files().stream()
+                .map(file -> edit(file, hooks.values(file, delays)))
+                .toList();
+    }
+
+    private static Edit edit(ManualHooks.HookedFile file, Map<String, Integer> values) {
+        var splices = new ArrayList<Edit.Splice>();
+        for (ManualHooks.Define define : file.defines()) {
+            String gap = define.length() == 0 ? " " : "";
+            splices.add(
+                    new Edit.Splice(define.offset(), define.length(), gap + values.getOrDefault(define.macro(), 0)));
         }
-        return Math.min(at, text.length());
+        return new Edit(file.path(), file.sha256(), splices);
     }
 }

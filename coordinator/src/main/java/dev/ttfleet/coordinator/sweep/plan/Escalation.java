@@ -1,6 +1,5 @@
 package dev.ttfleet.coordinator.sweep.plan;
 
-import dev.ttfleet.coordinator.sweep.sites.ActorSites;
 import java.util.List;
 import java.util.Optional;
 
@@ -16,13 +15,10 @@ public enum Escalation {
     /** Why it cannot be tried on a version, as the end of a sentence that starts with its name. */
     public Optional<String> obstacleIn(Version version) {
         Instrumentation hooks = version.hooks();
-        AutoHooks auto = version.auto();
+
         List<Actor> actors = hooks.actors();
-        if (this == CORES && auto == null) {
-            return Optional.of("needs hooks: auto, since hand-placed hooks cannot be confined to one core");
-        }
-        if (this == CORES && auto != null && auto.scanned().stream().anyMatch(ActorSites::llkTest)) {
-            return Optional.of("does not apply to a tt-llk test, where the host picks the one core");
+        if (this == CORES) {
+            return hooks.obstacleToCores();
         }
         if (this == PAIRS
                 && !actors.isEmpty()

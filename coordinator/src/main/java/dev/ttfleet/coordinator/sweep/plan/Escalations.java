@@ -43,7 +43,7 @@ public record Escalations(
 
     /** Hand-placed hooks know only NOPs, so they get that many NOPs in place of a timed wait. */
     private static List<Series> coarse(Version version, List<NamedDelay> live, List<Integer> fine) {
-        boolean timed = version.hooks().automatic();
+        boolean timed = version.hooks().supportsTimedWait();
         List<Integer> counts =
                 COARSE_COUNTS.stream().filter(it -> timed || !fine.contains(it)).toList();
         return live.stream()

@@ -1,13 +1,30 @@
 package dev.ttfleet.coordinator.sweep.plan;
 
-import dev.ttfleet.common.work.Edit;
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.ttfleet.coordinator.sweep.sites.Site;
 import java.util.List;
+import java.util.Optional;
 
-/** The places in one version of the source where delays can go, and the edits that put them there. */
-public interface Instrumentation {
-    /** Whether ttfleet placed the hooks. Only then is a hook that leaves no trace in the binary an invalid point. */
-    boolean automatic();
+/** The places in one version of the source where delays can go. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.DEDUCTION)
+@JsonSubTypes({@JsonSubTypes.Type(ManualHooks.class), @JsonSubTypes.Type(AutoHooks.class)})
+public sealed interface Instrumentation permits ManualHooks, AutoHooks {
+    /** The job's value of {@code sweep.hooks}. */
+    String kind();
+
+    /** Whether a hook that leaves no trace in the binary was compiled out, which makes its site dead. */
+    boolean mayBeCompiledOut();
+
+    boolean supportsTimedWait();
+
+    /** Why a delay cannot be kept to one core, if it cannot. */
+    Optional<String> obstacleToCores();
+
+    /** Empty where the user placed the hook. */
+    default Optional<Site> siteOf(NamedDelay delay) {
+        return Optional.empty();
+    }
 
     /** In the order in which they are swept. */
     List<Actor> actors();
@@ -26,12 +43,6 @@ public interface Instrumentation {
 
     /** Whether two actors can be delayed at once. */
     boolean combine(Actor one, Actor other);
-
-    /**
-     * The edits for none, one or two delays. Even the baseline has an edit, so that it runs in the same view and JIT
-     * cache as the points whose binaries are compared with its own.
-     */
-    List<Edit> edits(List<NamedDelay> delays);
 
     default Actor actor(String name) {
         return actors().stream()

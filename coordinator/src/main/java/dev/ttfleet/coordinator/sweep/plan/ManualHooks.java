@@ -1,12 +1,10 @@
 package dev.ttfleet.coordinator.sweep.plan;
 
-import dev.ttfleet.common.text.Sha256;
-import dev.ttfleet.common.work.Edit;
 import dev.ttfleet.coordinator.sweep.sites.Role;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** Hooks that the user placed, which are driven by rewriting their {@code #define} lines. */
 public record ManualHooks(List<Hooked> hooked, List<HookedFile> files) implements Instrumentation {
@@ -21,10 +19,6 @@ public record ManualHooks(List<Hooked> hooked, List<HookedFile> files) implement
 
     /** A kernel's defines, and the hash of the text that they were found in. */
     public record HookedFile(String path, String sha256, List<Define> defines) {
-        public static HookedFile of(String path, byte[] content) {
-            return new HookedFile(path, Sha256.hex(content), DefineLines.in(content));
-        }
-
         /** The macros that an actor in this role needs and the file does not define. */
         public List<String> lacks(Role role) {
             return macros(role).stream()
@@ -37,8 +31,23 @@ public record ManualHooks(List<Hooked> hooked, List<HookedFile> files) implement
     public record Define(String macro, int offset, int length) {}
 
     @Override
-    public boolean automatic() {
+    public String kind() {
+        return "manual";
+    }
+
+    @Override
+    public boolean mayBeCompiledOut() {
         return false;
+    }
+
+    @Override
+    public boolean supportsTimedWait() {
+        return false;
+    }
+
+    @Override
+    public Optional<String> obstacleToCores() {
+        return Optional.of("needs hooks: auto, since hand-placed hooks cannot be confined to one core");
     }
 
     @Override
@@ -60,12 +69,8 @@ public record ManualHooks(List<Hooked> hooked, List<HookedFile> files) implement
         return !one.file().equals(other.file()) || !prefix(one.role()).equals(prefix(other.role()));
     }
 
-    @Override
-    public List<Edit> edits(List<NamedDelay> delays) {
-        return files.stream().map(file -> edit(file, values(file, delays))).toList();
-    }
-
-    private Map<String, Integer> values(HookedFile file, List<NamedDelay> delays) {
+    /** The macros of a file that these delays set. The others are 0. */
+    public Map<String, Integer> values(HookedFile file, List<NamedDelay> delays) {
         var values = new HashMap<String, Integer>();
         for (Hooked each : hooked) {
             Actor actor = each.actor();
@@ -81,16 +86,6 @@ public record ManualHooks(List<Hooked> hooked, List<HookedFile> files) implement
             }
         }
         return values;
-    }
-
-    private static Edit edit(HookedFile file, Map<String, Integer> values) {
-        var splices = new ArrayList<Edit.Splice>();
-        for (Define define : file.defines()) {
-            String gap = define.length() == 0 ? " " : "";
-            splices.add(
-                    new Edit.Splice(define.offset(), define.length(), gap + values.getOrDefault(define.macro(), 0)));
-        }
-        return new Edit(file.path(), file.sha256(), splices);
     }
 
     private static List<String> macros(Role role) {

@@ -27,6 +27,8 @@ public record NamedDelay(
         @Nullable Core core) {
     private static final Pattern UNSAFE_IN_A_SHELL = Pattern.compile("[^\\p{L}\\p{N}_.:=-]+");
 
+    private static final Pattern CORE = Pattern.compile(":core(\\d{1,3})\\.(\\d{1,3})$");
+
     /** What a count counts. */
     public enum Measure {
         NOPS,
@@ -55,6 +57,15 @@ public record NamedDelay(
         return Stream.concat(Stream.of(actor, position), details().stream())
                 .map(NamedDelay::safe)
                 .collect(Collectors.joining(":"));
+    }
+
+    /** This delay, or those of its escalations, that have a name. */
+    Stream<NamedDelay> readings(String name) {
+        Stream<NamedDelay> onCore = CORE.matcher(name)
+                .results()
+                .map(it -> on(new Core(Integer.parseInt(it.group(1)), Integer.parseInt(it.group(2)))));
+        return Stream.concat(Stream.of(this, in(Measure.NOPS), in(Measure.CYCLES)), onCore)
+                .filter(it -> it.name().equals(name));
     }
 
     /** The optional axes that apply, a word each. */

@@ -26,12 +26,12 @@ public record Series(
             @Nullable NamedDelay with,
             @Nullable Escalation escalation,
             List<Integer> counts) {
-        String second = with == null ? "" : with.name() + ":" + with.count() + "+";
+        String second = with == null ? "" : new PointId(with.name(), with.count(), null) + "+";
         return new Series(version.prefix() + second + delay.name(), version.ref(), delay, with, escalation, counts);
     }
 
     public String id(int count) {
-        return name + ":" + count;
+        return new PointId(name, count, null).toString();
     }
 
     public List<NamedDelay> delaysAt(int count) {

@@ -23,16 +23,11 @@ public record SweepPlan(
         int maxHangs,
         Escalations escalations,
         boolean stopAtFirstFinding,
-        Rules rules,
+
         boolean fastDispatchControl,
         Reductions reductions,
         @Nullable Focus focus) {
     public static final int MOST_POINTS = 2_000_000;
-
-    public SweepPlan {
-        // A stored plan that names no rules has those that go with its stop.
-        rules = Objects.requireNonNullElse(rules, stopAtFirstFinding ? Rules.HURRIED : Rules.PATIENT);
-    }
 
     /** The points on one architecture, before any escalation. */
     public long points() {
@@ -67,7 +62,6 @@ public record SweepPlan(
                 maxHangs,
                 escalations,
                 stopAtFirstFinding,
-                rules,
                 fastDispatchControl,
                 reductions,
                 focus);
@@ -75,23 +69,11 @@ public record SweepPlan(
 
     public SweepPlan escalated(Escalations wider, boolean stop) {
         return new SweepPlan(
-                name,
-                versions,
-                trial,
-                needs,
-                counts,
-                maxHangs,
-                wider,
-                stop,
-                rules,
-                fastDispatchControl,
-                reductions,
-                focus);
+                name, versions, trial, needs, counts, maxHangs, wider, stop, fastDispatchControl, reductions, focus);
     }
 
     public SweepPlan focused(Focus point, Reductions allowed) {
         List<Version> own = List.of(versionOf(point.series()));
-        return new SweepPlan(
-                name, own, trial, needs, counts, maxHangs, Escalations.NONE, false, rules, false, allowed, point);
+        return new SweepPlan(name, own, trial, needs, counts, maxHangs, Escalations.NONE, false, false, allowed, point);
     }
 }

@@ -7,6 +7,7 @@ import dev.ttfleet.coordinator.sweep.odds.Symptom;
 import dev.ttfleet.coordinator.sweep.odds.Tally;
 import dev.ttfleet.coordinator.sweep.plan.Actor;
 import dev.ttfleet.coordinator.sweep.plan.Counts;
+import dev.ttfleet.coordinator.sweep.plan.Version;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -72,7 +73,7 @@ final class ActorsSection {
             if (shown.size() < lanes.size()) {
                 page.paragraph("The JSON and CSV reports have " + (lanes.size() - shown.size()) + " more series.");
             }
-            sweep.plan().versions().forEach(version -> Coverage.write(version, actor, page));
+            sweep.plan().versions().forEach(version -> coverage(version, actor));
         }
     }
 
@@ -128,5 +129,24 @@ final class ActorsSection {
                 .filter(it -> test.test(it.measurement()))
                 .map(PointView::count)
                 .toList());
+    }
+
+    /** The calls of an actor that are compiled and have no point, and the sites that needed none. */
+    private void coverage(Version version, Actor actor) {
+        String where = version.ref() == null ? "" : " at " + version.ref();
+        Coverage.rows(version).filter(it -> it.actor().equals(actor.name())).forEach(row -> {
+            if (!row.notCompiled().isEmpty() || !row.sameAddress().isEmpty()) {
+                page.paragraph("Sites that need no points" + where + ": "
+                        + row.notCompiled().size() + " not compiled into this kernel, and "
+                        + row.sameAddress().size() + " at the address of another.");
+            }
+            if (!row.refusals().isEmpty()) {
+                page.table(
+                        List.of("Call that cannot be hooked" + where, "Place", "Reason"),
+                        row.refusals().stream()
+                                .map(it -> List.of(it.name(), it.file() + ":" + it.line(), it.reason()))
+                                .toList());
+            }
+        });
     }
 }

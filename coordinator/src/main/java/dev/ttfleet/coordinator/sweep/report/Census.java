@@ -1,7 +1,7 @@
 package dev.ttfleet.coordinator.sweep.report;
 
 import dev.ttfleet.common.json.Json;
-import java.util.Arrays;
+import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -11,11 +11,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** How many of some points ended in each way. It does not change once it is made. */
-@SuppressWarnings("EnumOrdinal") // No ordinal leaves this class.
-final class Census {
-    /** By ordinal: the first report after a restart counts every point, and a map would box each count. */
-    private final long[] byLook = new long[Look.values().length];
-
+public final class Census {
+    private final Map<Look, Long> byLook = new EnumMap<>(Look.class);
     private long all;
     private long verified;
     private long unchanged;
@@ -26,7 +23,7 @@ final class Census {
 
     private Census() {}
 
-    static Census of(Measurement[] measurements) {
+    public static Census of(List<Measurement> measurements) {
         var census = new Census();
         for (Measurement measurement : measurements) {
             census.add(measurement);
@@ -35,18 +32,15 @@ final class Census {
     }
 
     static Census ofLanes(List<LaneView> lanes) {
-        return sum(lanes.stream().map(LaneView::census));
-    }
 
-    static Census sum(Stream<Census> parts) {
         var census = new Census();
-        parts.forEachOrdered(census::add);
+        lanes.forEach(lane -> census.add(lane.census()));
         return census;
     }
 
     private void add(Measurement measurement) {
         Look look = Look.of(measurement);
-        byLook[look.ordinal()]++;
+        byLook.merge(look, 1L, Long::sum);
         all++;
         runs += measurement.tally().runs();
         failures += measurement.tally().failures();
@@ -60,7 +54,7 @@ final class Census {
     }
 
     private void add(Census part) {
-        Arrays.setAll(byLook, look -> byLook[look] + part.byLook[look]);
+        part.byLook.forEach((look, points) -> byLook.merge(look, points, Long::sum));
         all += part.all;
         verified += part.verified;
         unchanged += part.unchanged;
@@ -75,7 +69,7 @@ final class Census {
     }
 
     private long with(Look look) {
-        return byLook[look.ordinal()];
+        return byLook.getOrDefault(look, 0L);
     }
 
     Map<String, Long> byLook() {

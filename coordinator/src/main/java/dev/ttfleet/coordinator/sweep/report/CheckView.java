@@ -8,7 +8,6 @@ import org.jspecify.annotations.Nullable;
 /**
  * Fresh runs of a point on one board, and the baseline's runs that they were compared with.
  *
- * @param boards those whose runs are summed here: just the board, unless several confirmed a finding together
  * @param shown the ways in which they differ
  * @param decided false if the runs ended with neither a difference nor a clean bill
  */
@@ -17,13 +16,9 @@ public record CheckView(
         int count,
         String arch,
         String board,
-        List<String> boards,
+
         Tally runs,
         Tally baseline,
         List<Symptom> shown,
         boolean decided,
-        @Nullable String evidence) {
-    public CheckView over(List<String> several, Tally theirRuns, Tally theirBaselines) {
-        return new CheckView(point, count, arch, board, several, theirRuns, theirBaselines, shown, decided, evidence);
-    }
-}
+        @Nullable String evidence) {}

@@ -14,7 +14,7 @@ final class CountMap {
 
     CountMap(List<Integer> counts) {
         this.counts = counts;
-        this.step = Strip.binSize(counts.size());
+        this.step = LaneView.binSize(counts.size());
     }
 
     String draw(List<LaneView> lanes, Function<LaneView, String> label) {
@@ -22,7 +22,7 @@ final class CountMap {
 
         for (LaneView lane : lanes) {
             text.append('\n');
-            for (int index : lane.measurements().worstOfEachBin()) {
+            for (int index : lane.worstOfEachBin()) {
                 text.append(symbol(lane.measurements().get(index)));
             }
             text.append("  ").append(label.apply(lane).replaceAll("\\R", " "));

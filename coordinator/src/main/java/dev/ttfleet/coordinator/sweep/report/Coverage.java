@@ -1,12 +1,9 @@
 package dev.ttfleet.coordinator.sweep.report;
 
-import dev.ttfleet.common.text.Markdown;
 import dev.ttfleet.common.text.Nouns;
-import dev.ttfleet.coordinator.sweep.plan.Actor;
 import dev.ttfleet.coordinator.sweep.plan.AutoHooks;
 import dev.ttfleet.coordinator.sweep.plan.Discovery;
 import dev.ttfleet.coordinator.sweep.plan.Version;
-import dev.ttfleet.coordinator.sweep.sites.Labels;
 import dev.ttfleet.coordinator.sweep.sites.Refusal;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -24,8 +21,7 @@ public final class Coverage {
 
     /** A sentence for each part of the kernels in which no delay is tried, on the architectures that the sweep runs on. */
     public static List<String> gaps(Version version, Collection<String> archs) {
-        AutoHooks hooks = version.auto();
-        if (hooks == null || hooks.awaitsFirstRun()) {
+        if (!(version.hooks() instanceof AutoHooks hooks) || hooks.awaitsFirstRun()) {
             return List.of();
         }
         var gaps = new ArrayList<String>();
@@ -54,25 +50,6 @@ public final class Coverage {
                 : gaps.stream().map(it -> "At " + version.ref() + ": " + it).toList();
     }
 
-    /** The calls of an actor that are compiled and have no point, and the sites that needed none. */
-    static void write(Version version, Actor actor, Markdown page) {
-        String where = version.ref() == null ? "" : " at " + version.ref();
-        rows(version).filter(it -> it.actor().equals(actor.name())).forEach(row -> {
-            if (!row.notCompiled().isEmpty() || !row.sameAddress().isEmpty()) {
-                page.paragraph("Sites that need no points" + where + ": "
-                        + row.notCompiled().size() + " not compiled into this kernel, and "
-                        + row.sameAddress().size() + " at the address of another.");
-            }
-            if (!row.refusals().isEmpty()) {
-                page.table(
-                        List.of("Call that cannot be hooked" + where, "Place", "Reason"),
-                        row.refusals().stream()
-                                .map(it -> List.of(it.name(), it.file() + ":" + it.line(), it.reason()))
-                                .toList());
-            }
-        });
-    }
-
     /** One actor's part of the JSON report's {@code coverage}. */
     record Row(
             @Nullable String ref,
@@ -84,15 +61,14 @@ public final class Coverage {
             List<String> missingHeaders) {}
 
     static Stream<Row> rows(Version version) {
-        AutoHooks hooks = version.auto();
-        Discovery discovery = hooks == null ? null : hooks.discovery();
-        if (hooks == null || discovery == null) {
+        if (!(version.hooks() instanceof AutoHooks hooks) || hooks.discovery() == null) {
             return Stream.empty();
         }
+        Discovery discovery = hooks.discovery();
         return hooks.scanned().stream().map(actor -> {
             var dead = new ArrayList<String>();
             var same = new TreeMap<String, String>();
-            for (Labels.Omitted site : discovery.omitted()) {
+            for (Discovery.Omitted site : discovery.omitted()) {
                 if (site.actor().equals(actor.kernel().actor())) {
                     Optional.ofNullable(site.sameAs())
                             .ifPresentOrElse(other -> same.put(site.site(), other), () -> dead.add(site.site()));

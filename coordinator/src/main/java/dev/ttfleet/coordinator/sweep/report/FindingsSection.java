@@ -63,8 +63,7 @@ final class FindingsSection {
                         + Json.word(finding.kind()));
         var lines = new ArrayList<String>();
         where(finding.series()).ifPresent(lines::add);
-        lines.add("At count " + best.count() + (best.boards().size() == 1 ? " on board " : " on boards ")
-                + String.join(", ", best.boards()) + ": "
+        lines.add("At count " + best.count() + " on board " + best.board() + ": "
                 + finding.kind().rate(best.runs()).withInterval() + ". With no delay: "
                 + finding.kind().rate(best.baseline()).withInterval() + ".");
         lines.add(boards(finding));
@@ -87,8 +86,10 @@ final class FindingsSection {
     }
 
     private Optional<String> where(Series series) {
-        return Optional.ofNullable(sweep.plan().versionOf(series).auto())
-                .map(hooks -> hooks.site(series.delay()))
+        return sweep.plan()
+                .versionOf(series)
+                .hooks()
+                .siteOf(series.delay())
                 .map(site -> "The hook is at " + site.file() + ":" + site.line() + ".");
     }
 

@@ -1,7 +1,6 @@
 package dev.ttfleet.coordinator.sweep.report;
 
-import com.fasterxml.jackson.core.JsonGenerator;
-import java.io.IOException;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
@@ -11,8 +10,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** A row of cells for each lane. In a large sweep a cell stands for a bin of counts, and the worst lanes take the rows. */
 final class HeatMap {
@@ -36,17 +37,31 @@ final class HeatMap {
     /** Draws the map on which the reader will look for these findings. */
     HeatMap(SweepView sweep, List<FindingView> findings) {
         this.sweep = sweep;
-        this.binned = sweep.rows() > MOST_CELLS;
+        this.binned = sweep.points() > MOST_CELLS;
         listed.addAll(findings);
     }
 
-    void write(JsonParts parts) throws IOException {
-        JsonGenerator json = parts.json();
-        json.writeObjectFieldStart("heat_map");
-        json.writeBooleanField("several_archs", sweep.severalArchs());
-        parts.list("rows", rows(), row -> write(parts, row));
-        parts.list("samples", samples.keySet(), parts::measurement);
-        json.writeEndObject();
+    record Cells(boolean severalArchs, List<CellRow> rows, List<JsonRows.MeasurementRow> samples) {}
+
+    /** Only a row whose cells are bins has {@code from}, {@code to} and {@code done}. */
+    record CellRow(
+            String series,
+            @JsonUnwrapped JsonRows.Axes axes,
+            long after,
+            int points,
+            int step,
+            List<Integer> counts,
+            List<Integer> cells,
+            @Nullable List<Integer> from,
+            @Nullable List<Integer> to,
+            @Nullable List<Integer> done) {}
+
+    Cells cells() {
+        List<CellRow> rows = rows().stream().map(this::cellsOf).toList();
+        return new Cells(
+                sweep.severalArchs(),
+                rows,
+                samples.keySet().stream().map(JsonRows.MeasurementRow::of).toList());
     }
 
     private List<Row> rows() {
@@ -71,39 +86,34 @@ final class HeatMap {
     }
 
     private int step(LaneView lane) {
-        return binned ? Strip.binSize(lane.measurements().size()) : 1;
+        return binned ? LaneView.binSize(lane.measurements().size()) : 1;
     }
 
-    private void write(JsonParts parts, Row row) throws IOException {
-        JsonGenerator json = parts.json();
+    private CellRow cellsOf(Row row) {
         LaneView lane = row.lane();
         List<Integer> counts = lane.series().counts();
         int step = step(lane);
         int[] shown = step == 1 ? IntStream.range(0, counts.size()).toArray() : binsOf(lane, step);
-        json.writeStringField("series", lane.series().name());
-        parts.axes(lane.series(), lane.arch());
-        json.writeNumberField("after", row.after());
-        json.writeNumberField("points", counts.size());
-        json.writeNumberField("step", step);
-        numbers(json, "counts", shown.length, cell -> counts.get(shown[cell]));
-        numbers(
-                json,
-                "cells",
-                shown.length,
-                cell -> samples.computeIfAbsent(
-                        lane.measurements().get(shown[cell]).withoutCacheLine(), it -> samples.size()));
-        if (step > 1) {
-            numbers(json, "from", shown.length, cell -> counts.get(cell * step));
-            numbers(json, "to", shown.length, cell -> counts.get(Math.min(counts.size(), (cell + 1) * step) - 1));
-            int[] done = lane.measurements().doneInEachBin();
-            numbers(json, "done", done.length, cell -> done[cell]);
-        }
+        Function<IntUnaryOperator, List<Integer>> each =
+                number -> IntStream.range(0, shown.length).map(number).boxed().toList();
+        return new CellRow(
+                lane.series().name(),
+                JsonRows.Axes.of(lane.series(), lane.arch()),
+                row.after(),
+                counts.size(),
+                step,
+                each.apply(cell -> counts.get(shown[cell])),
+                each.apply(cell -> samples.computeIfAbsent(
+                        lane.measurements().get(shown[cell]).withoutCacheLine(), it -> samples.size())),
+                step == 1 ? null : each.apply(cell -> counts.get(cell * step)),
+                step == 1 ? null : each.apply(cell -> counts.get(Math.min(counts.size(), (cell + 1) * step) - 1)),
+                step == 1 ? null : IntStream.of(lane.doneInEachBin()).boxed().toList());
     }
 
     /** The index of the point that stands for each bin: its worst confirmed one, or else its worst. */
     private int[] binsOf(LaneView lane, int step) {
-        Strip strip = lane.measurements();
-        int[] shown = strip.worstOfEachBin();
+        List<Measurement> measured = lane.measurements();
+        int[] shown = lane.worstOfEachBin();
         var confirmed = new BitSet();
         lane.findings().stream()
                 .filter(listed::contains)
@@ -112,21 +122,12 @@ final class HeatMap {
                     int index = Collections.binarySearch(lane.series().counts(), check.count());
                     int bin = index / step;
                     if (!confirmed.get(bin)
-                            || strip.get(index).severity()
-                                    > strip.get(shown[bin]).severity()) {
+                            || measured.get(index).severity()
+                                    > measured.get(shown[bin]).severity()) {
                         shown[bin] = index;
                     }
                     confirmed.set(bin);
                 });
         return shown;
-    }
-
-    private static void numbers(JsonGenerator json, String field, int length, IntUnaryOperator number)
-            throws IOException {
-        json.writeArrayFieldStart(field);
-        for (int cell = 0; cell < length; cell++) {
-            json.writeNumber(number.applyAsInt(cell));
-        }
-        json.writeEndArray();
     }
 }

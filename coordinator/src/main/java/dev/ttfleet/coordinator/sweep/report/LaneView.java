@@ -2,6 +2,8 @@ package dev.ttfleet.coordinator.sweep.report;
 
 import dev.ttfleet.coordinator.sweep.plan.Series;
 import java.util.List;
+import java.util.function.ToIntFunction;
+import java.util.stream.IntStream;
 
 /**
  * One series on one architecture.
@@ -13,14 +15,13 @@ import java.util.List;
 public record LaneView(
         Series series,
         String arch,
-        Strip measurements,
+        List<Measurement> measurements,
+        Census census,
         boolean dead,
         boolean settled,
         List<FindingView> findings,
         List<CheckView> checks) {
-    Census census() {
-        return measurements.census();
-    }
+    private static final int MOST_BINS = 100;
 
     boolean failed() {
         return census().failures() > 0;
@@ -28,9 +29,36 @@ public record LaneView(
 
     /** The points whose first measurement has a failure. */
     List<PointView> failing() {
-        return measurements
-                .failing()
+        return IntStream.range(0, measurements.size())
+                .filter(index -> measurements.get(index).tally().failures() > 0)
                 .mapToObj(index -> new PointView(this, index))
                 .toList();
+    }
+
+    /** How many neighbouring counts share a cell, where a map has no room for each. */
+    static int binSize(int counts) {
+        return (counts - 1) / MOST_BINS + 1;
+    }
+
+    /** The index of each bin's most severe point. */
+    int[] worstOfEachBin() {
+        return eachBin(bin -> bin.reduce((worst, next) -> measurements.get(next).severity()
+                                > measurements.get(worst).severity()
+                        ? next
+                        : worst)
+                .orElseThrow());
+    }
+
+    int[] doneInEachBin() {
+        return eachBin(bin -> (int) bin.filter(index -> measurements.get(index).status() == Measurement.Status.DONE)
+                .count());
+    }
+
+    private int[] eachBin(ToIntFunction<IntStream> ofIndexes) {
+        int size = measurements.size();
+        int step = binSize(size);
+        return IntStream.iterate(0, from -> from < size, from -> from + step)
+                .map(from -> ofIndexes.applyAsInt(IntStream.range(from, Math.min(size, from + step))))
+                .toArray();
     }
 }

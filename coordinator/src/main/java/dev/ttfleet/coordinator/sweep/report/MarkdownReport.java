@@ -1,10 +1,10 @@
 package dev.ttfleet.coordinator.sweep.report;
 
-import dev.ttfleet.common.api.JobState;
 import dev.ttfleet.common.api.JobStatus;
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.text.Markdown;
 import dev.ttfleet.common.text.Nouns;
+import dev.ttfleet.coordinator.job.ReportHeader;
 import dev.ttfleet.coordinator.sweep.odds.Rate;
 import dev.ttfleet.coordinator.sweep.odds.Tally;
 import dev.ttfleet.coordinator.sweep.plan.Counts;
@@ -23,18 +23,22 @@ final class MarkdownReport {
     private final JobStatus job;
     private final Census census;
     private final Notes notes;
-    private final Markdown page = new Markdown();
+    private final Markdown page;
 
     MarkdownReport(SweepView sweep, JobStatus job) {
         this.sweep = sweep;
         this.job = job;
         this.census = sweep.census();
         this.notes = new Notes(sweep, census);
+        int findings = sweep.findings().size();
+        this.page = ReportHeader.markdown(
+                "Perturb sweep: " + job.name(),
+                job,
+                sweep.simulation(),
+                findings == 0 ? "no findings" : Nouns.count(findings, "finding"));
     }
 
     String text() {
-        page.heading(1, "Perturb sweep: " + job.name());
-        sweep.simulation().notice().ifPresent(page::notice);
         answer();
         new FindingsSection(sweep, job.id(), page).write();
         List<String> all = notes.all();
@@ -49,13 +53,6 @@ final class MarkdownReport {
     }
 
     private void answer() {
-        if (job.state() == JobState.FINISHED || job.state() == JobState.FAILED) {
-            page.strong(job.message());
-        } else {
-            int findings = sweep.findings().size();
-            page.strong("This report is partial: the sweep is " + Json.word(job.state()) + ", with "
-                    + (findings == 0 ? "no findings" : Nouns.count(findings, "finding")) + " so far.");
-        }
         page.paragraph(Nouns.count(census.all(), "point") + ": " + census.text() + ". Actors: "
                 + sweep.actors().stream()
                         .map(it -> it.name() + " " + sweep.statusOf(it))
@@ -95,7 +92,7 @@ final class MarkdownReport {
                         + Nouns.count(plan.trial().runs(), "run") + " each"));
         rows.add(List.of(
                 "Hooks",
-                (plan.versions().get(0).hooks().automatic() ? "auto" : "manual")
+                plan.versions().get(0).hooks().kind()
                         + "; the delay is verified in the binary at " + census.verified()
                         + " of " + Nouns.count(census.done(), "point")));
         rows.add(List.of("Escalations", words(sweep.escalations(), ", ")));

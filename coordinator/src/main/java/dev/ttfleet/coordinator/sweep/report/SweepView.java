@@ -1,16 +1,12 @@
 package dev.ttfleet.coordinator.sweep.report;
 
-import dev.ttfleet.common.api.JobStatus;
 import dev.ttfleet.common.work.Board;
-import dev.ttfleet.coordinator.job.LongReport;
 import dev.ttfleet.coordinator.job.Simulation;
 import dev.ttfleet.coordinator.sweep.odds.Tally;
 import dev.ttfleet.coordinator.sweep.plan.Actor;
 import dev.ttfleet.coordinator.sweep.plan.Escalation;
 import dev.ttfleet.coordinator.sweep.plan.Series;
 import dev.ttfleet.coordinator.sweep.plan.SweepPlan;
-import java.io.IOException;
-import java.io.Writer;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Objects;
@@ -31,32 +27,10 @@ public record SweepView(
         List<LaneView> lanes,
         List<Escalation> escalations,
         boolean stopped,
-        long seed)
-        implements LongReport {
+        long seed) {
 
-    @Override
-    public void write(String format, JobStatus job, Writer out) throws IOException {
-        switch (format) {
-            case "json" -> new JsonReport(this).whole(job, out);
-            case OVERVIEW -> new Overview(this).write(job, out);
-            case "csv" -> new CsvReport(this).write(out);
-            default -> out.write(new MarkdownReport(this, job).text());
-        }
-    }
-
-    @Override
-    public long rows() {
+    public long points() {
         return lanes.stream().mapToLong(it -> it.measurements().size()).sum();
-    }
-
-    @Override
-    public void writeRows(long after, long limit, Writer out) throws IOException {
-        new JsonReport(this).rows(after, limit, out);
-    }
-
-    @Override
-    public void writePage(JobStatus job, long after, long limit, Writer out) throws IOException {
-        new JsonReport(this).page(job, after, limit, out);
     }
 
     List<Escalation> escalationsLeft() {

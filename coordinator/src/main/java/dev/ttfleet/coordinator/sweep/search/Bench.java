@@ -4,11 +4,11 @@ import dev.ttfleet.common.work.Compiled;
 import dev.ttfleet.coordinator.sweep.odds.Tally;
 import org.jspecify.annotations.Nullable;
 
-/** One control's runs on one board. */
+/** The undelayed runs of one board, with which its points are compared. */
 final class Bench {
     /** The runs that a baseline is topped up to before it judges anything. */
     static final int ENOUGH_RUNS = 30;
-    /** So many units in a row with no valid run, and that board is not asked again. */
+    /** After this many units in a row with no valid run, the board is not asked again. */
     static final int STRIKES = 3;
 
     /** A hang costs a reset, so three of them stand for a whole top-up. */
@@ -17,7 +17,7 @@ final class Bench {
     private final Control control;
     private final String board;
     private Tally tally = Tally.NONE;
-    private Tally points = Tally.NONE;
+
     private int units;
     private int strikes;
     private @Nullable String trouble;
@@ -38,15 +38,6 @@ final class Bench {
 
     Tally tally() {
         return tally;
-    }
-
-    /** The first measurements on this board of all the points that are compared with it. */
-    Tally points() {
-        return points;
-    }
-
-    void measured(Tally point) {
-        points = points.plus(point);
     }
 
     /** The number of its next unit. */

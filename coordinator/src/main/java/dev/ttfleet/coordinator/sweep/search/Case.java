@@ -7,26 +7,37 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A point under suspicion. It waits for its turn, is checked on its home board (or on another, if that one has dropped
- * out), with a {@link Panel} if it has one, and closes. The first to confirm a finding is then its witness, and is tried on other boards.
+ * A point whose first measurement looks unlike its board's baseline. Its state changes like this:
+ *
+ * <pre>
+ * WAITING   to CHECKING   when its board has room, and it still looks different from the longer baseline
+ * WAITING   to DROPPED    when it no longer does
+ * CHECKING  to CONFIRMED  when fresh runs show the difference
+ * CHECKING  to DROPPED    when they do not
+ * </pre>
+ *
+ * If its board drops out, another board's fresh runs decide, in either of the first two states. The first confirmed
+ * candidate of a finding is then tried on other boards.
  */
 final class Case {
     private static final int MOST_OTHER_BOARDS = 4;
 
+    enum State {
+        WAITING,
+        CHECKING,
+        CONFIRMED,
+        DROPPED
+    }
+
     private final Point point;
     private final Map<String, Check> checks = new LinkedHashMap<>(2);
+    private State state = State.WAITING;
     private Bench home;
     private Set<Symptom> symptoms;
     private boolean unconditional;
-    private boolean closed;
-    private @Nullable Check confirmation;
-    private Check.@Nullable Standard elsewhere;
-    private boolean convened;
-    private @Nullable Panel panel;
 
     Case(Point point, Bench home) {
         this.point = point;
@@ -39,8 +50,13 @@ final class Case {
         return point;
     }
 
+    /** The board that checks it, or that confirmed it. */
     Bench home() {
         return home;
+    }
+
+    State state() {
+        return state;
     }
 
     /** Whether it is checked whatever its first measurement showed. */
@@ -48,31 +64,8 @@ final class Case {
         return unconditional;
     }
 
-    boolean closed() {
-        return closed;
-    }
-
-    boolean begun() {
+    boolean hasRuns() {
         return !checks.isEmpty();
-    }
-
-    /** What another board is held to; null unless it is confirmed. */
-    Check.@Nullable Standard elsewhere() {
-        return elsewhere;
-    }
-
-    void proved(Check.Standard onOtherBoards) {
-        elsewhere = onOtherBoards;
-    }
-
-    /** Whether its panel was dissolved with no finding, though some of its boards may not have answered yet. */
-    boolean droppedByPanel() {
-        return convened && closed && elsewhere == null;
-    }
-
-    /** The same with a finding. */
-    boolean confirmedByPanel() {
-        return convened && elsewhere != null;
     }
 
     void insistOn(Bench bench, Set<Symptom> sought) {
@@ -82,66 +75,43 @@ final class Case {
     }
 
     void begin(Set<Symptom> suspected) {
+        state = State.CHECKING;
         symptoms = unconditional || suspected.isEmpty() ? symptoms : suspected;
         checks.computeIfAbsent(home.board(), board -> new Check(home, home.tally(), symptoms));
     }
 
-    /** Null once it is closed. */
-    @Nullable
-    Panel panel() {
-        return panel;
-    }
-
-    /** Only their fresh runs count, as on the home board. */
-    void convene(Symptom symptom, List<Bench> others) {
-        others.forEach(it -> checks.put(it.board(), new Check(it, it.tally(), Set.of(symptom))));
-        convened = true;
-        panel = new Panel(symptom, List.copyOf(checks.values()));
-    }
-
+    /** {@code decisive} is null if it is dropped without fresh runs. */
     void close(@Nullable Check decisive) {
-        closed = true;
-        panel = null;
-        if (decisive != null && !decisive.shown().isEmpty()) {
-            confirmation = decisive;
+        if (decisive == null || decisive.shown().isEmpty()) {
+            state = State.DROPPED;
+        } else {
+            state = State.CONFIRMED;
+            home = decisive.bench();
             symptoms = decisive.shown();
         }
+    }
+
+    /** What another board is held to, once it is confirmed. */
+    Check.Standard standardElsewhere() {
+        return Standards.elsewhere(symptoms, peek(home).tally());
     }
 
     Check checkOn(Bench bench) {
         return checks.computeIfAbsent(bench.board(), board -> peek(bench));
     }
 
-    /** Another board's baseline had no part in choosing the point, so all of it counts. */
+    /** As {@link #checkOn}, but changes nothing. Another board's baseline had no part in choosing the point, so all of it counts. */
     Check peek(Bench bench) {
         Check check = checks.get(bench.board());
         return check == null ? new Check(bench, Tally.NONE, symptoms) : check;
     }
 
-    /**
-     * Whether a confirmed point should still be tried on another board: until one shows it too, and then until a board that
-     * stayed clean on its panel is cleared.
-     */
+    /** A confirmed point is tried on other boards until one shows it too, or a few have not. */
     boolean wantsOtherBoards() {
-        return decidedElsewhere().count() < MOST_OTHER_BOARDS && (!shownElsewhere() || hasCleanBoardLeft());
-    }
-
-    /** Whether a check that has begun is likely to give the answer that is still lacking. */
-    boolean isPromising(Check check) {
-        return check.ranClean() == shownElsewhere();
-    }
-
-    private boolean shownElsewhere() {
-        return decidedElsewhere().anyMatch(it -> it.shown().containsAll(symptoms));
-    }
-
-    private boolean hasCleanBoardLeft() {
-        return convened
-                && decidedElsewhere().allMatch(it -> it.absent().isEmpty())
-                && checks.values().stream().anyMatch(it -> !it.decided() && it.ranClean());
-    }
-
-    private Stream<Check> decidedElsewhere() {
-        return checks.values().stream().filter(it -> it.decided() && !it.equals(confirmation));
+        List<Check> elsewhere = checks.values().stream()
+                .filter(it -> it.decided() && !it.bench().equals(home))
+                .toList();
+        return elsewhere.size() < MOST_OTHER_BOARDS
+                && elsewhere.stream().noneMatch(it -> it.shown().containsAll(symptoms));
     }
 }

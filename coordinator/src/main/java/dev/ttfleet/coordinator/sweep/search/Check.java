@@ -2,7 +2,6 @@ package dev.ttfleet.coordinator.sweep.search;
 
 import dev.ttfleet.coordinator.sweep.odds.Symptom;
 import dev.ttfleet.coordinator.sweep.odds.Tally;
-import dev.ttfleet.coordinator.sweep.plan.Rules;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
@@ -18,7 +17,7 @@ final class Check {
     /** For a rare failure whose evidence keeps growing, or a board that keeps not showing it. */
     private static final int MOST_ROUNDS = 10;
 
-    /** The baseline's runs by round, beside a hang that it has never shown: each of them makes another reset less likely. */
+    /** The baseline's runs by round, if it has never hung and the point does. A long baseline needs fewer hangs to compare with. */
     private static final List<Integer> RUNS_BESIDE_A_NEW_HANG = List.of(60, 240, 600);
 
     private static final double PROMISING_BELOW = 0.02;
@@ -35,10 +34,6 @@ final class Check {
     private int units;
     private int strikes;
     private @Nullable String evidence;
-    private @Nullable Panel panel;
-    /** What the board's points had shown when it began, if it runs ahead of the baseline. */
-    private @Nullable Tally pointsBefore;
-
     /** What it takes to decide. */
     interface Standard {
         /** A chance below this shows the symptom. */
@@ -100,28 +95,6 @@ final class Check {
         return tally.runs() > 0 && tally.failures() == 0;
     }
 
-    void sitOn(@Nullable Panel joined) {
-        panel = joined;
-    }
-
-    /** Whether it is in the one round for which its board is lent to a panel. */
-    boolean lent() {
-        return round == 1 && panel != null && panel.lent().contains(this);
-    }
-
-    /** Whether its board has given a panel one unit at most. That shows nothing by itself, as the board may just have gone bad. */
-    boolean onlyLent() {
-        return units <= 1 && panel != null && panel.lent().contains(this);
-    }
-
-    void runAheadOfBaseline() {
-        pointsBefore = bench.points();
-    }
-
-    boolean aheadOfBaseline() {
-        return pointsBefore != null && units == 0;
-    }
-
     void record(Reading reading) {
         units++;
         tally = tally.plus(reading.tally());
@@ -156,9 +129,7 @@ final class Check {
     }
 
     private boolean seeksNewHang() {
-        return bench.control().rules().since(Rules.EAGER)
-                && seeksHang()
-                && bench.control().total().hangs() == 0;
+        return seeksHang() && bench.control().total().hangs() == 0;
     }
 
     boolean seeksHang() {
@@ -166,13 +137,8 @@ final class Check {
     }
 
     void weigh(Standard standard) {
-        if (decidesAhead(standard)) {
-            baselineBefore = Tally.NONE;
-        }
         for (Symptom symptom : Symptom.values()) {
-            Panel together = panelOn(symptom);
-            double level = standard.level(symptom);
-            if (together == null ? !onlyLent() && chance(symptom) < level : together.shows(this, level)) {
+            if (chance(symptom) < standard.level(symptom)) {
                 shown.add(symptom);
                 undecided.remove(symptom);
             }
@@ -188,35 +154,14 @@ final class Check {
         }
     }
 
-    /**
-     * Whether fresh baseline runs are needless. The earlier ones helped to choose the point, and the board may have gone bad
-     * since, so they do not decide alone: the point must differ as much from the points that the board has run after it.
-     */
-    private boolean decidesAhead(Standard standard) {
-        if (pointsBefore == null || baseline().runs() > 0) {
-            return false;
-        }
-        Tally since = bench.points().minus(pointsBefore);
-        return undecided.stream()
-                .allMatch(
-                        it -> Math.max(it.chance(tally, bench.tally()), it.chance(tally, since)) < standard.level(it));
-    }
-
-    private @Nullable Panel panelOn(Symptom symptom) {
-        return panel != null && panel.symptom() == symptom ? panel : null;
-    }
-
     private double chance(Symptom symptom) {
-        Panel together = panelOn(symptom);
-        return together == null ? symptom.chance(tally, baseline()) : together.chance();
+        return symptom.chance(tally, baseline());
     }
 
     private void endRound(Symptom symptom, double chance, Standard standard) {
-        Panel together = panelOn(symptom);
-        int seen = together == null ? symptom.in(tally) : together.failures();
-        boolean recurs = symptom != Symptom.MASKING && seen >= round && symptom.in(bench.tally()) == 0;
+        boolean recurs = symptom != Symptom.MASKING && symptom.in(tally) >= round && symptom.in(bench.tally()) == 0;
         // A hang ends its unit, so one round of clean runs says little about a rare one.
-        boolean tooSoon = lent() || (symptom == Symptom.HANG && round == 1 && seeksNewHang());
+        boolean tooSoon = symptom == Symptom.HANG && round == 1 && seeksNewHang();
         if (chance > DROP_ABOVE && !recurs && !tooSoon && standard.clears(symptom, tally)) {
             absent.add(symptom);
             undecided.remove(symptom);
@@ -227,8 +172,7 @@ final class Check {
 
     /** Whether it lacks only more clean runs, which cost no reset. */
     private boolean mayYetClear(Symptom symptom, Standard standard) {
-        return bench.control().rules().since(Rules.JOINT)
-                && ranClean()
+        return ranClean()
                 && !standard.clears(symptom, tally)
                 && standard.clears(symptom, new Tally(MOST_ROUNDS * RUNS_A_ROUND, 0, 0, 0, 0));
     }

@@ -3,7 +3,6 @@ package dev.ttfleet.coordinator.sweep.search;
 import dev.ttfleet.coordinator.sweep.odds.Symptom;
 import dev.ttfleet.coordinator.sweep.odds.Tally;
 import dev.ttfleet.coordinator.sweep.plan.NamedDelay;
-import dev.ttfleet.coordinator.sweep.plan.Rules;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -16,13 +15,13 @@ final class Control {
 
     private final String name;
     private final List<NamedDelay> delays;
-    private final Rules rules;
+
     private final Map<String, Bench> benches = new LinkedHashMap<>();
     private Tally total = Tally.NONE;
 
-    Control(String name, List<NamedDelay> delays, Rules rules) {
+    Control(String name, List<NamedDelay> delays) {
         this.name = name;
-        this.rules = rules;
+
         this.delays = delays;
     }
 
@@ -32,10 +31,6 @@ final class Control {
 
     List<NamedDelay> delays() {
         return delays;
-    }
-
-    Rules rules() {
-        return rules;
     }
 
     /** Over all boards. */

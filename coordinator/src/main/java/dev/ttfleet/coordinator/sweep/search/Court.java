@@ -23,14 +23,14 @@ final class Court {
     private final Set<Bench> busy = new LinkedHashSet<>();
     private final Set<Case> witnesses = new LinkedHashSet<>();
     private final Deque<Bench> stirred = new ArrayDeque<>();
-    private final Haste haste = new Haste();
+
     private final String arch;
 
-    /** What a court needs from the sweep, and tells it. */
+    /** What it needs from the sweep, and tells it. */
     interface Listener {
         long points();
 
-        /** A check confirmed a point; its findings are in its dossier. */
+        /** A check confirmed a point; its series has the findings. */
         void confirmed(Point point, Check check, String arch);
     }
 
@@ -41,7 +41,7 @@ final class Court {
         this.listener = listener;
     }
 
-    /** The benches that have cases, or passes that are still to be screened. */
+    /** The boards that have candidates, or passing points that still wait for a baseline to be compared with. */
     Set<Bench> busy() {
         return busy;
     }
@@ -70,9 +70,7 @@ final class Court {
     void measured(Point point) {
         Dossier dossier = dossiers.apply(point.lane());
         Bench bench = benchOf(point);
-        if (bench != null) {
-            bench.measured(point.measurement().tally());
-        }
+
         if (dossier.screened()) {
             screen(point);
         } else if (point.lane().pending() == 0) {
@@ -121,7 +119,7 @@ final class Court {
         Dossier dossier = dossiers.apply(point.lane());
         Bench bench = dossier.control().on(board);
         Case known = dossier.caseAt(point.index());
-        if (known == null || !(known.begun() || known.closed() || known.unconditional())) {
+        if (known == null || (known.state() == Case.State.WAITING && !known.hasRuns() && !known.unconditional())) {
             Case insisted = known == null ? dossier.open(point, bench) : known;
             dequeue(insisted);
             insisted.insistOn(bench, symptoms);
@@ -177,95 +175,44 @@ final class Court {
             return;
         }
         Check check = checked.checkOn(bench);
-        if (checked.droppedByPanel() && !check.decided()) {
-            check.record(reading);
-            dossier.file(point, check, arch, check.ranClean());
-        } else if (!check.decided()) {
+        if (!check.decided()) {
             check.record(reading);
             docket(bench).checking.add(checked);
             weigh(checked, check);
-            if (checked.confirmedByPanel() && !check.decided() && check.units() == 1) {
-                answeredLate(checked, check, dossier);
-            }
             proceed();
         }
     }
 
-    /** A lent unit that comes after the finding counts as it would have before. */
-    private void answeredLate(Case confirmed, Check check, Dossier dossier) {
-        dossier.file(confirmed.point(), check, arch, false);
-        if (confirmed.wantsOtherBoards()
-                && dossier.findings().values().stream()
-                        .anyMatch(it -> it.witness().equals(confirmed))) {
-            witnesses.add(confirmed);
-        }
-    }
-
     private void weigh(Case weighed, Check check) {
-        Panel panel = weighed.panel();
-        if (panel != null) {
-            // Runs on any of its boards may be what the leader lacked.
-            decide(weighed, panel.leader());
-        }
-        decide(weighed, check);
-    }
-
-    private void decide(Case weighed, Check check) {
-        if (check.decided()) {
-            return;
-        }
         Dossier dossier = dossiers.apply(weighed.point().lane());
-        Check.Standard elsewhere = weighed.elsewhere();
-        check.weigh(elsewhere == null ? standard(dossier) : elsewhere);
+        check.weigh(
+                weighed.state() == Case.State.CONFIRMED
+                        ? weighed.standardElsewhere()
+                        : Standards.confirmation(
+                                listener.points(), dossier.findings().containsKey(Symptom.HANG)));
         if (!check.decided()) {
             return;
         }
         docket(check.bench()).checking.remove(weighed);
-        CheckView filed = dossier.file(weighed.point(), check, arch, check.conclusive());
-        if (elsewhere != null) {
+        CheckView filed = dossier.file(weighed.point(), check, arch);
+        if (weighed.state() == Case.State.CONFIRMED) {
             triedElsewhere(weighed, check, dossier);
-        } else if (!weighed.closed() && !check.bench().givenUp()) {
-            Panel panel = weighed.panel();
+        } else if (weighed.state() != Case.State.DROPPED && !check.bench().givenUp()) {
             dequeue(weighed);
             dossier.close(weighed, check);
-            confirm(weighed, check, panel, filed, dossier);
-            if (panel != null) {
-                dissolve(panel, weighed, dossier);
-            }
+            confirm(weighed, check, filed, dossier);
         }
     }
 
-    private Check.Standard standard(Dossier dossier) {
-        return Standards.confirmation(listener.points(), dossier.findings().containsKey(Symptom.HANG));
-    }
-
-    /** The runs of a panel's other boards are reported, and begin the answer to whether those show a finding too. */
-    private void dissolve(Panel panel, Case closed, Dossier dossier) {
-        haste.dissolve(panel);
-        boolean dropped = closed.droppedByPanel();
-        for (Check check : panel.checks()) {
-            if (!check.decided() && check.units() > 0) {
-                dossier.file(closed.point(), check, arch, dropped && check.ranClean());
-                if (!dropped) {
-                    decide(closed, check);
-                }
-            }
-        }
-    }
-
-    private void confirm(Case closed, Check check, @Nullable Panel panel, CheckView filed, Dossier dossier) {
+    private void confirm(Case closed, Check check, CheckView filed, Dossier dossier) {
         for (Symptom symptom : check.shown()) {
             Finding finding = dossier.findings().computeIfAbsent(symptom, it -> new Finding(it, closed));
-            finding.confirm(panel == null ? filed : panel.sum(filed));
+            finding.confirm(filed);
             if (finding.witness().equals(closed)) {
                 witnesses.add(closed);
             }
         }
-        if (!check.shown().isEmpty()) {
-            closed.proved(Standards.elsewhere(
-                    Set.copyOf(check.shown()),
-                    panel == null ? check.tally() : panel.whereItFailed(),
-                    dossier.control().rules()));
+        if (closed.state() == Case.State.CONFIRMED) {
             listener.confirmed(closed.point(), check, arch);
             closed.point().neighbours().forEach(this::widenTo);
         }
@@ -286,7 +233,7 @@ final class Court {
         }
     }
 
-    /** Starts the cases whose turn has come. */
+    /** Starts the candidates whose turn has come. */
     void proceed() {
         for (Bench bench = stirred.poll(); bench != null; bench = stirred.poll()) {
             Docket docket = docket(bench);
@@ -294,7 +241,6 @@ final class Court {
                 Case next = docket.waiting.iterator().next();
                 if (bench.shortfall() > 0
                         && !next.unconditional()
-                        && !Haste.befits(next, dossiers.apply(next.point().lane()))
                         && !Suspicion.evident(next.point().measurement().tally(), bench.tally())) {
                     break;
                 }
@@ -307,18 +253,15 @@ final class Court {
         }
     }
 
-    /** Screens a case only now, against a baseline that earlier cases have made longer. */
+    /** Screens a candidate again, against a baseline that earlier ones have made longer. */
     private void admit(Case next, Docket docket) {
         Bench bench = next.home();
         Tally tally = next.point().measurement().tally();
         Dossier dossier = dossiers.apply(next.point().lane());
         Set<Symptom> suspected = Suspicion.of(tally, bench);
-        if (!suspected.isEmpty() || next.unconditional() || next.begun()) {
-            boolean hasty = Haste.befits(next, dossier);
+        if (!suspected.isEmpty() || next.unconditional() || next.hasRuns()) {
             next.begin(suspected);
-            if (hasty) {
-                haste.speedUp(next, dossier, standard(dossier), busy);
-            }
+
             docket.active.add(next);
             docket.checking.add(next);
             return;

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** One board's cases, of which a few are checked at a time and share the baseline's fresh runs. */
+/** One board's candidates, of which a few are checked at a time and share the baseline's fresh runs. */
 final class Docket {
     static final int AT_ONCE = 4;
 
@@ -16,14 +16,14 @@ final class Docket {
     final Set<Case> waiting = new LinkedHashSet<>();
     final Set<Case> active = new LinkedHashSet<>();
 
-    /** The cases, of this board or another, that have an undecided check here. */
+    /** The candidates, of this board or another, that have an undecided check here. */
     final Set<Case> checking = new LinkedHashSet<>();
 
     boolean hasCases() {
         return !active.isEmpty() || !waiting.isEmpty();
     }
 
-    /** The cases to take to another board when this one has dropped out. */
+    /** The candidates to take to another board when this one has dropped out. */
     List<Case> foremost() {
         return Stream.concat(active.stream(), Lazily.stream(waiting.iterator()))
                 .limit(AT_ONCE)

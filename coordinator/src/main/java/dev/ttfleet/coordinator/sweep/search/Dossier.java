@@ -2,25 +2,25 @@ package dev.ttfleet.coordinator.sweep.search;
 
 import dev.ttfleet.coordinator.sweep.odds.Symptom;
 import dev.ttfleet.coordinator.sweep.odds.Tally;
+import dev.ttfleet.coordinator.sweep.report.Census;
 import dev.ttfleet.coordinator.sweep.report.CheckView;
 import dev.ttfleet.coordinator.sweep.report.FindingView;
 import dev.ttfleet.coordinator.sweep.report.LaneView;
+import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Everything about one lane beyond its first measurements: its cases, their checks and its findings. */
+/** The candidates of one series, their checks, and the findings that came of them. */
 final class Dossier {
-    private static final int EARLY_PLAIN_HITS = 2;
 
     private final Lane lane;
     private final Control control;
     private final Map<Integer, Case> cases = new HashMap<>();
     private final Map<Symptom, Finding> findings = new EnumMap<>(Symptom.class);
-    private final Map<Check, CheckView> checks = new LinkedHashMap<>(2);
+    private final List<CheckView> checks = new ArrayList<>();
     private int open;
     private boolean screened;
     private @Nullable LaneView view;
@@ -47,23 +47,13 @@ final class Dossier {
         return cases.get(index);
     }
 
-    int openCases() {
-        return open;
-    }
-
     boolean settled() {
         return lane.pending() == 0 && open == 0;
     }
 
     /** Whether a first measurement is confirmed although the lane still has counts to run. */
     boolean takesEarly(Tally point, Bench bench) {
-        return findings.isEmpty()
-                && switch (control.rules()) {
-                    case PATIENT -> false;
-                    case HURRIED ->
-                        open == 0 && cases.size() < EARLY_PLAIN_HITS && Suspicion.plain(point, bench.tally());
-                    case EAGER, JOINT -> !Suspicion.of(point, bench).isEmpty();
-                };
+        return findings.isEmpty() && !Suspicion.of(point, bench).isEmpty();
     }
 
     /** Whether the lane's points have been screened, which happens once all of them have run. */
@@ -95,20 +85,19 @@ final class Dossier {
         changed();
     }
 
-    /** Puts a check in the report, in place of what was there of it. */
-    CheckView file(Point point, Check check, String arch, boolean decided) {
+    /** Adds a check that has ended to the report. */
+    CheckView file(Point point, Check check, String arch) {
         var filed = new CheckView(
                 point.id(),
                 point.count(),
                 arch,
                 check.bench().board(),
-                List.of(check.bench().board()),
                 check.tally(),
                 check.baseline(),
                 List.copyOf(check.shown()),
-                decided,
+                check.conclusive(),
                 check.evidence());
-        checks.put(check, filed);
+        checks.add(filed);
         changed();
         return filed;
     }
@@ -125,10 +114,11 @@ final class Dossier {
                     lane.series(),
                     arch,
                     lane.measurements(),
+                    Census.of(lane.measurements()),
                     lane.dead(),
                     settled(),
                     found,
-                    List.copyOf(checks.values()));
+                    List.copyOf(checks));
         }
         return view;
     }

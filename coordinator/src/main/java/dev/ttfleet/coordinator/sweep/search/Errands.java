@@ -23,9 +23,6 @@ final class Errands {
     private final Set<String> present;
     private final Map<String, Errand> controls = new LinkedHashMap<>();
     private final List<Errand> checks = new ArrayList<>();
-    /** Those of the checks that may make their baseline's runs needless. */
-    private final List<Errand> ahead = new ArrayList<>();
-
     /**
      * One unit to run.
      *
@@ -68,9 +65,7 @@ final class Errands {
     }
 
     List<Errand> all() {
-        return Stream.of(ahead, controls.values(), checks)
-                .flatMap(Collection::stream)
-                .toList();
+        return Stream.of(controls.values(), checks).flatMap(Collection::stream).toList();
     }
 
     private void serve(Bench bench, SweepPlan plan) {
@@ -81,28 +76,10 @@ final class Errands {
         }
         for (Case active : docket.active) {
             run(active, active.peek(bench));
-            borrow(active);
         }
         boolean topUp = !docket.waiting.isEmpty() || bench.units() > 0;
         if (!docket.waiting.isEmpty() || !docket.unscreened.isEmpty()) {
             ask(bench, topUp ? bench.shortfall() : plan.trial().runs(), true);
-        }
-    }
-
-    /** A lent board that has dropped out is not waited for. */
-    private void borrow(Case checked) {
-        Panel panel = checked.panel();
-        for (Check check : panel == null ? List.<Check>of() : panel.lent()) {
-            if (!check.lent()
-                    || check.decided()
-                    || !present.contains(check.bench().board())) {
-                continue;
-            }
-            if (check.units() == 0) {
-                run(checked, check);
-            } else {
-                ask(check.bench(), check.baselineRunsWanted(), true);
-            }
         }
     }
 
@@ -115,7 +92,7 @@ final class Errands {
                 .filter(check -> !check.decided() && !check.bench().givenUp())
                 .min(Comparator.comparing((Check check) -> check.units() == 0)
                         .thenComparing(check -> control.isSick(check.bench()))
-                        .thenComparing(check -> !travelling.isPromising(check)))
+                        .thenComparing(Check::ranClean))
                 .ifPresent(check -> run(travelling, check));
     }
 
@@ -127,8 +104,7 @@ final class Errands {
                     grid.arch(),
                     check.units(),
                     check.bench().board());
-            (check.aheadOfBaseline() ? ahead : checks)
-                    .add(new Errand(key, checked.point().delays(), check.runsDue(), true));
+            checks.add(new Errand(key, checked.point().delays(), check.runsDue(), true));
         }
     }
 

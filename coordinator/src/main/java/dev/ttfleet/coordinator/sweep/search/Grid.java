@@ -3,6 +3,7 @@ package dev.ttfleet.coordinator.sweep.search;
 import dev.ttfleet.common.work.Board;
 import dev.ttfleet.coordinator.sweep.plan.Escalation;
 import dev.ttfleet.coordinator.sweep.plan.NamedDelay;
+import dev.ttfleet.coordinator.sweep.plan.PointId;
 import dev.ttfleet.coordinator.sweep.plan.Series;
 import dev.ttfleet.coordinator.sweep.plan.SweepPlan;
 import dev.ttfleet.coordinator.sweep.plan.Version;
@@ -64,13 +65,13 @@ final class Grid {
     }
 
     private Control control(String name, List<NamedDelay> delays) {
-        return controls.computeIfAbsent(name, it -> new Control(name, delays, plan.rules()));
+        return controls.computeIfAbsent(name, it -> new Control(name, delays));
     }
 
     private void open(List<Series> step) {
         var lanes = new EnumMap<Site.Priority, List<Lane>>(Site.Priority.class);
         for (Series series : step) {
-            boolean unproven = version.hooks().automatic() && series.escalation() == null;
+            boolean unproven = version.hooks().mayBeCompiledOut() && series.escalation() == null;
             var lane = new Lane(
                     series, spreads.computeIfAbsent(series.counts().size(), Spread::new), plan.maxHangs(), unproven);
             // The test for the core costs every core a few instructions, so it is part of what a point is compared
@@ -145,14 +146,17 @@ final class Grid {
         dossiers.values().forEach(Dossier::changed);
     }
 
-    Optional<Point> point(String id) {
-        int colon = id.lastIndexOf(':');
-        Dossier dossier = dossiers.get(id.substring(0, Math.max(0, colon)));
-        if (dossier == null) {
+    boolean knows(String subject) {
+        return controls.containsKey(subject) || point(subject).isPresent();
+    }
+
+    Optional<Point> point(String text) {
+        PointId id = PointId.parse(text).orElse(null);
+        Dossier dossier = id == null ? null : dossiers.get(id.series());
+        if (id == null || dossier == null) {
             return Optional.empty();
         }
-        int index =
-                Collections.binarySearch(dossier.lane().series().counts(), Integer.valueOf(id.substring(colon + 1)));
+        int index = Collections.binarySearch(dossier.lane().series().counts(), id.count());
         return index < 0 ? Optional.empty() : Optional.of(new Point(dossier.lane(), index));
     }
 

@@ -2,9 +2,11 @@ package dev.ttfleet.coordinator.sweep.search;
 
 import dev.ttfleet.coordinator.sweep.plan.Series;
 import dev.ttfleet.coordinator.sweep.report.Measurement;
-import dev.ttfleet.coordinator.sweep.report.Strip;
+import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.Iterator;
+import java.util.List;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
 
@@ -20,7 +22,7 @@ final class Lane {
     private int lowestPending;
     private boolean unproven;
     private boolean dead;
-    private Strip measurements;
+    private final List<Measurement> measurements;
 
     /**
      * Starts with every count pending.
@@ -33,7 +35,7 @@ final class Lane {
         this.maxHangs = maxHangs;
         this.unproven = unproven;
         pending = series.counts().size();
-        measurements = Strip.pending(pending);
+        measurements = new ArrayList<>(Collections.nCopies(pending, Measurement.PENDING));
         pendingRanks.set(0, pending);
     }
 
@@ -61,12 +63,12 @@ final class Lane {
         return measurements.get(index);
     }
 
-    Strip measurements() {
-        return measurements;
+    List<Measurement> measurements() {
+        return List.copyOf(measurements);
     }
 
     void record(int index, Measurement measurement) {
-        measurements = measurements.with(index, measurement);
+        measurements.set(index, measurement);
         settle(index);
         unproven = false;
         if (measurement.dead()) {
@@ -87,9 +89,10 @@ final class Lane {
     }
 
     void skipFrom(int first, String reason) {
-        measurements = measurements.skippedFrom(first, reason);
+        Measurement skipped = Measurement.skipped(reason);
         for (int rank = pendingRanks.nextSetBit(0); rank >= 0; rank = pendingRanks.nextSetBit(rank + 1)) {
             if (spread.index(rank) >= first) {
+                measurements.set(spread.index(rank), skipped);
                 settle(spread.index(rank));
             }
         }

@@ -31,7 +31,7 @@ final class Measurements {
         Measurement.Injection injection = trouble == null && id != null
                 ? injection(point, id, reading.compiled())
                 : Measurement.Injection.NOT_VERIFIED;
-        if (injection == Measurement.Injection.UNCHANGED && hooks.automatic()) {
+        if (injection == Measurement.Injection.UNCHANGED && hooks.mayBeCompiledOut()) {
             trouble = Measurement.DEAD;
         }
         var measurement = new Measurement(

@@ -2,7 +2,6 @@ package dev.ttfleet.coordinator.sweep.search;
 
 import dev.ttfleet.coordinator.sweep.odds.Symptom;
 import dev.ttfleet.coordinator.sweep.odds.Tally;
-import dev.ttfleet.coordinator.sweep.plan.Rules;
 import java.util.Set;
 
 /** How much evidence each question needs. */
@@ -16,8 +15,6 @@ final class Standards {
     private static final double HANG_ELSEWHERE_BELOW = 0.05;
     /** Strict, since several boards are tried, and a rare failure is confirmed where it happened to be frequent. */
     private static final double CLEAN_BELOW = 1e-3;
-    /** Before {@link Rules#JOINT}, a board is clean after runs in which the home board would have failed this often. */
-    private static final int MISSED_FAILURES = 5;
 
     private Standards() {}
 
@@ -46,9 +43,9 @@ final class Standards {
     /**
      * For the one question whether a confirmed point also differs on another board.
      *
-     * @param home its runs on the boards where it did
+     * @param home its runs on the board that confirmed it
      */
-    static Check.Standard elsewhere(Set<Symptom> shown, Tally home, Rules rules) {
+    static Check.Standard elsewhere(Set<Symptom> shown, Tally home) {
         return new Check.Standard() {
             @Override
             public double level(Symptom symptom) {
@@ -60,12 +57,7 @@ final class Standards {
 
             @Override
             public boolean clears(Symptom symptom, Tally runs) {
-                if (symptom == Symptom.MASKING) {
-                    return true;
-                }
-                return rules.since(Rules.JOINT)
-                        ? symptom.chance(home, runs) < CLEAN_BELOW
-                        : symptom.rate(home).value() * runs.runs() >= MISSED_FAILURES;
+                return symptom == Symptom.MASKING || symptom.chance(home, runs) < CLEAN_BELOW;
             }
         };
     }

@@ -51,6 +51,7 @@ final class Survey implements Court.Listener {
         List<Grid> grids = gridsByArch.computeIfAbsent(key.arch(), this::gridsOf);
         blank.remove(key.arch());
         blank.remove("");
+        beginEscalationsUpTo(key, grids);
         for (Grid grid : grids) {
             if (key.subject().startsWith(grid.version().prefix())) {
                 grid.observe(key, board, Reading.of(result));
@@ -61,6 +62,18 @@ final class Survey implements Court.Listener {
             grids().stream().filter(it -> it.pending() > 0).forEach(it -> it.skipRest("stopped at the first finding"));
         } else {
             escalate();
+        }
+    }
+
+    /** A stored result shows that its step had begun, even if this release is still confirming a hit that the last one had dropped. */
+    private void beginEscalationsUpTo(UnitKey key, List<Grid> grids) {
+        while (escalations < plan.escalations().steps().size()
+                && grids.stream().allMatch(Grid::allMeasured)
+                && grids.stream().noneMatch(it -> it.knows(key.subject()))) {
+            if (grids.get(0).escalations() == escalations) {
+                escalations++;
+            }
+            grids.forEach(it -> it.escalate(seed));
         }
     }
 

@@ -2,7 +2,6 @@ package dev.ttfleet.coordinator.sweep.search;
 
 import dev.ttfleet.coordinator.sweep.odds.Symptom;
 import dev.ttfleet.coordinator.sweep.odds.Tally;
-import dev.ttfleet.coordinator.sweep.plan.Rules;
 import java.util.EnumSet;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -19,10 +18,7 @@ final class Suspicion {
     static Set<Symptom> of(Tally point, Bench bench) {
         Set<Symptom> symptoms = against(point, bench.tally());
         Control control = bench.control();
-        if (control.rules().since(Rules.EAGER)
-                && point.failures() > 0
-                && symptoms.isEmpty()
-                && !control.isSick(bench)) {
+        if (point.failures() > 0 && symptoms.isEmpty() && !control.isSick(bench)) {
             Stream.of(Symptom.values())
                     .filter(it -> it != Symptom.MASKING && it.chance(point, control.total()) < STANDS_OUT_BELOW)
                     .forEach(symptoms::add);
@@ -45,13 +41,5 @@ final class Suspicion {
     /** Whether a longer baseline could hardly clear the point. */
     static boolean evident(Tally point, Tally baseline) {
         return Stream.of(Symptom.values()).anyMatch(it -> it.chance(point, baseline) < EVIDENT_BELOW);
-    }
-
-    /** Whether it is evident, or the point hung or always failed where the baseline never did. */
-    static boolean plain(Tally point, Tally baseline) {
-        boolean novel = point.failures() > 0
-                && baseline.failures() == 0
-                && (point.hangs() > 0 || point.failures() == point.runs());
-        return novel || evident(point, baseline);
     }
 }

@@ -11,13 +11,16 @@ import dev.ttfleet.common.work.Unit;
 import dev.ttfleet.coordinator.job.Conclusion;
 import dev.ttfleet.coordinator.job.Observation;
 import dev.ttfleet.coordinator.job.Planner;
+import dev.ttfleet.coordinator.job.Report;
 import dev.ttfleet.coordinator.job.Situation;
+import dev.ttfleet.coordinator.sweep.inject.Injection;
 import dev.ttfleet.coordinator.sweep.plan.Actor;
 import dev.ttfleet.coordinator.sweep.plan.SweepPlan;
 import dev.ttfleet.coordinator.sweep.plan.Version;
 import dev.ttfleet.coordinator.sweep.report.ControlView;
 import dev.ttfleet.coordinator.sweep.report.LaneView;
 import dev.ttfleet.coordinator.sweep.report.Summary;
+import dev.ttfleet.coordinator.sweep.report.SweepReport;
 import dev.ttfleet.coordinator.sweep.report.SweepView;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -38,6 +41,8 @@ public final class SweepPlanner implements Planner {
     private final Trial trial;
     /** The architectures that had work left and no board in the last round. */
     private List<String> stranded = List.of();
+
+    private boolean hasNoBoard;
 
     public SweepPlanner(SweepPlan plan, long seed) {
         this.plan = plan;
@@ -93,7 +98,7 @@ public final class SweepPlanner implements Planner {
         return new Unit(
                 key.text(),
                 grid.version().tree(),
-                grid.version().hooks().edits(errand.delays()),
+                Injection.edits(grid.version().hooks(), errand.delays()),
                 fast ? runs.withDispatch(Trial.Dispatch.FAST) : runs,
                 board == null ? unpinned : plan.needs().on(board));
     }
@@ -114,6 +119,7 @@ public final class SweepPlanner implements Planner {
         if (survey.buildFailure().isPresent()) {
             return survey.buildFailure();
         }
+        hasNoBoard = situation.boards().isEmpty();
         stranded = survey.grids().stream()
                 .filter(it -> !it.allMeasured() || it.court().hasCases())
                 .map(Grid::arch)
@@ -122,7 +128,7 @@ public final class SweepPlanner implements Planner {
                         situation.boards().stream().noneMatch(it -> it.arch().equals(arch)))
                 .toList();
         return survey.stopped() || finished(situation)
-                ? Optional.of(new Summary(report()).conclusion())
+                ? Optional.of(new Summary(snapshot()).conclusion())
                 : Optional.empty();
     }
 
@@ -154,14 +160,14 @@ public final class SweepPlanner implements Planner {
     @Override
     public Optional<String> awaited() {
         return stranded.isEmpty()
-                ? Optional.empty()
+                ? Optional.of("a board").filter(it -> hasNoBoard)
                 : Optional.of("a " + String.join(" board and a ", stranded)
                         + " board, which it began on and has not finished with");
     }
 
     @Override
     public Conclusion withoutAwaited(String why) {
-        Conclusion sofar = new Summary(report()).conclusion();
+        Conclusion sofar = new Summary(snapshot()).conclusion();
         return sofar.standing() == Conclusion.Standing.FINDING
                 ? new Conclusion(sofar.outcome(), sofar.standing(), sofar.message() + " " + why)
                 : Conclusion.incomplete("Nothing was confirmed so far. " + why);
@@ -192,7 +198,11 @@ public final class SweepPlanner implements Planner {
     }
 
     @Override
-    public SweepView report() {
+    public Report report() {
+        return new SweepReport(snapshot());
+    }
+
+    private SweepView snapshot() {
         var lanes = new ArrayList<LaneView>();
         var controls = new ArrayList<ControlView>();
         for (Grid grid : survey.shown()) {

@@ -7,7 +7,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 
 /**
- * What a scan found for one actor: all that {@link Hooks} needs, to be stored in the job's plan.
+ * What a scan found for one actor: all that its hooks need, to be stored in the job's plan.
  *
  * @param llkTest whether the kernel is a tt-llk test, where the host picks the core, so that no delay can name one
  * @param sites the start first, then in the order in which the kernel first reaches them; empty if all were dropped

@@ -4,6 +4,7 @@ import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.text.Sha256;
 import dev.ttfleet.common.work.Compiled;
 import dev.ttfleet.common.work.Edit;
+import dev.ttfleet.coordinator.sweep.plan.Discovery.Omitted;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -11,16 +12,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Asks the compiler which sites exist. One compile has a label in place of every hook, which adds no instruction. A site whose
  * label is in no binary is dead, and sites whose labels share all their addresses are one site.
  */
 public final class Labels {
-    /** A site that needs no points of its own, and the site at its address, if it is compiled at all. */
-    public record Omitted(
-            String actor, String site, @Nullable String sameAs) {}
 
     public record Sifted(List<ActorSites> actors, List<Omitted> omitted) {}
 

@@ -4,7 +4,8 @@ import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.work.Compiled;
 import dev.ttfleet.common.yaml.BadInputException;
 import java.util.List;
-import java.util.Locale;
+import org.apache.commons.io.FilenameUtils;
+import org.apache.commons.io.IOCase;
 
 /** Scans kernels for sites. The same files and options always give the same answer. */
 public final class SiteFinder {
@@ -110,6 +111,6 @@ public final class SiteFinder {
     /** A pattern matches whole parts, next to each other, of {@code ACTOR:FILE:FUNCTION:CALL:OCCURRENCE}. */
     private static boolean matches(String pattern, ActorScan scan, String site) {
         String text = ":" + scan.kernel().actor() + ":" + site + ":";
-        return Glob.matches(("*:" + pattern + ":*").toLowerCase(Locale.ROOT), text.toLowerCase(Locale.ROOT));
+        return FilenameUtils.wildcardMatch(text, "*:" + pattern + ":*", IOCase.INSENSITIVE);
     }
 }

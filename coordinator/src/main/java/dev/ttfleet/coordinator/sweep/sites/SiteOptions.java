@@ -1,6 +1,5 @@
 package dev.ttfleet.coordinator.sweep.sites;
 
-import dev.ttfleet.common.yaml.Value;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +19,7 @@ public record SiteOptions(
         List<Word> vocabulary,
         List<Filler> fillers,
         List<Placement> placements) {
-    /** The keys of the {@code sweep} section that {@link #read} reads, for the caller's check of unknown keys. */
+    /** The keys of the {@code sweep} section that hold these options, for the caller's check of unknown keys. */
     public static final List<String> KEYS = List.of("include_dirs", "sites", "vocabulary", "fillers", "placements");
 
     public static final SiteOptions DEFAULT = including(List.of());
@@ -57,11 +56,6 @@ public record SiteOptions(
     public static SiteOptions including(List<String> folders) {
         return new SiteOptions(
                 folders, List.of(), List.of(), List.of(), List.of(), List.of(), List.of(Placement.AFTER));
-    }
-
-    /** Reads {@link #KEYS} and ignores the section's other keys. Throws {@code BadInputException}. */
-    public static SiteOptions read(Value sweep) {
-        return OptionsReader.read(sweep);
     }
 
     /** The listed fillers that a role can issue, or its usual one if there is none. */

@@ -13,6 +13,7 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.apache.commons.io.FilenameUtils;
 
 /** Which calls synchronise, and for which roles: {@code vocabulary.txt}, which explains its words, and a job's own. */
 final class Vocabulary {
@@ -27,7 +28,7 @@ final class Vocabulary {
      */
     record Term(String name, String scope, boolean method, int operand, List<Role> roles, boolean builtIn) {
         boolean names(String call) {
-            return Glob.matches(name, call) || Glob.matches(name, bare(call));
+            return FilenameUtils.wildcardMatch(call, name) || FilenameUtils.wildcardMatch(bare(call), name);
         }
 
         /** Whether a call of this name has the right form, leaving aside its receiver's type. */
@@ -98,7 +99,7 @@ final class Vocabulary {
     }
 
     boolean isAnchor(String call) {
-        return anchors.stream().anyMatch(it -> Glob.matches(it.name(), call));
+        return anchors.stream().anyMatch(it -> FilenameUtils.wildcardMatch(call, it.name()));
     }
 
     boolean startsUp(String function) {

@@ -1,11 +1,13 @@
-# A bisect's JSON report. What is marked "pins" stands only in a bisect with pins or a revert.
+# A bisect's JSON report.  What is marked "pins" says nothing in a bisect with neither pins nor a revert.
 $schema: https://json-schema.org/draft/2020-12/schema
 $defs:
   Report:
     type: object
     required: [id, state, outcome, culprit, candidates, chain, probes]
     properties:
-      id: {type: string}
+      job: {type: string}
+      id: {type: string, description: The same as job.}
+      kind: {const: bisect}
       name: {type: string}
       state: {$ref: "fleet.yaml#/$defs/JobState"}
       outcome: {$ref: "#/$defs/Outcome"}

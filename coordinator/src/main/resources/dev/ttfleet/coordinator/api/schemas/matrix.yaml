@@ -5,7 +5,8 @@ $defs:
     type: object
     required: [id, kind, state, outcome, comparisons, cells]
     properties:
-      id: {type: string}
+      job: {type: string}
+      id: {type: string, description: The same as job.}
       kind: {const: matrix}
       name: {type: string}
       state: {$ref: "fleet.yaml#/$defs/JobState"}

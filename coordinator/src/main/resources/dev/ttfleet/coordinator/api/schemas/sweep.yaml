@@ -7,6 +7,7 @@ $defs:
     required: [job, kind, state, outcome, findings, baselines]
     properties:
       job: {type: string}
+      id: {type: string, description: The same as job.}
       kind: {const: sweep}
       name: {type: string}
       state: {$ref: "fleet.yaml#/$defs/JobState"}
@@ -91,6 +92,8 @@ $defs:
     required: [job, kind, action, parent, state, outcome, point]
     properties:
       job: {type: string}
+      name: {type: string}
+      id: {type: string, description: The same as job.}
       kind: {const: sweep}
       action: {type: string, enum: [replay, minimize]}
       parent: {type: string}

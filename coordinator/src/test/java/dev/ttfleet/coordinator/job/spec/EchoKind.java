@@ -6,16 +6,17 @@ import dev.ttfleet.common.work.Tree;
 import dev.ttfleet.common.work.Trial;
 import dev.ttfleet.common.yaml.BadInputException;
 import dev.ttfleet.common.yaml.Value;
+import dev.ttfleet.coordinator.job.FollowUps;
 import dev.ttfleet.coordinator.job.JobKind;
 import dev.ttfleet.coordinator.job.JobKinds;
 import dev.ttfleet.coordinator.job.JobSpec;
 import dev.ttfleet.coordinator.job.Planner;
-import dev.ttfleet.coordinator.job.Report;
 import dev.ttfleet.coordinator.job.Sources;
 import dev.ttfleet.coordinator.job.TestDefaults;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** A kind whose plan is the common sections as they were read. */
 public final class EchoKind implements JobKind<EchoKind.Plan> {
@@ -65,21 +66,28 @@ public final class EchoKind implements JobKind<EchoKind.Plan> {
     }
 
     @Override
-    public FollowUp<Plan> followUp(String action, Value options, Plan parent, Planner state, Sources sources) {
-        int runs = options.optional("runs").map(it -> it.integer(1, 99)).orElse(1);
-        return new FollowUp<>(action, new Plan(parent.tree(), parent.trial().withRuns(runs), parent.needs()), true);
-    }
+    public Optional<FollowUps<Plan>> followUps() {
+        return Optional.of(new FollowUps<>() {
+            @Override
+            public FollowUp<Plan> plan(String action, Value options, Plan parent, Results results, Sources sources) {
+                int runs = options.optional("runs").map(it -> it.integer(1, 99)).orElse(1);
+                return new FollowUp<>(
+                        action, new Plan(parent.tree(), parent.trial().withRuns(runs), parent.needs()), true);
+            }
 
-    @Override
-    public Map<String, String> export(Value options, Plan plan, Planner state, Sources sources, Audience audience) {
-        return Map.of("run.sh", plan.trial().command() + " for " + audience);
-    }
+            @Override
+            public Map<String, String> export(
+                    Value options, Plan plan, Results results, Sources sources, Audience audience) {
+                return Map.of("run.sh", plan.trial().command() + " for " + audience);
+            }
 
-    @Override
-    public String diff(String point, Report report, Sources sources) {
-        if (point.equals("unknown")) {
-            throw new BadInputException("there is no such point");
-        }
-        return "+" + point;
+            @Override
+            public String diff(String point, Plan plan, Results results, Sources sources) {
+                if (point.equals("unknown")) {
+                    throw new BadInputException("there is no such point");
+                }
+                return "+" + point;
+            }
+        });
     }
 }

@@ -37,7 +37,7 @@ final class Kernels {
     }
 
     Kernels options(String yaml) {
-        options = SiteOptions.read(Yaml.read(("sweep: " + yaml).getBytes(StandardCharsets.UTF_8), "job.yaml")
+        options = OptionsReader.read(Yaml.read(("sweep: " + yaml).getBytes(StandardCharsets.UTF_8), "job.yaml")
                 .required("sweep"));
         return this;
     }
