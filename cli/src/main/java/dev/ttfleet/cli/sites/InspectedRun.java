@@ -6,7 +6,7 @@ import dev.ttfleet.agent.jit.KernelElf;
 import dev.ttfleet.common.work.Compiled;
 import dev.ttfleet.common.yaml.BadInputException;
 import dev.ttfleet.coordinator.sweep.discover.InspectedKernels;
-import dev.ttfleet.coordinator.sweep.sites.Kernel;
+import dev.ttfleet.coordinator.sweep.model.Kernel;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

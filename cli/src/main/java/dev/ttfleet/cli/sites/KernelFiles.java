@@ -2,9 +2,9 @@ package dev.ttfleet.cli.sites;
 
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.yaml.BadInputException;
-import dev.ttfleet.coordinator.sweep.sites.Kernel;
-import dev.ttfleet.coordinator.sweep.sites.Role;
-import dev.ttfleet.coordinator.sweep.sites.SiteOptions;
+import dev.ttfleet.coordinator.sweep.model.ActorRole;
+import dev.ttfleet.coordinator.sweep.model.Kernel;
+import dev.ttfleet.coordinator.sweep.model.SiteOptions;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -65,7 +65,7 @@ public final class KernelFiles {
 
     private static List<Kernel> kernels(List<Named> named, Path root) {
         var kernels = new ArrayList<Kernel>();
-        for (Role role : Role.values()) {
+        for (ActorRole role : ActorRole.values()) {
             String word = Json.word(role);
             List<Named> mine = named.stream()
                     .filter(it -> it.role().equals(word)

@@ -4,11 +4,11 @@ import dev.ttfleet.cli.terminal.Table;
 import dev.ttfleet.cli.terminal.Text;
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.text.Nouns;
-import dev.ttfleet.coordinator.sweep.sites.ActorSites;
-import dev.ttfleet.coordinator.sweep.sites.Kernel;
-import dev.ttfleet.coordinator.sweep.sites.Placement;
-import dev.ttfleet.coordinator.sweep.sites.Refusal;
-import dev.ttfleet.coordinator.sweep.sites.Role;
+import dev.ttfleet.coordinator.sweep.model.ActorRole;
+import dev.ttfleet.coordinator.sweep.model.ActorSites;
+import dev.ttfleet.coordinator.sweep.model.Kernel;
+import dev.ttfleet.coordinator.sweep.model.Placement;
+import dev.ttfleet.coordinator.sweep.model.Refusal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -21,7 +21,7 @@ public record Listing(List<Entry> actors) {
     /** One actor. */
     public record Entry(
             String actor,
-            Role role,
+            ActorRole role,
             String file,
             @Nullable String ref,
             List<Place> sites,

@@ -3,11 +3,11 @@ package dev.ttfleet.cli.sites;
 import dev.ttfleet.common.text.Nearest;
 import dev.ttfleet.common.yaml.BadInputException;
 import dev.ttfleet.coordinator.sweep.inject.Injection;
+import dev.ttfleet.coordinator.sweep.model.ActorSites;
+import dev.ttfleet.coordinator.sweep.model.AutoHooks;
+import dev.ttfleet.coordinator.sweep.model.NamedDelay;
+import dev.ttfleet.coordinator.sweep.model.TensixCore;
 import dev.ttfleet.coordinator.sweep.patch.Diffs;
-import dev.ttfleet.coordinator.sweep.plan.AutoHooks;
-import dev.ttfleet.coordinator.sweep.plan.NamedDelay;
-import dev.ttfleet.coordinator.sweep.sites.ActorSites;
-import dev.ttfleet.coordinator.sweep.sites.Core;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
@@ -50,9 +50,9 @@ public final class PointDiff {
         NamedDelay.Measure unit = parts.group(2) == null
                 ? null
                 : NamedDelay.Measure.valueOf(parts.group(2).toUpperCase(Locale.ROOT));
-        Core core = parts.group(3) == null
+        TensixCore core = parts.group(3) == null
                 ? null
-                : new Core(Integer.parseInt(parts.group(3)), Integer.parseInt(parts.group(4)));
+                : new TensixCore(Integer.parseInt(parts.group(3)), Integer.parseInt(parts.group(4)));
         if (core != null && hooks.scanned().stream().anyMatch(ActorSites::llkTest)) {
             throw new BadInputException("the host picks a tt-llk test's core, so " + text + " is no point");
         }

@@ -14,16 +14,16 @@ import dev.ttfleet.coordinator.job.LongReport;
 import dev.ttfleet.coordinator.job.Planner;
 import dev.ttfleet.coordinator.job.Sources;
 import dev.ttfleet.coordinator.job.TestDefaults;
-import dev.ttfleet.coordinator.sweep.after.MinimizePlanner;
-import dev.ttfleet.coordinator.sweep.after.ReplayPlanner;
-import dev.ttfleet.coordinator.sweep.discover.DiscoveringPlanner;
-import dev.ttfleet.coordinator.sweep.plan.Actor;
-import dev.ttfleet.coordinator.sweep.plan.Counts;
-import dev.ttfleet.coordinator.sweep.plan.Focus;
-import dev.ttfleet.coordinator.sweep.plan.NamedDelay;
-import dev.ttfleet.coordinator.sweep.plan.SweepPlan;
-import dev.ttfleet.coordinator.sweep.plan.Version;
-import dev.ttfleet.coordinator.sweep.search.SweepPlanner;
+import dev.ttfleet.coordinator.sweep.followup.MinimizePlanner;
+import dev.ttfleet.coordinator.sweep.followup.ReplayPlanner;
+import dev.ttfleet.coordinator.sweep.followup.SweepFollowUps;
+import dev.ttfleet.coordinator.sweep.model.Actor;
+import dev.ttfleet.coordinator.sweep.model.Counts;
+import dev.ttfleet.coordinator.sweep.model.Focus;
+import dev.ttfleet.coordinator.sweep.model.NamedDelay;
+import dev.ttfleet.coordinator.sweep.model.SourceVersion;
+import dev.ttfleet.coordinator.sweep.model.SweepPlan;
+import dev.ttfleet.coordinator.sweep.spec.SectionReader;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -75,7 +75,7 @@ public final class SweepKind implements JobKind<SweepPlan> {
     @Override
     public DryRun describe(String name, SweepPlan plan) {
         var details = new ArrayList<String>();
-        for (Version version : plan.versions()) {
+        for (SourceVersion version : plan.versions()) {
             details.add((version.ref() == null ? "source: " : version.ref() + ": ") + version.origin());
             List<NamedDelay> delays = version.hooks().delays();
             for (Actor actor : version.hooks().actors()) {

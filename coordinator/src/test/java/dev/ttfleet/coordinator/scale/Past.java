@@ -3,6 +3,7 @@ package dev.ttfleet.coordinator.scale;
 import dev.ttfleet.common.api.JobState;
 import dev.ttfleet.common.api.JobStatus;
 import dev.ttfleet.common.api.Progress;
+import dev.ttfleet.common.disk.AtomicFile;
 import dev.ttfleet.common.link.LogId;
 import dev.ttfleet.coordinator.job.BoardFilter;
 import dev.ttfleet.coordinator.job.JobOrder;
@@ -55,10 +56,9 @@ final class Past {
                         0);
                 store.jobs().add(id, new JobTable.Ordered(order, 1), status);
                 store.jobs().update(status);
-                try (var report =
-                        new ReportCutter(false, part -> store.reports().add(id, "md", part))) {
-                    report.write(status.message().getBytes(StandardCharsets.UTF_8));
-                }
+                AtomicFile.write(
+                        new DataLayout(data).reportsOf(id.text()).resolve("perturb_report.md"),
+                        status.message().getBytes(StandardCharsets.UTF_8));
                 store.jobs().close(id);
                 writeLog(data, id + ".1", 1);
             }

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.ttfleet.common.work.Verdict;
 import dev.ttfleet.coordinator.job.Observation;
 import dev.ttfleet.coordinator.job.Planner;
-import dev.ttfleet.coordinator.sweep.plan.SweepPlan;
+import dev.ttfleet.coordinator.sweep.model.SweepPlan;
 import java.util.ArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;

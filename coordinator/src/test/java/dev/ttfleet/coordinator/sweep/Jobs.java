@@ -12,7 +12,7 @@ import dev.ttfleet.common.yaml.Yaml;
 import dev.ttfleet.coordinator.job.BoardFilter;
 import dev.ttfleet.coordinator.job.JobSpec;
 import dev.ttfleet.coordinator.job.Sources;
-import dev.ttfleet.coordinator.sweep.plan.SweepPlan;
+import dev.ttfleet.coordinator.sweep.model.SweepPlan;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.HashMap;

@@ -6,7 +6,7 @@ import dev.ttfleet.common.work.Compiled;
 import dev.ttfleet.common.work.Trial;
 import dev.ttfleet.common.work.Verdict;
 import dev.ttfleet.coordinator.job.Conclusion;
-import dev.ttfleet.coordinator.sweep.plan.SweepPlan;
+import dev.ttfleet.coordinator.sweep.model.SweepPlan;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;

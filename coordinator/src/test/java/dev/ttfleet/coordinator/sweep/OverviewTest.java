@@ -8,9 +8,9 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.work.Verdict;
 import dev.ttfleet.coordinator.job.LongReport;
-import dev.ttfleet.coordinator.sweep.report.Measurement;
+import dev.ttfleet.coordinator.sweep.model.Measurement;
+import dev.ttfleet.coordinator.sweep.model.SweepSnapshot;
 import dev.ttfleet.coordinator.sweep.report.SweepReport;
-import dev.ttfleet.coordinator.sweep.report.SweepView;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.util.ArrayList;
@@ -117,7 +117,7 @@ class OverviewTest {
     @Test
     void aSnapshotDoesNotChangeWhileTheSweepGoesOn() {
         var rack = new Rack(Jobs.withPositions("counts: 0-70", 2), 2, 1, shot -> Verdict.PASS);
-        var snapshots = new ArrayList<SweepView>();
+        var snapshots = new ArrayList<SweepSnapshot>();
         rack.afterEachResult = () -> snapshots.add(((SweepReport) rack.planner.report()).sweep());
         rack.finish();
         assertThat(snapshots.get(0).lanes().get(0).measurements().get(69)).isEqualTo(Measurement.PENDING);

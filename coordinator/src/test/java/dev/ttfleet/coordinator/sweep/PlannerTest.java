@@ -11,7 +11,7 @@ import dev.ttfleet.common.work.Verdict;
 import dev.ttfleet.coordinator.job.Conclusion;
 import dev.ttfleet.coordinator.job.Observation;
 import dev.ttfleet.coordinator.job.Planner;
-import dev.ttfleet.coordinator.sweep.plan.SweepPlan;
+import dev.ttfleet.coordinator.sweep.model.SweepPlan;
 import java.time.Instant;
 import java.util.Iterator;
 import java.util.List;

@@ -3,7 +3,7 @@ package dev.ttfleet.coordinator.sweep;
 import dev.ttfleet.common.work.Board;
 import dev.ttfleet.common.work.Result;
 import dev.ttfleet.common.work.Unit;
-import dev.ttfleet.coordinator.sweep.odds.Tally;
+import dev.ttfleet.coordinator.sweep.model.Tally;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;

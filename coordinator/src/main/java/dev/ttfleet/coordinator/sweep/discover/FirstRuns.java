@@ -3,7 +3,7 @@ package dev.ttfleet.coordinator.sweep.discover;
 import dev.ttfleet.common.work.Compiled;
 import dev.ttfleet.common.work.Result;
 import dev.ttfleet.common.work.Verdict;
-import dev.ttfleet.coordinator.sweep.search.Reading;
+import dev.ttfleet.coordinator.sweep.model.UnitReading;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -56,14 +56,14 @@ final class FirstRuns {
     /** A run with labels that compiled all that the first did. Only in such a one does a missing label prove a site dead. */
     Optional<Result> labelledRun() {
         return labelled.stream()
-                .filter(it -> Reading.of(it).trouble() == null
+                .filter(it -> UnitReading.of(it).trouble() == null
                         && (passed(it) || it.compiled().images().size() >= images().size()))
                 .findFirst();
     }
 
     /** What the last run came to, if it did not pass. */
     Optional<String> failure() {
-        Reading last = Reading.of(plain.get(plain.size() - 1));
+        UnitReading last = UnitReading.of(plain.get(plain.size() - 1));
         return passed()
                 ? Optional.empty()
                 : Optional.of(Objects.requireNonNullElse(

@@ -1,11 +1,11 @@
 package dev.ttfleet.coordinator.sweep.discover;
 
 import dev.ttfleet.common.text.Nouns;
-import dev.ttfleet.coordinator.sweep.plan.AutoHooks;
-import dev.ttfleet.coordinator.sweep.plan.SweepPlan;
-import dev.ttfleet.coordinator.sweep.plan.Version;
-import dev.ttfleet.coordinator.sweep.report.Coverage;
-import dev.ttfleet.coordinator.sweep.sites.ActorSites;
+import dev.ttfleet.coordinator.sweep.model.ActorSites;
+import dev.ttfleet.coordinator.sweep.model.AutoHooks;
+import dev.ttfleet.coordinator.sweep.model.Coverage;
+import dev.ttfleet.coordinator.sweep.model.SourceVersion;
+import dev.ttfleet.coordinator.sweep.model.SweepPlan;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -15,14 +15,14 @@ import java.util.Objects;
 import java.util.stream.Collectors;
 
 /** What a sweep tells its user before the first point: the kernels and sites that it found, and the likely time. */
-final class Forecast {
+public final class Forecast {
     private Forecast() {}
 
     /** {@code boards} has the ids of each architecture's boards. The one with the fewest takes the longest. */
-    static List<String> of(SweepPlan plan, Map<String, List<String>> boards) {
+    public static List<String> of(SweepPlan plan, Map<String, List<String>> boards) {
         var lines = new ArrayList<String>();
         Duration work = Duration.ZERO;
-        for (Version version : plan.versions()) {
+        for (SourceVersion version : plan.versions()) {
             AutoHooks hooks = (AutoHooks) version.hooks();
             Map<String, List<ActorSites>> byFile = hooks.scanned().stream()
                     .collect(Collectors.groupingBy(it -> it.kernel().file(), LinkedHashMap::new, Collectors.toList()));

@@ -2,9 +2,9 @@ package dev.ttfleet.coordinator.sweep.discover;
 
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.work.Compiled;
-import dev.ttfleet.coordinator.sweep.plan.NamedDelay;
-import dev.ttfleet.coordinator.sweep.sites.Kernel;
-import dev.ttfleet.coordinator.sweep.sites.Role;
+import dev.ttfleet.coordinator.sweep.model.ActorRole;
+import dev.ttfleet.coordinator.sweep.model.Kernel;
+import dev.ttfleet.coordinator.sweep.model.NamedDelay;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashSet;
@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 
 /** Turns the Inspector's list of the kernels that ran into actors. */
 public final class InspectedKernels {
-    private static final List<Role> COMPUTE = List.of(Role.UNPACK, Role.MATH, Role.PACK);
+    private static final List<ActorRole> COMPUTE = List.of(ActorRole.UNPACK, ActorRole.MATH, ActorRole.PACK);
 
     private InspectedKernels() {}
 
@@ -27,7 +27,7 @@ public final class InspectedKernels {
      * @param inTree whether the source has a file; a generated kernel cannot be hooked
      */
     public static List<Kernel> actors(List<Compiled.Kernel> listed, Predicate<String> inTree) {
-        var files = new EnumMap<Role, Set<String>>(Role.class);
+        var files = new EnumMap<ActorRole, Set<String>>(ActorRole.class);
         for (Compiled.Kernel kernel : listed) {
             String path = kernel.source();
             boolean plain = Stream.of(path.split("/", -1)).noneMatch(part -> part.isEmpty() || part.equals(".."));
@@ -55,18 +55,18 @@ public final class InspectedKernels {
         return kernel.source().contains("tt_metal/impl/dispatch/");
     }
 
-    private static List<Role> roles(Compiled.Kernel kernel) {
+    private static List<ActorRole> roles(Compiled.Kernel kernel) {
         List<String> processors = kernel.processors();
         if (processors.stream().anyMatch(it -> it.startsWith("trisc"))
                 || (processors.isEmpty() && kernel.source().contains("compute"))) {
             return COMPUTE;
         }
         // A factory can swap the two data-movement processors, so a file's name says more about its role.
-        List<Role> movers = List.of(Role.READER, Role.WRITER);
-        List<Role> named = movers.stream()
+        List<ActorRole> movers = List.of(ActorRole.READER, ActorRole.WRITER);
+        List<ActorRole> named = movers.stream()
                 .filter(it -> stem(kernel.source()).contains(Json.word(it)))
                 .toList();
-        List<Role> placed = movers.stream()
+        List<ActorRole> placed = movers.stream()
                 .filter(it -> processors.contains(it.usualProcessor()))
                 .toList();
         return processors.isEmpty() || (named.size() == 1 && placed.size() == 1) ? named : placed;

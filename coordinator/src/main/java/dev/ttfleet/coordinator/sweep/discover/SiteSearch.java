@@ -9,15 +9,15 @@ import dev.ttfleet.common.work.Unit;
 import dev.ttfleet.common.yaml.BadInputException;
 import dev.ttfleet.coordinator.job.Lookup;
 import dev.ttfleet.coordinator.job.Observation;
-import dev.ttfleet.coordinator.sweep.plan.AutoHooks;
-import dev.ttfleet.coordinator.sweep.plan.Discovery;
-import dev.ttfleet.coordinator.sweep.plan.SweepPlan;
-import dev.ttfleet.coordinator.sweep.plan.Version;
-import dev.ttfleet.coordinator.sweep.sites.ActorSites;
-import dev.ttfleet.coordinator.sweep.sites.Kernel;
-import dev.ttfleet.coordinator.sweep.sites.Labels;
-import dev.ttfleet.coordinator.sweep.sites.SiteFinder;
-import dev.ttfleet.coordinator.sweep.sites.SourceFiles;
+import dev.ttfleet.coordinator.sweep.inject.source.Labels;
+import dev.ttfleet.coordinator.sweep.inject.source.SiteFinder;
+import dev.ttfleet.coordinator.sweep.inject.source.SourceFiles;
+import dev.ttfleet.coordinator.sweep.model.ActorSites;
+import dev.ttfleet.coordinator.sweep.model.AutoHooks;
+import dev.ttfleet.coordinator.sweep.model.Discovery;
+import dev.ttfleet.coordinator.sweep.model.Kernel;
+import dev.ttfleet.coordinator.sweep.model.SourceVersion;
+import dev.ttfleet.coordinator.sweep.model.SweepPlan;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -53,10 +53,10 @@ public final class SiteSearch {
 
     private final SweepPlan plan;
     private final SortedMap<String, FirstRuns> runs = new TreeMap<>();
-    private Version version;
+    private SourceVersion version;
     private Stage stage = Stage.RUNNING;
 
-    SiteSearch(SweepPlan plan, Version version) {
+    public SiteSearch(SweepPlan plan, SourceVersion version) {
         this.plan = plan;
         this.version = version;
     }
@@ -69,11 +69,11 @@ public final class SiteSearch {
         return plan.withVersions(searches.stream().map(SiteSearch::version).toList());
     }
 
-    Version version() {
+    public SourceVersion version() {
         return version;
     }
 
-    boolean done() {
+    public boolean done() {
         return stage == Stage.DONE;
     }
 
@@ -86,7 +86,7 @@ public final class SiteSearch {
     }
 
     /** Takes a result if it is this search's. A key is {@code SUBJECT/TRY/ARCH}. */
-    boolean observe(Observation observation) {
+    public boolean observe(Observation observation) {
         String[] parts = observation.key().split("/", -1);
         boolean withLabels = parts[0].equals(key(LABELLED));
         if (parts.length < 2 || !(withLabels || parts[0].equals(key(PLAIN)))) {
@@ -101,7 +101,7 @@ public final class SiteSearch {
     }
 
     /** {@code boards} has the ids of each architecture's boards. */
-    List<Unit> wanted(Map<String, List<String>> boards) {
+    public List<Unit> wanted(Map<String, List<String>> boards) {
         boolean withLabels = stage == Stage.LABELLING;
         var units = new ArrayList<Unit>();
         boards.forEach((arch, ids) -> nextTry(arch)
@@ -132,7 +132,7 @@ public final class SiteSearch {
     }
 
     /** Why there is nothing to sweep, once that is certain. */
-    Optional<String> hopeless(Set<String> archs) {
+    public Optional<String> hopeless(Set<String> archs) {
         if (stage != Stage.RUNNING || !ranOn(archs) || !lacksKernels()) {
             return Optional.empty();
         }
@@ -146,7 +146,7 @@ public final class SiteSearch {
     }
 
     /** The next step, once the architectures that the job has now have made their runs. */
-    Optional<Lookup> lookup(Set<String> archs) {
+    public Optional<Lookup> lookup(Set<String> archs) {
         if (done() || !ranOn(archs) || lacksKernels()) {
             return Optional.empty();
         }
@@ -242,14 +242,14 @@ public final class SiteSearch {
     }
 
     /** Takes a lookup's answer if it is this search's. */
-    void learn(String key, String answer) {
+    public void learn(String key, String answer) {
         if (key.equals(key(SCAN)) || key.equals(key(PLAIN))) {
-            version = new Version(version.ref(), version.tree(), Json.read(answer, AutoHooks.class));
+            version = new SourceVersion(version.ref(), version.tree(), Json.read(answer, AutoHooks.class));
             stage = key.equals(key(SCAN)) ? Stage.LABELLING : Stage.DONE;
         }
     }
 
-    String doing() {
+    public String doing() {
         return stage == Stage.RUNNING ? "finding the test's kernels" : "finding which sites are compiled";
     }
 }

@@ -2,19 +2,19 @@ package dev.ttfleet.coordinator.sweep.inject;
 
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.work.Edit;
-import dev.ttfleet.coordinator.sweep.plan.AutoHooks;
-import dev.ttfleet.coordinator.sweep.plan.DefineLines;
-import dev.ttfleet.coordinator.sweep.plan.Instrumentation;
-import dev.ttfleet.coordinator.sweep.plan.ManualHooks;
-import dev.ttfleet.coordinator.sweep.plan.NamedDelay;
-import dev.ttfleet.coordinator.sweep.sites.ActorSites;
-import dev.ttfleet.coordinator.sweep.sites.Delay;
-import dev.ttfleet.coordinator.sweep.sites.Filler;
-import dev.ttfleet.coordinator.sweep.sites.Hooks;
-import dev.ttfleet.coordinator.sweep.sites.Placement;
-import dev.ttfleet.coordinator.sweep.sites.Role;
-import dev.ttfleet.coordinator.sweep.sites.Site;
-import dev.ttfleet.coordinator.sweep.sites.SiteOptions;
+import dev.ttfleet.coordinator.sweep.inject.manual.DefineLines;
+import dev.ttfleet.coordinator.sweep.inject.source.Delay;
+import dev.ttfleet.coordinator.sweep.inject.source.Hooks;
+import dev.ttfleet.coordinator.sweep.model.ActorRole;
+import dev.ttfleet.coordinator.sweep.model.ActorSites;
+import dev.ttfleet.coordinator.sweep.model.AutoHooks;
+import dev.ttfleet.coordinator.sweep.model.Filler;
+import dev.ttfleet.coordinator.sweep.model.Instrumentation;
+import dev.ttfleet.coordinator.sweep.model.ManualHooks;
+import dev.ttfleet.coordinator.sweep.model.NamedDelay;
+import dev.ttfleet.coordinator.sweep.model.Placement;
+import dev.ttfleet.coordinator.sweep.model.Site;
+import dev.ttfleet.coordinator.sweep.model.SiteOptions;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -56,7 +56,7 @@ public final class Injection {
         return new Delay(actor, site, placement, filler, named.count(), named.core());
     }
 
-    private static Filler filler(SiteOptions options, Role role, @Nullable String name) {
+    private static Filler filler(SiteOptions options, ActorRole role, @Nullable String name) {
         return options.fillersFor(role).stream()
                 .filter(it -> name == null || it.name().equals(name))
                 .findFirst()

@@ -2,12 +2,19 @@ package dev.ttfleet.coordinator.sweep.report;
 
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.text.Markdown;
-import dev.ttfleet.coordinator.sweep.odds.Rate;
-import dev.ttfleet.coordinator.sweep.odds.Symptom;
-import dev.ttfleet.coordinator.sweep.odds.Tally;
-import dev.ttfleet.coordinator.sweep.plan.Actor;
-import dev.ttfleet.coordinator.sweep.plan.Counts;
-import dev.ttfleet.coordinator.sweep.plan.Version;
+import dev.ttfleet.coordinator.sweep.model.Actor;
+import dev.ttfleet.coordinator.sweep.model.ControlResult;
+import dev.ttfleet.coordinator.sweep.model.Counts;
+import dev.ttfleet.coordinator.sweep.model.Coverage;
+import dev.ttfleet.coordinator.sweep.model.LaneSnapshot;
+import dev.ttfleet.coordinator.sweep.model.MeasuredPoint;
+import dev.ttfleet.coordinator.sweep.model.Measurement;
+import dev.ttfleet.coordinator.sweep.model.PointTotals;
+import dev.ttfleet.coordinator.sweep.model.Rate;
+import dev.ttfleet.coordinator.sweep.model.SourceVersion;
+import dev.ttfleet.coordinator.sweep.model.SweepSnapshot;
+import dev.ttfleet.coordinator.sweep.model.Symptom;
+import dev.ttfleet.coordinator.sweep.model.Tally;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -22,15 +29,15 @@ import org.jspecify.annotations.Nullable;
 final class ActorsSection {
     private static final int MOST_ROWS = 60;
 
-    private final SweepView sweep;
+    private final SweepSnapshot sweep;
     private final Markdown page;
     private final Map<List<String>, Tally> baselines = new HashMap<>();
 
-    ActorsSection(SweepView sweep, Markdown page) {
+    ActorsSection(SweepSnapshot sweep, Markdown page) {
         this.sweep = sweep;
         this.page = page;
         sweep.controls().stream()
-                .filter(it -> it.kind() == ControlView.Kind.BASELINE)
+                .filter(it -> it.kind() == ControlResult.Kind.BASELINE)
                 .forEach(it -> baselines.put(key(it.ref(), it.board()), it.tally()));
     }
 
@@ -43,15 +50,15 @@ final class ActorsSection {
         page.paragraph("These are first measurements: a failure here is a finding only if it is listed as one. "
                 + CountMap.LEGEND);
         for (Actor actor : sweep.actors()) {
-            List<LaneView> lanes = sweep.lanesOf(actor);
+            List<LaneSnapshot> lanes = sweep.lanesOf(actor);
             page.heading(3, actor.name() + ": " + sweep.statusOf(actor));
             page.paragraph(actor.file() + ": "
-                    + (lanes.isEmpty() ? "no sites" : Census.ofLanes(lanes).text()) + ".");
+                    + (lanes.isEmpty() ? "no sites" : PointTotals.ofLanes(lanes).text()) + ".");
             // Pairs come in hundreds of series with a point or two each.
-            List<LaneView> listed = lanes.stream()
+            List<LaneSnapshot> listed = lanes.stream()
                     .filter(it -> it.series().with() == null || it.failed())
                     .toList();
-            List<LaneView> shown = listed.size() <= MOST_ROWS
+            List<LaneSnapshot> shown = listed.size() <= MOST_ROWS
                     ? listed
                     : listed.stream()
                             .sorted(HeatMap.WORST_FIRST)
@@ -77,8 +84,8 @@ final class ActorsSection {
         }
     }
 
-    private void map(List<LaneView> lanes) {
-        List<LaneView> fine = lanes.stream()
+    private void map(List<LaneSnapshot> lanes) {
+        List<LaneSnapshot> fine = lanes.stream()
                 .filter(it -> it.series().counts().equals(sweep.plan().counts()) && !it.dead())
                 .toList();
         if (!fine.isEmpty()) {
@@ -86,7 +93,7 @@ final class ActorsSection {
         }
     }
 
-    private String label(LaneView lane) {
+    private String label(LaneSnapshot lane) {
         return lane.series().place() + (sweep.severalArchs() ? " on " + lane.arch() : "");
     }
 
@@ -95,12 +102,12 @@ final class ActorsSection {
         return new Rate(tally.failures() - tally.hangs(), tally.runs()).value();
     }
 
-    private List<String> row(LaneView lane) {
-        String points = lane.dead() ? "dead: compiled out" : lane.census().text();
-        List<PointView> failing = lane.failing();
+    private List<String> row(LaneSnapshot lane) {
+        String points = lane.dead() ? "dead: compiled out" : lane.totals().text();
+        List<MeasuredPoint> failing = lane.failing();
         String hangs = countsWhere(failing, it -> it.tally().hangs() > 0);
         Measurement worst = failing.stream()
-                .map(PointView::measurement)
+                .map(MeasuredPoint::measurement)
                 .max(Comparator.comparingDouble(ActorsSection::wrong))
                 .orElse(Measurement.PENDING);
         if (wrong(worst) == 0) {
@@ -124,15 +131,15 @@ final class ActorsSection {
                 hangs);
     }
 
-    private static String countsWhere(List<PointView> points, Predicate<Measurement> test) {
+    private static String countsWhere(List<MeasuredPoint> points, Predicate<Measurement> test) {
         return Counts.abridge(points.stream()
                 .filter(it -> test.test(it.measurement()))
-                .map(PointView::count)
+                .map(MeasuredPoint::count)
                 .toList());
     }
 
     /** The calls of an actor that are compiled and have no point, and the sites that needed none. */
-    private void coverage(Version version, Actor actor) {
+    private void coverage(SourceVersion version, Actor actor) {
         String where = version.ref() == null ? "" : " at " + version.ref();
         Coverage.rows(version).filter(it -> it.actor().equals(actor.name())).forEach(row -> {
             if (!row.notCompiled().isEmpty() || !row.sameAddress().isEmpty()) {

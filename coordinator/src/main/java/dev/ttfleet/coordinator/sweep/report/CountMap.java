@@ -1,6 +1,8 @@
 package dev.ttfleet.coordinator.sweep.report;
 
-import dev.ttfleet.coordinator.sweep.odds.Tally;
+import dev.ttfleet.coordinator.sweep.model.LaneSnapshot;
+import dev.ttfleet.coordinator.sweep.model.Measurement;
+import dev.ttfleet.coordinator.sweep.model.Tally;
 import java.util.List;
 import java.util.function.Function;
 
@@ -14,13 +16,13 @@ final class CountMap {
 
     CountMap(List<Integer> counts) {
         this.counts = counts;
-        this.step = LaneView.binSize(counts.size());
+        this.step = LaneSnapshot.binSize(counts.size());
     }
 
-    String draw(List<LaneView> lanes, Function<LaneView, String> label) {
+    String draw(List<LaneSnapshot> lanes, Function<LaneSnapshot, String> label) {
         var text = new StringBuilder(ruler());
 
-        for (LaneView lane : lanes) {
+        for (LaneSnapshot lane : lanes) {
             text.append('\n');
             for (int index : lane.worstOfEachBin()) {
                 text.append(symbol(lane.measurements().get(index)));

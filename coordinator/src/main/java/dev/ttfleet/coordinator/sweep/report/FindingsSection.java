@@ -2,9 +2,12 @@ package dev.ttfleet.coordinator.sweep.report;
 
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.text.Markdown;
-import dev.ttfleet.coordinator.sweep.odds.Symptom;
-import dev.ttfleet.coordinator.sweep.plan.Counts;
-import dev.ttfleet.coordinator.sweep.plan.Series;
+import dev.ttfleet.coordinator.sweep.model.CheckResult;
+import dev.ttfleet.coordinator.sweep.model.Counts;
+import dev.ttfleet.coordinator.sweep.model.Finding;
+import dev.ttfleet.coordinator.sweep.model.Series;
+import dev.ttfleet.coordinator.sweep.model.SweepSnapshot;
+import dev.ttfleet.coordinator.sweep.model.Symptom;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -14,18 +17,18 @@ final class FindingsSection {
     private static final int MOST_LISTED = 200;
     private static final int MOST_DETAILED = 20;
 
-    private final SweepView sweep;
+    private final SweepSnapshot sweep;
     private final String job;
     private final Markdown page;
 
-    FindingsSection(SweepView sweep, String job, Markdown page) {
+    FindingsSection(SweepSnapshot sweep, String job, Markdown page) {
         this.sweep = sweep;
         this.job = job;
         this.page = page;
     }
 
     void write() {
-        List<FindingView> findings = sweep.findings();
+        List<Finding> findings = sweep.findings();
         if (findings.isEmpty()) {
             return;
         }
@@ -40,8 +43,8 @@ final class FindingsSection {
         findings.stream().limit(MOST_DETAILED).forEach(this::detail);
     }
 
-    private List<String> row(FindingView finding) {
-        CheckView best = finding.best();
+    private List<String> row(Finding finding) {
+        CheckResult best = finding.best();
         String boards = !finding.cleanOn().isEmpty()
                 ? "only " + String.join(", ", finding.shownOn())
                 : "shown on " + finding.shownOn().size();
@@ -55,8 +58,8 @@ final class FindingsSection {
                 boards);
     }
 
-    private void detail(FindingView finding) {
-        CheckView best = finding.best();
+    private void detail(Finding finding) {
+        CheckResult best = finding.best();
         page.heading(
                 3,
                 finding.series().title() + (sweep.severalArchs() ? " on " + finding.arch() : "") + ": "
@@ -93,7 +96,7 @@ final class FindingsSection {
                 .map(site -> "The hook is at " + site.file() + ":" + site.line() + ".");
     }
 
-    private static String boards(FindingView finding) {
+    private static String boards(Finding finding) {
         String shown = String.join(", ", finding.shownOn());
         if (!finding.cleanOn().isEmpty()) {
             return "It shows only on " + shown + "; " + String.join(", ", finding.cleanOn())

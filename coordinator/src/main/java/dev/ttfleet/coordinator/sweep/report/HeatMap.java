@@ -1,6 +1,10 @@
 package dev.ttfleet.coordinator.sweep.report;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.ttfleet.coordinator.sweep.model.Finding;
+import dev.ttfleet.coordinator.sweep.model.LaneSnapshot;
+import dev.ttfleet.coordinator.sweep.model.Measurement;
+import dev.ttfleet.coordinator.sweep.model.SweepSnapshot;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
@@ -17,25 +21,25 @@ import org.jspecify.annotations.Nullable;
 
 /** A row of cells for each lane. In a large sweep a cell stands for a bin of counts, and the worst lanes take the rows. */
 final class HeatMap {
-    static final Comparator<LaneView> WORST_FIRST = Comparator.comparing(
-                    (LaneView it) -> it.findings().isEmpty())
+    static final Comparator<LaneSnapshot> WORST_FIRST = Comparator.comparing(
+                    (LaneSnapshot it) -> it.findings().isEmpty())
             .thenComparing(it -> !it.failed())
-            .thenComparing(LaneView::dead);
+            .thenComparing(LaneSnapshot::dead);
 
     private static final int MOST_CELLS = 50_000;
     private static final int MOST_ROWS = 2_000;
 
-    private final SweepView sweep;
-    private final Set<FindingView> listed = Collections.newSetFromMap(new IdentityHashMap<>());
+    private final SweepSnapshot sweep;
+    private final Set<Finding> listed = Collections.newSetFromMap(new IdentityHashMap<>());
     private final boolean binned;
     /** Few points differ in more than their id, so each cell is a number in this list. */
     private final Map<Measurement, Integer> samples = new LinkedHashMap<>();
 
     /** A lane, and how many points come before it in the report. */
-    private record Row(LaneView lane, long after) {}
+    private record Row(LaneSnapshot lane, long after) {}
 
     /** Draws the map on which the reader will look for these findings. */
-    HeatMap(SweepView sweep, List<FindingView> findings) {
+    HeatMap(SweepSnapshot sweep, List<Finding> findings) {
         this.sweep = sweep;
         this.binned = sweep.points() > MOST_CELLS;
         listed.addAll(findings);
@@ -67,7 +71,7 @@ final class HeatMap {
     private List<Row> rows() {
         var all = new ArrayList<Row>();
         long after = 0;
-        for (LaneView lane : sweep.lanes()) {
+        for (LaneSnapshot lane : sweep.lanes()) {
             all.add(new Row(lane, after));
             after += lane.measurements().size();
         }
@@ -85,12 +89,12 @@ final class HeatMap {
         return kept;
     }
 
-    private int step(LaneView lane) {
-        return binned ? LaneView.binSize(lane.measurements().size()) : 1;
+    private int step(LaneSnapshot lane) {
+        return binned ? LaneSnapshot.binSize(lane.measurements().size()) : 1;
     }
 
     private CellRow cellsOf(Row row) {
-        LaneView lane = row.lane();
+        LaneSnapshot lane = row.lane();
         List<Integer> counts = lane.series().counts();
         int step = step(lane);
         int[] shown = step == 1 ? IntStream.range(0, counts.size()).toArray() : binsOf(lane, step);
@@ -111,7 +115,7 @@ final class HeatMap {
     }
 
     /** The index of the point that stands for each bin: its worst confirmed one, or else its worst. */
-    private int[] binsOf(LaneView lane, int step) {
+    private int[] binsOf(LaneSnapshot lane, int step) {
         List<Measurement> measured = lane.measurements();
         int[] shown = lane.worstOfEachBin();
         var confirmed = new BitSet();

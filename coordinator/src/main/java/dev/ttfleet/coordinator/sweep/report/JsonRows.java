@@ -7,16 +7,26 @@ import dev.ttfleet.common.work.Board;
 import dev.ttfleet.common.work.Checkout;
 import dev.ttfleet.common.work.HostPath;
 import dev.ttfleet.common.work.Trial;
-import dev.ttfleet.coordinator.sweep.odds.Rate;
-import dev.ttfleet.coordinator.sweep.odds.Symptom;
-import dev.ttfleet.coordinator.sweep.odds.Tally;
-import dev.ttfleet.coordinator.sweep.plan.Escalation;
-import dev.ttfleet.coordinator.sweep.plan.NamedDelay;
-import dev.ttfleet.coordinator.sweep.plan.Series;
-import dev.ttfleet.coordinator.sweep.plan.SweepPlan;
-import dev.ttfleet.coordinator.sweep.plan.Version;
-import dev.ttfleet.coordinator.sweep.sites.Core;
-import dev.ttfleet.coordinator.sweep.sites.Role;
+import dev.ttfleet.coordinator.sweep.model.ActorRole;
+import dev.ttfleet.coordinator.sweep.model.CheckResult;
+import dev.ttfleet.coordinator.sweep.model.ControlResult;
+import dev.ttfleet.coordinator.sweep.model.Coverage;
+import dev.ttfleet.coordinator.sweep.model.Escalation;
+import dev.ttfleet.coordinator.sweep.model.Finding;
+import dev.ttfleet.coordinator.sweep.model.LaneSnapshot;
+import dev.ttfleet.coordinator.sweep.model.MeasuredPoint;
+import dev.ttfleet.coordinator.sweep.model.Measurement;
+import dev.ttfleet.coordinator.sweep.model.NamedDelay;
+import dev.ttfleet.coordinator.sweep.model.Notes;
+import dev.ttfleet.coordinator.sweep.model.PointTotals;
+import dev.ttfleet.coordinator.sweep.model.Rate;
+import dev.ttfleet.coordinator.sweep.model.Series;
+import dev.ttfleet.coordinator.sweep.model.SourceVersion;
+import dev.ttfleet.coordinator.sweep.model.SweepPlan;
+import dev.ttfleet.coordinator.sweep.model.SweepSnapshot;
+import dev.ttfleet.coordinator.sweep.model.Symptom;
+import dev.ttfleet.coordinator.sweep.model.Tally;
+import dev.ttfleet.coordinator.sweep.model.TensixCore;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -34,7 +44,7 @@ public final class JsonRows {
             @Nullable String filler,
             @Nullable String placement,
             NamedDelay.@Nullable Measure unit,
-            @Nullable Core core,
+            @Nullable TensixCore core,
             @Nullable NamedDelay with) {
         static Axes of(Series series, String arch) {
             NamedDelay delay = series.delay();
@@ -64,8 +74,8 @@ public final class JsonRows {
             Rate confirmation,
             Rate baseline,
             @Nullable String evidence) {
-        static FindingRow of(FindingView found, SweepView sweep) {
-            CheckView best = found.best();
+        static FindingRow of(Finding found, SweepSnapshot sweep) {
+            CheckResult best = found.best();
             return new FindingRow(
                     Axes.of(found.series(), found.arch()),
                     found.kind(),
@@ -84,14 +94,14 @@ public final class JsonRows {
 
     record ControlRow(
             String id,
-            ControlView.Kind kind,
+            ControlResult.Kind kind,
             @Nullable String ref,
             String arch,
             String board,
             @JsonUnwrapped Tally tally,
             boolean sick,
             @Nullable String reason) {
-        static List<ControlRow> of(List<ControlView> controls) {
+        static List<ControlRow> of(List<ControlResult> controls) {
             return controls.stream()
                     .map(it -> new ControlRow(
                             it.id(), it.kind(), it.ref(), it.arch(), it.board(), it.tally(), it.sick(), it.reason()))
@@ -106,7 +116,7 @@ public final class JsonRows {
             Tally baseline,
             List<Symptom> shown,
             boolean decided) {
-        static List<CheckRow> of(Stream<CheckView> checks, SweepView sweep) {
+        static List<CheckRow> of(Stream<CheckResult> checks, SweepSnapshot sweep) {
             return checks.map(it -> new CheckRow(
                             sweep.id(it.point(), it.arch()),
                             it.board(),
@@ -140,8 +150,8 @@ public final class JsonRows {
             int count,
             @JsonUnwrapped MeasurementRow measurement,
             @Nullable List<CheckRow> confirmations) {
-        static PointRow of(PointView point, SweepView sweep, boolean withChecks) {
-            LaneView lane = point.lane();
+        static PointRow of(MeasuredPoint point, SweepSnapshot sweep, boolean withChecks) {
+            LaneSnapshot lane = point.lane();
             return new PointRow(
                     sweep.id(lane.series(), point.count(), lane.arch()),
                     Axes.of(lane.series(), lane.arch()),
@@ -153,10 +163,10 @@ public final class JsonRows {
         }
 
         /** Made as they are written, since a sweep can have a million. */
-        static Iterable<PointRow> page(SweepView sweep, long after, long limit, boolean withChecks) {
+        static Iterable<PointRow> page(SweepSnapshot sweep, long after, long limit, boolean withChecks) {
             return () -> sweep.lanes().stream()
                     .flatMap(lane -> IntStream.range(0, lane.measurements().size())
-                            .mapToObj(index -> new PointView(lane, index)))
+                            .mapToObj(index -> new MeasuredPoint(lane, index)))
                     .skip(after)
                     .limit(limit)
                     .map(point -> of(point, sweep, withChecks))
@@ -169,7 +179,7 @@ public final class JsonRows {
             @Nullable String repo,
             @Nullable String commit,
             @Nullable String path) {
-        static SourceRow of(Version version) {
+        static SourceRow of(SourceVersion version) {
             Checkout checkout = version.tree().source().checkout();
             HostPath path = version.tree().source().hostPath();
             return new SourceRow(
@@ -180,7 +190,7 @@ public final class JsonRows {
         }
     }
 
-    record ActorRow(String name, Role role, String file, String status) {}
+    record ActorRow(String name, ActorRole role, String file, String status) {}
 
     record Escalated(List<Escalation> tried, List<Escalation> notTried) {}
 
@@ -198,13 +208,13 @@ public final class JsonRows {
             Escalated escalations,
             List<Board> boards,
             List<ControlRow> baselines) {
-        static Context of(SweepView sweep, JobStatus job) {
-            Census census = sweep.census();
-            var notes = new Notes(sweep, census);
+        static Context of(SweepSnapshot sweep, JobStatus job) {
+            PointTotals totals = sweep.totals();
+            var notes = new Notes(sweep, totals);
             SweepPlan plan = sweep.plan();
             return new Context(
                     notes.all(),
-                    census.inert(),
+                    totals.inert(),
                     notes.fastDispatchOnly().isPresent(),
                     "nothing-reproduced".equals(job.outcome())
                             ? Rate.ruledOutBy(plan.trial().runs())
@@ -218,7 +228,7 @@ public final class JsonRows {
                     plan.versions().stream().flatMap(Coverage::rows).toList(),
                     new Escalated(sweep.escalations(), sweep.escalationsLeft()),
                     sweep.boards(),
-                    ControlRow.of(sweep.controls(ControlView.Kind.BASELINE)));
+                    ControlRow.of(sweep.controls(ControlResult.Kind.BASELINE)));
         }
     }
 }

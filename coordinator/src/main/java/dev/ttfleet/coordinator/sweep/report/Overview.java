@@ -3,6 +3,10 @@ package dev.ttfleet.coordinator.sweep.report;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.ttfleet.common.api.JobStatus;
 import dev.ttfleet.coordinator.job.ReportHeader;
+import dev.ttfleet.coordinator.sweep.model.CheckResult;
+import dev.ttfleet.coordinator.sweep.model.ControlResult;
+import dev.ttfleet.coordinator.sweep.model.Finding;
+import dev.ttfleet.coordinator.sweep.model.SweepSnapshot;
 import dev.ttfleet.coordinator.sweep.report.JsonRows.CheckRow;
 import dev.ttfleet.coordinator.sweep.report.JsonRows.ControlRow;
 import dev.ttfleet.coordinator.sweep.report.JsonRows.FindingRow;
@@ -25,11 +29,11 @@ record Overview(
     private static final int MOST_CONTROLS = 200;
     private static final int MOST_CONFIRMATIONS = 2_000;
 
-    static Overview of(SweepView sweep, JobStatus job) {
-        List<FindingView> all = sweep.findings();
-        List<FindingView> findings = firstOf(all);
-        List<ControlView> controls = sweep.otherControls();
-        Stream<CheckView> checks = sweep.lanes().stream()
+    static Overview of(SweepSnapshot sweep, JobStatus job) {
+        List<Finding> all = sweep.findings();
+        List<Finding> findings = firstOf(all);
+        List<ControlResult> controls = sweep.otherControls();
+        Stream<CheckResult> checks = sweep.lanes().stream()
                 .sorted(Comparator.comparing(it -> it.findings().isEmpty()))
                 .flatMap(it -> it.checks().stream());
         return new Overview(
@@ -49,14 +53,14 @@ record Overview(
                         sweep.lanes().stream()
                                 .mapToLong(it -> it.checks().size())
                                 .sum(),
-                        sweep.census().byLook()),
+                        sweep.totals().byStatus()),
                 new HeatMap(sweep, findings).cells());
     }
 
     /** The whole sweep's, whatever the lists leave out. */
     record Totals(long points, int rows, int findings, int controls, long confirmations, Map<String, Long> looks) {}
 
-    private static List<FindingView> firstOf(List<FindingView> findings) {
+    private static List<Finding> firstOf(List<Finding> findings) {
         int taken = 0;
         for (int counts = 0;
                 taken < Math.min(findings.size(), MOST_FINDINGS) && counts < MOST_CONFIRMED_COUNTS;

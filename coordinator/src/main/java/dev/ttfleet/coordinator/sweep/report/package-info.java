@@ -1,4 +1,4 @@
-/** What a sweep knows at one moment, what that means, and how it reads as Markdown, JSON and CSV. */
+/** A sweep's reports. They only read its snapshot. */
 @NullMarked
 package dev.ttfleet.coordinator.sweep.report;
 

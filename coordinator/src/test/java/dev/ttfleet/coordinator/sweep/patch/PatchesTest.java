@@ -27,7 +27,7 @@ class PatchesTest {
                 new Edit("k/a b.cpp", Sha256.hex(content), List.of(new Edit.Splice(text.indexOf("old") + 1, 3, "new")));
         String diff = new String(Diffs.of(List.of(edit), path -> content), StandardCharsets.UTF_8);
         assertThat(diff.contains("No newline")).isEqualTo(!text.endsWith("\n"));
-        assertThat(Patches.read("Subject: cut\n---\n" + diff + "-- \n2.39.5\n\n", files, WHERE))
+        assertThat(UnifiedPatches.read("Subject: cut\n---\n" + diff + "-- \n2.39.5\n\n", files, WHERE))
                 .singleElement()
                 .satisfies(read -> assertThat(read.applyTo(content)).isEqualTo(edit.applyTo(content)));
     }
@@ -35,9 +35,9 @@ class PatchesTest {
     @Test
     void editsOfTheSameTextDoNotCombine() {
         var line = new Edit("a", "", List.of(new Edit.Splice(10, 5, "")));
-        assertThat(Patches.combine(List.of(line, new Edit("a", "", List.of(new Edit.Splice(12, 0, "hook"))))))
+        assertThat(UnifiedPatches.combine(List.of(line, new Edit("a", "", List.of(new Edit.Splice(12, 0, "hook"))))))
                 .isEmpty();
-        assertThat(Patches.combine(List.of(line, new Edit("a", "", List.of(new Edit.Splice(10, 0, "hook")))))
+        assertThat(UnifiedPatches.combine(List.of(line, new Edit("a", "", List.of(new Edit.Splice(10, 0, "hook")))))
                         .orElseThrow()
                         .get(0)
                         .splices())
@@ -47,8 +47,8 @@ class PatchesTest {
 
     @Test
     void aPatchStaysInsideTheTree() {
-        assertThatThrownBy(() ->
-                        Patches.read("--- a/../x\n+++ b/../x\n@@ -1 +1 @@\n-a\n+b\n", path -> Optional.empty(), WHERE))
+        assertThatThrownBy(() -> UnifiedPatches.read(
+                        "--- a/../x\n+++ b/../x\n@@ -1 +1 @@\n-a\n+b\n", path -> Optional.empty(), WHERE))
                 .hasMessageContaining("no plain path");
     }
 }

@@ -1,0 +1,68 @@
+package dev.ttfleet.coordinator.sweep;
+
+import dev.ttfleet.common.work.Board;
+import dev.ttfleet.common.work.Compiled;
+import dev.ttfleet.coordinator.sweep.confirm.Control;
+import dev.ttfleet.coordinator.sweep.explore.Point;
+import dev.ttfleet.coordinator.sweep.model.Actor;
+import dev.ttfleet.coordinator.sweep.model.Instrumentation;
+import dev.ttfleet.coordinator.sweep.model.Measurement;
+import dev.ttfleet.coordinator.sweep.model.Tally;
+import dev.ttfleet.coordinator.sweep.model.UnitReading;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Turns results into first measurements. Equal ones are shared, so that a point costs a large sweep one reference. */
+final class Measurements {
+    private static final int MOST_SHARED = 50_000;
+
+    private final Instrumentation hooks;
+    private final Control baseline;
+    private final Map<String, Actor> actors = new HashMap<>();
+    private final Map<Measurement, Measurement> shared = new HashMap<>();
+
+    Measurements(Instrumentation hooks, Control baseline) {
+        this.hooks = hooks;
+        this.baseline = baseline;
+    }
+
+    Measurement of(Point point, @Nullable Board board, UnitReading reading) {
+        String id = board == null ? null : board.id();
+        String trouble = reading.trouble();
+        Measurement.Injection injection = trouble == null && id != null
+                ? injection(point, id, reading.compiled())
+                : Measurement.Injection.NOT_VERIFIED;
+        if (injection == Measurement.Injection.UNCHANGED && hooks.mayBeCompiledOut()) {
+            trouble = Measurement.DEAD;
+        }
+        var measurement = new Measurement(
+                trouble == null ? Measurement.Status.DONE : Measurement.Status.INVALID,
+                trouble == null ? reading.tally() : Tally.NONE,
+                id,
+                trouble,
+                injection,
+                reading.compiled().cacheLine());
+        if (shared.size() >= MOST_SHARED) {
+            shared.clear();
+        }
+        return shared.computeIfAbsent(measurement, it -> it);
+    }
+
+    /** Code can differ between boards with no delay at all, so only the board's own baseline proves a change. */
+    private Measurement.Injection injection(Point point, String board, Compiled compiled) {
+        if (compiled.binaries().isEmpty()) {
+            return Measurement.Injection.NOT_VERIFIED;
+        }
+        Actor actor = actors.computeIfAbsent(point.lane().series().delay().actor(), hooks::actor);
+        Optional<String> code = actor.codeIn(compiled);
+        Optional<String> own = actor.codeIn(baseline.peek(board).compiled());
+        if (code.isPresent() && own.isPresent()) {
+            return code.equals(own) ? Measurement.Injection.UNCHANGED : Measurement.Injection.VERIFIED;
+        }
+        boolean sameAsAnother = code.isPresent()
+                && baseline.boardBaselines().stream().anyMatch(it -> code.equals(actor.codeIn(it.compiled())));
+        return sameAsAnother ? Measurement.Injection.UNCHANGED : Measurement.Injection.NOT_VERIFIED;
+    }
+}

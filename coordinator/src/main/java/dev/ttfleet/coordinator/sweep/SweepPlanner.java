@@ -1,0 +1,215 @@
+package dev.ttfleet.coordinator.sweep;
+
+import dev.ttfleet.common.api.Progress;
+import dev.ttfleet.common.json.Json;
+import dev.ttfleet.common.text.Nouns;
+import dev.ttfleet.common.work.Capture;
+import dev.ttfleet.common.work.Needs;
+import dev.ttfleet.common.work.Tree;
+import dev.ttfleet.common.work.Trial;
+import dev.ttfleet.common.work.Unit;
+import dev.ttfleet.coordinator.job.Conclusion;
+import dev.ttfleet.coordinator.job.Observation;
+import dev.ttfleet.coordinator.job.Planner;
+import dev.ttfleet.coordinator.job.Report;
+import dev.ttfleet.coordinator.job.Situation;
+import dev.ttfleet.coordinator.sweep.explore.LazyIterators;
+import dev.ttfleet.coordinator.sweep.inject.Injection;
+import dev.ttfleet.coordinator.sweep.model.Actor;
+import dev.ttfleet.coordinator.sweep.model.ControlResult;
+import dev.ttfleet.coordinator.sweep.model.LaneSnapshot;
+import dev.ttfleet.coordinator.sweep.model.SourceVersion;
+import dev.ttfleet.coordinator.sweep.model.SweepPlan;
+import dev.ttfleet.coordinator.sweep.model.SweepSnapshot;
+import dev.ttfleet.coordinator.sweep.report.SweepReport;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/** Runs a sweep: a baseline on every board, every point once, and fresh runs for whatever looks different. */
+public final class SweepPlanner implements Planner {
+    private static final int MOST_HEADLINES = 50;
+
+    private final SweepPlan plan;
+    private final SweepState state;
+    private final Trial trial;
+    /** The architectures that had work left and no board in the last round. */
+    private List<String> stranded = List.of();
+
+    private boolean hasNoBoard;
+
+    public SweepPlanner(SweepPlan plan, long seed) {
+        this.plan = plan;
+        this.state = new SweepState(plan, seed);
+        this.trial = plan.trial().withCapture(new Capture(Map.of(), true, false));
+    }
+
+    @Override
+    public void observe(Observation observation) {
+        state.observe(observation);
+    }
+
+    @Override
+    public Iterator<Unit> wanted(Situation situation) {
+        if (state.stopped() || state.buildFailure().isPresent()) {
+            return Collections.emptyIterator();
+        }
+        var offered = new HashSet<String>();
+        Set<String> underWay = situation.underWay();
+        Predicate<PinnedUnits.Planned> fresh = it -> {
+            String key = it.key().text();
+            return !underWay.contains(key) && offered.add(key);
+        };
+        var pinned = new ArrayList<Iterator<Unit>>();
+        var points = new ArrayList<Iterator<Unit>>();
+        var shares = new ArrayList<Integer>();
+        situation.boardsByArch().forEach((arch, boards) -> {
+            for (Grid grid : state.gridsOf(arch)) {
+                List<String> fit = grid.fitAmong(boards);
+                Needs needs = fit.size() == situation.boards().size()
+                        ? plan.needs()
+                        : plan.needs().among(fit);
+                pinned.add(new PinnedUnits(grid, boards, plan)
+                        .all().stream()
+                                .filter(fresh)
+                                .map(it -> unit(grid, it, needs))
+                                .iterator());
+                points.add(LazyIterators.stream(grid.nextPoints())
+                        .filter(fresh)
+                        .map(it -> unit(grid, it, needs))
+                        .iterator());
+                shares.add(boards.size());
+            }
+        });
+        return LazyIterators.concat(LazyIterators.flatten(pinned.iterator()), LazyIterators.inTurns(points, shares));
+    }
+
+    private Unit unit(Grid grid, PinnedUnits.Planned planned, Needs unpinned) {
+        UnitKey key = planned.key();
+        Trial runs = planned.runs() == trial.runs() ? trial : trial.withRuns(planned.runs());
+        boolean fast = key.subject().equals(grid.fastDispatch().name());
+        String board = key.board();
+        return new Unit(
+                key.text(),
+                grid.version().tree(),
+                Injection.edits(grid.version().hooks(), planned.delays()),
+                fast ? runs.withDispatch(Trial.Dispatch.FAST) : runs,
+                board == null ? unpinned : plan.needs().on(board));
+    }
+
+    /** Stopping a test in mid-run costs a reset, which is dearer than letting it finish. */
+    @Override
+    public boolean stillWants(String key) {
+        return true;
+    }
+
+    @Override
+    public List<Tree> treesToKeep() {
+        return plan.versions().stream().map(SourceVersion::tree).toList();
+    }
+
+    @Override
+    public Optional<Conclusion> conclusion(Situation situation) {
+        if (state.buildFailure().isPresent()) {
+            return state.buildFailure();
+        }
+        hasNoBoard = situation.boards().isEmpty();
+        stranded = state.grids().stream()
+                .filter(it -> !it.allMeasured() || it.confirmations().hasCandidates())
+                .map(Grid::arch)
+                .distinct()
+                .filter(arch ->
+                        situation.boards().stream().noneMatch(it -> it.arch().equals(arch)))
+                .toList();
+        return state.stopped() || finished(situation)
+                ? Optional.of(new SweepSummary(snapshot()).conclusion())
+                : Optional.empty();
+    }
+
+    private boolean finished(Situation situation) {
+        List<Grid> grids = state.grids();
+        if (grids.isEmpty()
+                || !grids.stream().allMatch(Grid::allMeasured)
+                || !stranded.isEmpty()
+                || !situation.underWay().isEmpty()) {
+            return false;
+        }
+        return situation.boardsByArch().entrySet().stream()
+                .noneMatch(arch -> state.gridsOf(arch.getKey()).stream()
+                        .anyMatch(grid -> new PinnedUnits(grid, arch.getValue(), plan)
+                                .all().stream().anyMatch(PinnedUnits.Planned::vital)));
+    }
+
+    @Override
+    public Progress progress() {
+        long total = state.shown().stream().mapToLong(Grid::points).sum();
+        long pending = state.shown().stream().mapToLong(Grid::pending).sum();
+        List<String> findings = state.headlines().stream()
+                .limit(MOST_HEADLINES)
+                .map(it -> it.text(state.archs().size() > 1))
+                .toList();
+        return new Progress(total - pending, total, "points", stage(), findings);
+    }
+
+    @Override
+    public Optional<String> awaited() {
+        return stranded.isEmpty()
+                ? Optional.of("a board").filter(it -> hasNoBoard)
+                : Optional.of("a " + String.join(" board and a ", stranded)
+                        + " board, which it began on and has not finished with");
+    }
+
+    @Override
+    public Conclusion withoutAwaited(String why) {
+        Conclusion sofar = new SweepSummary(snapshot()).conclusion();
+        return sofar.standing() == Conclusion.Standing.FINDING
+                ? new Conclusion(sofar.outcome(), sofar.standing(), sofar.message() + " " + why)
+                : Conclusion.incomplete("Nothing was confirmed so far. " + why);
+    }
+
+    private String stage() {
+        if (state.archs().isEmpty()) {
+            return "baselines";
+        }
+        Optional<Grid> behind =
+                state.grids().stream().filter(it -> !it.allMeasured()).findFirst();
+        if (behind.isEmpty()) {
+            return state.grids().stream().anyMatch(it -> it.confirmations().hasCandidates())
+                    ? "confirming hits"
+                    : "all points have run";
+        }
+        Grid grid = behind.get();
+        List<Actor> actors = grid.version().hooks().actors();
+        String step = grid.escalations() == 0
+                ? ""
+                : Json.word(plan.escalations().steps().get(grid.escalations() - 1)) + ": ";
+        String where = grid.currentLane()
+                .map(lane -> grid.version().hooks().actor(lane.series().delay().actor()))
+                .map(actor -> actor.name() + ", " + (actors.indexOf(actor) + 1) + " of "
+                        + Nouns.count(actors.size(), "actor"))
+                .orElse("a first pass over all actors");
+        return step + where + (state.archs().size() > 1 ? ", on " + grid.arch() : "");
+    }
+
+    @Override
+    public Report report() {
+        return new SweepReport(snapshot());
+    }
+
+    private SweepSnapshot snapshot() {
+        var lanes = new ArrayList<LaneSnapshot>();
+        var controls = new ArrayList<ControlResult>();
+        for (Grid grid : state.shown()) {
+            grid.bySeries().forEach(it -> lanes.add(it.view(grid.arch())));
+            controls.addAll(grid.controlViews());
+        }
+        return new SweepSnapshot(
+                plan, state.boards(), controls, lanes, state.escalationsBegun(), state.stopped(), state.seed());
+    }
+}

@@ -1,0 +1,82 @@
+package dev.ttfleet.coordinator.sweep.confirm;
+
+import dev.ttfleet.coordinator.sweep.explore.Lane;
+import dev.ttfleet.coordinator.sweep.model.CheckResult;
+import dev.ttfleet.coordinator.sweep.model.Finding;
+import dev.ttfleet.coordinator.sweep.model.Measurement;
+import dev.ttfleet.coordinator.sweep.model.Symptom;
+import java.util.Collection;
+import java.util.List;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** The counts of one lane that are confirmed to show one symptom, and the boards that do and do not show it. */
+public final class FindingEvidence {
+    /** A first measurement is likely to have missed a window in which it could expect fewer failures than this. */
+    private static final int SURELY_SEEN = 7;
+
+    private static final double NEARLY_ALWAYS = 0.95;
+
+    private final Lane lane;
+    private final Symptom symptom;
+    private final Candidate firstConfirmed;
+    private final SortedMap<Integer, CheckResult> counts = new TreeMap<>();
+    private final Set<String> shownOn = new TreeSet<>();
+    private final Set<String> cleanOn = new TreeSet<>();
+
+    FindingEvidence(Symptom symptom, Candidate firstConfirmed) {
+        this.lane = firstConfirmed.point().lane();
+        this.symptom = symptom;
+        this.firstConfirmed = firstConfirmed;
+    }
+
+    Candidate firstConfirmed() {
+        return firstConfirmed;
+    }
+
+    void confirm(CheckResult check) {
+        counts.put(check.count(), check);
+        showsOn(check.board());
+    }
+
+    void showsOn(String board) {
+        shownOn.add(board);
+        cleanOn.remove(board);
+    }
+
+    void isCleanOn(String board) {
+        if (!shownOn.contains(board)) {
+            cleanOn.add(board);
+        }
+    }
+
+    public boolean onlySomeBoards() {
+        return !cleanOn.isEmpty();
+    }
+
+    /** Whether a count beside a confirmed one could look clean by chance, or because of its board. */
+    boolean mayHaveEscaped(Measurement first, CheckResult confirmed) {
+        double rate = symptom.rate(confirmed.runs()).value();
+        boolean rare = symptom != Symptom.MASKING
+                && rate < NEARLY_ALWAYS
+                && rate * first.tally().runs() < SURELY_SEEN;
+        return rare || (onlySomeBoards() && !confirmed.board().equals(first.board()));
+    }
+
+    public Collection<CheckResult> confirmations() {
+        return counts.values();
+    }
+
+    @Nullable
+    CheckResult at(int count) {
+        return counts.get(count);
+    }
+
+    public Finding view(String arch) {
+        return new Finding(
+                lane.series(), arch, symptom, List.copyOf(counts.values()), List.copyOf(shownOn), List.copyOf(cleanOn));
+    }
+}

@@ -1,0 +1,127 @@
+package dev.ttfleet.coordinator.sweep.confirm;
+
+import dev.ttfleet.coordinator.sweep.explore.Lane;
+import dev.ttfleet.coordinator.sweep.explore.Point;
+import dev.ttfleet.coordinator.sweep.model.CheckResult;
+import dev.ttfleet.coordinator.sweep.model.Finding;
+import dev.ttfleet.coordinator.sweep.model.LaneSnapshot;
+import dev.ttfleet.coordinator.sweep.model.PointTotals;
+import dev.ttfleet.coordinator.sweep.model.Symptom;
+import dev.ttfleet.coordinator.sweep.model.Tally;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The candidates of one series, their checks, and the findings that came of them. */
+public final class SeriesFindings {
+
+    private final Lane lane;
+    private final Control control;
+    private final Map<Integer, Candidate> candidates = new HashMap<>();
+    private final Map<Symptom, FindingEvidence> findings = new EnumMap<>(Symptom.class);
+    private final List<CheckResult> checks = new ArrayList<>();
+    private int open;
+    private boolean screened;
+    private @Nullable LaneSnapshot view;
+
+    public SeriesFindings(Lane lane, Control control) {
+        this.lane = lane;
+        this.control = control;
+    }
+
+    public Lane lane() {
+        return lane;
+    }
+
+    Control control() {
+        return control;
+    }
+
+    public Map<Symptom, FindingEvidence> findings() {
+        return findings;
+    }
+
+    @Nullable
+    Candidate candidateAt(int index) {
+        return candidates.get(index);
+    }
+
+    public boolean settled() {
+        return lane.pending() == 0 && open == 0;
+    }
+
+    /** Whether a first measurement is confirmed although the lane still has counts to run. */
+    boolean takesEarly(Tally point, BoardBaseline boardBaseline) {
+        return findings.isEmpty() && !Suspicion.of(point, boardBaseline).isEmpty();
+    }
+
+    /** Whether the lane's points have been screened, which happens once all of them have run. */
+    boolean screened() {
+        return screened;
+    }
+
+    void markScreened() {
+        screened = true;
+    }
+
+    Candidate open(Point point, BoardBaseline home) {
+        var opened = new Candidate(point, home);
+        candidates.put(point.index(), opened);
+        open++;
+        changed();
+        return opened;
+    }
+
+    /** Forgets a case that never ran, so that the point can come under suspicion again. */
+    void dismiss(Candidate dismissed) {
+        candidates.remove(dismissed.point().index());
+        close(dismissed, null);
+    }
+
+    void close(Candidate closed, @Nullable Check decisive) {
+        closed.close(decisive);
+        open--;
+        changed();
+    }
+
+    /** Adds a check that has ended to the report. */
+    CheckResult file(Point point, Check check, String arch) {
+        var filed = new CheckResult(
+                point.id(),
+                point.count(),
+                arch,
+                check.boardBaseline().board(),
+                check.tally(),
+                check.baseline(),
+                List.copyOf(check.shown()),
+                check.conclusive(),
+                check.evidence());
+        checks.add(filed);
+        changed();
+        return filed;
+    }
+
+    public void changed() {
+        view = null;
+    }
+
+    public LaneSnapshot view(String arch) {
+        if (view == null) {
+            List<Finding> found =
+                    findings.values().stream().map(it -> it.view(arch)).toList();
+            view = new LaneSnapshot(
+                    lane.series(),
+                    arch,
+                    lane.measurements(),
+                    PointTotals.of(lane.measurements()),
+                    lane.dead(),
+                    settled(),
+                    found,
+                    List.copyOf(checks));
+        }
+        return view;
+    }
+}

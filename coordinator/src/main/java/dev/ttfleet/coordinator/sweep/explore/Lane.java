@@ -1,0 +1,141 @@
+package dev.ttfleet.coordinator.sweep.explore;
+
+import dev.ttfleet.coordinator.sweep.model.Measurement;
+import dev.ttfleet.coordinator.sweep.model.Series;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
+
+/** The first measurements of one series on one architecture, and which of its counts should run next. */
+public final class Lane {
+    private final Series series;
+    private final CountOrder order;
+    private final int maxHangs;
+
+    private final BitSet pendingRanks = new BitSet();
+    private final TreeSet<Integer> hung = new TreeSet<>();
+    private int pending;
+    private int lowestPending;
+    private boolean unproven;
+    private boolean dead;
+    private final List<Measurement> measurements;
+
+    /**
+     * Starts with every count pending.
+     *
+     * @param unproven whether one count must show that the hook is compiled in before the others run
+     */
+    public Lane(Series series, CountOrder order, int maxHangs, boolean unproven) {
+        this.series = series;
+        this.order = order;
+        this.maxHangs = maxHangs;
+        this.unproven = unproven;
+        pending = series.counts().size();
+        measurements = new ArrayList<>(Collections.nCopies(pending, Measurement.PENDING));
+        pendingRanks.set(0, pending);
+    }
+
+    public Series series() {
+        return series;
+    }
+
+    CountOrder order() {
+        return order;
+    }
+
+    public int size() {
+        return measurements.size();
+    }
+
+    public int pending() {
+        return pending;
+    }
+
+    public boolean dead() {
+        return dead;
+    }
+
+    Measurement measurement(int index) {
+        return measurements.get(index);
+    }
+
+    public List<Measurement> measurements() {
+        return List.copyOf(measurements);
+    }
+
+    public void record(int index, Measurement measurement) {
+        measurements.set(index, measurement);
+        settle(index);
+        unproven = false;
+        if (measurement.dead()) {
+            dead = true;
+            skipFrom(0, Measurement.DEAD);
+        } else if (measurement.compileError()) {
+            // A longer delay makes a larger kernel.
+            skipFrom(index + 1, "count " + series.counts().get(index) + " does not compile or fit");
+        } else if (measurement.tally().hangs() > 0) {
+            hung.add(index);
+            if (hung.size() > maxHangs) {
+                hung.pollLast();
+            }
+            if (hung.size() == maxHangs) {
+                skipFrom(hung.last() + 1, "max_hangs");
+            }
+        }
+    }
+
+    void skipFrom(int first, String reason) {
+        Measurement skipped = Measurement.skipped(reason);
+        for (int rank = pendingRanks.nextSetBit(0); rank >= 0; rank = pendingRanks.nextSetBit(rank + 1)) {
+            if (order.index(rank) >= first) {
+                measurements.set(order.index(rank), skipped);
+                settle(order.index(rank));
+            }
+        }
+    }
+
+    private void settle(int index) {
+        pending -= isPending(index) ? 1 : 0;
+
+        pendingRanks.clear(order.rank(index));
+
+        while (lowestPending < size() && !isPending(lowestPending)) {
+            lowestPending++;
+        }
+    }
+
+    boolean isPending(int index) {
+        return pendingRanks.get(order.rank(index));
+    }
+
+    /** Whether it has left the first pass: it is done, or it has hung and now goes upwards. */
+    boolean leftThinPass() {
+        return pending == 0 || !hung.isEmpty();
+    }
+
+    boolean mayRun(int rank) {
+        return rank == 0 || !unproven;
+    }
+
+    /** The pending points that may run now, best first. */
+    Iterator<Point> next() {
+        IntStream indexes;
+        if (hung.isEmpty()) {
+            indexes = IntStream.iterate(
+                            pendingRanks.nextSetBit(0),
+                            rank -> rank >= 0 && mayRun(rank),
+                            rank -> pendingRanks.nextSetBit(rank + 1))
+                    .map(order::index);
+        } else {
+            // Each hang costs a reset. Going upwards, a few counts at a time, reaches max_hangs with the fewest.
+            indexes = IntStream.range(lowestPending, size())
+                    .filter(this::isPending)
+                    .limit(hung.size() > 1 ? maxHangs : size());
+        }
+        return indexes.mapToObj(index -> new Point(this, index)).iterator();
+    }
+}

@@ -1,0 +1,93 @@
+package dev.ttfleet.coordinator.sweep.followup;
+
+import dev.ttfleet.common.api.Progress;
+import dev.ttfleet.common.work.Unit;
+import dev.ttfleet.coordinator.job.Conclusion;
+import dev.ttfleet.coordinator.job.Observation;
+import dev.ttfleet.coordinator.job.Planner;
+import dev.ttfleet.coordinator.job.Report;
+import dev.ttfleet.coordinator.job.Situation;
+import dev.ttfleet.coordinator.sweep.model.Focus;
+import dev.ttfleet.coordinator.sweep.model.SourceVersion;
+import dev.ttfleet.coordinator.sweep.model.SweepPlan;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+
+/** With one point's delay pinned, finds the smallest case that still fails in the same way at the same rate. */
+public final class MinimizePlanner implements Planner {
+    private final SweepPlan plan;
+    private final Focus focus;
+    private final SourceVersion version;
+    private final Reducer reducer;
+    private final Samples samples = new Samples();
+    private final Shrinking shrinking;
+    private int units;
+
+    private boolean hasNoBoard;
+
+    public MinimizePlanner(SweepPlan plan, Focus focus) {
+        this.plan = plan;
+        this.focus = focus;
+        this.version = plan.versions().get(0);
+        this.reducer = new Reducer(plan, focus);
+        this.shrinking = new Shrinking(focus, reducer, samples);
+    }
+
+    @Override
+    public void observe(Observation observation) {
+        units++;
+        samples.observe(observation);
+        shrinking.advance();
+    }
+
+    @Override
+    public Iterator<Unit> wanted(Situation situation) {
+        List<String> boards = focus.usable(situation.boards());
+        return shrinking.needs().stream()
+                .filter(it -> !boards.isEmpty())
+                .map(need -> new Unit(
+                        samples.nextKey(need.name()),
+                        version.tree(),
+                        reducer.edits(need.variant()).orElseThrow(),
+                        reducer.trial(need.variant()).withRuns(need.runs()),
+                        plan.needs().among(boards)))
+                .iterator();
+    }
+
+    @Override
+    public boolean stillWants(String key) {
+        return true;
+    }
+
+    @Override
+    public Optional<String> awaited() {
+        return Optional.of("a " + focus.arch() + " board that can run its point")
+                .filter(it -> hasNoBoard);
+    }
+
+    @Override
+    public Optional<Conclusion> conclusion(Situation situation) {
+        hasNoBoard = focus.usable(situation.boards()).isEmpty();
+        return samples.buildFailure()
+                .or(() -> shrinking.needs().isEmpty() ? Optional.of(view().conclusion()) : Optional.empty());
+    }
+
+    @Override
+    public Progress progress() {
+        List<String> kept = shrinking.standing().kept().stream()
+                .map(it -> "kept " + it.change() + " at count " + it.count() + " ("
+                        + it.rate().fraction() + " runs)")
+                .toList();
+        return new Progress(units, units + shrinking.needs().size(), "tries", "round " + shrinking.round(), kept);
+    }
+
+    private MinimizeReport view() {
+        return new MinimizeReport(focus, version, plan.trial(), samples.boards(), shrinking.standing());
+    }
+
+    @Override
+    public Report report() {
+        return view();
+    }
+}

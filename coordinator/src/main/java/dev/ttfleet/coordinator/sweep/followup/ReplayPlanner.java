@@ -1,0 +1,145 @@
+package dev.ttfleet.coordinator.sweep.followup;
+
+import dev.ttfleet.common.api.Progress;
+import dev.ttfleet.common.work.Unit;
+import dev.ttfleet.coordinator.job.Conclusion;
+import dev.ttfleet.coordinator.job.Observation;
+import dev.ttfleet.coordinator.job.Planner;
+import dev.ttfleet.coordinator.job.Report;
+import dev.ttfleet.coordinator.job.Situation;
+import dev.ttfleet.coordinator.sweep.inject.Injection;
+import dev.ttfleet.coordinator.sweep.model.Focus;
+import dev.ttfleet.coordinator.sweep.model.NamedDelay;
+import dev.ttfleet.coordinator.sweep.model.SourceVersion;
+import dev.ttfleet.coordinator.sweep.model.SweepPlan;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+
+/** Runs one point again on one board, beside that board's baseline. If the board drops out, it starts on another. */
+public final class ReplayPlanner implements Planner {
+    private static final int LEAST_BASELINE_RUNS = 30;
+
+    private final SweepPlan plan;
+    private final Focus focus;
+    private final SourceVersion version;
+    private final Samples samples = new Samples();
+
+    private boolean hasNoBoard;
+
+    public ReplayPlanner(SweepPlan plan, Focus focus) {
+        this.plan = plan;
+        this.focus = focus;
+        this.version = plan.versions().get(0);
+    }
+
+    @Override
+    public void observe(Observation observation) {
+        samples.observe(observation);
+    }
+
+    private String point(String board) {
+        return focus.id() + "/" + board;
+    }
+
+    private static String baseline(String board) {
+        return "baseline/" + board;
+    }
+
+    private int pointRunsDue(String board) {
+        return samples.get(point(board)).runsDue(focus.runs());
+    }
+
+    private int baselineRunsDue(String board) {
+        return samples.get(point(board)).trouble() != null
+                ? 0
+                : samples.get(baseline(board)).runsDue(Math.max(LEAST_BASELINE_RUNS, focus.runs()));
+    }
+
+    /** The board that has come furthest, and is done if any is. */
+    private Optional<String> furthest() {
+        return samples.names().stream()
+                .map(it -> it.substring(it.indexOf('/') + 1))
+                .min(Comparator.comparingInt((String board) -> pointRunsDue(board) + baselineRunsDue(board))
+                        .thenComparing(Comparator.naturalOrder()));
+    }
+
+    @Override
+    public Iterator<Unit> wanted(Situation situation) {
+        List<String> usable = focus.usable(situation.boards());
+        var units = new ArrayList<Unit>();
+        furthest()
+                .filter(usable::contains)
+                .or(() -> usable.stream().findFirst())
+                .ifPresent(board -> {
+                    add(units, point(board), pointRunsDue(board), focus.count(), board);
+                    add(units, baseline(board), baselineRunsDue(board), 0, board);
+                });
+        return units.iterator();
+    }
+
+    private void add(List<Unit> units, String name, int runs, int count, String board) {
+        if (runs > 0) {
+            List<NamedDelay> delays =
+                    count == 0 ? focus.series().control() : focus.series().delaysAt(count);
+            units.add(new Unit(
+                    samples.nextKey(name),
+                    version.tree(),
+                    Injection.edits(version.hooks(), delays),
+                    plan.trial().withRuns(runs),
+                    plan.needs().on(board)));
+        }
+    }
+
+    @Override
+    public boolean stillWants(String key) {
+        return true;
+    }
+
+    @Override
+    public Optional<String> awaited() {
+        return Optional.of("a " + focus.arch() + " board that can run its point")
+                .filter(it -> hasNoBoard);
+    }
+
+    @Override
+    public Optional<Conclusion> conclusion(Situation situation) {
+        hasNoBoard = focus.usable(situation.boards()).isEmpty();
+        return samples.buildFailure()
+                .or(() -> furthest()
+                        .filter(it -> pointRunsDue(it) + baselineRunsDue(it) == 0)
+                        .map(it -> view().conclusion()));
+    }
+
+    @Override
+    public Progress progress() {
+        int total = focus.runs() + Math.max(LEAST_BASELINE_RUNS, focus.runs());
+        int due = furthest().map(it -> pointRunsDue(it) + baselineRunsDue(it)).orElse(total);
+        String where = focus.onlyThose() ? String.join(" or ", focus.boards()) : "a " + focus.arch() + " board";
+        return new Progress(
+                total - due,
+                total,
+                "runs",
+                "replaying " + focus.id() + " on " + furthest().orElse(where),
+                List.of());
+    }
+
+    private ReplayReport view() {
+        String board = furthest().orElse("");
+        return new ReplayReport(
+                focus,
+                version,
+                plan.trial(),
+                samples.boards(),
+                board,
+                samples.get(point(board)),
+                samples.get(baseline(board)));
+    }
+
+    @Override
+    public Report report() {
+        return view();
+    }
+}

@@ -1,0 +1,109 @@
+package dev.ttfleet.coordinator.sweep.model;
+
+import dev.ttfleet.common.json.Json;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Hooks that ttfleet places itself, at the sites that a scan of the kernels found.
+ *
+ * @param scanned empty until a first run has shown the kernels, where the job names no actors
+ * @param preview whether the scan was made at submission, and a first run is yet to show the headers
+ * @param discovery null until a first run has been scanned
+ */
+public record AutoHooks(
+        SiteOptions options,
+        List<ActorSites> scanned,
+        boolean preview,
+        @Nullable Discovery discovery) implements Instrumentation {
+    public AutoHooks(SiteOptions options, List<ActorSites> scanned) {
+        this(options, scanned, false, null);
+    }
+
+    @Override
+    public boolean awaitsFirstRun() {
+        return preview || scanned.isEmpty();
+    }
+
+    @Override
+    public Site.Priority priority(NamedDelay delay) {
+        return site(delay).priority();
+    }
+
+    @Override
+    public String kind() {
+        return "auto";
+    }
+
+    @Override
+    public boolean mayBeCompiledOut() {
+        return true;
+    }
+
+    @Override
+    public boolean supportsTimedWait() {
+        return true;
+    }
+
+    @Override
+    public Optional<String> obstacleToCores() {
+        return scanned.stream()
+                .filter(ActorSites::llkTest)
+                .findAny()
+                .map(it -> "does not apply to a tt-llk test, where the host picks the one core");
+    }
+
+    @Override
+    public Optional<Site> siteOf(NamedDelay delay) {
+        return Optional.of(site(delay));
+    }
+
+    @Override
+    public List<Actor> actors() {
+        return scanned.stream()
+                .map(ActorSites::kernel)
+                .map(it -> new Actor(it.actor(), it.role(), it.file()))
+                .toList();
+    }
+
+    @Override
+    public List<NamedDelay> delays() {
+        boolean sweepsPlacements = !options.placements().equals(SiteOptions.DEFAULT.placements());
+        var delays = new ArrayList<NamedDelay>();
+        for (ActorSites actor : scanned) {
+            for (Site site : actor.sites()) {
+                for (Filler filler : options.fillersFor(actor.kernel().role())) {
+                    for (Placement placement : site.placements()) {
+                        delays.add(new NamedDelay(
+                                actor.kernel().actor(),
+                                site.name(),
+                                0,
+                                options.fillers().isEmpty() ? null : filler.name(),
+                                sweepsPlacements ? Json.word(placement) : null,
+                                null,
+                                null));
+                    }
+                }
+            }
+        }
+        return delays;
+    }
+
+    @Override
+    public boolean combine(Actor one, Actor other) {
+        return true;
+    }
+
+    public Site site(NamedDelay delay) {
+        return sitesOf(delay).site(delay.position()).orElseThrow();
+    }
+
+    public ActorSites sitesOf(NamedDelay delay) {
+        return scanned.stream()
+                .filter(it -> it.kernel().actor().equals(delay.actor()))
+                .findFirst()
+                .orElseThrow();
+    }
+}

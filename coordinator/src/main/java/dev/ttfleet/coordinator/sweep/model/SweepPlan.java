@@ -1,0 +1,79 @@
+package dev.ttfleet.coordinator.sweep.model;
+
+import dev.ttfleet.common.work.Needs;
+import dev.ttfleet.common.work.Trial;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A sweep, frozen. It is stored with the job.
+ *
+ * @param versions one, or the old and then the new of two refs
+ * @param counts above 0 and ascending
+ * @param fastDispatchControl whether the undelayed test also runs under fast dispatch
+ * @param focus null for a sweep itself; a replay or a minimization has one, and only the version that it is about
+ */
+public record SweepPlan(
+        String name,
+        List<SourceVersion> versions,
+        Trial trial,
+        Needs needs,
+        List<Integer> counts,
+        int maxHangs,
+        Escalations escalations,
+        boolean stopAtFirstFinding,
+
+        boolean fastDispatchControl,
+        Reductions reductions,
+        @Nullable Focus focus) {
+    public static final int MOST_POINTS = 2_000_000;
+
+    /** The points on one architecture, before any escalation. */
+    public long points() {
+        return versions.stream()
+                .mapToLong(it -> (long) it.hooks().delays().size() * counts.size())
+                .sum();
+    }
+
+    public boolean awaitsFirstRun() {
+        return versions.stream().anyMatch(it -> it.hooks().awaitsFirstRun());
+    }
+
+    /** The version that a series belongs to. */
+    public SourceVersion versionOf(Series series) {
+        return versions.stream()
+                .filter(it -> Objects.equals(it.ref(), series.ref()))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    public boolean allows(Escalation step) {
+        return versions.stream().allMatch(it -> step.obstacleIn(it).isEmpty());
+    }
+
+    public SweepPlan withVersions(List<SourceVersion> found) {
+        return new SweepPlan(
+                name,
+                found,
+                trial,
+                needs,
+                counts,
+                maxHangs,
+                escalations,
+                stopAtFirstFinding,
+                fastDispatchControl,
+                reductions,
+                focus);
+    }
+
+    public SweepPlan escalated(Escalations wider, boolean stop) {
+        return new SweepPlan(
+                name, versions, trial, needs, counts, maxHangs, wider, stop, fastDispatchControl, reductions, focus);
+    }
+
+    public SweepPlan focused(Focus point, Reductions allowed) {
+        List<SourceVersion> own = List.of(versionOf(point.series()));
+        return new SweepPlan(name, own, trial, needs, counts, maxHangs, Escalations.NONE, false, false, allowed, point);
+    }
+}

@@ -1,7 +1,0 @@
-package dev.ttfleet.coordinator.sweep.sites;
-
-/** On which side of a site's statement the delay goes. */
-public enum Placement {
-    AFTER,
-    BEFORE
-}
