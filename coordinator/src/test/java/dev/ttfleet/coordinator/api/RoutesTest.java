@@ -364,7 +364,7 @@ class RoutesTest {
                             .isNotEmpty();
                 }
             }
-            await().until(() -> Folders.children(root.resolve("mirrors")).size() == 1);
+            await().untilAsserted(() -> assertThat(Folders.children(root.resolve("mirrors"))).hasSize(1));
         }
         assertThat(desk.orders).hasSize(1);
     }

@@ -35,7 +35,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Its archives are made by hand, in format 1 and with the first database format, which every release must restore. */
+/** Its archives are made by hand, in format 1 and with the first released database format, which every release must restore. */
 class RestoreTest {
     private static final Instant NOW = Instant.parse("2027-01-02T03:04:05Z");
     private static final JobId JOB = new JobId(1, "1-abcd");
@@ -52,13 +52,14 @@ class RestoreTest {
         put(
                 "ttfleet-backup.json",
                 "{\"format\": 1, \"created\": \"2026-12-25T10:00:00Z\", \"release\": \"0.1.0\", \"logs\": true}");
-        try (InputStream schema = Database.class.getResourceAsStream("001.sql")) {
+        try (InputStream schema = Database.class.getResourceAsStream("005.sql")) {
             change(new String(schema.readAllBytes(), StandardCharsets.UTF_8) + """
-                    PRAGMA user_version = 1;
+                    PRAGMA user_version = 5;
                     INSERT INTO jobs (id, kind, name, user, submitted, state, message, progress, revision, report_files)
                       VALUES ('1-abcd', 'sweep', 'op', 'ada', '2026-12-25T09:00:00Z', 'running', '', '{}', 0, '{}');
-                    INSERT INTO attempts (job, number, unit, host, boards, assigned, assignment)
-                      VALUES (1, 7, 'math:start:3', 'alpha', '[]', '2026-12-25T09:59:00Z', '{}');
+                    INSERT INTO attempts (job, number, unit, host, boards, assigned)
+                      VALUES (1, 7, 'math:start:3', 'alpha', '[]', '2026-12-25T09:59:00Z');
+                    INSERT INTO assignments VALUES (1, 7, '{}');
                     INSERT INTO board_orders VALUES ('order', 'board');
                     """);
         }

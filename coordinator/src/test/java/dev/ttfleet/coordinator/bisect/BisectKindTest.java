@@ -69,8 +69,8 @@ class BisectKindTest {
         assertThat(json.get("culprit").asText()).isEqualTo(line.id(7));
         assertThat(String.join(" ", (Iterable<String>) json::fieldNames))
                 .isEqualTo(
-                        "id name state outcome reason message culprit candidates chain clean_builds confidence effect warnings"
-                                + " simulated method good bad commits totals ranges probes");
+                        "job id kind name state outcome message simulated simulator reason culprit candidates chain clean_builds"
++ " confidence effect warnings method good bad commits totals ranges probes stages failed_builds fixer");
         assertThat(json.at("/chain/0").has("pin_move")).isFalse();
         assertThat(json.at("/chain/0/subject").asText()).isEqualTo("Change 7");
         assertThat(json.get("simulated").asBoolean()).isTrue();

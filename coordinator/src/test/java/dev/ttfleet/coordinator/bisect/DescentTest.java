@@ -95,8 +95,8 @@ class DescentTest extends PinnedCase {
         assertThat(report.path("ranges")).hasSize(3);
         assertThat(String.join(" ", (Iterable<String>) report::fieldNames))
                 .isEqualTo(
-                        "id name state outcome reason message culprit candidates chain clean_builds confidence effect warnings"
-                                + " simulated method good bad commits totals ranges probes stages failed_builds fixer");
+                        "job id kind name state outcome message simulated simulator reason culprit candidates chain clean_builds"
++ " confidence effect warnings method good bad commits totals ranges probes stages failed_builds fixer");
         assertThat(String.join(" ", (Iterable<String>) report.at("/probes/0")::fieldNames))
                 .startsWith("id commit board host verdict")
                 .endsWith("left stage repo rung patches reverted");

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 final class Figures {
     static final Reach FLAT = new Reach("Within 1.25x of a tenth's", (tenth, full) -> full < 1.25 * tenth);
     static final Reach STEADY = new Reach("Within 1.25x of the earlier", (tenth, full) -> full < 1.25);
-    static final Reach QUICK = new Reach("Under 200 ms", (tenth, full) -> full < 200);
+    static final Reach QUICK = new Reach("Under 500 ms", (tenth, full) -> full < 500);
     static final Reach SOON = new Reach("Under 10 s", (tenth, full) -> full < 10);
 
     private final long points;

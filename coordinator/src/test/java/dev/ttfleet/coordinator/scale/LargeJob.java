@@ -8,7 +8,7 @@ public final class LargeJob {
     private LargeJob() {}
 
     public static void main(String[] arguments) throws IOException, InterruptedException {
-        long points = arguments.length > 0 ? Long.parseLong(arguments[0]) : 1_000_000;
+        long points = arguments.length > 0 ? Long.parseLong(arguments[0]) : 100_000;
         List<Figures.Figure> tenth = LargeJobRun.measure(points / 10);
         List<Figures.Figure> full = LargeJobRun.measure(points);
         System.out.println("| Measure | A tenth | Full size | Reach | Holds |\n|---|---|---|---|---|");

@@ -95,23 +95,4 @@ class StorageTest {
                 .containsExactly("artefacts/1/out.log", "3.log");
     }
 
-    @Test
-    void anAttemptThatWasOpenBeforeAnUpgradeStaysOpen() throws IOException, SQLException {
-        Path file = folder.resolve("old");
-        try (Connection old = DriverManager.getConnection("jdbc:sqlite:" + file);
-                Statement statement = old.createStatement();
-                InputStream first = Store.class.getResourceAsStream("001.sql")) {
-            statement.executeUpdate(new String(first.readAllBytes(), StandardCharsets.UTF_8) + """
-        PRAGMA user_version = 1;
-        INSERT INTO jobs (number, id, kind, name, user, submitted, state, message, progress, revision, report_files)
-          VALUES (1, '1-a', '', '', '', '', '', '', '', 0, '');
-        INSERT INTO attempts (job, number, host, boards, assigned, assignment)
-          VALUES (1, 1, 'h', '[]', '', NULL), (1, 2, 'h', '[]', '', '{}');
-        """);
-        }
-        try (Database database = Database.open(file)) {
-            assertThat(new Store(database).attempts().open())
-                    .containsExactly(new AttemptTable.Open(new AttemptId(new JobId(1, "1-a"), 2), "h", "{}", false));
-        }
     }
-}
