@@ -24,10 +24,5 @@
       <artifactId>ttfleet-common</artifactId>
       <version>${project.version}</version>
     </dependency>
-    <dependency>
-      <groupId>net.java.dev.jna</groupId>
-      <artifactId>jna</artifactId>
-      <version>5.19.1</version>
-    </dependency>
   </dependencies>
 </project>

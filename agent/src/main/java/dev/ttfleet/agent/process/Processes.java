@@ -42,7 +42,6 @@ public final class Processes implements AutoCloseable {
     private final AtomicLong started = new AtomicLong();
     private final Set<String> unsearched = new HashSet<>();
     private final ExecutorService threads = Executors.newCachedThreadPool(Daemons.named("process"));
-    private final Sessions sessions = new Sessions(threads, Sessions.canBeDirect());
 
     private Processes(Path data, @Nullable String wrapper, @Nullable String stop) throws IOException {
         agentPrefix = "ttfleet-" + Sha256.hex(data.toString()).substring(0, 12) + "-";
@@ -81,7 +80,7 @@ public final class Processes implements AutoCloseable {
         List<String> command = launch.wrapped()
                 ? capabilities.droppedFor(wrapper.around(launch.command(), mark, environment))
                 : launch.command();
-        Process process = sessions.start(command, launch.folder(), environment);
+        Process process = Sessions.start(command, launch.folder(), environment);
         lifeline.watch(process.pid());
         var child = new Child(this, launch, process, mark);
         threads.execute(() -> child.readInto(lines));

@@ -1,89 +1,67 @@
 package dev.ttfleet.agent.process;
 
-import com.sun.jna.Platform;
 import java.io.File;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.concurrent.Executor;
 import java.util.stream.Stream;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
- * Starts a program as the leader of a new session, with no input and with its standard error in its output. Java cannot ask
- * for a session, so it calls the C library, and where that fails goes through the program {@code setsid}. That way costs
- * a second program's start and a walk through the agent's open files, which is a fifth of a short unit.
+ * Starts a program as the leader of a new session, with no input and with its standard error in its output. Java cannot ask for a
+ * session, so the program is started through {@code setsid}.
  */
 final class Sessions {
-    static final String SETSID = Stream.of("/usr/bin/setsid", "/bin/setsid")
-            .filter(it -> new File(it).canExecute())
-            .findFirst()
-            .orElse("setsid");
-
-    private static final Logger LOG = LoggerFactory.getLogger(Sessions.class);
-    private static final Redirect NO_INPUT = Redirect.from(new File("/dev/null"));
-
     static {
-        // The default starts each command through jspawnhelper. That costs a millisecond, and fails once the JDK's
-        // package is upgraded under a running agent. Java 25 deprecates the alternative.
+        // The default starts each command through jspawnhelper, which fails once the JDK's package is upgraded
+        // under a running agent. Java 25 deprecates the alternative.
         if (Runtime.version().feature() < 25) {
             System.getProperties().putIfAbsent("jdk.lang.Process.launchMechanism", "VFORK");
         }
     }
 
-    private final Executor reapers;
-    private final boolean direct;
+    static final String SETSID = Stream.of("/usr/bin/setsid", "/bin/setsid")
+            .filter(it -> new File(it).canExecute())
+            .findFirst()
+            .orElse("setsid");
 
-    Sessions(Executor reapers, boolean direct) {
-        this.reapers = reapers;
-        this.direct = direct;
-    }
+    /**
+     * Before Java 20 a child inherits the JVM's blocked SIGQUIT, the signal with which users get a hung test's core. The {@code env} of
+     * coreutils 8.31 and newer can unblock it.
+     */
+    private static final List<String> UNBLOCK_QUIT = List.of("/usr/bin/env", "--default-signal=QUIT");
 
-    /** Whether this host's C library has the calls, and can be reached. */
-    static boolean canBeDirect() {
-        try {
-            Libc.link();
-            return Platform.isLinux() && Platform.is64Bit();
-        } catch (LinkageError e) {
-            LOG.info("Commands start through setsid, which is a little slower: {}", e.getMessage());
-            return false;
-        }
-    }
+    private static final boolean UNBLOCKS_QUIT = Runtime.version().feature() < 20 && works(UNBLOCK_QUIT);
+
+    private Sessions() {}
 
     /** A program that cannot be found exits with 127, and one that cannot be run with 126. */
-    Process start(List<String> command, Path folder, Map<String, String> environment) throws IOException {
-        if (direct && command.stream().noneMatch(it -> it.contains("\0"))) {
-            Optional<Process> spawned = locate(command.get(0), environment.getOrDefault("PATH", ""))
-                    .flatMap(program -> Spawned.start(program, command, folder, environment, reapers));
-            if (spawned.isPresent()) {
-                return spawned.get();
-            }
-        }
-        // Whatever is amiss, this way says it as a shell would.
-        var builder = new ProcessBuilder(
-                        Stream.concat(Stream.of(SETSID), command.stream()).toList())
+    static Process start(List<String> command, Path folder, Map<String, String> environment) throws IOException {
+        var words = new ArrayList<String>(UNBLOCKS_QUIT ? UNBLOCK_QUIT : List.of());
+        words.add(SETSID);
+        words.addAll(command);
+        var builder = new ProcessBuilder(words)
                 .directory(folder.toFile())
-                .redirectInput(NO_INPUT)
+                .redirectInput(new File("/dev/null"))
                 .redirectErrorStream(true);
         builder.environment().clear();
         builder.environment().putAll(environment);
         return builder.start();
     }
 
-    /** Empty too where the answer depends on the command's folder. */
-    private static Optional<Path> locate(String name, String searchPath) {
-        if (name.contains("/")) {
-            return Optional.of(Path.of(name));
+    private static boolean works(List<String> command) {
+        try {
+            return new ProcessBuilder(command)
+                            .redirectOutput(Redirect.DISCARD)
+                            .start()
+                            .onExit()
+                            .join()
+                            .exitValue()
+                    == 0;
+        } catch (IOException e) {
+            return false;
         }
-        return Stream.of(searchPath.split(":", -1))
-                .takeWhile(it -> it.startsWith("/"))
-                .map(it -> new File(it, name))
-                .filter(File::canExecute)
-                .findFirst()
-                .map(File::toPath);
     }
 }

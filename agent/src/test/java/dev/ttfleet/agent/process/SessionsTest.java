@@ -13,36 +13,19 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.Parameter;
-import org.junit.jupiter.params.ParameterizedClass;
-import org.junit.jupiter.params.provider.ValueSource;
 
-/** A command must not be able to tell which of the two ways started it. */
-@ParameterizedClass(name = "direct: {0}")
-@ValueSource(booleans = {true, false})
 class SessionsTest {
     private static final Map<String, String> USUAL = Map.of("PATH", System.getenv("PATH"));
-
-    @Parameter
-    boolean direct;
 
     @TempDir
     Path folder;
 
     private record Ran(Process process, int code, String output) {}
 
-    @BeforeEach
-    void needsTheCalls() {
-        assumeTrue(
-                !direct || Sessions.canBeDirect() || "true".equals(System.getenv("CI")),
-                "this C library lacks the calls");
-    }
-
     private Process start(Path in, Map<String, String> environment, String... command) throws IOException {
-        return new Sessions(task -> new Thread(task).start(), direct).start(List.of(command), in, environment);
+        return Sessions.start(List.of(command), in, environment);
     }
 
     private Ran run(Map<String, String> environment, String... command) throws IOException, InterruptedException {
@@ -70,7 +53,6 @@ class SessionsTest {
         assertThat(ran.output().lines())
                 .containsExactly(
                         pid + " " + pid + " " + pid, folder.toRealPath().toString());
-        assertThat(ran.process() instanceof Spawned).isEqualTo(direct);
     }
 
     @Test
@@ -81,9 +63,8 @@ class SessionsTest {
 
     @Test
     void blocksNoSignal() throws Exception {
-        // The other way inherits what the JDK leaves, which before Java 20 is a blocked SIGQUIT.
-        assertThat(run(USUAL, "grep", "SigBlk", "/proc/self/status").output())
-                .matches(direct ? "SigBlk:\\s0+\n" : "SigBlk:\\s0+[04]\n");
+        assumeTrue(run(USUAL, "env", "--default-signal=QUIT", "true").code() == 0, "env is older than coreutils 8.31");
+        assertThat(run(USUAL, "grep", "SigBlk", "/proc/self/status").output()).matches("SigBlk:\\s0+\n");
     }
 
     @Test
