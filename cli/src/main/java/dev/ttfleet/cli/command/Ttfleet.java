@@ -1,6 +1,5 @@
 package dev.ttfleet.cli.command;
 
-import dev.ttfleet.cli.client.HeadStart;
 import dev.ttfleet.cli.shell.ExitCode;
 import dev.ttfleet.cli.shell.Shell;
 import dev.ttfleet.cli.terminal.Terminal;
@@ -89,12 +88,8 @@ public final class Ttfleet {
     /** Runs one command line, and returns its exit code. */
     public static int run(Shell shell, String... arguments) {
         Terminal terminal = shell.terminal();
-        List<Class<? extends Subcommand>> commands = commandsFor(arguments);
-        if (commands.stream().allMatch(ClientCommand.class::isAssignableFrom)) {
-            HeadStart.begin();
-        }
         var line = new CommandLine(new Ttfleet(shell));
-        commands.forEach(line::addSubcommand);
+        commandsFor(arguments).forEach(line::addSubcommand);
         // Whatever follows the name of the program to run is that program's, with or without --.
         Stream.of(RunCommand.class, SweepCommand.class)
                 .flatMap(it -> Stream.ofNullable(line.getSubcommands().get(nameOf(it))))

@@ -16,9 +16,6 @@ import javax.net.ssl.X509ExtendedTrustManager;
  * any name that reaches the coordinator will do.
  */
 final class PinnedTrust extends X509ExtendedTrustManager {
-    static {
-        SystemSockets.install();
-    }
 
     private final String pin;
 
