@@ -87,7 +87,7 @@ final class Located implements Value {
         return word().replaceAll("(?<=\\d)_(?=\\d)", "");
     }
 
-    /** For types that no list or map can have, so that their own message names the fault. */
+    /** The scalar in lower case. A list or a map gives an empty word, which the caller refuses with its own message. */
     private String word() {
         return node instanceof Node.Scalar scalar ? scalar.text().strip().toLowerCase(Locale.ROOT) : "";
     }
@@ -196,7 +196,7 @@ final class Located implements Value {
             Node.Pair empty = find(key);
             return empty != null
                     ? child(empty).refuse("is empty; give it a value")
-                    : new Located(fileName, Pairs.pathOf(path, key), line, node).refuse("is missing; add it");
+                    : new Located(fileName, Node.pathOf(path, key), line, node).refuse("is missing; add it");
         });
     }
 
@@ -213,7 +213,7 @@ final class Located implements Value {
                 continue;
             }
             if (found != null && !found.merged() && !pair.merged()) {
-                throw Pairs.repeated(fileName, Pairs.pathOf(path, pair.key()), pair.line(), found.line());
+                throw child(pair).refuse(found.repeated());
             }
             if (found == null || !pair.merged()) {
                 found = pair;
@@ -233,7 +233,7 @@ final class Located implements Value {
     }
 
     private Located child(Node.Pair pair) {
-        return new Located(fileName, Pairs.pathOf(path, shortened(pair.key())), pair.line(), pair.value());
+        return new Located(fileName, Node.pathOf(path, shortened(pair.key())), pair.line(), pair.value());
     }
 
     private static boolean isAbsent(Node node) {

@@ -6,6 +6,10 @@ import java.util.List;
 sealed interface Node {
     int line();
 
+    static String pathOf(String parent, String key) {
+        return parent.isEmpty() ? key : parent + "." + key;
+    }
+
     /** Text as typed. It is {@code absent} if it stands for no value: nothing at all, {@code ~} or {@code null}. */
     record Scalar(int line, String text, boolean absent) implements Node {}
 
@@ -14,5 +18,10 @@ sealed interface Node {
     record Mapping(int line, List<Pair> pairs) implements Node {}
 
     /** A key and its value. One that a merge key brought in is {@code merged}, and yields to the map's own. */
-    record Pair(String key, int line, Node value, boolean merged) {}
+    record Pair(String key, int line, Node value, boolean merged) {
+        /** The problem to report when a later pair has the same key. */
+        String repeated() {
+            return "is repeated; it is first set on line " + line + ". Keep one";
+        }
+    }
 }

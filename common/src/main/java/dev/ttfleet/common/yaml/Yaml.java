@@ -1,17 +1,23 @@
 package dev.ttfleet.common.yaml;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.UncheckedIOException;
+import java.io.StringWriter;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
+import org.snakeyaml.engine.v2.api.YamlUnicodeReader;
 
 /** Reads one YAML or JSON document. */
 public final class Yaml {
     /** The largest file that is read. */
     public static final int MAX_BYTES = 1 << 20;
 
-    static final int MAX_DEPTH = 32;
+    private static final Pattern JSON_START = Pattern.compile("\\s*\\{\\s*\"");
+
+    /** What JSON allows and the YAML parser does not: indenting tabs, and some unescaped characters in strings. */
+    private static final Pattern JSON_ONLY =
+            Pattern.compile("(?md)^[ \\t]+|([\\x7f-\\x9f\\x{2028}\\x{2029}\\x{feff}\\x{fffe}\\x{ffff}])");
 
     private Yaml() {}
 
@@ -30,50 +36,52 @@ public final class Yaml {
     }
 
     /**
-     * A file with the keys of another wherever it has none, map by map. All three values must come from {@link #read}.
+     * Fills the keys that a file lacks from {@code defaults}, map by map.
      *
-     * @param cause what errors in those keys point at
+     * @param cause the value whose line is reported for an error in a filled key
      */
     public static Value withDefaults(Value file, Value defaults, Value cause) {
         return ((Located) file).withDefaults((Located) defaults, (Located) cause);
     }
 
-    /** The file's text, whichever Unicode encoding it has, with no BOM and with line feeds alone. */
+    /** The file's text, with no BOM and with line feeds alone. It is UTF-8 unless a BOM names UTF-16 or UTF-32. */
     public static String text(byte[] content, String fileName) {
         if (content.length > MAX_BYTES) {
             throw new BadInputException(fileName + ": the file is larger than the limit of 1 MiB");
         }
-        return Encodings.decode(content, fileName).replace("\r\n", "\n").replace('\r', '\n');
+        var reader = new YamlUnicodeReader(new ByteArrayInputStream(content));
+        var text = new StringWriter();
+        try (reader) {
+            reader.transferTo(text);
+        } catch (IOException e) {
+            long line = 1
+                    + new String(content, reader.getEncoding())
+                            .chars()
+                            .takeWhile(c -> c != 0xFFFD)
+                            .filter(c -> c == '\n')
+                            .count();
+            throw new BadInputException(fileName + ":" + line + ": this line is not valid " + reader.getEncoding()
+                    + "; save the file as UTF-8");
+        }
+        return text.toString()
+                .replaceFirst("^\\x{feff}+", "")
+                .replace("\r\n", "\n")
+                .replace('\r', '\n');
     }
 
     private static Optional<Value> parse(byte[] content, String fileName) {
         String text = text(content, fileName);
-        return json(text, fileName)
-                .or(() -> new YamlNodes(text, fileName).document())
-                .filter(node -> !(node instanceof Node.Scalar scalar && scalar.absent()))
-                .map(node -> root(node, fileName));
-    }
-
-    /** YAML parsers stumble over some valid JSON, such as tabs for indentation and very long keys. */
-    private static Optional<Node> json(String text, String fileName) {
-        if (!text.stripLeading().startsWith("{")) {
-            return Optional.empty();
+        if (JSON_START.matcher(text).lookingAt()) {
+            text = JSON_ONLY
+                    .matcher(text)
+                    .replaceAll(it -> it.group(1) == null
+                            ? " "
+                            : "\\\\u%04x".formatted((int) it.group(1).charAt(0)));
         }
-        try {
-            return new JsonNodes(fileName).document(text);
-        } catch (JsonProcessingException notJson) {
-            return Optional.empty();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        return new YamlNodes(text, fileName).document().map(node -> root(node, fileName));
     }
 
     private static Value root(Node node, String fileName) {
         return new Located(fileName, "", node.line(), node);
-    }
-
-    static BadInputException tooDeep(String fileName, int line) {
-        return new BadInputException(
-                fileName + ":" + line + ": values are nested deeper than the limit of " + MAX_DEPTH + " levels");
     }
 }

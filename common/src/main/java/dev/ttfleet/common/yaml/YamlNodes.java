@@ -3,6 +3,7 @@ package dev.ttfleet.common.yaml;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -22,11 +23,12 @@ import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
 import org.snakeyaml.engine.v2.exceptions.ReaderException;
 import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
 
-/** Builds nodes from the YAML parser's events, so that a limit is met before the work that it guards against. */
+/** Builds nodes from the YAML parser's events, and checks the limits on depth and alias growth as it goes. */
 final class YamlNodes {
     /** What the file may amount to with its aliases written out, in characters. */
     private static final long MAX_EXPANDED = 4L * Yaml.MAX_BYTES;
 
+    private static final int MAX_DEPTH = 32;
     private static final Set<String> NULLS = Set.of("", "~", "null", "Null", "NULL");
 
     private static final int NO_BREAK_SPACE = 0xA0;
@@ -67,12 +69,14 @@ final class YamlNodes {
         } catch (MarkedYamlEngineException e) {
             throw syntaxError(e);
         } catch (ReaderException e) {
+            String advice = e.getCodePoint() == 0 ? ", or save the file as UTF-8" : "";
             throw at(
                     lineAt(text.indexOf(e.getCodePoint())),
                     String.format(
                             Locale.ROOT,
-                            "the control character U+%04X cannot stand in YAML; remove it",
-                            e.getCodePoint()));
+                            "the control character U+%04X cannot stand in YAML; remove it%s",
+                            e.getCodePoint(),
+                            advice));
         } catch (YamlEngineException | IllegalArgumentException e) {
             throw new BadInputException(fileName + ": this is not valid YAML: " + e.getMessage());
         }
@@ -80,8 +84,8 @@ final class YamlNodes {
 
     private Node node(Event event, String path, int depth) {
         int line = lineOf(event.getStartMark());
-        if (depth > Yaml.MAX_DEPTH) {
-            throw Yaml.tooDeep(fileName, line);
+        if (depth > MAX_DEPTH) {
+            throw at(line, "values are nested deeper than the limit of " + MAX_DEPTH + " levels");
         }
         if (event instanceof AliasEvent alias) {
             return aliased(alias.getAlias().getValue(), line);
@@ -135,7 +139,7 @@ final class YamlNodes {
     }
 
     private Node mapping(String path, int line, int depth) {
-        var pairs = new Pairs(fileName, path);
+        var pairs = new LinkedHashMap<String, Node.Pair>();
         for (Event next = events.next(); !(next instanceof CollectionEndEvent); next = events.next()) {
             int keyLine = lineOf(next.getStartMark());
             if (!(node(next, path, depth + 1) instanceof Node.Scalar key)) {
@@ -144,19 +148,24 @@ final class YamlNodes {
             if (key.text().indexOf(NO_BREAK_SPACE) >= 0) {
                 throw at(keyLine, "this key has " + NO_BREAK_ADVICE);
             }
-            Node value = node(events.next(), Pairs.pathOf(path, key.text()), depth + 1);
+            Node value = node(events.next(), Node.pathOf(path, key.text()), depth + 1);
             if (key.text().equals("<<")) {
                 for (Node merged : value instanceof Node.Sequence many ? many.items() : List.of(value)) {
                     if (!(merged instanceof Node.Mapping mapping)) {
                         throw at(keyLine, "<< takes a map, or a list of maps");
                     }
-                    pairs.merge(mapping);
+                    mapping.pairs()
+                            .forEach(it ->
+                                    pairs.putIfAbsent(it.key(), new Node.Pair(it.key(), it.line(), it.value(), true)));
                 }
             } else {
-                pairs.add(key.text(), keyLine, value);
+                Node.Pair earlier = pairs.put(key.text(), new Node.Pair(key.text(), keyLine, value, false));
+                if (earlier != null && !earlier.merged()) {
+                    throw at(keyLine, Node.pathOf(path, key.text()) + " " + earlier.repeated());
+                }
             }
         }
-        return pairs.toMapping(line);
+        return new Node.Mapping(line, List.copyOf(pairs.values()));
     }
 
     /** The parser's own message quotes the line, which may hold a secret. */

@@ -3,10 +3,13 @@ package dev.ttfleet.common.yaml;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.ttfleet.common.json.Json;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -31,7 +34,7 @@ class YamlTest {
     @ParameterizedTest
     @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE", "UTF-32LE", "UTF-32BE"})
     void everyUnicodeEncodingAndLineEndReadsAlike(String charset) {
-        for (String bom : List.of("", BOM)) {
+        for (String bom : charset.equals("UTF-8") ? List.of("", BOM) : List.of(BOM)) {
             for (String end : List.of("\n", "\r\n", "\r")) {
                 String text = bom + "---\nname: café\nrun: |\n  a\n  b\n".replace("\n", end);
                 Value file = Yaml.read(text.getBytes(Charset.forName(charset)), "job.yaml");
@@ -60,6 +63,34 @@ class YamlTest {
         assertThat(file.optional("gone")).isEmpty();
         assertThatThrownBy(() -> file.required("test").required("runs").integer(1, 9))
                 .hasMessage("job.yaml:5: test.runs must be a whole number from 1 to 9, not 'x'");
+    }
+
+    @Test
+    void utf16WithoutABomIsRefusedWithAdvice() {
+        assertThatThrownBy(() -> Yaml.read("a: 1".getBytes(StandardCharsets.UTF_16LE), "job.yaml"))
+                .hasMessageStartingWith("job.yaml:1:")
+                .hasMessageEndingWith("save the file as UTF-8");
+    }
+
+    @Test
+    void jsonMayHaveABomTabsAndCrlfTogether() {
+        Value file = read(
+                BOM + "{\r\n\t\"a\":\t[\r\n\t\t\"x\\/y\",\t\"\\ud83d\\ude00\"\r\n\t],\r\n\t\"b\"\t:true\t\r\n}\r\n");
+        assertThat(file.required("a").list())
+                .extracting(Value::text)
+                .containsExactly("x/y", Character.toString(0x1F600));
+        assertThat(file.required("b").refuse("is wrong")).hasMessage("job.yaml:5: b is wrong");
+    }
+
+    @Test
+    void jsonStringsKeepEveryCharacter() {
+        var text = new StringBuilder();
+        IntStream.concat(IntStream.range(1, 0x3000), IntStream.of(0xFEFF, 0xFFFD, 0xFFFE, 0xFFFF, 0x1F600))
+                .forEach(it -> text.append(' ').appendCodePoint(it));
+        assertThat(read(Json.text(Map.of("diff", text.toString())))
+                        .required("diff")
+                        .text())
+                .isEqualTo(text.toString());
     }
 
     @Test
