@@ -24,5 +24,11 @@
       <artifactId>ttfleet-common</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <!-- Keep the version that Micrometer's Prometheus registry depends on. -->
+    <dependency>
+      <groupId>io.prometheus</groupId>
+      <artifactId>prometheus-metrics-exporter-httpserver</artifactId>
+      <version>1.10.0</version>
+    </dependency>
   </dependencies>
 </project>

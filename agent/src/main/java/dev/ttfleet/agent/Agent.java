@@ -84,7 +84,7 @@ public final class Agent implements AutoCloseable {
 
     /** Serves {@code /metrics} in plain HTTP until the agent closes. */
     public synchronized void serveMetrics(InetSocketAddress address) throws IOException {
-        closers.push(MetricsPort.open(address, loop::figures)::close);
+        closers.push(new MetricsPort(address, loop::figures)::close);
     }
 
     /**

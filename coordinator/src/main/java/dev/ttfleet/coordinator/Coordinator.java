@@ -87,8 +87,9 @@ public final class Coordinator implements AutoCloseable {
         } finally {
             hub = own(started(joining));
         }
+        meters.addSeries(() -> CensusSeries.of(engine.census().join()));
         url = own(new Api(access, hub, engine, kinds, sources, patches, data.resolve("logs")))
-                .withMetrics(() -> CensusSeries.of(engine.census().join()) + meters.scrape())
+                .withMetrics(meters::scrape)
                 .listen(options.port());
     }
 

@@ -10,7 +10,9 @@ import io.micrometer.core.instrument.binder.system.ProcessorMetrics;
 import io.micrometer.core.instrument.binder.system.UptimeMetrics;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import io.prometheus.metrics.model.registry.MultiCollector;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The meters that last as long as the process. Any thread may call. */
@@ -24,8 +26,19 @@ public final class ProcessMeters implements AutoCloseable {
         return registry;
     }
 
+    /** Adds series that are computed at each scrape. */
+    public void addSeries(Supplier<Samples> source) {
+        MultiCollector collector = () -> source.get().snapshots();
+        registry.getPrometheusRegistry().register(collector);
+    }
+
+    /** All series, as {@link #CONTENT_TYPE}. */
+    public String scrape() {
+        return withJvmMeters().scrape();
+    }
+
     /** The JVM's meters start at the first call, so that a process that nobody scrapes does not pay for them. */
-    public synchronized String scrape() {
+    public synchronized PrometheusMeterRegistry withJvmMeters() {
         if (collections == null) {
             collections = new JvmGcMetrics();
             List.<MeterBinder>of(
@@ -37,7 +50,7 @@ public final class ProcessMeters implements AutoCloseable {
                             new FileDescriptorMetrics())
                     .forEach(binder -> binder.bindTo(registry));
         }
-        return registry.scrape();
+        return registry;
     }
 
     @Override

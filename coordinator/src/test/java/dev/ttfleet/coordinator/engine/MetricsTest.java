@@ -31,10 +31,11 @@ class MetricsTest {
                 rig.now,
                 it -> it,
                 List.of(new WorkMeters(process.registry(), Rig.KINDS.names())));
+        process.addSeries(() -> CensusSeries.of(rig.core.census(rig.now)));
     }
 
     private List<String> scrape() {
-        return (CensusSeries.of(rig.core.census(rig.now)) + process.scrape())
+        return process.scrape()
                 .lines()
                 .filter(line -> line.startsWith("ttfleet_"))
                 .toList();
