@@ -80,7 +80,7 @@ final class Checkouts {
         } else {
             Folders.delete(folder);
             Files.createDirectories(folder);
-            git.run("init", "-q", "--template=", "--object-format=" + Mirrors.objectFormat(checkout));
+            git.run("init", "-q", "--template=", "--object-format=sha1");
             // Linking a file into a view changes its ctime, and the manifest may move its time by microseconds. Git
             // would write it again, and the build would follow.
             Files.writeString(

@@ -22,7 +22,7 @@ import java.util.regex.Pattern;
 /** This host's copies of the coordinator's mirrors. Each fetched commit keeps a branch, so none is ever pruned. */
 final class Mirrors {
     private static final Pattern NAME = Pattern.compile("[A-Za-z0-9_][A-Za-z0-9._-]*");
-    private static final Pattern COMMIT = Pattern.compile("[0-9a-f]{40,64}");
+    private static final Pattern COMMIT = Pattern.compile("[0-9a-f]{40}");
     private static final Duration FETCH_LIMIT = Duration.ofHours(2);
 
     /** A user's settings, such as {@code core.autocrlf} or a hook, must not change what a checkout holds. */
@@ -46,7 +46,8 @@ final class Mirrors {
     Path fetch(Checkout checkout) throws IOException, InterruptedException {
         if (!NAME.matcher(checkout.mirror()).matches()
                 || !COMMIT.matcher(checkout.commit()).matches()) {
-            throw new IOException("not a mirror and a full commit id: " + checkout.mirror() + " " + checkout.commit());
+            throw new IOException(
+                    "not a mirror and a full SHA-1 commit id: " + checkout.mirror() + " " + checkout.commit());
         }
         Path mirror = folder.resolve(checkout.mirror());
         String branch = "refs/heads/ttfleet/" + checkout.commit();
@@ -59,7 +60,7 @@ final class Mirrors {
             Git git = git(mirror).withEnv(Map.of("GIT_DIR", mirror.toString()));
             if (!Files.isDirectory(mirror.resolve("objects"))) {
                 Files.createDirectories(mirror);
-                git.run("init", "-q", "--bare", "--template=", "--object-format=" + objectFormat(checkout));
+                git.run("init", "-q", "--bare", "--template=", "--object-format=sha1");
             }
             Files.deleteIfExists(mirror.resolve(branch + ".lock"));
             if (git.succeeds("rev-list", "--quiet", "--objects", checkout.commit(), "--not", "--all")) {
@@ -102,10 +103,6 @@ final class Mirrors {
         } finally {
             Files.deleteIfExists(draft);
         }
-    }
-
-    static String objectFormat(Checkout checkout) {
-        return checkout.commit().length() == 64 ? "sha256" : "sha1";
     }
 
     List<Submodule> submodules(Checkout checkout) throws IOException {

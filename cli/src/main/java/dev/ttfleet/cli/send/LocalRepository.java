@@ -4,6 +4,7 @@ import dev.ttfleet.common.api.Upload;
 import dev.ttfleet.common.git.Git;
 import dev.ttfleet.common.text.Credentials;
 import dev.ttfleet.common.text.Sha256;
+import dev.ttfleet.common.yaml.BadInputException;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -43,6 +44,9 @@ final class LocalRepository {
         this.plain = Git.in(root)
                 .withTimeout(Duration.ofHours(1))
                 .withEnv(Map.of("GIT_OPTIONAL_LOCKS", "0", "GIT_NO_REPLACE_OBJECTS", "1"));
+        if (plain.text("rev-parse", "--show-object-format").equals("sha256")) {
+            throw new BadInputException(root + " " + Git.NOT_SHA1);
+        }
         Path objects = scratch.resolve("objects");
         Files.writeString(
                 Files.createDirectories(objects.resolve("info")).resolve("alternates"), gitPath("objects") + "\n");

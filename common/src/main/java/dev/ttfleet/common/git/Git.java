@@ -32,6 +32,9 @@ import java.util.stream.Stream;
  * <p>Put {@code --} or {@code --end-of-options} before any argument that a user wrote.
  */
 public final class Git {
+    /** Follows the name of a repository that was made with {@code --object-format=sha256}. */
+    public static final String NOT_SHA1 = "uses SHA-256 object ids; ttfleet works only with SHA-1 repositories";
+
     private static final List<String> NOT_INHERITED = List.of(
             "GIT_DIR",
             "GIT_WORK_TREE",

@@ -327,6 +327,9 @@ final class Mirror {
     }
 
     private static void check(Git.Exit exit, Remote remote) {
+        if (!exit.ok() && exit.error().contains("mismatched algorithms")) {
+            throw new SourceException(remote + " " + Git.NOT_SHA1);
+        }
         if (!exit.ok()) {
             String hint = exit.error().contains("promisor") || exit.error().contains("lazy fetching")
                     ? "; a partial clone lacks files to serve, so name its origin, or send it with --send"

@@ -83,6 +83,15 @@ class GitSourcesTest {
     }
 
     @Test
+    void sha256RepositoryIsRefusedByName() throws IOException {
+        Path folder = Files.createDirectories(root.resolve("sha256"));
+        Git.in(folder).run("init", "--quiet", "--object-format=sha256");
+        Git.in(folder)
+                .run("-c", "user.name=a", "-c", "user.email=a@example.invalid", "commit", "--allow-empty", "-m", "one");
+        assertThatThrownBy(() -> sources.freeze(folder.toString(), "HEAD")).hasMessage(folder + " " + Git.NOT_SHA1);
+    }
+
+    @Test
     void commitsOfPullRequestsAreFound() throws IOException {
         var commits = new ArrayList<String>();
         for (int number = 0; number < 3; number++) {
