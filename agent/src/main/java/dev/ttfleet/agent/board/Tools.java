@@ -6,6 +6,7 @@ import dev.ttfleet.agent.process.Exit;
 import dev.ttfleet.agent.process.HostEnvironment;
 import dev.ttfleet.agent.process.Launch;
 import dev.ttfleet.agent.process.Processes;
+import dev.ttfleet.common.text.Ansi;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,15 +17,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Runs the programs that look after boards: tt-smi, and the commands in the agent's configuration. */
 public final class Tools {
     private static final Duration QUICK = Duration.ofSeconds(10);
-
-    private static final Pattern COLOUR = Pattern.compile("\\e\\[[0-9;?]*[A-Za-z]");
 
     private final Processes processes;
     private final Path folder;
@@ -84,7 +82,7 @@ public final class Tools {
         var environment = new HashMap<>(own);
         environment.putAll(variables);
         Launch launch = Launch.of(command, Files.createDirectories(folder), environment);
-        Consumer<String> plain = line -> lines.accept(COLOUR.matcher(line).replaceAll(""));
+        Consumer<String> plain = line -> lines.accept(Ansi.strip(line));
         return detached ? Detached.run(launch, limit, plain) : processes.run(launch, limit, plain);
     }
 

@@ -1,5 +1,6 @@
 package dev.ttfleet.agent.run;
 
+import dev.ttfleet.common.text.Ansi;
 import dev.ttfleet.common.work.Breakage;
 import java.util.List;
 import java.util.Optional;
@@ -11,7 +12,6 @@ import org.jspecify.annotations.Nullable;
 final class BuildErrors {
     private static final int MOST = 40;
     private static final int LONGEST = 500;
-    private static final Pattern COLOUR = Pattern.compile("\\e\\[[\\d;]*[mK]");
 
     /** What every failure prints, and how often depends on the order of the jobs. */
     private static final Pattern ECHO = Pattern.compile(
@@ -29,9 +29,8 @@ final class BuildErrors {
     private String last = "";
 
     void take(String raw) {
-        String line = COLOUR.matcher(raw.substring(0, Math.min(LONGEST, raw.length())))
-                .replaceAll("")
-                .strip();
+        String line =
+                Ansi.strip(raw.substring(0, Math.min(LONGEST, raw.length()))).strip();
         if (line.isEmpty() || ECHO.matcher(line).find()) {
             return;
         }

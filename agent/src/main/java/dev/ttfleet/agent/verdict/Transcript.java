@@ -2,6 +2,7 @@ package dev.ttfleet.agent.verdict;
 
 import dev.ttfleet.agent.log.Log;
 import dev.ttfleet.agent.process.Lines;
+import dev.ttfleet.common.text.Ansi;
 import dev.ttfleet.common.text.UserPattern;
 import dev.ttfleet.common.work.Outcome;
 import dev.ttfleet.common.work.Trial;
@@ -23,7 +24,6 @@ import org.jspecify.annotations.Nullable;
 public final class Transcript {
     private static final String RUN_MARK = "[ttfleet-run ";
     private static final Pattern RUN = Pattern.compile("\\[ttfleet-run (\\d{1,7})(?:\\.(\\d{1,7}))?]$");
-    private static final Pattern COLOUR = Pattern.compile("\u001b\\[[0-9;?]*[A-Za-z]");
     private static final String CACHE = "JIT cache stats:";
     private static final int SIGKILL = 137;
     private static final int LONGEST_LINE = 1 << 20;
@@ -80,7 +80,7 @@ public final class Transcript {
     }
 
     private void endLine() {
-        String line = bare(pieces.toString());
+        String line = Ansi.strip(pieces.toString());
         pieces.setLength(0);
         end.line(line);
         Sign sign = read(line, quotations, current);
@@ -156,7 +156,7 @@ public final class Transcript {
     private Evidence evidenceOf(@Nullable String text) {
         var evidence = new Evidence();
         var quoted = new Quotations();
-        Objects.toString(text, "").lines().forEach(line -> read(bare(line), quoted, evidence));
+        Objects.toString(text, "").lines().forEach(line -> read(Ansi.strip(line), quoted, evidence));
         return evidence;
     }
 
@@ -166,10 +166,6 @@ public final class Transcript {
             runs.add(new RunRecord());
         }
         return runs.get(index);
-    }
-
-    private static String bare(String line) {
-        return line.indexOf('\u001b') < 0 ? line : COLOUR.matcher(line).replaceAll("");
     }
 
     /** The last line of output, while that says that the test waits for its board. */

@@ -1,12 +1,12 @@
 package dev.ttfleet.cli.terminal;
 
+import dev.ttfleet.common.text.Ansi;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.regex.Pattern;
 
 /** Text as it is shown. Names, reasons and log lines come from other people, and must not steer the terminal. */
 public final class Text {
-    private static final Pattern COLOUR = Pattern.compile("\\x1b\\[[0-9;]*m");
     private static final Pattern BREAKS = Pattern.compile("[\\t\\r\\n]+");
 
     /** Control characters but tab and newline, and the marks that change the direction of writing. */
@@ -15,9 +15,9 @@ public final class Text {
 
     private Text() {}
 
-    /** Drops colours, and shows any other control character as a question mark. */
+    /** Drops escape sequences, and shows any other control character as a question mark. */
     public static String lines(String text) {
-        return CONTROL.matcher(COLOUR.matcher(text).replaceAll("")).replaceAll("?");
+        return CONTROL.matcher(Ansi.strip(text)).replaceAll("?");
     }
 
     /** As {@link #lines}, on one line. */

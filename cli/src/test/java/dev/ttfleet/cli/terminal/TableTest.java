@@ -38,7 +38,7 @@ class TableTest {
         screen.screen().copy(new ByteArrayInputStream(log.getBytes(StandardCharsets.UTF_8)));
 
         assertThat(pipe.out()).isEqualTo(log);
-        assertThat(screen.out()).isEqualTo("?[2Jfailed\n");
+        assertThat(screen.out()).isEqualTo("failed\n");
     }
 
     @Test

@@ -1,9 +1,11 @@
 package dev.ttfleet.common.text;
 
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import org.apache.commons.text.similarity.LevenshteinDistance;
 
 /** Finds the word that a user most likely meant. */
 public final class Nearest {
@@ -34,22 +36,13 @@ public final class Nearest {
                 .orElseGet(() -> "the choices are " + String.join(", ", choices));
     }
 
-    /** Edit distance, in which two swapped neighbours are one slip. */
+    /** The edit distance, except that two swapped letters are one slip. */
     private static int distance(String a, String b) {
-        int[][] cost = new int[a.length() + 1][b.length() + 1];
-        for (int i = 0; i <= a.length(); i++) {
-            for (int j = 0; j <= b.length(); j++) {
-                if (i == 0 || j == 0) {
-                    cost[i][j] = i + j;
-                    continue;
-                }
-                int replace = cost[i - 1][j - 1] + (a.charAt(i - 1) == b.charAt(j - 1) ? 0 : 1);
-                cost[i][j] = Math.min(replace, 1 + Math.min(cost[i - 1][j], cost[i][j - 1]));
-                if (i > 1 && j > 1 && a.charAt(i - 1) == b.charAt(j - 2) && a.charAt(i - 2) == b.charAt(j - 1)) {
-                    cost[i][j] = Math.min(cost[i][j], cost[i - 2][j - 2] + 1);
-                }
-            }
-        }
-        return cost[a.length()][b.length()];
+        int edits = LevenshteinDistance.getDefaultInstance().apply(a, b);
+        return edits == 2
+                        && Arrays.equals(
+                                a.chars().sorted().toArray(), b.chars().sorted().toArray())
+                ? 1
+                : edits;
     }
 }

@@ -1,11 +1,7 @@
 package dev.ttfleet.coordinator.web;
 
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
+import dev.ttfleet.common.text.Resource;
 import java.util.List;
-import java.util.Objects;
 import java.util.stream.Collectors;
 
 /** The pages' sources, which are served as they are written. */
@@ -16,12 +12,8 @@ final class Resources {
     private Resources() {}
 
     static String text(String name) {
-        try (InputStream in = Objects.requireNonNull(Resources.class.getResourceAsStream(name), name)) {
-            // A browser hashes an inline script after it has turned CRLF into LF.
-            return new String(in.readAllBytes(), StandardCharsets.UTF_8).replace("\r\n", "\n");
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        // A browser hashes an inline script after it has turned CRLF into LF.
+        return Resource.text(Resources.class, name).replace("\r\n", "\n");
     }
 
     static String styles() {
