@@ -2,8 +2,12 @@ package dev.ttfleet.cli.client;
 
 import static dev.ttfleet.common.http.Server.encode;
 
+import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.ttfleet.common.api.Artefact;
+import dev.ttfleet.common.api.AttemptView;
+import dev.ttfleet.common.api.BoardView;
+import dev.ttfleet.common.api.DryRun;
 import dev.ttfleet.common.api.TokenRequest;
 import dev.ttfleet.common.http.Server;
 import dev.ttfleet.common.json.Json;
@@ -12,11 +16,12 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The routes under {@code /api/v1}. A job's id may be "last". */
+/** The routes under {@code /api/v1}. A job's id may be "last". A reply that {@code --json} prints is returned as raw JSON. */
 public final class Api {
     private static final String ROOT = "/api/v1";
     private static final int ATTEMPTS_A_PAGE = 1000;
@@ -31,13 +36,20 @@ public final class Api {
         return server;
     }
 
-    public Job submit(JobFile file) throws IOException {
-        return new Job(send(file, ""));
+    /** Reads a reply as a record of {@code common.api}. An enum constant that only a newer coordinator knows is read as null. */
+    public static <T> T read(JsonNode reply, Class<T> type) throws IOException {
+        return Json.mapper()
+                .readerFor(type)
+                .with(DeserializationFeature.READ_UNKNOWN_ENUM_VALUES_AS_NULL)
+                .readValue(reply);
     }
 
-    /** Returns a {@link dev.ttfleet.common.api.DryRun}. */
-    public JsonNode dryRun(JobFile file) throws IOException {
-        return send(file, "&dry_run=true");
+    public Job submit(JobFile file) throws IOException {
+        return Job.of(send(file, ""));
+    }
+
+    public DryRun dryRun(JobFile file) throws IOException {
+        return read(send(file, "&dry_run=true"), DryRun.class);
     }
 
     /** With no limit on the wait: the coordinator's first clone of a large repository takes many minutes. */
@@ -49,22 +61,26 @@ public final class Api {
                 .post(ROOT + "/jobs" + query, file.content(), "application/yaml", JsonNode.class);
     }
 
-    public JsonNode jobs(int limit) throws IOException {
-        return get("/jobs?limit=" + limit);
+    public List<Job> jobs(int limit) throws IOException {
+        var jobs = new ArrayList<Job>();
+        for (JsonNode job : get("/jobs?limit=" + limit)) {
+            jobs.add(Job.of(job));
+        }
+        return jobs;
     }
 
     public Job job(String id) throws IOException {
-        return new Job(server.withPatience(Duration.ofSeconds(20)).get(ROOT + jobPath(id), JsonNode.class));
+        return Job.of(server.withPatience(Duration.ofSeconds(20)).get(ROOT + jobPath(id), JsonNode.class));
     }
 
     /** Asks to "cancel", "pause" or "resume" a job. */
     public Job steer(String id, String action) throws IOException {
-        return new Job(server.post(ROOT + jobPath(id) + "/" + action, JsonNode.class));
+        return Job.of(server.post(ROOT + jobPath(id) + "/" + action, JsonNode.class));
     }
 
     /** Starts a job that goes on from another. */
     public Job followUp(String id, String action, JsonNode options) throws IOException {
-        return new Job(server.withPatience(Duration.ZERO)
+        return Job.of(server.withPatience(Duration.ZERO)
                 .post(ROOT + jobPath(id) + "/follow-ups/" + action, options, JsonNode.class));
     }
 
@@ -83,16 +99,14 @@ public final class Api {
         return server.bytes(reportPath(id, format));
     }
 
-    /** Every {@link dev.ttfleet.common.api.AttemptView} of a job, in order. */
-    public List<JsonNode> attempts(String id) throws IOException {
-        var all = new ArrayList<JsonNode>();
+    /** Every attempt of a job, in order. */
+    public List<AttemptView> attempts(String id) throws IOException {
+        var all = new ArrayList<AttemptView>();
         JsonNode page;
         do {
-            long after =
-                    all.isEmpty() ? 0 : all.get(all.size() - 1).path("number").asLong();
+            long after = all.isEmpty() ? 0 : all.get(all.size() - 1).number();
             page = get(jobPath(id) + "/attempts?after=" + after + "&limit=" + ATTEMPTS_A_PAGE);
-            page.forEach(all::add);
-        } while (!page.isEmpty());
+        } while (Collections.addAll(all, read(page, AttemptView[].class)));
         return all;
     }
 
@@ -117,7 +131,11 @@ public final class Api {
                 ROOT + jobPath(id) + "/attempts/" + file.attempt() + "/artefact?path=" + encode(file.path()));
     }
 
-    public JsonNode boards() throws IOException {
+    public List<BoardView> boards() throws IOException {
+        return List.of(read(boardsJson(), BoardView[].class));
+    }
+
+    public JsonNode boardsJson() throws IOException {
         return get("/boards");
     }
 

@@ -3,85 +3,76 @@ package dev.ttfleet.cli.client;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.ttfleet.cli.shell.ExitCode;
 import dev.ttfleet.cli.terminal.Text;
+import dev.ttfleet.common.api.JobStatus;
 import dev.ttfleet.common.api.Progress;
+import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.TreeMap;
 
-/** A job at one moment: a view of a {@link dev.ttfleet.common.api.JobStatus}. An absent text is empty. */
-public record Job(JsonNode json) {
-    public String id() {
-        return text("id");
+/**
+ * A job at one moment.
+ *
+ * @param json the status as the coordinator sent it, for {@code --json}
+ */
+public record Job(JobStatus status, JsonNode json) {
+    public static Job of(JsonNode json) throws IOException {
+        return new Job(Api.read(json, JobStatus.class), json);
     }
 
-    public String text(String field) {
-        return json.path(field).asText("");
+    public String id() {
+        return status.id();
     }
 
     /** As in "Job 12 (untilize-wide)". */
     public String title() {
-        return "Job " + id() + (text("name").isEmpty() ? "" : " (" + Text.line(text("name")) + ")");
+        return "Job " + id() + (status.name().isEmpty() ? "" : " (" + Text.line(status.name()) + ")");
     }
 
+    /** The state's name, taken from the JSON because a newer coordinator may have states that this client lacks. */
     public String state() {
-        return text("state");
+        return json.path("state").asText();
     }
 
     public String message() {
-        return text("message");
+        return status.message();
+    }
+
+    /** Empty until there is one. */
+    public String outcome() {
+        return Objects.toString(status.outcome(), "");
     }
 
     /** Whether it is a sweep itself, and not a replay or a minimization of one point. */
     public boolean isSweep() {
-        return "perturb_report.md".equals(reportFiles().get("md"));
+        return "perturb_report.md".equals(status.reportFiles().get("md"));
     }
 
     public boolean ended() {
-        return json.hasNonNull("exit_code");
+        return status.exitCode() != null;
     }
 
+    /** What a command that has stopped waiting for the job exits with. */
     public int exitCode() {
-        return json.path("exit_code").asInt(ExitCode.NOT_DONE);
-    }
-
-    public Instant submitted() {
-        return Instant.parse(text("submitted"));
+        return Objects.requireNonNullElse(status.exitCode(), ExitCode.INTERRUPTED);
     }
 
     /** From its submission to its end, or to now. */
     public Duration age(Instant now) {
-        return Duration.between(submitted(), json.hasNonNull("ended") ? Instant.parse(text("ended")) : now);
+        return Duration.between(status.submitted(), Objects.requireNonNullElse(status.ended(), now));
     }
 
     public Optional<Duration> timeLeft() {
-        return json.hasNonNull("seconds_left") && !ended()
-                ? Optional.of(Duration.ofSeconds(json.path("seconds_left").asLong()))
-                : Optional.empty();
+        return Optional.ofNullable(status.secondsLeft()).filter(it -> !ended()).map(Duration::ofSeconds);
     }
 
     public Progress progress() {
-        JsonNode progress = json.path("progress");
-        return new Progress(
-                progress.path("done").asLong(),
-                progress.path("total").asLong(),
-                progress.path("noun").asText(""),
-                progress.path("stage").asText(""),
-                progress.path("findings").valueStream().map(JsonNode::asText).toList(),
-                progress.path("plan").valueStream().map(JsonNode::asText).toList());
+        return status.progress();
     }
 
     /** As in "37/100 points". */
     public String count() {
-        Progress progress = progress();
-        return (progress.done() + "/" + progress.total() + " " + progress.noun()).strip();
-    }
-
-    /** The file name for each format of its report. */
-    public Map<String, String> reportFiles() {
-        var files = new TreeMap<String, String>();
-        json.path("report_files").forEachEntry((format, name) -> files.put(format, name.asText()));
-        return files;
+        return (progress().done() + "/" + progress().total() + " " + progress().noun()).strip();
     }
 }

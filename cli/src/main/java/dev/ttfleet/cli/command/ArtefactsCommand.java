@@ -4,7 +4,6 @@ import dev.ttfleet.cli.client.Api;
 import dev.ttfleet.cli.run.Artefacts;
 import dev.ttfleet.cli.shell.UserFiles;
 import dev.ttfleet.common.api.Artefact;
-import dev.ttfleet.common.json.Json;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -36,9 +35,6 @@ final class ArtefactsCommand extends ClientCommand {
         if (out != null) {
             Artefacts.fetch(api, job, artefacts, UserFiles.writableFolder(out));
         }
-        return printTable(
-                Json.mapper().valueToTree(artefacts),
-                "Job " + job + " has no artefacts.",
-                List.of("unit", "path", "bytes"));
+        return printTable(artefacts, "Job " + job + " has no artefacts.", List.of("unit", "path", "bytes"));
     }
 }

@@ -1,7 +1,6 @@
 package dev.ttfleet.cli.command;
 
 import dev.ttfleet.cli.shell.ExitCode;
-import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.text.Nouns;
 import dev.ttfleet.common.yaml.BadInputException;
 import dev.ttfleet.coordinator.backup.Backup;
@@ -48,7 +47,7 @@ final class BackupCommand extends Subcommand {
         }
         Backup backup = Backup.take(data, Path.of(target), !noLogs, Instant.now());
         if (json) {
-            terminal().json(Json.mapper().valueToTree(backup));
+            terminal().json(backup);
         } else {
             terminal().say(describe(backup));
         }

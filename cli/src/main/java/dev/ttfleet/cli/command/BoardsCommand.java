@@ -1,14 +1,14 @@
 package dev.ttfleet.cli.command;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import dev.ttfleet.cli.client.Api;
-import dev.ttfleet.common.json.Json;
+import dev.ttfleet.common.api.BoardView;
 import dev.ttfleet.common.yaml.BadInputException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
@@ -28,11 +28,11 @@ final class BoardsCommand extends ClientCommand {
 
     @Override
     int execute() throws IOException {
-        JsonNode boards = api().boards();
+        JsonNode boards = api().boardsJson();
         int exitCode = printTable(
                 boards, "No agent has reported a board yet. 'ttfleet agent --help' says how a host joins.", COLUMNS);
-        long simulated = boards.valueStream()
-                .filter(it -> it.path("simulated").asBoolean())
+        long simulated = Stream.of(Api.read(boards, BoardView[].class))
+                .filter(BoardView::simulated)
                 .count();
         if (simulated > 0 && !json()) {
             terminal()
@@ -56,21 +56,20 @@ final class BoardsCommand extends ClientCommand {
         @Override
         final int execute() throws IOException {
             Api api = api();
-            JsonNode fleet = api.boards();
+            List<BoardView> fleet = api.boards();
             var ids = new LinkedHashSet<String>();
             names.forEach(name -> ids.addAll(boardsCalled(name, fleet)));
-            ArrayNode changed = Json.mapper().createArrayNode();
+            var changed = new ArrayList<JsonNode>();
             for (String id : ids) {
                 changed.add(api.steerBoard(id, spec.name()));
             }
             return printTable(changed, "", COLUMNS);
         }
 
-        private static List<String> boardsCalled(String name, JsonNode fleet) {
-            List<String> ids = fleet.valueStream()
-                    .filter(it -> it.path("id").asText().equalsIgnoreCase(name)
-                            || it.path("host").asText().equals(name))
-                    .map(it -> it.path("id").asText())
+        private static List<String> boardsCalled(String name, List<BoardView> fleet) {
+            List<String> ids = fleet.stream()
+                    .filter(it -> it.id().equalsIgnoreCase(name) || it.host().equals(name))
+                    .map(BoardView::id)
                     .toList();
             if (ids.isEmpty()) {
                 throw new BadInputException(

@@ -12,6 +12,7 @@ import dev.ttfleet.cli.terminal.Table;
 import dev.ttfleet.cli.watch.Display;
 import dev.ttfleet.cli.watch.ReportFolder;
 import dev.ttfleet.cli.watch.Watch;
+import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.text.ShellWord;
 import dev.ttfleet.common.yaml.BadInputException;
 import dev.ttfleet.coordinator.store.DataLock;
@@ -93,7 +94,7 @@ abstract class ClientCommand extends Subcommand {
                 .normalize();
     }
 
-    /** This command's own coordinator. It cancels what a killed command left open, as nobody waits for that now. */
+    /** Starts the coordinator of {@code --local} once, and cancels any job that a killed command left open. */
     final LocalFleet fleet() throws IOException {
         if (fleet == null) {
             fleet = LocalFleet.start(data());
@@ -146,7 +147,7 @@ abstract class ClientCommand extends Subcommand {
     }
 
     /** Prints a reply as it is for {@code --json}, and otherwise for people. */
-    final int print(JsonNode reply, Supplier<Object> forPeople) {
+    final int print(Object reply, Supplier<Object> forPeople) {
         if (json()) {
             terminal().json(reply);
         } else {
@@ -156,7 +157,8 @@ abstract class ClientCommand extends Subcommand {
     }
 
     /** Prints a list as a table, or a hint where it is empty. Each column is a field, headed by its name. */
-    final int printTable(JsonNode list, String whenEmpty, List<String> fields) {
+    final int printTable(Object rows, String whenEmpty, List<String> fields) {
+        JsonNode list = Json.mapper().valueToTree(rows);
         if (list.isEmpty() && !json()) {
             terminal().note(whenEmpty);
             return ExitCode.DONE;
@@ -205,12 +207,12 @@ abstract class ClientCommand extends Subcommand {
                     .note(last.title() + " goes on. " + hint("watch", last) + " follows it; " + hint("cancel", last)
                             + " ends it.");
         }
-        if (last.isSweep() && last.text("outcome").equals("reproduced")) {
+        if (last.isSweep() && last.outcome().equals("reproduced")) {
             terminal()
                     .note(hint("replay", last) + " runs the first finding again; " + hint("minimize", last)
                             + " shrinks it.");
         }
-        return Watch.exitCode(last);
+        return last.exitCode();
     }
 
     final Path reportFolder(Job job, @Nullable Path out) {

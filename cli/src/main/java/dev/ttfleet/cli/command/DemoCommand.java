@@ -87,12 +87,12 @@ final class DemoCommand extends Subcommand {
         terminal().say("\n" + story.introduction() + "\n");
         Job job = fleet.api().submit(JobFile.read(jobFile));
         Job last = new Watch(fleet.api(), Display.progress(terminal()), stop)
-                .follow(job, reports.resolve(job.text("name")));
+                .follow(job, reports.resolve(job.status().name()));
         if (!last.ended()) {
             terminal().note("Stopping the simulated lab.");
             return ExitCode.INTERRUPTED;
         }
-        if (!last.text("outcome").equals(story.outcome())) {
+        if (!last.outcome().equals(story.outcome())) {
             terminal()
                     .note("ttfleet: the job did not find what was planted; see " + fleet.log() + " and "
                             + fleet.logsOf(last));

@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -37,7 +38,9 @@ abstract class FollowUpCommand extends TestingCommand {
     final String sweep(Api api) throws IOException {
         checkFlags();
         Job job = api.job(id);
-        String sweep = job.text("kind").equals("sweep") && !job.isSweep() ? job.text("parent") : job.id();
+        String sweep = job.status().kind().equals("sweep") && !job.isSweep()
+                ? Objects.toString(job.status().parent(), "")
+                : job.id();
         if (local() && !startAgent(agent(LocalAgent.of(data(), sweep)), true)) {
             throw new InterruptedIOException("stopped before the job had started");
         }

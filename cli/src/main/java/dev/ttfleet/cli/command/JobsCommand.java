@@ -1,6 +1,5 @@
 package dev.ttfleet.cli.command;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.ttfleet.cli.client.Job;
 import dev.ttfleet.cli.terminal.Table;
 import dev.ttfleet.cli.terminal.Text;
@@ -28,32 +27,30 @@ final class JobsCommand extends ClientCommand {
         if (limit < 1) {
             throw new BadInputException("--limit must be 1 or more, not " + limit);
         }
-        JsonNode jobs = api().jobs(limit);
+        List<Job> jobs = api().jobs(limit);
         if (jobs.isEmpty()) {
             return printTable(jobs, "There are no jobs yet. 'ttfleet submit JOB.yaml' starts one.", List.of());
         }
-        return print(jobs, () -> table(jobs, Instant.now()));
+        return print(jobs.stream().map(Job::json).toList(), () -> table(jobs, Instant.now()));
     }
 
-    private static Table table(JsonNode jobs, Instant now) {
+    private static Table table(List<Job> jobs, Instant now) {
         var table = new Table().row("ID", "NAME", "KIND", "USER", "STATE", "PROGRESS", "SUBMITTED", "RESULT");
-        jobs.valueStream()
-                .map(Job::new)
-                .forEach(job -> table.row(
-                        job.id(),
-                        job.text("name"),
-                        job.text("kind"),
-                        job.text("user"),
-                        job.state(),
-                        job.count(),
-                        Text.duration(Duration.between(job.submitted(), now)) + " ago",
-                        result(job)));
+        jobs.forEach(job -> table.row(
+                job.id(),
+                job.status().name(),
+                job.status().kind(),
+                job.status().user(),
+                job.state(),
+                job.count(),
+                Text.duration(Duration.between(job.status().submitted(), now)) + " ago",
+                result(job)));
         return table;
     }
 
     private static String result(Job job) {
         if (job.state().equals("finished")) {
-            return job.text("outcome");
+            return job.outcome();
         }
         String message = job.message().lines().findFirst().orElse("");
         return job.timeLeft()

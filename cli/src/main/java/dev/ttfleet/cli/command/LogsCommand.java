@@ -3,6 +3,7 @@ package dev.ttfleet.cli.command;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.ttfleet.cli.client.Api;
 import dev.ttfleet.cli.shell.ExitCode;
+import dev.ttfleet.common.api.AttemptView;
 import dev.ttfleet.common.api.UnitKeys;
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.yaml.BadInputException;
@@ -13,6 +14,7 @@ import java.io.InputStreamReader;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -68,7 +70,7 @@ final class LogsCommand extends ClientCommand {
         String job = id == null ? "last" : id;
         if (list) {
             return printTable(
-                    Json.mapper().createArrayNode().addAll(chosen(api, job)),
+                    chosen(api, job),
                     "There is no such attempt yet.",
                     List.of("number", "unit", "host", "boards", "assigned", "outcome", "counted", "reason"));
         }
@@ -78,34 +80,31 @@ final class LogsCommand extends ClientCommand {
             show(api.boardLogs(board.toLowerCase(Locale.ROOT), stamped));
         } else {
             String fixed = api.job(job).id();
-            List<JsonNode> attempts = chosen(api, fixed);
+            List<AttemptView> attempts = chosen(api, fixed);
             if (attempts.isEmpty()) {
                 throw new BadInputException("job " + fixed + " has no such attempt on the board " + board);
             }
-            for (JsonNode each : attempts) {
-                show(api.logs(fixed, each.path("number").asLong(), null, stamped));
+            for (AttemptView each : attempts) {
+                show(api.logs(fixed, each.number(), null, stamped));
             }
         }
         return ExitCode.DONE;
     }
 
-    private List<JsonNode> chosen(Api api, String job) throws IOException {
-        List<JsonNode> all = api.attempts(job);
+    private List<AttemptView> chosen(Api api, String job) throws IOException {
+        List<AttemptView> all = api.attempts(job);
         Predicate<String> wanted = unit == null
                 ? key -> true
                 : UnitKeys.readings(unit).stream()
                         .filter(reading -> all.stream()
-                                .map(it -> it.path("unit").asText(""))
+                                .map(it -> Objects.toString(it.unit(), ""))
                                 .anyMatch(reading))
                         .findFirst()
                         .orElse(key -> false);
         return all.stream()
-                .filter(it -> attempt == null || it.path("number").asLong() == attempt)
-                .filter(it -> wanted.test(it.path("unit").asText("")))
-                .filter(it -> board == null
-                        || it.path("boards")
-                                .valueStream()
-                                .anyMatch(on -> on.asText().equalsIgnoreCase(board)))
+                .filter(it -> attempt == null || it.number() == attempt)
+                .filter(it -> wanted.test(Objects.toString(it.unit(), "")))
+                .filter(it -> board == null || it.boards().stream().anyMatch(board::equalsIgnoreCase))
                 .toList();
     }
 

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.ttfleet.cli.client.Api;
 import dev.ttfleet.cli.shell.ExitCode;
 import dev.ttfleet.cli.shell.UserFiles;
+import dev.ttfleet.common.api.PatchView;
 import dev.ttfleet.common.json.Json;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -62,13 +63,10 @@ final class PatchesCommand extends ClientCommand {
             if (json()) {
                 return print(patch, () -> "");
             }
-            String errors = patch.path("errors")
-                    .valueStream()
-                    .map(line -> "# " + line.asText() + "\n")
-                    .collect(Collectors.joining());
-            terminal()
-                    .copy(new ByteArrayInputStream(
-                            (errors + patch.path("diff").asText()).getBytes(StandardCharsets.UTF_8)));
+            PatchView view = Api.read(patch, PatchView.class);
+            String errors =
+                    view.errors().stream().map(line -> "# " + line + "\n").collect(Collectors.joining());
+            terminal().copy(new ByteArrayInputStream((errors + view.diff()).getBytes(StandardCharsets.UTF_8)));
             return ExitCode.DONE;
         }
     }
@@ -97,7 +95,8 @@ final class PatchesCommand extends ClientCommand {
                     .put("diff", UserFiles.text(file, "patch"))
                     .put("signature", signature)
                     .put("commit", commit));
-            return print(added, () -> "Added patch " + added.path("id").asText() + ".");
+            long id = Api.read(added, PatchView.class).id();
+            return print(added, () -> "Added patch " + id + ".");
         }
     }
 

@@ -1,7 +1,6 @@
 package dev.ttfleet.cli.command;
 
 import dev.ttfleet.cli.client.Api;
-import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.yaml.BadInputException;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -55,16 +54,13 @@ final class ReplayCommand extends FollowUpCommand {
         }
         Api api = api();
         String sweep = sweep(api);
-        if (board != null
-                && api.boards()
-                        .valueStream()
-                        .noneMatch(it -> it.path("id").asText().equalsIgnoreCase(board))) {
+        if (board != null && api.boards().stream().noneMatch(it -> it.id().equalsIgnoreCase(board))) {
             throw new BadInputException("there is no board " + board + "; 'ttfleet boards' lists them");
         }
         if (export != null) {
             List<String> files = save(api.export(sweep, options(point)), export);
             if (noRun) {
-                return print(Json.mapper().valueToTree(Map.of("files", files)), () -> String.join("\n", files));
+                return print(Map.of("files", files), () -> String.join("\n", files));
             }
         }
         return follow(

@@ -5,7 +5,6 @@ import dev.ttfleet.cli.client.Api;
 import dev.ttfleet.cli.shell.ExitCode;
 import dev.ttfleet.cli.shell.StopSignal;
 import dev.ttfleet.common.api.BoardView;
-import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.text.ShellWord;
 import dev.ttfleet.common.work.Board;
 import dev.ttfleet.common.yaml.BadInputException;
@@ -13,6 +12,7 @@ import dev.ttfleet.common.yaml.Durations;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
@@ -35,7 +35,7 @@ import picocli.CommandLine.Parameters;
 final class ReserveCommand extends ClientCommand {
     private static final Duration POLL = Duration.ofMillis(250);
     private static final List<BoardView.State> BEST_FIRST =
-            List.of(BoardView.State.IDLE, BoardView.State.BUSY, BoardView.State.RESETTING);
+            Arrays.asList(BoardView.State.IDLE, BoardView.State.BUSY, BoardView.State.RESETTING);
 
     @Parameters(
             paramLabel = "BOARD",
@@ -61,18 +61,19 @@ final class ReserveCommand extends ClientCommand {
             throw new BadInputException("--for must be a time such as 90m or 2h, not '" + length + "'");
         }
         Api api = api();
-        String id = choose(boards(api));
+        String id = choose(api.boards());
         StopSignal stop = shell().signals().get();
         JsonNode reply = api.reserve(id, length);
-        if (!view(reply).lent()) {
-            if (!awaitLoan(api, view(reply), stop)) {
+        BoardView asked = Api.read(reply, BoardView.class);
+        if (!asked.lent()) {
+            if (!awaitLoan(api, asked, stop)) {
                 api.steerBoard(id, "release");
                 return ExitCode.INTERRUPTED;
             }
             // The wait must not come off the user's time.
             reply = api.reserve(id, length);
         }
-        BoardView board = view(reply);
+        BoardView board = Api.read(reply, BoardView.class);
         if (!json()) {
             terminal().note(advice(board));
         }
@@ -122,7 +123,7 @@ final class ReserveCommand extends ClientCommand {
             if (stop.await(POLL)) {
                 return false;
             }
-            board = boards(api).stream()
+            board = api.boards().stream()
                     .filter(it -> it.id().equals(asked.id()) && Objects.equals(it.reservedBy(), asked.reservedBy()))
                     .findFirst()
                     .orElseThrow(() -> new IOException("the reservation of board " + asked.id()
@@ -140,13 +141,5 @@ final class ReserveCommand extends ClientCommand {
                         board.host(),
                         Objects.requireNonNull(board.reservedUntil()).truncatedTo(ChronoUnit.SECONDS),
                         board.nodes().stream().map(String::valueOf).collect(Collectors.joining(",")));
-    }
-
-    private static List<BoardView> boards(Api api) throws IOException {
-        return api.boards().valueStream().map(ReserveCommand::view).toList();
-    }
-
-    private static BoardView view(JsonNode board) {
-        return Json.mapper().convertValue(board, BoardView.class);
     }
 }

@@ -1,7 +1,6 @@
 package dev.ttfleet.cli.command;
 
 import dev.ttfleet.cli.shell.ExitCode;
-import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.text.ShellWord;
 import dev.ttfleet.common.yaml.BadInputException;
 import dev.ttfleet.coordinator.backup.Backup;
@@ -51,7 +50,7 @@ final class RestoreCommand extends Subcommand {
 
     private void print(Backup backup, String verb) {
         if (json) {
-            terminal().json(Json.mapper().valueToTree(backup));
+            terminal().json(backup);
         } else {
             terminal().say(verb + BackupCommand.describe(backup));
         }

@@ -94,7 +94,7 @@ final class SitesCommand extends Subcommand {
         if (point != null) {
             showDiff(point, PointDiff.of(scans, point));
         } else if (json) {
-            terminal().json(Json.mapper().valueToTree(Listing.of(scans)));
+            terminal().json(Listing.of(scans));
         } else {
             terminal().say(Listing.of(scans).text());
         }

@@ -1,6 +1,5 @@
 package dev.ttfleet.cli.command;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.ttfleet.cli.bisect.WorkingCopy;
 import dev.ttfleet.cli.client.Api;
 import dev.ttfleet.cli.client.Job;
@@ -11,6 +10,7 @@ import dev.ttfleet.cli.send.LocalWork;
 import dev.ttfleet.cli.shell.ExitCode;
 import dev.ttfleet.cli.shell.UserFiles;
 import dev.ttfleet.cli.terminal.Text;
+import dev.ttfleet.common.api.DryRun;
 import dev.ttfleet.common.text.Nouns;
 import dev.ttfleet.common.yaml.BadInputException;
 import java.io.IOException;
@@ -54,7 +54,7 @@ abstract class StartingCommand extends TestingCommand {
                     "a dry run with --send needs a coordinator to send to; name one, or leave out --send");
         }
         if (dryRun) {
-            JsonNode plan = local() || connection().url().isEmpty()
+            DryRun plan = local() || connection().url().isEmpty()
                     ? LocalSources.dryRun(file, shell().environment())
                     : api().dryRun(sent(api(), file));
             return print(plan, () -> describe(plan));
@@ -114,15 +114,11 @@ abstract class StartingCommand extends TestingCommand {
         }
     }
 
-    private static String describe(JsonNode plan) {
+    private static String describe(DryRun plan) {
         var lines = new ArrayList<String>();
-        lines.add(Text.line("%s (%s) would run %s."
-                .formatted(
-                        plan.path("name").asText(),
-                        plan.path("kind").asText(),
-                        Nouns.countOf(
-                                plan.path("size").asLong(), plan.path("noun").asText()))));
-        plan.path("details").forEach(detail -> lines.add("  " + Text.line(detail.asText())));
+        lines.add(Text.line(
+                "%s (%s) would run %s.".formatted(plan.name(), plan.kind(), Nouns.countOf(plan.size(), plan.noun()))));
+        plan.details().forEach(detail -> lines.add("  " + Text.line(detail)));
         return String.join("\n", lines);
     }
 }

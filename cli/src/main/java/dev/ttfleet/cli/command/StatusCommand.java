@@ -3,12 +3,14 @@ package dev.ttfleet.cli.command;
 import dev.ttfleet.cli.client.Job;
 import dev.ttfleet.cli.terminal.Table;
 import dev.ttfleet.cli.terminal.Text;
+import dev.ttfleet.common.api.JobStatus;
 import java.io.IOException;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Objects;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -27,20 +29,21 @@ final class StatusCommand extends ClientCommand {
     }
 
     private static String describe(Job job) {
+        JobStatus status = job.status();
         var facts = new LinkedHashMap<String, String>();
-        facts.put("Kind", job.text("kind"));
-        facts.put("Follows", job.text("parent"));
-        facts.put("Submitted", job.submitted().truncatedTo(ChronoUnit.SECONDS) + " by " + job.text("user"));
-        facts.put("Priority", job.text("priority").equals("0") ? "" : job.text("priority"));
+        facts.put("Kind", status.kind());
+        facts.put("Follows", Objects.toString(status.parent(), ""));
+        facts.put("Submitted", status.submitted().truncatedTo(ChronoUnit.SECONDS) + " by " + status.user());
+        facts.put("Priority", status.priority() == 0 ? "" : String.valueOf(status.priority()));
         facts.put("State", job.state());
-        facts.put("Outcome", job.text("outcome"));
+        facts.put("Outcome", job.outcome());
         facts.put("Progress", job.count());
         facts.put(
                 "Stage",
                 job.ended() || job.progress().stage().equals(job.message())
                         ? ""
                         : job.progress().stage());
-        facts.put("Running", job.ended() ? "" : job.text("running"));
+        facts.put("Running", job.ended() ? "" : String.valueOf(status.running()));
         facts.put(
                 "Time",
                 Text.duration(job.age(Instant.now()))

@@ -4,9 +4,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.ttfleet.cli.client.Api;
 import dev.ttfleet.common.api.Role;
 import dev.ttfleet.common.api.TokenRequest;
-import dev.ttfleet.common.json.Json;
+import dev.ttfleet.common.api.TokenView;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -49,7 +50,8 @@ final class TokenCommand extends ClientCommand {
         @Override
         int execute() throws IOException {
             JsonNode made = api().createToken(new TokenRequest(name, role));
-            return print(made, () -> made.path("token").asText());
+            String token = Api.read(made, TokenView.class).token();
+            return print(made, () -> String.valueOf(token));
         }
     }
 
@@ -70,8 +72,7 @@ final class TokenCommand extends ClientCommand {
         int execute() throws IOException {
             Api api = api();
             api.revokeToken(name);
-            return print(
-                    Json.mapper().createObjectNode().put("name", name), () -> "The token " + name + " is revoked.");
+            return print(Map.of("name", name), () -> "The token " + name + " is revoked.");
         }
     }
 }

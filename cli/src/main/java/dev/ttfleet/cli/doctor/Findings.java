@@ -53,7 +53,7 @@ public final class Findings implements Consumer<Check> {
         long faults = count(Status.FAULT);
         long unknown = count(Status.UNKNOWN);
         if (json) {
-            terminal.json(Json.mapper().valueToTree(new Document(host, config.simulated(), checks)));
+            terminal.json(new Document(host, config.simulated(), checks));
         } else {
             terminal.say("\n" + Text.line(host)
                     + (config.simulated() ? " (simulated, so this says nothing of real cards)" : "") + ": "

@@ -8,6 +8,7 @@ import dev.ttfleet.cli.client.Connection;
 import dev.ttfleet.cli.client.Job;
 import dev.ttfleet.cli.shell.StopSignal;
 import dev.ttfleet.cli.shell.UserFiles;
+import dev.ttfleet.common.api.BoardView;
 import dev.ttfleet.common.http.Server;
 import dev.ttfleet.common.thread.SteadyClock;
 import dev.ttfleet.coordinator.Coordinator;
@@ -83,7 +84,7 @@ public final class LocalFleet implements AutoCloseable {
 
     /** Cancels what an earlier command left in the same folder when it was killed: nobody waits for it now. */
     public void cancelOpenJobs() throws IOException {
-        for (Job job : api.jobs(100).valueStream().map(Job::new).toList()) {
+        for (Job job : api.jobs(100)) {
             if (!job.ended()) {
                 api.steer(job.id(), "cancel");
             }
@@ -103,10 +104,9 @@ public final class LocalFleet implements AutoCloseable {
         Instant deadline = SteadyClock.SYSTEM.instant().plus(JOINING);
         while (!stop.await(Duration.ofMillis(100))) {
             Set<String> missing = new LinkedHashSet<>(agents.keySet());
-            api.boards()
-                    .valueStream()
-                    .filter(board -> !board.path("state").asText().equals("offline"))
-                    .forEach(board -> missing.remove(board.path("host").asText()));
+            api.boards().stream()
+                    .filter(board -> board.state() != BoardView.State.OFFLINE)
+                    .forEach(board -> missing.remove(board.host()));
             if (missing.isEmpty()) {
                 return true;
             }

@@ -1,11 +1,9 @@
 package dev.ttfleet.cli.local;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.ttfleet.cli.client.JobFile;
 import dev.ttfleet.cli.shell.Environment;
 import dev.ttfleet.cli.shell.UserFiles;
 import dev.ttfleet.common.api.DryRun;
-import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.link.FileRead;
 import dev.ttfleet.common.link.HostTree;
 import dev.ttfleet.coordinator.Kinds;
@@ -26,11 +24,8 @@ import java.util.function.Function;
 public final class LocalSources {
     private LocalSources() {}
 
-    /** What a job would do, as a {@link DryRun} in JSON. */
-    public static JsonNode dryRun(JobFile file, Environment environment) throws IOException {
-        DryRun plan = read(
-                file, environment, sources -> new Intake(Kinds.all(), sources).dryRun(file.content(), file.name()));
-        return Json.mapper().valueToTree(plan);
+    public static DryRun dryRun(JobFile file, Environment environment) throws IOException {
+        return read(file, environment, sources -> new Intake(Kinds.all(), sources).dryRun(file.content(), file.name()));
     }
 
     /** Lends out the sources of a job file. Mirrors stay in the user's cache, as a first clone takes minutes. */

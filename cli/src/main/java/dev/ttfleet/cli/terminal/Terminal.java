@@ -1,6 +1,6 @@
 package dev.ttfleet.cli.terminal;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import dev.ttfleet.common.json.Json;
 import java.io.BufferedReader;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -51,8 +51,9 @@ public record Terminal(PrintStream out, PrintStream err, boolean interactive) {
         err.println(Text.lines(text));
     }
 
-    public void json(JsonNode json) {
-        out.println(json.toPrettyString());
+    /** Prints a record or a JSON tree. */
+    public void json(Object value) {
+        out.println(Json.mapper().valueToTree(value).toPrettyString());
     }
 
     /** Passes on a log or a report: byte for byte to a pipe, and without its terminal escapes to a screen. */

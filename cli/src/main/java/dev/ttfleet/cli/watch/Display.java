@@ -55,7 +55,7 @@ public class Display implements AutoCloseable {
 
     void end(Job job, Path report) {
         close();
-        String outcome = job.text("outcome");
+        String outcome = job.outcome();
         terminal.say(job.title() + " " + job.state() + " after " + Text.duration(job.age(Instant.now()))
                 + (outcome.isEmpty() || outcome.equals(job.state()) ? "" : ": " + outcome));
         if (!job.message().isEmpty()) {
@@ -79,7 +79,7 @@ public class Display implements AutoCloseable {
     /** The findings that have not been returned before. Those of an ended job are left to {@link #end}. */
     final List<String> newFindings(Job job) {
         // A bisect finds its one answer at its end, and lists only warnings before.
-        String label = job.text("kind").equals("bisect") ? "Warning: " : "Found: ";
+        String label = job.status().kind().equals("bisect") ? "Warning: " : "Found: ";
         return job.ended()
                 ? List.of()
                 : job.progress().findings().stream()

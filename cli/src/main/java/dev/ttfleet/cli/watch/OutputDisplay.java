@@ -1,10 +1,10 @@
 package dev.ttfleet.cli.watch;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.ttfleet.cli.client.Api;
 import dev.ttfleet.cli.client.Job;
 import dev.ttfleet.cli.terminal.Terminal;
 import dev.ttfleet.cli.terminal.Text;
+import dev.ttfleet.common.api.AttemptView;
 import dev.ttfleet.common.http.UnreachableException;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayOutputStream;
@@ -18,7 +18,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
 
 /**
  * Shows a job's logs as they grow, one attempt after another. What a test prints goes to standard output, and all else
@@ -49,20 +48,19 @@ public final class OutputDisplay extends Display {
     @Override
     void show(Job job) throws IOException {
         if (!job.ended()
-                && job.json().path("running").asInt() == 0
+                && job.status().running() == 0
                 && !job.message().isEmpty()
                 && !job.message().equals(waiting)) {
             waiting = job.message();
             terminal.note(NOTE + waiting);
         }
-        List<JsonNode> attempts = api.attempts(job.id());
-        boolean testing =
-                attempts.stream().anyMatch(attempt -> attempt.hasNonNull("unit") && !attempt.hasNonNull("outcome"));
-        for (JsonNode attempt : attempts) {
-            long number = attempt.path("number").asLong();
-            boolean open = !attempt.hasNonNull("outcome");
+        List<AttemptView> attempts = api.attempts(job.id());
+        boolean testing = attempts.stream().anyMatch(attempt -> attempt.unit() != null && attempt.outcome() == null);
+        for (AttemptView attempt : attempts) {
+            long number = attempt.number();
+            boolean open = attempt.outcome() == null;
             // Another host's build must not hold up the output of a test. A log's end may arrive after its result.
-            if ((open && testing && !attempt.hasNonNull("unit")) || (finished.contains(number) && !job.ended())) {
+            if ((open && testing && attempt.unit() == null) || (finished.contains(number) && !job.ended())) {
                 continue;
             }
             showMore(job, attempt, number);
@@ -74,7 +72,7 @@ public final class OutputDisplay extends Display {
         }
     }
 
-    private void showMore(Job job, JsonNode attempt, long number) throws IOException {
+    private void showMore(Job job, AttemptView attempt, long number) throws IOException {
         var line = new ByteArrayOutputStream();
         try (var log = new BufferedInputStream(api.logFrom(job.id(), number, shown.getOrDefault(number, 0L)))) {
             for (int next = read(log); next >= 0; next = read(log)) {
@@ -84,7 +82,7 @@ public final class OutputDisplay extends Display {
                         terminal.note(NOTE + title(attempt));
                     }
                     shown.merge(number, (long) line.size(), Long::sum);
-                    print(line.toString(StandardCharsets.UTF_8), attempt.hasNonNull("unit"));
+                    print(line.toString(StandardCharsets.UTF_8), attempt.unit() != null);
                     line.reset();
                 }
             }
@@ -99,11 +97,10 @@ public final class OutputDisplay extends Display {
         }
     }
 
-    private static String title(JsonNode attempt) {
-        String boards =
-                attempt.path("boards").valueStream().map(JsonNode::asText).collect(Collectors.joining(" "));
-        return (attempt.hasNonNull("unit") ? "running on " : "preparing on ")
-                + attempt.path("host").asText()
+    private static String title(AttemptView attempt) {
+        String boards = String.join(" ", attempt.boards());
+        return (attempt.unit() != null ? "running on " : "preparing on ")
+                + attempt.host()
                 + (boards.isEmpty() ? "" : ", " + boards);
     }
 

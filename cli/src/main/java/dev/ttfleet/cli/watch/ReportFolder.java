@@ -16,10 +16,10 @@ public final class ReportFolder {
 
     /** The time is in its name because every coordinator has a job 1. */
     public static Path of(Job job, Environment environment) {
-        String name = (job.id() + "-" + job.text("name")).replaceAll("[^A-Za-z0-9_]+", "-");
+        String name = (job.id() + "-" + job.status().name()).replaceAll("[^A-Za-z0-9_]+", "-");
         return environment
                 .stateFolder()
                 .resolve("reports")
-                .resolve(STAMP.format(job.submitted()) + "-" + name.substring(0, Math.min(name.length(), 60)));
+                .resolve(STAMP.format(job.status().submitted()) + "-" + name.substring(0, Math.min(name.length(), 60)));
     }
 }

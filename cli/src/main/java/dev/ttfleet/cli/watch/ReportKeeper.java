@@ -28,17 +28,17 @@ final class ReportKeeper {
 
     /** The one for people to read. */
     Path mainFile(Job job) throws IOException {
-        return file(job.reportFiles().getOrDefault("md", "report.md"));
+        return file(job.status().reportFiles().getOrDefault("md", "report.md"));
     }
 
     void keep(Job job) throws IOException {
-        String version = job.state() + job.text("revision");
+        String version = job.state() + job.status().revision();
         long began = System.nanoTime();
         if (!job.ended() && (version.equals(kept) || began - dueNanos < 0)) {
             return;
         }
         boolean written = true;
-        for (Map.Entry<String, String> each : job.reportFiles().entrySet()) {
+        for (Map.Entry<String, String> each : job.status().reportFiles().entrySet()) {
             written &= write(file(each.getValue()), api.wholeReport(job.id(), each.getKey()), job);
         }
         kept = written ? version : "";

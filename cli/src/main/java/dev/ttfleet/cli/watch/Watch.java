@@ -2,7 +2,6 @@ package dev.ttfleet.cli.watch;
 
 import dev.ttfleet.cli.client.Api;
 import dev.ttfleet.cli.client.Job;
-import dev.ttfleet.cli.shell.ExitCode;
 import dev.ttfleet.cli.shell.StopSignal;
 import dev.ttfleet.common.http.RefusedException;
 import dev.ttfleet.common.http.UnreachableException;
@@ -78,11 +77,6 @@ public final class Watch {
             } while (!stop.await(POLL));
         }
         return job;
-    }
-
-    /** What to exit with after {@link #follow}. */
-    public static int exitCode(Job last) {
-        return last.ended() ? last.exitCode() : ExitCode.INTERRUPTED;
     }
 
     /** Throws the fault again unless a restart explains it. A proxy answers 502 to 504 for a coordinator that is down. */

@@ -2,9 +2,10 @@ package dev.ttfleet.cli.endtoend;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
+
 import dev.ttfleet.cli.lab.Repository;
 import dev.ttfleet.cli.lab.UntilizeStory;
+import dev.ttfleet.common.api.AttemptView;
 import dev.ttfleet.common.disk.AtomicFile;
 import dev.ttfleet.common.disk.Folders;
 import java.io.IOException;
@@ -68,21 +69,20 @@ class BackupIT {
 
         Reports.assertClean(fleet.report(job), POINTS, 1);
         fleet.ttfleet("status", later).exited(2);
-        List<JsonNode> attempts = fleet.api().attempts(job);
-        assertThat(attempts).noneMatch(it -> it.path("number").asLong() == lastNumber);
-        List<JsonNode> counted = attempts.stream()
-                .filter(it -> it.path("counted").asBoolean()
-                        && it.path("unit").asText().startsWith("math:start:"))
+        List<AttemptView> attempts = fleet.api().attempts(job);
+        assertThat(attempts).noneMatch(it -> it.number() == lastNumber);
+        List<AttemptView> counted = attempts.stream()
+                .filter(it -> it.counted() && String.valueOf(it.unit()).startsWith("math:start:"))
                 .toList();
-        assertThat(counted.stream().map(it -> it.path("unit").asText()))
+        assertThat(counted.stream().map(it -> String.valueOf(it.unit())))
                 .hasSize(POINTS)
                 .doesNotHaveDuplicates();
-        for (JsonNode attempt : counted) {
+        for (AttemptView attempt : counted) {
             try (InputStream log =
-                    fleet.api().logFrom(job, attempt.path("number").asLong(), 0)) {
+                    fleet.api().logFrom(job, attempt.number(), 0)) {
                 assertThat(new String(log.readAllBytes(), StandardCharsets.UTF_8))
                         .containsOnlyOnce("delayed by ")
-                        .contains(attempt.path("unit").asText().replaceFirst("math:start:(\\d+).*", "delayed by $1."));
+                        .contains(attempt.unit().replaceFirst("math:start:(\\d+).*", "delayed by $1."));
             }
         }
     }

@@ -210,7 +210,7 @@ class ContractIT {
         values.put("board", call("GET /api/v1/boards").at("/0/id").asText());
         int resets = call("POST " + BOARD + "/reset").path("resets").asInt();
         Fleet.eventually("the reset")
-                .until(() -> fleet.api().boards().at("/0/resets").asInt() > resets);
+                .until(() -> fleet.api().boardsJson().at("/0/resets").asInt() > resets);
         call("GET " + BOARD + "/logs");
         call(200, "POST " + BOARD + "/reserve", "{\"duration\": \"2h\"}");
         for (String action : List.of("release", "drain", "undrain")) {

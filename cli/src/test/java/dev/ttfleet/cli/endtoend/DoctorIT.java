@@ -54,7 +54,7 @@ class DoctorIT {
                 .contains("no card was reset, as the host may be in use: agent alpha", "0 faults")
                 .doesNotContain("another --data");
         assertThat(fleet.host("alpha").resets()).isEqualTo(resets);
-        assertThat(fleet.api().boards().findValuesAsText("state")).containsOnly("idle");
+        assertThat(fleet.api().boardsJson().findValuesAsText("state")).containsOnly("idle");
     }
 
     @Test

@@ -106,7 +106,7 @@ final class Fleet implements AutoCloseable {
                         "a process has exited",
                         () -> !processes.values().stream().allMatch(Launched::alive))
                 .ignoreExceptions()
-                .until(() -> api().boards()
+                .until(() -> api().boardsJson()
                                 .valueStream()
                                 .filter(it -> it.path("state").asText().equals("idle"))
                                 .count()
@@ -205,12 +205,12 @@ final class Fleet implements AutoCloseable {
         if (!process(COORDINATOR).alive()) {
             return;
         }
-        for (Job job : api().jobs(100).valueStream().map(Job::new).toList()) {
+        for (Job job : api().jobs(100)) {
             if (!job.ended()) {
                 api().steer(job.id(), "cancel");
             }
         }
-        for (JsonNode board : api().boards()) {
+        for (JsonNode board : api().boardsJson()) {
             if (board.path("state").asText().equals("drained")) {
                 api().steerBoard(board.path("id").asText(), "undrain");
             }
@@ -222,7 +222,7 @@ final class Fleet implements AutoCloseable {
         if (!process(COORDINATOR).alive()) {
             return;
         }
-        for (Job job : api().jobs(100).valueStream().map(Job::new).toList()) {
+        for (Job job : api().jobs(100)) {
             if (checked.add(job.id())) {
                 Contract.assertReport(Json.read(api().wholeReport(job.id(), "json"), JsonNode.class));
             }

@@ -84,7 +84,7 @@ class FollowUpsIT {
         assertThat(findings(fleet.report(id))).containsExactly("reader:start:1+math:start:2");
         assertThat(fleet.report(id).path("points")).hasSize(4 + 4);
         assertThat(fleet.api().attempts(id))
-                .extracting(it -> it.path("unit").asText())
+                .extracting(it -> String.valueOf(it.unit()))
                 .noneMatch(it -> it.startsWith("math:start:"));
         assertThat(fleet.ttfleet("escalate", id, "pairs").exited(2).err()).contains("already tried pairs");
     }

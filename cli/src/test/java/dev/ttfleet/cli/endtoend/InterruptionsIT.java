@@ -8,6 +8,7 @@ import dev.ttfleet.cli.lab.SimulatedBoard;
 import dev.ttfleet.cli.lab.SimulatedBoard.Condition;
 import dev.ttfleet.cli.lab.SimulatedHost;
 import dev.ttfleet.cli.lab.UntilizeStory;
+import dev.ttfleet.common.work.Outcome;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -82,8 +83,8 @@ class InterruptionsIT {
         }
         Reports.assertClean(fleet.report(job), 120, 1);
         assertThat(fleet.api().attempts(job).stream()
-                        .filter(it -> it.path("counted").asBoolean() && it.hasNonNull("unit"))
-                        .map(it -> it.path("unit").asText()))
+                        .filter(it -> it.counted() && it.unit() != null)
+                        .map(it -> it.unit()))
                 .doesNotHaveDuplicates();
     }
 
@@ -105,8 +106,7 @@ class InterruptionsIT {
         fleet.start("beta");
         Reports.assertClean(fleet.report(job), 12, 1);
         assertThat(beta.resets()).hasSize(resets);
-        assertThat(fleet.api().attempts(job))
-                .noneMatch(it -> it.path("outcome").asText().equals("lost"));
+        assertThat(fleet.api().attempts(job)).noneMatch(it -> it.outcome() == Outcome.LOST);
     }
 
     @Test
@@ -149,8 +149,8 @@ class InterruptionsIT {
         assertThat(fleet.ttfleet("pause", job).exited(0).out()).contains("paused");
         Files.delete(gate);
         Fleet.eventually("the builds to end")
-                .until(() -> fleet.api().attempts(job).stream().allMatch(it -> it.hasNonNull("outcome")));
-        assertThat(fleet.api().attempts(job)).noneMatch(it -> it.hasNonNull("unit"));
+                .until(() -> fleet.api().attempts(job).stream().allMatch(it -> it.outcome() != null));
+        assertThat(fleet.api().attempts(job)).noneMatch(it -> it.unit() != null);
 
         fleet.ttfleet("resume", job).exited(0);
         Reports.assertClean(fleet.report(job), 2, 1);

@@ -14,7 +14,7 @@ import org.openqa.selenium.Keys;
 class PagesIT extends InBrowser {
     @Test
     void aTokenDecidesWhatCanBeDoneToTheFleet(Fleet fleet) throws IOException {
-        String board = fleet.api().boards().get(0).path("id").asText();
+        String board = fleet.api().boardsJson().get(0).path("id").asText();
         String row = "tr[data-key='" + board + "']";
 
         browser.signIn(url(fleet, "/fleet"), "ttf_wrong");

@@ -35,7 +35,7 @@ class ReserveIT {
         fleet.ttfleet("boards", "release", board.serial()).exited(0);
         Fleet.eventually("both boards to come back")
                 .atMost(Duration.ofSeconds(20))
-                .until(() ->
-                        fleet.api().boards().findValuesAsText("state").stream().allMatch("idle"::equals));
+                .until(() -> fleet.api().boardsJson().findValuesAsText("state").stream()
+                        .allMatch("idle"::equals));
     }
 }

@@ -2,9 +2,9 @@ package dev.ttfleet.cli.endtoend;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.ttfleet.cli.lab.Repository;
 import dev.ttfleet.cli.lab.UntilizeStory;
+import dev.ttfleet.common.api.AttemptView;
 import dev.ttfleet.common.disk.Folders;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -50,15 +50,14 @@ class SharingIT {
             Fleet.eventually("a held unit to make way")
                     .atMost(Duration.ofSeconds(20))
                     .until(() -> {
-                        String newest = fleet.api().jobs(1).at("/0/id").asText();
+                        String newest = fleet.api().jobs(1).get(0).id();
                         return !newest.equals(sweep)
                                 && units(fleet, newest).findAny().isPresent();
                     });
             Files.createFile(folder.resolve("first"));
             assertThat(run.awaitExit().exited(0).out()).contains("my turn");
         }
-        assertThat(points(fleet, sweep).filter(it -> it.path("counted").asBoolean()))
-                .hasSizeLessThanOrEqualTo(4);
+        assertThat(points(fleet, sweep).filter(it -> it.counted())).hasSizeLessThanOrEqualTo(4);
 
         // Paused first, since a cancel would kill units and cost the next test a reset.
         fleet.api().steer(sweep, "pause");
@@ -66,11 +65,11 @@ class SharingIT {
         fleet.awaitJob(sweep, "its units' end", it -> it.message().equals("paused"));
     }
 
-    private static Stream<JsonNode> units(Fleet fleet, String job) throws IOException {
-        return fleet.api().attempts(job).stream().filter(it -> it.hasNonNull("unit"));
+    private static Stream<AttemptView> units(Fleet fleet, String job) throws IOException {
+        return fleet.api().attempts(job).stream().filter(it -> it.unit() != null);
     }
 
-    private static Stream<JsonNode> points(Fleet fleet, String sweep) throws IOException {
-        return units(fleet, sweep).filter(it -> it.path("unit").asText().startsWith("math:"));
+    private static Stream<AttemptView> points(Fleet fleet, String sweep) throws IOException {
+        return units(fleet, sweep).filter(it -> it.unit().startsWith("math:"));
     }
 }

@@ -45,15 +45,15 @@ class SweepIT {
         assertThat(Reports.findings(report))
                 .containsExactlyInAnyOrder("math late mismatch [5,6]", "reader late hang [8]");
         assertThat(fleet.api().attempts("last").stream()
-                        .filter(it -> it.hasNonNull("unit"))
-                        .map(it -> it.path("host").asText()))
+                        .filter(it -> it.unit() != null)
+                        .map(it -> it.host()))
                 .contains("alpha", "beta");
         assertThat(folder.resolve("reports/perturb_report.md"))
                 .content(StandardCharsets.UTF_8)
                 .containsIgnoringCase("simulated")
                 .isEqualTo(fleet.ttfleet("report").out());
         assertThat(Folders.children(folder.resolve("reports")))
-                .hasSameSizeAs(fleet.api().job("last").reportFiles().values());
+                .hasSameSizeAs(fleet.api().job("last").status().reportFiles().values());
         assertThat(op.git().text("status", "--porcelain", "--ignored")).isEmpty();
         Fleet.eventually("the hung boards to be reset")
                 .until(() -> fleet.lab().boards().stream().noneMatch(it -> it.is(Condition.WEDGED)));

@@ -37,10 +37,10 @@ final class FakeCoordinator implements AutoCloseable {
         http.start();
     }
 
-    static Job job(String state, int done, String... findings) {
-        return new Job(Json.read(
+    static Job job(String state, int done, String... findings) throws IOException {
+        return Job.of(Json.read(
                 """
-                {"id": "7", "name": "wide", "state": "%s", "message": "", "exit_code": %s, "seconds_left": 80, "revision": %d,
+                {"id": "7", "kind": "sweep", "name": "wide", "state": "%s", "message": "", "exit_code": %s, "seconds_left": 80, "revision": %d,
                  "submitted": "2026-01-31T09:30:00Z", "report_files": {"md": "perturb_report.md", "csv": "points.csv"},
                  "progress": {"done": %3$d, "total": 100, "noun": "points", "stage": "math", "findings": %s}}
                 """.formatted(state, state.equals("finished") ? "1" : "null", done, Json.text(findings)),

@@ -40,7 +40,7 @@ class WatchTest {
                 null,
                 job("finished", 100, "a race"));
 
-        assertThat(Watch.exitCode(last)).isEqualTo(1);
+        assertThat(last.exitCode()).isEqualTo(1);
         assertThat(terminal.out())
                 .contains("40/100 points, a-state-of-tomorrow, 1m20s left: math")
                 .containsOnlyOnce("Found: a race")
@@ -66,7 +66,7 @@ class WatchTest {
 
         Job last = follow(Display.progress(terminal.screen()), job("running", 50));
 
-        assertThat(Watch.exitCode(last)).isEqualTo(130);
+        assertThat(last.exitCode()).isEqualTo(130);
         assertThat(terminal.out())
                 .contains("██████████░░░░░░░░░░  50%  50/100 points, 1m20s left")
                 .endsWith("\r\033[K");
@@ -93,7 +93,7 @@ class WatchTest {
     }
 
     @Test
-    void aLongJobPrintsAboutALineAMinuteToAPipe() {
+    void aLongJobPrintsAboutALineAMinuteToAPipe() throws IOException {
         Instant[] now = {Instant.parse("2026-01-31T09:30:00Z")};
         var display = new LineDisplay(terminal.piped(), () -> now[0]);
 
