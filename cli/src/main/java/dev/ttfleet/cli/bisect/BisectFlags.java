@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ttfleet.cli.flags.FlagsFile;
 import dev.ttfleet.cli.flags.TestFlags;
+import dev.ttfleet.cli.send.WorkingCopy;
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.yaml.BadInputException;
 import java.io.IOException;

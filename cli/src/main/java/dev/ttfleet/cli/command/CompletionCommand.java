@@ -1,5 +1,6 @@
 package dev.ttfleet.cli.command;
 
+import dev.ttfleet.cli.command.base.Subcommand;
 import dev.ttfleet.cli.shell.ExitCode;
 import java.util.Iterator;
 import java.util.List;
@@ -32,9 +33,6 @@ final class CompletionCommand extends Subcommand {
     @Override
     public Integer call() {
         CommandLine root = spec.root().commandLine();
-        Ttfleet.COMMANDS.stream()
-                .filter(it -> !root.getSubcommands().containsKey(Ttfleet.nameOf(it)))
-                .forEach(root::addSubcommand);
         terminal()
                 .out()
                 .print(

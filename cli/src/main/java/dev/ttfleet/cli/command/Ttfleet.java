@@ -1,5 +1,34 @@
 package dev.ttfleet.cli.command;
 
+import dev.ttfleet.cli.command.base.Subcommand;
+import dev.ttfleet.cli.command.fleet.BoardsCommand;
+import dev.ttfleet.cli.command.fleet.PatchesCommand;
+import dev.ttfleet.cli.command.fleet.TokenCommand;
+import dev.ttfleet.cli.command.job.ArtefactsCommand;
+import dev.ttfleet.cli.command.job.BisectCommand;
+import dev.ttfleet.cli.command.job.EscalateCommand;
+import dev.ttfleet.cli.command.job.InitCommand;
+import dev.ttfleet.cli.command.job.JobsCommand;
+import dev.ttfleet.cli.command.job.LogsCommand;
+import dev.ttfleet.cli.command.job.MinimizeCommand;
+import dev.ttfleet.cli.command.job.ReplayCommand;
+import dev.ttfleet.cli.command.job.ReportCommand;
+import dev.ttfleet.cli.command.job.RunCommand;
+import dev.ttfleet.cli.command.job.SchemaCommand;
+import dev.ttfleet.cli.command.job.SitesCommand;
+import dev.ttfleet.cli.command.job.StatusCommand;
+import dev.ttfleet.cli.command.job.SteerCommand;
+import dev.ttfleet.cli.command.job.SubmitCommand;
+import dev.ttfleet.cli.command.job.SweepCommand;
+import dev.ttfleet.cli.command.job.WaitCommand;
+import dev.ttfleet.cli.command.job.WatchCommand;
+import dev.ttfleet.cli.command.service.AgentCommand;
+import dev.ttfleet.cli.command.service.BackupCommand;
+import dev.ttfleet.cli.command.service.CoordinatorCommand;
+import dev.ttfleet.cli.command.service.DemoCommand;
+import dev.ttfleet.cli.command.service.DoctorCommand;
+import dev.ttfleet.cli.command.service.LabCommand;
+import dev.ttfleet.cli.command.service.RestoreCommand;
 import dev.ttfleet.cli.shell.ExitCode;
 import dev.ttfleet.cli.shell.Shell;
 import dev.ttfleet.cli.terminal.Terminal;
@@ -31,7 +60,7 @@ import picocli.CommandLine.ScopeType;
             "  2  bad usage or a bad job file",
             "  3  the work could not be done"
         })
-public final class Ttfleet {
+public final class Ttfleet implements Subcommand.Root {
     static final List<Class<? extends Subcommand>> COMMANDS = List.of(
             DemoCommand.class,
             SweepCommand.class,
@@ -48,9 +77,9 @@ public final class Ttfleet {
             ReportCommand.class,
             LogsCommand.class,
             ArtefactsCommand.class,
-            CancelCommand.class,
-            PauseCommand.class,
-            ResumeCommand.class,
+            SteerCommand.Cancel.class,
+            SteerCommand.Pause.class,
+            SteerCommand.Resume.class,
             ReplayCommand.class,
             MinimizeCommand.class,
             EscalateCommand.class,
@@ -79,10 +108,15 @@ public final class Ttfleet {
             description = "Show the version.")
     boolean version;
 
-    final Shell shell;
+    private final Shell shell;
 
     private Ttfleet(Shell shell) {
         this.shell = shell;
+    }
+
+    @Override
+    public Shell shell() {
+        return shell;
     }
 
     /** Runs one command line, and returns its exit code. */
@@ -91,8 +125,8 @@ public final class Ttfleet {
         var line = new CommandLine(new Ttfleet(shell));
         commandsFor(arguments).forEach(line::addSubcommand);
         // Whatever follows the name of the program to run is that program's, with or without --.
-        Stream.of(RunCommand.class, SweepCommand.class)
-                .flatMap(it -> Stream.ofNullable(line.getSubcommands().get(nameOf(it))))
+        Stream.of("run", "sweep")
+                .flatMap(it -> Stream.ofNullable(line.getSubcommands().get(it)))
                 .forEach(it -> it.setStopAtPositional(true));
         line.getCommandSpec().versionProvider(() -> new String[] {"ttfleet " + Release.version()});
         var faults = new Faults(terminal);
@@ -120,10 +154,12 @@ public final class Ttfleet {
         return line.execute(arguments);
     }
 
-    /** Only the command that was typed, if one was: picocli takes a noticeable time to read each. */
+    /** Picocli takes a noticeable time to read each command, so it gets only the one that was typed. Help and completion need them all. */
     private static List<Class<? extends Subcommand>> commandsFor(String... arguments) {
         List<Class<? extends Subcommand>> typed = COMMANDS.stream()
-                .filter(it -> arguments.length > 0 && nameOf(it).equals(arguments[0]))
+                .filter(it -> it != CompletionCommand.class
+                        && arguments.length > 0
+                        && nameOf(it).equals(arguments[0]))
                 .toList();
         return typed.isEmpty() ? COMMANDS : typed;
     }

@@ -1,6 +1,6 @@
 package dev.ttfleet.cli.run;
 
-import dev.ttfleet.cli.bisect.WorkingCopy;
+import dev.ttfleet.cli.send.WorkingCopy;
 import dev.ttfleet.cli.shell.Environment;
 import dev.ttfleet.common.disk.Folders;
 import java.io.IOException;

@@ -38,6 +38,11 @@ public record Environment(Map<String, String> variables) {
                 PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
     }
 
+    /** Read from the kernel, because the JDK would ask a name server. */
+    public static String hostName() throws IOException {
+        return Files.readAllLines(Path.of("/proc/sys/kernel/hostname")).get(0);
+    }
+
     private Path folder(String variable, String underHome) {
         return get(variable)
                 .map(Path::of)

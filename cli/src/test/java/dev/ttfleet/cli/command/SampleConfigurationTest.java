@@ -3,6 +3,9 @@ package dev.ttfleet.cli.command;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ttfleet.agent.config.AgentConfig;
+import dev.ttfleet.cli.command.base.Subcommand;
+import dev.ttfleet.cli.command.service.AgentCommand;
+import dev.ttfleet.cli.command.service.CoordinatorCommand;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

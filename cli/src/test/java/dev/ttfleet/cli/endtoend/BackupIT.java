@@ -2,7 +2,6 @@ package dev.ttfleet.cli.endtoend;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-
 import dev.ttfleet.cli.lab.Repository;
 import dev.ttfleet.cli.lab.UntilizeStory;
 import dev.ttfleet.common.api.AttemptView;
@@ -78,8 +77,7 @@ class BackupIT {
                 .hasSize(POINTS)
                 .doesNotHaveDuplicates();
         for (AttemptView attempt : counted) {
-            try (InputStream log =
-                    fleet.api().logFrom(job, attempt.number(), 0)) {
+            try (InputStream log = fleet.api().logFrom(job, attempt.number(), 0)) {
                 assertThat(new String(log.readAllBytes(), StandardCharsets.UTF_8))
                         .containsOnlyOnce("delayed by ")
                         .contains(attempt.unit().replaceFirst("math:start:(\\d+).*", "delayed by $1."));

@@ -1,0 +1,61 @@
+package dev.ttfleet.cli.command.job;
+
+import dev.ttfleet.cli.client.Job;
+import dev.ttfleet.cli.command.base.ClientCommand;
+import dev.ttfleet.cli.terminal.Table;
+import dev.ttfleet.cli.terminal.Text;
+import dev.ttfleet.common.yaml.BadInputException;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "jobs",
+        header = "List jobs, newest first.",
+        footer = {"  ttfleet jobs", "  ttfleet jobs --limit 200 --json"})
+public final class JobsCommand extends ClientCommand {
+    @Option(
+            names = {"-n", "--limit"},
+            paramLabel = "N",
+            description = "How many (default: 20).")
+    private int limit = 20;
+
+    @Override
+    protected int execute() throws IOException {
+        if (limit < 1) {
+            throw new BadInputException("--limit must be 1 or more, not " + limit);
+        }
+        List<Job> jobs = api().jobs(limit);
+        if (jobs.isEmpty()) {
+            return printTable(jobs, "There are no jobs yet. 'ttfleet submit JOB.yaml' starts one.", List.of());
+        }
+        return print(jobs.stream().map(Job::json).toList(), () -> table(jobs, Instant.now()));
+    }
+
+    private static Table table(List<Job> jobs, Instant now) {
+        var table = new Table().row("ID", "NAME", "KIND", "USER", "STATE", "PROGRESS", "SUBMITTED", "RESULT");
+        jobs.forEach(job -> table.row(
+                job.id(),
+                job.status().name(),
+                job.status().kind(),
+                job.status().user(),
+                job.state(),
+                job.count(),
+                Text.duration(Duration.between(job.status().submitted(), now)) + " ago",
+                result(job)));
+        return table;
+    }
+
+    private static String result(Job job) {
+        if (job.state().equals("finished")) {
+            return job.outcome();
+        }
+        String message = job.message().lines().findFirst().orElse("");
+        return job.timeLeft()
+                .map(left -> Text.duration(left) + " left")
+                .orElse(message.length() > 80 ? message.substring(0, 77) + "..." : message);
+    }
+}
