@@ -28,10 +28,6 @@ public record SimulatedBoard(Path host, String pci, String serial) {
         OFF_THE_BUS
     }
 
-    public void mark(Condition condition) throws IOException {
-        LabFiles.write(state().resolve(Json.word(condition)), "");
-    }
-
     public boolean is(Condition condition) {
         return Files.exists(state().resolve(Json.word(condition)));
     }
@@ -128,7 +124,7 @@ public record SimulatedBoard(Path host, String pci, String serial) {
         return host.resolve("root");
     }
 
-    private Path state() {
+    Path state() {
         return host.resolve("boards").resolve(pci);
     }
 }

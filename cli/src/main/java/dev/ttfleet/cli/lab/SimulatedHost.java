@@ -96,19 +96,4 @@ public record SimulatedHost(Path folder, List<SimulatedBoard> boards) {
     public Path agentConfig() {
         return folder.resolve("agent.yaml");
     }
-
-    /** The PCI address of each board that tt-smi has reset, in order. */
-    public List<String> resets() throws IOException {
-        return lines("resets.log");
-    }
-
-    /** What was done here that would do harm on a real host, such as a reset of a board in use. */
-    public List<String> misuse() throws IOException {
-        return lines("misuse.log");
-    }
-
-    private List<String> lines(String name) throws IOException {
-        Path file = folder.resolve(name);
-        return Files.exists(file) ? Files.readAllLines(file) : List.of();
-    }
 }

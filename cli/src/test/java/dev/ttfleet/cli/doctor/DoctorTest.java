@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.ttfleet.cli.command.Ran;
+import dev.ttfleet.cli.lab.LabControls;
 import dev.ttfleet.cli.lab.SimulatedBoard;
 import dev.ttfleet.cli.lab.SimulatedHost.Card;
 import dev.ttfleet.common.disk.Folders;
@@ -147,7 +148,7 @@ class DoctorTest {
     @Test
     void aHeldBoardAndADeadOneAreToldApartAndNoCardIsOpened() throws IOException {
         surgery.hold(0);
-        surgery.board(1).mark(SimulatedBoard.Condition.OFF_THE_BUS);
+        LabControls.mark(surgery.board(1), SimulatedBoard.Condition.OFF_THE_BUS);
         Path heartbeat = surgery.root.resolve(
                 "sys/class/tenstorrent/tenstorrent!" + surgery.board(1).node() + "/tt_heartbeat");
         await().until(() -> Files.readString(heartbeat).startsWith("4294967295"));

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ttfleet.agent.doctor.Doctor;
+import dev.ttfleet.cli.lab.LabControls;
 import dev.ttfleet.cli.lab.SimulatedBoard.Condition;
 import dev.ttfleet.cli.lab.SimulatedHost.Card;
 import java.io.IOException;
@@ -33,7 +34,8 @@ class HardwareTest {
                     .singleElement()
                     .asString()
                     .startsWith("Reset " + surgery.board(1).serial() + "?");
-            assertThat(surgery.host.resets()).containsExactly(surgery.board(1).pci());
+            assertThat(LabControls.resets(surgery.host))
+                    .containsExactly(surgery.board(1).pci());
             assertThat(Stream.of("snapshot", "snapshot-confined", "reset", "reset-confined")
                             .map(surgery::said))
                     .allMatch(it -> it.startsWith("ok: "));
@@ -48,7 +50,8 @@ class HardwareTest {
     void anOldTtSmiIsGivenNodeNumbers() throws IOException {
         try (var surgery = twoBoards("3.0.38")) {
             surgery.tryHardware(null, YES);
-            assertThat(surgery.host.resets()).containsExactly(surgery.board(0).pci());
+            assertThat(LabControls.resets(surgery.host))
+                    .containsExactly(surgery.board(0).pci());
             assertThat(surgery.said("snapshot-confined")).startsWith("skipped");
         }
     }
@@ -66,7 +69,7 @@ class HardwareTest {
             surgery.tryHardware(null, YES);
             assertThat(surgery.said("hardware")).startsWith("unknown").endsWith("has a card open");
             assertThat(surgery.questions).hasSize(1);
-            assertThat(surgery.host.resets()).isEmpty();
+            assertThat(LabControls.resets(surgery.host)).isEmpty();
         }
     }
 
@@ -79,14 +82,14 @@ class HardwareTest {
                 return Optional.empty();
             });
             assertThat(surgery.said("hardware")).endsWith("has a card open");
-            assertThat(surgery.host.resets()).isEmpty();
+            assertThat(LabControls.resets(surgery.host)).isEmpty();
         }
     }
 
     @Test
     void aResetThatDoesNothingOrPrintsAFailureIsNotCalledGood() throws IOException {
         try (var surgery = twoBoards("6.2.1")) {
-            surgery.board(0).mark(Condition.IGNORES_NEXT_RESET);
+            LabControls.mark(surgery.board(0), Condition.IGNORES_NEXT_RESET);
             surgery.tryHardware(null, YES);
             assertThat(surgery.said("reset")).startsWith("warning");
             assertThat(surgery.said("reset-confined")).startsWith("unknown");

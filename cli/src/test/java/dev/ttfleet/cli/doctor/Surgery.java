@@ -8,6 +8,7 @@ import dev.ttfleet.agent.doctor.Check;
 import dev.ttfleet.agent.doctor.Doctor;
 import dev.ttfleet.agent.doctor.DoctorOptions;
 import dev.ttfleet.cli.lab.Lab;
+import dev.ttfleet.cli.lab.LabControls;
 import dev.ttfleet.cli.lab.SimulatedBoard;
 import dev.ttfleet.cli.lab.SimulatedHost;
 import dev.ttfleet.cli.lab.SimulatedHost.Card;
@@ -107,7 +108,7 @@ final class Surgery implements AutoCloseable {
     @Override
     public void close() throws IOException {
         lab.close();
-        assertThat(host.misuse()).isEmpty();
+        assertThat(LabControls.misuse(host)).isEmpty();
         assertThat(checks)
                 .allMatch(check -> (check.mend() == null)
                         == (check.status() == Check.Status.OK || check.status() == Check.Status.SKIPPED));

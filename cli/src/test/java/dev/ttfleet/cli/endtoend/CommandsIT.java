@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.ttfleet.cli.client.Job;
+import dev.ttfleet.cli.lab.LabControls;
 import dev.ttfleet.cli.lab.SimulatedBoard;
 import dev.ttfleet.cli.lab.SimulatedHost;
 import dev.ttfleet.cli.lab.UntilizeStory;
@@ -147,7 +148,7 @@ class CommandsIT {
     void anOperatorResetsOneBoard(Fleet fleet) throws IOException {
         SimulatedHost host = fleet.host("beta");
         SimulatedBoard board = host.boards().get(1);
-        int before = host.resets().size();
+        int before = LabControls.resets(host).size();
 
         assertThat(fleet.ttfleet("boards", "reset", board.serial(), "gamma")
                         .exited(2)
@@ -155,9 +156,9 @@ class CommandsIT {
                 .contains("gamma");
         fleet.ttfleet("boards", "reset", board.serial()).exited(0);
 
-        Fleet.eventually("the reset").until(() -> host.resets().size() > before);
+        Fleet.eventually("the reset").until(() -> LabControls.resets(host).size() > before);
         fleet.ready();
-        assertThat(host.resets().stream().skip(before)).containsExactly(board.pci());
+        assertThat(LabControls.resets(host).stream().skip(before)).containsExactly(board.pci());
         Fleet.eventually("its log")
                 .until(() ->
                         fleet.ttfleet("logs", "--board", board.serial()).out().contains("Starting reset"));

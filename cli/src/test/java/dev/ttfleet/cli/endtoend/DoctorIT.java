@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.ttfleet.agent.host.DataFolder;
 import dev.ttfleet.cli.command.Ran;
+import dev.ttfleet.cli.lab.LabControls;
 import dev.ttfleet.common.http.Server;
 import dev.ttfleet.common.http.ServerUrl;
 import dev.ttfleet.common.link.DialBack;
@@ -44,7 +45,7 @@ class DoctorIT {
 
     @Test
     void portsAreShownBothWaysBesideAnAgentWhoseBoardsAreLeftAlone(Fleet fleet) throws IOException {
-        List<String> resets = fleet.host("alpha").resets();
+        List<String> resets = LabControls.resets(fleet.host("alpha"));
         String out = doctor(fleet, "agent.token", "--data", fleet.data("alpha"), "--hardware")
                 .exited(3)
                 .out();
@@ -53,7 +54,7 @@ class DoctorIT {
                 .contains("cluster: the coordinator reaches", "bus: the coordinator reaches", "within 2 s")
                 .contains("no card was reset, as the host may be in use: agent alpha", "0 faults")
                 .doesNotContain("another --data");
-        assertThat(fleet.host("alpha").resets()).isEqualTo(resets);
+        assertThat(LabControls.resets(fleet.host("alpha"))).isEqualTo(resets);
         assertThat(fleet.api().boardsJson().findValuesAsText("state")).containsOnly("idle");
     }
 

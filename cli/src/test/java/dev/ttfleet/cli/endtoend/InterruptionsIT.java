@@ -3,6 +3,7 @@ package dev.ttfleet.cli.endtoend;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ttfleet.cli.client.Job;
+import dev.ttfleet.cli.lab.LabControls;
 import dev.ttfleet.cli.lab.Repository;
 import dev.ttfleet.cli.lab.SimulatedBoard;
 import dev.ttfleet.cli.lab.SimulatedBoard.Condition;
@@ -70,13 +71,13 @@ class InterruptionsIT {
             Fleet.eventually("the kept report to catch up")
                     .untilAsserted(() -> assertThat(folder.resolve("reports/perturb_report.csv"))
                             .hasBinaryContent(fleet.api().wholeReport(job, "csv")));
-            int resets = alpha.resets().size();
+            int resets = LabControls.resets(alpha).size();
             fleet.process("alpha").close();
             Fleet.eventually("its tests to die with the agent")
                     .until(() -> tests.stream().noneMatch(InterruptionsIT::runs));
             fleet.start("alpha");
             Fleet.eventually("the boards that it was using to be reset")
-                    .until(() -> alpha.resets().size() >= resets + 2);
+                    .until(() -> LabControls.resets(alpha).size() >= resets + 2);
             Files.delete(gate);
 
             assertThat(watch.awaitExit().exited(0).err()).contains("trying again", "The coordinator is back");
@@ -94,7 +95,7 @@ class InterruptionsIT {
         String job = fleet.submit(sweep.sweepingMath("0-12", "start"));
         SimulatedHost beta = fleet.host("beta");
         awaitTestsAtTheGate(fleet, job, beta);
-        int resets = beta.resets().size();
+        int resets = LabControls.resets(beta).size();
 
         Launched agent = fleet.process("beta");
         agent.sigterm();
@@ -105,14 +106,14 @@ class InterruptionsIT {
         assertThat(agent.awaitExit().exitCode()).isZero();
         fleet.start("beta");
         Reports.assertClean(fleet.report(job), 12, 1);
-        assertThat(beta.resets()).hasSize(resets);
+        assertThat(LabControls.resets(beta)).hasSize(resets);
         assertThat(fleet.api().attempts(job)).noneMatch(it -> it.outcome() == Outcome.LOST);
     }
 
     @Test
     void cancelKillsASilentHangAndItsBoardIsRecoveredDespiteALyingReset(Fleet fleet) throws IOException {
         for (SimulatedBoard board : fleet.lab().boards()) {
-            board.mark(Condition.IGNORES_NEXT_RESET);
+            LabControls.mark(board, Condition.IGNORES_NEXT_RESET);
         }
         String job = fleet.submit(
                 sweep.with("test", "{command: 'source \"$SIMULATED_HOST/device.sh\"; open_device; hang_silently'}"));

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.ttfleet.cli.client.Connection;
 import dev.ttfleet.cli.command.Ran;
 import dev.ttfleet.cli.lab.Lab;
+import dev.ttfleet.cli.lab.LabControls;
 import dev.ttfleet.cli.lab.ResnetStory;
 import dev.ttfleet.cli.lab.SimulatedBoard;
 import dev.ttfleet.cli.lab.SimulatedBoard.Condition;
@@ -116,7 +117,7 @@ class OneCommandIT {
                         .content(StandardCharsets.UTF_8)
                         .contains(host.boards().get(0).serial());
             }
-            assertThat(host.misuse()).isEmpty();
+            assertThat(LabControls.misuse(host)).isEmpty();
         }
     }
 }

@@ -2,6 +2,7 @@ package dev.ttfleet.cli.endtoend;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.ttfleet.cli.lab.LabControls;
 import dev.ttfleet.cli.lab.SimulatedHost;
 import java.io.IOException;
 import org.junit.jupiter.api.extension.AfterEachCallback;
@@ -38,7 +39,7 @@ final class SharedFleet extends TypeBasedParameterResolver<Fleet> implements Bef
         fleet.tidy();
         fleet.checkReports();
         for (SimulatedHost host : fleet.lab().hosts()) {
-            assertThat(host.misuse()).as("misuse of " + host.name()).isEmpty();
+            assertThat(LabControls.misuse(host)).as("misuse of " + host.name()).isEmpty();
         }
     }
 }

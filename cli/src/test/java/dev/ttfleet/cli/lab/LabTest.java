@@ -50,8 +50,8 @@ class LabTest {
         bash(old, "./tt-smi -r 0").exited(0);
         bash(current, "./tt-smi -r 0").exited(0);
 
-        assertThat(old.resets()).containsExactly("0000:0b:00.0");
-        assertThat(current.resets()).containsExactly("0000:0a:00.0");
+        assertThat(LabControls.resets(old)).containsExactly("0000:0b:00.0");
+        assertThat(LabControls.resets(current)).containsExactly("0000:0a:00.0");
         assertThat(current.boards().get(0).node()).isEqualTo(3);
         assertThat(bash(old, "./tt-smi -r 0000:0a:00.0").exited(1).out()).contains("Invalid input!");
     }
@@ -61,11 +61,11 @@ class LabTest {
         SimulatedHost host = lab.addHost("new", Card.N150, 2, "6.2.1");
 
         bash(host, "./tt-smi -r /dev/tenstorrent/9").exited(0);
-        assertThat(host.resets()).isEmpty();
+        assertThat(LabControls.resets(host)).isEmpty();
         bash(host, "./tt-smi -r 0000:0A:00.0").exited(0);
 
-        assertThat(host.resets()).hasSize(2);
-        assertThat(host.misuse()).hasSize(1);
+        assertThat(LabControls.resets(host)).hasSize(2);
+        assertThat(LabControls.misuse(host)).hasSize(1);
     }
 
     @Test
@@ -74,7 +74,7 @@ class LabTest {
         SimulatedBoard board = host.boards().get(0);
         String open = "TT_VISIBLE_DEVICES=" + board.pci() + "; source device.sh; open_device; ";
         assertThat(bash(host, open + "hang").exited(1).out()).contains("Timeout (5000 ms)");
-        board.mark(Condition.IGNORES_NEXT_RESET);
+        LabControls.mark(board, Condition.IGNORES_NEXT_RESET);
 
         bash(host, "./tt-smi -r /dev/tenstorrent/0").exited(0);
         assertThat(bash(host, open).exited(1).out()).contains("failed to initialize FW");
@@ -83,7 +83,7 @@ class LabTest {
 
         assertThat(bash(host, "./tt-smi -s").exited(0).json().findValuesAsText("board_id"))
                 .containsExactly(board.serial());
-        board.mark(Condition.DIES_IN_RESET);
+        LabControls.mark(board, Condition.DIES_IN_RESET);
         bash(host, "./tt-smi -r /dev/tenstorrent/1").exited(0);
         await().until(() -> bash(host, "cat root/sys/class/tenstorrent/*/tt_heartbeat")
                 .out()
