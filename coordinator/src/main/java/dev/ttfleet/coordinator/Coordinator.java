@@ -97,8 +97,9 @@ public final class Coordinator implements AutoCloseable {
         } finally {
             hub = own(joined(joining));
         }
+        meters.addSeries(() -> CensusSeries.of(engine.census().join()));
         url = own(new Api(access, hub, engine, engine, kinds, sources, patches, layout))
-                .withMetrics(() -> CensusSeries.of(engine.census().join()) + meters.scrape())
+                .withMetrics(meters::scrape)
                 .listen(options.port());
     }
 

@@ -3,6 +3,8 @@ package dev.ttfleet.cli.endtoend;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.ttfleet.cli.client.Job;
+import dev.ttfleet.cli.lab.LabControls;
 import dev.ttfleet.cli.lab.SimulatedBoard;
 import dev.ttfleet.cli.lab.SimulatedHost;
 import dev.ttfleet.cli.lab.UntilizeStory;
@@ -95,7 +97,7 @@ class CommandsIT {
 
     @Test
     void aRefusedJobAndADryRunStoreNothing(Fleet fleet) throws IOException {
-        List<String> before = fleet.api().jobs(1000).findValuesAsText("id");
+        List<String> before = fleet.api().jobs(1000).stream().map(Job::id).toList();
         Path file = sweep.saveIn(folder);
 
         assertThat(fleet.ttfleet("submit", file, "--dry-run").exited(0).out()).contains("2 points");
@@ -106,7 +108,7 @@ class CommandsIT {
         Files.writeString(file, sweep.toString().replace("ref: main", "ref: no-such-ref"));
         assertThat(fleet.ttfleet("submit", file).exited(2).err()).contains("no-such-ref");
 
-        assertThat(fleet.api().jobs(1000).findValuesAsText("id")).isEqualTo(before);
+        assertThat(fleet.api().jobs(1000).stream().map(Job::id).toList()).isEqualTo(before);
         assertThat(fleet.ttfleet("wait", "987654").exited(2).err()).contains("987654");
     }
 
@@ -146,7 +148,7 @@ class CommandsIT {
     void anOperatorResetsOneBoard(Fleet fleet) throws IOException {
         SimulatedHost host = fleet.host("beta");
         SimulatedBoard board = host.boards().get(1);
-        int before = host.resets().size();
+        int before = LabControls.resets(host).size();
 
         assertThat(fleet.ttfleet("boards", "reset", board.serial(), "gamma")
                         .exited(2)
@@ -154,9 +156,9 @@ class CommandsIT {
                 .contains("gamma");
         fleet.ttfleet("boards", "reset", board.serial()).exited(0);
 
-        Fleet.eventually("the reset").until(() -> host.resets().size() > before);
+        Fleet.eventually("the reset").until(() -> LabControls.resets(host).size() > before);
         fleet.ready();
-        assertThat(host.resets().stream().skip(before)).containsExactly(board.pci());
+        assertThat(LabControls.resets(host).stream().skip(before)).containsExactly(board.pci());
         Fleet.eventually("its log")
                 .until(() ->
                         fleet.ttfleet("logs", "--board", board.serial()).out().contains("Starting reset"));

@@ -3,11 +3,13 @@ package dev.ttfleet.cli.endtoend;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ttfleet.cli.client.Job;
+import dev.ttfleet.cli.lab.LabControls;
 import dev.ttfleet.cli.lab.Repository;
 import dev.ttfleet.cli.lab.SimulatedBoard;
 import dev.ttfleet.cli.lab.SimulatedBoard.Condition;
 import dev.ttfleet.cli.lab.SimulatedHost;
 import dev.ttfleet.cli.lab.UntilizeStory;
+import dev.ttfleet.common.work.Outcome;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -69,21 +71,21 @@ class InterruptionsIT {
             Fleet.eventually("the kept report to catch up")
                     .untilAsserted(() -> assertThat(folder.resolve("reports/perturb_report.csv"))
                             .hasBinaryContent(fleet.api().wholeReport(job, "csv")));
-            int resets = alpha.resets().size();
+            int resets = LabControls.resets(alpha).size();
             fleet.process("alpha").close();
             Fleet.eventually("its tests to die with the agent")
                     .until(() -> tests.stream().noneMatch(InterruptionsIT::runs));
             fleet.start("alpha");
             Fleet.eventually("the boards that it was using to be reset")
-                    .until(() -> alpha.resets().size() >= resets + 2);
+                    .until(() -> LabControls.resets(alpha).size() >= resets + 2);
             Files.delete(gate);
 
             assertThat(watch.awaitExit().exited(0).err()).contains("trying again", "The coordinator is back");
         }
         Reports.assertClean(fleet.report(job), 120, 1);
         assertThat(fleet.api().attempts(job).stream()
-                        .filter(it -> it.path("counted").asBoolean() && it.hasNonNull("unit"))
-                        .map(it -> it.path("unit").asText()))
+                        .filter(it -> it.counted() && it.unit() != null)
+                        .map(it -> it.unit()))
                 .doesNotHaveDuplicates();
     }
 
@@ -93,7 +95,7 @@ class InterruptionsIT {
         String job = fleet.submit(sweep.sweepingMath("0-12", "start"));
         SimulatedHost beta = fleet.host("beta");
         awaitTestsAtTheGate(fleet, job, beta);
-        int resets = beta.resets().size();
+        int resets = LabControls.resets(beta).size();
 
         Launched agent = fleet.process("beta");
         agent.sigterm();
@@ -104,15 +106,14 @@ class InterruptionsIT {
         assertThat(agent.awaitExit().exitCode()).isZero();
         fleet.start("beta");
         Reports.assertClean(fleet.report(job), 12, 1);
-        assertThat(beta.resets()).hasSize(resets);
-        assertThat(fleet.api().attempts(job))
-                .noneMatch(it -> it.path("outcome").asText().equals("lost"));
+        assertThat(LabControls.resets(beta)).hasSize(resets);
+        assertThat(fleet.api().attempts(job)).noneMatch(it -> it.outcome() == Outcome.LOST);
     }
 
     @Test
     void cancelKillsASilentHangAndItsBoardIsRecoveredDespiteALyingReset(Fleet fleet) throws IOException {
         for (SimulatedBoard board : fleet.lab().boards()) {
-            board.mark(Condition.IGNORES_NEXT_RESET);
+            LabControls.mark(board, Condition.IGNORES_NEXT_RESET);
         }
         String job = fleet.submit(
                 sweep.with("test", "{command: 'source \"$SIMULATED_HOST/device.sh\"; open_device; hang_silently'}"));
@@ -149,8 +150,8 @@ class InterruptionsIT {
         assertThat(fleet.ttfleet("pause", job).exited(0).out()).contains("paused");
         Files.delete(gate);
         Fleet.eventually("the builds to end")
-                .until(() -> fleet.api().attempts(job).stream().allMatch(it -> it.hasNonNull("outcome")));
-        assertThat(fleet.api().attempts(job)).noneMatch(it -> it.hasNonNull("unit"));
+                .until(() -> fleet.api().attempts(job).stream().allMatch(it -> it.outcome() != null));
+        assertThat(fleet.api().attempts(job)).noneMatch(it -> it.unit() != null);
 
         fleet.ttfleet("resume", job).exited(0);
         Reports.assertClean(fleet.report(job), 2, 1);
