@@ -113,7 +113,7 @@ public final class Coordinator implements AutoCloseable {
         return url;
     }
 
-    /** Also for agents in this process, which need no bus. */
+    /** Waits for the engine to start. Tests call the engine through this; every agent uses the bus. */
     Desk desk() {
         return desk.join();
     }

@@ -114,7 +114,7 @@ final class BoardState {
         save();
     }
 
-    void released(Assignment attempt, Aftermath left, Instant now) {
+    void released(Assignment.OfUnit attempt, Aftermath left, Instant now) {
         wantedAt = now;
         end(left.holders().getOrDefault(card.id(), Set.of()), now);
         condition.afterUnit(attempt, left, presence.holderNames(), now);

@@ -68,7 +68,7 @@ final class Condition {
     }
 
     /** {@code survivors} names the processes that still hold the board, if any do. */
-    void afterUnit(Assignment assignment, Aftermath left, Optional<String> survivors, Instant now) {
+    void afterUnit(Assignment.OfUnit assignment, Aftermath left, Optional<String> survivors, Instant now) {
         Runner.Ran ran = left.ran();
         String attempt = assignment.attempt();
         boolean accused = left.foundWedged() && assignment.suspect() == null;

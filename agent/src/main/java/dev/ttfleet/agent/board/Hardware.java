@@ -104,7 +104,7 @@ public final class Hardware implements AutoCloseable {
     /** A CPU seat or a ttsim board. To either, every card of the host is someone else's. */
     public Seat seatWithoutCard(String id) {
         return new CardSeat(
-                Board.namesCpu(id) ? Board.cpu(id) : simulators.board(id).orElseThrow(), List.of());
+                Board.Kind.of(id) == Board.Kind.CPU ? Board.cpu(id) : simulators.board(id).orElseThrow(), List.of());
     }
 
     /** A card that leaves the bus makes a test crash or compute nonsense, often with no line that says so. */
@@ -186,7 +186,7 @@ public final class Hardware implements AutoCloseable {
 
         @Override
         public List<String> boardIds() {
-            return first.runsOnTtsim()
+            return first.kind() == Board.Kind.TTSIM
                     ? List.of(first.id())
                     : cards.stream().map(Card::id).toList();
         }

@@ -141,7 +141,7 @@ public final class Rack {
         return Optional.of(wanted.stream().map(BoardState::card).toList());
     }
 
-    public void release(List<String> ids, Assignment attempt, Aftermath left, Instant now) {
+    public void release(List<String> ids, Assignment.OfUnit attempt, Aftermath left, Instant now) {
         ids.forEach(id -> board(id).released(attempt, left, now));
     }
 

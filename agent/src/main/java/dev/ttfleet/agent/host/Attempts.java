@@ -25,7 +25,7 @@ final class Attempts {
         final Assignment assignment;
         final String tree;
 
-        /** Its own, and then the others if its tree cannot be kept from them. */
+        /** The assigned boards, followed by the host's other cards if its tt-metal opens them all. */
         List<String> boards;
 
         boolean running;
@@ -62,7 +62,7 @@ final class Attempts {
         if (journal.knows(assignment.attempt())) {
             return;
         }
-        if (assignment.unit() != null && assignment.boards().isEmpty()) {
+        if (assignment instanceof Assignment.OfUnit && assignment.boards().isEmpty()) {
             journal.finish(
                     assignment.attempt(),
                     Result.without(Outcome.HOST_FAULT, "the unit was given neither a board nor a CPU seat", now));
@@ -155,19 +155,19 @@ final class Attempts {
 
     /** The rack knows only cards. */
     private static List<String> onCards(List<String> seats) {
-        return seats.stream().filter(Board::namesCard).toList();
+        return seats.stream().filter(id -> Board.Kind.of(id) == Board.Kind.CARD).toList();
     }
 
     private void tryStart(Attempt attempt, Instant now) {
-        if (attempt.assignment.unit() != null) {
+        if (attempt.assignment instanceof Assignment.OfUnit unit) {
             rack.claim(onCards(attempt.boards), now).ifPresent(cards -> {
                 markRunning(attempt);
-                effects.run(attempt.assignment, cards);
+                effects.run(unit, cards);
             });
-        } else if (builds < maxBuilds) {
+        } else if (attempt.assignment instanceof Assignment.OfBuild build && builds < maxBuilds) {
             builds++;
             markRunning(attempt);
-            effects.build(attempt.assignment);
+            effects.build(build);
         }
     }
 
@@ -190,7 +190,7 @@ final class Attempts {
     void ran(String id, Aftermath left, Instant now) {
         Attempt attempt = Objects.requireNonNull(taken.remove(id), id);
         // The board's record goes first: a crash between the two must not leave a hang's result and a sound board.
-        rack.release(onCards(attempt.boards), attempt.assignment, left, now);
+        rack.release(onCards(attempt.boards), (Assignment.OfUnit) attempt.assignment, left, now);
         journal.finish(id, left.ran().result());
     }
 

@@ -11,10 +11,10 @@ import java.util.Set;
 /** What a {@link Host} asks of the world. Every call returns at once, and none calls the host back before it does. */
 public interface Effects {
     /** Ends in {@link Host#built}. */
-    void build(Assignment assignment);
+    void build(Assignment.OfBuild assignment);
 
     /** Ends in {@link Host#ran}. A unit on a CPU seat or on ttsim has no cards. */
-    void run(Assignment assignment, List<Card> cards);
+    void run(Assignment.OfUnit assignment, List<Card> cards);
 
     /** Asks a build or a run to end: by a kill, or else after a little time for the test's run in progress. */
     void halt(String attempt, boolean kill);

@@ -59,7 +59,7 @@ final class Workers implements Effects, Disk {
     }
 
     @Override
-    public void build(Assignment assignment) {
+    public void build(Assignment.OfBuild assignment) {
         String attempt = assignment.attempt();
         Halt halt = halts.computeIfAbsent(attempt, it -> new Halt());
         work(() -> runner.prepare(attempt, assignment.tree(), halt), Workers::hostFault, result -> (host, now) -> {
@@ -69,9 +69,9 @@ final class Workers implements Effects, Disk {
     }
 
     @Override
-    public void run(Assignment assignment, List<Card> cards) {
+    public void run(Assignment.OfUnit assignment, List<Card> cards) {
         String attempt = assignment.attempt();
-        Unit unit = Objects.requireNonNull(assignment.unit());
+        Unit unit = assignment.unit();
         Halt halt = halts.computeIfAbsent(attempt, it -> new Halt());
         work(
                 () -> cards.isEmpty()

@@ -1,5 +1,7 @@
 package dev.ttfleet.agent.run;
 
+import dev.ttfleet.common.work.Board;
+
 import dev.ttfleet.agent.process.Launch;
 import dev.ttfleet.agent.verdict.PytestPlugin;
 import dev.ttfleet.agent.workspace.Workspace;
@@ -70,7 +72,7 @@ final class Shell {
         fixed.put("TT_METAL_CACHE", workspace.jitCache().toString());
         fixed.put("TMPDIR", workspace.tmp().toString());
         fixed.put("RUNNER_TEMP", workspace.tmp().toString());
-        boolean boardless = seat.board().standsForCpu();
+        boolean boardless = seat.board().kind() == Board.Kind.CPU;
         if (!boardless) {
             fixed.put("CHIP_ARCH", seat.board().arch());
         }

@@ -229,12 +229,12 @@ final class TestProcess {
         // UMD opens every card for an instant to learn its address, so one sighting proves nothing.
         if (seen != null && seen.equals(intruded)) {
             String reason = "the test opened board " + seen
-                    + (seat.board().standsForCpu()
-                            ? ", but its job asks for no board"
-                            : seat.board().runsOnTtsim()
-                                    ? ", but its job asks for ttsim; does it unset TT_METAL_SIMULATOR?"
-                                    : ", which is not its own; does it override TT_VISIBLE_DEVICES, or need another test.visible_devices?");
-            cutShort = new Ended(List.of(), Outcome.BOARD_FAULT, reason, true);
+                    + switch (seat.board().kind()) {
+case CPU -> ", but its job asks for no board";
+case TTSIM -> ", but its job asks for ttsim; does it unset TT_METAL_SIMULATOR?";
+case CARD -> ", which is not its own; does it override TT_VISIBLE_DEVICES, or need another test.visible_devices?";
+};
+cutShort = new Ended(List.of(), Outcome.BOARD_FAULT, reason, true);
         }
         intruded = seen;
         if (pytest == 0) {

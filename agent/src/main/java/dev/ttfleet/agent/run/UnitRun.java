@@ -224,7 +224,7 @@ final class UnitRun {
 
     private void count(Judgement judged) {
         // A failure of the test's own is not given up for a doubt about what came after it.
-        boolean beyondDoubt = !Board.namesCard(seat.board().id())
+        boolean beyondDoubt = seat.board().kind() != Board.Kind.CARD
                 || (!judged.wedged() && runs.stream().anyMatch(it -> it.verdict() != Verdict.PASS));
         Judgement judgement = judged.provisional() && beyondDoubt ? judged.asVerdict() : judged;
         Run run = judgement.run();
@@ -257,7 +257,7 @@ final class UnitRun {
 
     private void end(Outcome how, String why) {
         // With no card to recover, another try would only meet the same fault.
-        outcome = how == Outcome.BOARD_FAULT && !Board.namesCard(seat.board().id()) ? Outcome.INVALID : how;
+        outcome = how == Outcome.BOARD_FAULT && seat.board().kind() != Board.Kind.CARD ? Outcome.INVALID : how;
         reason = why;
         over = true;
         log.note(why);

@@ -79,9 +79,7 @@ class WholeHostTest implements Runner {
     private void assign(String... keys) {
         SyncRequest request = loop.nextRequest().join();
         List<Assignment> start = Stream.of(keys)
-                .map(key -> new Assignment(
-                        key,
-                        TREE,
+                .<Assignment>map(key -> new Assignment.OfUnit(key,
                         new Unit(key, TREE, List.of(), Trial.of("true", Duration.ofMinutes(1)), Needs.ANY_BOARD),
                         List.of(SERIAL),
                         null))

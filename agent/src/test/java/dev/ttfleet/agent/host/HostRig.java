@@ -78,9 +78,9 @@ final class HostRig implements Effects, Disk {
                 groups, null, approval, base.timeout(), null, healthCheck, base.checkTimeout(), base.recheck());
     }
 
-    static Assignment unit(String attempt, String... boards) {
+    static Assignment.OfUnit unit(String attempt, String... boards) {
         var unit = new Unit(attempt, TREE, List.of(), Trial.of("true", Duration.ofMinutes(1)), Needs.ANY_BOARD);
-        return new Assignment(attempt, TREE, unit, List.of(boards), null);
+        return new Assignment.OfUnit(attempt, unit, List.of(boards), null);
     }
 
     /** Kills the agent, losing the write under way, and starts it again. */
@@ -224,12 +224,12 @@ final class HostRig implements Effects, Disk {
     }
 
     @Override
-    public void build(Assignment assignment) {
+    public void build(Assignment.OfBuild assignment) {
         started.add(assignment.attempt());
     }
 
     @Override
-    public void run(Assignment assignment, List<Card> cards) {
+    public void run(Assignment.OfUnit assignment, List<Card> cards) {
         started.add(assignment.attempt());
     }
 

@@ -124,10 +124,7 @@ class HostTest {
 
     @Test
     void buildsWaitForASlot() {
-        rig.start(
-                new Assignment("1", HostRig.TREE, null, List.of(), null),
-                new Assignment("2", HostRig.TREE, null, List.of(), null),
-                unit("3", "a"));
+        rig.start(new Assignment.OfBuild("1", HostRig.TREE), new Assignment.OfBuild("2", HostRig.TREE), unit("3", "a"));
         assertThat(rig.started).containsExactly("1", "3");
         rig.host.built("1", Result.without(Outcome.BUILD_FAILED, "why", rig.now), rig.now);
         assertThat(rig.started).containsExactly("1", "3", "2");

@@ -213,7 +213,7 @@ class RecoveriesTest {
     }
 
     private void findWedged(String attempt, Assignment.Suspect suspect) {
-        rig.start(new Assignment(attempt, HostRig.TREE, unit(attempt).unit(), List.of("a"), suspect));
+        rig.start(new Assignment.OfUnit(attempt, unit(attempt).unit(), List.of("a"), suspect));
         rig.end(attempt, Outcome.BOARD_FAULT, true, false, Map.of());
     }
 

@@ -204,12 +204,12 @@ final class Rig implements AutoCloseable, Origin {
         return new Seat() {
             @Override
             public Board board() {
-                return Board.namesCpu(id) ? Board.cpu(id) : new Board(id, id, "alpha", "p300", "blackhole", null, true);
+                return Board.Kind.of(id) == Board.Kind.CPU ? Board.cpu(id) : new Board(id, id, "alpha", "p300", "blackhole", null, true);
             }
 
             @Override
             public List<String> pci() {
-                return Board.namesCpu(id) ? List.of() : List.of("0000:31:00.0", "0000:32:00.0");
+                return Board.Kind.of(id) == Board.Kind.CPU ? List.of() : List.of("0000:31:00.0", "0000:32:00.0");
             }
 
             @Override

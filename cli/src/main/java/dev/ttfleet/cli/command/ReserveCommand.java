@@ -82,7 +82,7 @@ final class ReserveCommand extends ClientCommand {
     private String choose(List<BoardView> fleet) throws IOException {
         List<BoardView> matching = fleet.stream()
                 .filter(it -> it.id().equalsIgnoreCase(name)
-                        || (Board.namesCard(it.id())
+                        || (Board.Kind.of(it.id()) == Board.Kind.CARD
                                 && (name == null || it.host().equals(name))))
                 .filter(it -> type == null
                         || it.type().equalsIgnoreCase(type)

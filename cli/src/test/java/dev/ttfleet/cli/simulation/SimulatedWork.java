@@ -44,7 +44,7 @@ final class SimulatedWork {
         time.trace(
                 "start",
                 attempt + " on " + machine.name + assignment.boards()
-                        + (assignment.unit() == null ? "" : assignment.unit().key()));
+                        + (assignment instanceof Assignment.OfUnit run ? run.unit().key() : ""));
         running.put(attempt, kill);
         agent.after(millis, () -> {
             if (running.remove(attempt) != null) {
@@ -59,7 +59,7 @@ final class SimulatedWork {
                 () -> Optional.ofNullable(running.remove(attempt)).ifPresent(Runnable::run));
     }
 
-    void build(Assignment assignment) {
+    void build(Assignment.OfBuild assignment) {
         Invariant.BUILDS_STAY_WITHIN_THEIR_SLOTS.check(++builds <= machine.config.maxBuilds(), () -> assignment);
         boolean broken = assignment.tree().source().checkout().commit().equals(World.BROKEN_COMMIT);
         Outcome outcome = broken ? Outcome.BUILD_FAILED : world.fault(0.05) ? Outcome.HOST_FAULT : Outcome.COMPLETED;
@@ -79,7 +79,7 @@ final class SimulatedWork {
         agent.tell(0, host -> host.built(assignment.attempt(), result(outcome), time.now()));
     }
 
-    void run(Assignment assignment, List<Card> cards) {
+    void run(Assignment.OfUnit assignment, List<Card> cards) {
         String attempt = assignment.attempt();
         String key = assignment.unit().key();
         SimulatedBoard board = machine.boards.get(cards.get(0).id());

@@ -1,5 +1,6 @@
 package dev.ttfleet.common.work;
 
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -23,24 +24,34 @@ public record Board(
     public static final String TTSIM = "ttsim";
 
     private static final String CPU = "cpu";
-    private static final Pattern TTSIM_ID = Pattern.compile(".+/ttsim[0-9]+");
-    private static final Pattern CPU_ID = Pattern.compile(".+/cpu[0-9]+");
 
-    /** A seat for a unit that needs no board. It is scheduled like one, and has the id {@code HOST/cpuN}. */
-    public static Board cpu(String host, int number) {
-        return cpu(host + "/" + CPU + number);
+    /** What a unit runs on. All three are scheduled alike, but only a card has a health, and is reset or reserved. */
+    public enum Kind {
+        CARD,
+        TTSIM,
+        /** A seat for a unit that needs no board. */
+        CPU;
+
+        private static final Pattern CARDLESS = Pattern.compile(".+/(cpu|ttsim)[0-9]+");
+
+        /** The kind of the board with this id. */
+        public static Kind of(String id) {
+            Matcher name = CARDLESS.matcher(id);
+            return name.matches() ? ofType(name.group(1)) : CARD;
+        }
+
+        private static Kind ofType(String type) {
+            return type.equals(Board.CPU) ? CPU : type.equals(Board.TTSIM) ? TTSIM : CARD;
+        }
     }
 
+    /** Takes an id of the form {@code HOST/cpuN}. */
     public static Board cpu(String id) {
         return new Board(id, id, id.substring(0, id.lastIndexOf('/')), CPU, "none", null, false);
     }
 
-    public static boolean namesCpu(String id) {
-        return CPU_ID.matcher(id).matches();
-    }
-
-    public boolean standsForCpu() {
-        return type.equals(CPU);
+    public static Board cpu(String host, int number) {
+        return cpu(host + "/" + CPU + number);
     }
 
     public static Board ttsim(String host, int number, String arch) {
@@ -48,12 +59,7 @@ public record Board(
         return new Board(id, id, host, TTSIM, arch, null, true);
     }
 
-    public boolean runsOnTtsim() {
-        return type.equals(TTSIM);
-    }
-
-    /** Whether an id is a card's. Only a card has a health, and only a card is reset or reserved. */
-    public static boolean namesCard(String id) {
-        return !namesCpu(id) && !TTSIM_ID.matcher(id).matches();
+    public Kind kind() {
+        return Kind.ofType(type);
     }
 }

@@ -38,4 +38,18 @@ class WorkTest {
         assertThat(compiled).isEqualTo(new Compiled("1/2", List.of(), List.of()));
         assertThat(Json.text(Outcome.BUILD_FAILED)).isEqualTo("\"build-failed\"");
     }
+
+    @Test
+    void aBoardsKindFollowsFromItsStoredJsonAndIsNotWritten() {
+        String card = """
+    {"id":"01/a","serial":"01","host":"h","type":"n150","arch":"wormhole","simulated":false}""";
+        String cpu = """
+    {"id":"h/cpu3","serial":"h/cpu3","host":"h","type":"cpu","arch":"none","simulated":false}""";
+        List<Board> boards =
+                List.of(Json.read(card, Board.class), Json.read(cpu, Board.class), Board.ttsim("h", 0, "wormhole"));
+
+        assertThat(boards).extracting(Board::kind).containsExactly(Board.Kind.CARD, Board.Kind.CPU, Board.Kind.TTSIM);
+        assertThat(boards).allMatch(it -> Board.Kind.of(it.id()) == it.kind());
+        assertThat(boards).extracting(Json::text).startsWith(card, cpu);
+    }
 }

@@ -7,6 +7,7 @@ import dev.ttfleet.coordinator.job.JobKinds;
 import dev.ttfleet.coordinator.job.JobOrder;
 import dev.ttfleet.coordinator.job.Planner;
 import dev.ttfleet.coordinator.schedule.Demand;
+import dev.ttfleet.coordinator.store.AttemptTable;
 import dev.ttfleet.coordinator.store.JobId;
 import dev.ttfleet.coordinator.store.JobTable;
 import dev.ttfleet.coordinator.store.Journal;
@@ -113,13 +114,13 @@ final class Admissions {
         JobId id = JobId.of(status);
         JobTable.Ordered ordered = store.jobs().ordered(id);
         Job job = admit(id, ordered.order(), plans.start(ordered).planner(), status, store.journal(id));
-        Demand demand = job.demand();
-        store.attempts().faults(id).forEach(fault -> demand.setbacks().add(fault, now));
-        store.attempts().judgedBuilds(id, now).forEach(demand.builds()::recall);
-        for (String host : job.journal().hostsWithResults()) {
-            demand.setbacks().workedOn(host);
-            demand.suspicions().waive();
-        }
+        AttemptTable past = store.attempts();
+        job.demand()
+                .onRestart(
+                        past.faults(id),
+                        past.judgedBuilds(id, now),
+                        job.journal().hostsWithResults(),
+                        now);
         return job;
     }
 

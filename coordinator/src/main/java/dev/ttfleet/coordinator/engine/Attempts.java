@@ -10,11 +10,8 @@ import dev.ttfleet.common.work.Breakage;
 import dev.ttfleet.common.work.Outcome;
 import dev.ttfleet.common.work.Repair;
 import dev.ttfleet.common.work.Result;
-import dev.ttfleet.common.work.Tree;
-import dev.ttfleet.common.work.Unit;
 import dev.ttfleet.coordinator.job.Observation;
 import dev.ttfleet.coordinator.schedule.Attempt;
-import dev.ttfleet.coordinator.schedule.Demand;
 import dev.ttfleet.coordinator.schedule.Fleet;
 import dev.ttfleet.coordinator.schedule.Host;
 import dev.ttfleet.coordinator.store.AttemptId;
@@ -23,8 +20,8 @@ import dev.ttfleet.coordinator.store.Store;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -60,34 +57,30 @@ final class Attempts {
                 continue;
             }
             Attempt attempt = fleet.host(stored.host()).add(stored.id(), assignment, treeKey);
-            Unit unit = assignment.unit();
             if (stored.writtenOff()) {
                 attempt.writeOff(now);
-            } else if (unit != null) {
-                jobs.unended(stored.id().job())
-                        .ifPresent(job -> job.demand().underWay().put(unit.key(), attempt));
+            } else if (!attempt.isBuild()) {
+                jobs.unended(stored.id().job()).ifPresent(job -> job.demand().onAssigned(attempt));
             }
         }
     }
 
-    Attempt assign(
-            Job job, Host host, Tree tree, String treeKey, @Nullable Unit unit, List<String> boards, Instant now) {
+    /** Stores a new attempt and gives it to a host. {@code withId} makes the assignment from the attempt's id. */
+    void assign(Job job, Host host, String treeKey, Function<String, Assignment> withId, Instant now) {
         AttemptId id = job.nextAttempt();
-        var assignment = new Assignment(
-                id.toString(),
-                tree,
-                unit,
-                boards,
-                unit == null ? null : job.demand().suspect(unit, treeKey, boards));
+        Assignment assignment = withId.apply(id.toString());
         store.attempts().add(id, host.name(), assignment, fleet.onWall(now));
         if (job.state() == JobState.QUEUED) {
             jobs.become(job, JobState.RUNNING);
             watchers.forEach(it -> it.jobStarted(Duration.between(job.submitted(), fleet.onWall(now))));
         }
         if (job.needs(treeKey, host.name())) {
-            watchers.forEach(it -> it.treeNeeded(unit != null));
+            watchers.forEach(it -> it.treeNeeded(assignment instanceof Assignment.OfUnit));
         }
-        return host.add(id, assignment, treeKey);
+        Attempt attempt = host.add(id, assignment, treeKey);
+        if (!attempt.isBuild()) {
+            job.demand().onAssigned(attempt);
+        }
     }
 
     /** Takes a host's result. One that comes twice changes nothing. */
@@ -98,24 +91,20 @@ final class Attempts {
                     .ifPresent(id -> store.attempts().finish(id, host.name(), finished.result(), false));
             return;
         }
-        Result result = jobs.unended(attempt.id().job())
-                .filter(job -> attempt.unit() != null)
-                .map(job -> job.demand().attribute(attempt, finished.result()))
-                .orElse(finished.result());
+        Job job = jobs.unended(attempt.id().job()).orElse(null);
+        Result result = job == null ? finished.result() : job.demand().attribute(attempt, finished.result());
         host.remove(attempt);
         if (attempt.leftBoardIdle()) {
             rounds.ranDry();
         }
         ended(attempt, result);
         cachePatch(attempt, result, now);
-        boolean counted = jobs.unended(attempt.id().job())
-                .map(job -> take(job, attempt, result, now))
-                .orElse(false);
+        boolean counted = job != null && take(job, attempt, result, now);
         store.attempts().finish(attempt.id(), host.name(), result, counted);
     }
 
     private void ended(Attempt attempt, Result result) {
-        if (attempt.unit() == null) {
+        if (attempt.isBuild()) {
             watchers.forEach(it -> it.buildEnded(result));
         } else {
             jobs.kindOf(attempt.id().job()).ifPresent(kind -> watchers.forEach(it -> it.unitEnded(kind, result)));
@@ -143,41 +132,12 @@ final class Attempts {
     }
 
     private boolean take(Job job, Attempt attempt, Result result, Instant now) {
-        Demand demand = job.demand();
-        // A host with a full disk, or one that is stopping, has said why it fails; that is not held against the work.
-        boolean excused = result.outcome() == Outcome.HOST_FAULT
-                && attempt.host().status().unavailable() != null;
-        Unit unit = attempt.unit();
-        if (unit == null) {
-            if (!excused) {
-                judgeBuild(job, attempt, result);
-            }
+        if (attempt.isBuild()) {
+            judgeBuild(job, attempt, result);
             return false;
         }
-        demand.underWay().remove(unit.key(), attempt);
-        demand.setbacks().pardon(unit.key(), attempt.id());
-
-        if (!result.outcome().settles()) {
-            if (!excused) {
-                blame(
-                        job,
-                        attempt,
-                        result.outcome(),
-                        Objects.requireNonNullElse(result.reason(), Json.word(result.outcome())),
-                        now);
-            }
-            return false;
-        }
-        demand.setbacks().workedOn(attempt.host().name());
-        return settle(
-                job,
-                new Observation(
-                        unit.key(),
-                        attempt.id().toString(),
-                        attempt.board(),
-                        result,
-                        demand.builds().used(attempt)),
-                now);
+        Optional<Observation> observation = job.demand().onResult(attempt, result, job.journal()::hasResult, now);
+        return observation.isPresent() && settle(job, observation.get(), now);
     }
 
     /** Makes a result count, unless its unit has one. */
@@ -185,11 +145,7 @@ final class Attempts {
         if (job.state().ended() || !job.journal().addResult(observation)) {
             return false;
         }
-        job.demand().setbacks().settled(observation.key());
-        Attempt twin = job.demand().underWay().remove(observation.key());
-        if (twin != null) {
-            twin.withdraw(Stop.Urgency.SOON);
-        }
+        job.demand().onSettled(observation.key());
         jobs.tell(job, planner -> planner.observe(observation), now);
         return true;
     }
@@ -203,39 +159,27 @@ final class Attempts {
 
     void writeOff(Attempt attempt, Outcome outcome, String reason, Instant now) {
         attempt.writeOff(now);
-        attempt.reported(false, false);
         store.attempts().writeOff(attempt.id(), outcome, reason);
-        ended(attempt, Result.without(outcome, reason, now));
+        Result result = Result.without(outcome, reason, now);
+        ended(attempt, result);
         jobs.unended(attempt.id().job()).ifPresent(job -> {
-            Unit unit = attempt.unit();
-            if (unit == null) {
-                judgeBuild(job, attempt, Result.without(outcome, reason, now));
-            } else if (job.demand().underWay().remove(unit.key(), attempt)) {
-                blame(job, attempt, outcome, reason, now);
+            if (attempt.isBuild()) {
+                judgeBuild(job, attempt, result);
+            } else {
+                job.demand().onLost(attempt, result, job.journal()::hasResult, now);
             }
         });
     }
 
     /** A host has come back with an attempt that was written off. It goes on if it is still the only one. */
-    void reclaim(Attempt attempt) {
+    void reclaim(Attempt attempt, boolean running) {
         Job job = jobs.unended(attempt.id().job()).orElse(null);
-        Unit unit = attempt.unit();
-        if (unit != null) {
-            if (job != null) {
-                job.demand().setbacks().pardon(unit.key(), attempt.id());
-            }
-            if (job == null
-                    || job.demand().underWay().containsKey(unit.key())
-                    || job.journal().hasResult(unit.key())) {
-                attempt.withdraw(Stop.Urgency.SOON);
-                return;
-            }
-            job.demand().underWay().put(unit.key(), attempt);
-        } else if (job != null) {
-            job.demand().builds().pardon(attempt);
+        if (job == null ? attempt.isBuild() : job.demand().onReclaimed(attempt, job.journal()::hasResult)) {
+            attempt.reopen(running);
+            store.attempts().writeOff(attempt.id(), null, null);
+        } else {
+            attempt.withdraw(Stop.Urgency.SOON);
         }
-        attempt.reopen();
-        store.attempts().writeOff(attempt.id(), null, null);
     }
 
     /** Its host will never answer for it. */
@@ -248,7 +192,7 @@ final class Attempts {
     void withdrawUnwanted() {
         for (Host host : fleet.hosts()) {
             for (Attempt attempt : host.attempts()) {
-                if (attempt.unit() == null) {
+                if (attempt.isBuild()) {
                     continue;
                 }
                 JobState state = jobs.find(attempt.id().job()).map(Job::state).orElse(JobState.FINISHED);
@@ -263,24 +207,8 @@ final class Attempts {
     }
 
     private void judgeBuild(Job job, Attempt build, Result result) {
-        job.demand().builds().finished(build, result);
-        store.attempts().judge(build.id(), build.treeKey());
-    }
-
-    private void blame(Job job, Attempt attempt, Outcome outcome, String reason, Instant now) {
-        String key = Objects.requireNonNull(attempt.unit()).key();
-        if (outcome != Outcome.RETURNED && !job.journal().hasResult(key)) {
-            job.demand()
-                    .setbacks()
-                    .add(
-                            new AttemptTable.Fault(
-                                    key,
-                                    attempt.host().name(),
-                                    attempt.assignment().boards(),
-                                    outcome,
-                                    reason,
-                                    attempt.id()),
-                            now);
+        if (job.demand().onBuildEnded(build, result)) {
+            store.attempts().judge(build.id(), build.treeKey());
         }
     }
 }

@@ -1,5 +1,6 @@
 package dev.ttfleet.coordinator.engine;
 
+import dev.ttfleet.common.link.Assignment;
 import dev.ttfleet.common.link.SyncReply;
 import dev.ttfleet.common.link.SyncRequest;
 import dev.ttfleet.common.work.Tree;
@@ -8,7 +9,6 @@ import dev.ttfleet.coordinator.job.Conclusion;
 import dev.ttfleet.coordinator.job.JobKinds;
 import dev.ttfleet.coordinator.job.Lookup;
 import dev.ttfleet.coordinator.job.Observation;
-import dev.ttfleet.coordinator.schedule.Attempt;
 import dev.ttfleet.coordinator.schedule.Decisions;
 import dev.ttfleet.coordinator.schedule.Demand;
 import dev.ttfleet.coordinator.schedule.Fleet;
@@ -23,7 +23,6 @@ import java.util.List;
 import java.util.Random;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
-import org.jspecify.annotations.Nullable;
 
 /**
  * All that the coordinator decides, with no thread and no clock: the same calls, times and seed give the same result.
@@ -178,12 +177,17 @@ public final class Core {
         }
 
         @Override
-        public Attempt assign(
-                Demand demand, Host host, Tree tree, String treeKey, @Nullable Unit unit, List<String> boards) {
-            if (unit != null && job(demand).journal().hasResult(unit.key())) {
+        public void build(Demand demand, Host host, Tree tree, String treeKey) {
+            attempts.assign(job(demand), host, treeKey, id -> new Assignment.OfBuild(id, tree), now);
+        }
+
+        @Override
+        public void run(Demand demand, Host host, Unit unit, String treeKey, List<String> boards) {
+            if (job(demand).journal().hasResult(unit.key())) {
                 wantedTwice(demand, unit.key());
             }
-            return attempts.assign(job(demand), host, tree, treeKey, unit, boards, now);
+            Assignment.Suspect suspect = demand.suspect(unit, treeKey, boards);
+            attempts.assign(job(demand), host, treeKey, id -> new Assignment.OfUnit(id, unit, boards, suspect), now);
         }
 
         @Override

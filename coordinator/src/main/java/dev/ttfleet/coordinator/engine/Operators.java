@@ -90,7 +90,7 @@ public final class Operators {
     /** A board that an action is for, which must be a card. */
     BoardView card(String id, String action) {
         BoardView view = board(id);
-        if (!Board.namesCard(view.id())) {
+        if (Board.Kind.of(view.id()) != Board.Kind.CARD) {
             throw new ConflictException("board " + view.id() + " cannot be " + action
                     + ": it is ttsim, which starts afresh in each test's process");
         }

@@ -146,7 +146,7 @@ final class Syncs {
             boolean wasListed = attempt.listed();
             attempt.reported(isRunning != null, Boolean.TRUE.equals(isRunning));
             if (!attempt.open() && attempt.listed() && !wasListed) {
-                attempts.reclaim(attempt);
+                attempts.reclaim(attempt, Boolean.TRUE.equals(isRunning));
                 changed.run();
             } else if (!attempt.listed() && attempt.writtenOffBefore(now.minus(LATEST_REPLY))) {
                 attempts.forget(attempt);
@@ -167,8 +167,7 @@ final class Syncs {
                 save(host);
                 changed.run();
             }
-            if (!host.holdsLease()
-                    && host.attempts().stream().anyMatch(attempt -> attempt.open() || attempt.listed())) {
+            if (!host.holdsLease() && host.attempts().stream().anyMatch(Attempt::occupies)) {
                 attempts.lose(
                         host.attempts().stream().filter(Attempt::open).toList(),
                         "host " + host.name() + " fell silent",

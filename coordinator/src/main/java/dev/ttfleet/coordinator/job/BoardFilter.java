@@ -35,11 +35,15 @@ public record BoardFilter(
     }
 
     public boolean matches(Board board, Map<String, String> hostLabels) {
-        return board.standsForCpu() == (count == NO_BOARD)
-                && board.runsOnTtsim() == wantsTtsim()
+        return board.kind() == kind()
                 && (arch == null || arch.equals(board.arch()))
                 && (type == null || board.type().startsWith(type))
                 && hostLabels.entrySet().containsAll(labels.entrySet());
+    }
+
+    /** The one kind of seat that the job runs on. */
+    public Board.Kind kind() {
+        return count == NO_BOARD ? Board.Kind.CPU : wantsTtsim() ? Board.Kind.TTSIM : Board.Kind.CARD;
     }
 
     /** Whether a unit may take more than one board. */

@@ -13,7 +13,7 @@ public enum Simulation {
     TTSIM;
 
     public static Simulation of(Collection<Board> boards) {
-        return boards.stream().anyMatch(Board::runsOnTtsim)
+        return boards.stream().anyMatch(it -> it.kind() == Board.Kind.TTSIM)
                 ? TTSIM
                 : boards.stream().anyMatch(Board::simulated) ? LAB : NONE;
     }

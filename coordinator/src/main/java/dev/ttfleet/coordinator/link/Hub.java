@@ -107,7 +107,7 @@ public final class Hub implements AutoCloseable {
         return hub;
     }
 
-    /** For the HTTP server to run on. It closes with the hub. */
+    /** The clustered Vert.x that carries the bus, and closes with the hub. The HTTP server has its own. */
     public Vertx vertx() {
         return node.vertx();
     }

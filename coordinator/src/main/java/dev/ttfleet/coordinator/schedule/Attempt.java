@@ -2,7 +2,6 @@ package dev.ttfleet.coordinator.schedule;
 
 import dev.ttfleet.common.link.Assignment;
 import dev.ttfleet.common.link.Stop;
-import dev.ttfleet.common.work.Board;
 import dev.ttfleet.common.work.Unit;
 import dev.ttfleet.coordinator.store.AttemptId;
 import java.time.Instant;
@@ -10,21 +9,33 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An assignment that its host may still answer for.
+ * An assignment that its host may still answer for. Its result removes it, in any state.
  *
- * <p>It is open until its result comes. If its host falls silent it is written off, which frees its unit to run
- * elsewhere; it is opened again if the host comes back with it before anyone else has begun.
+ * <pre>
+ * ASSIGNED, HELD, RUNNING  to each other       as each request of the host lists it, or does not
+ * ASSIGNED, HELD, RUNNING  to WRITTEN_OFF      the host fell silent or restarted, or it was withdrawn unsent
+ * WRITTEN_OFF              to STALE            the host lists it after all
+ * STALE                    to HELD, RUNNING    at once, if it is a build, or its unit has no other attempt or result
+ * STALE                    to WRITTEN_OFF      the host no longer lists it, or fell silent again
+ * </pre>
  */
 public final class Attempt {
+    private enum State {
+        ASSIGNED,
+        HELD,
+        RUNNING,
+        WRITTEN_OFF,
+        STALE
+    }
+
     private final AttemptId id;
     private final Assignment assignment;
     private final String treeKey;
     private final Host host;
     private final List<Slot> slots;
-    private @Nullable Instant writtenOff;
-    private @Nullable Instant sent;
-    private boolean listed;
-    private boolean running;
+    private State state = State.ASSIGNED;
+    private Instant writtenOff = Instant.MIN;
+    private Instant sent = Instant.MIN;
     private Stop.@Nullable Urgency stop;
 
     Attempt(AttemptId id, Assignment assignment, String treeKey, Host host, List<Slot> slots) {
@@ -43,18 +54,17 @@ public final class Attempt {
         return assignment;
     }
 
-    /** Null for a build. */
-    public @Nullable Unit unit() {
-        return assignment.unit();
+    public boolean isBuild() {
+        return assignment instanceof Assignment.OfBuild;
+    }
+
+    /** Throws for a build. */
+    public Unit unit() {
+        return ((Assignment.OfUnit) assignment).unit();
     }
 
     public Host host() {
         return host;
-    }
-
-    /** Its first board; null for a build. */
-    public @Nullable Board board() {
-        return slots.isEmpty() ? null : slots.get(0).board();
     }
 
     public String treeKey() {
@@ -66,32 +76,32 @@ public final class Attempt {
     }
 
     public boolean open() {
-        return writtenOff == null;
+        return state != State.WRITTEN_OFF && state != State.STALE;
     }
 
     /** Whether the host's last request named it. */
     public boolean listed() {
-        return listed;
+        return state != State.ASSIGNED && state != State.WRITTEN_OFF;
     }
 
     /** Whether it takes up a place on its board, or a build slot. */
-    boolean occupies() {
-        return open() || listed;
+    public boolean occupies() {
+        return state != State.WRITTEN_OFF;
     }
 
     /** Whether it has started, or has nothing ahead of it. */
     public boolean mayBeRunning() {
-        return running || slots.stream().allMatch(slot -> slot.isNext(this));
+        return state == State.RUNNING || slots.stream().allMatch(slot -> slot.isNext(this));
     }
 
-    /** Whether it had a board, and that has nothing to go on with. */
+    /** Whether its first board has no other attempt to run next. */
     public boolean leftBoardIdle() {
         return !slots.isEmpty() && slots.get(0).load() == 0;
     }
 
-    public void reported(boolean isListed, boolean isRunning) {
-        listed = isListed;
-        running = isRunning;
+    public void reported(boolean listed, boolean running) {
+        State ifOpen = running ? State.RUNNING : listed ? State.HELD : State.ASSIGNED;
+        state = open() ? ifOpen : listed ? State.STALE : State.WRITTEN_OFF;
         if (running && stop == Stop.Urgency.IF_WAITING) {
             stop = null;
         }
@@ -101,9 +111,9 @@ public final class Attempt {
         return stop;
     }
 
-    /** Asks for it back, unless that has been done as urgently already. */
+    /** Asks the host to stop it, unless the host has been asked at least as urgently. */
     public void withdraw(Stop.Urgency urgency) {
-        boolean tooLate = running && urgency == Stop.Urgency.IF_WAITING;
+        boolean tooLate = state == State.RUNNING && urgency == Stop.Urgency.IF_WAITING;
         if (!tooLate && (stop == null || stop.compareTo(urgency) < 0)) {
             stop = urgency;
             host.changed();
@@ -116,18 +126,19 @@ public final class Attempt {
     }
 
     public boolean sentAfter(Instant time) {
-        return sent != null && sent.isAfter(time);
+        return sent.isAfter(time);
     }
 
     public void writeOff(Instant now) {
+        state = State.WRITTEN_OFF;
         writtenOff = now;
     }
 
-    public void reopen() {
-        writtenOff = null;
+    public void reopen(boolean running) {
+        state = running ? State.RUNNING : State.HELD;
     }
 
     public boolean writtenOffBefore(Instant time) {
-        return writtenOff != null && writtenOff.isBefore(time);
+        return !open() && writtenOff.isBefore(time);
     }
 }

@@ -10,7 +10,6 @@ import dev.ttfleet.coordinator.job.Situation;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
@@ -63,7 +62,7 @@ final class Backlog implements Situation {
 
     @Override
     public Set<String> underWay() {
-        return Collections.unmodifiableSet(demand.underWay().keySet());
+        return demand.underWay().keySet();
     }
 
     @Override
@@ -103,7 +102,7 @@ final class Backlog implements Situation {
         return eligibility.alternatives(attempt);
     }
 
-    /** Asks the planner. With no board to plan for, what it wanted last stands. */
+    /** Asks the planner. If the job has no board, the trees that it last needed are kept. */
     void fill() {
         if (gangs.isEmpty()) {
             return;
@@ -112,7 +111,7 @@ final class Backlog implements Situation {
         new Reading(planner.wanted(this)).read();
         for (Attempt attempt : demand.underWay().values()) {
             trees.add(attempt.treeKey());
-            if (!planner.stillWants(Objects.requireNonNull(attempt.unit()).key())) {
+            if (!planner.stillWants(attempt.unit().key())) {
                 attempt.withdraw(Stop.Urgency.SOON);
             }
         }
@@ -128,7 +127,7 @@ final class Backlog implements Situation {
                 .filter(slot -> slot.takesWork() && slot.load() == 0)
                 .collect(Collectors.toCollection(LinkedHashSet::new));
 
-        /** Those with no board among the unserved. */
+        /** The choices that hold none of the unserved boards. */
         private final Set<Choice> spent = new HashSet<>();
 
         private String lastTree = "";

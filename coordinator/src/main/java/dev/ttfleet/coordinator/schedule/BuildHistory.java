@@ -13,7 +13,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** How one job's builds went on each host. */
-public final class BuildHistory {
+final class BuildHistory {
     /** A checkout can fail by chance, so a host gets a second try. */
     private static final int MAX_FAULTS = 2;
     /** A host that keeps dropping a tree before any unit has used it must not build for ever. */
@@ -33,13 +33,13 @@ public final class BuildHistory {
         private @Nullable Failure failure;
     }
 
-    public void finished(Attempt build, Result result) {
+    void finished(Attempt build, Result result) {
         pardon(build);
         add(new AttemptTable.Built(build.id(), build.treeKey(), build.host().name(), result));
     }
 
     /** Takes a build from before a restart. The timings of one that worked may have been claimed already. */
-    public void recall(AttemptTable.Built build) {
+    void recall(AttemptTable.Built build) {
         if (build.result().outcome() == Outcome.COMPLETED) {
             builtSomewhere.add(build.treeKey());
         } else {
@@ -74,7 +74,7 @@ public final class BuildHistory {
     }
 
     /** Takes back the loss of a build whose host turned out to be alive, or has now said itself how it ended. */
-    public void pardon(Attempt build) {
+    void pardon(Attempt build) {
         OnHost history =
                 byTree.getOrDefault(build.treeKey(), Map.of()).get(build.host().name());
         if (history != null
@@ -86,7 +86,8 @@ public final class BuildHistory {
     }
 
     /** Notes that a unit used its tree, and gives the build's timings to the first that did. */
-    public @Nullable Timings used(Attempt unit) {
+    @Nullable
+    Timings used(Attempt unit) {
         OnHost history =
                 byTree.getOrDefault(unit.treeKey(), Map.of()).get(unit.host().name());
         if (history == null) {

@@ -59,7 +59,7 @@ final class BuildPlacement {
         }
 
         boolean startOne() {
-            // Until a build starts, a board that was of no use to one unit is of none to the next of the same reach.
+            // Units with the same tree and boards share an iterator: a board that one skipped is of no use to the next.
             Map<Candidates.Reach, Iterator<Slot>> unpromised = new HashMap<>();
             Set<Candidates.Reach> withoutBuilder = new HashSet<>();
             while (!withRoom.isEmpty() && waiting.hasNext()) {
@@ -86,7 +86,7 @@ final class BuildPlacement {
             if (host == null) {
                 return false;
             }
-            decisions.assign(job.demand(), host, candidates.unit().tree(), treeKey, null, List.of());
+            decisions.build(job.demand(), host, candidates.unit().tree(), treeKey);
             stock.expect(treeKey, host);
             if (!host.hasBuildSlot()) {
                 withRoom.remove(host);

@@ -5,12 +5,14 @@ import dev.ttfleet.common.work.Unit;
 import dev.ttfleet.coordinator.job.Conclusion;
 import dev.ttfleet.coordinator.job.Observation;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** What the scheduler decides, for the engine to record. */
 public interface Decisions {
-    /** Stores a new attempt and gives it to a host. */
-    Attempt assign(Demand demand, Host host, Tree tree, String treeKey, @Nullable Unit unit, List<String> boards);
+    /** Has a host build a tree. */
+    void build(Demand demand, Host host, Tree tree, String treeKey);
+
+    /** Has a host run a unit. */
+    void run(Demand demand, Host host, Unit unit, String treeKey, List<String> boards);
 
     /** Settles a unit that never gets to run. */
     void settle(Demand demand, Observation observation);

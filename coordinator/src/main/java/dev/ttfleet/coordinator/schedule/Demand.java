@@ -1,27 +1,40 @@
 package dev.ttfleet.coordinator.schedule;
 
+import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.link.Assignment;
+import dev.ttfleet.common.link.Stop;
+import dev.ttfleet.common.work.Board;
+import dev.ttfleet.common.work.Outcome;
 import dev.ttfleet.common.work.Result;
 import dev.ttfleet.common.work.Tree;
 import dev.ttfleet.common.work.Unit;
 import dev.ttfleet.coordinator.job.BoardFilter;
 import dev.ttfleet.coordinator.job.Conclusion;
+import dev.ttfleet.coordinator.job.Observation;
 import dev.ttfleet.coordinator.job.Planner;
 import dev.ttfleet.coordinator.job.Situation;
+import dev.ttfleet.coordinator.store.AttemptTable.Built;
+import dev.ttfleet.coordinator.store.AttemptTable.Fault;
 import dev.ttfleet.coordinator.store.JobId;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** One job as the scheduler knows it: its planner, the boards that it may use, and what it has out. */
+/**
+ * One job as the scheduler knows it: its planner, the boards that it may use, and its open attempts. The engine reports
+ * each event to an {@code on} method, which applies the retry policy. {@code hasResult} tests a unit's key.
+ */
 public final class Demand {
     private final JobId job;
     private final String user;
@@ -57,15 +70,85 @@ public final class Demand {
         return planner;
     }
 
-    public Setbacks setbacks() {
-        return setbacks;
+    /** Takes what was stored of the job before the coordinator restarted. */
+    public void onRestart(List<Fault> faults, List<Built> judged, Set<String> hostsWithResults, Instant now) {
+        faults.forEach(fault -> setbacks.add(fault, now));
+        judged.forEach(builds::recall);
+        for (String host : hostsWithResults) {
+            setbacks.workedOn(host);
+            suspicions.waive();
+        }
     }
 
-    public Suspicions suspicions() {
-        return suspicions;
+    public void onAssigned(Attempt attempt) {
+        underWay.put(attempt.unit().key(), attempt);
     }
 
-    /** What a unit that is about to go to these boards has against it. */
+    /** Returns whether the result counts in the host's record of builds, and so must be stored. */
+    public boolean onBuildEnded(Attempt build, Result result) {
+        boolean counts = !isExcused(build, result);
+        if (counts) {
+            builds.finished(build, result);
+        }
+        return counts;
+    }
+
+    /** Returns what to tell the planner; empty if the unit is to be tried again. */
+    public Optional<Observation> onResult(Attempt attempt, Result result, Predicate<String> hasResult, Instant now) {
+        String key = attempt.unit().key();
+        underWay.remove(key, attempt);
+        setbacks.pardon(key, attempt.id());
+        if (result.outcome().settles()) {
+            setbacks.workedOn(attempt.host().name());
+            Board board =
+                    attempt.slots().isEmpty() ? null : attempt.slots().get(0).board();
+            return Optional.of(new Observation(key, attempt.id().toString(), board, result, builds.used(attempt)));
+        }
+        if (!isExcused(attempt, result)) {
+            blame(attempt, result, hasResult, now);
+        }
+        return Optional.empty();
+    }
+
+    /** A unit's attempt was written off, so the unit is free to run elsewhere. */
+    public void onLost(Attempt attempt, Result result, Predicate<String> hasResult, Instant now) {
+        if (underWay.remove(attempt.unit().key(), attempt)) {
+            blame(attempt, result, hasResult, now);
+        }
+    }
+
+    /** A host has come back with an attempt that was written off. Returns whether the attempt may go on. */
+    public boolean onReclaimed(Attempt attempt, Predicate<String> hasResult) {
+        if (attempt.isBuild()) {
+            builds.pardon(attempt);
+            return true;
+        }
+        String key = attempt.unit().key();
+        setbacks.pardon(key, attempt.id());
+        return !hasResult.test(key) && underWay.putIfAbsent(key, attempt) == null;
+    }
+
+    /** A unit has its result, so any other attempt at it is withdrawn. */
+    public void onSettled(String key) {
+        setbacks.settled(key);
+        Optional.ofNullable(underWay.remove(key)).ifPresent(twin -> twin.withdraw(Stop.Urgency.SOON));
+    }
+
+    /** A host with a full disk, or one that is stopping, has said why it fails; that is not held against the work. */
+    private static boolean isExcused(Attempt attempt, Result result) {
+        return result.outcome() == Outcome.HOST_FAULT && attempt.host().status().unavailable() != null;
+    }
+
+    private void blame(Attempt attempt, Result result, Predicate<String> hasResult, Instant now) {
+        String key = attempt.unit().key();
+        if (result.outcome() != Outcome.RETURNED && !hasResult.test(key)) {
+            String reason = Objects.requireNonNullElse(result.reason(), Json.word(result.outcome()));
+            List<String> boards = attempt.assignment().boards();
+            setbacks.add(new Fault(key, attempt.host().name(), boards, result.outcome(), reason, attempt.id()), now);
+        }
+    }
+
+    /** Why a unit that is about to go to these boards would be to blame if it found them wedged. */
     public Assignment.@Nullable Suspect suspect(Unit unit, String treeKey, List<String> boards) {
         if (suspicions.isConfirmed(unit, treeKey)) {
             return Assignment.Suspect.CONFIRMED;
@@ -77,19 +160,28 @@ public final class Demand {
         return setbacks.faultedElsewhere(unit.key(), boards) ? Assignment.Suspect.UNIT : null;
     }
 
-    /** A unit's result as it counts. */
-    public Result attribute(Attempt unit, Result result) {
+    /** Returns the result, with a board fault turned into the test's own failure if {@link Suspicions} says so. */
+    public Result attribute(Attempt attempt, Result result) {
         // After a restart, a result may come before the job's boards are known.
-        return suspicions.finished(unit, result, boardCount == 0 ? Integer.MAX_VALUE : boardCount);
+        int boards = boardCount == 0 ? Integer.MAX_VALUE : boardCount;
+        return attempt.isBuild() ? result : suspicions.finished(attempt, result, boards);
     }
 
-    public BuildHistory builds() {
+    Setbacks setbacks() {
+        return setbacks;
+    }
+
+    Suspicions suspicions() {
+        return suspicions;
+    }
+
+    BuildHistory builds() {
         return builds;
     }
 
     /** The open attempt of each unit that has one, by key. */
-    public Map<String, Attempt> underWay() {
-        return underWay;
+    Map<String, Attempt> underWay() {
+        return Collections.unmodifiableMap(underWay);
     }
 
     /** Present once the job is done, or has waited too long for a board. */
@@ -123,7 +215,7 @@ public final class Demand {
         outranked = is;
     }
 
-    /** Until when its planner is read no further than usual, as that was of no use to an idle board. */
+    /** Until this time {@link Backlog} reads only its usual window, because reading deeper found no idle board a unit. */
     Instant shallowUntil() {
         return shallowUntil;
     }
@@ -154,7 +246,7 @@ public final class Demand {
     }
 
     /**
-     * The gangs of boards that it may use, by their first. Under a {@code max} it stays with those that it has used, so
+     * The gangs that it may use, by first board. Under a {@code max} it stays with those that it has used, so
      * that their baselines and builds go on serving.
      */
     Map<Slot, List<Slot>> choose(List<Slot> usable) {

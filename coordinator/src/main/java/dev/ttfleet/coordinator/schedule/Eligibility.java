@@ -63,7 +63,7 @@ final class Eligibility {
 
     /** Where a unit that some board holds could go instead. */
     Optional<Candidates> alternatives(Attempt attempt) {
-        Unit unit = Objects.requireNonNull(attempt.unit());
+        Unit unit = attempt.unit();
         return afterSetbacks(unit, attempt.treeKey(), named(unit));
     }
 

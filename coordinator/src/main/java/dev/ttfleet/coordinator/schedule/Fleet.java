@@ -108,7 +108,7 @@ public final class Fleet {
 
     public List<BoardView> boards() {
         return slots().stream()
-                .filter(slot -> !slot.board().standsForCpu())
+                .filter(slot -> slot.board().kind() != Board.Kind.CPU)
                 .map(this::view)
                 .toList();
     }

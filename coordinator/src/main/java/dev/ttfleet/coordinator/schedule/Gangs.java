@@ -1,5 +1,6 @@
 package dev.ttfleet.coordinator.schedule;
 
+import dev.ttfleet.common.work.Board;
 import dev.ttfleet.coordinator.job.BoardFilter;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -25,7 +26,7 @@ final class Gangs {
                 .forEach((host, slots) -> {
                     int size = count == BoardFilter.WHOLE_HOST
                             ? (int) host.status().boards().stream()
-                                    .filter(it -> !it.board().runsOnTtsim())
+                                    .filter(it -> it.board().kind() != Board.Kind.TTSIM)
                                     .count()
                             : count;
                     for (int first = 0; first + size <= slots.size(); first += size) {

@@ -92,7 +92,7 @@ public final class Host {
         slots = reported;
     }
 
-    /** Takes figures that nothing is decided by, and that are not stored. */
+    /** Takes figures that are only displayed: they are not stored, and scheduling ignores them. */
     public void note(List<BoardReading> next, int results) {
         readings = next;
         outbox = results;
@@ -165,7 +165,7 @@ public final class Host {
     }
 
     Stream<Attempt> builds() {
-        return attempts.values().stream().filter(attempt -> attempt.unit() == null && attempt.occupies());
+        return attempts.values().stream().filter(attempt -> attempt.isBuild() && attempt.occupies());
     }
 
     boolean hasBuildSlot() {
@@ -178,7 +178,7 @@ public final class Host {
 
     boolean holdsUnit(Predicate<Attempt> which) {
         return attempts.values().stream()
-                .anyMatch(attempt -> attempt.unit() != null && attempt.occupies() && which.test(attempt));
+                .anyMatch(attempt -> !attempt.isBuild() && attempt.occupies() && which.test(attempt));
     }
 
     /** Since when a build has been waiting for units that want the host quiet. */

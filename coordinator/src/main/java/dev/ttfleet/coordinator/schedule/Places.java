@@ -7,7 +7,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 
-/** Boards that can take a unit. They only grow fewer, so a reach that has none of them is searched once. */
+/** Boards that can take a unit. The set only shrinks, so a search that found no board for a tree is not repeated. */
 final class Places {
     private static final int FEW_BOARDS = 16;
 

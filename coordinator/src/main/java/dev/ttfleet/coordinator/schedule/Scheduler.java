@@ -1,6 +1,7 @@
 package dev.ttfleet.coordinator.schedule;
 
 import dev.ttfleet.common.link.Stop;
+import dev.ttfleet.common.work.Board;
 import dev.ttfleet.coordinator.job.BoardFilter;
 import dev.ttfleet.coordinator.job.Conclusion;
 import java.time.Instant;
@@ -30,7 +31,7 @@ public final class Scheduler {
         for (Slot slot : fleet.slots()) {
             if (fleet.isSetAside(slot)) {
                 slot.queue().forEach(attempt -> attempt.withdraw(Stop.Urgency.IF_WAITING));
-            } else if ((withCpus || !slot.board().standsForCpu()) && slot.canBeCountedOn(now)) {
+            } else if ((withCpus || slot.board().kind() != Board.Kind.CPU) && slot.canBeCountedOn(now)) {
                 usable.add(slot);
             }
         }

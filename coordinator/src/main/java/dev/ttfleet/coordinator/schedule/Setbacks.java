@@ -18,7 +18,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /** What has gone wrong for one job through no fault of its test, and so where its units go next and when to give up. */
-public final class Setbacks {
+final class Setbacks {
     /** A unit that was running when this many agents died may be what kills them. */
     static final int MAX_LOST = 3;
 
@@ -35,7 +35,7 @@ public final class Setbacks {
 
     private record Streak(int faults, Instant last) {}
 
-    public void add(AttemptTable.Fault fault, Instant now) {
+    void add(AttemptTable.Fault fault, Instant now) {
         pardon(fault.unit(), fault.id());
         byUnit.computeIfAbsent(fault.unit(), key -> new ArrayList<>()).add(fault);
         if (fault.outcome() == Outcome.HOST_FAULT) {
@@ -44,18 +44,18 @@ public final class Setbacks {
     }
 
     /** Takes back the loss of an attempt whose host turned out to be alive. */
-    public void pardon(String unit, AttemptId attempt) {
+    void pardon(String unit, AttemptId attempt) {
         List<AttemptTable.Fault> faults = byUnit.get(unit);
         if (faults != null && faults.removeIf(fault -> fault.id().equals(attempt)) && faults.isEmpty()) {
             byUnit.remove(unit);
         }
     }
 
-    public void settled(String unit) {
+    void settled(String unit) {
         byUnit.remove(unit);
     }
 
-    public void workedOn(String host) {
+    void workedOn(String host) {
         provenHosts.add(host);
         streaks.remove(host);
     }
@@ -68,7 +68,7 @@ public final class Setbacks {
                 && streak.last().plus(REST).isAfter(now);
     }
 
-    /** Such units run on different hosts, so that one that kills agents takes no innocent one down with it twice. */
+    /** Units that were lost with an agent run on separate hosts, so that one that kills agents is singled out. */
     boolean wasLost(String unit) {
         return byUnit.containsKey(unit) && count(unit, Outcome.LOST) > 0;
     }
@@ -97,7 +97,7 @@ public final class Setbacks {
                 failedBoards.addAll(fault.boards());
             }
         }
-        // The third try is on a board that has been reset since, to tell a test that fails so from boards that do.
+        // The third try is on a board that has been reset since, to tell a faulty test from faulty boards.
         boolean again = count(unit, Outcome.BOARD_FAULT) == 2;
         return slots.where(slot -> !failedHosts.contains(slot.host().name()))
                 .where(slot -> failedHosts.size() < MAX_UNPROVEN_HOSTS

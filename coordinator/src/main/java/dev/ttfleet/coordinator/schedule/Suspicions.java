@@ -18,7 +18,7 @@ import java.util.Set;
  * Tells a test that always reads as a wedged board from boards that are wedged: the test fails on board after board,
  * and has run on none. A single commit, or a single cell of a matrix, can be the cause.
  */
-public final class Suspicions {
+final class Suspicions {
     /** As many as would quarantine a board. */
     private static final int FAULTS_ON_EACH = 4;
 
@@ -29,7 +29,7 @@ public final class Suspicions {
     private final Set<Test> ran = new HashSet<>();
     private final Set<String> treesAtFault = new HashSet<>();
 
-    /** A sweep's edits are no part of it: they cannot break the opening of a board. */
+    /** Identifies a test. A unit's edits are left out, because they cannot break the opening of a board. */
     private record Test(String treeKey, String command, Map<String, String> env, Trial.Dispatch dispatch) {
         static Test of(Unit unit, String treeKey) {
             return new Test(
@@ -58,7 +58,7 @@ public final class Suspicions {
      * it has come on two boards, where the job has two, and again after a reset. A unit that is pinned to one board gets two resets.
      */
     Result finished(Attempt unit, Result result, int boards) {
-        Unit work = Objects.requireNonNull(unit.unit());
+        Unit work = unit.unit();
         Test test = Test.of(work, unit.treeKey());
         if (result.outcome() == Outcome.BOARD_FAULT && !result.runs().isEmpty() && !ran.contains(test)) {
             Repeats seen = repeats.computeIfAbsent(test, it -> new Repeats());
@@ -87,7 +87,7 @@ public final class Suspicions {
     }
 
     /** For a job that had results before a restart, after which it is not known at which commits its test ran. */
-    public void waive() {
+    void waive() {
         waived = true;
     }
 

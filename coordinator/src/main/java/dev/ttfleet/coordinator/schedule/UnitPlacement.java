@@ -1,7 +1,6 @@
 package dev.ttfleet.coordinator.schedule;
 
 import dev.ttfleet.common.link.Stop;
-import dev.ttfleet.common.work.Needs;
 import dev.ttfleet.common.work.Unit;
 import java.time.Duration;
 import java.time.Instant;
@@ -13,7 +12,6 @@ import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -51,7 +49,10 @@ final class UnitPlacement {
                 if (gang.isPresent()) {
                     waiting.remove();
                     free.take(gang.get());
-                    start(job.demand(), candidates, gang.get());
+                    job.demand().served(now);
+                    List<String> boards = gang.get().stream().map(Slot::id).toList();
+                    decisions.run(
+                            job.demand(), gang.get().get(0).host(), candidates.unit(), candidates.treeKey(), boards);
                     return true;
                 }
                 if (load > 0 && setAside(job, candidates, free)) {
@@ -62,7 +63,7 @@ final class UnitPlacement {
         });
     }
 
-    /** Keeps a gang's free places from other jobs until all its boards have one, which would else never happen. */
+    /** Keeps other jobs off a gang's free places, since otherwise all its boards would never be free at once. */
     private boolean setAside(Backlog job, Candidates candidates, Places free) {
         if (!job.demand().filter().takesSeveral()) {
             return false;
@@ -100,7 +101,7 @@ final class UnitPlacement {
     /** Whether a host runs a unit that wants it quiet, or one is waiting for its builds to end. */
     boolean wantsQuiet(Host host) {
         return wantedQuiet.contains(host)
-                || host.holdsUnit(attempt -> needs(attempt).quiet());
+                || host.holdsUnit(attempt -> attempt.unit().needs().quiet());
     }
 
     Set<Slot> free(int load) {
@@ -122,15 +123,14 @@ final class UnitPlacement {
         return jobs.stream()
                 .map(Backlog::demand)
                 .anyMatch(demand -> demand.job().equals(attempt.id().job())
-                        && demand.setbacks()
-                                .wasLost(Objects.requireNonNull(attempt.unit()).key()));
+                        && demand.setbacks().wasLost(attempt.unit().key()));
     }
 
     private boolean fits(Demand demand, Unit unit, Host host) {
         List<String> exclusive = unit.needs().exclusive();
         if (!exclusive.isEmpty()
-                && host.holdsUnit(
-                        other -> !Collections.disjoint(exclusive, needs(other).exclusive()))) {
+                && host.holdsUnit(other ->
+                        !Collections.disjoint(exclusive, other.unit().needs().exclusive()))) {
             return false;
         }
         if (demand.setbacks().wasLost(unit.key()) && host.holdsUnit(this::wasLost)) {
@@ -145,24 +145,5 @@ final class UnitPlacement {
         }
         wantedQuiet.add(host);
         return host.builds().findAny().isEmpty();
-    }
-
-    private void start(Demand demand, Candidates candidates, List<Slot> gang) {
-        Unit unit = candidates.unit();
-        demand.served(now);
-        demand.underWay()
-                .put(
-                        unit.key(),
-                        decisions.assign(
-                                demand,
-                                gang.get(0).host(),
-                                unit.tree(),
-                                candidates.treeKey(),
-                                unit,
-                                gang.stream().map(Slot::id).toList()));
-    }
-
-    private static Needs needs(Attempt attempt) {
-        return Objects.requireNonNull(attempt.unit()).needs();
     }
 }

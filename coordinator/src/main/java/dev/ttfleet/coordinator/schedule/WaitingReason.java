@@ -2,6 +2,7 @@ package dev.ttfleet.coordinator.schedule;
 
 import dev.ttfleet.common.api.BoardView;
 import dev.ttfleet.common.json.Json;
+import dev.ttfleet.common.work.Board;
 import dev.ttfleet.coordinator.job.BoardFilter;
 import java.util.ArrayList;
 import java.util.List;
@@ -40,7 +41,7 @@ public final class WaitingReason {
         BoardFilter filter = demand.filter();
         boolean onCpus = filter.count() == BoardFilter.NO_BOARD;
         List<Slot> all = fleet.slots().stream()
-                .filter(slot -> slot.board().standsForCpu() == onCpus)
+                .filter(slot -> (slot.board().kind() == Board.Kind.CPU) == onCpus)
                 .toList();
         if (all.isEmpty()) {
             return Optional.of(
@@ -51,7 +52,7 @@ public final class WaitingReason {
         List<Slot> matching = all.stream().filter(demand::matches).toList();
         if (matching.isEmpty()) {
             boolean onlyTtsim = !filter.wantsTtsim()
-                    && all.stream().allMatch(slot -> slot.board().runsOnTtsim());
+                    && all.stream().allMatch(slot -> slot.board().kind() == Board.Kind.TTSIM);
             return Optional.of(
                     onlyTtsim
                             ? "waiting: the fleet has only simulator boards, which a job must ask for with boards.type: ttsim, or --type ttsim"

@@ -5,7 +5,6 @@ import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.link.Assignment;
 import dev.ttfleet.common.work.Outcome;
 import dev.ttfleet.common.work.Result;
-import dev.ttfleet.common.work.Unit;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -38,12 +37,12 @@ public final class AttemptTable {
     public record Built(AttemptId id, String treeKey, String host, Result result) {}
 
     public void add(AttemptId id, String host, Assignment assignment, Instant now) {
-        Unit unit = assignment.unit();
+
         store.write(
                 "INSERT INTO attempts (job, number, unit, host, boards, assigned) VALUES (?, ?, ?, ?, ?, ?)",
                 id.job().number(),
                 id.number(),
-                unit == null ? null : unit.key(),
+                assignment instanceof Assignment.OfUnit run ? run.unit().key() : null,
                 host,
                 Json.text(assignment.boards()),
                 now);

@@ -198,7 +198,7 @@ class SchedulingTest {
             rig.exchange();
         }
         assertThat(a.held.values())
-                .filteredOn(it -> it.unit().key().equals("mesh"))
+                .filteredOn(it -> ScriptedAgent.label(it).equals("mesh"))
                 .extracting(Assignment::boards)
                 .containsExactly(List.of("a0", "a1", "a2"));
     }

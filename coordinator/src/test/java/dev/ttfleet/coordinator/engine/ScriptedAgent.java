@@ -137,14 +137,18 @@ final class ScriptedAgent {
                         runs,
                         Timings.none(Instant.EPOCH),
                         Compiled.UNKNOWN));
-        if (assignment.unit() == null && outcome == Outcome.COMPLETED) {
+        if (assignment instanceof Assignment.OfBuild && outcome == Outcome.COMPLETED) {
             trees.add(assignment.tree().key());
         }
     }
 
-    private static String label(Assignment assignment) {
-        return assignment.unit() == null
-                ? "build " + assignment.tree().source().checkout().commit()
-                : assignment.unit().key();
+    static String label(Assignment assignment) {
+        return assignment instanceof Assignment.OfUnit run
+                ? run.unit().key()
+                : "build " + assignment.tree().source().checkout().commit();
+    }
+
+    static Assignment.Suspect suspect(Assignment unit) {
+        return ((Assignment.OfUnit) unit).suspect();
     }
 }

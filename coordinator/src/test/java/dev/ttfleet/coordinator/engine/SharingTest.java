@@ -62,7 +62,7 @@ class SharingTest {
         submit("colleague", 0, "run", 1, Needs.ANY_BOARD);
         assertThat(obeyRecalls(a)).isEqualTo(1);
         a.finishRunning(Outcome.COMPLETED);
-        assertThat(a.running()).anyMatch(it -> it.unit().key().equals("run0"));
+        assertThat(a.running()).anyMatch(it -> ScriptedAgent.label(it).equals("run0"));
     }
 
     @ParameterizedTest
@@ -76,7 +76,7 @@ class SharingTest {
                 List.of(unit("wide", "c", Needs.ANY_BOARD))));
         assertThat(obeyRecalls(a)).isEqualTo(boards == 2 ? 2 : 4);
         List.of("u0", "u1", "u2", "u3").forEach(key -> a.finish(key, Outcome.COMPLETED));
-        assertThat(a.running()).anyMatch(it -> it.unit().key().equals("wide"));
+        assertThat(a.running()).anyMatch(it -> ScriptedAgent.label(it).equals("wide"));
     }
 
     @Test

@@ -3,7 +3,6 @@ package dev.ttfleet.coordinator.engine;
 import static dev.ttfleet.coordinator.engine.ListKind.units;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.ttfleet.common.link.Assignment;
 import dev.ttfleet.common.link.Assignment.Suspect;
 import dev.ttfleet.common.work.Outcome;
 import dev.ttfleet.common.work.Run;
@@ -23,12 +22,12 @@ class SuspicionsTest {
     void aTestThatFindsEveryBoardWedgedIsSuspectedAndSoonGivenUp() {
         ScriptedAgent a = rig.agent("a", 2).having("c");
         String job = rig.submit(units(100));
-        assertThat(a.held.values()).extracting(Assignment::suspect).containsOnlyNulls();
+        assertThat(a.held.values()).extracting(ScriptedAgent::suspect).containsOnlyNulls();
 
         a.finishRunning(Outcome.BOARD_FAULT);
         a.finishRunning(Outcome.RETURNED);
         rig.exchange();
-        assertThat(a.held.values()).extracting(Assignment::suspect).containsOnly(Suspect.TEST);
+        assertThat(a.held.values()).extracting(ScriptedAgent::suspect).containsOnly(Suspect.TEST);
 
         rig.runToEnd(job, agent -> Outcome.BOARD_FAULT);
         assertThat(rig.report(job).split(" ", -1)).hasSize(100).allMatch(it -> it.endsWith(":untestable"));
@@ -43,14 +42,15 @@ class SuspicionsTest {
         rig.exchange();
         rig.restartCoordinator();
 
-        List<String> failed = a.running().stream().map(it -> it.unit().key()).toList();
+        List<String> failed =
+                a.running().stream().map(it -> ScriptedAgent.label(it)).toList();
         a.finishRunning(Outcome.BOARD_FAULT);
         a.finishRunning(Outcome.RETURNED);
         rig.exchange();
         assertThat(a.held.values())
                 .hasSize(4)
-                .allSatisfy(it -> assertThat(it.suspect())
-                        .isEqualTo(failed.contains(it.unit().key()) ? Suspect.UNIT : null));
+                .allSatisfy(it -> assertThat(ScriptedAgent.suspect(it))
+                        .isEqualTo(failed.contains(ScriptedAgent.label(it)) ? Suspect.UNIT : null));
     }
 
     @Test
@@ -60,7 +60,7 @@ class SuspicionsTest {
         for (int i = 0; i < 5; i++) {
             a.finishRunning(Outcome.BOARD_FAULT);
             rig.exchange();
-            assertThat(a.held.values()).extracting(Assignment::suspect).containsOnly(Suspect.TEST);
+            assertThat(a.held.values()).extracting(ScriptedAgent::suspect).containsOnly(Suspect.TEST);
         }
     }
 

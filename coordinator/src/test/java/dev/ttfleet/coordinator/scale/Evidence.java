@@ -50,7 +50,7 @@ final class Evidence {
     }
 
     Result of(Assignment assignment) {
-        Unit unit = assignment.unit();
+        Unit unit = assignment instanceof Assignment.OfUnit run ? run.unit() : null;
         var timings = new Timings(
                 Instant.now(), Duration.ZERO, Duration.ZERO, Duration.ofMillis(9000 + random.nextInt(2000)));
         if (unit == null) {

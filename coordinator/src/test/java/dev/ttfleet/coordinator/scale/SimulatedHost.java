@@ -88,7 +88,7 @@ final class SimulatedHost {
     long busyNanos(long now) {
         return busyNanos
                 + running.values().stream()
-                        .filter(it -> it.assignment.unit() != null)
+                        .filter(it -> it.assignment instanceof Assignment.OfUnit)
                         .mapToLong(it -> now - it.since)
                         .sum();
     }
@@ -166,7 +166,7 @@ final class SimulatedHost {
             Assignment assignment = held.get(stop.attempt());
             if (assignment != null
                     && (!isRunning(assignment)
-                            || assignment.unit() == null
+                            || assignment instanceof Assignment.OfBuild
                             || stop.urgency() != Stop.Urgency.IF_WAITING)) {
                 end(assignment, Result.without(Outcome.RETURNED, "withdrawn", Instant.now()));
             }
@@ -189,7 +189,7 @@ final class SimulatedHost {
     }
 
     private void run(Assignment assignment) {
-        Unit unit = assignment.unit();
+        Unit unit = assignment instanceof Assignment.OfUnit run ? run.unit() : null;
         if (unit != null
                 && unit.key().indexOf('/') == unit.key().lastIndexOf('/')
                 && ++rack.points > rack.habits.mostPoints()) {
@@ -213,7 +213,7 @@ final class SimulatedHost {
     }
 
     private void finish(Assignment assignment) {
-        if (assignment.unit() == null) {
+        if (assignment instanceof Assignment.OfBuild) {
             trees.add(assignment.tree().key());
         } else {
             rack.results++;
@@ -224,7 +224,7 @@ final class SimulatedHost {
     private void end(Assignment assignment, Result result) {
         if (isRunning(assignment)) {
             Running ended = running.remove(assignment.boards());
-            busyNanos += assignment.unit() == null ? 0 : System.nanoTime() - ended.since;
+            busyNanos += assignment instanceof Assignment.OfBuild ? 0 : System.nanoTime() - ended.since;
         }
         held.remove(assignment.attempt());
         outbox.put(assignment.attempt(), result);
