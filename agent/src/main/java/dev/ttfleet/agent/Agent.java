@@ -2,6 +2,7 @@ package dev.ttfleet.agent;
 
 import dev.ttfleet.agent.board.Hardware;
 import dev.ttfleet.agent.config.AgentConfig;
+import dev.ttfleet.agent.config.AgentOptions;
 import dev.ttfleet.agent.host.DataFolder;
 import dev.ttfleet.agent.host.HostLoop;
 import dev.ttfleet.agent.link.Link;

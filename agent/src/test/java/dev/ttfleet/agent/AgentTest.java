@@ -3,6 +3,7 @@ package dev.ttfleet.agent;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ttfleet.agent.config.AgentConfig;
+import dev.ttfleet.agent.config.AgentOptions;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;

@@ -12,7 +12,9 @@ import com.tngtech.archunit.core.domain.JavaAccess;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
-import dev.ttfleet.agent.AgentOptions;
+import com.tngtech.archunit.library.dependencies.SliceAssignment;
+import com.tngtech.archunit.library.dependencies.SliceIdentifier;
+import dev.ttfleet.agent.config.AgentOptions;
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.coordinator.job.JobKind;
 import java.io.IOException;
@@ -21,6 +23,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.TreeSet;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.NullMarked;
@@ -68,7 +71,31 @@ class ArchitectureTest {
 
     @Test
     void packagesDependOnEachOtherInOneDirection() {
-        slices().matching("dev.ttfleet.(*).(*)..").should().beFreeOfCycles().check(PRODUCT);
+        slices().assignedFrom(partsOf("dev.ttfleet", 2))
+                .should()
+                .beFreeOfCycles()
+                .check(PRODUCT);
+        slices().assignedFrom(partsOf("dev.ttfleet.agent", 2))
+                .should()
+                .beFreeOfCycles()
+                .check(PRODUCT);
+    }
+
+    /** One slice for each package down to a depth. A class higher up, as in a module's root, is in its own package's. */
+    private static SliceAssignment partsOf(String root, int depth) {
+        Pattern part = Pattern.compile(Pattern.quote(root) + "(\\.\\w+){0," + depth + "}");
+        return new SliceAssignment() {
+            @Override
+            public SliceIdentifier getIdentifierOf(JavaClass type) {
+                Matcher name = part.matcher(type.getPackageName());
+                return name.lookingAt() ? SliceIdentifier.of(name.group()) : SliceIdentifier.ignore();
+            }
+
+            @Override
+            public String getDescription() {
+                return "the packages of " + root;
+            }
+        };
     }
 
     @Test

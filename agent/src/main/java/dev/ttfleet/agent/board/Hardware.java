@@ -1,11 +1,24 @@
 package dev.ttfleet.agent.board;
 
+import dev.ttfleet.agent.board.discovery.BoardLocks;
+import dev.ttfleet.agent.board.discovery.Heartbeats;
+import dev.ttfleet.agent.board.discovery.Surveyor;
+import dev.ttfleet.agent.board.discovery.Sysfs;
+import dev.ttfleet.agent.board.discovery.Traffic;
+import dev.ttfleet.agent.board.reset.Patience;
+import dev.ttfleet.agent.board.reset.RecoveryLog;
+import dev.ttfleet.agent.board.reset.Resetter;
+import dev.ttfleet.agent.board.reset.Tools;
+import dev.ttfleet.agent.board.reset.TtSmi;
+import dev.ttfleet.agent.board.state.Aftermath;
+import dev.ttfleet.agent.board.state.Card;
+import dev.ttfleet.agent.board.state.Ran;
+import dev.ttfleet.agent.board.state.Recovery;
+import dev.ttfleet.agent.board.state.Survey;
 import dev.ttfleet.agent.config.AgentConfig;
 import dev.ttfleet.agent.log.Log;
 import dev.ttfleet.agent.log.Logs;
 import dev.ttfleet.agent.process.Processes;
-import dev.ttfleet.agent.run.Runner;
-import dev.ttfleet.agent.run.Seat;
 import dev.ttfleet.common.work.Board;
 import dev.ttfleet.common.work.Outcome;
 import dev.ttfleet.common.work.Result;
@@ -55,7 +68,7 @@ public final class Hardware implements AutoCloseable {
         var smi = new TtSmi(tools, config.ttSmi());
         this.sysfs = new Sysfs(config.systemRoot());
         this.locks = new BoardLocks(config.systemRoot(), host);
-        this.surveyor = new Surveyor(host, config, sysfs, smi, locks, traffic);
+        this.surveyor = new Surveyor(host, config, sysfs, () -> smi.snapshot(null), locks, traffic);
         this.resetter = new Resetter(sysfs, tools, smi, traffic, config, patience);
         this.simulators = new Simulators(host, config);
         this.processes = processes;
@@ -83,7 +96,7 @@ public final class Hardware implements AutoCloseable {
     }
 
     /** Runs a unit on cards that nobody holds, and sees what it leaves behind. */
-    public Aftermath use(List<Card> cards, Function<Seat, Runner.Ran> unit) {
+    public Aftermath use(List<Card> cards, Function<Seat, Ran> unit) {
         return traffic.onBoards(() -> {
             Map<String, Set<Long>> before = sysfs.holdersOf(cards);
             if (!before.isEmpty()
@@ -92,9 +105,9 @@ public final class Hardware implements AutoCloseable {
                                     sysfs.nodesOf(card).size() < card.pci().size())) {
                 String why = before.isEmpty() ? "the board is gone" : "another process has the board open";
                 return new Aftermath(
-                        new Runner.Ran(Result.without(Outcome.RETURNED, why, Instant.now()), false, false), before);
+                        new Ran(Result.without(Outcome.RETURNED, why, Instant.now()), false, false), before);
             }
-            Runner.Ran ran =
+            Ran ran =
                     voidIfBoardDied(cards, unit.apply(new CardSeat(cards.get(0).board(), cards)));
             cards.forEach(card -> fresh.remove(card.id()));
             return new Aftermath(ran, survivors(cards, ran.killed() ? patience.release() : AFTER_EXIT));
@@ -104,11 +117,14 @@ public final class Hardware implements AutoCloseable {
     /** A CPU seat or a ttsim board. To either, every card of the host is someone else's. */
     public Seat seatWithoutCard(String id) {
         return new CardSeat(
-                Board.Kind.of(id) == Board.Kind.CPU ? Board.cpu(id) : simulators.board(id).orElseThrow(), List.of());
+                Board.Kind.of(id) == Board.Kind.CPU
+                        ? Board.cpu(id)
+                        : simulators.board(id).orElseThrow(),
+                List.of());
     }
 
     /** A card that leaves the bus makes a test crash or compute nonsense, often with no line that says so. */
-    private Runner.Ran voidIfBoardDied(List<Card> cards, Runner.Ran ran) {
+    private Ran voidIfBoardDied(List<Card> cards, Ran ran) {
         Result result = ran.result();
         if ((ran.killed() && result.outcome() != Outcome.BOARD_FAULT)
                 || result.runs().stream().allMatch(run -> run.verdict() == Verdict.PASS)) {
@@ -118,7 +134,7 @@ public final class Hardware implements AutoCloseable {
                 .flatMap(card -> card.pci().stream())
                 .filter(pci -> sysfs.heartbeat(pci).isEmpty() && sysfs.offBus(pci))
                 .findFirst()
-                .map(pci -> new Runner.Ran(
+                .map(pci -> new Ran(
                         new Result(
                                 Outcome.BOARD_FAULT,
                                 Heartbeats.offBus(pci),

@@ -1,6 +1,19 @@
 package dev.ttfleet.agent.board;
 
-import dev.ttfleet.agent.board.Survey.Sighting;
+import dev.ttfleet.agent.board.discovery.BoardLocks;
+import dev.ttfleet.agent.board.discovery.Claims;
+import dev.ttfleet.agent.board.discovery.Surveyor;
+import dev.ttfleet.agent.board.discovery.Sysfs;
+import dev.ttfleet.agent.board.discovery.Traffic;
+import dev.ttfleet.agent.board.reset.IdleHost;
+import dev.ttfleet.agent.board.reset.Patience;
+import dev.ttfleet.agent.board.reset.Resetter;
+import dev.ttfleet.agent.board.reset.Tools;
+import dev.ttfleet.agent.board.reset.TtSmi;
+import dev.ttfleet.agent.board.reset.Verifier;
+import dev.ttfleet.agent.board.state.Card;
+import dev.ttfleet.agent.board.state.Rack;
+import dev.ttfleet.agent.board.state.Survey.Sighting;
 import dev.ttfleet.agent.config.AgentConfig;
 import dev.ttfleet.agent.process.Processes;
 import java.io.IOException;
@@ -38,7 +51,7 @@ public final class Inspection {
         this.tools = new Tools(processes, folder, host, config, environment);
         this.smi = new TtSmi(tools, config.ttSmi());
         this.locks = new BoardLocks(config.systemRoot(), host + "'s doctor");
-        this.surveyor = new Surveyor(host, config, sysfs, smi, new Onlooker(), traffic);
+        this.surveyor = new Surveyor(host, config, sysfs, () -> smi.snapshot(null), new Onlooker(), traffic);
     }
 
     /** Every chip's node number, by PCI address. Reaches no chip. */

@@ -1,7 +1,4 @@
-/**
- * Finds this host's boards, keeps track of their health, and resets them. {@link dev.ttfleet.agent.board.Rack} decides
- * and does no I/O; {@link dev.ttfleet.agent.board.Hardware} acts and decides nothing about when.
- */
+/** Joins discovery and reset into what the agent and the doctor use, and gives each unit its seat. */
 @NullMarked
 package dev.ttfleet.agent.board;
 

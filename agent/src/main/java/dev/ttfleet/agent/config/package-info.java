@@ -1,4 +1,4 @@
-/** The agent's configuration file. */
+/** The agent's options and configuration file. */
 @NullMarked
 package dev.ttfleet.agent.config;
 

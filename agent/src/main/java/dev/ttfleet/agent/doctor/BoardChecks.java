@@ -1,9 +1,9 @@
 package dev.ttfleet.agent.doctor;
 
-import dev.ttfleet.agent.board.Card;
-import dev.ttfleet.agent.board.Holders;
 import dev.ttfleet.agent.board.Inspection;
-import dev.ttfleet.agent.board.Survey.Sighting;
+import dev.ttfleet.agent.board.state.Card;
+import dev.ttfleet.agent.board.state.Survey;
+import dev.ttfleet.agent.board.state.Survey.Sighting;
 import dev.ttfleet.agent.config.AgentConfig;
 import dev.ttfleet.common.text.Nouns;
 import dev.ttfleet.common.work.Board;
@@ -78,7 +78,7 @@ final class BoardChecks {
         return seen.holders().isEmpty()
                 ? BOARDS.ok(text + "; free")
                 : BOARDS.warning(
-                        text + "; " + Holders.names(seen.holders()) + " has it open",
+                        text + "; " + Survey.holderNames(seen.holders()) + " has it open",
                         "wait for that to end: until then an agent neither uses the board nor resets its group");
     }
 

@@ -1,6 +1,6 @@
 package dev.ttfleet.agent.doctor;
 
-import dev.ttfleet.agent.board.Tools;
+import dev.ttfleet.agent.board.reset.Tools;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -1,6 +1,6 @@
 package dev.ttfleet.agent.doctor;
 
-import dev.ttfleet.agent.board.Card;
+import dev.ttfleet.agent.board.state.Card;
 import dev.ttfleet.agent.config.AgentConfig;
 import dev.ttfleet.common.text.Nouns;
 import java.io.IOException;

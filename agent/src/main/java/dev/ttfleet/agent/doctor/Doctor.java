@@ -1,8 +1,8 @@
 package dev.ttfleet.agent.doctor;
 
-import dev.ttfleet.agent.board.Card;
 import dev.ttfleet.agent.board.Inspection;
-import dev.ttfleet.agent.board.Survey.Sighting;
+import dev.ttfleet.agent.board.state.Card;
+import dev.ttfleet.agent.board.state.Survey.Sighting;
 import dev.ttfleet.agent.config.AgentConfig;
 import dev.ttfleet.agent.host.DataFolder;
 import dev.ttfleet.agent.process.Processes;

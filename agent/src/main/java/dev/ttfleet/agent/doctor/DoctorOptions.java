@@ -7,7 +7,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The agent that a host is checked for: see {@link dev.ttfleet.agent.AgentOptions}. What is null is not checked.
+ * The agent that a host is checked for: see {@link dev.ttfleet.agent.config.AgentOptions}. What is null is not checked.
  *
  * @param environment the agent's own variables
  */

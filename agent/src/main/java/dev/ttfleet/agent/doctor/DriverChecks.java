@@ -1,10 +1,10 @@
 package dev.ttfleet.agent.doctor;
 
-import dev.ttfleet.agent.board.Card;
 import dev.ttfleet.agent.board.Inspection;
-import dev.ttfleet.agent.board.KernelFiles;
-import dev.ttfleet.agent.board.TtSmi;
-import dev.ttfleet.agent.board.Version;
+import dev.ttfleet.agent.board.discovery.KernelFiles;
+import dev.ttfleet.agent.board.reset.TtSmi;
+import dev.ttfleet.agent.board.reset.Version;
+import dev.ttfleet.agent.board.state.Card;
 import dev.ttfleet.agent.config.AgentConfig;
 import java.io.IOException;
 import java.nio.file.Path;

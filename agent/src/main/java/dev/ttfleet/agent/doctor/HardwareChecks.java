@@ -1,12 +1,12 @@
 package dev.ttfleet.agent.doctor;
 
-import dev.ttfleet.agent.board.Card;
-import dev.ttfleet.agent.board.IdleHost;
 import dev.ttfleet.agent.board.Inspection;
-import dev.ttfleet.agent.board.SmiChip;
-import dev.ttfleet.agent.board.Survey.Sighting;
-import dev.ttfleet.agent.board.TtSmi;
-import dev.ttfleet.agent.board.Version;
+import dev.ttfleet.agent.board.discovery.SmiChip;
+import dev.ttfleet.agent.board.reset.IdleHost;
+import dev.ttfleet.agent.board.reset.TtSmi;
+import dev.ttfleet.agent.board.reset.Version;
+import dev.ttfleet.agent.board.state.Card;
+import dev.ttfleet.agent.board.state.Survey.Sighting;
 import dev.ttfleet.agent.config.AgentConfig;
 import dev.ttfleet.common.text.Nouns;
 import dev.ttfleet.common.text.ShellWord;

@@ -1,6 +1,6 @@
 package dev.ttfleet.agent.doctor;
 
-import dev.ttfleet.agent.board.Card;
+import dev.ttfleet.agent.board.state.Card;
 import java.util.List;
 
 /** What the doctor never tries, as it aims tt-smi at a card that is not there, or needs a real workload. */

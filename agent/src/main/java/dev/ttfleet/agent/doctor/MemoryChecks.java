@@ -1,6 +1,6 @@
 package dev.ttfleet.agent.doctor;
 
-import dev.ttfleet.agent.board.KernelFiles;
+import dev.ttfleet.agent.board.discovery.KernelFiles;
 import dev.ttfleet.common.text.Nouns;
 import dev.ttfleet.common.text.ShellWord;
 import java.nio.file.Files;

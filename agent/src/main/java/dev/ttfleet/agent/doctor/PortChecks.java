@@ -1,6 +1,6 @@
 package dev.ttfleet.agent.doctor;
 
-import dev.ttfleet.agent.AgentOptions;
+import dev.ttfleet.agent.config.AgentOptions;
 import dev.ttfleet.agent.link.Approach;
 import dev.ttfleet.common.cluster.Place;
 import dev.ttfleet.common.http.RefusedException;

@@ -1,7 +1,7 @@
 package dev.ttfleet.agent.doctor;
 
-import dev.ttfleet.agent.board.Tools;
-import dev.ttfleet.agent.board.Version;
+import dev.ttfleet.agent.board.reset.Tools;
+import dev.ttfleet.agent.board.reset.Version;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;

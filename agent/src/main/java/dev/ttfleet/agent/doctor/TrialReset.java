@@ -1,8 +1,8 @@
 package dev.ttfleet.agent.doctor;
 
-import dev.ttfleet.agent.board.Card;
-import dev.ttfleet.agent.board.IdleHost;
-import dev.ttfleet.agent.board.IdleHost.Trace;
+import dev.ttfleet.agent.board.reset.IdleHost;
+import dev.ttfleet.agent.board.reset.IdleHost.Trace;
+import dev.ttfleet.agent.board.state.Card;
 import dev.ttfleet.agent.config.AgentConfig;
 import dev.ttfleet.agent.log.Log;
 import dev.ttfleet.common.text.Nouns;

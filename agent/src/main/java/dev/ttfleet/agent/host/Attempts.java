@@ -1,7 +1,7 @@
 package dev.ttfleet.agent.host;
 
-import dev.ttfleet.agent.board.Aftermath;
-import dev.ttfleet.agent.board.Rack;
+import dev.ttfleet.agent.board.state.Aftermath;
+import dev.ttfleet.agent.board.state.Rack;
 import dev.ttfleet.common.link.Assignment;
 import dev.ttfleet.common.link.Stop;
 import dev.ttfleet.common.work.Board;

@@ -1,6 +1,6 @@
 package dev.ttfleet.agent.host;
 
-import dev.ttfleet.agent.board.LockFile;
+import dev.ttfleet.agent.board.discovery.LockFile;
 import dev.ttfleet.common.disk.AtomicFile;
 import dev.ttfleet.common.disk.Folders;
 import dev.ttfleet.common.json.Json;

@@ -1,7 +1,7 @@
 package dev.ttfleet.agent.host;
 
-import dev.ttfleet.agent.board.Card;
-import dev.ttfleet.agent.board.Recovery;
+import dev.ttfleet.agent.board.state.Card;
+import dev.ttfleet.agent.board.state.Recovery;
 import dev.ttfleet.common.link.Assignment;
 import dev.ttfleet.common.link.FileRead;
 import java.util.List;

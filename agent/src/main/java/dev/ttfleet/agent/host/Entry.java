@@ -1,6 +1,6 @@
 package dev.ttfleet.agent.host;
 
-import dev.ttfleet.agent.board.BoardRecord;
+import dev.ttfleet.agent.board.state.BoardRecord;
 import dev.ttfleet.common.link.SyncRequest.Finished;
 import dev.ttfleet.common.link.SyncRequest.Holding;
 import org.jspecify.annotations.Nullable;

@@ -1,10 +1,10 @@
 package dev.ttfleet.agent.host;
 
-import dev.ttfleet.agent.board.Aftermath;
-import dev.ttfleet.agent.board.Rack;
-import dev.ttfleet.agent.board.Recovery;
 import dev.ttfleet.agent.board.Simulators;
-import dev.ttfleet.agent.board.Survey;
+import dev.ttfleet.agent.board.state.Aftermath;
+import dev.ttfleet.agent.board.state.Rack;
+import dev.ttfleet.agent.board.state.Recovery;
+import dev.ttfleet.agent.board.state.Survey;
 import dev.ttfleet.agent.config.AgentConfig;
 import dev.ttfleet.common.link.BoardOrder;
 import dev.ttfleet.common.link.BoardStatus;

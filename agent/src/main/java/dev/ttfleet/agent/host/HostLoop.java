@@ -1,7 +1,7 @@
 package dev.ttfleet.agent.host;
 
 import dev.ttfleet.agent.board.Hardware;
-import dev.ttfleet.agent.board.Survey;
+import dev.ttfleet.agent.board.state.Survey;
 import dev.ttfleet.agent.config.AgentConfig;
 import dev.ttfleet.agent.link.SyncSource;
 import dev.ttfleet.agent.run.Runner;

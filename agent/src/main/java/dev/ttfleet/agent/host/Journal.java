@@ -1,7 +1,7 @@
 package dev.ttfleet.agent.host;
 
-import dev.ttfleet.agent.board.BoardRecord;
-import dev.ttfleet.agent.board.Ledger;
+import dev.ttfleet.agent.board.state.BoardRecord;
+import dev.ttfleet.agent.board.state.Ledger;
 import dev.ttfleet.common.link.SyncRequest.Finished;
 import dev.ttfleet.common.link.SyncRequest.Holding;
 import dev.ttfleet.common.work.Result;

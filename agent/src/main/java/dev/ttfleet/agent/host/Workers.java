@@ -1,10 +1,12 @@
 package dev.ttfleet.agent.host;
 
-import dev.ttfleet.agent.board.Aftermath;
-import dev.ttfleet.agent.board.BoardRecord;
-import dev.ttfleet.agent.board.Card;
+import dev.ttfleet.agent.board.state.Ran;
+
+import dev.ttfleet.agent.board.state.Aftermath;
+import dev.ttfleet.agent.board.state.BoardRecord;
+import dev.ttfleet.agent.board.state.Card;
 import dev.ttfleet.agent.board.Hardware;
-import dev.ttfleet.agent.board.Recovery;
+import dev.ttfleet.agent.board.state.Recovery;
 import dev.ttfleet.agent.run.Halt;
 import dev.ttfleet.agent.run.Runner;
 import dev.ttfleet.common.link.Assignment;
@@ -84,7 +86,7 @@ final class Workers implements Effects, Disk {
                                         halt),
                                 Map.of())
                         : hardware.use(cards, seat -> runner.run(attempt, unit, seat, halt)),
-                why -> new Aftermath(new Runner.Ran(hostFault(why), true, false), Map.of()),
+                why -> new Aftermath(new Ran(hostFault(why), true, false), Map.of()),
                 left -> (host, now) -> {
                     halts.remove(attempt);
                     host.ran(attempt, left, now);

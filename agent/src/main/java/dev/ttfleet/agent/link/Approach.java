@@ -1,6 +1,6 @@
 package dev.ttfleet.agent.link;
 
-import dev.ttfleet.agent.AgentOptions;
+import dev.ttfleet.agent.config.AgentOptions;
 import dev.ttfleet.common.cluster.Place;
 import dev.ttfleet.common.http.Server;
 import dev.ttfleet.common.link.Bearings;

@@ -1,6 +1,6 @@
 package dev.ttfleet.agent.link;
 
-import dev.ttfleet.agent.AgentOptions;
+import dev.ttfleet.agent.config.AgentOptions;
 import dev.ttfleet.common.cluster.Addresses;
 import dev.ttfleet.common.cluster.Node;
 import dev.ttfleet.common.cluster.Place;

@@ -1,7 +1,7 @@
 package dev.ttfleet.agent.link;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.ttfleet.agent.AgentOptions;
+import dev.ttfleet.agent.config.AgentOptions;
 import dev.ttfleet.agent.workspace.Origin;
 import dev.ttfleet.common.cluster.Addresses;
 import dev.ttfleet.common.disk.AtomicFile;

@@ -1,6 +1,6 @@
 package dev.ttfleet.agent.link;
 
-import dev.ttfleet.agent.AgentOptions;
+import dev.ttfleet.agent.config.AgentOptions;
 import dev.ttfleet.agent.log.Spool;
 import dev.ttfleet.agent.workspace.Origin;
 import dev.ttfleet.common.http.RefusedException;

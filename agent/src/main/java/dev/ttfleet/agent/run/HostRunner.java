@@ -1,5 +1,7 @@
 package dev.ttfleet.agent.run;
 
+import dev.ttfleet.agent.board.Seat;
+import dev.ttfleet.agent.board.state.Ran;
 import dev.ttfleet.agent.config.AgentConfig;
 import dev.ttfleet.agent.jit.CodeHashes;
 import dev.ttfleet.agent.log.Log;

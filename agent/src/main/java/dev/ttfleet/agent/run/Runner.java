@@ -1,4 +1,7 @@
 package dev.ttfleet.agent.run;
+import dev.ttfleet.agent.board.Seat;
+
+import dev.ttfleet.agent.board.state.Ran;
 
 import dev.ttfleet.common.work.Result;
 import dev.ttfleet.common.work.Tree;
@@ -28,17 +31,4 @@ public interface Runner {
 
     /** Why the host can take no work now, such as a full disk. Quick. */
     Optional<String> unavailable();
-
-    /**
-     * An attempt's result, and the state in which it left the board.
-     *
-     * @param killed whether the test was killed in mid-run, or hung, or found the board wedged: the board needs a reset
-     * @param hung whether the test itself hung, so that a triage has something to look at
-     * @param strayed whether it was killed for opening another board, which says nothing against its own
-     */
-    record Ran(Result result, boolean killed, boolean hung, boolean strayed) {
-        public Ran(Result result, boolean killed, boolean hung) {
-            this(result, killed, hung, false);
-        }
-    }
 }

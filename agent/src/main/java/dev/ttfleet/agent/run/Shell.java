@@ -1,12 +1,12 @@
 package dev.ttfleet.agent.run;
 
-import dev.ttfleet.common.work.Board;
-
+import dev.ttfleet.agent.board.Seat;
 import dev.ttfleet.agent.process.Launch;
 import dev.ttfleet.agent.verdict.PytestPlugin;
 import dev.ttfleet.agent.workspace.Workspace;
 import dev.ttfleet.common.disk.Folders;
 import dev.ttfleet.common.text.Resource;
+import dev.ttfleet.common.work.Board;
 import dev.ttfleet.common.work.HostPath;
 import dev.ttfleet.common.work.Trial;
 import dev.ttfleet.common.work.Unit;

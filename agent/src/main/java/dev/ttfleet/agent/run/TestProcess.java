@@ -1,5 +1,6 @@
 package dev.ttfleet.agent.run;
 
+import dev.ttfleet.agent.board.Seat;
 import dev.ttfleet.agent.log.Log;
 import dev.ttfleet.agent.process.Child;
 import dev.ttfleet.agent.process.Exit;
@@ -230,11 +231,12 @@ final class TestProcess {
         if (seen != null && seen.equals(intruded)) {
             String reason = "the test opened board " + seen
                     + switch (seat.board().kind()) {
-case CPU -> ", but its job asks for no board";
-case TTSIM -> ", but its job asks for ttsim; does it unset TT_METAL_SIMULATOR?";
-case CARD -> ", which is not its own; does it override TT_VISIBLE_DEVICES, or need another test.visible_devices?";
-};
-cutShort = new Ended(List.of(), Outcome.BOARD_FAULT, reason, true);
+                        case CPU -> ", but its job asks for no board";
+                        case TTSIM -> ", but its job asks for ttsim; does it unset TT_METAL_SIMULATOR?";
+                        case CARD ->
+                            ", which is not its own; does it override TT_VISIBLE_DEVICES, or need another test.visible_devices?";
+                    };
+            cutShort = new Ended(List.of(), Outcome.BOARD_FAULT, reason, true);
         }
         intruded = seen;
         if (pytest == 0) {

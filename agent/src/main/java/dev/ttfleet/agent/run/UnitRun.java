@@ -1,5 +1,7 @@
 package dev.ttfleet.agent.run;
 
+import dev.ttfleet.agent.board.Seat;
+import dev.ttfleet.agent.board.state.Ran;
 import dev.ttfleet.agent.log.Log;
 import dev.ttfleet.agent.process.Exit;
 import dev.ttfleet.agent.process.Launch;
@@ -73,7 +75,7 @@ final class UnitRun {
         this.started = Instant.now();
     }
 
-    Runner.Ran run() {
+    Ran run() {
         try {
             Optional<Workspace> leased =
                     host.workspaces().lease(unit, seat.board().id());
@@ -110,7 +112,7 @@ final class UnitRun {
         if (!lacking.isEmpty()) {
             result = result.lacking(lacking.get(0) + (lacking.size() > 1 ? "; its log names more" : ""));
         }
-        return new Runner.Ran(result, killed, hung, strayed);
+        return new Ran(result, killed, hung, strayed);
     }
 
     private void runIn(Workspace workspace) throws IOException, InterruptedException {

@@ -1,5 +1,8 @@
 package dev.ttfleet.agent.board;
 
+import dev.ttfleet.agent.board.reset.Patience;
+import dev.ttfleet.agent.board.reset.Tools;
+import dev.ttfleet.agent.board.state.Survey;
 import dev.ttfleet.agent.config.AgentConfig;
 import dev.ttfleet.agent.log.Log;
 import dev.ttfleet.agent.process.Processes;
@@ -25,7 +28,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 
 /** The driver's files and a tt-smi that writes down its calls, in a folder. */
-final class FakeDriver implements AutoCloseable {
+public final class FakeDriver implements AutoCloseable {
     final Path root;
     final List<String> log = Collections.synchronizedList(new ArrayList<>());
     final List<LogId> logIds = new ArrayList<>();
@@ -102,7 +105,7 @@ final class FakeDriver implements AutoCloseable {
         write(root.resolve("proc/driver/tenstorrent/" + node + "/pids"), pids);
     }
 
-    static void write(Path file, String text) {
+    public static void write(Path file, String text) {
         try {
             AtomicFile.write(file, (text.isEmpty() ? "" : text + "\n").getBytes(StandardCharsets.UTF_8));
         } catch (IOException e) {

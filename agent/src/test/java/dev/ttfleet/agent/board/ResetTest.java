@@ -4,10 +4,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.ttfleet.agent.board.BoardRecord.Cause;
+import dev.ttfleet.agent.board.discovery.Sysfs;
+import dev.ttfleet.agent.board.reset.ResetTarget;
+import dev.ttfleet.agent.board.state.BoardRecord;
+import dev.ttfleet.agent.board.state.BoardRecord.Cause;
+import dev.ttfleet.agent.board.state.Card;
+import dev.ttfleet.agent.board.state.Rack;
+import dev.ttfleet.agent.board.state.Ran;
+import dev.ttfleet.agent.board.state.Recovery;
+import dev.ttfleet.agent.board.state.Survey;
 import dev.ttfleet.agent.config.AgentConfig;
 import dev.ttfleet.agent.config.ResetGroups;
-import dev.ttfleet.agent.run.Runner;
 import dev.ttfleet.common.work.Outcome;
 import dev.ttfleet.common.work.Result;
 import java.io.IOException;
@@ -256,7 +263,7 @@ class ResetTest {
         var fresh = new AtomicBoolean();
         hardware.use(cards.subList(0, 1), seat -> {
             fresh.set(seat.justReset());
-            return new Runner.Ran(Result.without(Outcome.RETURNED, "why", Instant.now()), false, false);
+            return new Ran(Result.without(Outcome.RETURNED, "why", Instant.now()), false, false);
         });
         return fresh.get();
     }

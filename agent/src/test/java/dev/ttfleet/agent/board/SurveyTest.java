@@ -1,10 +1,15 @@
 package dev.ttfleet.agent.board;
+import dev.ttfleet.agent.board.discovery.BoardLocks;
+import dev.ttfleet.agent.board.discovery.Chip;
+import dev.ttfleet.agent.board.discovery.LockFile;
+import dev.ttfleet.agent.board.state.Aftermath;
+import dev.ttfleet.agent.board.state.Card;
+import dev.ttfleet.agent.board.state.Ran;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.ttfleet.agent.board.Survey.Sighting;
+import dev.ttfleet.agent.board.state.Survey.Sighting;
 import dev.ttfleet.agent.config.AgentConfig;
-import dev.ttfleet.agent.run.Runner;
 import dev.ttfleet.common.work.Board;
 import dev.ttfleet.common.work.Outcome;
 import dev.ttfleet.common.work.Result;
@@ -200,8 +205,8 @@ class SurveyTest {
         assertThat(driver.survey(other)).allMatch(it -> it.lockedOut() == null);
     }
 
-    private static Runner.Ran ran(Verdict verdict, boolean killed) {
-        return new Runner.Ran(Result.completed(List.of(Run.of(verdict)), Timings.none(Instant.EPOCH)), killed, killed);
+    private static Ran ran(Verdict verdict, boolean killed) {
+        return new Ran(Result.completed(List.of(Run.of(verdict)), Timings.none(Instant.EPOCH)), killed, killed);
     }
 
     @Test

@@ -1,4 +1,5 @@
 package dev.ttfleet.agent.board;
+import dev.ttfleet.agent.board.state.Ran;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -8,7 +9,6 @@ import dev.ttfleet.agent.host.DataFolder;
 import dev.ttfleet.agent.host.HostLoop;
 import dev.ttfleet.agent.run.Halt;
 import dev.ttfleet.agent.run.Runner;
-import dev.ttfleet.agent.run.Seat;
 import dev.ttfleet.common.link.Assignment;
 import dev.ttfleet.common.link.BoardStatus;
 import dev.ttfleet.common.link.SyncReply;

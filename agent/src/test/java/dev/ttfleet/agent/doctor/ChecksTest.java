@@ -2,8 +2,8 @@ package dev.ttfleet.agent.doctor;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.ttfleet.agent.board.Card;
-import dev.ttfleet.agent.board.IdleHost;
+import dev.ttfleet.agent.board.state.Card;
+import dev.ttfleet.agent.board.reset.IdleHost;
 import dev.ttfleet.agent.config.AgentConfig;
 import dev.ttfleet.agent.doctor.Check.Status;
 import dev.ttfleet.common.work.Board;

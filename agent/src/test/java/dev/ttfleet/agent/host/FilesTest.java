@@ -3,8 +3,8 @@ package dev.ttfleet.agent.host;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.ttfleet.agent.board.BoardRecord;
-import dev.ttfleet.agent.board.Card;
+import dev.ttfleet.agent.board.state.BoardRecord;
+import dev.ttfleet.agent.board.state.Card;
 import dev.ttfleet.common.link.FileRead;
 import dev.ttfleet.common.link.HostTree;
 import dev.ttfleet.common.link.SyncRequest;

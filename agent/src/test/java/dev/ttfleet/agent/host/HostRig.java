@@ -1,16 +1,17 @@
 package dev.ttfleet.agent.host;
 
+import dev.ttfleet.agent.board.state.Ran;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.ttfleet.agent.board.Aftermath;
-import dev.ttfleet.agent.board.BoardRecord;
-import dev.ttfleet.agent.board.Card;
-import dev.ttfleet.agent.board.Recovery;
-import dev.ttfleet.agent.board.Survey;
-import dev.ttfleet.agent.board.Survey.Sighting;
+import dev.ttfleet.agent.board.state.Aftermath;
+import dev.ttfleet.agent.board.state.BoardRecord;
+import dev.ttfleet.agent.board.state.Card;
+import dev.ttfleet.agent.board.state.Recovery;
+import dev.ttfleet.agent.board.state.Survey;
+import dev.ttfleet.agent.board.state.Survey.Sighting;
 import dev.ttfleet.agent.config.AgentConfig;
 import dev.ttfleet.agent.config.ResetGroups;
-import dev.ttfleet.agent.run.Runner;
 import dev.ttfleet.common.link.Assignment;
 import dev.ttfleet.common.link.BoardOrder;
 import dev.ttfleet.common.link.BoardStatus;
@@ -158,7 +159,7 @@ final class HostRig implements Effects, Disk {
     void end(String attempt, Outcome outcome, boolean killed, boolean hung, Map<String, Set<Long>> holders) {
         host.ran(
                 attempt,
-                new Aftermath(new Runner.Ran(Result.without(outcome, "why", now), killed, hung), holders),
+                new Aftermath(new Ran(Result.without(outcome, "why", now), killed, hung), holders),
                 now);
         settle();
     }

@@ -3,8 +3,8 @@ package dev.ttfleet.agent.host;
 import static dev.ttfleet.agent.host.HostRig.unit;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.ttfleet.agent.board.BoardRecord;
-import dev.ttfleet.agent.board.Survey;
+import dev.ttfleet.agent.board.state.BoardRecord;
+import dev.ttfleet.agent.board.state.Survey;
 import dev.ttfleet.agent.config.AgentConfig;
 import dev.ttfleet.common.link.BoardReading;
 import dev.ttfleet.common.link.BoardStatus.Health;

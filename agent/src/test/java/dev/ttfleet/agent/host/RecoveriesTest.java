@@ -3,13 +3,13 @@ package dev.ttfleet.agent.host;
 import static dev.ttfleet.agent.host.HostRig.unit;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.ttfleet.agent.board.Aftermath;
-import dev.ttfleet.agent.board.BoardRecord.Cause;
-import dev.ttfleet.agent.board.Recovery;
-import dev.ttfleet.agent.board.Survey;
+import dev.ttfleet.agent.board.state.Aftermath;
+import dev.ttfleet.agent.board.state.BoardRecord.Cause;
+import dev.ttfleet.agent.board.state.Ran;
+import dev.ttfleet.agent.board.state.Recovery;
+import dev.ttfleet.agent.board.state.Survey;
 import dev.ttfleet.agent.config.AgentConfig;
 import dev.ttfleet.agent.config.ResetGroups;
-import dev.ttfleet.agent.run.Runner;
 import dev.ttfleet.common.link.Assignment;
 import dev.ttfleet.common.link.BoardOrder;
 import dev.ttfleet.common.link.BoardStatus.Health;
@@ -242,7 +242,7 @@ class RecoveriesTest {
 
     @Test
     void sameTestOpeningAnotherBoardAgainAndAgainDoesNotQuarantineItsOwn() {
-        var strayed = new Runner.Ran(Result.without(Outcome.BOARD_FAULT, "why", rig.now), true, false, true);
+        var strayed = new Ran(Result.without(Outcome.BOARD_FAULT, "why", rig.now), true, false, true);
         for (int i = 0; i < 6; i++) {
             rig.start(unit("u" + i, "a"));
             rig.host.ran("u" + i, new Aftermath(strayed, Map.of()), rig.now);

@@ -3,6 +3,7 @@ package dev.ttfleet.agent.run;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.ttfleet.agent.board.state.Ran;
 import dev.ttfleet.agent.process.HostEnvironment;
 import dev.ttfleet.common.work.Capture;
 import dev.ttfleet.common.work.Checkout;
@@ -111,7 +112,7 @@ class CommandTest {
         job.warmup = 2;
         job.runs = 2;
         job.capture = new Capture(Map.of("lines", "lines: \\K[0-9.]+"), false, false);
-        Runner.Ran ran = rig.run(tree, job, Rig.edit("sub/file", "old\n", "new\n"));
+        Ran ran = rig.run(tree, job, Rig.edit("sub/file", "old\n", "new\n"));
         assertThat(rig.verdicts(ran)).containsExactly(Verdict.PASS, Verdict.PASS);
         assertThat(ran.result().runs())
                 .extracting(run -> run.metrics().get("lines"))
@@ -120,7 +121,7 @@ class CommandTest {
 
     @Test
     void silenceIsAHangAndEndsTheUnit() throws Exception {
-        Runner.Ran ran = rig.run(
+        Ran ran = rig.run(
                 tree,
                 new Job("while echo chatter; do sleep 0.05; done")
                         .with(it -> it.runs = 5)

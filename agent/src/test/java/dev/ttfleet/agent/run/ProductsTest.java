@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
 import static org.awaitility.Awaitility.await;
 
+import dev.ttfleet.agent.board.state.Ran;
 import dev.ttfleet.common.disk.Folders;
 import dev.ttfleet.common.text.Sha256;
 import dev.ttfleet.common.work.Capture;
@@ -65,7 +66,7 @@ class ProductsTest {
         for (Trial.Workspace where : Trial.Workspace.values()) {
             Job job = outputs(
                     "[ -z \"$(ls out)\" ] && echo new >>out/golden.cpp && echo $$ >out/pid.cpp", 2, "latest/*.cpp");
-            Runner.Ran ran = rig.run(tree, job.with(it -> it.workspace = where));
+            Ran ran = rig.run(tree, job.with(it -> it.workspace = where));
             assertThat(rig.verdicts(ran)).containsExactly(Verdict.PASS, Verdict.PASS);
             List<Run> runs = ran.result().runs();
             assertThat(runs.get(0).outputs())
@@ -170,7 +171,7 @@ class ProductsTest {
     void aRunOnACpuSeatThatHoldsABoardIsInvalid() {
         rig.startsOn = "alpha/cpu0";
         rig.log.clear();
-        CompletableFuture<Runner.Ran> ran = rig.start(tree, new Job("echo $$; sleep 10"), new Halt());
+        CompletableFuture<Ran> ran = rig.start(tree, new Job("echo $$; sleep 10"), new Halt());
         Awaitility.await().until(() -> !rig.log.isEmpty());
         rig.holdersElsewhere = Map.of("b2", Set.of(Long.parseLong(rig.log.get(0))));
         assertThat(ran.join().result().outcome()).isEqualTo(Outcome.INVALID);

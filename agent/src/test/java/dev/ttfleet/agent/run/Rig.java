@@ -1,4 +1,7 @@
 package dev.ttfleet.agent.run;
+import dev.ttfleet.agent.board.Seat;
+
+import dev.ttfleet.agent.board.state.Ran;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -159,11 +162,11 @@ final class Rig implements AutoCloseable, Origin {
         }
     }
 
-    Runner.Ran run(Tree tree, Job job, Edit... edits) throws IOException {
+    Ran run(Tree tree, Job job, Edit... edits) throws IOException {
         return run(tree, job, "b1", new Halt(), edits);
     }
 
-    Runner.Ran run(Tree tree, Job job, String board, Halt halt, Edit... edits) throws IOException {
+    Ran run(Tree tree, Job job, String board, Halt halt, Edit... edits) throws IOException {
         return runner().run(
                         "job." + attempts.incrementAndGet(),
                         new Unit("unit", tree, List.of(edits), job.trial(), Needs.ANY_BOARD),
@@ -178,13 +181,13 @@ final class Rig implements AutoCloseable, Origin {
         return log.stream().filter(line -> !line.startsWith("[ttfleet]")).toList();
     }
 
-    List<Verdict> verdicts(Runner.Ran ran) {
+    List<Verdict> verdicts(Ran ran) {
         assertThat(ran.result().outcome()).as("%s", log).isEqualTo(Outcome.COMPLETED);
         return ran.result().runs().stream().map(Run::verdict).toList();
     }
 
-    CompletableFuture<Runner.Ran> start(Tree tree, Job job, Halt halt, Edit... edits) {
-        var ran = new CompletableFuture<Runner.Ran>();
+    CompletableFuture<Ran> start(Tree tree, Job job, Halt halt, Edit... edits) {
+        var ran = new CompletableFuture<Ran>();
         new Thread(() -> {
                     try {
                         ran.complete(run(tree, job, startsOn, halt, edits));

@@ -1,9 +1,9 @@
 package dev.ttfleet.cli.command;
 
 import dev.ttfleet.agent.Agent;
-import dev.ttfleet.agent.AgentOptions;
 import dev.ttfleet.agent.config.AgentConfig;
 import dev.ttfleet.agent.config.AgentConfigFile;
+import dev.ttfleet.agent.config.AgentOptions;
 import dev.ttfleet.cli.shell.ExitCode;
 import dev.ttfleet.cli.shell.StopSignal;
 import dev.ttfleet.cli.shell.Systemd;

@@ -1,6 +1,6 @@
 package dev.ttfleet.cli.command;
 
-import dev.ttfleet.agent.board.Survey;
+import dev.ttfleet.agent.board.state.Survey;
 import dev.ttfleet.agent.doctor.Doctor;
 import dev.ttfleet.agent.doctor.DoctorOptions;
 import dev.ttfleet.cli.doctor.Findings;

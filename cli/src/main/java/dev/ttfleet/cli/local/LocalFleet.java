@@ -1,8 +1,8 @@
 package dev.ttfleet.cli.local;
 
 import dev.ttfleet.agent.Agent;
-import dev.ttfleet.agent.AgentOptions;
 import dev.ttfleet.agent.config.AgentConfig;
+import dev.ttfleet.agent.config.AgentOptions;
 import dev.ttfleet.cli.client.Api;
 import dev.ttfleet.cli.client.Connection;
 import dev.ttfleet.cli.client.Job;

@@ -2,7 +2,7 @@ package dev.ttfleet.cli.doctor;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.ttfleet.agent.board.LockFile;
+import dev.ttfleet.agent.board.discovery.LockFile;
 import dev.ttfleet.agent.config.AgentConfigFile;
 import dev.ttfleet.agent.doctor.Check;
 import dev.ttfleet.agent.doctor.Doctor;

@@ -1,7 +1,7 @@
 package dev.ttfleet.cli.link;
 
-import dev.ttfleet.agent.AgentOptions;
 import dev.ttfleet.agent.config.AgentConfig;
+import dev.ttfleet.agent.config.AgentOptions;
 import dev.ttfleet.agent.link.Link;
 import dev.ttfleet.agent.link.SyncSource;
 import dev.ttfleet.agent.log.Log;

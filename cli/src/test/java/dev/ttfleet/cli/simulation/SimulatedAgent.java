@@ -1,8 +1,8 @@
 package dev.ttfleet.cli.simulation;
 
-import dev.ttfleet.agent.board.Card;
-import dev.ttfleet.agent.board.Recovery;
-import dev.ttfleet.agent.board.Survey;
+import dev.ttfleet.agent.board.state.Card;
+import dev.ttfleet.agent.board.state.Recovery;
+import dev.ttfleet.agent.board.state.Survey;
 import dev.ttfleet.agent.host.Disk;
 import dev.ttfleet.agent.host.Effects;
 import dev.ttfleet.agent.host.Entry;

@@ -1,7 +1,7 @@
 package dev.ttfleet.cli.simulation;
 
-import dev.ttfleet.agent.board.Card;
-import dev.ttfleet.agent.board.Survey;
+import dev.ttfleet.agent.board.state.Card;
+import dev.ttfleet.agent.board.state.Survey;
 import dev.ttfleet.common.work.Board;
 import java.util.List;
 import java.util.Set;

@@ -1,6 +1,6 @@
 package dev.ttfleet.cli.simulation;
 
-import dev.ttfleet.agent.board.BoardRecord;
+import dev.ttfleet.agent.board.state.BoardRecord;
 import dev.ttfleet.agent.host.Entry;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,11 +1,11 @@
 package dev.ttfleet.cli.simulation;
 
-import dev.ttfleet.agent.board.Aftermath;
-import dev.ttfleet.agent.board.BoardRecord;
-import dev.ttfleet.agent.board.Card;
-import dev.ttfleet.agent.board.Recovery;
+import dev.ttfleet.agent.board.state.Aftermath;
+import dev.ttfleet.agent.board.state.BoardRecord;
+import dev.ttfleet.agent.board.state.Card;
+import dev.ttfleet.agent.board.state.Ran;
+import dev.ttfleet.agent.board.state.Recovery;
 import dev.ttfleet.agent.config.ResetGroups;
-import dev.ttfleet.agent.run.Runner;
 import dev.ttfleet.common.link.Assignment;
 import dev.ttfleet.common.work.Outcome;
 import dev.ttfleet.common.work.Result;
@@ -44,7 +44,9 @@ final class SimulatedWork {
         time.trace(
                 "start",
                 attempt + " on " + machine.name + assignment.boards()
-                        + (assignment instanceof Assignment.OfUnit run ? run.unit().key() : ""));
+                        + (assignment instanceof Assignment.OfUnit run
+                                ? run.unit().key()
+                                : ""));
         running.put(attempt, kill);
         agent.after(millis, () -> {
             if (running.remove(attempt) != null) {
@@ -130,7 +132,7 @@ final class SimulatedWork {
         board.abused |= killed;
         time.trace("ran", attempt + " " + outcome);
         var left = new Aftermath(
-                new Runner.Ran(result(outcome), killed, hung),
+                new Ran(result(outcome), killed, hung),
                 board.holder == 0 ? Map.of() : Map.of(board.id(), board.holders()));
         agent.tell(0, host -> host.ran(attempt, left, time.now()));
     }
