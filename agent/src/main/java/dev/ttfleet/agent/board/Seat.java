@@ -13,9 +13,7 @@ public interface Seat {
     Board board();
 
     /** The ids of all its boards. */
-    default List<String> boardIds() {
-        return List.of(board().id());
-    }
+    List<String> boardIds();
 
     /** Its chips' full lower-case PCI addresses. */
     List<String> pci();
@@ -24,19 +22,13 @@ public interface Seat {
     List<Integer> nodes();
 
     /** The ttsim library or folder, if the board is a simulator. */
-    default Optional<Path> simulator() {
-        return Optional.empty();
-    }
+    Optional<Path> simulator();
 
     /** Whether its boards have run nothing since they were reset. */
-    default boolean justReset() {
-        return false;
-    }
+    boolean justReset();
 
     /** The processes that the driver shows as holding this board; none where it cannot tell. */
-    default Set<Long> holders() {
-        return Set.of();
-    }
+    Set<Long> holders();
 
     /** The processes that the driver shows as holding each of this host's other boards, by board id. */
     Map<String, Set<Long>> holdersElsewhere();

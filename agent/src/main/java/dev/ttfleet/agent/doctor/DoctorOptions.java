@@ -24,7 +24,5 @@ public record DoctorOptions(
             int cluster,
             int bus,
             @Nullable String advertise,
-            @Nullable InetSocketAddress metrics) {
-        public static final Ports FREE = new Ports(0, 0, null, null);
-    }
+            @Nullable InetSocketAddress metrics) {}
 }

@@ -31,9 +31,7 @@ public interface Effects {
     List<String> readyTrees();
 
     /** Whether a ready tree's tt-metal cannot be kept to one card. */
-    default boolean opensAllCards(String treeKey) {
-        return false;
-    }
+    boolean opensAllCards(String treeKey);
 
     /** Why the workspaces can take no work now. */
     Optional<String> unavailable();

@@ -1,11 +1,11 @@
 package dev.ttfleet.agent.host;
 
-import dev.ttfleet.agent.board.state.Ran;
-
+import dev.ttfleet.agent.board.Hardware;
+import dev.ttfleet.agent.board.Seat;
 import dev.ttfleet.agent.board.state.Aftermath;
 import dev.ttfleet.agent.board.state.BoardRecord;
 import dev.ttfleet.agent.board.state.Card;
-import dev.ttfleet.agent.board.Hardware;
+import dev.ttfleet.agent.board.state.Ran;
 import dev.ttfleet.agent.board.state.Recovery;
 import dev.ttfleet.agent.run.Halt;
 import dev.ttfleet.agent.run.Runner;
@@ -15,7 +15,6 @@ import dev.ttfleet.common.link.HostTree;
 import dev.ttfleet.common.thread.Daemons;
 import dev.ttfleet.common.work.Outcome;
 import dev.ttfleet.common.work.Result;
-import dev.ttfleet.common.work.Unit;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.HashMap;
@@ -73,19 +72,13 @@ final class Workers implements Effects, Disk {
     @Override
     public void run(Assignment.OfUnit assignment, List<Card> cards) {
         String attempt = assignment.attempt();
-        Unit unit = assignment.unit();
+        String first = assignment.boards().get(0);
         Halt halt = halts.computeIfAbsent(attempt, it -> new Halt());
+        Function<Seat, Ran> onSeat = seat -> runner.run(attempt, assignment.unit(), seat, halt);
         work(
                 () -> cards.isEmpty()
-                        ? new Aftermath(
-                                runner.run(
-                                        attempt,
-                                        unit,
-                                        hardware.seatWithoutCard(
-                                                assignment.boards().get(0)),
-                                        halt),
-                                Map.of())
-                        : hardware.use(cards, seat -> runner.run(attempt, unit, seat, halt)),
+                        ? new Aftermath(onSeat.apply(hardware.seatWithoutCard(first)), Map.of())
+                        : hardware.use(cards, onSeat),
                 why -> new Aftermath(new Ran(hostFault(why), true, false), Map.of()),
                 left -> (host, now) -> {
                     halts.remove(attempt);

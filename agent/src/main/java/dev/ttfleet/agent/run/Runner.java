@@ -1,8 +1,7 @@
 package dev.ttfleet.agent.run;
+
 import dev.ttfleet.agent.board.Seat;
-
 import dev.ttfleet.agent.board.state.Ran;
-
 import dev.ttfleet.common.work.Result;
 import dev.ttfleet.common.work.Tree;
 import dev.ttfleet.common.work.Unit;
@@ -25,9 +24,7 @@ public interface Runner {
     void keep(Set<String> treeKeys);
 
     /** Whether a ready tree's tt-metal cannot be kept to one card. Quick. */
-    default boolean opensAllCards(String treeKey) {
-        return false;
-    }
+    boolean opensAllCards(String treeKey);
 
     /** Why the host can take no work now, such as a full disk. Quick. */
     Optional<String> unavailable();

@@ -1,13 +1,13 @@
 package dev.ttfleet.agent.board;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.ttfleet.agent.board.discovery.BoardLocks;
 import dev.ttfleet.agent.board.discovery.Chip;
 import dev.ttfleet.agent.board.discovery.LockFile;
 import dev.ttfleet.agent.board.state.Aftermath;
 import dev.ttfleet.agent.board.state.Card;
 import dev.ttfleet.agent.board.state.Ran;
-
-import static org.assertj.core.api.Assertions.assertThat;
-
 import dev.ttfleet.agent.board.state.Survey.Sighting;
 import dev.ttfleet.agent.config.AgentConfig;
 import dev.ttfleet.common.work.Board;
@@ -145,7 +145,8 @@ class SurveyTest {
     void cardThatFailsAnOldDriversSnapshotIsKnownByTheAddressThatItHad() throws IOException {
         driver.bareChip(ONE, 0);
         driver.smi("3.0.38", "echo 'Error in detecting devices!'; exit 1");
-        hardware.expect(new Card(new Board(SERIAL, SERIAL, "h", "n150", "wormhole", null, true), List.of(ONE)));
+        hardware.expect(
+                new Card(new Board(SERIAL, SERIAL, "h", "n150", "wormhole", null, true), List.of(ONE), Set.of()));
         driver.hold(0, "12");
         assertThat(driver.survey(hardware)).isEmpty();
         driver.hold(0, "");

@@ -1,9 +1,9 @@
 package dev.ttfleet.agent.board;
-import dev.ttfleet.agent.board.state.Ran;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.ttfleet.agent.board.state.Ran;
 import dev.ttfleet.agent.config.AgentConfig;
 import dev.ttfleet.agent.host.DataFolder;
 import dev.ttfleet.agent.host.HostLoop;
@@ -79,7 +79,8 @@ class WholeHostTest implements Runner {
     private void assign(String... keys) {
         SyncRequest request = loop.nextRequest().join();
         List<Assignment> start = Stream.of(keys)
-                .<Assignment>map(key -> new Assignment.OfUnit(key,
+                .<Assignment>map(key -> new Assignment.OfUnit(
+                        key,
                         new Unit(key, TREE, List.of(), Trial.of("true", Duration.ofMinutes(1)), Needs.ANY_BOARD),
                         List.of(SERIAL),
                         null))
@@ -166,6 +167,11 @@ class WholeHostTest implements Runner {
 
     @Override
     public void keep(Set<String> treeKeys) {}
+
+    @Override
+    public boolean opensAllCards(String treeKey) {
+        return false;
+    }
 
     @Override
     public Optional<String> unavailable() {

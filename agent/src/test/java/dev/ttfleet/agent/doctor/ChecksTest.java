@@ -2,14 +2,15 @@ package dev.ttfleet.agent.doctor;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.ttfleet.agent.board.state.Card;
 import dev.ttfleet.agent.board.reset.IdleHost;
+import dev.ttfleet.agent.board.state.Card;
 import dev.ttfleet.agent.config.AgentConfig;
 import dev.ttfleet.agent.doctor.Check.Status;
 import dev.ttfleet.common.work.Board;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -42,7 +43,8 @@ class ChecksTest {
     })
     void dataFolderNeedsRoomALocalDiskAndAShortPath(int length, long mebibytes, String fileSystem, Status expected) {
         String serial = "0100018511fa00a1";
-        var card = new Card(new Board(serial, serial, "h", "n150", "wormhole", null, true), List.of("0000:01:00.0"));
+        var card = new Card(
+                new Board(serial, serial, "h", "n150", "wormhole", null, true), List.of("0000:01:00.0"), Set.of());
         assertThat(new DiskChecks(AgentConfig.Disk.DEFAULT, List.of(card))
                         .judge(Path.of("/" + "d".repeat(length - 1)), mebibytes << 20, fileSystem))
                 .extracting(Check::status)

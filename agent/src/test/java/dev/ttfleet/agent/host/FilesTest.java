@@ -18,6 +18,7 @@ import java.time.Instant;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -40,7 +41,8 @@ class FilesTest {
     @Test
     void journalCutShortKeepsEveryWholeEntry() throws IOException {
         Path file = folder.resolve("journal");
-        var card = new Card(new Board("a", "a", "h", "n150", "wormhole", null, false), List.of("0000:01:00.0"));
+        var card =
+                new Card(new Board("a", "a", "h", "n150", "wormhole", null, false), List.of("0000:01:00.0"), Set.of());
         var quarantine = new BoardRecord.Quarantine(BoardRecord.Cause.SILENT, "why", NOW);
         var board = new Entry(
                 null,

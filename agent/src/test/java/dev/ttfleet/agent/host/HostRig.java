@@ -1,12 +1,11 @@
 package dev.ttfleet.agent.host;
 
-import dev.ttfleet.agent.board.state.Ran;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ttfleet.agent.board.state.Aftermath;
 import dev.ttfleet.agent.board.state.BoardRecord;
 import dev.ttfleet.agent.board.state.Card;
+import dev.ttfleet.agent.board.state.Ran;
 import dev.ttfleet.agent.board.state.Recovery;
 import dev.ttfleet.agent.board.state.Survey;
 import dev.ttfleet.agent.board.state.Survey.Sighting;
@@ -68,7 +67,7 @@ final class HostRig implements Effects, Disk {
         config = AgentConfig.DEFAULT.withHardware(null, Path.of("/"), resets);
         for (String id : ids) {
             var board = new Board(id, id, "h", "n150", "wormhole", null, true);
-            boards.put(id, new Sighting(new Card(board, List.of("pci-" + id)), true, null, Set.of(), null));
+            boards.put(id, new Sighting(new Card(board, List.of("pci-" + id), Set.of()), true, null, Set.of(), null));
         }
         restart();
     }
@@ -157,10 +156,7 @@ final class HostRig implements Effects, Disk {
     }
 
     void end(String attempt, Outcome outcome, boolean killed, boolean hung, Map<String, Set<Long>> holders) {
-        host.ran(
-                attempt,
-                new Aftermath(new Ran(Result.without(outcome, "why", now), killed, hung), holders),
-                now);
+        host.ran(attempt, new Aftermath(new Ran(Result.without(outcome, "why", now), killed, hung), holders), now);
         settle();
     }
 

@@ -1,11 +1,10 @@
 package dev.ttfleet.agent.run;
-import dev.ttfleet.agent.board.Seat;
-
-import dev.ttfleet.agent.board.state.Ran;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.ttfleet.agent.board.Seat;
+import dev.ttfleet.agent.board.state.Ran;
 import dev.ttfleet.agent.config.AgentConfig;
 import dev.ttfleet.agent.log.Log;
 import dev.ttfleet.agent.log.Secrets;
@@ -36,6 +35,7 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -206,8 +206,20 @@ final class Rig implements AutoCloseable, Origin {
     private Seat seat(String id) {
         return new Seat() {
             @Override
+            public List<String> boardIds() {
+                return List.of(id);
+            }
+
+            @Override
+            public Optional<Path> simulator() {
+                return Optional.empty();
+            }
+
+            @Override
             public Board board() {
-                return Board.Kind.of(id) == Board.Kind.CPU ? Board.cpu(id) : new Board(id, id, "alpha", "p300", "blackhole", null, true);
+                return Board.Kind.of(id) == Board.Kind.CPU
+                        ? Board.cpu(id)
+                        : new Board(id, id, "alpha", "p300", "blackhole", null, true);
             }
 
             @Override

@@ -92,7 +92,7 @@ final class Surgery implements AutoCloseable {
                 null,
                 null,
                 null,
-                DoctorOptions.Ports.FREE);
+                new DoctorOptions.Ports(0, 0, null, null));
         return new Doctor(options, Files.createTempDirectory(folder, "scratch"), checks::add);
     }
 

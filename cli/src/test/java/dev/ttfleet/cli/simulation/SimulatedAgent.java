@@ -232,6 +232,11 @@ final class SimulatedAgent implements Effects, Disk {
     }
 
     @Override
+    public boolean opensAllCards(String treeKey) {
+        return false;
+    }
+
+    @Override
     public Optional<String> unavailable() {
         return Optional.empty();
     }

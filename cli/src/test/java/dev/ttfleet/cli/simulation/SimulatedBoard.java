@@ -23,7 +23,7 @@ final class SimulatedBoard {
     long holder;
 
     SimulatedBoard(String host, String id) {
-        card = new Card(new Board(id, id, host, "n150", "wormhole", null, true), List.of("pci-" + id));
+        card = new Card(new Board(id, id, host, "n150", "wormhole", null, true), List.of("pci-" + id), Set.of());
     }
 
     String id() {

@@ -102,12 +102,7 @@ final class Eligibility {
                         .findFirst();
         if (broken.isPresent()) {
             if (fleet.hosts().stream().noneMatch(host -> host.isBuilding(treeKey))) {
-                hopeless.accept(new Observation(
-                        unit.key(),
-                        broken.get().attempt().toString(),
-                        null,
-                        broken.get().result(),
-                        null));
+                giveUp(unit, broken.get(), broken.get().result());
             }
             return Choice.NONE;
         }
@@ -120,13 +115,12 @@ final class Eligibility {
             BuildHistory.Failure failure = Objects.requireNonNull(failed.get(first.name()));
             String reason = "the tree could not be prepared on " + String.join(", ", failed.keySet()) + ": "
                     + failure.result().reason();
-            hopeless.accept(new Observation(
-                    unit.key(),
-                    failure.attempt().toString(),
-                    null,
-                    Result.without(Outcome.UNTESTABLE, reason, now),
-                    null));
+            giveUp(unit, failure, Result.without(Outcome.UNTESTABLE, reason, now));
         }
         return left;
+    }
+
+    private void giveUp(Unit unit, BuildHistory.Failure build, Result result) {
+        hopeless.accept(new Observation(unit.key(), build.attempt().toString(), null, result, null));
     }
 }

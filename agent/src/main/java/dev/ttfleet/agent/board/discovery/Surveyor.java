@@ -1,8 +1,8 @@
 package dev.ttfleet.agent.board.discovery;
+
 import dev.ttfleet.agent.board.state.Card;
 import dev.ttfleet.agent.board.state.Rack;
 import dev.ttfleet.agent.board.state.Survey;
-
 import dev.ttfleet.agent.config.AgentConfig;
 import dev.ttfleet.common.work.Board;
 import java.io.IOException;
@@ -50,8 +50,8 @@ public final class Surveyor {
 
     /** Takes a tt-smi snapshot, which opens every card. */
     public interface Snapshots {
- List<SmiChip> take() throws IOException;
-}
+        List<SmiChip> take() throws IOException;
+    }
 
     public Surveyor(String host, AgentConfig config, Sysfs sysfs, Snapshots smi, Claims claims, Traffic traffic) {
         this.host = host;
@@ -70,19 +70,8 @@ public final class Surveyor {
         if (!was.id().equals(was.serial())) {
             repeated.add(was.serial());
         }
-        cards.put(
-                card.id(),
-                new Card(
-                        new Board(
-                                was.id(),
-                                was.serial(),
-                                host,
-                                was.type(),
-                                was.arch(),
-                                was.firmware(),
-                                config.simulated()),
-                        card.pci(),
-                        card.attributes()));
+        var board = new Board(was.id(), was.serial(), host, was.type(), was.arch(), was.firmware(), config.simulated());
+        cards.put(card.id(), new Card(board, card.pci(), card.attributes()));
     }
 
     public Survey survey(Instant now) {
@@ -191,19 +180,9 @@ public final class Surveyor {
                             .filter(it -> (before != null && before.attributes().contains(it))
                                     || sysfs.offers(chip.pci(), it))
                             .collect(Collectors.toSet());
-                    cards.put(
-                            id,
-                            new Card(
-                                    new Board(
-                                            id,
-                                            chip.serial(),
-                                            host,
-                                            chip.type(),
-                                            chip.arch(),
-                                            chip.firmware(),
-                                            config.simulated()),
-                                    pci,
-                                    attributes));
+                    var board = new Board(
+                            id, chip.serial(), host, chip.type(), chip.arch(), chip.firmware(), config.simulated());
+                    cards.put(id, new Card(board, pci, attributes));
                 });
     }
 

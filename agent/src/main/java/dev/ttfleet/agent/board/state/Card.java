@@ -17,10 +17,6 @@ public record Card(Board board, List<String> pci, Set<String> attributes) {
         attributes = Set.copyOf(attributes);
     }
 
-    public Card(Board board, List<String> pci) {
-        this(board, pci, Set.of());
-    }
-
     public String id() {
         return board.id();
     }

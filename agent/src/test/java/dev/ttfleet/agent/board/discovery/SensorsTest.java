@@ -1,10 +1,10 @@
 package dev.ttfleet.agent.board.discovery;
-import dev.ttfleet.agent.board.FakeDriver;
-import dev.ttfleet.agent.board.state.Card;
-import dev.ttfleet.agent.board.state.Survey;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.ttfleet.agent.board.FakeDriver;
+import dev.ttfleet.agent.board.state.Card;
+import dev.ttfleet.agent.board.state.Survey;
 import dev.ttfleet.common.work.Board;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -18,7 +18,7 @@ import org.junit.jupiter.api.io.TempDir;
 class SensorsTest {
     private static final String PCI = "0000:01:00.0";
     private static final Survey.Sighting SOUND = new Survey.Sighting(
-            new Card(new Board("a", "a", "h", "n150", "wormhole", null, true), List.of(PCI)),
+            new Card(new Board("a", "a", "h", "n150", "wormhole", null, true), List.of(PCI), Set.of()),
             true,
             null,
             Set.of(),
