@@ -1,10 +1,12 @@
 package dev.ttfleet.agent.host;
 
-import dev.ttfleet.agent.board.Aftermath;
-import dev.ttfleet.agent.board.BoardRecord;
-import dev.ttfleet.agent.board.Card;
 import dev.ttfleet.agent.board.Hardware;
-import dev.ttfleet.agent.board.Recovery;
+import dev.ttfleet.agent.board.Seat;
+import dev.ttfleet.agent.board.state.Aftermath;
+import dev.ttfleet.agent.board.state.BoardRecord;
+import dev.ttfleet.agent.board.state.Card;
+import dev.ttfleet.agent.board.state.Ran;
+import dev.ttfleet.agent.board.state.Recovery;
 import dev.ttfleet.agent.run.Halt;
 import dev.ttfleet.agent.run.Runner;
 import dev.ttfleet.common.link.Assignment;
@@ -13,7 +15,6 @@ import dev.ttfleet.common.link.HostTree;
 import dev.ttfleet.common.thread.Daemons;
 import dev.ttfleet.common.work.Outcome;
 import dev.ttfleet.common.work.Result;
-import dev.ttfleet.common.work.Unit;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.HashMap;
@@ -59,7 +60,7 @@ final class Workers implements Effects, Disk {
     }
 
     @Override
-    public void build(Assignment assignment) {
+    public void build(Assignment.OfBuild assignment) {
         String attempt = assignment.attempt();
         Halt halt = halts.computeIfAbsent(attempt, it -> new Halt());
         work(() -> runner.prepare(attempt, assignment.tree(), halt), Workers::hostFault, result -> (host, now) -> {
@@ -69,22 +70,16 @@ final class Workers implements Effects, Disk {
     }
 
     @Override
-    public void run(Assignment assignment, List<Card> cards) {
+    public void run(Assignment.OfUnit assignment, List<Card> cards) {
         String attempt = assignment.attempt();
-        Unit unit = Objects.requireNonNull(assignment.unit());
+        String first = assignment.boards().get(0);
         Halt halt = halts.computeIfAbsent(attempt, it -> new Halt());
+        Function<Seat, Ran> onSeat = seat -> runner.run(attempt, assignment.unit(), seat, halt);
         work(
                 () -> cards.isEmpty()
-                        ? new Aftermath(
-                                runner.run(
-                                        attempt,
-                                        unit,
-                                        hardware.seatWithoutCard(
-                                                assignment.boards().get(0)),
-                                        halt),
-                                Map.of())
-                        : hardware.use(cards, seat -> runner.run(attempt, unit, seat, halt)),
-                why -> new Aftermath(new Runner.Ran(hostFault(why), true, false), Map.of()),
+                        ? new Aftermath(onSeat.apply(hardware.seatWithoutCard(first)), Map.of())
+                        : hardware.use(cards, onSeat),
+                why -> new Aftermath(new Ran(hostFault(why), true, false), Map.of()),
                 left -> (host, now) -> {
                     halts.remove(attempt);
                     host.ran(attempt, left, now);

@@ -1,5 +1,7 @@
 package dev.ttfleet.agent.run;
 
+import dev.ttfleet.agent.board.Seat;
+import dev.ttfleet.agent.board.state.Ran;
 import dev.ttfleet.common.work.Result;
 import dev.ttfleet.common.work.Tree;
 import dev.ttfleet.common.work.Unit;
@@ -22,23 +24,8 @@ public interface Runner {
     void keep(Set<String> treeKeys);
 
     /** Whether a ready tree's tt-metal cannot be kept to one card. Quick. */
-    default boolean opensAllCards(String treeKey) {
-        return false;
-    }
+    boolean opensAllCards(String treeKey);
 
     /** Why the host can take no work now, such as a full disk. Quick. */
     Optional<String> unavailable();
-
-    /**
-     * An attempt's result, and the state in which it left the board.
-     *
-     * @param killed whether the test was killed in mid-run, or hung, or found the board wedged: the board needs a reset
-     * @param hung whether the test itself hung, so that a triage has something to look at
-     * @param strayed whether it was killed for opening another board, which says nothing against its own
-     */
-    record Ran(Result result, boolean killed, boolean hung, boolean strayed) {
-        public Ran(Result result, boolean killed, boolean hung) {
-            this(result, killed, hung, false);
-        }
-    }
 }

@@ -1,10 +1,12 @@
 package dev.ttfleet.agent.run;
 
+import dev.ttfleet.agent.board.Seat;
 import dev.ttfleet.agent.process.Launch;
 import dev.ttfleet.agent.verdict.PytestPlugin;
 import dev.ttfleet.agent.workspace.Workspace;
 import dev.ttfleet.common.disk.Folders;
 import dev.ttfleet.common.text.Resource;
+import dev.ttfleet.common.work.Board;
 import dev.ttfleet.common.work.HostPath;
 import dev.ttfleet.common.work.Trial;
 import dev.ttfleet.common.work.Unit;
@@ -70,7 +72,7 @@ final class Shell {
         fixed.put("TT_METAL_CACHE", workspace.jitCache().toString());
         fixed.put("TMPDIR", workspace.tmp().toString());
         fixed.put("RUNNER_TEMP", workspace.tmp().toString());
-        boolean boardless = seat.board().standsForCpu();
+        boolean boardless = seat.board().kind() == Board.Kind.CPU;
         if (!boardless) {
             fixed.put("CHIP_ARCH", seat.board().arch());
         }

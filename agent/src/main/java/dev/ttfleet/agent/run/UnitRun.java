@@ -1,5 +1,7 @@
 package dev.ttfleet.agent.run;
 
+import dev.ttfleet.agent.board.Seat;
+import dev.ttfleet.agent.board.state.Ran;
 import dev.ttfleet.agent.log.Log;
 import dev.ttfleet.agent.process.Exit;
 import dev.ttfleet.agent.process.Launch;
@@ -73,7 +75,7 @@ final class UnitRun {
         this.started = Instant.now();
     }
 
-    Runner.Ran run() {
+    Ran run() {
         try {
             Optional<Workspace> leased =
                     host.workspaces().lease(unit, seat.board().id());
@@ -110,7 +112,7 @@ final class UnitRun {
         if (!lacking.isEmpty()) {
             result = result.lacking(lacking.get(0) + (lacking.size() > 1 ? "; its log names more" : ""));
         }
-        return new Runner.Ran(result, killed, hung, strayed);
+        return new Ran(result, killed, hung, strayed);
     }
 
     private void runIn(Workspace workspace) throws IOException, InterruptedException {
@@ -224,7 +226,7 @@ final class UnitRun {
 
     private void count(Judgement judged) {
         // A failure of the test's own is not given up for a doubt about what came after it.
-        boolean beyondDoubt = !Board.namesCard(seat.board().id())
+        boolean beyondDoubt = seat.board().kind() != Board.Kind.CARD
                 || (!judged.wedged() && runs.stream().anyMatch(it -> it.verdict() != Verdict.PASS));
         Judgement judgement = judged.provisional() && beyondDoubt ? judged.asVerdict() : judged;
         Run run = judgement.run();
@@ -257,7 +259,7 @@ final class UnitRun {
 
     private void end(Outcome how, String why) {
         // With no card to recover, another try would only meet the same fault.
-        outcome = how == Outcome.BOARD_FAULT && !Board.namesCard(seat.board().id()) ? Outcome.INVALID : how;
+        outcome = how == Outcome.BOARD_FAULT && seat.board().kind() != Board.Kind.CARD ? Outcome.INVALID : how;
         reason = why;
         over = true;
         log.note(why);

@@ -3,12 +3,12 @@ package dev.ttfleet.agent.board;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.ttfleet.agent.board.state.Ran;
 import dev.ttfleet.agent.config.AgentConfig;
 import dev.ttfleet.agent.host.DataFolder;
 import dev.ttfleet.agent.host.HostLoop;
 import dev.ttfleet.agent.run.Halt;
 import dev.ttfleet.agent.run.Runner;
-import dev.ttfleet.agent.run.Seat;
 import dev.ttfleet.common.link.Assignment;
 import dev.ttfleet.common.link.BoardStatus;
 import dev.ttfleet.common.link.SyncReply;
@@ -79,9 +79,8 @@ class WholeHostTest implements Runner {
     private void assign(String... keys) {
         SyncRequest request = loop.nextRequest().join();
         List<Assignment> start = Stream.of(keys)
-                .map(key -> new Assignment(
+                .<Assignment>map(key -> new Assignment.OfUnit(
                         key,
-                        TREE,
                         new Unit(key, TREE, List.of(), Trial.of("true", Duration.ofMinutes(1)), Needs.ANY_BOARD),
                         List.of(SERIAL),
                         null))
@@ -168,6 +167,11 @@ class WholeHostTest implements Runner {
 
     @Override
     public void keep(Set<String> treeKeys) {}
+
+    @Override
+    public boolean opensAllCards(String treeKey) {
+        return false;
+    }
 
     @Override
     public Optional<String> unavailable() {

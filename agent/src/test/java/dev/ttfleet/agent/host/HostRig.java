@@ -2,15 +2,15 @@ package dev.ttfleet.agent.host;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.ttfleet.agent.board.Aftermath;
-import dev.ttfleet.agent.board.BoardRecord;
-import dev.ttfleet.agent.board.Card;
-import dev.ttfleet.agent.board.Recovery;
-import dev.ttfleet.agent.board.Survey;
-import dev.ttfleet.agent.board.Survey.Sighting;
+import dev.ttfleet.agent.board.state.Aftermath;
+import dev.ttfleet.agent.board.state.BoardRecord;
+import dev.ttfleet.agent.board.state.Card;
+import dev.ttfleet.agent.board.state.Ran;
+import dev.ttfleet.agent.board.state.Recovery;
+import dev.ttfleet.agent.board.state.Survey;
+import dev.ttfleet.agent.board.state.Survey.Sighting;
 import dev.ttfleet.agent.config.AgentConfig;
 import dev.ttfleet.agent.config.ResetGroups;
-import dev.ttfleet.agent.run.Runner;
 import dev.ttfleet.common.link.Assignment;
 import dev.ttfleet.common.link.BoardOrder;
 import dev.ttfleet.common.link.BoardStatus;
@@ -67,7 +67,7 @@ final class HostRig implements Effects, Disk {
         config = AgentConfig.DEFAULT.withHardware(null, Path.of("/"), resets);
         for (String id : ids) {
             var board = new Board(id, id, "h", "n150", "wormhole", null, true);
-            boards.put(id, new Sighting(new Card(board, List.of("pci-" + id)), true, null, Set.of(), null));
+            boards.put(id, new Sighting(new Card(board, List.of("pci-" + id), Set.of()), true, null, Set.of(), null));
         }
         restart();
     }
@@ -78,9 +78,9 @@ final class HostRig implements Effects, Disk {
                 groups, null, approval, base.timeout(), null, healthCheck, base.checkTimeout(), base.recheck());
     }
 
-    static Assignment unit(String attempt, String... boards) {
+    static Assignment.OfUnit unit(String attempt, String... boards) {
         var unit = new Unit(attempt, TREE, List.of(), Trial.of("true", Duration.ofMinutes(1)), Needs.ANY_BOARD);
-        return new Assignment(attempt, TREE, unit, List.of(boards), null);
+        return new Assignment.OfUnit(attempt, unit, List.of(boards), null);
     }
 
     /** Kills the agent, losing the write under way, and starts it again. */
@@ -156,10 +156,7 @@ final class HostRig implements Effects, Disk {
     }
 
     void end(String attempt, Outcome outcome, boolean killed, boolean hung, Map<String, Set<Long>> holders) {
-        host.ran(
-                attempt,
-                new Aftermath(new Runner.Ran(Result.without(outcome, "why", now), killed, hung), holders),
-                now);
+        host.ran(attempt, new Aftermath(new Ran(Result.without(outcome, "why", now), killed, hung), holders), now);
         settle();
     }
 
@@ -224,12 +221,12 @@ final class HostRig implements Effects, Disk {
     }
 
     @Override
-    public void build(Assignment assignment) {
+    public void build(Assignment.OfBuild assignment) {
         started.add(assignment.attempt());
     }
 
     @Override
-    public void run(Assignment assignment, List<Card> cards) {
+    public void run(Assignment.OfUnit assignment, List<Card> cards) {
         started.add(assignment.attempt());
     }
 

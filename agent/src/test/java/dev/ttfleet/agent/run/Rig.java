@@ -3,6 +3,8 @@ package dev.ttfleet.agent.run;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.ttfleet.agent.board.Seat;
+import dev.ttfleet.agent.board.state.Ran;
 import dev.ttfleet.agent.config.AgentConfig;
 import dev.ttfleet.agent.log.Log;
 import dev.ttfleet.agent.log.Secrets;
@@ -33,6 +35,7 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -159,11 +162,11 @@ final class Rig implements AutoCloseable, Origin {
         }
     }
 
-    Runner.Ran run(Tree tree, Job job, Edit... edits) throws IOException {
+    Ran run(Tree tree, Job job, Edit... edits) throws IOException {
         return run(tree, job, "b1", new Halt(), edits);
     }
 
-    Runner.Ran run(Tree tree, Job job, String board, Halt halt, Edit... edits) throws IOException {
+    Ran run(Tree tree, Job job, String board, Halt halt, Edit... edits) throws IOException {
         return runner().run(
                         "job." + attempts.incrementAndGet(),
                         new Unit("unit", tree, List.of(edits), job.trial(), Needs.ANY_BOARD),
@@ -178,13 +181,13 @@ final class Rig implements AutoCloseable, Origin {
         return log.stream().filter(line -> !line.startsWith("[ttfleet]")).toList();
     }
 
-    List<Verdict> verdicts(Runner.Ran ran) {
+    List<Verdict> verdicts(Ran ran) {
         assertThat(ran.result().outcome()).as("%s", log).isEqualTo(Outcome.COMPLETED);
         return ran.result().runs().stream().map(Run::verdict).toList();
     }
 
-    CompletableFuture<Runner.Ran> start(Tree tree, Job job, Halt halt, Edit... edits) {
-        var ran = new CompletableFuture<Runner.Ran>();
+    CompletableFuture<Ran> start(Tree tree, Job job, Halt halt, Edit... edits) {
+        var ran = new CompletableFuture<Ran>();
         new Thread(() -> {
                     try {
                         ran.complete(run(tree, job, startsOn, halt, edits));
@@ -203,13 +206,25 @@ final class Rig implements AutoCloseable, Origin {
     private Seat seat(String id) {
         return new Seat() {
             @Override
+            public List<String> boardIds() {
+                return List.of(id);
+            }
+
+            @Override
+            public Optional<Path> simulator() {
+                return Optional.empty();
+            }
+
+            @Override
             public Board board() {
-                return Board.namesCpu(id) ? Board.cpu(id) : new Board(id, id, "alpha", "p300", "blackhole", null, true);
+                return Board.Kind.of(id) == Board.Kind.CPU
+                        ? Board.cpu(id)
+                        : new Board(id, id, "alpha", "p300", "blackhole", null, true);
             }
 
             @Override
             public List<String> pci() {
-                return Board.namesCpu(id) ? List.of() : List.of("0000:31:00.0", "0000:32:00.0");
+                return Board.Kind.of(id) == Board.Kind.CPU ? List.of() : List.of("0000:31:00.0", "0000:32:00.0");
             }
 
             @Override

@@ -1,8 +1,8 @@
 package dev.ttfleet.cli.simulation;
 
-import dev.ttfleet.agent.board.Card;
-import dev.ttfleet.agent.board.Recovery;
-import dev.ttfleet.agent.board.Survey;
+import dev.ttfleet.agent.board.state.Card;
+import dev.ttfleet.agent.board.state.Recovery;
+import dev.ttfleet.agent.board.state.Survey;
 import dev.ttfleet.agent.host.Disk;
 import dev.ttfleet.agent.host.Effects;
 import dev.ttfleet.agent.host.Entry;
@@ -197,12 +197,12 @@ final class SimulatedAgent implements Effects, Disk {
     }
 
     @Override
-    public void build(Assignment assignment) {
+    public void build(Assignment.OfBuild assignment) {
         work.build(assignment);
     }
 
     @Override
-    public void run(Assignment assignment, List<Card> cards) {
+    public void run(Assignment.OfUnit assignment, List<Card> cards) {
         work.run(assignment, cards);
     }
 
@@ -229,6 +229,11 @@ final class SimulatedAgent implements Effects, Disk {
     @Override
     public List<String> readyTrees() {
         return List.copyOf(machine.trees);
+    }
+
+    @Override
+    public boolean opensAllCards(String treeKey) {
+        return false;
     }
 
     @Override

@@ -1,11 +1,11 @@
 package dev.ttfleet.cli.simulation;
 
-import dev.ttfleet.agent.board.Aftermath;
-import dev.ttfleet.agent.board.BoardRecord;
-import dev.ttfleet.agent.board.Card;
-import dev.ttfleet.agent.board.Recovery;
+import dev.ttfleet.agent.board.state.Aftermath;
+import dev.ttfleet.agent.board.state.BoardRecord;
+import dev.ttfleet.agent.board.state.Card;
+import dev.ttfleet.agent.board.state.Ran;
+import dev.ttfleet.agent.board.state.Recovery;
 import dev.ttfleet.agent.config.ResetGroups;
-import dev.ttfleet.agent.run.Runner;
 import dev.ttfleet.common.link.Assignment;
 import dev.ttfleet.common.work.Outcome;
 import dev.ttfleet.common.work.Result;
@@ -44,7 +44,9 @@ final class SimulatedWork {
         time.trace(
                 "start",
                 attempt + " on " + machine.name + assignment.boards()
-                        + (assignment.unit() == null ? "" : assignment.unit().key()));
+                        + (assignment instanceof Assignment.OfUnit run
+                                ? run.unit().key()
+                                : ""));
         running.put(attempt, kill);
         agent.after(millis, () -> {
             if (running.remove(attempt) != null) {
@@ -59,7 +61,7 @@ final class SimulatedWork {
                 () -> Optional.ofNullable(running.remove(attempt)).ifPresent(Runnable::run));
     }
 
-    void build(Assignment assignment) {
+    void build(Assignment.OfBuild assignment) {
         Invariant.BUILDS_STAY_WITHIN_THEIR_SLOTS.check(++builds <= machine.config.maxBuilds(), () -> assignment);
         boolean broken = assignment.tree().source().checkout().commit().equals(World.BROKEN_COMMIT);
         Outcome outcome = broken ? Outcome.BUILD_FAILED : world.fault(0.05) ? Outcome.HOST_FAULT : Outcome.COMPLETED;
@@ -79,7 +81,7 @@ final class SimulatedWork {
         agent.tell(0, host -> host.built(assignment.attempt(), result(outcome), time.now()));
     }
 
-    void run(Assignment assignment, List<Card> cards) {
+    void run(Assignment.OfUnit assignment, List<Card> cards) {
         String attempt = assignment.attempt();
         String key = assignment.unit().key();
         SimulatedBoard board = machine.boards.get(cards.get(0).id());
@@ -130,7 +132,7 @@ final class SimulatedWork {
         board.abused |= killed;
         time.trace("ran", attempt + " " + outcome);
         var left = new Aftermath(
-                new Runner.Ran(result(outcome), killed, hung),
+                new Ran(result(outcome), killed, hung),
                 board.holder == 0 ? Map.of() : Map.of(board.id(), board.holders()));
         agent.tell(0, host -> host.ran(attempt, left, time.now()));
     }

@@ -1,11 +1,11 @@
 package dev.ttfleet.cli.command.service;
 
 import dev.ttfleet.agent.Agent;
-import dev.ttfleet.agent.AgentOptions;
 import dev.ttfleet.agent.config.AgentConfig;
 import dev.ttfleet.agent.config.AgentConfigFile;
 import dev.ttfleet.cli.command.base.Subcommand;
 import dev.ttfleet.cli.shell.Environment;
+import dev.ttfleet.agent.config.AgentOptions;
 import dev.ttfleet.cli.shell.ExitCode;
 import dev.ttfleet.cli.shell.StopSignal;
 import dev.ttfleet.cli.shell.Systemd;
