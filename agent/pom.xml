@@ -30,5 +30,12 @@
       <artifactId>prometheus-metrics-exporter-httpserver</artifactId>
       <version>1.10.0</version>
     </dependency>
+    <dependency>
+      <groupId>dev.ttfleet</groupId>
+      <artifactId>ttfleet-common</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

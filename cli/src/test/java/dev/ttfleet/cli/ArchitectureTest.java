@@ -203,6 +203,38 @@ class ArchitectureTest {
     }
 
     @Test
+    void noTwoClassesShareAName() {
+        assertThat(PRODUCT.stream()
+                        .filter(JavaClass::isTopLevelClass)
+                        .map(JavaClass::getSimpleName)
+                        .filter(it -> !it.equals("package-info")))
+                .doesNotHaveDuplicates();
+    }
+
+    @Test
+    void theSweepsModelImportsNoSibling() {
+        String model = "dev.ttfleet.coordinator.sweep.model";
+        noClasses()
+                .that()
+                .resideInAPackage(model)
+                .should()
+                .dependOnClassesThat(resideInAnyPackage("dev.ttfleet.coordinator.sweep..")
+                        .and(DescribedPredicate.not(resideInAnyPackage(model))))
+                .check(PRODUCT);
+    }
+
+    @Test
+    void theSchedulerKnowsNoStore() {
+        noClasses()
+                .that()
+                .resideInAPackage("..coordinator.schedule")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("..coordinator.store")
+                .check(PRODUCT);
+    }
+
+    @Test
     void everyPackageSaysWhatItIsFor() {
         assertThat(PRODUCT.stream()
                         .map(JavaClass::getPackage)

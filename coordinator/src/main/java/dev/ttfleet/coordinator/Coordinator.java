@@ -3,7 +3,7 @@ package dev.ttfleet.coordinator;
 import dev.ttfleet.common.metrics.ProcessMeters;
 import dev.ttfleet.common.thread.SteadyClock;
 import dev.ttfleet.coordinator.access.Access;
-import dev.ttfleet.coordinator.api.Api;
+import dev.ttfleet.coordinator.api.HttpApi;
 import dev.ttfleet.coordinator.backup.Restore;
 import dev.ttfleet.coordinator.engine.Engine;
 import dev.ttfleet.coordinator.job.JobKinds;
@@ -98,7 +98,7 @@ public final class Coordinator implements AutoCloseable {
             hub = own(joined(joining));
         }
         meters.addSeries(() -> CensusSeries.of(engine.census().join()));
-        url = own(new Api(access, hub, engine, engine, kinds, sources, patches, layout))
+        url = own(new HttpApi(access, hub, engine, engine, kinds, sources, patches, layout))
                 .withMetrics(meters::scrape)
                 .listen(options.port());
     }

@@ -1,18 +1,18 @@
 package dev.ttfleet.agent.board;
 
 import dev.ttfleet.agent.board.discovery.BoardLocks;
+import dev.ttfleet.agent.board.discovery.BoardScanner;
+import dev.ttfleet.agent.board.discovery.CardLocks;
 import dev.ttfleet.agent.board.discovery.Heartbeats;
-import dev.ttfleet.agent.board.discovery.Surveyor;
 import dev.ttfleet.agent.board.discovery.Sysfs;
-import dev.ttfleet.agent.board.discovery.Traffic;
-import dev.ttfleet.agent.board.reset.Patience;
+import dev.ttfleet.agent.board.reset.DriverTimeouts;
 import dev.ttfleet.agent.board.reset.RecoveryLog;
 import dev.ttfleet.agent.board.reset.Resetter;
 import dev.ttfleet.agent.board.reset.Tools;
 import dev.ttfleet.agent.board.reset.TtSmi;
-import dev.ttfleet.agent.board.state.Aftermath;
+import dev.ttfleet.agent.board.state.AttemptEnd;
+import dev.ttfleet.agent.board.state.BoardHealth;
 import dev.ttfleet.agent.board.state.Card;
-import dev.ttfleet.agent.board.state.Ran;
 import dev.ttfleet.agent.board.state.Recovery;
 import dev.ttfleet.agent.board.state.Survey;
 import dev.ttfleet.agent.config.AgentConfig;
@@ -40,14 +40,14 @@ public final class Hardware implements AutoCloseable {
     private static final Duration AFTER_EXIT = Duration.ofMillis(500);
 
     private final Sysfs sysfs;
-    private final Traffic traffic = new Traffic();
+    private final CardLocks cardLocks = new CardLocks();
     private final BoardLocks locks;
-    private final Surveyor surveyor;
+    private final BoardScanner scanner;
     private final Resetter resetter;
     private final Simulators simulators;
     private final Processes processes;
     private final Logs logs;
-    private final Patience patience;
+    private final DriverTimeouts timeouts;
     /** The boards that have run nothing since a reset that went well. */
     private final Set<String> fresh = ConcurrentHashMap.newKeySet();
 
@@ -61,19 +61,19 @@ public final class Hardware implements AutoCloseable {
                 new Tools(processes, folder, host, config, System.getenv()),
                 processes,
                 logs,
-                Patience.DEFAULT);
+                DriverTimeouts.DEFAULT);
     }
 
-    Hardware(String host, AgentConfig config, Tools tools, Processes processes, Logs logs, Patience patience) {
+    Hardware(String host, AgentConfig config, Tools tools, Processes processes, Logs logs, DriverTimeouts timeouts) {
         var smi = new TtSmi(tools, config.ttSmi());
         this.sysfs = new Sysfs(config.systemRoot());
         this.locks = new BoardLocks(config.systemRoot(), host);
-        this.surveyor = new Surveyor(host, config, sysfs, () -> smi.snapshot(null), locks, traffic);
-        this.resetter = new Resetter(sysfs, tools, smi, traffic, config, patience);
+        this.scanner = new BoardScanner(host, config, sysfs, () -> smi.snapshot(null), locks, cardLocks);
+        this.resetter = new Resetter(sysfs, tools, smi, cardLocks, config, timeouts);
         this.simulators = new Simulators(host, config);
         this.processes = processes;
         this.logs = logs;
-        this.patience = patience;
+        this.timeouts = timeouts;
     }
 
     /** How many chips the driver shows. Reaches none of them. */
@@ -83,11 +83,11 @@ public final class Hardware implements AutoCloseable {
 
     /** Names, before the first survey, a card that an earlier run of the agent saw. */
     public void expect(Card card) {
-        surveyor.expect(card);
+        scanner.expect(card);
     }
 
     public Survey survey(Instant now) {
-        Survey survey = surveyor.survey(now);
+        Survey survey = scanner.survey(now);
         present = survey.sightings().stream()
                 .filter(Survey.Sighting::present)
                 .map(Survey.Sighting::card)
@@ -96,21 +96,21 @@ public final class Hardware implements AutoCloseable {
     }
 
     /** Runs a unit on cards that nobody holds, and sees what it leaves behind. */
-    public Aftermath use(List<Card> cards, Function<Seat, Ran> unit) {
-        return traffic.onBoards(() -> {
+    public BoardHealth use(List<Card> cards, Function<Seat, AttemptEnd> unit) {
+        return cardLocks.onBoards(() -> {
             Map<String, Set<Long>> before = sysfs.holdersOf(cards);
             if (!before.isEmpty()
                     || cards.stream()
                             .anyMatch(card ->
                                     sysfs.nodesOf(card).size() < card.pci().size())) {
                 String why = before.isEmpty() ? "the board is gone" : "another process has the board open";
-                return new Aftermath(
-                        new Ran(Result.without(Outcome.RETURNED, why, Instant.now()), false, false), before);
+                return new BoardHealth(
+                        new AttemptEnd(Result.without(Outcome.RETURNED, why, Instant.now()), false, false), before);
             }
-            Ran ran =
+            AttemptEnd ran =
                     voidIfBoardDied(cards, unit.apply(new CardSeat(cards.get(0).board(), cards)));
             cards.forEach(card -> fresh.remove(card.id()));
-            return new Aftermath(ran, survivors(cards, ran.killed() ? patience.release() : AFTER_EXIT));
+            return new BoardHealth(ran, survivors(cards, ran.killed() ? timeouts.release() : AFTER_EXIT));
         });
     }
 
@@ -124,7 +124,7 @@ public final class Hardware implements AutoCloseable {
     }
 
     /** A card that leaves the bus makes a test crash or compute nonsense, often with no line that says so. */
-    private Ran voidIfBoardDied(List<Card> cards, Ran ran) {
+    private AttemptEnd voidIfBoardDied(List<Card> cards, AttemptEnd ran) {
         Result result = ran.result();
         if ((ran.killed() && result.outcome() != Outcome.BOARD_FAULT)
                 || result.runs().stream().allMatch(run -> run.verdict() == Verdict.PASS)) {
@@ -134,7 +134,7 @@ public final class Hardware implements AutoCloseable {
                 .flatMap(card -> card.pci().stream())
                 .filter(pci -> sysfs.heartbeat(pci).isEmpty() && sysfs.offBus(pci))
                 .findFirst()
-                .map(pci -> new Ran(
+                .map(pci -> new AttemptEnd(
                         new Result(
                                 Outcome.BOARD_FAULT,
                                 Heartbeats.offBus(pci),
@@ -154,17 +154,17 @@ public final class Hardware implements AutoCloseable {
         boolean beside;
         do {
             // The tt-smi that resets another group opens these cards too.
-            beside = traffic.anyReset();
-            if (Patience.await(
+            beside = cardLocks.anyReset();
+            if (DriverTimeouts.await(
                     limit, Duration.ofMillis(5), () -> sysfs.holdersOf(cards).isEmpty())) {
                 return Map.of();
             }
-        } while ((beside || traffic.anyReset()) && !Thread.currentThread().isInterrupted());
+        } while ((beside || cardLocks.anyReset()) && !Thread.currentThread().isInterrupted());
         return sysfs.holdersOf(cards);
     }
 
     public Recovery.Report recover(Recovery recovery) {
-        return traffic.onBoards(() -> {
+        return cardLocks.onBoards(() -> {
             Map<String, Set<Long>> holders = resetter.holders(recovery);
             if (!holders.isEmpty()) {
                 return Recovery.Report.deferred(holders);

@@ -1,18 +1,18 @@
 package dev.ttfleet.agent.board;
 
 import dev.ttfleet.agent.board.discovery.BoardLocks;
+import dev.ttfleet.agent.board.discovery.BoardScanner;
+import dev.ttfleet.agent.board.discovery.CardLocks;
 import dev.ttfleet.agent.board.discovery.Claims;
-import dev.ttfleet.agent.board.discovery.Surveyor;
 import dev.ttfleet.agent.board.discovery.Sysfs;
-import dev.ttfleet.agent.board.discovery.Traffic;
+import dev.ttfleet.agent.board.reset.DriverTimeouts;
 import dev.ttfleet.agent.board.reset.IdleHost;
-import dev.ttfleet.agent.board.reset.Patience;
 import dev.ttfleet.agent.board.reset.Resetter;
 import dev.ttfleet.agent.board.reset.Tools;
 import dev.ttfleet.agent.board.reset.TtSmi;
 import dev.ttfleet.agent.board.reset.Verifier;
 import dev.ttfleet.agent.board.state.Card;
-import dev.ttfleet.agent.board.state.Rack;
+import dev.ttfleet.agent.board.state.HostBoards;
 import dev.ttfleet.agent.board.state.Survey.Sighting;
 import dev.ttfleet.agent.config.AgentConfig;
 import dev.ttfleet.agent.process.Processes;
@@ -40,8 +40,8 @@ public final class Inspection {
     private final Tools tools;
     private final TtSmi smi;
     private final BoardLocks locks;
-    private final Traffic traffic = new Traffic();
-    private final Surveyor surveyor;
+    private final CardLocks cardLocks = new CardLocks();
+    private final BoardScanner scanner;
 
     /** {@code folder} is a scratch folder, and {@code environment} what the agent's own would be. */
     public Inspection(
@@ -51,7 +51,7 @@ public final class Inspection {
         this.tools = new Tools(processes, folder, host, config, environment);
         this.smi = new TtSmi(tools, config.ttSmi());
         this.locks = new BoardLocks(config.systemRoot(), host + "'s doctor");
-        this.surveyor = new Surveyor(host, config, sysfs, () -> smi.snapshot(null), new Onlooker(), traffic);
+        this.scanner = new BoardScanner(host, config, sysfs, () -> smi.snapshot(null), new Onlooker(), cardLocks);
     }
 
     /** Every chip's node number, by PCI address. Reaches no chip. */
@@ -61,8 +61,8 @@ public final class Inspection {
 
     /** The boards. A sighting is {@code lockedOut} if an agent has its lock, and has a fault if it shows no pulse. */
     public List<Sighting> survey() {
-        List<Sighting> seen = surveyor.survey(Instant.now()).sightings();
-        Map<String, String> silent = new Verifier(sysfs, tools, config.resets(), Patience.DEFAULT)
+        List<Sighting> seen = scanner.survey(Instant.now()).sightings();
+        Map<String, String> silent = new Verifier(sysfs, tools, config.resets(), DriverTimeouts.DEFAULT)
                 .silent(seen.stream().map(Sighting::card).toList(), PULSE);
         return seen.stream()
                 .map(it -> new Sighting(
@@ -105,7 +105,7 @@ public final class Inspection {
     public List<List<Card>> groups(List<Card> cards) {
         return List.copyOf(cards.stream()
                 .collect(Collectors.groupingBy(
-                        Rack.grouping(config.resets(), cards), LinkedHashMap::new, Collectors.toList()))
+                        HostBoards.grouping(config.resets(), cards), LinkedHashMap::new, Collectors.toList()))
                 .values());
     }
 
@@ -127,7 +127,8 @@ public final class Inspection {
         if (!refused.isEmpty()) {
             throw new IOException(refused.values().iterator().next());
         }
-        return new IdleHost(sysfs, smi, new Resetter(sysfs, tools, smi, traffic, config, Patience.DEFAULT), locks);
+        return new IdleHost(
+                sysfs, smi, new Resetter(sysfs, tools, smi, cardLocks, config, DriverTimeouts.DEFAULT), locks);
     }
 
     private final class Onlooker implements Claims {

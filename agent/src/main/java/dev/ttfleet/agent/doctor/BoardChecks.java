@@ -13,8 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The boards that an agent will find, and whether it will be able to reset them. */
 final class BoardChecks {
-    private static final Check.Subject BOARDS = new Check.Subject("boards");
-    private static final Check.Subject RESETS = new Check.Subject("resets");
+    private static final Diagnosis.Subject BOARDS = new Diagnosis.Subject("boards");
+    private static final Diagnosis.Subject RESETS = new Diagnosis.Subject("resets");
     private static final String REVIVE =
             "reset it (ttfleet boards reset, where an agent runs); if that does not help, power-cycle the host and check the card's seating and power";
 
@@ -29,7 +29,7 @@ final class BoardChecks {
     }
 
     /** {@code ownAgent} is the one that uses the data folder, where that is {@code named}. */
-    List<Check> boards(boolean named, @Nullable String ownAgent) {
+    List<Diagnosis> boards(boolean named, @Nullable String ownAgent) {
         if (inspection.nodes().isEmpty() && !config.simulators().isEmpty()) {
             int count = config.simulators().stream()
                     .mapToInt(AgentConfig.Simulator::count)
@@ -46,7 +46,7 @@ final class BoardChecks {
                                     "there is none, so an agent would run only jobs with boards: none",
                                     "nothing, if that is meant; ttfleet lab makes simulated boards to try a fleet with"));
         }
-        var checks = new ArrayList<Check>();
+        var checks = new ArrayList<Diagnosis>();
         boards.forEach(board -> checks.add(board(board, named, ownAgent)));
         inspection.nodes().keySet().stream()
                 .filter(pci ->
@@ -55,7 +55,7 @@ final class BoardChecks {
         return checks;
     }
 
-    private static Check board(Sighting seen, boolean named, @Nullable String ownAgent) {
+    private static Diagnosis board(Sighting seen, boolean named, @Nullable String ownAgent) {
         Board board = seen.card().board();
         String text = board.id() + ": " + board.type() + " at "
                 + String.join(" and ", seen.card().pci())
@@ -82,7 +82,7 @@ final class BoardChecks {
                         "wait for that to end: until then an agent neither uses the board nor resets its group");
     }
 
-    private Check nameless(String pci) {
+    private Diagnosis nameless(String pci) {
         if (inspection.offBus(pci) || inspection.offersSerial(pci)) {
             return BOARDS.fault(
                     "the chip at " + pci
@@ -96,14 +96,14 @@ final class BoardChecks {
                 "upgrade tt-kmd; or run this as root, with a working tt-smi, while no agent runs and no card is open");
     }
 
-    List<Check> resets() {
+    List<Diagnosis> resets() {
         if (boards.isEmpty()) {
             return List.of();
         }
         AgentConfig.Resets rules = config.resets();
         List<Card> cards = boards.stream().map(Sighting::card).toList();
         List<List<Card>> groups = inspection.groups(cards);
-        var troubles = new ArrayList<Check>();
+        var troubles = new ArrayList<Diagnosis>();
         if (rules.command() == null && inspection.onArm()) {
             troubles.add(RESETS.warning(
                     "tt-smi cannot reset cards on an ARM host, so each hang quarantines a board",

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Whether this host's clock agrees with the coordinator's, and will go on doing so. */
 final class ClockCheck {
-    private static final Check.Subject CLOCK = new Check.Subject("clock");
+    private static final Diagnosis.Subject CLOCK = new Diagnosis.Subject("clock");
     private static final Duration NOTICEABLE = Duration.ofSeconds(2);
     private static final Duration MISLEADING = Duration.ofMinutes(1);
     private static final String MEND = "sudo timedatectl set-ntp true, here and on the coordinator's host";
@@ -18,7 +18,7 @@ final class ClockCheck {
     private ClockCheck() {}
 
     /** {@code skew} is how far this host is ahead of the coordinator; null if that was not reached. */
-    static Check of(@Nullable Duration skew, Path systemRoot, Tools tools) {
+    static Diagnosis of(@Nullable Duration skew, Path systemRoot, Tools tools) {
         Optional<String> synchronised = Files.isDirectory(systemRoot.resolve("run/systemd/system"))
                 ? tools.ask(List.of("timedatectl", "show", "--property=NTPSynchronized", "--value"))
                 : Optional.empty();
@@ -26,7 +26,7 @@ final class ClockCheck {
     }
 
     /** {@code synchronised} is yes, no, or empty if that is not known. */
-    static Check judge(@Nullable Duration skew, String synchronised) {
+    static Diagnosis judge(@Nullable Duration skew, String synchronised) {
         if (skew != null && skew.abs().compareTo(NOTICEABLE) > 0) {
             String text = skew.abs().toSeconds() + " s " + (skew.isNegative() ? "behind" : "ahead of")
                     + " the coordinator's, so logs and timelines will be out of order";

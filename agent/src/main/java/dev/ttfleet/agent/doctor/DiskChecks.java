@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Whether the data folder is a good place for builds, results and temporary files. Writes nothing there. */
 final class DiskChecks {
-    private static final Check.Subject DISK = new Check.Subject("disk");
+    private static final Diagnosis.Subject DISK = new Diagnosis.Subject("disk");
 
     /** A socket's path has 107 bytes at most, and Python's multiprocessing adds 32 to {@code TMPDIR}. */
     private static final int LONGEST_TMPDIR = 75;
@@ -27,7 +27,7 @@ final class DiskChecks {
         this.cards = cards;
     }
 
-    List<Check> run(@Nullable Path data) {
+    List<Diagnosis> run(@Nullable Path data) {
         if (data == null) {
             return List.of(DISK.skipped("no --data was given"));
         }
@@ -44,9 +44,9 @@ final class DiskChecks {
         }
     }
 
-    List<Check> judge(Path data, long free, String fileSystem) {
+    List<Diagnosis> judge(Path data, long free, String fileSystem) {
         String text = size(free) + " free for " + data + " (" + fileSystem + ")";
-        var troubles = new ArrayList<Check>();
+        var troubles = new ArrayList<Diagnosis>();
         if (free < limits.minFree()) {
             troubles.add(DISK.fault(
                     text + "; an agent takes no work below " + size(limits.minFree()),

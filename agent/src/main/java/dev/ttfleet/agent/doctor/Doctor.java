@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 public final class Doctor implements AutoCloseable {
     private final DoctorOptions options;
     private final Path scratch;
-    private final Consumer<Check> out;
+    private final Consumer<Diagnosis> out;
     private final Processes processes;
     private final Inspection inspection;
 
@@ -30,7 +30,7 @@ public final class Doctor implements AutoCloseable {
     }
 
     /** Writes only in {@code scratch}, which the caller deletes. */
-    public Doctor(DoctorOptions options, Path scratch, Consumer<Check> out) throws IOException {
+    public Doctor(DoctorOptions options, Path scratch, Consumer<Diagnosis> out) throws IOException {
         this.options = options;
         this.scratch = scratch;
         this.out = out;

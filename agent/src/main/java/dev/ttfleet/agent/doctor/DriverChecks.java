@@ -1,7 +1,7 @@
 package dev.ttfleet.agent.doctor;
 
 import dev.ttfleet.agent.board.Inspection;
-import dev.ttfleet.agent.board.discovery.KernelFiles;
+import dev.ttfleet.agent.board.discovery.SystemFiles;
 import dev.ttfleet.agent.board.reset.TtSmi;
 import dev.ttfleet.agent.board.reset.Version;
 import dev.ttfleet.agent.board.state.Card;
@@ -15,8 +15,8 @@ import java.util.Set;
 
 /** The kernel driver and tt-smi. */
 final class DriverChecks {
-    private static final Check.Subject DRIVER = new Check.Subject("driver");
-    private static final Check.Subject SMI = new Check.Subject("tt-smi");
+    private static final Diagnosis.Subject DRIVER = new Diagnosis.Subject("driver");
+    private static final Diagnosis.Subject SMI = new Diagnosis.Subject("tt-smi");
     private static final String VENDOR = "0x1e52";
     private static final Version LISTS_HOLDERS = new Version(2, 5, 0);
     private static final Version HAS_HEARTBEAT = new Version(2, 7, 0);
@@ -31,15 +31,15 @@ final class DriverChecks {
         this.inspection = inspection;
     }
 
-    List<Check> driver() {
+    List<Diagnosis> driver() {
         Path devices = config.systemRoot().resolve("sys/bus/pci/devices");
         Set<String> bound = inspection.nodes().keySet();
-        List<String> unbound = KernelFiles.names(devices).stream()
+        List<String> unbound = SystemFiles.names(devices).stream()
                 .filter(pci -> !bound.contains(pci)
-                        && KernelFiles.text(devices.resolve(pci + "/vendor")).equals(Optional.of(VENDOR)))
+                        && SystemFiles.text(devices.resolve(pci + "/vendor")).equals(Optional.of(VENDOR)))
                 .sorted()
                 .toList();
-        String version = KernelFiles.text(config.systemRoot().resolve("sys/module/tenstorrent/version"))
+        String version = SystemFiles.text(config.systemRoot().resolve("sys/module/tenstorrent/version"))
                 .orElse(null);
         if (version == null && bound.isEmpty() && unbound.isEmpty()) {
             return List.of(DRIVER.skipped("tt-kmd is not loaded, and the PCI bus has no Tenstorrent card"));
@@ -64,7 +64,7 @@ final class DriverChecks {
         return checks;
     }
 
-    private static Check loaded(String text) {
+    private static Diagnosis loaded(String text) {
         Version version = Version.parse(text).orElse(HAS_HEARTBEAT);
         return version.atLeast(HAS_HEARTBEAT)
                 ? DRIVER.ok("tt-kmd " + text)
@@ -74,7 +74,7 @@ final class DriverChecks {
                         "upgrade it to " + HAS_HEARTBEAT + " or later; until then, set a health_check");
     }
 
-    Check smi(List<Card> cards) {
+    Diagnosis smi(List<Card> cards) {
         if (inspection.nodes().isEmpty()) {
             return SMI.skipped("there is no card for it to reset");
         }

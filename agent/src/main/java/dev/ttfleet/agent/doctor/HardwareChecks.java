@@ -21,9 +21,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The checks that open cards. They need the whole host idle, as tt-smi beside a running test has hung hosts. */
 final class HardwareChecks {
-    private static final Check.Subject HARDWARE = new Check.Subject("hardware");
-    private static final Check.Subject SNAPSHOT = new Check.Subject("snapshot");
-    private static final Check.Subject CONFINED = new Check.Subject("snapshot-confined");
+    private static final Diagnosis.Subject HARDWARE = new Diagnosis.Subject("hardware");
+    private static final Diagnosis.Subject SNAPSHOT = new Diagnosis.Subject("snapshot");
+    private static final Diagnosis.Subject CONFINED = new Diagnosis.Subject("snapshot-confined");
 
     /** Before this, a sound p100a could show its memory as untrained. */
     private static final Version READS_P100_MEMORY = new Version(5, 3, 1);
@@ -32,9 +32,9 @@ final class HardwareChecks {
     private final Inspection inspection;
     private final List<Sighting> boards;
     private final List<Card> cards;
-    private final Consumer<Check> out;
+    private final Consumer<Diagnosis> out;
 
-    HardwareChecks(AgentConfig config, Inspection inspection, List<Sighting> boards, Consumer<Check> out) {
+    HardwareChecks(AgentConfig config, Inspection inspection, List<Sighting> boards, Consumer<Diagnosis> out) {
         this.config = config;
         this.inspection = inspection;
         this.boards = boards;
@@ -78,7 +78,7 @@ final class HardwareChecks {
     }
 
     private void snapshots(IdleHost host, List<Card> group, int groups) throws IdleHost.BusyException {
-        Check.Subject subject = SNAPSHOT;
+        Diagnosis.Subject subject = SNAPSHOT;
         try {
             Version version = inspection.smi().version();
             compare(host.snapshot(), cards, version).forEach(out);
@@ -102,8 +102,8 @@ final class HardwareChecks {
     }
 
     /** Sysfs shows neither memory training nor an n300's second chip. */
-    static List<Check> compare(List<SmiChip> shown, List<Card> cards, Version version) {
-        var troubles = new ArrayList<Check>();
+    static List<Diagnosis> compare(List<SmiChip> shown, List<Card> cards, Version version) {
+        var troubles = new ArrayList<Diagnosis>();
         String mend = "reset the board; if that does not help, power-cycle the host";
         for (Card card : cards) {
             String type = card.board().type();
@@ -128,7 +128,7 @@ final class HardwareChecks {
                 "tt-smi shows " + Nouns.count(shown.size(), "chip") + ", with the driver's serials and trained memory");
     }
 
-    private static Check confined(List<SmiChip> shown, List<Card> group) {
+    private static Diagnosis confined(List<SmiChip> shown, List<Card> group) {
         List<String> asked =
                 group.stream().flatMap(card -> card.pci().stream()).sorted().toList();
         List<String> seen = shown.stream()

@@ -10,11 +10,11 @@ final class ManualChecks {
 
     private ManualChecks() {}
 
-    static List<Check> of(String smi, List<Card> cards) {
-        var neighbours = new Check.Subject("neighbours");
+    static List<Diagnosis> of(String smi, List<Card> cards) {
+        var neighbours = new Diagnosis.Subject("neighbours");
         boolean p300 = cards.stream().anyMatch(card -> card.board().type().startsWith("p300"));
         return List.of(
-                new Check.Subject("unmatched-target")
+                new Diagnosis.Subject("unmatched-target")
                         .manual(
                                 "Does a target that matches nothing reset every card? ttfleet takes it that it does, and never sends one",
                                 "on a host that may lose all its cards, read /sys/class/tenstorrent/*/tt_heartbeat before and after "
@@ -27,7 +27,7 @@ final class ManualChecks {
                                 "run a long test on one, and reset the other with " + smi
                                         + " -r /dev/tenstorrent/N; if the test suffers, keep them in one reset group")
                         : neighbours.skipped("the board has no neighbour"),
-                new Check.Subject("error-stream")
+                new Diagnosis.Subject("error-stream")
                         .manual(
                                 "Which stream do UMD's errors take when tt-smi is piped? ttfleet reads both as one",
                                 "on an idle host, TT_VISIBLE_DEVICES=" + NOWHERE + " " + smi + " -s >out 2>err"));

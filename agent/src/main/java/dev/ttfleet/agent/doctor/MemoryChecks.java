@@ -1,6 +1,6 @@
 package dev.ttfleet.agent.doctor;
 
-import dev.ttfleet.agent.board.discovery.KernelFiles;
+import dev.ttfleet.agent.board.discovery.SystemFiles;
 import dev.ttfleet.common.text.Nouns;
 import dev.ttfleet.common.text.ShellWord;
 import java.nio.file.Files;
@@ -13,8 +13,8 @@ import java.util.regex.Pattern;
 
 /** The memory that the user-mode driver needs of the host: pages that a card can reach, and its shared locks. */
 final class MemoryChecks {
-    private static final Check.Subject HUGEPAGES = new Check.Subject("hugepages");
-    private static final Check.Subject SHM = new Check.Subject("shm");
+    private static final Diagnosis.Subject HUGEPAGES = new Diagnosis.Subject("hugepages");
+    private static final Diagnosis.Subject SHM = new Diagnosis.Subject("shm");
     private static final String MOUNT_POINT = "/dev/hugepages-1G";
     private static final Pattern MOUNTED =
             Pattern.compile("(?m)^(nodev|hugetlbfs) " + MOUNT_POINT + " hugetlbfs \\S*pagesize=(1024M|1G)\\b");
@@ -36,7 +36,7 @@ final class MemoryChecks {
         this.chips = chips;
     }
 
-    List<Check> hugepages() {
+    List<Diagnosis> hugepages() {
         if (chips.isEmpty()) {
             return List.of(HUGEPAGES.skipped("only cards need 1 GB hugepages or an IOMMU"));
         }
@@ -49,7 +49,7 @@ final class MemoryChecks {
         String count = read("sys/kernel/mm/hugepages/hugepages-1048576kB/nr_hugepages");
         int pages = count.matches("\\d{1,9}") ? Integer.parseInt(count) : 0;
         String text = Nouns.count(pages, "hugepage") + " of 1 GB for " + Nouns.count(chips.size(), "chip");
-        var troubles = new ArrayList<Check>();
+        var troubles = new ArrayList<Diagnosis>();
         if (pages < chips.size()) {
             troubles.add(HUGEPAGES.fault(text + ", and no IOMMU that translates", SET_UP));
         } else if (pages < PAGES_FOR_A_CHIP * chips.size()) {
@@ -70,7 +70,7 @@ final class MemoryChecks {
         return HUGEPAGES.okUnless(troubles, text + ", mounted at " + MOUNT_POINT);
     }
 
-    List<Check> shared() {
+    List<Diagnosis> shared() {
         Path shm = root.resolve("dev/shm");
         if (!Files.isDirectory(shm) || !Files.isWritable(shm)) {
             String text = shm + ", which holds the boards' locks, is missing or closed to this user";
@@ -80,7 +80,7 @@ final class MemoryChecks {
             return List.of(chips.isEmpty() ? SHM.warning(text, mend) : SHM.fault(text, mend));
         }
         long free = shm.toFile().getUsableSpace();
-        var troubles = new ArrayList<Check>();
+        var troubles = new ArrayList<Diagnosis>();
         if (free < LEAST_SHM) {
             troubles.add(SHM.fault(
                     shm + " is full", "delete what dead programs left there, but no TT_UMD_LOCK or ttfleet file"));
@@ -90,7 +90,7 @@ final class MemoryChecks {
                             + " is as small as a container's own; locks there do not keep the host's other users off a card",
                     "share the host's: docker run --ipc host"));
         }
-        KernelFiles.names(shm).stream()
+        SystemFiles.names(shm).stream()
                 .filter(name -> name.matches("TT_UMD_LOCK\\..*|ttfleet-.*\\.lock"))
                 .sorted()
                 .map(shm::resolve)
@@ -103,6 +103,6 @@ final class MemoryChecks {
     }
 
     private String read(String file) {
-        return KernelFiles.text(root.resolve(file)).orElse("");
+        return SystemFiles.text(root.resolve(file)).orElse("");
     }
 }

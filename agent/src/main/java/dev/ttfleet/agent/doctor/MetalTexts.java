@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Looks in a tt-metal checkout for the log texts and variables that verdicts rest on, which change between commits. */
 final class MetalTexts {
-    private static final Check.Subject TEXTS = new Check.Subject("log-texts");
+    private static final Diagnosis.Subject TEXTS = new Diagnosis.Subject("log-texts");
     private static final List<String> FOLDERS = List.of("tt_metal", "models/common");
     private static final Pattern SOURCE = Pattern.compile(".*\\.(cpp|hpp|h|py)");
     private static final String PATTERNS = "find this commit's wording, and add it to test.patterns";
@@ -40,7 +40,7 @@ final class MetalTexts {
 
     private MetalTexts() {}
 
-    static List<Check> check(@Nullable Path checkout) throws IOException {
+    static List<Diagnosis> check(@Nullable Path checkout) throws IOException {
         if (checkout == null) {
             return List.of(TEXTS.skipped("no --metal was given"));
         }

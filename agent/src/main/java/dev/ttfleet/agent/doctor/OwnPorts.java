@@ -1,11 +1,11 @@
 package dev.ttfleet.agent.doctor;
 
 import dev.ttfleet.common.cluster.Addresses;
-import dev.ttfleet.common.cluster.Place;
+import dev.ttfleet.common.cluster.MemberAddress;
 import dev.ttfleet.common.http.Server;
-import dev.ttfleet.common.link.Bearings;
 import dev.ttfleet.common.link.DialBack;
-import dev.ttfleet.common.link.Knock;
+import dev.ttfleet.common.link.PortProbe;
+import dev.ttfleet.common.link.PortTargets;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * a fixed port from an agent that is running, which lets go of it at each reconnection.
  */
 final class OwnPorts {
-    private static final Check.Subject IN = new Check.Subject("ports-in");
+    private static final Diagnosis.Subject IN = new Diagnosis.Subject("ports-in");
     private static final Duration ARRIVAL = Duration.ofSeconds(1);
 
     private final DoctorOptions.Ports ports;
@@ -34,20 +34,20 @@ final class OwnPorts {
     }
 
     /** What can be said with no coordinator. */
-    List<Check> alone(String why) {
-        var checks = new ArrayList<Check>();
+    List<Diagnosis> alone(String why) {
+        var checks = new ArrayList<Diagnosis>();
         taken("cluster", new InetSocketAddress(ports.cluster())).ifPresent(checks::add);
         taken("bus", new InetSocketAddress(ports.bus())).ifPresent(checks::add);
         checks.add(IN.skipped(why));
         return checks;
     }
 
-    Optional<Check> metrics() {
+    Optional<Diagnosis> metrics() {
         return Optional.ofNullable(ports.metrics()).flatMap(address -> taken("metrics", address));
     }
 
     /** Binds without listening, so nobody can connect. */
-    private Optional<Check> taken(String port, InetSocketAddress address) {
+    private Optional<Diagnosis> taken(String port, InetSocketAddress address) {
         if (agentRuns || address.getPort() == 0) {
             return Optional.empty();
         }
@@ -60,14 +60,14 @@ final class OwnPorts {
         }
     }
 
-    private static Check cannotListen(String port, int number, IOException e) {
+    private static Diagnosis cannotListen(String port, int number, IOException e) {
         return IN.fault(
                 port + ": an agent cannot listen on port " + number + ": " + e.getMessage(),
                 "choose another, or end what ss -ltnp 'sport = " + number
                         + "' shows; if that is the agent, give its --data");
     }
 
-    List<Check> fromCoordinator(Server server, Bearings bearings, Place place) {
+    List<Diagnosis> fromCoordinator(Server server, PortTargets bearings, MemberAddress place) {
         if (!bearings.caller().equals(place.advertised())) {
             return List.of(IN.unknown(
                     "the coordinator calls back only the address that it sees, " + bearings.caller()
@@ -90,7 +90,7 @@ final class OwnPorts {
         }
     }
 
-    static String outcome(String caller, Knock knock, InetSocketAddress target) {
+    static String outcome(String caller, PortProbe knock, InetSocketAddress target) {
         String where = Addresses.bracketed(Addresses.text(target.getAddress())) + ":" + target.getPort();
         return caller
                 + switch (knock) {
@@ -105,9 +105,9 @@ final class OwnPorts {
     private static final class TakenException extends IOException {
         private static final long serialVersionUID = 1L;
 
-        private final transient Check check;
+        private final transient Diagnosis check;
 
-        TakenException(Check check, IOException cause) {
+        TakenException(Diagnosis check, IOException cause) {
             super(cause);
             this.check = check;
         }
@@ -133,19 +133,19 @@ final class OwnPorts {
             number = listener == null ? asked : listener.getLocalPort();
         }
 
-        Check judge(Knock knock, InetAddress address) {
+        Diagnosis judge(PortProbe knock, InetAddress address) {
             String text = name + ": " + outcome("the coordinator", knock, new InetSocketAddress(address, number));
-            if (knock == Knock.OPEN && listener == null) {
+            if (knock == PortProbe.OPEN && listener == null) {
                 return IN.ok(text + ", the running agent's");
             }
-            if (knock == Knock.OPEN && listener != null) {
+            if (knock == PortProbe.OPEN && listener != null) {
                 return called(listener)
                         ? IN.ok(text + (fixed ? "" : ", a free port like the agent's"))
                         : IN.fault(
                                 text + ", but something other than this host answers there",
                                 "have the gateway forward that port, unchanged, to this host");
             }
-            if (knock == Knock.REFUSED && listener == null && Knock.at(bound, number) != Knock.OPEN) {
+            if (knock == PortProbe.REFUSED && listener == null && PortProbe.at(bound, number) != PortProbe.OPEN) {
                 return IN.unknown(
                         text + ", where the running agent is not listening",
                         "see its log, and that it has the same --" + name + "-port; or stop it and run this again");

@@ -1,6 +1,6 @@
 package dev.ttfleet.agent.doctor;
 
-import dev.ttfleet.agent.board.discovery.KernelFiles;
+import dev.ttfleet.agent.board.discovery.SystemFiles;
 import dev.ttfleet.common.text.Nouns;
 import dev.ttfleet.common.text.ShellWord;
 import java.io.IOException;
@@ -14,12 +14,12 @@ import java.util.stream.Stream;
 
 /** What the user who runs the doctor may open. It asks the kernel and opens nothing, as that would wake a card. */
 final class PermissionChecks {
-    private static final Check.Subject PERMISSIONS = new Check.Subject("permissions");
+    private static final Diagnosis.Subject PERMISSIONS = new Diagnosis.Subject("permissions");
 
     private final DoctorOptions options;
     private final Collection<Integer> nodes;
     private final String user = System.getProperty("user.name");
-    private final List<Check> troubles = new ArrayList<>();
+    private final List<Diagnosis> troubles = new ArrayList<>();
     private final List<String> checked = new ArrayList<>();
 
     PermissionChecks(DoctorOptions options, Collection<Integer> nodes) {
@@ -27,7 +27,7 @@ final class PermissionChecks {
         this.nodes = nodes;
     }
 
-    List<Check> run() {
+    List<Diagnosis> run() {
         nodes.stream().sorted().forEach(this::device);
         if (!nodes.isEmpty()) {
             checked.add(Nouns.count(nodes.size(), "device node"));
@@ -85,7 +85,7 @@ final class PermissionChecks {
             }
             Stream.concat(
                             Stream.of(data),
-                            KernelFiles.names(data).stream()
+                            SystemFiles.names(data).stream()
                                     .filter(name -> !name.equals("lost+found"))
                                     .sorted()
                                     .map(data::resolve))

@@ -1,13 +1,13 @@
 package dev.ttfleet.agent.doctor;
 
 import dev.ttfleet.agent.config.AgentOptions;
-import dev.ttfleet.agent.link.Approach;
-import dev.ttfleet.common.cluster.Place;
+import dev.ttfleet.agent.link.CoordinatorProbe;
+import dev.ttfleet.common.cluster.MemberAddress;
 import dev.ttfleet.common.http.RefusedException;
 import dev.ttfleet.common.http.Server;
 import dev.ttfleet.common.http.UnreachableException;
-import dev.ttfleet.common.link.Bearings;
-import dev.ttfleet.common.link.Knock;
+import dev.ttfleet.common.link.PortProbe;
+import dev.ttfleet.common.link.PortTargets;
 import dev.ttfleet.common.link.Protocol;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -20,15 +20,15 @@ import org.jspecify.annotations.Nullable;
 
 /** The way from this host to the coordinator's three ports. It neither enrols nor joins the cluster. */
 final class PortChecks {
-    private static final Check.Subject OUT = new Check.Subject("ports-out");
-    private static final Duration PATIENCE = Knock.PATIENCE.multipliedBy(5);
+    private static final Diagnosis.Subject OUT = new Diagnosis.Subject("ports-out");
+    private static final Duration PATIENCE = PortProbe.PATIENCE.multipliedBy(5);
 
     private final DoctorOptions options;
     private final Path scratch;
     private final OwnPorts own;
-    private final Consumer<Check> out;
+    private final Consumer<Diagnosis> out;
 
-    PortChecks(DoctorOptions options, Path scratch, boolean agentRuns, Consumer<Check> out) {
+    PortChecks(DoctorOptions options, Path scratch, boolean agentRuns, Consumer<Diagnosis> out) {
         this.options = options;
         this.scratch = scratch;
         this.own = new OwnPorts(options.ports(), agentRuns);
@@ -46,7 +46,7 @@ final class PortChecks {
             own.alone("no --server was given to call back").forEach(out);
         } else {
             DoctorOptions.Ports ports = options.ports();
-            skew = reach(new Approach(new AgentOptions(
+            skew = reach(new CoordinatorProbe(new AgentOptions(
                     url,
                     tokenFile,
                     scratch,
@@ -60,16 +60,16 @@ final class PortChecks {
         return skew;
     }
 
-    private @Nullable Duration reach(Approach approach) {
+    private @Nullable Duration reach(CoordinatorProbe approach) {
         Server server;
-        Bearings bearings;
+        PortTargets bearings;
         Duration skew;
         try {
             server = approach.server().withPatience(PATIENCE);
             // The first call also sets up the connection, which would pass for a difference between the clocks.
-            server.bytes(Bearings.ROUTE);
+            server.bytes(PortTargets.ROUTE);
             Instant asked = Instant.now();
-            bearings = server.get(Bearings.ROUTE, Bearings.class);
+            bearings = server.get(PortTargets.ROUTE, PortTargets.class);
             skew = Duration.between(
                     bearings.time(),
                     asked.plus(Duration.between(asked, Instant.now()).dividedBy(2)));
@@ -86,7 +86,7 @@ final class PortChecks {
                                         + Protocol.VERSION,
                                 "install the same release of ttfleet on both"));
         try {
-            Place place = approach.place(bearings);
+            MemberAddress place = approach.place(bearings);
             InetAddress coordinator = InetAddress.getByName(bearings.clusterHost());
             out.accept(knock("cluster", coordinator, bearings.clusterPort()));
             out.accept(knock("bus", coordinator, bearings.busPort()));
@@ -100,7 +100,7 @@ final class PortChecks {
         return skew;
     }
 
-    private static Check unanswered(IOException e) {
+    private static Diagnosis unanswered(IOException e) {
         String text = "HTTP: " + e.getMessage();
         if (e instanceof UnreachableException) {
             return OUT.fault(
@@ -116,10 +116,10 @@ final class PortChecks {
                 "copy agent.token from the coordinator's data folder to --token-file, for the agent's user to read");
     }
 
-    private static Check knock(String port, InetAddress coordinator, int number) {
-        Knock knock = Knock.at(coordinator, number);
+    private static Diagnosis knock(String port, InetAddress coordinator, int number) {
+        PortProbe knock = PortProbe.at(coordinator, number);
         String text = port + ": " + OwnPorts.outcome("this host", knock, new InetSocketAddress(coordinator, number));
-        return knock == Knock.OPEN
+        return knock == PortProbe.OPEN
                 ? OUT.ok(text)
                 : OUT.fault(
                         text,

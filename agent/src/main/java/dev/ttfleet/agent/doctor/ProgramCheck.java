@@ -8,14 +8,14 @@ import java.util.stream.Stream;
 
 /** Whether the host has the programs that every job needs. */
 final class ProgramCheck {
-    private static final Check.Subject PROGRAMS = new Check.Subject("programs");
+    private static final Diagnosis.Subject PROGRAMS = new Diagnosis.Subject("programs");
 
     /** An older one silently ignores the settings that the agent gives it through the environment. */
     private static final Version LEAST_GIT = new Version(2, 32, 0);
 
     private ProgramCheck() {}
 
-    static Check of(Tools tools) {
+    static Diagnosis of(Tools tools) {
         List<String> missing =
                 Stream.of("bash", "git").filter(it -> tools.find(it).isEmpty()).toList();
         if (!missing.isEmpty()) {
@@ -28,7 +28,7 @@ final class ProgramCheck {
     }
 
     /** {@code line} is what {@code git --version} printed; empty if it failed. */
-    static Check judge(String line) {
+    static Diagnosis judge(String line) {
         Optional<Version> git = Version.parse(line.replaceFirst("^git version ", ""));
         String mend = "put git " + LEAST_GIT + " or newer first on the agent's PATH";
         if (git.isEmpty()) {

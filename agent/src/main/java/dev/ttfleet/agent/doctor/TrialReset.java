@@ -17,16 +17,16 @@ import java.util.stream.Collectors;
 
 /** One reset of one group, as an agent does it: whether it works, how long it takes, and whether it spreads. */
 final class TrialReset {
-    private static final Check.Subject RESET = new Check.Subject("reset");
-    private static final Check.Subject CONFINED = new Check.Subject("reset-confined");
+    private static final Diagnosis.Subject RESET = new Diagnosis.Subject("reset");
+    private static final Diagnosis.Subject CONFINED = new Diagnosis.Subject("reset-confined");
 
     private final AgentConfig.Resets rules;
     private final IdleHost host;
     private final List<Card> group;
     private final boolean arm;
-    private final Consumer<Check> out;
+    private final Consumer<Diagnosis> out;
 
-    TrialReset(AgentConfig.Resets rules, IdleHost host, List<Card> group, boolean arm, Consumer<Check> out) {
+    TrialReset(AgentConfig.Resets rules, IdleHost host, List<Card> group, boolean arm, Consumer<Diagnosis> out) {
         this.rules = rules;
         this.host = host;
         this.group = group;
@@ -79,7 +79,7 @@ final class TrialReset {
         return group.stream().anyMatch(card -> card.pci().contains(pci));
     }
 
-    private Check verified(String boards, Duration time, boolean shows) {
+    private Diagnosis verified(String boards, Duration time, boolean shows) {
         String text =
                 String.format(Locale.ROOT, "%s came back and verified in %.1f s", boards, time.toMillis() / 1000.0);
         if (!shows) {
@@ -94,7 +94,7 @@ final class TrialReset {
                 : RESET.ok(text);
     }
 
-    private static Check spread(List<String> disturbed, long others, boolean shows) {
+    private static Diagnosis spread(List<String> disturbed, long others, boolean shows) {
         if (!disturbed.isEmpty()) {
             return CONFINED.fault(
                     "the reset also reached " + String.join(", ", disturbed),

@@ -22,9 +22,9 @@ public final class DataFolder implements AutoCloseable {
 
     private final Path path;
     private final LockFile lock;
-    private final Identity identity;
+    private final AgentIdentity identity;
 
-    private DataFolder(Path path, LockFile lock, Identity identity) {
+    private DataFolder(Path path, LockFile lock, AgentIdentity identity) {
         this.path = path;
         this.lock = lock;
         this.identity = identity;
@@ -58,17 +58,17 @@ public final class DataFolder implements AutoCloseable {
         return LockFile.owner(folder.resolve(LOCK));
     }
 
-    private static Identity nextIdentity(Path file, String host, Instant now) throws IOException {
-        Identity last;
+    private static AgentIdentity nextIdentity(Path file, String host, Instant now) throws IOException {
+        AgentIdentity last;
         try {
-            last = Files.exists(file) ? Json.read(Files.readAllBytes(file), Identity.class) : null;
+            last = Files.exists(file) ? Json.read(Files.readAllBytes(file), AgentIdentity.class) : null;
         } catch (UncheckedIOException e) {
             throw new IOException(file + " is damaged; delete it, and the agent joins as a new one", e);
         }
         // The clock keeps it rising where the file could not be written, or was restored from a backup.
         var next = last == null
-                ? new Identity(host, UUID.randomUUID().toString(), now.toEpochMilli())
-                : new Identity(host, last.agent(), Math.max(last.incarnation() + 1, now.toEpochMilli()));
+                ? new AgentIdentity(host, UUID.randomUUID().toString(), now.toEpochMilli())
+                : new AgentIdentity(host, last.agent(), Math.max(last.incarnation() + 1, now.toEpochMilli()));
         try {
             AtomicFile.writeDurably(file, Json.bytes(next));
         } catch (IOException e) {
@@ -85,7 +85,7 @@ public final class DataFolder implements AutoCloseable {
         return path;
     }
 
-    Identity identity() {
+    AgentIdentity identity() {
         return identity;
     }
 

@@ -2,7 +2,7 @@ package dev.ttfleet.agent.host;
 
 import java.util.List;
 
-/** The journal's file. One write runs at a time, and ends in {@link Host#stored} or {@link Host#notStored}. */
+/** The journal's file. One write runs at a time, and ends in {@link HostState#stored} or {@link HostState#notStored}. */
 public interface Disk {
     /**
      * Adds entries. After a crash, any first part of them may be there.

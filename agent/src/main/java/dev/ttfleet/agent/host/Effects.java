@@ -8,21 +8,21 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** What a {@link Host} asks of the world. Every call returns at once, and none calls the host back before it does. */
+/** What a {@link HostState} asks of the world. Every call returns at once, and none calls the host back before it does. */
 public interface Effects {
-    /** Ends in {@link Host#built}. */
+    /** Ends in {@link HostState#built}. */
     void build(Assignment.OfBuild assignment);
 
-    /** Ends in {@link Host#ran}. A unit on a CPU seat or on ttsim has no cards. */
+    /** Ends in {@link HostState#ran}. A unit on a CPU seat or on ttsim has no cards. */
     void run(Assignment.OfUnit assignment, List<Card> cards);
 
     /** Asks a build or a run to end: by a kill, or else after a little time for the test's run in progress. */
-    void halt(String attempt, boolean kill);
+    void stopRequest(String attempt, boolean kill);
 
-    /** Ends in {@link Host#recovered}. */
+    /** Ends in {@link HostState#recovered}. */
     void recover(Recovery recovery);
 
-    /** Ends in {@link Host#answered}. */
+    /** Ends in {@link HostState#answered}. */
     void read(FileRead read);
 
     /** Names the trees whose folders must stay. */

@@ -29,7 +29,7 @@ import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Runs a {@link Host} on one thread, and surveys its boards on another. Any thread may call. */
+/** Runs a {@link HostState} on one thread, and surveys its boards on another. Any thread may call. */
 public final class HostLoop implements SyncSource, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(HostLoop.class);
     private static final Duration TICK = Duration.ofMillis(100);
@@ -37,13 +37,13 @@ public final class HostLoop implements SyncSource, AutoCloseable {
     /** The first request should show the boards, but a read that blocks must not keep the host out of the fleet. */
     private static final Duration FIRST_SURVEY = Duration.ofSeconds(5);
 
-    private final BlockingQueue<BiConsumer<Host, Instant>> events = new LinkedBlockingQueue<>();
+    private final BlockingQueue<BiConsumer<HostState, Instant>> events = new LinkedBlockingQueue<>();
     private final CompletableFuture<Void> surveyed = new CompletableFuture<>();
     private final CompletableFuture<Void> drained = new CompletableFuture<>();
     private final Map<String, BoardStatus> logged = new HashMap<>();
     private final Hardware hardware;
-    private final Workers workers;
-    private final Host host;
+    private final EffectThreads workers;
+    private final HostState host;
     private List<BoardStatus> loggedBoards = List.of();
     private volatile boolean closed;
     private volatile Runnable listener = () -> {};
@@ -55,8 +55,8 @@ public final class HostLoop implements SyncSource, AutoCloseable {
                 .flatMap(entry -> Stream.ofNullable(entry.board()))
                 .forEach(board -> hardware.expect(board.card()));
         this.hardware = hardware;
-        this.workers = new Workers(runner, hardware, journal, events::add, () -> listener.run());
-        this.host = new Host(data.identity(), config, remembered, workers, workers, now());
+        this.workers = new EffectThreads(runner, hardware, journal, events::add, () -> listener.run());
+        this.host = new HostState(data.identity(), config, remembered, workers, workers, now());
     }
 
     /** Starts to use the boards, so an earlier agent's strays must be dead by now. */
@@ -78,9 +78,9 @@ public final class HostLoop implements SyncSource, AutoCloseable {
     private void decide() {
         try {
             while (!closed) {
-                BiConsumer<Host, Instant> event = events.poll(TICK.toMillis(), TimeUnit.MILLISECONDS);
+                BiConsumer<HostState, Instant> event = events.poll(TICK.toMillis(), TimeUnit.MILLISECONDS);
                 try {
-                    Objects.<BiConsumer<Host, Instant>>requireNonNullElse(event, Host::tick)
+                    Objects.<BiConsumer<HostState, Instant>>requireNonNullElse(event, HostState::tick)
                             .accept(host, now());
                     logChanges();
                     if (host.drained()) {
@@ -143,7 +143,7 @@ public final class HostLoop implements SyncSource, AutoCloseable {
                 .thenAccept(taken -> {});
     }
 
-    public CompletableFuture<Figures> figures() {
+    public CompletableFuture<HostMetrics> figures() {
         return ask(host::figures);
     }
 
@@ -165,7 +165,7 @@ public final class HostLoop implements SyncSource, AutoCloseable {
         this.listener = listener;
     }
 
-    /** See {@link Host#drain}. The loop goes on answering the link until it is closed. */
+    /** See {@link HostState#drain}. The loop goes on answering the link until it is closed. */
     public CompletableFuture<Void> drain(Duration limit) {
         events.add((it, now) -> it.drain(limit, now));
         return drained.copy();

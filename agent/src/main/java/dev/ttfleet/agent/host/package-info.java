@@ -1,5 +1,5 @@
 /**
- * The agent's state machine and its journal. {@link dev.ttfleet.agent.host.Host} decides and does no I/O; {@link
+ * The agent's state machine and its journal. {@link dev.ttfleet.agent.host.HostState} decides and does no I/O; {@link
  * dev.ttfleet.agent.host.HostLoop} gives it a thread, a clock, a disk and workers.
  */
 @NullMarked

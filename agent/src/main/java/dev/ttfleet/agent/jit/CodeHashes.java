@@ -1,6 +1,5 @@
 package dev.ttfleet.agent.jit;
 
-import dev.ttfleet.common.text.Sha256;
 import dev.ttfleet.common.work.Compiled;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -15,6 +14,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
+import org.apache.commons.codec.digest.DigestUtils;
 
 /** Hashes the code of compiled kernels. A file is read again only when it has changed. Any thread may call. */
 public final class CodeHashes {
@@ -36,7 +36,9 @@ public final class CodeHashes {
         var binaries = new ArrayList<Compiled.Binary>();
         code.forEach((kernel, byProcessor) ->
                 byProcessor.forEach((processor, variants) -> binaries.add(new Compiled.Binary(
-                        kernel, processor, Sha256.hex(String.join("", variants)).substring(0, 16)))));
+                        kernel,
+                        processor,
+                        DigestUtils.sha256Hex(String.join("", variants)).substring(0, 16)))));
         return binaries;
     }
 

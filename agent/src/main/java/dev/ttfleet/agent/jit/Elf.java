@@ -1,6 +1,5 @@
 package dev.ttfleet.agent.jit;
 
-import dev.ttfleet.common.text.Sha256;
 import java.io.ByteArrayOutputStream;
 import java.io.EOFException;
 import java.io.IOException;
@@ -18,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import org.apache.commons.codec.digest.DigestUtils;
 
 /** The sections of a little-endian ELF file. A file that is damaged, or is no such file, has none. */
 final class Elf {
@@ -74,7 +74,7 @@ final class Elf {
         List<Section> code = sections.stream()
                 .filter(it -> it.type() == PROGRAM_BITS && (it.flags() & EXECUTABLE) != 0)
                 .toList();
-        MessageDigest digest = Sha256.digest();
+        MessageDigest digest = DigestUtils.getSha256Digest();
         try {
             for (Section section : code) {
                 digest.update(read(section.offset(), section.size()));

@@ -2,8 +2,8 @@ package dev.ttfleet.agent.link;
 
 import dev.ttfleet.agent.config.AgentOptions;
 import dev.ttfleet.common.cluster.Addresses;
-import dev.ttfleet.common.cluster.Node;
-import dev.ttfleet.common.cluster.Place;
+import dev.ttfleet.common.cluster.ClusterMember;
+import dev.ttfleet.common.cluster.MemberAddress;
 import dev.ttfleet.common.http.ServerUrl;
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.link.Admission;
@@ -20,20 +20,20 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /** One connection to the coordinator's bus, under one enrolment. */
-final class Bus implements Line, AutoCloseable {
-    private final Node node;
+final class Bus implements Transport, AutoCloseable {
+    private final ClusterMember node;
     private final String pass;
     private final String advertised;
 
-    private Bus(Node node, String pass, String advertised) {
+    private Bus(ClusterMember node, String pass, String advertised) {
         this.node = node;
         this.pass = pass;
         this.advertised = advertised;
     }
 
     static Bus join(AgentOptions options, Admission admission, PrivateKey key) throws IOException {
-        Place place = place(options, admission.clusterHost(), admission.clusterPort());
-        Node node = Node.join(
+        MemberAddress place = place(options, admission.clusterHost(), admission.clusterPort());
+        ClusterMember node = ClusterMember.join(
                 admission.cluster(),
                 Addresses.bracketed(admission.clusterHost()) + ":" + admission.clusterPort(),
                 place,
@@ -43,7 +43,7 @@ final class Bus implements Line, AutoCloseable {
     }
 
     /** An advertised address that is not local is one that a gateway forwards to this host. */
-    static Place place(AgentOptions options, String clusterHost, int clusterPort) throws IOException {
+    static MemberAddress place(AgentOptions options, String clusterHost, int clusterPort) throws IOException {
         InetAddress coordinator = InetAddress.getByName(clusterHost);
         String host = ServerUrl.checked(options.server()).getHost();
         if (coordinator.isLoopbackAddress() && !Addresses.isLocal(InetAddress.getByName(host))) {
@@ -59,7 +59,7 @@ final class Bus implements Line, AutoCloseable {
                 throw new IOException("--advertise " + options.advertise() + ": no host has that name", e);
             }
         }
-        return new Place(
+        return new MemberAddress(
                 Addresses.isLocal(advertised) ? advertised : bound,
                 Addresses.text(advertised),
                 options.clusterPort(),

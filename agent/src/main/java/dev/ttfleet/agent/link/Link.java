@@ -36,9 +36,9 @@ public final class Link implements AutoCloseable {
 
     private final AgentOptions options;
     private final Spool spool;
-    private final Door door;
+    private final CoordinatorClient client;
     private final LogShipper shipper;
-    private final Notice trouble = new Notice();
+    private final RepeatedWarning trouble = new RepeatedWarning();
     private final List<Thread> threads = new ArrayList<>();
 
     private final CompletableFuture<String> outdated = new CompletableFuture<>();
@@ -50,10 +50,10 @@ public final class Link implements AutoCloseable {
     public Link(AgentOptions options, Spool spool) throws IOException {
         this.options = options;
         this.spool = spool;
-        this.door = new Door(options, spool::hide);
+        this.client = new CoordinatorClient(options, spool::hide);
         this.shipper = new LogShipper(spool);
         if (options.tokenIsOnInput()) {
-            door.readToken();
+            client.readToken();
         }
     }
 
@@ -63,7 +63,7 @@ public final class Link implements AutoCloseable {
     }
 
     public Origin origin() {
-        return door;
+        return client;
     }
 
     /** Returns at once, whether or not the coordinator and the token file are there. */
@@ -120,7 +120,7 @@ public final class Link implements AutoCloseable {
         while (!closed) {
             Duration pause = RETRY_AGAIN;
             try {
-                Admission admission = door.enrol(keys.getPublic());
+                Admission admission = client.enrol(keys.getPublic());
                 // A try that gets this far is costly for both sides, so one that fails is not repeated at once.
                 pause = RETRY_SLOWLY;
                 connect(source, admission, keys);
@@ -163,7 +163,7 @@ public final class Link implements AutoCloseable {
                     current.run();
                 }
             } catch (IOException e) {
-                throw working || e instanceof Line.NotAdmittedException
+                throw working || e instanceof Transport.NotAdmittedException
                         ? e
                         : new IOException(
                                 e.getMessage()

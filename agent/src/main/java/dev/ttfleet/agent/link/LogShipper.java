@@ -28,8 +28,8 @@ final class LogShipper {
     /** Fair, so that a result's log gets in between the batches of a flood. */
     private final Lock shipping = new ReentrantLock(true);
 
-    private final Notice notice = new Notice();
-    private volatile @Nullable Line line;
+    private final RepeatedWarning notice = new RepeatedWarning();
+    private volatile @Nullable Transport line;
 
     /** Why the coordinator did not store the last batch. */
     private volatile @Nullable String refusal;
@@ -38,7 +38,7 @@ final class LogShipper {
         this.spool = spool;
     }
 
-    void use(@Nullable Line next) {
+    void use(@Nullable Transport next) {
         line = next;
     }
 
@@ -89,7 +89,7 @@ final class LogShipper {
     }
 
     private boolean ship(List<LogId> logs, long deadline) throws InterruptedException {
-        Line current = line;
+        Transport current = line;
         if (current == null || !shipping.tryLock(deadline - System.nanoTime(), TimeUnit.NANOSECONDS)) {
             return false;
         }
@@ -106,7 +106,7 @@ final class LogShipper {
         } catch (ExecutionException | RuntimeException e) {
             Throwable cause = Objects.requireNonNullElse(e.getCause(), e);
             // The sync loop reports a line that is lost or refused.
-            if (current.open() && !(cause instanceof Line.NotAdmittedException)) {
+            if (current.open() && !(cause instanceof Transport.NotAdmittedException)) {
                 refusal = cause instanceof ReplyException reply && reply.failureCode() == Protocol.NO_ROOM
                         ? cause.getMessage()
                         : null;

@@ -26,19 +26,19 @@ final class SyncLoop {
     private static final long LINE_CHECK = Duration.ofMillis(200).toNanos();
 
     private final SyncSource source;
-    private final Line line;
+    private final Transport line;
     private final LogShipper logs;
     private final Consumer<SyncReply> onReply;
     private final BlockingQueue<Step> steps = new LinkedBlockingQueue<>();
     private final AtomicBoolean newsQueued = new AtomicBoolean();
-    private final Pace pace = new Pace(System.nanoTime());
+    private final SyncTiming pace = new SyncTiming(System.nanoTime());
 
     private Set<String> resultsSent = Set.of();
     private long heard = System.nanoTime();
     private String lastFailure = "";
     private volatile long settledAsOf = System.nanoTime();
 
-    SyncLoop(SyncSource source, Line line, LogShipper logs, Consumer<SyncReply> onReply) {
+    SyncLoop(SyncSource source, Transport line, LogShipper logs, Consumer<SyncReply> onReply) {
         this.source = source;
         this.line = line;
         this.logs = logs;
@@ -122,7 +122,7 @@ final class SyncLoop {
     }
 
     private void failed(SyncRequest request, Throwable failure) throws IOException {
-        if (failure instanceof Line.NotAdmittedException refusal) {
+        if (failure instanceof Transport.NotAdmittedException refusal) {
             throw refusal;
         }
         // A timeout says nothing more than the silence does, and its text differs each time.

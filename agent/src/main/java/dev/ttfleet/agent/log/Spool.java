@@ -35,13 +35,13 @@ public final class Spool implements Logs {
     private final Path folder;
     private final Limits limits;
     private final Secrets secrets = new Secrets();
-    private final Lines lines;
-    private final Map<LogId, Part> parts = new LinkedHashMap<>();
+    private final LogLines lines;
+    private final Map<LogId, LogCopy> parts = new LinkedHashMap<>();
 
     private Spool(Path folder, Limits limits, InstantSource clock) {
         this.folder = folder;
         this.limits = limits;
-        this.lines = new Lines(clock, secrets);
+        this.lines = new LogLines(clock, secrets);
     }
 
     /**
@@ -86,7 +86,7 @@ public final class Spool implements Logs {
     /** Opening a log again adds to it. */
     @Override
     public synchronized Log open(LogId id) {
-        Part part = partOf(id);
+        LogCopy part = partOf(id);
         part.addWriter();
         var closed = new AtomicBoolean();
         return new Log() {
@@ -111,18 +111,18 @@ public final class Spool implements Logs {
 
     /** Whether the coordinator lacks some of a log, as far as it is written. */
     public boolean unshipped(LogId id) {
-        return find(id).filter(Part::unshipped).isPresent();
+        return find(id).filter(LogCopy::unshipped).isPresent();
     }
 
     /** Whether the coordinator has all that is written. */
     public boolean shipped() {
-        return all().stream().noneMatch(Part::unshipped);
+        return all().stream().noneMatch(LogCopy::unshipped);
     }
 
     /** Whether a full piece, or a batch's worth of logs, is waiting. */
     public boolean backedUp() {
         LongSummaryStatistics waiting = all().stream()
-                .mapToLong(Part::unshippedBytes)
+                .mapToLong(LogCopy::unshippedBytes)
                 .filter(bytes -> bytes > 0)
                 .summaryStatistics();
         return waiting.getSum() >= PIECE_BYTES || waiting.getCount() >= BATCH_PIECES;
@@ -130,12 +130,12 @@ public final class Spool implements Logs {
 
     /** The next bytes to ship: of the logs named, or of any if none is. It has no pieces when there are none. */
     public LogBatch batch(Collection<LogId> wanted) {
-        List<Part> candidates = wanted.isEmpty()
+        List<LogCopy> candidates = wanted.isEmpty()
                 ? all()
                 : wanted.stream().distinct().flatMap(id -> find(id).stream()).toList();
         var pieces = new ArrayList<LogBatch.Piece>();
         int bytes = 0;
-        for (Part part : candidates) {
+        for (LogCopy part : candidates) {
             if (bytes >= BATCH_BYTES || pieces.size() >= BATCH_PIECES) {
                 break;
             }
@@ -152,7 +152,7 @@ public final class Spool implements Logs {
     public synchronized void stored(LogBatch batch, LogBatch.Receipt receipt) {
         for (int i = 0; i < batch.pieces().size(); i++) {
             var id = new LogId(batch.pieces().get(i).log());
-            Part part = parts.remove(id);
+            LogCopy part = parts.remove(id);
             if (part != null) {
                 part.stored(receipt.stored().get(i));
                 // It goes to the back, so that a flood in one log does not starve the others.
@@ -165,22 +165,22 @@ public final class Spool implements Logs {
 
     /** Saves the tails of long logs, and deletes the logs that were closed after their last byte was stored. */
     public void tidy() {
-        all().forEach(Part::saveTail);
+        all().forEach(LogCopy::saveTail);
         synchronized (this) {
-            parts.values().removeIf(Part::retire);
+            parts.values().removeIf(LogCopy::retire);
         }
     }
 
-    private synchronized Part partOf(LogId id) {
+    private synchronized LogCopy partOf(LogId id) {
         return parts.computeIfAbsent(
-                id, it -> new Part(it, folder.resolve(it.path().replace('/', SEPARATOR)), limits, lines));
+                id, it -> new LogCopy(it, folder.resolve(it.path().replace('/', SEPARATOR)), limits, lines));
     }
 
-    private synchronized Optional<Part> find(LogId id) {
+    private synchronized Optional<LogCopy> find(LogId id) {
         return Optional.ofNullable(parts.get(id));
     }
 
-    private synchronized List<Part> all() {
+    private synchronized List<LogCopy> all() {
         return List.copyOf(parts.values());
     }
 

@@ -1,11 +1,11 @@
 package dev.ttfleet.agent.metrics;
 
-import dev.ttfleet.agent.host.Figures;
+import dev.ttfleet.agent.host.HostMetrics;
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.link.BoardStatus;
 import dev.ttfleet.common.metrics.BoardSeries;
 import dev.ttfleet.common.metrics.ProcessMeters;
-import dev.ttfleet.common.metrics.Samples;
+import dev.ttfleet.common.metrics.Scrape;
 import io.prometheus.metrics.exporter.httpserver.HTTPServer;
 import io.prometheus.metrics.model.snapshots.Labels;
 import java.io.IOException;
@@ -20,7 +20,7 @@ public final class MetricsPort implements AutoCloseable {
     private final ProcessMeters process = new ProcessMeters();
     private final HTTPServer server;
 
-    public MetricsPort(InetSocketAddress address, Supplier<CompletableFuture<Figures>> figures) throws IOException {
+    public MetricsPort(InetSocketAddress address, Supplier<CompletableFuture<HostMetrics>> figures) throws IOException {
         process.addSeries(
                 () -> series(figures.get().orTimeout(5, TimeUnit.SECONDS).join()));
         try {
@@ -39,8 +39,8 @@ public final class MetricsPort implements AutoCloseable {
     }
 
     /** The names of these series differ from the coordinator's, so that a sum over both counts no board twice. */
-    private static Samples series(Figures host) {
-        var samples = new Samples();
+    private static Scrape series(HostMetrics host) {
+        var samples = new Scrape();
         samples.gauge(
                 "ttfleet_agent_outbox_results",
                 "Results that the coordinator has not acknowledged",
@@ -50,7 +50,7 @@ public final class MetricsPort implements AutoCloseable {
                 "ttfleet_agent_silence_seconds",
                 "Time since the coordinator's last reply",
                 Labels.EMPTY,
-                Samples.seconds(host.silence()));
+                Scrape.seconds(host.silence()));
         for (boolean running : List.of(true, false)) {
             samples.gauge(
                     "ttfleet_agent_attempts",

@@ -37,7 +37,7 @@ public final class Child {
 
     void readInto(Consumer<String> lines) {
         try (InputStream in = process.getInputStream()) {
-            Lines.read(in, line -> deliver(line, lines));
+            LineSplitter.read(in, line -> deliver(line, lines));
         } catch (IOException e) {
             LOG.debug("The output of process {} ended early", process.pid(), e);
         } finally {

@@ -36,7 +36,7 @@ public final class Detached {
         try (InputStream in = new FileInputStream(output.toFile())) {
             int code = builder.start().waitFor();
             Duration time = Duration.ofNanos(System.nanoTime() - began);
-            Lines.read(in, lines);
+            LineSplitter.read(in, lines);
             return new Exit(
                     code == TIMED_OUT || (code != 0 && time.compareTo(limit) > 0) ? null : code, time, List.of());
         } catch (InterruptedException e) {

@@ -1,6 +1,5 @@
 package dev.ttfleet.agent.process;
 
-import dev.ttfleet.common.text.Sha256;
 import dev.ttfleet.common.thread.Daemons;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -19,6 +18,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -44,7 +44,7 @@ public final class Processes implements AutoCloseable {
     private final ExecutorService threads = Executors.newCachedThreadPool(Daemons.named("process"));
 
     private Processes(Path data, @Nullable String wrapper, @Nullable String stop) throws IOException {
-        agentPrefix = "ttfleet-" + Sha256.hex(data.toString()).substring(0, 12) + "-";
+        agentPrefix = "ttfleet-" + DigestUtils.sha256Hex(data.toString()).substring(0, 12) + "-";
         lifePrefix = agentPrefix + UUID.randomUUID().toString().substring(0, 8) + "-";
         lifeline = new Lifeline(Sessions.SETSID, MARK + "=" + lifePrefix);
         this.wrapper = new Wrapper(this, data.resolve("wrapped"), wrapper, stop);

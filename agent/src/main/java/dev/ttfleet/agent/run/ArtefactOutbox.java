@@ -65,7 +65,7 @@ final class ArtefactOutbox implements AutoCloseable {
     }
 
     /** Takes a unit's artefacts, and waits for a coordinator that is away. Returns a remark on each thing that the coordinator still lacks. */
-    List<String> deliver(String attempt, Map<String, Path> files, Halt halt) throws IOException {
+    List<String> deliver(String attempt, Map<String, Path> files, StopRequest stopRequest) throws IOException {
         var lacking = new ArrayList<String>();
         if (files.isEmpty()) {
             return lacking;
@@ -78,12 +78,13 @@ final class ArtefactOutbox implements AutoCloseable {
                     send(attempt, lacking::add);
                     return lacking;
                 } catch (IOException e) {
-                    if (halt.whenNow().isDone() || (origin.reachable() && tries++ == TRIES)) {
+                    if (stopRequest.whenNow().isDone() || (origin.reachable() && tries++ == TRIES)) {
                         lacking.add("its host keeps artefacts, and sends them once the coordinator can store them: "
                                 + e.getMessage());
                         return lacking;
                     }
-                    halt.whenNow()
+                    stopRequest
+                            .whenNow()
                             .thenApply(killed -> true)
                             .completeOnTimeout(false, PAUSE.toMillis(), TimeUnit.MILLISECONDS)
                             .join();

@@ -1,6 +1,6 @@
 package dev.ttfleet.agent.run;
 
-import dev.ttfleet.agent.verdict.Patterns;
+import dev.ttfleet.agent.verdict.LogPatterns;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** What one build command's output says of its failure: the line to quote, and whether the host is to blame. */
 final class BuildOutput {
     private static final Pattern ERROR = Pattern.compile("(?i)\\berror\\b[: ]|undefined reference");
-    private static final Patterns BUILT_IN = new Patterns(List.of(), Map.of());
+    private static final LogPatterns BUILT_IN = new LogPatterns(List.of(), Map.of());
 
     private final BuildErrors errors = new BuildErrors();
     private @Nullable String firstError;

@@ -42,19 +42,19 @@ final class Fixing {
         Optional<Breakage> run() throws IOException, InterruptedException;
     }
 
-    private final Host host;
+    private final RunContext host;
     private final Repair repair;
     private final BuildSite site;
-    private final Halt halt;
+    private final StopRequest stopRequest;
     private final Log log;
     private final Map<String, String> secrets;
     private Duration time = Duration.ZERO;
 
-    Fixing(Host host, Repair repair, BuildSite site, Halt halt, Log log) {
+    Fixing(RunContext host, Repair repair, BuildSite site, StopRequest stopRequest, Log log) {
         this.host = host;
         this.repair = repair;
         this.site = site;
-        this.halt = halt;
+        this.stopRequest = stopRequest;
         this.log = log;
         this.secrets = Objects.requireNonNull(host.fixerEnvironment());
     }
@@ -77,9 +77,13 @@ final class Fixing {
         var changes = new Changes(holder, repair.site(), site.tmp().resolve("ttfleet-index"));
         log.note("fixer: starting in " + holder);
         Exit exit = host.processes()
-                .run(launch(holder, build, buildEnvironment), repair.timeout(), halt.whenSoon()::isDone, log::line);
+                .run(
+                        launch(holder, build, buildEnvironment),
+                        repair.timeout(),
+                        stopRequest.whenSoon()::isDone,
+                        log::line);
         time = exit.time();
-        if (exit.killed() && halt.whenSoon().isDone()) {
+        if (exit.killed() && stopRequest.whenSoon().isDone()) {
             throw new InterruptedException();
         }
         if (!exit.succeeded()) {

@@ -1,7 +1,7 @@
 package dev.ttfleet.agent.run;
 
 import dev.ttfleet.agent.board.Seat;
-import dev.ttfleet.agent.board.state.Ran;
+import dev.ttfleet.agent.board.state.AttemptEnd;
 import dev.ttfleet.agent.config.AgentConfig;
 import dev.ttfleet.agent.jit.CodeHashes;
 import dev.ttfleet.agent.log.Log;
@@ -37,10 +37,10 @@ public final class HostRunner implements Runner, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(HostRunner.class);
     private static final Duration GRACE = Duration.ofSeconds(15);
 
-    private final Host host;
+    private final RunContext host;
     private final Logs logs;
 
-    HostRunner(Host host, Logs logs) {
+    HostRunner(RunContext host, Logs logs) {
         this.host = host;
         this.logs = logs;
     }
@@ -53,7 +53,7 @@ public final class HostRunner implements Runner, AutoCloseable {
                 host(name, data, config, processes, origin, logs.secrets(), GRACE, SteadyClock.SYSTEM), logs);
     }
 
-    static Host host(
+    static RunContext host(
             String name,
             Path data,
             AgentConfig config,
@@ -71,7 +71,7 @@ public final class HostRunner implements Runner, AutoCloseable {
         environment.putAll(config.env());
         var fixerEnvironment = new HashMap<>(System.getenv());
         fixerEnvironment.keySet().retainAll(config.fixerEnv());
-        return new Host(
+        return new RunContext(
                 name,
                 Map.copyOf(environment),
                 config.allowFixer() ? Map.copyOf(fixerEnvironment) : null,
@@ -86,22 +86,22 @@ public final class HostRunner implements Runner, AutoCloseable {
     }
 
     @Override
-    public Result prepare(String attempt, Tree tree, Halt halt) {
+    public Result prepare(String attempt, Tree tree, StopRequest stopRequest) {
         try (Log log = logs.open(LogId.ofAttempt(attempt))) {
-            return Redaction.of(new Preparation(host, attempt, tree, halt, log).run(), logs.secrets());
+            return Redaction.of(new Preparation(host, attempt, tree, stopRequest, log).run(), logs.secrets());
         } catch (RuntimeException e) {
             return defect(attempt, e);
         }
     }
 
     @Override
-    public Ran run(String attempt, Unit unit, Seat seat, Halt halt) {
+    public AttemptEnd run(String attempt, Unit unit, Seat seat, StopRequest stopRequest) {
         try (Log log = logs.open(LogId.ofAttempt(attempt))) {
-            Ran ran = new UnitRun(host, attempt, unit, seat, halt, log).run();
-            return new Ran(Redaction.of(ran.result(), logs.secrets()), ran.killed(), ran.hung(), ran.strayed());
+            AttemptEnd ran = new UnitRun(host, attempt, unit, seat, stopRequest, log).run();
+            return new AttemptEnd(Redaction.of(ran.result(), logs.secrets()), ran.killed(), ran.hung(), ran.strayed());
         } catch (RuntimeException e) {
             // The test may have been cut off in mid-run.
-            return new Ran(defect(attempt, e), true, false);
+            return new AttemptEnd(defect(attempt, e), true, false);
         }
     }
 

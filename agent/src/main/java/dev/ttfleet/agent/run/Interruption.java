@@ -5,8 +5,8 @@ final class Interruption implements AutoCloseable {
     private final Thread thread = Thread.currentThread();
     private boolean open = true;
 
-    Interruption(Halt halt) {
-        var unused = halt.whenSoon().thenRun(this::interrupt);
+    Interruption(StopRequest stopRequest) {
+        var unused = stopRequest.whenSoon().thenRun(this::interrupt);
     }
 
     private synchronized void interrupt() {

@@ -25,12 +25,12 @@ import org.jspecify.annotations.Nullable;
 final class KernelSurvey {
     private final Unit unit;
     private final Workspace workspace;
-    private final Shell shell;
+    private final UnitShell shell;
     private final List<Path> lists;
     /** A file's time comes from a clock that can lag by a tick of the kernel's timer. */
     private final Instant began = Instant.now().minusMillis(10);
 
-    KernelSurvey(Unit unit, Workspace workspace, Shell shell) {
+    KernelSurvey(Unit unit, Workspace workspace, UnitShell shell) {
         this.unit = unit;
         this.workspace = workspace;
         this.shell = shell;

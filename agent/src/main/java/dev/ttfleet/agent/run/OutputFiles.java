@@ -1,7 +1,6 @@
 package dev.ttfleet.agent.run;
 
 import dev.ttfleet.agent.log.Replacer;
-import dev.ttfleet.common.text.Sha256;
 import dev.ttfleet.common.work.Run;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -24,6 +23,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import org.apache.commons.codec.digest.DigestUtils;
 
 /** Hashes the output files of a unit's runs, and chooses the texts that its result carries. */
 final class OutputFiles {
@@ -66,7 +66,8 @@ final class OutputFiles {
     private String hash(Path file) throws IOException {
         boolean keep = Files.size(file) <= MAX_TEXT && held < MAX_KEPT;
         var content = new ByteArrayOutputStream();
-        var hashed = new DigestOutputStream(keep ? content : OutputStream.nullOutputStream(), Sha256.digest());
+        var hashed =
+                new DigestOutputStream(keep ? content : OutputStream.nullOutputStream(), DigestUtils.getSha256Digest());
         try (InputStream in = Files.newInputStream(file)) {
             places.copy(in, hashed, (rule, length) -> Objects.requireNonNull(names.get(rule)));
         }

@@ -33,10 +33,10 @@ final class Preparation {
     /** A longer build is flushed to disk before it is called ready, since a reset can take the host down. */
     private static final Duration WORTH_FLUSHING = Duration.ofSeconds(30);
 
-    private final Host host;
+    private final RunContext host;
     private final String attempt;
     private final Tree tree;
-    private final Halt halt;
+    private final StopRequest stopRequest;
     private final Log log;
     private final Instant started;
     private Duration checkoutTime = Duration.ZERO;
@@ -45,11 +45,11 @@ final class Preparation {
 
     private @Nullable PrintWriter copyForFixer;
 
-    Preparation(Host host, String attempt, Tree tree, Halt halt, Log log) {
+    Preparation(RunContext host, String attempt, Tree tree, StopRequest stopRequest, Log log) {
         this.host = host;
         this.attempt = attempt;
         this.tree = tree;
-        this.halt = halt;
+        this.stopRequest = stopRequest;
         this.log = log;
         this.started = Instant.now();
     }
@@ -61,7 +61,7 @@ final class Preparation {
             } catch (InterruptedException e) {
                 return end(Outcome.RETURNED, Reasons.HALTED);
             } catch (IOException e) {
-                if (halt.whenSoon().isDone()) {
+                if (stopRequest.whenSoon().isDone()) {
                     return end(Outcome.RETURNED, Reasons.HALTED);
                 }
                 if (!host.origin().reachable()) {
@@ -77,7 +77,7 @@ final class Preparation {
 
     private BuildSite claim() throws IOException, InterruptedException {
         long began = System.nanoTime();
-        try (var unused = new Interruption(halt)) {
+        try (var unused = new Interruption(stopRequest)) {
             return host.workspaces().claim(tree);
         } finally {
             checkoutTime = checkoutTime.plusNanos(System.nanoTime() - began);
@@ -117,7 +117,7 @@ final class Preparation {
     /** Null if it worked. */
     private @Nullable Result checkOutAndBuild(BuildSite site) throws IOException, InterruptedException {
         long began = System.nanoTime();
-        try (var unused = new Interruption(halt)) {
+        try (var unused = new Interruption(stopRequest)) {
             site.checkOut();
         } finally {
             checkoutTime = checkoutTime.plusNanos(System.nanoTime() - began);
@@ -131,7 +131,7 @@ final class Preparation {
             if (fetch.succeeded()) {
                 return null;
             }
-            if (fetch.killed() && !halt.whenSoon().isDone()) {
+            if (fetch.killed() && !stopRequest.whenSoon().isDone()) {
                 site.startOver();
                 site.checkOut();
             }
@@ -144,7 +144,7 @@ final class Preparation {
                     .map(why -> end(Outcome.HOST_FAULT, why))
                     .orElse(null);
         }
-        if (halt.whenSoon().isDone()) {
+        if (stopRequest.whenSoon().isDone()) {
             return end(Outcome.RETURNED, Reasons.HALTED);
         }
         if (code == null) {
@@ -174,10 +174,10 @@ final class Preparation {
         if (host.fixerEnvironment() == null) {
             return end(Outcome.HOST_FAULT, "this host does not allow a fixer");
         }
-        Breakage.Fix fix = new Fixing(host, repair, site, halt, log)
+        Breakage.Fix fix = new Fixing(host, repair, site, stopRequest, log)
                 .run(build, environment(build, site), broken, () -> {
                     Exit exit = command("build with the patch", build.command(), build, site);
-                    if (exit.killed() && halt.whenSoon().isDone()) {
+                    if (exit.killed() && stopRequest.whenSoon().isDone()) {
                         throw new InterruptedException();
                     }
                     return exit.succeeded()
@@ -209,7 +209,7 @@ final class Preparation {
 
     private Exit command(String what, String script, Build build, BuildSite site)
             throws IOException, InterruptedException {
-        if (halt.whenSoon().isDone()) {
+        if (stopRequest.whenSoon().isDone()) {
             throw new InterruptedException();
         }
         site.endedByItself(false);
@@ -225,7 +225,7 @@ final class Preparation {
                             Launch.shell(script, site.root(), environment(build, site))
                                     .throughWrapper(),
                             build.timeout(),
-                            halt.whenSoon()::isDone,
+                            stopRequest.whenSoon()::isDone,
                             this::line);
         }
         buildTime = buildTime.plus(exit.time());

@@ -1,7 +1,7 @@
 package dev.ttfleet.agent.run;
 
 import dev.ttfleet.agent.board.Seat;
-import dev.ttfleet.agent.board.state.Ran;
+import dev.ttfleet.agent.board.state.AttemptEnd;
 import dev.ttfleet.common.work.Result;
 import dev.ttfleet.common.work.Tree;
 import dev.ttfleet.common.work.Unit;
@@ -12,10 +12,10 @@ import java.util.Set;
 /** Does the work of attempts. Each call blocks its own thread until the attempt's processes are gone, and never throws. */
 public interface Runner {
     /** Fetches and builds a tree. */
-    Result prepare(String attempt, Tree tree, Halt halt);
+    Result prepare(String attempt, Tree tree, StopRequest stopRequest);
 
     /** Runs a unit. Hands it back if its tree is not ready. */
-    Ran run(String attempt, Unit unit, Seat seat, Halt halt);
+    AttemptEnd run(String attempt, Unit unit, Seat seat, StopRequest stopRequest);
 
     /** The keys of the trees that are ready. Quick. */
     List<String> readyTrees();

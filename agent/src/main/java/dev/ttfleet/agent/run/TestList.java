@@ -1,6 +1,5 @@
 package dev.ttfleet.agent.run;
 
-import dev.ttfleet.common.text.Sha256;
 import dev.ttfleet.common.work.Verdict;
 import java.util.Map;
 import java.util.NavigableSet;
@@ -8,6 +7,7 @@ import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import org.apache.commons.codec.digest.DigestUtils;
 
 /** The verdicts of one run's tests, as many as a result can carry. Where there are more, the worst stay. */
 final class TestList {
@@ -57,6 +57,6 @@ final class TestList {
         return name.length() <= MAX_NAME
                 ? name
                 : name.substring(0, name.offsetByCodePoints(MAX_NAME, -12)) + "..."
-                        + Sha256.hex(name).substring(0, 8);
+                        + DigestUtils.sha256Hex(name).substring(0, 8);
     }
 }

@@ -7,7 +7,7 @@ import dev.ttfleet.agent.process.Exit;
 import dev.ttfleet.agent.process.Launch;
 import dev.ttfleet.agent.verdict.Ending;
 import dev.ttfleet.agent.verdict.Judgement;
-import dev.ttfleet.agent.verdict.Patterns;
+import dev.ttfleet.agent.verdict.LogPatterns;
 import dev.ttfleet.agent.verdict.PytestEvent;
 import dev.ttfleet.agent.verdict.Transcript;
 import dev.ttfleet.common.work.Outcome;
@@ -36,12 +36,12 @@ final class TestProcess {
      */
     record Ended(List<Judgement> runs, @Nullable Outcome fault, String reason, boolean killed) {}
 
-    private final Host host;
+    private final RunContext host;
     private final Seat seat;
-    private final Halt halt;
+    private final StopRequest stopRequest;
     private final Log log;
     private final Trial trial;
-    private final Patterns patterns;
+    private final LogPatterns patterns;
     private final Transcript transcript;
     private final Contention contention = new Contention();
     private volatile boolean setUp;
@@ -57,10 +57,17 @@ final class TestProcess {
     private @Nullable Duration silence;
     private @Nullable Ended cutShort;
 
-    TestProcess(Host host, Seat seat, Halt halt, Log log, Trial trial, Patterns patterns, Transcript transcript) {
+    TestProcess(
+            RunContext host,
+            Seat seat,
+            StopRequest stopRequest,
+            Log log,
+            Trial trial,
+            LogPatterns patterns,
+            Transcript transcript) {
         this.host = host;
         this.seat = seat;
-        this.halt = halt;
+        this.stopRequest = stopRequest;
         this.log = log;
         this.trial = trial;
         this.patterns = patterns;
@@ -125,8 +132,8 @@ final class TestProcess {
             transcript.line(line, log);
             return;
         }
-        boolean last = line.endsWith(Shell.READY);
-        String text = last ? line.substring(0, line.length() - Shell.READY.length()) : line;
+        boolean last = line.endsWith(UnitShell.READY);
+        String text = last ? line.substring(0, line.length() - UnitShell.READY.length()) : line;
         if (!text.isEmpty()) {
             log.line(text);
             setupLine = text;
@@ -190,7 +197,7 @@ final class TestProcess {
             limit = progressed ? trial.timeout() : limit;
             progressed = false;
             wasSetUp = setUp;
-            boolean halted = halt.whenSoon().isDone();
+            boolean halted = stopRequest.whenSoon().isDone();
             sinceHalt = halted ? sinceHalt.plus(step) : sinceHalt;
             if (halted || enough || transcript.invalid()) {
                 record.stop();
@@ -212,7 +219,7 @@ final class TestProcess {
             if (cutShort != null
                     || wedged
                     || silence != null
-                    || halt.whenNow().isDone()
+                    || stopRequest.whenNow().isDone()
                     || (halted && !setUp)
                     || sinceHalt.compareTo(host.grace()) > 0) {
                 return;
@@ -241,7 +248,7 @@ final class TestProcess {
         intruded = seen;
         if (pytest == 0) {
             if (trial.dispatch() == Trial.Dispatch.SLOW
-                    && seat.holders().stream().anyMatch(pid -> child.startedWithout(pid, Shell.SLOW_DISPATCH))) {
+                    && seat.holders().stream().anyMatch(pid -> child.startedWithout(pid, UnitShell.SLOW_DISPATCH))) {
                 transcript.lacksSlowDispatch();
             }
         } else {

@@ -1,13 +1,13 @@
 package dev.ttfleet.agent.run;
 
 import dev.ttfleet.agent.board.Seat;
-import dev.ttfleet.agent.board.state.Ran;
+import dev.ttfleet.agent.board.state.AttemptEnd;
 import dev.ttfleet.agent.log.Log;
 import dev.ttfleet.agent.process.Exit;
 import dev.ttfleet.agent.process.Launch;
 import dev.ttfleet.agent.verdict.Ending;
 import dev.ttfleet.agent.verdict.Judgement;
-import dev.ttfleet.agent.verdict.Patterns;
+import dev.ttfleet.agent.verdict.LogPatterns;
 import dev.ttfleet.agent.verdict.Transcript;
 import dev.ttfleet.agent.workspace.RefusedPathException;
 import dev.ttfleet.agent.workspace.Workspace;
@@ -40,12 +40,12 @@ import org.jspecify.annotations.Nullable;
 final class UnitRun {
     private static final Duration METAL_STARTUP = Duration.ofMinutes(15);
 
-    private final Host host;
+    private final RunContext host;
     private final String attempt;
     private final Unit unit;
     private final Trial trial;
     private final Seat seat;
-    private final Halt halt;
+    private final StopRequest stopRequest;
     private final Log log;
     private final Instant started;
     private final long began = System.nanoTime();
@@ -64,18 +64,18 @@ final class UnitRun {
     private boolean provisional;
     private Optional<String> voided = Optional.empty();
 
-    UnitRun(Host host, String attempt, Unit unit, Seat seat, Halt halt, Log log) {
+    UnitRun(RunContext host, String attempt, Unit unit, Seat seat, StopRequest stopRequest, Log log) {
         this.host = host;
         this.attempt = attempt;
         this.unit = unit;
         this.trial = unit.trial();
         this.seat = seat;
-        this.halt = halt;
+        this.stopRequest = stopRequest;
         this.log = log;
         this.started = Instant.now();
     }
 
-    Ran run() {
+    AttemptEnd run() {
         try {
             Optional<Workspace> leased =
                     host.workspaces().lease(unit, seat.board().id());
@@ -99,7 +99,7 @@ final class UnitRun {
                 | InvalidPathException e) {
             end(Outcome.INVALID, Reasons.of(e));
         } catch (IOException e) {
-            end(halt.whenSoon().isDone() ? Outcome.RETURNED : Outcome.HOST_FAULT, Reasons.of(e));
+            end(stopRequest.whenSoon().isDone() ? Outcome.RETURNED : Outcome.HOST_FAULT, Reasons.of(e));
         }
         voided.ifPresent(why -> end(Outcome.RETURNED, why));
         var timings = new Timings(
@@ -112,30 +112,30 @@ final class UnitRun {
         if (!lacking.isEmpty()) {
             result = result.lacking(lacking.get(0) + (lacking.size() > 1 ? "; its log names more" : ""));
         }
-        return new Ran(result, killed, hung, strayed);
+        return new AttemptEnd(result, killed, hung, strayed);
     }
 
     private void runIn(Workspace workspace) throws IOException, InterruptedException {
-        var patterns = new Patterns(trial.patterns(), trial.capture().metrics());
-        try (var unused = new Interruption(halt)) {
+        var patterns = new LogPatterns(trial.patterns(), trial.capture().metrics());
+        try (var unused = new Interruption(stopRequest)) {
             workspace.enter();
         }
         entering = Duration.ofNanos(System.nanoTime() - began);
         if (workspace.isSpoiled()) {
             return;
         }
-        var shell = new Shell(host, attempt, unit, seat, workspace);
+        var shell = new UnitShell(host, attempt, unit, seat, workspace);
         var survey = new KernelSurvey(unit, workspace, shell);
         Duration startup = workspace.cold()
                 ? Objects.requireNonNullElse(
                         trial.startup(), workspace.metal().isPresent() ? METAL_STARTUP : Duration.ZERO)
                 : Duration.ZERO;
-        var harvest = new Harvest(trial.capture().products(), workspace, texts(), log);
+        var collector = new ProductCollector(trial.capture().products(), workspace, texts(), log);
         survey.begin();
         if (trial.prepare() != null) {
             prepare(shell, trial.prepare(), patterns, startup);
         }
-        test(shell, patterns, startup, harvest);
+        test(shell, patterns, startup, collector);
         if (outcome == Outcome.COMPLETED || provisional) {
             // A skip or a compile error comes before the cache is filled.
             if (!provisional
@@ -144,8 +144,8 @@ final class UnitRun {
                 workspace.markWarm();
             }
             compiled = survey.finish(host.codeHashes(), cacheLine);
-            runs = harvest.withTexts(runs);
-            lacking = host.artefacts().deliver(attempt, harvest.artefacts(), halt);
+            runs = collector.withTexts(runs);
+            lacking = host.artefacts().deliver(attempt, collector.artefacts(), stopRequest);
             lacking.forEach(log::note);
         }
     }
@@ -154,18 +154,19 @@ final class UnitRun {
         return host.pluginFolder().resolve(attempt + "-texts");
     }
 
-    private void prepare(Shell shell, String command, Patterns patterns, Duration startup) throws IOException {
+    private void prepare(UnitShell shell, String command, LogPatterns patterns, Duration startup) throws IOException {
         var transcript = new Transcript(patterns, Trial.Dispatch.FAST, 1, false);
         Duration limit = trial.timeout().plus(startup);
-        Exit exit = host.processes().run(shell.launch(command, Map.of()), limit, halt.whenSoon()::isDone, line -> {
-            if (!line.equals(Shell.READY)) {
-                transcript.line(line, log);
-            }
-        });
+        Exit exit = host.processes()
+                .run(shell.launch(command, Map.of()), limit, stopRequest.whenSoon()::isDone, line -> {
+                    if (!line.equals(UnitShell.READY)) {
+                        transcript.line(line, log);
+                    }
+                });
         if (exit.succeeded()) {
             return;
         }
-        if (halt.whenSoon().isDone()) {
+        if (stopRequest.whenSoon().isDone()) {
             end(Outcome.RETURNED, Reasons.HALTED);
         } else if (exit.killed()) {
             end(Outcome.INVALID, "test.prepare did not end within " + limit.toSeconds() + " s");
@@ -180,16 +181,17 @@ final class UnitRun {
         }
     }
 
-    private void test(Shell shell, Patterns patterns, Duration startup, Harvest harvest) throws IOException {
+    private void test(UnitShell shell, LogPatterns patterns, Duration startup, ProductCollector collector)
+            throws IOException {
         int total = trial.warmup() + trial.runs();
         boolean plugin = true;
         for (int number = 1; !over && made < total; number++) {
-            if (halt.whenSoon().isDone()) {
+            if (stopRequest.whenSoon().isDone()) {
                 end(Outcome.RETURNED, Reasons.HALTED);
                 return;
             }
-            harvest.beforeRun();
-            int asked = trial.repeat() == Trial.Repeat.IN_PROCESS && !harvest.needsProcessPerRun() ? total - made : 1;
+            collector.beforeRun();
+            int asked = trial.repeat() == Trial.Repeat.IN_PROCESS && !collector.needsProcessPerRun() ? total - made : 1;
             var transcript = new Transcript(patterns, trial.dispatch(), asked, made > 0);
             TestProcess.Ended ended;
             try (var record = new PytestRecord(host.pluginFolder().resolve(attempt + "-" + number + ".jsonl"))) {
@@ -201,7 +203,7 @@ final class UnitRun {
                                 trial.capture().products().cpu(),
                                 seat.board().id(),
                                 log);
-                ended = new TestProcess(host, seat, halt, log, trial, patterns, transcript)
+                ended = new TestProcess(host, seat, stopRequest, log, trial, patterns, transcript)
                         .run(launch, record, made == 0 ? startup : Duration.ZERO);
             }
             killed |= ended.killed() || ended.runs().stream().anyMatch(Judgement::wedged);
@@ -215,7 +217,7 @@ final class UnitRun {
                 end(ended.fault(), ended.reason());
             } else {
                 for (Judgement judgement : ended.runs()) {
-                    count(harvest.afterRun(judgement));
+                    count(collector.afterRun(judgement));
                 }
                 if (!over && made < total && (killed || ended.runs().isEmpty())) {
                     end(Outcome.RETURNED, Reasons.HALTED);

@@ -31,7 +31,7 @@ final class Evidence {
 
     /** Takes a line that is no quotation. Returns its meaning, if it has one. */
     @Nullable
-    Sign add(String line, Patterns patterns) {
+    Sign add(String line, LogPatterns patterns) {
         if (line.isBlank()) {
             return null;
         }
@@ -43,7 +43,7 @@ final class Evidence {
         if (!line.endsWith("...") || !SUMMARY.matcher(line).lookingAt()) {
             patterns.measure(line, metrics);
         }
-        Patterns.Match match = patterns.match(line);
+        LogPatterns.Match match = patterns.match(line);
         if (match == null) {
             return null;
         }

@@ -1,7 +1,7 @@
 package dev.ttfleet.agent.verdict;
 
 import dev.ttfleet.agent.log.Log;
-import dev.ttfleet.agent.process.Lines;
+import dev.ttfleet.agent.process.LineSplitter;
 import dev.ttfleet.common.text.Ansi;
 import dev.ttfleet.common.text.UserPattern;
 import dev.ttfleet.common.work.Outcome;
@@ -28,7 +28,7 @@ public final class Transcript {
     private static final int SIGKILL = 137;
     private static final int LONGEST_LINE = 1 << 20;
 
-    private final Patterns patterns;
+    private final LogPatterns patterns;
     private final boolean slow;
     private final boolean boardWorked;
     private final int asked;
@@ -51,7 +51,7 @@ public final class Transcript {
      * @param asked the runs that a pytest process is to make
      * @param boardWorked whether an earlier run of the unit had the board working
      */
-    public Transcript(Patterns patterns, Trial.Dispatch dispatch, int asked, boolean boardWorked) {
+    public Transcript(LogPatterns patterns, Trial.Dispatch dispatch, int asked, boolean boardWorked) {
         this.patterns = patterns;
         this.slow = dispatch == Trial.Dispatch.SLOW;
         this.asked = asked;
@@ -64,7 +64,7 @@ public final class Transcript {
         if (mark == null || !mark.find()) {
             log.line(line);
             pieces.append(line);
-            if (!Lines.isPiece(line) || pieces.length() > LONGEST_LINE) {
+            if (!LineSplitter.isPiece(line) || pieces.length() > LONGEST_LINE) {
                 endLine();
             }
             return;

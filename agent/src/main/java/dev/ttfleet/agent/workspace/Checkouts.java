@@ -19,11 +19,11 @@ import java.util.Map;
 final class Checkouts {
     private static final int MAX_DEPTH = 20;
 
-    private final Mirrors mirrors;
+    private final HostMirrors mirrors;
 
     private final boolean withLfs;
 
-    Checkouts(Mirrors mirrors, boolean withLfs) {
+    Checkouts(HostMirrors mirrors, boolean withLfs) {
         this.mirrors = mirrors;
         this.withLfs = withLfs;
     }
@@ -113,7 +113,7 @@ final class Checkouts {
 
     /** Names the repository outright, so that git never falls back on one that encloses a damaged checkout. */
     static Git git(Path folder) {
-        return Mirrors.git(folder)
+        return HostMirrors.git(folder)
                 .withEnv(Map.of("GIT_DIR", folder.resolve(".git").toString(), "GIT_WORK_TREE", folder.toString()));
     }
 

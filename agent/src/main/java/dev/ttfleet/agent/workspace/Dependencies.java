@@ -23,12 +23,12 @@ public final class Dependencies {
     private static final int MAX_DEPTH = 20;
     private static final String NAME_CHARACTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_.";
 
-    private final Mirrors mirrors;
+    private final HostMirrors mirrors;
     private final Path root;
     private final Path settings;
     private final List<Dependency> wanted;
 
-    Dependencies(Mirrors mirrors, Path root, Path settings, List<Dependency> wanted) {
+    Dependencies(HostMirrors mirrors, Path root, Path settings, List<Dependency> wanted) {
         this.mirrors = mirrors;
         this.root = root;
         this.settings = settings;
@@ -74,7 +74,7 @@ public final class Dependencies {
                 .forEach(url -> redirects.put(
                         url, "file://" + mirror.toUri().getRawPath().replaceFirst("/$", "")));
         for (Submodule submodule : mirrors.submodules(checkout)) {
-            String declared = Mirrors.git(mirror)
+            String declared = HostMirrors.git(mirror)
                     .attempt(
                             "config",
                             "--blob",
@@ -171,7 +171,7 @@ public final class Dependencies {
         if (!git.succeeds("reset", "-q", "--hard") || !git.succeeds("clean", "-qffd")) {
             Folders.delete(folder);
         } else if (Files.exists(folder.resolve(".gitmodules"))) {
-            Mirrors.git(folder)
+            HostMirrors.git(folder)
                     .attempt("submodule", "foreach", "--quiet", "--recursive", "git reset -q --hard; git clean -qffd");
         }
     }

@@ -1,6 +1,5 @@
 package dev.ttfleet.agent.workspace;
 
-import dev.ttfleet.common.text.Sha256;
 import dev.ttfleet.common.work.Edit;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -15,6 +14,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import org.apache.commons.codec.digest.DigestUtils;
 
 /** A unit's edits. A file is replaced and never written through, since other trees may share it. */
 final class Edits {
@@ -30,7 +30,7 @@ final class Edits {
                 throw new RefusedPathException(edit.path() + " is edited twice, under two names");
             }
             byte[] content = Files.readAllBytes(file);
-            if (!Sha256.hex(content).equals(edit.original())) {
+            if (!DigestUtils.sha256Hex(content).equals(edit.original())) {
                 throw new IOException(
                         edit.path()
                                 + " on this host differs from the file that the job was planned with; does the build rewrite it?");

@@ -18,7 +18,7 @@ final class LfsPointers {
 
     private LfsPointers() {}
 
-    static void replace(Path folder, Checkout checkout, Mirrors mirrors) throws IOException {
+    static void replace(Path folder, Checkout checkout, HostMirrors mirrors) throws IOException {
         for (String name : Checkouts.git(folder)
                 .text("ls-files", "-z", "--", ":(attr:filter=lfs)")
                 .split("\0", -1)) {

@@ -83,7 +83,7 @@ final class TreeWalk {
             return Optional.of(tracked);
         }
         Path parent = Objects.requireNonNull(folder.getParent());
-        Git.Exit listed = Mirrors.git(parent)
+        Git.Exit listed = HostMirrors.git(parent)
                 .attempt("-c", "core.fsmonitor=false", "ls-files", "-z", "--", String.valueOf(folder.getFileName()));
         try {
             for (String name : listed.text().split("\0", -1)) {

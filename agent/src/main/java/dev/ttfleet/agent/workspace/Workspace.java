@@ -2,7 +2,6 @@ package dev.ttfleet.agent.workspace;
 
 import dev.ttfleet.agent.workspace.BuildFolder.Stage;
 import dev.ttfleet.common.json.Json;
-import dev.ttfleet.common.text.Sha256;
 import dev.ttfleet.common.work.Trial;
 import dev.ttfleet.common.work.Unit;
 import java.io.IOException;
@@ -15,6 +14,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.locks.Lock;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -98,9 +98,9 @@ public final class Workspace implements AutoCloseable {
     }
 
     /** Readies the files that the unit's products name. Call it once, after {@link #enter}. */
-    public Slate slate() throws IOException {
-        var slate = new Slate(root, top, unit.trial().capture().products());
-        for (Path file : slate.present()) {
+    public OutputArea outputArea() throws IOException {
+        var outputArea = new OutputArea(root, top, unit.trial().capture().products());
+        for (Path file : outputArea.present()) {
             if (!inView) {
                 folder.originals.keep(file);
             }
@@ -109,7 +109,7 @@ public final class Workspace implements AutoCloseable {
             View.copy(file, copy);
             Files.move(copy, file, StandardCopyOption.REPLACE_EXISTING, LinkOption.NOFOLLOW_LINKS);
         }
-        return slate;
+        return outputArea;
     }
 
     /** The root in the build folder, which a virtualenv or an editable install still points to. */
@@ -145,7 +145,8 @@ public final class Workspace implements AutoCloseable {
         Trial trial = unit.trial();
         String test = trial.capture().binaries() || trial.capture().kernels()
                 ? "-"
-                        + Sha256.hex(Json.bytes(List.of(trial.command(), trial.dir(), trial.env(), trial.dispatch())))
+                        + DigestUtils.sha256Hex(Json.bytes(
+                                        List.of(trial.command(), trial.dir(), trial.env(), trial.dispatch())))
                                 .substring(0, 8)
                 : "";
         return folder.cachesFolder().resolve((inView ? board + "-view" : board) + test);

@@ -4,7 +4,6 @@ import dev.ttfleet.agent.config.AgentConfig;
 import dev.ttfleet.agent.process.Processes;
 import dev.ttfleet.common.disk.Folders;
 import dev.ttfleet.common.json.Json;
-import dev.ttfleet.common.text.Sha256;
 import dev.ttfleet.common.thread.Daemons;
 import dev.ttfleet.common.work.Build;
 import dev.ttfleet.common.work.Checkout;
@@ -29,6 +28,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
+import org.apache.commons.codec.digest.DigestUtils;
 
 /** A host's trees, all under {@code DATA/work}. Any thread may call. */
 public final class Workspaces implements AutoCloseable {
@@ -38,12 +38,12 @@ public final class Workspaces implements AutoCloseable {
     private final Path data;
     private final Path root;
     private final InstantSource clock;
-    private final Mirrors mirrors;
+    private final HostMirrors mirrors;
     private final Reflinks reflinks;
     private final Trash trash;
     private final Unshared unshared;
     private final BuildFolders folders;
-    private final Janitor janitor;
+    private final BuildEviction eviction;
     private final ReadWriteLock mirrorsInUse = new ReentrantReadWriteLock();
 
     private final AtomicBoolean tidyQueued = new AtomicBoolean();
@@ -63,13 +63,13 @@ public final class Workspaces implements AutoCloseable {
         this.data = Files.createDirectories(data).toRealPath();
         this.root = Files.createDirectories(data.resolve("work")).toRealPath();
         this.clock = clock;
-        this.mirrors = new Mirrors(root.resolve("mirrors"), origin);
+        this.mirrors = new HostMirrors(root.resolve("mirrors"), origin);
         this.reflinks = new Reflinks(processes);
         this.trash = new Trash(root.resolve("trash"), background);
         this.unshared = new Unshared(root.resolve("unshared"));
         this.folders =
                 new BuildFolders(Files.createDirectories(root.resolve("builds")).toRealPath(), trash, clock);
-        this.janitor = new Janitor(root, root.resolve("mirrors"), limits, folders, trash);
+        this.eviction = new BuildEviction(root, root.resolve("mirrors"), limits, folders, trash);
         folders.load(unshared);
     }
 
@@ -112,7 +112,7 @@ public final class Workspaces implements AutoCloseable {
     private static String lineageOf(Tree tree) {
         Source source = tree.source();
         Build build = tree.build();
-        return Sha256.hex(Json.bytes(List.of(
+        return DigestUtils.sha256Hex(Json.bytes(List.of(
                         source.checkout() != null
                                 ? source.checkout().mirror()
                                 : Objects.requireNonNull(source.hostPath()).path(),
@@ -159,7 +159,7 @@ public final class Workspaces implements AutoCloseable {
 
     /** Says so if the disk is full, and then sets about making room. */
     public Optional<String> fullDisk() {
-        Optional<String> reason = janitor.fullDisk();
+        Optional<String> reason = eviction.fullDisk();
         if (reason.isPresent()) {
             tidyEvery(TIDY_EVERY_WHEN_FULL);
         }
@@ -177,7 +177,7 @@ public final class Workspaces implements AutoCloseable {
         if (tidyQueued.compareAndSet(false, true)) {
             background.execute(() -> {
                 tidyQueued.set(false);
-                janitor.tidy(mirrorsInUse.writeLock());
+                eviction.tidy(mirrorsInUse.writeLock());
             });
         }
     }
@@ -190,7 +190,7 @@ public final class Workspaces implements AutoCloseable {
         return root.resolve("tmp").resolve(board);
     }
 
-    Mirrors mirrors() {
+    HostMirrors mirrors() {
         return mirrors;
     }
 

@@ -1,6 +1,6 @@
 package dev.ttfleet.agent.board;
 
-import dev.ttfleet.agent.board.reset.Patience;
+import dev.ttfleet.agent.board.reset.DriverTimeouts;
 import dev.ttfleet.agent.board.reset.Tools;
 import dev.ttfleet.agent.board.state.Survey;
 import dev.ttfleet.agent.config.AgentConfig;
@@ -122,7 +122,7 @@ public final class FakeDriver implements AutoCloseable {
                 tools,
                 processes,
                 this::open,
-                new Patience(Duration.ofMillis(300), Duration.ofMillis(700)));
+                new DriverTimeouts(Duration.ofMillis(300), Duration.ofMillis(700)));
         agents.add(hardware);
         return hardware;
     }

@@ -6,11 +6,11 @@ import static org.awaitility.Awaitility.await;
 
 import dev.ttfleet.agent.board.discovery.Sysfs;
 import dev.ttfleet.agent.board.reset.ResetTarget;
+import dev.ttfleet.agent.board.state.AttemptEnd;
 import dev.ttfleet.agent.board.state.BoardRecord;
 import dev.ttfleet.agent.board.state.BoardRecord.Cause;
 import dev.ttfleet.agent.board.state.Card;
-import dev.ttfleet.agent.board.state.Rack;
-import dev.ttfleet.agent.board.state.Ran;
+import dev.ttfleet.agent.board.state.HostBoards;
 import dev.ttfleet.agent.board.state.Recovery;
 import dev.ttfleet.agent.board.state.Survey;
 import dev.ttfleet.agent.config.AgentConfig;
@@ -228,7 +228,8 @@ class ResetTest {
         assertThat(reset(2, false).failures()).isEmpty();
         assertThat(driver.calls()).containsExactly("-glx_reset visible=unset");
         var byBoard = new AgentConfig.Resets(ResetGroups.BOARD, null, false, timeout, null, null, timeout, timeout);
-        assertThat(cards.stream().map(Rack.grouping(byBoard, cards)).distinct()).hasSize(1);
+        assertThat(cards.stream().map(HostBoards.grouping(byBoard, cards)).distinct())
+                .hasSize(1);
     }
 
     @Test
@@ -263,7 +264,7 @@ class ResetTest {
         var fresh = new AtomicBoolean();
         hardware.use(cards.subList(0, 1), seat -> {
             fresh.set(seat.justReset());
-            return new Ran(Result.without(Outcome.RETURNED, "why", Instant.now()), false, false);
+            return new AttemptEnd(Result.without(Outcome.RETURNED, "why", Instant.now()), false, false);
         });
         return fresh.get();
     }

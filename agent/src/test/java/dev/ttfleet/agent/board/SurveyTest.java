@@ -5,15 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.ttfleet.agent.board.discovery.BoardLocks;
 import dev.ttfleet.agent.board.discovery.Chip;
 import dev.ttfleet.agent.board.discovery.LockFile;
-import dev.ttfleet.agent.board.state.Aftermath;
+import dev.ttfleet.agent.board.state.AttemptEnd;
+import dev.ttfleet.agent.board.state.BoardHealth;
 import dev.ttfleet.agent.board.state.Card;
-import dev.ttfleet.agent.board.state.Ran;
 import dev.ttfleet.agent.board.state.Survey.Sighting;
 import dev.ttfleet.agent.config.AgentConfig;
 import dev.ttfleet.common.work.Board;
+import dev.ttfleet.common.work.Fixtures;
 import dev.ttfleet.common.work.Outcome;
-import dev.ttfleet.common.work.Result;
-import dev.ttfleet.common.work.Run;
 import dev.ttfleet.common.work.Timings;
 import dev.ttfleet.common.work.Verdict;
 import java.io.IOException;
@@ -206,8 +205,9 @@ class SurveyTest {
         assertThat(driver.survey(other)).allMatch(it -> it.lockedOut() == null);
     }
 
-    private static Ran ran(Verdict verdict, boolean killed) {
-        return new Ran(Result.completed(List.of(Run.of(verdict)), Timings.none(Instant.EPOCH)), killed, killed);
+    private static AttemptEnd ran(Verdict verdict, boolean killed) {
+        return new AttemptEnd(
+                Fixtures.completed(List.of(Fixtures.run(verdict)), Timings.none(Instant.EPOCH)), killed, killed);
     }
 
     @Test
@@ -215,7 +215,7 @@ class SurveyTest {
         driver.chip(ONE, 0, "n150", SERIAL);
         Card card = only().card();
         driver.hold(0, "12\n12\n0");
-        Aftermath left = hardware.use(List.of(card), seat -> ran(Verdict.PASS, false));
+        BoardHealth left = hardware.use(List.of(card), seat -> ran(Verdict.PASS, false));
         assertThat(left.ran().result().outcome()).isEqualTo(Outcome.RETURNED);
         assertThat(left.holders()).isEqualTo(Map.of(SERIAL, Set.of(0L, 12L)));
     }
@@ -223,7 +223,7 @@ class SurveyTest {
     @Test
     void holderThatOutlivesTheKillIsNamed() throws IOException {
         driver.chip(ONE, 3, "n150", SERIAL);
-        Aftermath left = hardware.use(List.of(only().card()), seat -> {
+        BoardHealth left = hardware.use(List.of(only().card()), seat -> {
             assertThat(seat.nodes()).containsExactly(3);
             driver.hold(3, "99");
             return ran(Verdict.HANG, true);
@@ -234,7 +234,7 @@ class SurveyTest {
     @Test
     void failureOnACardThatLeftTheBusIsNoVerdict() throws IOException {
         driver.chip(ONE, 0, "n150", SERIAL);
-        Aftermath left = hardware.use(List.of(only().card()), seat -> {
+        BoardHealth left = hardware.use(List.of(only().card()), seat -> {
             driver.stopHeartbeat(ONE, 0, "4294967295");
             return ran(Verdict.ERROR, false);
         });

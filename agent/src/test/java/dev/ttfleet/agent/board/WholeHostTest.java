@@ -3,25 +3,23 @@ package dev.ttfleet.agent.board;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.ttfleet.agent.board.state.Ran;
+import dev.ttfleet.agent.board.state.AttemptEnd;
 import dev.ttfleet.agent.config.AgentConfig;
 import dev.ttfleet.agent.host.DataFolder;
 import dev.ttfleet.agent.host.HostLoop;
-import dev.ttfleet.agent.run.Halt;
 import dev.ttfleet.agent.run.Runner;
+import dev.ttfleet.agent.run.StopRequest;
 import dev.ttfleet.common.link.Assignment;
 import dev.ttfleet.common.link.BoardStatus;
 import dev.ttfleet.common.link.SyncReply;
 import dev.ttfleet.common.link.SyncRequest;
 import dev.ttfleet.common.work.Checkout;
-import dev.ttfleet.common.work.Needs;
+import dev.ttfleet.common.work.Fixtures;
 import dev.ttfleet.common.work.Outcome;
 import dev.ttfleet.common.work.Result;
-import dev.ttfleet.common.work.Run;
 import dev.ttfleet.common.work.Source;
 import dev.ttfleet.common.work.Timings;
 import dev.ttfleet.common.work.Tree;
-import dev.ttfleet.common.work.Trial;
 import dev.ttfleet.common.work.Unit;
 import dev.ttfleet.common.work.Verdict;
 import java.io.IOException;
@@ -81,7 +79,12 @@ class WholeHostTest implements Runner {
         List<Assignment> start = Stream.of(keys)
                 .<Assignment>map(key -> new Assignment.OfUnit(
                         key,
-                        new Unit(key, TREE, List.of(), Trial.of("true", Duration.ofMinutes(1)), Needs.ANY_BOARD),
+                        new Unit(
+                                key,
+                                TREE,
+                                List.of(),
+                                Fixtures.trial("true", Duration.ofMinutes(1)),
+                                Fixtures.ANY_BOARD),
                         List.of(SERIAL),
                         null))
                 .toList();
@@ -140,23 +143,24 @@ class WholeHostTest implements Runner {
     }
 
     @Override
-    public Ran run(String attempt, Unit unit, Seat seat, Halt halt) {
+    public AttemptEnd run(String attempt, Unit unit, Seat seat, StopRequest stopRequest) {
         if (attempt.equals("throws")) {
             throw new IllegalStateException("a planted defect");
         }
         if (attempt.equals("waits")) {
-            halt.whenNow().join();
-            return new Ran(Result.without(Outcome.RETURNED, "halted", Instant.now()), true, false);
+            stopRequest.whenNow().join();
+            return new AttemptEnd(Result.without(Outcome.RETURNED, "halted", Instant.now()), true, false);
         }
         boolean hangs = attempt.equals("hangs");
-        return new Ran(
-                Result.completed(List.of(Run.of(hangs ? Verdict.HANG : Verdict.PASS)), Timings.none(Instant.now())),
+        return new AttemptEnd(
+                Fixtures.completed(
+                        List.of(Fixtures.run(hangs ? Verdict.HANG : Verdict.PASS)), Timings.none(Instant.now())),
                 hangs,
                 hangs);
     }
 
     @Override
-    public Result prepare(String attempt, Tree tree, Halt halt) {
+    public Result prepare(String attempt, Tree tree, StopRequest stopRequest) {
         throw new UnsupportedOperationException();
     }
 

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.ttfleet.agent.board.reset.IdleHost;
 import dev.ttfleet.agent.board.state.Card;
 import dev.ttfleet.agent.config.AgentConfig;
-import dev.ttfleet.agent.doctor.Check.Status;
+import dev.ttfleet.agent.doctor.Diagnosis.Status;
 import dev.ttfleet.common.work.Board;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -47,7 +47,7 @@ class ChecksTest {
                 new Board(serial, serial, "h", "n150", "wormhole", null, true), List.of("0000:01:00.0"), Set.of());
         assertThat(new DiskChecks(AgentConfig.Disk.DEFAULT, List.of(card))
                         .judge(Path.of("/" + "d".repeat(length - 1)), mebibytes << 20, fileSystem))
-                .extracting(Check::status)
+                .extracting(Diagnosis::status)
                 .containsExactly(expected);
     }
 

@@ -87,7 +87,7 @@ class FilesTest {
 
     @Test
     void dataFolderHasOneAgentWhoseIncarnationRisesEvenIfTheClockFalls() throws IOException {
-        Identity first;
+        AgentIdentity first;
         try (DataFolder data = DataFolder.open(folder, "one", NOW)) {
             first = data.identity();
             assertThatThrownBy(() -> DataFolder.open(folder, "two", NOW))

@@ -2,10 +2,10 @@ package dev.ttfleet.agent.host;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.ttfleet.agent.board.state.Aftermath;
+import dev.ttfleet.agent.board.state.AttemptEnd;
+import dev.ttfleet.agent.board.state.BoardHealth;
 import dev.ttfleet.agent.board.state.BoardRecord;
 import dev.ttfleet.agent.board.state.Card;
-import dev.ttfleet.agent.board.state.Ran;
 import dev.ttfleet.agent.board.state.Recovery;
 import dev.ttfleet.agent.board.state.Survey;
 import dev.ttfleet.agent.board.state.Survey.Sighting;
@@ -21,12 +21,11 @@ import dev.ttfleet.common.link.SyncReply;
 import dev.ttfleet.common.link.SyncRequest;
 import dev.ttfleet.common.work.Board;
 import dev.ttfleet.common.work.Checkout;
-import dev.ttfleet.common.work.Needs;
+import dev.ttfleet.common.work.Fixtures;
 import dev.ttfleet.common.work.Outcome;
 import dev.ttfleet.common.work.Result;
 import dev.ttfleet.common.work.Source;
 import dev.ttfleet.common.work.Tree;
-import dev.ttfleet.common.work.Trial;
 import dev.ttfleet.common.work.Unit;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -61,7 +60,7 @@ final class HostRig implements Effects, Disk {
     int syncs;
     int news;
     Instant now = Instant.parse("2026-01-01T00:00:00Z");
-    Host host;
+    HostState host;
 
     HostRig(AgentConfig.Resets resets, String... ids) {
         config = AgentConfig.DEFAULT.withHardware(null, Path.of("/"), resets);
@@ -79,7 +78,8 @@ final class HostRig implements Effects, Disk {
     }
 
     static Assignment.OfUnit unit(String attempt, String... boards) {
-        var unit = new Unit(attempt, TREE, List.of(), Trial.of("true", Duration.ofMinutes(1)), Needs.ANY_BOARD);
+        var unit =
+                new Unit(attempt, TREE, List.of(), Fixtures.trial("true", Duration.ofMinutes(1)), Fixtures.ANY_BOARD);
         return new Assignment.OfUnit(attempt, unit, List.of(boards), null);
     }
 
@@ -87,7 +87,7 @@ final class HostRig implements Effects, Disk {
     void restart() {
         write = null;
         recoveries.clear();
-        host = new Host(new Identity("h", "a", ++incarnation), config, List.copyOf(file), this, this, now);
+        host = new HostState(new AgentIdentity("h", "a", ++incarnation), config, List.copyOf(file), this, this, now);
         pass(Duration.ofMillis(1));
     }
 
@@ -156,7 +156,10 @@ final class HostRig implements Effects, Disk {
     }
 
     void end(String attempt, Outcome outcome, boolean killed, boolean hung, Map<String, Set<Long>> holders) {
-        host.ran(attempt, new Aftermath(new Ran(Result.without(outcome, "why", now), killed, hung), holders), now);
+        host.ran(
+                attempt,
+                new BoardHealth(new AttemptEnd(Result.without(outcome, "why", now), killed, hung), holders),
+                now);
         settle();
     }
 
@@ -231,7 +234,7 @@ final class HostRig implements Effects, Disk {
     }
 
     @Override
-    public void halt(String attempt, boolean kill) {
+    public void stopRequest(String attempt, boolean kill) {
         halts.add(attempt + (kill ? ":kill" : ":soon"));
     }
 

@@ -3,9 +3,9 @@ package dev.ttfleet.agent.host;
 import static dev.ttfleet.agent.host.HostRig.unit;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.ttfleet.agent.board.state.Aftermath;
+import dev.ttfleet.agent.board.state.AttemptEnd;
+import dev.ttfleet.agent.board.state.BoardHealth;
 import dev.ttfleet.agent.board.state.BoardRecord.Cause;
-import dev.ttfleet.agent.board.state.Ran;
 import dev.ttfleet.agent.board.state.Recovery;
 import dev.ttfleet.agent.board.state.Survey;
 import dev.ttfleet.agent.config.AgentConfig;
@@ -242,10 +242,10 @@ class RecoveriesTest {
 
     @Test
     void sameTestOpeningAnotherBoardAgainAndAgainDoesNotQuarantineItsOwn() {
-        var strayed = new Ran(Result.without(Outcome.BOARD_FAULT, "why", rig.now), true, false, true);
+        var strayed = new AttemptEnd(Result.without(Outcome.BOARD_FAULT, "why", rig.now), true, false, true);
         for (int i = 0; i < 6; i++) {
             rig.start(unit("u" + i, "a"));
-            rig.host.ran("u" + i, new Aftermath(strayed, Map.of()), rig.now);
+            rig.host.ran("u" + i, new BoardHealth(strayed, Map.of()), rig.now);
             rig.settle();
             rig.succeed();
         }

@@ -129,7 +129,7 @@ class SpoolTest {
             log.line("<" + "x".repeat(1_000_000) + ">");
         }
         assertThat(ship(spool))
-                .hasSizeLessThan(Lines.LONGEST + 100)
+                .hasSizeLessThan(LogLines.LONGEST + 100)
                 .contains("Z <x", "983618 characters left out")
                 .endsWith("x>\n");
     }

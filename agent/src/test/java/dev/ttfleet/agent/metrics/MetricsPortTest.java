@@ -3,7 +3,7 @@ package dev.ttfleet.agent.metrics;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.ttfleet.agent.host.Figures;
+import dev.ttfleet.agent.host.HostMetrics;
 import dev.ttfleet.common.http.Server;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -22,7 +22,8 @@ class MetricsPortTest {
         try (var free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             address = new InetSocketAddress(free.getInetAddress(), free.getLocalPort());
         }
-        var figures = CompletableFuture.completedFuture(new Figures(List.of(), List.of(), List.of(), 3, Duration.ZERO));
+        var figures =
+                CompletableFuture.completedFuture(new HostMetrics(List.of(), List.of(), List.of(), 3, Duration.ZERO));
         try (var unused = new MetricsPort(address, () -> figures)) {
             byte[] text = new Server("http://127.0.0.1:" + address.getPort(), "token").bytes("/metrics");
             assertThat(new String(text, StandardCharsets.UTF_8))

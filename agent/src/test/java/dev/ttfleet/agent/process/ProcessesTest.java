@@ -60,7 +60,7 @@ class ProcessesTest {
     @Test
     void cutsAnEndlessLineBetweenCharacters() throws IOException {
         String line = "€".repeat(50_000);
-        Lines.read(new ByteArrayInputStream(line.getBytes(StandardCharsets.UTF_8)), lines::add);
+        LineSplitter.read(new ByteArrayInputStream(line.getBytes(StandardCharsets.UTF_8)), lines::add);
         assertThat(lines).hasSize(5);
         assertThat(String.join("", lines)).isEqualTo(line);
     }

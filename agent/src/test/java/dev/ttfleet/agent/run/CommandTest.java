@@ -3,7 +3,7 @@ package dev.ttfleet.agent.run;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.ttfleet.agent.board.state.Ran;
+import dev.ttfleet.agent.board.state.AttemptEnd;
 import dev.ttfleet.agent.process.HostEnvironment;
 import dev.ttfleet.common.work.Capture;
 import dev.ttfleet.common.work.Checkout;
@@ -112,7 +112,7 @@ class CommandTest {
         job.warmup = 2;
         job.runs = 2;
         job.capture = new Capture(Map.of("lines", "lines: \\K[0-9.]+"), false, false);
-        Ran ran = rig.run(tree, job, Rig.edit("sub/file", "old\n", "new\n"));
+        AttemptEnd ran = rig.run(tree, job, Rig.edit("sub/file", "old\n", "new\n"));
         assertThat(rig.verdicts(ran)).containsExactly(Verdict.PASS, Verdict.PASS);
         assertThat(ran.result().runs())
                 .extracting(run -> run.metrics().get("lines"))
@@ -121,7 +121,7 @@ class CommandTest {
 
     @Test
     void silenceIsAHangAndEndsTheUnit() throws Exception {
-        Ran ran = rig.run(
+        AttemptEnd ran = rig.run(
                 tree,
                 new Job("while echo chatter; do sleep 0.05; done")
                         .with(it -> it.runs = 5)
@@ -145,7 +145,7 @@ class CommandTest {
                     "echo \"Waiting for lock 'CHIP_IN_USE_0_PCIe' which is currently held by thread TID: 1, PID: $HOLDER\"; sleep 1; touch \"$TMPDIR/waited\"; sleep 100");
             job.env.put("HOLDER", Long.toString(holder.pid()));
             job.timeout = Duration.ofMillis(500);
-            var running = rig.start(tree, job, new Halt());
+            var running = rig.start(tree, job, new StopRequest());
             await().until(() -> Files.exists(rig.folder.resolve("agent data/work/tmp/b1/waited")));
             holder.destroy();
             assertThat(rig.verdicts(running.get())).containsExactly(Verdict.HANG);
@@ -164,7 +164,7 @@ class CommandTest {
 
     @Test
     void aTestOnAnotherBoardIsVoid() throws Exception {
-        var running = rig.start(tree, new Job("echo $$; sleep 100"), new Halt());
+        var running = rig.start(tree, new Job("echo $$; sleep 100"), new StopRequest());
         rig.holdersElsewhere = Map.of("b2", Set.of(pidOfTest()), "b3", Set.of(1L));
         assertThat(running.get().result().outcome()).isEqualTo(Outcome.BOARD_FAULT);
         assertThat(running.get().result().reason()).contains("b2");
@@ -173,8 +173,8 @@ class CommandTest {
 
     @Test
     void aHolderWithoutSlowDispatchIsInvalid() throws Exception {
-        var running =
-                rig.start(tree, new Job("env -u TT_METAL_SLOW_DISPATCH_MODE sh -c 'echo $$; sleep 1.5'"), new Halt());
+        var running = rig.start(
+                tree, new Job("env -u TT_METAL_SLOW_DISPATCH_MODE sh -c 'echo $$; sleep 1.5'"), new StopRequest());
         rig.holders = Set.of(pidOfTest());
         assertThat(running.get().result().outcome()).isEqualTo(Outcome.INVALID);
     }
@@ -183,10 +183,10 @@ class CommandTest {
     void aHaltLetsThePresentRunEndButNotForEver() throws Exception {
         for (String rest : List.of("0.3", "100")) {
             rig.log.clear();
-            var halt = new Halt();
-            var running = rig.start(tree, new Job("echo $$; sleep " + rest).with(it -> it.runs = 1000), halt);
+            var stopRequest = new StopRequest();
+            var running = rig.start(tree, new Job("echo $$; sleep " + rest).with(it -> it.runs = 1000), stopRequest);
             pidOfTest();
-            halt.soon();
+            stopRequest.soon();
             assertThat(running.get().result().outcome()).isEqualTo(Outcome.RETURNED);
             assertThat(running.get().killed()).isEqualTo(rest.equals("100"));
             assertThat(running.get().hung()).isFalse();

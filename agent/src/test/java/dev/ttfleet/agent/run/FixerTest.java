@@ -3,9 +3,9 @@ package dev.ttfleet.agent.run;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ttfleet.common.link.Submodule;
-import dev.ttfleet.common.work.Build;
 import dev.ttfleet.common.work.Checkout;
 import dev.ttfleet.common.work.Dependency;
+import dev.ttfleet.common.work.Fixtures;
 import dev.ttfleet.common.work.Outcome;
 import dev.ttfleet.common.work.Repair;
 import dev.ttfleet.common.work.Result;
@@ -66,7 +66,8 @@ class FixerTest {
                         0);
         var source = new Source(outer, null, Map.of(), null, List.of(new Dependency(inner, "inner")), false);
         return rig.prepare(
-                new Tree(source, new Build(build, null, Duration.ofMinutes(1), Map.of()), repair), new Halt());
+                new Tree(source, Fixtures.build(build, null, Duration.ofMinutes(1), Map.of()), repair),
+                new StopRequest());
     }
 
     @Test

@@ -5,8 +5,8 @@ import static org.awaitility.Awaitility.await;
 
 import dev.ttfleet.agent.config.AgentConfig;
 import dev.ttfleet.common.link.Submodule;
-import dev.ttfleet.common.work.Build;
 import dev.ttfleet.common.work.Checkout;
+import dev.ttfleet.common.work.Fixtures;
 import dev.ttfleet.common.work.Outcome;
 import dev.ttfleet.common.work.Result;
 import dev.ttfleet.common.work.Source;
@@ -76,12 +76,12 @@ class PreparationTest {
             rig.keepOnly();
             rig.log.clear();
             Tree cut = running("touch out/half; echo building; sleep 100");
-            var halt = new Halt();
-            var building = new FutureTask<>(() -> rig.prepare(cut, halt));
+            var stopRequest = new StopRequest();
+            var building = new FutureTask<>(() -> rig.prepare(cut, stopRequest));
             new Thread(building).start();
             await().until(() -> rig.log.contains("building"));
             Rig.output("cp -a '%1$s' '%1$s.crashed'".formatted(builds));
-            halt.soon();
+            stopRequest.soon();
             building.get();
             rig.close();
             Rig.output((agentDied ? "rm -rf '%1$s'; mv '%1$s.crashed' '%1$s'" : "rm -rf '%1$s.crashed'")
@@ -130,12 +130,12 @@ class PreparationTest {
     @Test
     void aFolderInUseIsNotReused() throws Exception {
         Tree first = rig.ready(version(1));
-        var halt = new Halt();
-        var running = rig.start(first, new Job("echo running; sleep 100"), halt);
+        var stopRequest = new StopRequest();
+        var running = rig.start(first, new Job("echo running; sleep 100"), stopRequest);
         await().until(() -> rig.log.contains("running"));
         rig.keepOnly();
         assertThat(rig.printed(rig.ready(version(2)), HISTORY)).containsExactly("2");
-        halt.now();
+        stopRequest.now();
         assertThat(running.get().result().outcome()).isEqualTo(Outcome.RETURNED);
     }
 
@@ -188,7 +188,8 @@ class PreparationTest {
         Source source = version(1).source();
         for (var row :
                 Map.of("echo fetched > made", "fetched", "false", "built").entrySet()) {
-            var build = new Build("echo $WORD > made", row.getKey(), Duration.ofMinutes(1), Map.of("WORD", "built"));
+            var build =
+                    Fixtures.build("echo $WORD > made", row.getKey(), Duration.ofMinutes(1), Map.of("WORD", "built"));
             assertThat(rig.printed(rig.ready(new Tree(source, build)), new Job("cat made")))
                     .containsExactly(row.getValue());
         }
@@ -197,32 +198,32 @@ class PreparationTest {
     @Test
     void tellsABrokenCommitFromABrokenHostOrCheckout() throws Exception {
         Checkout commit = rig.commit("op", "true");
-        Result broken =
-                rig.prepare(Rig.tree(commit, "echo 'op.cpp:1: error: no scatter'; echo stopped; exit 2"), new Halt());
+        Result broken = rig.prepare(
+                Rig.tree(commit, "echo 'op.cpp:1: error: no scatter'; echo stopped; exit 2"), new StopRequest());
         assertThat(broken.outcome()).isEqualTo(Outcome.BUILD_FAILED);
         assertThat(broken.reason()).endsWith("op.cpp:1: error: no scatter");
-        var endless = new Tree(Source.of(commit), new Build("sleep 100", null, Duration.ofMillis(10), Map.of()));
-        assertThat(rig.prepare(endless, new Halt()).outcome()).isEqualTo(Outcome.BUILD_FAILED);
-        assertThat(rig.prepare(Rig.tree(commit, "echo No space left on device; false"), new Halt())
+        var endless = new Tree(Source.of(commit), Fixtures.build("sleep 100", null, Duration.ofMillis(10), Map.of()));
+        assertThat(rig.prepare(endless, new StopRequest()).outcome()).isEqualTo(Outcome.BUILD_FAILED);
+        assertThat(rig.prepare(Rig.tree(commit, "echo No space left on device; false"), new StopRequest())
                         .outcome())
                 .isEqualTo(Outcome.HOST_FAULT);
         Tree absent = Rig.tree(commit.at("1".repeat(40)), null);
-        assertThat(rig.prepare(absent, new Halt()).outcome()).isEqualTo(Outcome.HOST_FAULT);
+        assertThat(rig.prepare(absent, new StopRequest()).outcome()).isEqualTo(Outcome.HOST_FAULT);
         rig.reachable = false;
-        assertThat(rig.prepare(absent, new Halt()).outcome()).isEqualTo(Outcome.RETURNED);
+        assertThat(rig.prepare(absent, new StopRequest()).outcome()).isEqualTo(Outcome.RETURNED);
         assertThat(rig.runner().readyTrees()).isEmpty();
     }
 
     @Test
     void aHaltEndsABuild() throws Exception {
         Tree tree = Rig.tree(rig.commit("op", "true"), "echo building; sleep 100");
-        var halt = new Halt();
+        var stopRequest = new StopRequest();
         new Thread(() -> {
                     await().until(() -> rig.log.contains("building"));
-                    halt.soon();
+                    stopRequest.soon();
                 })
                 .start();
-        assertThat(rig.prepare(tree, halt).outcome()).isEqualTo(Outcome.RETURNED);
+        assertThat(rig.prepare(tree, stopRequest).outcome()).isEqualTo(Outcome.RETURNED);
         assertThat(Thread.currentThread().isInterrupted()).isFalse();
     }
 

@@ -4,9 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
 import static org.awaitility.Awaitility.await;
 
-import dev.ttfleet.agent.board.state.Ran;
+import dev.ttfleet.agent.board.state.AttemptEnd;
 import dev.ttfleet.common.disk.Folders;
-import dev.ttfleet.common.text.Sha256;
 import dev.ttfleet.common.work.Capture;
 import dev.ttfleet.common.work.Outcome;
 import dev.ttfleet.common.work.Products;
@@ -24,6 +23,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.awaitility.Awaitility;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -66,13 +66,13 @@ class ProductsTest {
         for (Trial.Workspace where : Trial.Workspace.values()) {
             Job job = outputs(
                     "[ -z \"$(ls out)\" ] && echo new >>out/golden.cpp && echo $$ >out/pid.cpp", 2, "latest/*.cpp");
-            Ran ran = rig.run(tree, job.with(it -> it.workspace = where));
+            AttemptEnd ran = rig.run(tree, job.with(it -> it.workspace = where));
             assertThat(rig.verdicts(ran)).containsExactly(Verdict.PASS, Verdict.PASS);
             List<Run> runs = ran.result().runs();
             assertThat(runs.get(0).outputs())
-                    .containsEntry("latest/golden.cpp", new Run.Output(Sha256.hex("new\n"), "new\n"));
+                    .containsEntry("latest/golden.cpp", new Run.Output(DigestUtils.sha256Hex("new\n"), "new\n"));
             assertThat(runs.get(1).outputs())
-                    .containsEntry("latest/golden.cpp", new Run.Output(Sha256.hex("new\n"), null));
+                    .containsEntry("latest/golden.cpp", new Run.Output(DigestUtils.sha256Hex("new\n"), null));
             assertThat(runs.get(0).outputsHash()).isNotEqualTo(runs.get(1).outputsHash());
             assertThat(rig.printed(tree, new Job("cat out/*"))).containsExactly("tracked");
             assertThat(rig.printed(tree, new Job("cat out/*").with(it -> it.prepare = "true")))
@@ -84,7 +84,7 @@ class ProductsTest {
     void aBoardsOwnPathsAreNoDifference() throws IOException {
         Job job = outputs("echo \"$PWD/k.py $TMPDIR\" >out/k.cpp", 1, "out/k.cpp");
         for (String board : List.of("b1", "b10")) {
-            assertThat(rig.run(tree, job, board, new Halt())
+            assertThat(rig.run(tree, job, board, new StopRequest())
                             .result()
                             .runs()
                             .get(0)
@@ -171,7 +171,7 @@ class ProductsTest {
     void aRunOnACpuSeatThatHoldsABoardIsInvalid() {
         rig.startsOn = "alpha/cpu0";
         rig.log.clear();
-        CompletableFuture<Ran> ran = rig.start(tree, new Job("echo $$; sleep 10"), new Halt());
+        CompletableFuture<AttemptEnd> ran = rig.start(tree, new Job("echo $$; sleep 10"), new StopRequest());
         Awaitility.await().until(() -> !rig.log.isEmpty());
         rig.holdersElsewhere = Map.of("b2", Set.of(Long.parseLong(rig.log.get(0))));
         assertThat(ran.join().result().outcome()).isEqualTo(Outcome.INVALID);

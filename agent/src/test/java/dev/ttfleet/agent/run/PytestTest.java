@@ -10,7 +10,7 @@ import static dev.ttfleet.common.work.Verdict.SKIP;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.ttfleet.agent.board.state.Ran;
+import dev.ttfleet.agent.board.state.AttemptEnd;
 import dev.ttfleet.common.work.Capture;
 import dev.ttfleet.common.work.Outcome;
 import dev.ttfleet.common.work.Products;
@@ -140,7 +140,7 @@ class PytestTest {
             Job job = job(WIDE + flag, 4, "pass mismatch stray nan pass");
             job.warmup = 1;
             job.capture = new Capture(Map.of("latency", "latency: (\\d+)"), false, false);
-            Ran ran = rig.run(tree, job);
+            AttemptEnd ran = rig.run(tree, job);
             assertThat(rig.verdicts(ran)).containsExactly(MISMATCH, PASS, NAN, PASS);
             assertThat(ran.result().runs())
                     .extracting(run -> run.metrics().get("latency"))
@@ -159,7 +159,7 @@ class PytestTest {
 
     @Test
     void theFirstHangEndsTheUnit() throws Exception {
-        Ran ran = rig.run(tree, job(WIDE, 10, "pass hang silent"));
+        AttemptEnd ran = rig.run(tree, job(WIDE, 10, "pass hang silent"));
         assertThat(rig.verdicts(ran)).containsExactly(PASS, HANG);
         assertThat(ran.killed() && ran.hung()).isTrue();
     }
@@ -188,7 +188,7 @@ class PytestTest {
     @Test
     void aSkipOrACompileErrorEndsTheUnitWithNoReset() throws Exception {
         for (var row : Map.of("skip", SKIP, "compile", COMPILE_ERROR).entrySet()) {
-            Ran ran = rig.run(tree, job(WIDE, 10, row.getKey()));
+            AttemptEnd ran = rig.run(tree, job(WIDE, 10, row.getKey()));
             assertThat(rig.verdicts(ran)).containsExactly(row.getValue());
             assertThat(ran.killed()).isFalse();
         }
@@ -196,7 +196,7 @@ class PytestTest {
 
     @Test
     void faultsAreNoVerdicts() throws Exception {
-        Ran wedged = rig.run(tree, job(WIDE, 10, "wedged"));
+        AttemptEnd wedged = rig.run(tree, job(WIDE, 10, "wedged"));
         assertThat(wedged.result().outcome()).isEqualTo(Outcome.BOARD_FAULT);
         assertThat(wedged.killed() && !wedged.hung()).isTrue();
         Result absent = rig.run(tree, job("\"$PYTHON\" -m pytest test_op.py::absent | cat", 10, "pass"))
@@ -220,7 +220,7 @@ class PytestTest {
         return rig.ready(Rig.tree(rig.commit("op", "cat > conftest.py <<'END'\n" + conftest + "END"), null));
     }
 
-    private Ran ran(String test, String flags) throws Exception {
+    private AttemptEnd ran(String test, String flags) throws Exception {
         Tree own = rig.ready(
                 Rig.tree(rig.commit("own", "cat > test_own.py <<'END'\nimport os, pytest\n" + test + "\nEND"), null));
         return rig.run(own, new Job("\"$PYTHON\" -m pytest " + flags));
@@ -234,12 +234,12 @@ class PytestTest {
                 fixture.formatted("os._exit(134)"),
                 "raise RuntimeError('new words')",
                 "def open_device(): raise RuntimeError('new words')\ndef test_op():\n    open_device()")) {
-            Ran ran = ran(test, "");
+            AttemptEnd ran = ran(test, "");
             assertThat(ran.result().outcome()).as(test).isEqualTo(Outcome.BOARD_FAULT);
             assertThat(ran.killed()).isTrue();
             assertThat(ran.result().runs()).map(Run::verdict).containsExactly(ERROR);
         }
-        Ran unimported = ran("import gone", "");
+        AttemptEnd unimported = ran("import gone", "");
         assertThat(unimported.result().reason()).startsWith(Result.NOT_IMPORTED).contains("gone");
         assertThat(unimported.killed()).isFalse();
     }
@@ -310,17 +310,17 @@ class PytestTest {
 
     @Test
     void aHaltEndsPytestBetweenRuns() throws Exception {
-        var halt = new Halt();
-        var running = rig.start(tree, job(WIDE, 10_000, "slow"), halt);
+        var stopRequest = new StopRequest();
+        var running = rig.start(tree, job(WIDE, 10_000, "slow"), stopRequest);
         await().until(() -> Files.exists(notes()));
-        halt.soon();
+        stopRequest.soon();
         assertThat(running.get().result().outcome()).isEqualTo(Outcome.RETURNED);
         assertThat(running.get().killed()).isFalse();
     }
 
     @Test
     void anAbortLosesNoCapturedOutputAndLeavesNoFile() throws Exception {
-        Ran ran = rig.run(tree, job("ulimit -c 0; " + WIDE, 5, "pass abort"));
+        AttemptEnd ran = rig.run(tree, job("ulimit -c 0; " + WIDE, 5, "pass abort"));
         assertThat(rig.verdicts(ran)).containsExactly(PASS, HANG);
         assertThat(ran.result().runs().get(1).evidence()).startsWith("TIMEOUT: device timeout");
         assertThat(rig.log).contains("latency: 2");
@@ -331,7 +331,7 @@ class PytestTest {
     void aStallWhileTheBoardIsOpenedIsAHangOnlyOnABoardThatWasJustReset() throws Exception {
         Job job = job(WIDE, 2, "stalled").with(it -> it.timeout = Duration.ofSeconds(2));
         rig.holders = Set.of(0L);
-        Ran doubted = rig.run(tree, job);
+        AttemptEnd doubted = rig.run(tree, job);
         assertThat(doubted.result().outcome()).isEqualTo(Outcome.BOARD_FAULT);
         assertThat(doubted.killed() && !doubted.hung()).isTrue();
         rig.justReset = true;
@@ -340,7 +340,7 @@ class PytestTest {
 
     @Test
     void theRunAfterAnUnexplainedFailureGetsANewProcess() throws Exception {
-        Ran ran = rig.run(tree, job(WIDE, 4, "mismatch throw pass pass"));
+        AttemptEnd ran = rig.run(tree, job(WIDE, 4, "mismatch throw pass pass"));
 
         assertThat(rig.verdicts(ran)).containsExactly(MISMATCH, Verdict.ERROR, PASS, PASS);
         assertThat(ran.result().runs().get(1).evidence()).isEqualTo("RuntimeError: No such core");
@@ -350,7 +350,7 @@ class PytestTest {
     /** tt-metal never returns from a second try at a kernel that it could not load. */
     @Test
     void nothingRunsInAProcessAfterItsKernelFailedToCompile() throws Exception {
-        Ran ran = rig.run(tree, job(WIDE + " 'test_op.py::test_wide[32]'", 3, "compile silent"));
+        AttemptEnd ran = rig.run(tree, job(WIDE + " 'test_op.py::test_wide[32]'", 3, "compile silent"));
 
         assertThat(rig.verdicts(ran)).containsExactly(Verdict.COMPILE_ERROR);
         assertThat(ran.killed()).isFalse();

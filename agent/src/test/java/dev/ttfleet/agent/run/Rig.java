@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.ttfleet.agent.board.Seat;
-import dev.ttfleet.agent.board.state.Ran;
+import dev.ttfleet.agent.board.state.AttemptEnd;
 import dev.ttfleet.agent.config.AgentConfig;
 import dev.ttfleet.agent.log.Log;
 import dev.ttfleet.agent.log.Secrets;
@@ -13,12 +13,10 @@ import dev.ttfleet.agent.workspace.Origin;
 import dev.ttfleet.common.http.RefusedException;
 import dev.ttfleet.common.http.UnreachableException;
 import dev.ttfleet.common.link.Submodule;
-import dev.ttfleet.common.text.Sha256;
 import dev.ttfleet.common.work.Board;
-import dev.ttfleet.common.work.Build;
 import dev.ttfleet.common.work.Checkout;
 import dev.ttfleet.common.work.Edit;
-import dev.ttfleet.common.work.Needs;
+import dev.ttfleet.common.work.Fixtures;
 import dev.ttfleet.common.work.Outcome;
 import dev.ttfleet.common.work.Result;
 import dev.ttfleet.common.work.Run;
@@ -43,6 +41,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.commons.codec.digest.DigestUtils;
 
 /** A runner on a folder, with real git repositories in place of the coordinator's mirrors. */
 final class Rig implements AutoCloseable, Origin {
@@ -141,15 +140,16 @@ final class Rig implements AutoCloseable, Origin {
 
     static Tree tree(Checkout checkout, String build) {
         return new Tree(
-                Source.of(checkout), build == null ? null : new Build(build, null, Duration.ofMinutes(1), Map.of()));
+                Source.of(checkout),
+                build == null ? null : Fixtures.build(build, null, Duration.ofMinutes(1), Map.of()));
     }
 
-    Result prepare(Tree tree, Halt halt) throws IOException {
-        return runner().prepare("job." + attempts.incrementAndGet(), tree, halt);
+    Result prepare(Tree tree, StopRequest stopRequest) throws IOException {
+        return runner().prepare("job." + attempts.incrementAndGet(), tree, stopRequest);
     }
 
     Tree ready(Tree tree) throws IOException {
-        Result result = prepare(tree, new Halt());
+        Result result = prepare(tree, new StopRequest());
         assertThat(result.outcome()).as("%s", log).isEqualTo(Outcome.COMPLETED);
         return tree;
     }
@@ -162,16 +162,16 @@ final class Rig implements AutoCloseable, Origin {
         }
     }
 
-    Ran run(Tree tree, Job job, Edit... edits) throws IOException {
-        return run(tree, job, "b1", new Halt(), edits);
+    AttemptEnd run(Tree tree, Job job, Edit... edits) throws IOException {
+        return run(tree, job, "b1", new StopRequest(), edits);
     }
 
-    Ran run(Tree tree, Job job, String board, Halt halt, Edit... edits) throws IOException {
+    AttemptEnd run(Tree tree, Job job, String board, StopRequest stopRequest, Edit... edits) throws IOException {
         return runner().run(
                         "job." + attempts.incrementAndGet(),
-                        new Unit("unit", tree, List.of(edits), job.trial(), Needs.ANY_BOARD),
+                        new Unit("unit", tree, List.of(edits), job.trial(), Fixtures.ANY_BOARD),
                         seat(board),
-                        halt);
+                        stopRequest);
     }
 
     /** What a passing test printed. */
@@ -181,16 +181,16 @@ final class Rig implements AutoCloseable, Origin {
         return log.stream().filter(line -> !line.startsWith("[ttfleet]")).toList();
     }
 
-    List<Verdict> verdicts(Ran ran) {
+    List<Verdict> verdicts(AttemptEnd ran) {
         assertThat(ran.result().outcome()).as("%s", log).isEqualTo(Outcome.COMPLETED);
         return ran.result().runs().stream().map(Run::verdict).toList();
     }
 
-    CompletableFuture<Ran> start(Tree tree, Job job, Halt halt, Edit... edits) {
-        var ran = new CompletableFuture<Ran>();
+    CompletableFuture<AttemptEnd> start(Tree tree, Job job, StopRequest stopRequest, Edit... edits) {
+        var ran = new CompletableFuture<AttemptEnd>();
         new Thread(() -> {
                     try {
-                        ran.complete(run(tree, job, startsOn, halt, edits));
+                        ran.complete(run(tree, job, startsOn, stopRequest, edits));
                     } catch (IOException e) {
                         ran.completeExceptionally(e);
                     }
@@ -200,7 +200,8 @@ final class Rig implements AutoCloseable, Origin {
     }
 
     static Edit edit(String path, String original, String replacement) {
-        return new Edit(path, Sha256.hex(original), List.of(new Edit.Splice(0, original.length(), replacement)));
+        return new Edit(
+                path, DigestUtils.sha256Hex(original), List.of(new Edit.Splice(0, original.length(), replacement)));
     }
 
     private Seat seat(String id) {

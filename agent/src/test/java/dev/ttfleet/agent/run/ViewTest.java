@@ -47,14 +47,17 @@ class ViewTest {
     @Test
     void anEditShowsInItsOwnViewAloneAndIsPutBack() throws Exception {
         Tree tree = tree("ln -s kernel.cpp relative", "ln -s \"$PWD/kernel.cpp\" absolute");
-        var halt = new Halt();
-        var running = rig.start(tree, new Job("echo $(cat kernel.cpp relative absolute); sleep 100"), halt, EDIT);
+        var stopRequest = new StopRequest();
+        var running =
+                rig.start(tree, new Job("echo $(cat kernel.cpp relative absolute); sleep 100"), stopRequest, EDIT);
         await().until(() -> rig.log.contains("new new new"));
         var pristine = new Job("grep -q old kernel.cpp");
-        assertThat(rig.verdicts(rig.run(tree, pristine, "b2", new Halt()))).containsExactly(Verdict.PASS);
+        assertThat(rig.verdicts(rig.run(tree, pristine, "b2", new StopRequest())))
+                .containsExactly(Verdict.PASS);
         pristine.capture = BINARIES;
-        assertThat(rig.verdicts(rig.run(tree, pristine, "b2", new Halt()))).containsExactly(Verdict.PASS);
-        halt.now();
+        assertThat(rig.verdicts(rig.run(tree, pristine, "b2", new StopRequest())))
+                .containsExactly(Verdict.PASS);
+        stopRequest.now();
         assertThat(running.get().killed()).isTrue();
         assertThat(rig.verdicts(rig.run(tree, pristine))).containsExactly(Verdict.PASS);
     }
@@ -82,13 +85,13 @@ class ViewTest {
     @Test
     void unitsSideBySideDoNotSeeEachOthersOutput() throws Exception {
         Tree tree = tree("", null);
-        var halt = new Halt();
-        var running =
-                rig.start(tree, new Job("mkdir generated; echo 1 > generated/log; echo written; sleep 100"), halt);
+        var stopRequest = new StopRequest();
+        var running = rig.start(
+                tree, new Job("mkdir generated; echo 1 > generated/log; echo written; sleep 100"), stopRequest);
         await().until(() -> rig.log.contains("written"));
-        assertThat(rig.verdicts(rig.run(tree, new Job("test ! -e generated"), "b2", new Halt())))
+        assertThat(rig.verdicts(rig.run(tree, new Job("test ! -e generated"), "b2", new StopRequest())))
                 .containsExactly(Verdict.PASS);
-        halt.now();
+        stopRequest.now();
         running.get();
     }
 
@@ -111,7 +114,7 @@ class ViewTest {
         List<String> baseline = rig.printed(tree, where);
         assertThat(rig.printed(tree, where, EDIT)).isEqualTo(baseline);
         rig.log.clear();
-        rig.run(tree, where, "b2", new Halt());
+        rig.run(tree, where, "b2", new StopRequest());
         assertThat(rig.log).hasSize(4).doesNotContainAnyElementsOf(baseline);
     }
 
@@ -192,17 +195,17 @@ class ViewTest {
     @Test
     void inPlaceEditsExcludeOtherUnitsAndAreUndoneAfterACrash() throws Exception {
         Tree tree = tree("", null);
-        var halt = new Halt();
+        var stopRequest = new StopRequest();
         var running = rig.start(
                 tree,
                 new Job("cat kernel.cpp; sleep 100").with(it -> it.workspace = Trial.Workspace.IN_PLACE),
-                halt,
+                stopRequest,
                 EDIT);
         await().until(() -> rig.log.contains("new"));
         Path builds = rig.folder.resolve("agent data/work/builds");
         Rig.output("cp -a '%1$s' '%1$s.crashed'".formatted(builds));
-        var other = rig.start(tree, new Job("grep -q old kernel.cpp"), new Halt());
-        halt.now();
+        var other = rig.start(tree, new Job("grep -q old kernel.cpp"), new StopRequest());
+        stopRequest.now();
         running.get();
         assertThat(rig.verdicts(other.get())).containsExactly(Verdict.PASS);
         rig.close();
@@ -231,7 +234,8 @@ class ViewTest {
             rig.keepOnly();
             assertThat(rig.printed(rig.ready(stamped.apply("2")), show)).containsExactly("d kernel.cpp link old 22");
             Folders.delete(user);
-            assertThat(rig.prepare(stamped.apply("3"), new Halt()).reason()).contains("is not a folder on this host");
+            assertThat(rig.prepare(stamped.apply("3"), new StopRequest()).reason())
+                    .contains("is not a folder on this host");
         } finally {
             Folders.delete(user);
         }

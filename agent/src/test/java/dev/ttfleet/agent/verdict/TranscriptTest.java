@@ -24,7 +24,7 @@ class TranscriptTest {
         public void close() {}
     };
 
-    private static Judgement judge(Patterns patterns, int code, String output) {
+    private static Judgement judge(LogPatterns patterns, int code, String output) {
         var transcript = new Transcript(patterns, Trial.Dispatch.SLOW, 1, false);
         Stream.of(output.split("~", -1)).forEach(line -> transcript.line(line, NOWHERE));
         return transcript.judge(new Ending(code, Duration.ZERO, null)).get(0);
@@ -116,7 +116,7 @@ class TranscriptTest {
             HANG # 1 # == FAILURES ==~E       assert 0~-- Captured stdout call --~    Timeout detected
             """)
     void tellsOutcomesApart(String expected, int code, String output) {
-        Judgement judgement = judge(new Patterns(List.of(), Map.of()), code, output);
+        Judgement judgement = judge(new LogPatterns(List.of(), Map.of()), code, output);
         assertThat(
                         judgement.fault() != null
                                 ? judgement.fault().name()
@@ -128,7 +128,7 @@ class TranscriptTest {
 
     @Test
     void aWarningAboutTheHostHidesNoCrashOnceTheBoardHasWorked() {
-        var transcript = new Transcript(new Patterns(List.of(), Map.of()), Trial.Dispatch.SLOW, 1, true);
+        var transcript = new Transcript(new LogPatterns(List.of(), Map.of()), Trial.Dispatch.SLOW, 1, true);
         transcript.line("| warning  | UMD | No hugepages found for channel 3", NOWHERE);
         Judgement crash = transcript.judge(new Ending(139, Duration.ZERO, null)).get(0);
         assertThat(crash.fault()).isNull();
@@ -138,12 +138,12 @@ class TranscriptTest {
     @Test
     void unknownWordsAtOpenAreTheBoardsForNowAndTheEvidenceIsTheMessage() {
         Judgement judgement = judge(
-                new Patterns(List.of(), Map.of()),
+                new LogPatterns(List.of(), Map.of()),
                 1,
                 "RuntimeError: TT_THROW @ a.cpp:1: tt::exception~info:~Link 3 is sulking~backtrace:~ --- tt::tt_metal::CreateDevice(int)");
         assertThat(judgement.provisional()).isTrue();
         assertThat(judge(
-                                new Patterns(List.of(), Map.of()),
+                                new LogPatterns(List.of(), Map.of()),
                                 1,
                                 "  File \"b.py\", line 3~    d = ttnn.open_device(0)~RuntimeError: new")
                         .provisional())
@@ -153,7 +153,7 @@ class TranscriptTest {
 
     @Test
     void aMetricIsReadFromTheWholeLine() {
-        var patterns = new Patterns(List.of(), Map.of("rate", "rate: ([0-9.]+)"));
+        var patterns = new LogPatterns(List.of(), Map.of("rate", "rate: ([0-9.]+)"));
         String piece = "x".repeat(32 * 1024 - 8) + "rate: 12";
         assertThat(judge(patterns, 0, piece + "~34").run().metrics()).containsEntry("rate", 1234.0);
         assertThat(judge(patterns, 1, "rate: 1234~FAILED t.py::t - AssertionError: rate: 12...")
@@ -164,7 +164,7 @@ class TranscriptTest {
 
     @Test
     void aJobsPatternsComeFirst() {
-        var patterns = new Patterns(
+        var patterns = new LogPatterns(
                 List.of(
                         new LogPattern(LogPattern.Meaning.HANG, "^AssertionError: stuck"),
                         new LogPattern(LogPattern.Meaning.SKIP, "SKIPPED")),
@@ -176,7 +176,7 @@ class TranscriptTest {
 
     @Test
     void aMetricIsItsLastMatchIfThatIsANumber() {
-        var patterns = new Patterns(List.of(), Map.of("rate", "rate:\\s*\\K\\S+"));
+        var patterns = new LogPatterns(List.of(), Map.of("rate", "rate:\\s*\\K\\S+"));
         assertThat(judge(patterns, 0, "rate: 1~rate: 2 rate: 1,234.5~done")
                         .run()
                         .metrics())
@@ -194,7 +194,7 @@ class TranscriptTest {
     }
 
     private static Judgement afterSilence(boolean boardWorked, PytestEvent... events) {
-        var transcript = new Transcript(new Patterns(List.of(), Map.of()), Trial.Dispatch.SLOW, 1, boardWorked);
+        var transcript = new Transcript(new LogPatterns(List.of(), Map.of()), Trial.Dispatch.SLOW, 1, boardWorked);
         Stream.of(events).forEach(transcript::event);
         transcript.doubtBoard();
         return transcript

@@ -40,7 +40,7 @@ class ShallowSourceTest {
 
     @Test
     void checkoutOfAShallowSourceKnowsWhereItsHistoryEnds() throws IOException, InterruptedException {
-        Git git = Mirrors.git(root);
+        Git git = HostMirrors.git(root);
         git.run("init", "-q", "--template=", "full");
         for (String subject : List.of("old", "new")) {
             git.run(
@@ -58,7 +58,7 @@ class ShallowSourceTest {
         git.run("clone", "-q", "--depth=1", "file://" + root.resolve("full"), "shallow");
         var checkout = new Checkout("shallow", "shallow", git.text("-C", "shallow", "rev-parse", "HEAD"));
 
-        new Checkouts(new Mirrors(root.resolve("mirrors"), new Folder(root)), true)
+        new Checkouts(new HostMirrors(root.resolve("mirrors"), new Folder(root)), true)
                 .update(root.resolve("tree"), checkout);
 
         assertThat(git.text("-C", "tree", "log", "--format=%s")).isEqualTo("new");

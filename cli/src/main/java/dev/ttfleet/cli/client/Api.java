@@ -44,16 +44,16 @@ public final class Api {
                 .readValue(reply);
     }
 
-    public Job submit(JobFile file) throws IOException {
-        return Job.of(send(file, ""));
+    public JobReply submit(SavedJobFile file) throws IOException {
+        return JobReply.of(send(file, ""));
     }
 
-    public DryRun dryRun(JobFile file) throws IOException {
+    public DryRun dryRun(SavedJobFile file) throws IOException {
         return read(send(file, "&dry_run=true"), DryRun.class);
     }
 
     /** With no limit on the wait: the coordinator's first clone of a large repository takes many minutes. */
-    private JsonNode send(JobFile file, String more) throws IOException {
+    private JsonNode send(SavedJobFile file, String more) throws IOException {
         String query = "?file=" + encode(file.name()) + "&base="
                 + encode(file.folder().toString()) + more + (file.wantsTtsim() ? "&ttsim=true" : "")
                 + file.sent().map(it -> "&sent=" + encode(Json.text(it))).orElse("");
@@ -61,26 +61,26 @@ public final class Api {
                 .post(ROOT + "/jobs" + query, file.content(), "application/yaml", JsonNode.class);
     }
 
-    public List<Job> jobs(int limit) throws IOException {
-        var jobs = new ArrayList<Job>();
+    public List<JobReply> jobs(int limit) throws IOException {
+        var jobs = new ArrayList<JobReply>();
         for (JsonNode job : get("/jobs?limit=" + limit)) {
-            jobs.add(Job.of(job));
+            jobs.add(JobReply.of(job));
         }
         return jobs;
     }
 
-    public Job job(String id) throws IOException {
-        return Job.of(server.withPatience(Duration.ofSeconds(20)).get(ROOT + jobPath(id), JsonNode.class));
+    public JobReply job(String id) throws IOException {
+        return JobReply.of(server.withPatience(Duration.ofSeconds(20)).get(ROOT + jobPath(id), JsonNode.class));
     }
 
     /** Asks to "cancel", "pause" or "resume" a job. */
-    public Job steer(String id, String action) throws IOException {
-        return Job.of(server.post(ROOT + jobPath(id) + "/" + action, JsonNode.class));
+    public JobReply steer(String id, String action) throws IOException {
+        return JobReply.of(server.post(ROOT + jobPath(id) + "/" + action, JsonNode.class));
     }
 
     /** Starts a job that goes on from another. */
-    public Job followUp(String id, String action, JsonNode options) throws IOException {
-        return Job.of(server.withPatience(Duration.ZERO)
+    public JobReply followUp(String id, String action, JsonNode options) throws IOException {
+        return JobReply.of(server.withPatience(Duration.ZERO)
                 .post(ROOT + jobPath(id) + "/follow-ups/" + action, options, JsonNode.class));
     }
 

@@ -1,7 +1,7 @@
 package dev.ttfleet.cli.flags;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.ttfleet.cli.client.JobFile;
+import dev.ttfleet.cli.client.SavedJobFile;
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.yaml.BadInputException;
 import java.nio.file.Path;
@@ -17,8 +17,8 @@ public final class FlagsFile {
 
     private FlagsFile() {}
 
-    public static JobFile of(JsonNode job, Path folder) {
-        return new JobFile(NAME, folder, Json.bytes(job));
+    public static SavedJobFile of(JsonNode job, Path folder) {
+        return new SavedJobFile(NAME, folder, Json.bytes(job));
     }
 
     /** A refusal's message, with {@code where} in place of this file's name and line. */

@@ -1,7 +1,6 @@
 package dev.ttfleet.cli.lab;
 
 import dev.ttfleet.cli.lab.SimulatedHost.Card;
-import dev.ttfleet.common.text.Sha256;
 import dev.ttfleet.common.thread.Daemons;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -13,6 +12,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
+import org.apache.commons.codec.digest.DigestUtils;
 
 /** Simulated hosts in a folder. Until it is closed, it does the driver's part: heartbeats tick and dead holders go. */
 public final class Lab implements AutoCloseable {
@@ -41,7 +41,8 @@ public final class Lab implements AutoCloseable {
      */
     public SimulatedHost keepHost(String name, int boards) throws IOException {
         Path hostFolder = folder.resolve(name);
-        String serialPrefix = Card.N150.serialPrefix() + Sha256.hex(name).substring(0, 7);
+        String serialPrefix =
+                Card.N150.serialPrefix() + DigestUtils.sha256Hex(name).substring(0, 7);
         SimulatedHost host = Files.exists(hostFolder)
                 ? SimulatedHost.open(hostFolder, boards, serialPrefix)
                 : SimulatedHost.create(hostFolder, Card.N150, boards, serialPrefix, "6.2.1");

@@ -5,7 +5,7 @@ import dev.ttfleet.agent.config.AgentConfig;
 import dev.ttfleet.agent.config.AgentOptions;
 import dev.ttfleet.cli.client.Api;
 import dev.ttfleet.cli.client.Connection;
-import dev.ttfleet.cli.client.Job;
+import dev.ttfleet.cli.client.JobReply;
 import dev.ttfleet.cli.shell.StopSignal;
 import dev.ttfleet.cli.shell.UserFiles;
 import dev.ttfleet.common.api.BoardView;
@@ -78,13 +78,13 @@ public final class LocalFleet implements AutoCloseable {
     }
 
     /** The folder with the logs of a job's builds and tests. */
-    public Path logsOf(Job job) {
+    public Path logsOf(JobReply job) {
         return data.resolve("coordinator/logs/jobs").resolve(job.id());
     }
 
     /** Cancels what an earlier command left in the same folder when it was killed: nobody waits for it now. */
     public void cancelOpenJobs() throws IOException {
-        for (Job job : api.jobs(100)) {
+        for (JobReply job : api.jobs(100)) {
             if (!job.ended()) {
                 api.steer(job.id(), "cancel");
             }

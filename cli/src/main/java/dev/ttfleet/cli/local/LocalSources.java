@@ -1,6 +1,6 @@
 package dev.ttfleet.cli.local;
 
-import dev.ttfleet.cli.client.JobFile;
+import dev.ttfleet.cli.client.SavedJobFile;
 import dev.ttfleet.cli.shell.Environment;
 import dev.ttfleet.cli.shell.UserFiles;
 import dev.ttfleet.common.api.DryRun;
@@ -24,12 +24,13 @@ import java.util.function.Function;
 public final class LocalSources {
     private LocalSources() {}
 
-    public static DryRun dryRun(JobFile file, Environment environment) throws IOException {
+    public static DryRun dryRun(SavedJobFile file, Environment environment) throws IOException {
         return read(file, environment, sources -> new Intake(Kinds.all(), sources).dryRun(file.content(), file.name()));
     }
 
     /** Lends out the sources of a job file. Mirrors stay in the user's cache, as a first clone takes minutes. */
-    public static <T> T read(JobFile file, Environment environment, Function<Sources, T> reader) throws IOException {
+    public static <T> T read(SavedJobFile file, Environment environment, Function<Sources, T> reader)
+            throws IOException {
         Path cache = UserFiles.writableFolder(environment.cacheFolder());
         try (var turn =
                 FileChannel.open(cache.resolve("mirrors.lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {

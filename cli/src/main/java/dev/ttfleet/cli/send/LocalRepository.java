@@ -3,7 +3,6 @@ package dev.ttfleet.cli.send;
 import dev.ttfleet.common.api.Upload;
 import dev.ttfleet.common.git.Git;
 import dev.ttfleet.common.text.Credentials;
-import dev.ttfleet.common.text.Sha256;
 import dev.ttfleet.common.yaml.BadInputException;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -19,6 +18,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.commons.codec.digest.DigestUtils;
 
 /**
  * A user's repository or submodule, seen through a scratch folder. Git reads the user's objects, and writes new ones and
@@ -89,8 +89,9 @@ final class LocalRepository {
         }
         Path common = root.resolve(plain.text("rev-parse", "--git-common-dir")).toRealPath();
         Git.Exit first = plain.attempt("rev-list", "--max-parents=0", "--first-parent", "HEAD", "--");
-        String identity =
-                first.ok() && !Files.exists(gitPath("shallow")) ? first.text() : Sha256.hex(common.toString());
+        String identity = first.ok() && !Files.exists(gitPath("shallow"))
+                ? first.text()
+                : DigestUtils.sha256Hex(common.toString());
         Path home = common.endsWith(".git") ? Objects.requireNonNull(common.getParent()) : root;
         return Upload.SCHEME + identity.substring(0, 12) + "/"
                 + String.valueOf(home.getFileName()).replaceAll("[^\\w.-]+", "-");

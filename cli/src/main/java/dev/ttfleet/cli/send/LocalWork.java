@@ -1,6 +1,6 @@
 package dev.ttfleet.cli.send;
 
-import dev.ttfleet.cli.client.JobFile;
+import dev.ttfleet.cli.client.SavedJobFile;
 import dev.ttfleet.cli.shell.Environment;
 import dev.ttfleet.cli.shell.UserFiles;
 import dev.ttfleet.common.api.Upload;
@@ -40,7 +40,7 @@ public final class LocalWork {
     }
 
     /** The folder whose checkout a job file means: its {@code source.repo} if that is a checkout here, or else the caller's. */
-    public static Path folderFor(JobFile file) {
+    public static Path folderFor(SavedJobFile file) {
         Path named = file.folder().resolve(repoOf(Yaml.read(file.content(), file.name())));
         return Files.exists(named.resolve(".git")) ? named : Path.of("").toAbsolutePath();
     }
@@ -50,7 +50,7 @@ public final class LocalWork {
     }
 
     /** Uploads what the job needs, and returns the job as it is to be submitted. */
-    public JobFile send(Server server, JobFile file) throws IOException {
+    public SavedJobFile send(Server server, SavedJobFile file) throws IOException {
         Value job = Yaml.read(file.content(), file.name());
         String named = repoOf(job);
         Path scratch = environment.newScratchFolder("ttfleet-send-");

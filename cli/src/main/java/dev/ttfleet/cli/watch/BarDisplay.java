@@ -1,6 +1,6 @@
 package dev.ttfleet.cli.watch;
 
-import dev.ttfleet.cli.client.Job;
+import dev.ttfleet.cli.client.JobReply;
 import dev.ttfleet.cli.terminal.Terminal;
 import java.util.Locale;
 import java.util.stream.Stream;
@@ -23,7 +23,7 @@ final class BarDisplay extends Display {
     }
 
     @Override
-    void show(Job job) {
+    void show(JobReply job) {
         Stream.concat(newPlan(job).stream(), newFindings(job).stream()).forEach(line -> {
             close();
             terminal.say(line);
@@ -45,7 +45,7 @@ final class BarDisplay extends Display {
     }
 
     /** Why a job does not start is often too long for the bar's line. */
-    private void explainWait(Job job) {
+    private void explainWait(JobReply job) {
         if (job.state().equals("queued")
                 && job.message().length() > 40
                 && !job.message().equals(explained)) {

@@ -1,9 +1,10 @@
 package dev.ttfleet.cli.watch;
 
-import dev.ttfleet.cli.client.Job;
+import dev.ttfleet.cli.client.JobReply;
 import dev.ttfleet.cli.terminal.Terminal;
 import dev.ttfleet.cli.terminal.Text;
 import dev.ttfleet.common.api.Progress;
+import dev.ttfleet.common.text.Formats;
 import dev.ttfleet.common.thread.SteadyClock;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -41,22 +42,22 @@ public class Display implements AutoCloseable {
         return new JsonDisplay(terminal, true);
     }
 
-    void begin(Job job, Path report) {
+    void begin(JobReply job, Path report) {
         if (!job.ended()) {
             terminal.note("The report is kept up to date in " + report);
         }
     }
 
-    void show(Job job) throws IOException {}
+    void show(JobReply job) throws IOException {}
 
     void notice(String text) {
         terminal.note(text);
     }
 
-    void end(Job job, Path report) {
+    void end(JobReply job, Path report) {
         close();
         String outcome = job.outcome();
-        terminal.say(job.title() + " " + job.state() + " after " + Text.duration(job.age(Instant.now()))
+        terminal.say(job.title() + " " + job.state() + " after " + Formats.duration(job.age(Instant.now()))
                 + (outcome.isEmpty() || outcome.equals(job.state()) ? "" : ": " + outcome));
         if (!job.message().isEmpty()) {
             terminal.say(job.message());
@@ -70,14 +71,14 @@ public class Display implements AutoCloseable {
     public void close() {}
 
     /** The job's plan, the first time that it has one. */
-    final List<String> newPlan(Job job) {
+    final List<String> newPlan(JobReply job) {
         List<String> plan = planShown ? List.of() : job.progress().plan();
         planShown |= !plan.isEmpty();
         return plan.stream().map(Text::line).toList();
     }
 
     /** The findings that have not been returned before. Those of an ended job are left to {@link #end}. */
-    final List<String> newFindings(Job job) {
+    final List<String> newFindings(JobReply job) {
         // A bisect finds its one answer at its end, and lists only warnings before.
         String label = job.status().kind().equals("bisect") ? "Warning: " : "Found: ";
         return job.ended()
@@ -89,17 +90,17 @@ public class Display implements AutoCloseable {
     }
 
     /** As in "37/100 points, 1m20s left: math, 2 of 5 actors". */
-    static String standing(Job job) {
+    static String standing(JobReply job) {
         String doing = job.message().isEmpty() ? job.progress().stage() : job.message();
         return Text.line(job.count()
                 + (job.state().equals("running") ? "" : ", " + job.state())
                 + job.timeLeft()
-                        .map(left -> ", " + Text.duration(left) + " left")
+                        .map(left -> ", " + Formats.duration(left) + " left")
                         .orElse("")
                 + (doing.isEmpty() ? "" : ": " + doing));
     }
 
-    static double fraction(Job job) {
+    static double fraction(JobReply job) {
         Progress progress = job.progress();
         return progress.total() <= 0 ? 0 : Math.min(1, (double) progress.done() / progress.total());
     }

@@ -1,7 +1,7 @@
 package dev.ttfleet.cli.watch;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.ttfleet.cli.client.Job;
+import dev.ttfleet.cli.client.JobReply;
 import dev.ttfleet.cli.terminal.Terminal;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** Nothing but JSON on standard output. The last status gains {@code report}, the path of the report that was kept. */
 final class JsonDisplay extends Display {
     private final boolean everyChange;
-    private @Nullable Job shown;
+    private @Nullable JobReply shown;
 
     JsonDisplay(Terminal terminal, boolean everyChange) {
         super(terminal);
@@ -17,7 +17,7 @@ final class JsonDisplay extends Display {
     }
 
     @Override
-    void show(Job job) {
+    void show(JobReply job) {
         if (everyChange && !job.ended() && !job.equals(shown)) {
             shown = job;
             terminal.out().println(job.json());
@@ -25,7 +25,7 @@ final class JsonDisplay extends Display {
     }
 
     @Override
-    void end(Job job, Path report) {
+    void end(JobReply job, Path report) {
         ObjectNode last = job.json().deepCopy();
         last.put("report", report.toString());
         terminal.out().println(everyChange ? last.toString() : last.toPrettyString());

@@ -1,6 +1,6 @@
 package dev.ttfleet.cli.watch;
 
-import dev.ttfleet.cli.client.Job;
+import dev.ttfleet.cli.client.JobReply;
 import dev.ttfleet.cli.terminal.Terminal;
 import java.time.Duration;
 import java.time.Instant;
@@ -14,7 +14,7 @@ final class LineDisplay extends Display {
     private static final Duration USUAL_GAP = Duration.ofMinutes(1);
 
     private final InstantSource clock;
-    private @Nullable Job shown;
+    private @Nullable JobReply shown;
     private Instant shownAt = Instant.EPOCH;
 
     LineDisplay(Terminal terminal, InstantSource clock) {
@@ -23,7 +23,7 @@ final class LineDisplay extends Display {
     }
 
     @Override
-    void show(Job job) {
+    void show(JobReply job) {
         Instant now = clock.instant();
         String stamp = now.truncatedTo(ChronoUnit.SECONDS) + " ";
         newPlan(job).forEach(terminal::say);
@@ -35,7 +35,7 @@ final class LineDisplay extends Display {
         newFindings(job).forEach(finding -> terminal.say(stamp + finding));
     }
 
-    private boolean worthALine(Job job, Duration gap) {
+    private boolean worthALine(JobReply job, Duration gap) {
         if (shown == null || !shown.state().equals(job.state())) {
             return true;
         }

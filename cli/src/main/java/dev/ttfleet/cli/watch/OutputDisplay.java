@@ -1,7 +1,7 @@
 package dev.ttfleet.cli.watch;
 
 import dev.ttfleet.cli.client.Api;
-import dev.ttfleet.cli.client.Job;
+import dev.ttfleet.cli.client.JobReply;
 import dev.ttfleet.cli.terminal.Terminal;
 import dev.ttfleet.cli.terminal.Text;
 import dev.ttfleet.common.api.AttemptView;
@@ -43,10 +43,10 @@ public final class OutputDisplay extends Display {
     }
 
     @Override
-    void begin(Job job, Path report) {}
+    void begin(JobReply job, Path report) {}
 
     @Override
-    void show(Job job) throws IOException {
+    void show(JobReply job) throws IOException {
         if (!job.ended()
                 && job.status().running() == 0
                 && !job.message().isEmpty()
@@ -72,7 +72,7 @@ public final class OutputDisplay extends Display {
         }
     }
 
-    private void showMore(Job job, AttemptView attempt, long number) throws IOException {
+    private void showMore(JobReply job, AttemptView attempt, long number) throws IOException {
         var line = new ByteArrayOutputStream();
         try (var log = new BufferedInputStream(api.logFrom(job.id(), number, shown.getOrDefault(number, 0L)))) {
             for (int next = read(log); next >= 0; next = read(log)) {
@@ -112,7 +112,7 @@ public final class OutputDisplay extends Display {
     }
 
     @Override
-    void end(Job job, Path report) {
+    void end(JobReply job, Path report) {
         if (json) {
             Display.json(terminal).end(job, report);
         } else {

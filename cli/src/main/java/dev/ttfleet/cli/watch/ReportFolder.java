@@ -1,6 +1,6 @@
 package dev.ttfleet.cli.watch;
 
-import dev.ttfleet.cli.client.Job;
+import dev.ttfleet.cli.client.JobReply;
 import dev.ttfleet.cli.shell.Environment;
 import java.nio.file.Path;
 import java.time.ZoneOffset;
@@ -15,7 +15,7 @@ public final class ReportFolder {
     private ReportFolder() {}
 
     /** The time is in its name because every coordinator has a job 1. */
-    public static Path of(Job job, Environment environment) {
+    public static Path of(JobReply job, Environment environment) {
         String name = (job.id() + "-" + job.status().name()).replaceAll("[^A-Za-z0-9_]+", "-");
         return environment
                 .stateFolder()

@@ -1,7 +1,7 @@
 package dev.ttfleet.cli.watch;
 
 import dev.ttfleet.cli.client.Api;
-import dev.ttfleet.cli.client.Job;
+import dev.ttfleet.cli.client.JobReply;
 import dev.ttfleet.cli.shell.UserFiles;
 import dev.ttfleet.common.disk.AtomicFile;
 import java.io.IOException;
@@ -27,11 +27,11 @@ final class ReportKeeper {
     }
 
     /** The one for people to read. */
-    Path mainFile(Job job) throws IOException {
+    Path mainFile(JobReply job) throws IOException {
         return file(job.status().reportFiles().getOrDefault("md", "report.md"));
     }
 
-    void keep(Job job) throws IOException {
+    void keep(JobReply job) throws IOException {
         String version = job.state() + job.status().revision();
         long began = System.nanoTime();
         if (!job.ended() && (version.equals(kept) || began - dueNanos < 0)) {
@@ -48,7 +48,7 @@ final class ReportKeeper {
     }
 
     /** A full disk at midnight is no reason to stop watching, but a last report that is missing is a failure. */
-    private boolean write(Path file, byte[] content, Job job) throws IOException {
+    private boolean write(Path file, byte[] content, JobReply job) throws IOException {
         try {
             AtomicFile.write(file, content);
             warned = false;

@@ -1,7 +1,7 @@
 package dev.ttfleet.cli.watch;
 
 import dev.ttfleet.cli.client.Api;
-import dev.ttfleet.cli.client.Job;
+import dev.ttfleet.cli.client.JobReply;
 import dev.ttfleet.cli.shell.StopSignal;
 import dev.ttfleet.common.http.RefusedException;
 import dev.ttfleet.common.http.UnreachableException;
@@ -30,7 +30,7 @@ public final class Watch {
     }
 
     /** Looks a job up, and gives a coordinator that is starting some time. */
-    public Job find(String id) throws IOException {
+    public JobReply find(String id) throws IOException {
         Instant deadline = SteadyClock.SYSTEM.instant().plus(FIRST_CONTACT);
         while (true) {
             try {
@@ -51,15 +51,15 @@ public final class Watch {
      * @param reports the folder to keep its report files in
      * @return the job as last seen
      */
-    public Job follow(Job first, Path reports) throws IOException {
+    public JobReply follow(JobReply first, Path reports) throws IOException {
         var keeper = new ReportKeeper(api, reports, display);
         Path report = keeper.mainFile(first);
         display.begin(first, report);
-        Job job = first;
+        JobReply job = first;
         try (display) {
             do {
                 try {
-                    Job now = api.job(first.id());
+                    JobReply now = api.job(first.id());
                     if (outage) {
                         outage = false;
                         display.notice("The coordinator is back.");

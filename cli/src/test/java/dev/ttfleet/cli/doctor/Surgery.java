@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ttfleet.agent.board.discovery.LockFile;
 import dev.ttfleet.agent.config.AgentConfigFile;
-import dev.ttfleet.agent.doctor.Check;
+import dev.ttfleet.agent.doctor.Diagnosis;
 import dev.ttfleet.agent.doctor.Doctor;
 import dev.ttfleet.agent.doctor.DoctorOptions;
 import dev.ttfleet.cli.lab.Lab;
@@ -28,7 +28,7 @@ final class Surgery implements AutoCloseable {
     final Path folder;
     final SimulatedHost host;
     final Path root;
-    final List<Check> checks = new ArrayList<>();
+    final List<Diagnosis> checks = new ArrayList<>();
     final List<String> questions = new ArrayList<>();
     private final Lab lab;
 
@@ -111,6 +111,6 @@ final class Surgery implements AutoCloseable {
         assertThat(LabControls.misuse(host)).isEmpty();
         assertThat(checks)
                 .allMatch(check -> (check.mend() == null)
-                        == (check.status() == Check.Status.OK || check.status() == Check.Status.SKIPPED));
+                        == (check.status() == Diagnosis.Status.OK || check.status() == Diagnosis.Status.SKIPPED));
     }
 }

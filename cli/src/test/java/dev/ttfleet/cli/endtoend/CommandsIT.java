@@ -3,7 +3,7 @@ package dev.ttfleet.cli.endtoend;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.ttfleet.cli.client.Job;
+import dev.ttfleet.cli.client.JobReply;
 import dev.ttfleet.cli.lab.LabControls;
 import dev.ttfleet.cli.lab.SimulatedBoard;
 import dev.ttfleet.cli.lab.SimulatedHost;
@@ -97,7 +97,7 @@ class CommandsIT {
 
     @Test
     void aRefusedJobAndADryRunStoreNothing(Fleet fleet) throws IOException {
-        List<String> before = fleet.api().jobs(1000).stream().map(Job::id).toList();
+        List<String> before = fleet.api().jobs(1000).stream().map(JobReply::id).toList();
         Path file = sweep.saveIn(folder);
 
         assertThat(fleet.ttfleet("submit", file, "--dry-run").exited(0).out()).contains("2 points");
@@ -108,7 +108,7 @@ class CommandsIT {
         Files.writeString(file, sweep.toString().replace("ref: main", "ref: no-such-ref"));
         assertThat(fleet.ttfleet("submit", file).exited(2).err()).contains("no-such-ref");
 
-        assertThat(fleet.api().jobs(1000).stream().map(Job::id).toList()).isEqualTo(before);
+        assertThat(fleet.api().jobs(1000).stream().map(JobReply::id).toList()).isEqualTo(before);
         assertThat(fleet.ttfleet("wait", "987654").exited(2).err()).contains("987654");
     }
 

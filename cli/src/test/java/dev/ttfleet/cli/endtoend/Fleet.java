@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.ttfleet.cli.client.Api;
 import dev.ttfleet.cli.client.Connection;
-import dev.ttfleet.cli.client.Job;
-import dev.ttfleet.cli.client.JobFile;
+import dev.ttfleet.cli.client.JobReply;
+import dev.ttfleet.cli.client.SavedJobFile;
 import dev.ttfleet.cli.command.Ran;
 import dev.ttfleet.cli.contract.Contract;
 import dev.ttfleet.cli.lab.Lab;
@@ -183,11 +183,11 @@ final class Fleet implements AutoCloseable {
 
     /** Submits a job, and returns its id. */
     String submit(JobText job) throws IOException {
-        return api().submit(new JobFile("job.yaml", folder, job.toString().getBytes(StandardCharsets.UTF_8)))
+        return api().submit(new SavedJobFile("job.yaml", folder, job.toString().getBytes(StandardCharsets.UTF_8)))
                 .id();
     }
 
-    Job awaitJob(String id, String what, Predicate<Job> condition) {
+    JobReply awaitJob(String id, String what, Predicate<JobReply> condition) {
         return eventually("job " + id + ": " + what)
                 .ignoreExceptionsInstanceOf(UnreachableException.class)
                 .until(() -> api().job(id), condition);
@@ -195,7 +195,7 @@ final class Fleet implements AutoCloseable {
 
     /** Waits for a job to finish, and returns its report. */
     JsonNode report(String id) throws IOException {
-        Job job = awaitJob(id, "its end", Job::ended);
+        JobReply job = awaitJob(id, "its end", JobReply::ended);
         assertThat(job.state()).as(job.message()).isEqualTo("finished");
         return Json.read(api().wholeReport(id, "json"), JsonNode.class);
     }
@@ -205,7 +205,7 @@ final class Fleet implements AutoCloseable {
         if (!process(COORDINATOR).alive()) {
             return;
         }
-        for (Job job : api().jobs(100)) {
+        for (JobReply job : api().jobs(100)) {
             if (!job.ended()) {
                 api().steer(job.id(), "cancel");
             }
@@ -222,7 +222,7 @@ final class Fleet implements AutoCloseable {
         if (!process(COORDINATOR).alive()) {
             return;
         }
-        for (Job job : api().jobs(100)) {
+        for (JobReply job : api().jobs(100)) {
             if (checked.add(job.id())) {
                 Contract.assertReport(Json.read(api().wholeReport(job.id(), "json"), JsonNode.class));
             }

@@ -2,7 +2,7 @@ package dev.ttfleet.cli.endtoend;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.ttfleet.cli.client.Job;
+import dev.ttfleet.cli.client.JobReply;
 import dev.ttfleet.cli.lab.LabControls;
 import dev.ttfleet.cli.lab.Repository;
 import dev.ttfleet.cli.lab.SimulatedBoard;
@@ -62,7 +62,7 @@ class InterruptionsIT {
                     .done();
             fleet.process(Fleet.COORDINATOR).close();
             fleet.start(Fleet.COORDINATOR);
-            Job recovered = fleet.awaitJob(job, "the coordinator's return", it -> true);
+            JobReply recovered = fleet.awaitJob(job, "the coordinator's return", it -> true);
             Files.createFile(gate);
             assertThat(recovered.progress().done()).isBetween(shown, 119L);
 

@@ -3,7 +3,7 @@ package dev.ttfleet.cli.endtoend;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.ttfleet.cli.client.JobFile;
+import dev.ttfleet.cli.client.SavedJobFile;
 import dev.ttfleet.cli.lab.Repository;
 import dev.ttfleet.cli.lab.ResnetStory;
 import java.io.IOException;
@@ -24,7 +24,8 @@ class PinsIT {
         Prerequisite.require("CMake and make", "cmake --version && make --version");
         Path job = new ResnetStory("cmake -S . -B build >/dev/null; cmake --build build").stage(folder);
 
-        JsonNode report = fleet.report(fleet.api().submit(JobFile.read(job)).id());
+        JsonNode report =
+                fleet.report(fleet.api().submit(SavedJobFile.read(job)).id());
 
         assertThat(report.path("chain").findValuesAsText("subject"))
                 .as(report.path("message").asText())

@@ -8,7 +8,6 @@ import dev.ttfleet.cli.command.Ran;
 import dev.ttfleet.cli.lab.Repository;
 import dev.ttfleet.common.http.RefusedException;
 import dev.ttfleet.common.json.Json;
-import dev.ttfleet.common.text.Sha256;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,6 +16,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Stream;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
@@ -35,7 +35,7 @@ class RunIT {
         var contents = new HashMap<Path, String>();
         try (Stream<Path> files = Files.walk(top)) {
             for (Path file : files.filter(Files::isRegularFile).toList()) {
-                contents.put(file, Sha256.hex(Files.readAllBytes(file)));
+                contents.put(file, DigestUtils.sha256Hex(Files.readAllBytes(file)));
             }
         }
         return contents;

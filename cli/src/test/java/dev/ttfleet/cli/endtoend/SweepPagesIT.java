@@ -103,6 +103,4 @@ class SweepPagesIT extends InBrowser {
         browser.sees(".dock", "ttfleet replay " + id + " math:start:");
         assertThat(Files.size(folder.resolve("report.html"))).isLessThan(300_000);
     }
-
-    /** As for a sweep that an earlier release stored. */
 }

@@ -10,6 +10,7 @@ import dev.ttfleet.common.link.HostStatus;
 import dev.ttfleet.common.link.LogId;
 import dev.ttfleet.common.link.SyncReply;
 import dev.ttfleet.common.link.SyncRequest;
+import dev.ttfleet.common.work.Fixtures;
 import dev.ttfleet.common.work.Result;
 import dev.ttfleet.common.work.Timings;
 import java.io.IOException;
@@ -42,7 +43,7 @@ final class BareAgent implements SyncSource, AutoCloseable {
     }
 
     static SyncRequest request(String host, long sequence, Collection<String> finished) {
-        Result result = Result.completed(List.of(), Timings.none(Instant.EPOCH));
+        Result result = Fixtures.completed(List.of(), Timings.none(Instant.EPOCH));
         return new SyncRequest(
                 host,
                 "agent",

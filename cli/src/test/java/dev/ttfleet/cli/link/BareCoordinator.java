@@ -1,6 +1,6 @@
 package dev.ttfleet.cli.link;
 
-import dev.ttfleet.common.cluster.Node;
+import dev.ttfleet.common.cluster.ClusterMember;
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.link.Enrolment;
 import dev.ttfleet.common.link.LogId;
@@ -49,7 +49,7 @@ final class BareCoordinator implements AutoCloseable {
         var options = new HttpServerOptions()
                 .setSsl(true)
                 .setKeyCertOptions(access.identity().options());
-        port = Node.await(
+        port = ClusterMember.await(
                         hub.vertx()
                                 .createHttpServer(options)
                                 .requestHandler(request -> request.body().onSuccess(body -> answer(request, body)))

@@ -3,8 +3,8 @@ package dev.ttfleet.cli.link;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.ttfleet.common.cluster.Node;
-import dev.ttfleet.common.cluster.Place;
+import dev.ttfleet.common.cluster.ClusterMember;
+import dev.ttfleet.common.cluster.MemberAddress;
 import dev.ttfleet.common.http.Server;
 import dev.ttfleet.common.http.Token;
 import dev.ttfleet.common.json.Json;
@@ -59,16 +59,16 @@ class BusGuardTest {
         return new Identity(KEYS.getPrivate(), List.of(Keys.certificate(admission.certificate())));
     }
 
-    private static Node join(Identity identity) throws IOException {
-        return Node.join(
+    private static ClusterMember join(Identity identity) throws IOException {
+        return ClusterMember.join(
                 admission.cluster(),
                 "127.0.0.1:" + admission.clusterPort(),
-                new Place(InetAddress.getLoopbackAddress(), "127.0.0.1", 0, 0),
+                new MemberAddress(InetAddress.getLoopbackAddress(), "127.0.0.1", 0, 0),
                 identity,
                 Keys.certificate(admission.authority()));
     }
 
-    private static SyncReply sync(Node node, String pass, String host, String result, Duration limit)
+    private static SyncReply sync(ClusterMember node, String pass, String host, String result, Duration limit)
             throws IOException {
         var asked = node.vertx()
                 .eventBus()
@@ -76,12 +76,12 @@ class BusGuardTest {
                         Protocol.SYNC,
                         Json.bytes(BareAgent.request(host, 1, List.of(result))),
                         new DeliveryOptions().addHeader(Protocol.PASS, pass));
-        return Json.read(Node.await(asked, limit).body(), SyncReply.class);
+        return Json.read(ClusterMember.await(asked, limit).body(), SyncReply.class);
     }
 
     @Test
     void aPeerWithoutACertificateFromTheCoordinatorGetsNothingFromTheBus() throws IOException {
-        try (Node stranger = join(Authority.create("another CA").identity("stranger", List.of()))) {
+        try (ClusterMember stranger = join(Authority.create("another CA").identity("stranger", List.of()))) {
             assertThatThrownBy(() -> sync(stranger, admission.pass(), "host", "stranger.1", Duration.ofSeconds(1)))
                     .isInstanceOf(IOException.class);
         }
@@ -91,7 +91,7 @@ class BusGuardTest {
     @Test
     void anAgentNeedsItsPassAndSpeaksOnlyForItsOwnHost() throws IOException {
         Duration limit = Duration.ofSeconds(30);
-        try (Node agent = join(enrolled())) {
+        try (ClusterMember agent = join(enrolled())) {
             assertThat(sync(agent, admission.pass(), "host", "own.1", limit).forget())
                     .containsExactly("own.1");
             assertThat(sync(agent, admission.pass(), "other", "other.1", limit).refusal())

@@ -4,10 +4,10 @@ import dev.ttfleet.common.api.DryRun;
 import dev.ttfleet.common.api.Progress;
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.work.Checkout;
+import dev.ttfleet.common.work.Fixtures;
 import dev.ttfleet.common.work.Needs;
 import dev.ttfleet.common.work.Source;
 import dev.ttfleet.common.work.Tree;
-import dev.ttfleet.common.work.Trial;
 import dev.ttfleet.common.work.Unit;
 import dev.ttfleet.common.yaml.Value;
 import dev.ttfleet.coordinator.job.BoardFilter;
@@ -54,7 +54,9 @@ final class BatchKind implements JobKind<BatchKind.Plan> {
                 Json.text(new Plan(items)),
                 new BoardFilter(null, null, maxBoards, Map.of()),
                 null,
-                false);
+                null,
+                false,
+                0);
     }
 
     @Override
@@ -101,10 +103,10 @@ final class BatchKind implements JobKind<BatchKind.Plan> {
             this.plan = plan;
             for (Item item : plan.items()) {
                 var tree = new Tree(Source.of(new Checkout("repo", "mirror", item.commit())), null);
-                Needs needs = item.board() == null ? Needs.ANY_BOARD : Needs.ANY_BOARD.on(item.board());
+                Needs needs = item.board() == null ? Fixtures.ANY_BOARD : Fixtures.ANY_BOARD.on(item.board());
                 wanted.put(
                         item.key(),
-                        new Unit(item.key(), tree, List.of(), Trial.of("true", Duration.ofMinutes(1)), needs));
+                        new Unit(item.key(), tree, List.of(), Fixtures.trial("true", Duration.ofMinutes(1)), needs));
             }
         }
 

@@ -3,11 +3,11 @@ package dev.ttfleet.cli.simulation;
 import dev.ttfleet.agent.board.state.Card;
 import dev.ttfleet.agent.board.state.Recovery;
 import dev.ttfleet.agent.board.state.Survey;
+import dev.ttfleet.agent.host.AgentIdentity;
 import dev.ttfleet.agent.host.Disk;
 import dev.ttfleet.agent.host.Effects;
 import dev.ttfleet.agent.host.Entry;
-import dev.ttfleet.agent.host.Host;
-import dev.ttfleet.agent.host.Identity;
+import dev.ttfleet.agent.host.HostState;
 import dev.ttfleet.common.link.Assignment;
 import dev.ttfleet.common.link.BoardStatus;
 import dev.ttfleet.common.link.FileRead;
@@ -29,8 +29,8 @@ final class SimulatedAgent implements Effects, Disk {
     private final Timeline time;
     private final Machine machine;
     private final SimulatedWork work;
-    private final Host host;
-    private final Deque<Consumer<Host>> frozen = new ArrayDeque<>();
+    private final HostState host;
+    private final Deque<Consumer<HostState>> frozen = new ArrayDeque<>();
     private final Set<String> quarantined = new HashSet<>();
     private final Set<String> gone = new HashSet<>();
     private Set<String> kept = Set.of();
@@ -46,8 +46,8 @@ final class SimulatedAgent implements Effects, Disk {
         this.time = time;
         this.machine = machine;
         work = new SimulatedWork(world, time, machine, this);
-        host = new Host(
-                new Identity(machine.name, "agent-" + machine.name, incarnation),
+        host = new HostState(
+                new AgentIdentity(machine.name, "agent-" + machine.name, incarnation),
                 machine.config,
                 machine.disk.read(),
                 this,
@@ -66,7 +66,7 @@ final class SimulatedAgent implements Effects, Disk {
     }
 
     /** Something that the agent does, which must wait while it is frozen. */
-    void tell(long millis, Consumer<Host> event) {
+    void tell(long millis, Consumer<HostState> event) {
         after(millis, () -> {
             if (stopped) {
                 frozen.add(event);
@@ -207,8 +207,8 @@ final class SimulatedAgent implements Effects, Disk {
     }
 
     @Override
-    public void halt(String attempt, boolean kill) {
-        work.halt(attempt, kill);
+    public void stopRequest(String attempt, boolean kill) {
+        work.stopRequest(attempt, kill);
     }
 
     @Override

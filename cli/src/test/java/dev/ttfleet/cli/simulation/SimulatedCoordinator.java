@@ -4,15 +4,16 @@ import dev.ttfleet.common.api.BoardView;
 import dev.ttfleet.common.api.JobStatus;
 import dev.ttfleet.common.link.SyncReply;
 import dev.ttfleet.common.link.SyncRequest;
-import dev.ttfleet.coordinator.engine.ConflictException;
-import dev.ttfleet.coordinator.engine.Core;
-import dev.ttfleet.coordinator.engine.NotFoundException;
+import dev.ttfleet.coordinator.engine.EngineCore;
+import dev.ttfleet.coordinator.job.ConflictException;
 import dev.ttfleet.coordinator.job.JobKinds;
+import dev.ttfleet.coordinator.job.NotFoundException;
 import dev.ttfleet.coordinator.store.Database;
 import dev.ttfleet.coordinator.store.Store;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 
 /** The real engine core on a real database, which is killed between any two events and loaded again. */
 final class SimulatedCoordinator implements AutoCloseable {
@@ -22,7 +23,7 @@ final class SimulatedCoordinator implements AutoCloseable {
     private final Database database = Database.inMemory();
     private final Store store = new Store(database);
     final Audit audit = new Audit(database);
-    private Core core;
+    private EngineCore core;
     private boolean settling;
 
     SimulatedCoordinator(Timeline time) {
@@ -33,7 +34,13 @@ final class SimulatedCoordinator implements AutoCloseable {
 
     void start() {
         if (core == null) {
-            core = new Core(store, KINDS, new Random(time.between(0, Integer.MAX_VALUE - 1)), time.now());
+            core = new EngineCore(
+                    store,
+                    KINDS,
+                    new Random(time.between(0, Integer.MAX_VALUE - 1)),
+                    time.now(),
+                    UnaryOperator.identity(),
+                    List.of());
             audit.check(true);
         }
     }
@@ -82,13 +89,13 @@ final class SimulatedCoordinator implements AutoCloseable {
         }
         core.settle(time.now());
         audit.check(false);
-        if (core.unsettled()) {
+        if (core.untilRound(time.now()).isZero()) {
             settleSoon();
         }
     }
 
     /** Makes a user's call, which is answered after its commit. Does nothing while the coordinator is down. */
-    void call(String kind, Consumer<Core> call) {
+    void call(String kind, Consumer<EngineCore> call) {
         if (core != null) {
             try {
                 call.accept(core);

@@ -1,9 +1,9 @@
 package dev.ttfleet.cli.simulation;
 
-import dev.ttfleet.agent.board.state.Aftermath;
+import dev.ttfleet.agent.board.state.AttemptEnd;
+import dev.ttfleet.agent.board.state.BoardHealth;
 import dev.ttfleet.agent.board.state.BoardRecord;
 import dev.ttfleet.agent.board.state.Card;
-import dev.ttfleet.agent.board.state.Ran;
 import dev.ttfleet.agent.board.state.Recovery;
 import dev.ttfleet.agent.config.ResetGroups;
 import dev.ttfleet.common.link.Assignment;
@@ -55,7 +55,7 @@ final class SimulatedWork {
         });
     }
 
-    void halt(String attempt, boolean kill) {
+    void stopRequest(String attempt, boolean kill) {
         agent.after(
                 kill ? 20 : 3000,
                 () -> Optional.ofNullable(running.remove(attempt)).ifPresent(Runnable::run));
@@ -131,8 +131,8 @@ final class SimulatedWork {
         board.user = null;
         board.abused |= killed;
         time.trace("ran", attempt + " " + outcome);
-        var left = new Aftermath(
-                new Ran(result(outcome), killed, hung),
+        var left = new BoardHealth(
+                new AttemptEnd(result(outcome), killed, hung),
                 board.holder == 0 ? Map.of() : Map.of(board.id(), board.holders()));
         agent.tell(0, host -> host.ran(attempt, left, time.now()));
     }

@@ -2,6 +2,7 @@ package dev.ttfleet.cli.terminal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.ttfleet.common.text.Formats;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -43,7 +44,7 @@ class TableTest {
 
     @Test
     void timesShowTheirTwoLargestUnits() {
-        assertThat(Stream.of(-3, 59, 185, 7800, 273_600).map(it -> Text.duration(Duration.ofSeconds(it))))
+        assertThat(Stream.of(-3, 59, 185, 7800, 273_600).map(it -> Formats.duration(Duration.ofSeconds(it))))
                 .containsExactly("0s", "59s", "3m05s", "2h10m", "3d04h");
     }
 }

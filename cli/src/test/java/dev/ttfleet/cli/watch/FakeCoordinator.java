@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.ttfleet.cli.client.Api;
-import dev.ttfleet.cli.client.Job;
+import dev.ttfleet.cli.client.JobReply;
 import dev.ttfleet.common.http.Server;
 import dev.ttfleet.common.json.Json;
 import java.io.IOException;
@@ -17,10 +17,10 @@ import java.util.Iterator;
 /** Answers each question about job 7 with the next of some statuses; null stands for an outage. */
 final class FakeCoordinator implements AutoCloseable {
     private final HttpServer http = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
-    private final Iterator<Job> statuses;
-    private Job current;
+    private final Iterator<JobReply> statuses;
+    private JobReply current;
 
-    FakeCoordinator(Job... statuses) throws IOException {
+    FakeCoordinator(JobReply... statuses) throws IOException {
         this.statuses = Arrays.asList(statuses).iterator();
         http.createContext(
                 "/api/v1/jobs/7/report",
@@ -37,8 +37,8 @@ final class FakeCoordinator implements AutoCloseable {
         http.start();
     }
 
-    static Job job(String state, int done, String... findings) throws IOException {
-        return Job.of(Json.read(
+    static JobReply job(String state, int done, String... findings) throws IOException {
+        return JobReply.of(Json.read(
                 """
                 {"id": "7", "kind": "sweep", "name": "wide", "state": "%s", "message": "", "exit_code": %s, "seconds_left": 80, "revision": %d,
                  "submitted": "2026-01-31T09:30:00Z", "report_files": {"md": "perturb_report.md", "csv": "points.csv"},

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.ttfleet.cli.client.Job;
+import dev.ttfleet.cli.client.JobReply;
 import dev.ttfleet.cli.shell.StopSignal;
 import dev.ttfleet.cli.terminal.FakeTerminal;
 import dev.ttfleet.common.disk.Folders;
@@ -25,7 +25,7 @@ class WatchTest {
     private final FakeTerminal terminal = new FakeTerminal();
     private final StopSignal stop = new StopSignal();
 
-    private Job follow(Display display, Job... statuses) throws IOException {
+    private JobReply follow(Display display, JobReply... statuses) throws IOException {
         try (var coordinator = new FakeCoordinator(statuses)) {
             return new Watch(coordinator.api(), display, stop).follow(job("queued", 0), folder);
         }
@@ -33,7 +33,7 @@ class WatchTest {
 
     @Test
     void ridesOutAnOutageAndEndsWithTheLastReport() throws IOException {
-        Job last = follow(
+        JobReply last = follow(
                 Display.progress(terminal.piped()),
                 job("a-state-of-tomorrow", 40, "a race"),
                 null,
@@ -52,7 +52,7 @@ class WatchTest {
 
     @Test
     void aBisectsWarningIsNotCalledAFinding() throws IOException {
-        Job running = job("running", 4, "The bad end is near the threshold.");
+        JobReply running = job("running", 4, "The bad end is near the threshold.");
         ((ObjectNode) running.json()).put("kind", "bisect");
 
         follow(Display.progress(terminal.piped()), running, job("finished", 9));
@@ -64,7 +64,7 @@ class WatchTest {
     void aStopLeavesThePartialReportAndACleanScreen() throws IOException {
         stop.request();
 
-        Job last = follow(Display.progress(terminal.screen()), job("running", 50));
+        JobReply last = follow(Display.progress(terminal.screen()), job("running", 50));
 
         assertThat(last.exitCode()).isEqualTo(130);
         assertThat(terminal.out())

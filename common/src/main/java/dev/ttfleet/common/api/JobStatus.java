@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param revision rises whenever the report may have changed
  * @param reportFiles for each format of the report, the file name to keep it under
  * @param parent the job that this one follows up
+ * @param action {@code replay} or {@code minimize} for a job about one point of its parent
  * @param priority a job with a higher one is served first
  */
 @JsonInclude(JsonInclude.Include.ALWAYS)
@@ -36,4 +37,5 @@ public record JobStatus(
         long revision,
         Map<String, String> reportFiles,
         @Nullable String parent,
+        @Nullable String action,
         int priority) {}

@@ -34,7 +34,7 @@ final class MemberSettings {
      *
      * @param coordinator its {@code host:port} for an agent, which is a lite member; null for the coordinator itself
      */
-    static Config hazelcast(String cluster, Place place, @Nullable String coordinator) {
+    static Config hazelcast(String cluster, MemberAddress place, @Nullable String coordinator) {
         var config = new Config().setClusterName(cluster).setLiteMember(coordinator != null);
         config.getMemberAttributeConfig()
                 .setAttribute("__vertx.nodeId", UUID.randomUUID().toString())
@@ -48,7 +48,7 @@ final class MemberSettings {
     }
 
     /** Mutual TLS, with peers whose certificates one CA signed. */
-    static EventBusOptions bus(Place place, Identity identity, X509Certificate trusted) {
+    static EventBusOptions bus(MemberAddress place, Identity identity, X509Certificate trusted) {
         var bus = new EventBusOptions()
                 .setHost(Addresses.text(place.bound()))
                 .setPort(place.busPort())
@@ -69,7 +69,7 @@ final class MemberSettings {
         return bus;
     }
 
-    private static void network(Config config, Place place, @Nullable String coordinator) {
+    private static void network(Config config, MemberAddress place, @Nullable String coordinator) {
         String bound = Addresses.text(place.bound());
         var endpoint = new ServerSocketEndpointConfig()
                 .setPort(place.clusterPort())

@@ -1,6 +1,5 @@
 package dev.ttfleet.common.http;
 
-import dev.ttfleet.common.text.Sha256;
 import java.net.Socket;
 import java.security.GeneralSecurityException;
 import java.security.cert.CertificateException;
@@ -10,6 +9,7 @@ import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLSocketFactory;
 import javax.net.ssl.TrustManager;
 import javax.net.ssl.X509ExtendedTrustManager;
+import org.apache.commons.codec.digest.DigestUtils;
 
 /**
  * Trusts a server whose certificate is signed by the CA that a token pins. That CA signs for the coordinator alone, so
@@ -36,7 +36,7 @@ final class PinnedTrust extends X509ExtendedTrustManager {
     @Override
     public void checkServerTrusted(X509Certificate[] chain, String authType) throws CertificateException {
         X509Certificate ca = chain[chain.length - 1];
-        if (!Sha256.hex(ca.getEncoded()).equals(pin)) {
+        if (!DigestUtils.sha256Hex(ca.getEncoded()).equals(pin)) {
             throw new CertificateException("its certificate is not from the CA that the token pins. Use a token of this"
                     + " coordinator; if it has --tls-cert or is behind a proxy, drop the token's dot and what follows");
         }

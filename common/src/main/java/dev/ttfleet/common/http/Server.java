@@ -38,7 +38,7 @@ public final class Server {
     private final Token token;
     private final boolean loopback;
     private final @Nullable SSLSocketFactory pinned;
-    private final Duration patience;
+    private final Duration timeouts;
 
     /** Throws {@link IllegalArgumentException}, with a message for the user, if the two cannot be used safely. */
     public Server(String url, String token) {
@@ -50,15 +50,15 @@ public final class Server {
         this.loopback = ServerUrl.isLoopback(this.url.getHost());
         String pin = this.token.pin();
         this.pinned = pin != null && this.url.getScheme().equals("https") ? PinnedTrust.sockets(pin) : null;
-        this.patience = USUAL_PATIENCE;
+        this.timeouts = USUAL_PATIENCE;
     }
 
-    private Server(Server other, Duration patience) {
+    private Server(Server other, Duration timeouts) {
         this.url = other.url;
         this.token = other.token;
         this.loopback = other.loopback;
         this.pinned = other.pinned;
-        this.patience = patience;
+        this.timeouts = timeouts;
     }
 
     /** Makes text safe as one segment of a path or one value of a query. */
@@ -166,7 +166,7 @@ public final class Server {
         call.setRequestMethod(method);
         call.setInstanceFollowRedirects(false);
         call.setConnectTimeout((int) CONNECT.toMillis());
-        call.setReadTimeout((int) Math.min(patience.toMillis(), Integer.MAX_VALUE));
+        call.setReadTimeout((int) Math.min(timeouts.toMillis(), Integer.MAX_VALUE));
         call.setRequestProperty("Accept", "*/*");
         if (!token.secret().isEmpty()) {
             call.setRequestProperty("Authorization", "Bearer " + token.text());

@@ -5,5 +5,5 @@ public record DialBack(int clusterPort, int busPort) {
     public static final String ROUTE = "/api/v1/agent/dial-back";
 
     /** What the coordinator found at {@code address}. */
-    public record Answer(String address, Knock clusterPort, Knock busPort) {}
+    public record Answer(String address, PortProbe clusterPort, PortProbe busPort) {}
 }

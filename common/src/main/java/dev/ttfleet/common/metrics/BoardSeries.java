@@ -7,17 +7,17 @@ import io.prometheus.metrics.model.snapshots.Labels;
 public final class BoardSeries {
     private BoardSeries() {}
 
-    public static void write(Samples samples, String prefix, Labels labels, BoardReading reading) {
+    public static void write(Scrape samples, String prefix, Labels labels, BoardReading reading) {
         BoardReading.Wear wear = reading.wear();
         Integer clock = reading.clockMhz();
         String resets = "Resets of the board, for its own sake or its group's";
         samples.counter(
-                prefix + "_busy_seconds", "Time that the board ran units", labels, Samples.seconds(reading.busy()));
+                prefix + "_busy_seconds", "Time that the board ran units", labels, Scrape.seconds(reading.busy()));
         samples.counter(
                 prefix + "_reset_seconds",
                 "Time that the board spent in resets",
                 labels,
-                Samples.seconds(reading.resetting()));
+                Scrape.seconds(reading.resetting()));
         samples.counter(prefix + "_hangs", "Units that hung on the board", labels, (double) wear.hangs());
         samples.counter(prefix + "_resets", resets, labels.add("outcome", "ok"), (double)
                 (wear.resets() - wear.failedResets()));

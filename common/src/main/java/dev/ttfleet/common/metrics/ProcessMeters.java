@@ -27,7 +27,7 @@ public final class ProcessMeters implements AutoCloseable {
     }
 
     /** Adds series that are computed at each scrape. */
-    public void addSeries(Supplier<Samples> source) {
+    public void addSeries(Supplier<Scrape> source) {
         MultiCollector collector = () -> source.get().snapshots();
         registry.getPrometheusRegistry().register(collector);
     }

@@ -1,6 +1,5 @@
 package dev.ttfleet.common.tls;
 
-import dev.ttfleet.common.text.Sha256;
 import java.io.ByteArrayInputStream;
 import java.security.GeneralSecurityException;
 import java.security.KeyFactory;
@@ -17,6 +16,7 @@ import java.util.Base64;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.commons.codec.digest.DigestUtils;
 
 /** P-256 keys and X.509 certificates, to and from PEM. Bad text gives an {@link IllegalArgumentException}. */
 public final class Keys {
@@ -62,7 +62,7 @@ public final class Keys {
     }
 
     public static String fingerprint(X509Certificate certificate) {
-        return Sha256.hex(orRefuse(certificate::getEncoded));
+        return DigestUtils.sha256Hex(orRefuse(certificate::getEncoded));
     }
 
     private static String armour(String label, byte[] content) {

@@ -1,11 +1,11 @@
 package dev.ttfleet.common.work;
 
-import dev.ttfleet.common.text.Sha256;
 import java.time.Duration;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,7 +51,7 @@ public record Breakage(List<String> errors, @Nullable Fix fix) {
 
     /** Equal for the same errors, in whatever order, files, lines and build folder. */
     public String signature() {
-        return Sha256.hex(errors.stream()
+        return DigestUtils.sha256Hex(errors.stream()
                         .map(Breakage::essence)
                         .distinct()
                         .sorted()

@@ -23,10 +23,6 @@ public record Build(
         env = Collections.unmodifiableMap(new TreeMap<>(env));
     }
 
-    public Build(String command, @Nullable String fetch, Duration timeout, Map<String, String> env) {
-        this(command, fetch, timeout, env, false);
-    }
-
     public Build withEnv(Map<String, String> more) {
         var merged = new TreeMap<>(env);
         merged.putAll(more);

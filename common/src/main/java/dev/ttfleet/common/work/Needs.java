@@ -10,7 +10,6 @@ import java.util.List;
  * @param quiet whether the host must run no build beside it
  */
 public record Needs(List<String> boards, List<String> exclusive, boolean quiet) {
-    public static final Needs ANY_BOARD = new Needs(List.of(), List.of(), false);
 
     public Needs {
         boards = List.copyOf(boards);

@@ -49,10 +49,6 @@ public record Result(
                 : this;
     }
 
-    public static Result completed(List<Run> runs, Timings timings) {
-        return new Result(Outcome.COMPLETED, null, runs, timings, Compiled.UNKNOWN);
-    }
-
     /** An attempt that has nothing to show but why. */
     public static Result without(Outcome outcome, String reason, Instant now) {
         return new Result(outcome, reason, List.of(), Timings.none(now), Compiled.UNKNOWN);

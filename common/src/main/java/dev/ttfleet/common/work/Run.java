@@ -1,11 +1,11 @@
 package dev.ttfleet.common.work;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import dev.ttfleet.common.text.Sha256;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.Map;
 import java.util.TreeMap;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,10 +48,6 @@ public record Run(
      */
     public record Output(String sha256, @Nullable String text) {}
 
-    public static Run of(Verdict verdict) {
-        return new Run(verdict, null, Duration.ZERO, null, Map.of());
-    }
-
     public Run withProducts(Map<String, Output> files, Map<String, Verdict> verdicts) {
         return new Run(verdict, exitCode, time, evidence, metrics, files, verdicts, masked);
     }
@@ -61,7 +57,7 @@ public record Run(
         var all = new StringBuilder();
         outputs.forEach((path, output) ->
                 all.append(path).append('\0').append(output.sha256()).append('\n'));
-        return Sha256.hex(all.toString()).substring(0, 12);
+        return DigestUtils.sha256Hex(all.toString()).substring(0, 12);
     }
 
     private static <T> Map<String, T> sorted(Map<String, T> map) {

@@ -1,8 +1,8 @@
 package dev.ttfleet.common.work;
 
 import dev.ttfleet.common.json.Json;
-import dev.ttfleet.common.text.Sha256;
 import java.time.Duration;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 
 /** A source and how to build it. A host prepares each tree once, without holding a board. */
@@ -18,7 +18,8 @@ public record Tree(
         Build timeless = build == null
                 ? null
                 : new Build(build.command(), build.fetch(), Duration.ZERO, build.env(), build.incremental());
-        return Sha256.hex(Json.bytes(new Tree(source, timeless, repair))).substring(0, 24);
+        return DigestUtils.sha256Hex(Json.bytes(new Tree(source, timeless, repair)))
+                .substring(0, 24);
     }
 
     /** Whether what another commit's build left may be part of it. */

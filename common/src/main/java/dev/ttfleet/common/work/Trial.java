@@ -59,26 +59,6 @@ public record Trial(
         IN_PLACE
     }
 
-    /** One run of a command, with nothing else set. */
-    public static Trial of(String command, Duration timeout) {
-        return new Trial(
-                command,
-                null,
-                null,
-                "",
-                Map.of(),
-                1,
-                0,
-                timeout,
-                null,
-                Dispatch.FAST,
-                Repeat.NEW_PROCESS,
-                VisibleDevices.AUTO,
-                Workspace.VIEW,
-                List.of(),
-                Capture.NOTHING);
-    }
-
     public Trial withRuns(int count) {
         return with(env, count, dispatch, capture);
     }

@@ -8,37 +8,37 @@ final class Defaults {
     private Defaults() {}
 
     /** Whatever {@code own} says stays, and so does an empty list. What is filled in is placed at {@code line}. */
-    static Node fill(Node own, Node defaults, int line) {
-        if (own instanceof Node.Scalar scalar && scalar.absent()) {
+    static YamlNode fill(YamlNode own, YamlNode defaults, int line) {
+        if (own instanceof YamlNode.Scalar scalar && scalar.absent()) {
             return moved(defaults, line);
         }
-        if (!(own instanceof Node.Mapping mine) || !(defaults instanceof Node.Mapping theirs)) {
+        if (!(own instanceof YamlNode.Mapping mine) || !(defaults instanceof YamlNode.Mapping theirs)) {
             return own;
         }
         var pairs = new ArrayList<>(mine.pairs());
-        for (Node.Pair fallback : theirs.pairs()) {
+        for (YamlNode.Pair fallback : theirs.pairs()) {
             if (pairs.stream().noneMatch(pair -> pair.key().equalsIgnoreCase(fallback.key()))) {
-                pairs.add(new Node.Pair(fallback.key(), line, moved(fallback.value(), line), false));
+                pairs.add(new YamlNode.Pair(fallback.key(), line, moved(fallback.value(), line), false));
             } else {
                 pairs.replaceAll(pair -> pair.key().equalsIgnoreCase(fallback.key())
-                        ? new Node.Pair(
+                        ? new YamlNode.Pair(
                                 pair.key(), pair.line(), fill(pair.value(), fallback.value(), line), pair.merged())
                         : pair);
             }
         }
-        return new Node.Mapping(mine.line(), pairs);
+        return new YamlNode.Mapping(mine.line(), pairs);
     }
 
-    private static Node moved(Node node, int line) {
-        if (node instanceof Node.Mapping) {
-            return fill(new Node.Mapping(line, List.of()), node, line);
+    private static YamlNode moved(YamlNode node, int line) {
+        if (node instanceof YamlNode.Mapping) {
+            return fill(new YamlNode.Mapping(line, List.of()), node, line);
         }
-        if (node instanceof Node.Sequence sequence) {
-            return new Node.Sequence(
+        if (node instanceof YamlNode.Sequence sequence) {
+            return new YamlNode.Sequence(
                     line,
                     sequence.items().stream().map(item -> moved(item, line)).toList());
         }
-        var scalar = (Node.Scalar) node;
-        return new Node.Scalar(line, scalar.text(), scalar.absent());
+        var scalar = (YamlNode.Scalar) node;
+        return new YamlNode.Scalar(line, scalar.text(), scalar.absent());
     }
 }

@@ -32,7 +32,7 @@ public final class Yaml {
 
     /** As {@link #read}, but a file with nothing or only comments in it is an empty map. */
     public static Value readOrEmpty(byte[] content, String fileName) {
-        return parse(content, fileName).orElseGet(() -> root(new Node.Mapping(1, List.of()), fileName));
+        return parse(content, fileName).orElseGet(() -> root(new YamlNode.Mapping(1, List.of()), fileName));
     }
 
     /**
@@ -41,7 +41,7 @@ public final class Yaml {
      * @param cause the value whose line is reported for an error in a filled key
      */
     public static Value withDefaults(Value file, Value defaults, Value cause) {
-        return ((Located) file).withDefaults((Located) defaults, (Located) cause);
+        return file.withDefaults(defaults, cause);
     }
 
     /** The file's text, with no BOM and with line feeds alone. It is UTF-8 unless a BOM names UTF-16 or UTF-32. */
@@ -81,7 +81,7 @@ public final class Yaml {
         return new YamlNodes(text, fileName).document().map(node -> root(node, fileName));
     }
 
-    private static Value root(Node node, String fileName) {
-        return new Located(fileName, "", node.line(), node);
+    private static Value root(YamlNode node, String fileName) {
+        return new Value(fileName, "", node.line(), node);
     }
 }

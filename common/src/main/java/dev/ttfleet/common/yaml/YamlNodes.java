@@ -41,7 +41,7 @@ final class YamlNodes {
     private final Map<String, Anchored> anchors = new HashMap<>();
     private long expanded;
 
-    private record Anchored(Node node, long size) {}
+    private record Anchored(YamlNode node, long size) {}
 
     YamlNodes(String text, String fileName) {
         this.text = text;
@@ -50,13 +50,13 @@ final class YamlNodes {
         this.events = new Parse(settings).parseString(text).iterator();
     }
 
-    Optional<Node> document() {
+    Optional<YamlNode> document() {
         try {
-            Node document = null;
+            YamlNode document = null;
             while (events.hasNext()) {
                 if (events.next() instanceof NodeEvent event) {
-                    Node node = node(event, "", 1);
-                    if (node instanceof Node.Scalar scalar && scalar.absent()) {
+                    YamlNode node = node(event, "", 1);
+                    if (node instanceof YamlNode.Scalar scalar && scalar.absent()) {
                         continue;
                     }
                     if (document != null) {
@@ -82,7 +82,7 @@ final class YamlNodes {
         }
     }
 
-    private Node node(Event event, String path, int depth) {
+    private YamlNode node(Event event, String path, int depth) {
         int line = lineOf(event.getStartMark());
         if (depth > MAX_DEPTH) {
             throw at(line, "values are nested deeper than the limit of " + MAX_DEPTH + " levels");
@@ -91,12 +91,12 @@ final class YamlNodes {
             return aliased(alias.getAlias().getValue(), line);
         }
         long before = expanded++;
-        Node node;
+        YamlNode node;
         if (event instanceof ScalarEvent scalar) {
             checkTag(scalar.getTag(), path, line);
             String value = scalar.getValue();
             expanded += value.length();
-            node = new Node.Scalar(
+            node = new YamlNode.Scalar(
                     line, value, scalar.isPlain() && scalar.getTag().isEmpty() && NULLS.contains(value));
         } else {
             checkTag(((CollectionStartEvent) event).getTag(), path, line);
@@ -108,7 +108,7 @@ final class YamlNodes {
         return node;
     }
 
-    private Node aliased(String name, int line) {
+    private YamlNode aliased(String name, int line) {
         Anchored anchored = anchors.get(name);
         if (anchored == null) {
             throw at(line, "*" + name + " names no finished anchor above it; put text that starts with * in quotes");
@@ -130,42 +130,42 @@ final class YamlNodes {
         }
     }
 
-    private Node sequence(String path, int line, int depth) {
-        var items = new ArrayList<Node>();
+    private YamlNode sequence(String path, int line, int depth) {
+        var items = new ArrayList<YamlNode>();
         for (Event next = events.next(); !(next instanceof CollectionEndEvent); next = events.next()) {
             items.add(node(next, path, depth + 1));
         }
-        return new Node.Sequence(line, items);
+        return new YamlNode.Sequence(line, items);
     }
 
-    private Node mapping(String path, int line, int depth) {
-        var pairs = new LinkedHashMap<String, Node.Pair>();
+    private YamlNode mapping(String path, int line, int depth) {
+        var pairs = new LinkedHashMap<String, YamlNode.Pair>();
         for (Event next = events.next(); !(next instanceof CollectionEndEvent); next = events.next()) {
             int keyLine = lineOf(next.getStartMark());
-            if (!(node(next, path, depth + 1) instanceof Node.Scalar key)) {
+            if (!(node(next, path, depth + 1) instanceof YamlNode.Scalar key)) {
                 throw at(keyLine, "a key must be plain text; put a value that starts with { or [ in quotes");
             }
             if (key.text().indexOf(NO_BREAK_SPACE) >= 0) {
                 throw at(keyLine, "this key has " + NO_BREAK_ADVICE);
             }
-            Node value = node(events.next(), Node.pathOf(path, key.text()), depth + 1);
+            YamlNode value = node(events.next(), YamlNode.pathOf(path, key.text()), depth + 1);
             if (key.text().equals("<<")) {
-                for (Node merged : value instanceof Node.Sequence many ? many.items() : List.of(value)) {
-                    if (!(merged instanceof Node.Mapping mapping)) {
+                for (YamlNode merged : value instanceof YamlNode.Sequence many ? many.items() : List.of(value)) {
+                    if (!(merged instanceof YamlNode.Mapping mapping)) {
                         throw at(keyLine, "<< takes a map, or a list of maps");
                     }
                     mapping.pairs()
-                            .forEach(it ->
-                                    pairs.putIfAbsent(it.key(), new Node.Pair(it.key(), it.line(), it.value(), true)));
+                            .forEach(it -> pairs.putIfAbsent(
+                                    it.key(), new YamlNode.Pair(it.key(), it.line(), it.value(), true)));
                 }
             } else {
-                Node.Pair earlier = pairs.put(key.text(), new Node.Pair(key.text(), keyLine, value, false));
+                YamlNode.Pair earlier = pairs.put(key.text(), new YamlNode.Pair(key.text(), keyLine, value, false));
                 if (earlier != null && !earlier.merged()) {
-                    throw at(keyLine, Node.pathOf(path, key.text()) + " " + earlier.repeated());
+                    throw at(keyLine, YamlNode.pathOf(path, key.text()) + " " + earlier.repeated());
                 }
             }
         }
-        return new Node.Mapping(line, List.copyOf(pairs.values()));
+        return new YamlNode.Mapping(line, List.copyOf(pairs.values()));
     }
 
     /** The parser's own message quotes the line, which may hold a secret. */

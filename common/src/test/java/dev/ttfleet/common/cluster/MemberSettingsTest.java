@@ -10,7 +10,8 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class MemberSettingsTest {
-    private static final Place PLACE = new Place(InetAddress.getLoopbackAddress(), "127.0.0.1", 5000, 5001);
+    private static final MemberAddress PLACE =
+            new MemberAddress(InetAddress.getLoopbackAddress(), "127.0.0.1", 5000, 5001);
     private static final Config COORDINATOR = MemberSettings.hazelcast("name", PLACE, null);
     private static final Config AGENT = MemberSettings.hazelcast("name", PLACE, "127.0.0.1:4000");
 
@@ -53,7 +54,7 @@ class MemberSettingsTest {
             assertThat(config.getManagementCenterConfig().isDataAccessEnabled()).isFalse();
             var java = config.getSerializationConfig().getJavaSerializationFilterConfig();
             assertThat(java.isDefaultsDisabled()).isTrue();
-            assertThat(java.getWhitelist().isListed("dev.ttfleet.common.cluster.Place"))
+            assertThat(java.getWhitelist().isListed("dev.ttfleet.common.cluster.MemberAddress"))
                     .isFalse();
             var compact = config.getSerializationConfig()
                     .getCompactSerializationConfig()

@@ -13,7 +13,7 @@ class WorkTest {
     private static final Source SOURCE = Source.of(new Checkout("repo", "mirror", "abc"));
 
     private static String key(String command, Duration timeout, Map<String, String> env) {
-        return new Tree(SOURCE, new Build(command, null, timeout, env)).key();
+        return new Tree(SOURCE, Fixtures.build(command, null, timeout, env)).key();
     }
 
     @Test

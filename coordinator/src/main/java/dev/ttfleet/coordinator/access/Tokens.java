@@ -5,9 +5,8 @@ import dev.ttfleet.common.api.TokenView;
 import dev.ttfleet.common.disk.AtomicFile;
 import dev.ttfleet.common.http.Token;
 import dev.ttfleet.common.json.Json;
-import dev.ttfleet.common.text.Sha256;
-import dev.ttfleet.coordinator.engine.ConflictException;
-import dev.ttfleet.coordinator.engine.NotFoundException;
+import dev.ttfleet.coordinator.job.ConflictException;
+import dev.ttfleet.coordinator.job.NotFoundException;
 import dev.ttfleet.coordinator.store.DataLayout;
 import dev.ttfleet.coordinator.store.Database;
 import java.io.IOException;
@@ -23,6 +22,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -182,7 +182,7 @@ public final class Tokens implements AutoCloseable {
 
     /** A secret is 192 random bits, so a plain hash is as hard to reverse as a slow one. */
     private static String hashOf(Token token) {
-        return Sha256.hex(token.secret());
+        return DigestUtils.sha256Hex(token.secret());
     }
 
     private static Instant now() {

@@ -8,6 +8,11 @@ import dev.ttfleet.common.link.Enrolment;
 import dev.ttfleet.common.yaml.Value;
 import dev.ttfleet.common.yaml.Yaml;
 import dev.ttfleet.coordinator.access.Tokens;
+import dev.ttfleet.coordinator.api.http.BlockingRoutes;
+import dev.ttfleet.coordinator.api.http.HttpError;
+import dev.ttfleet.coordinator.api.http.Reply;
+import dev.ttfleet.coordinator.api.http.Request;
+import dev.ttfleet.coordinator.api.http.Routes;
 import dev.ttfleet.coordinator.link.Hub;
 import java.io.IOException;
 
@@ -24,13 +29,13 @@ final class AccessRoutes {
     }
 
     void addTo(Routes routes) {
-        routes.get("/tokens", Role.ADMIN, Workers.brief(request -> Reply.json(200, tokens.list())));
-        routes.post("/tokens", Role.ADMIN, Workers.brief(this::create));
+        routes.get("/tokens", Role.ADMIN, BlockingRoutes.brief(request -> Reply.json(200, tokens.list())));
+        routes.post("/tokens", Role.ADMIN, BlockingRoutes.brief(this::create));
         routes.delete(
                 "/tokens/:name",
                 Role.ADMIN,
-                Workers.brief(request -> Reply.json(200, tokens.revoke(request.path("name")))));
-        routes.post("/agent/enrol", Role.AGENT, Workers.brief(this::enrol));
+                BlockingRoutes.brief(request -> Reply.json(200, tokens.revoke(request.path("name")))));
+        routes.post("/agent/enrol", Role.AGENT, BlockingRoutes.brief(this::enrol));
     }
 
     private Reply create(Request request) {

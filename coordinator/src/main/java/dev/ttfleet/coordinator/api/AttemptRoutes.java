@@ -4,8 +4,13 @@ import dev.ttfleet.common.api.Artefact;
 import dev.ttfleet.common.api.AttemptView;
 import dev.ttfleet.common.api.Role;
 import dev.ttfleet.common.link.LogId;
+import dev.ttfleet.coordinator.api.http.BlockingRoutes;
+import dev.ttfleet.coordinator.api.http.HttpError;
+import dev.ttfleet.coordinator.api.http.Reply;
+import dev.ttfleet.coordinator.api.http.Request;
+import dev.ttfleet.coordinator.api.http.Routes;
 import dev.ttfleet.coordinator.engine.JobService;
-import dev.ttfleet.coordinator.store.ArtefactShelf;
+import dev.ttfleet.coordinator.store.ArtefactStore;
 import io.vertx.core.Future;
 import java.io.IOException;
 import java.nio.channels.Channels;
@@ -21,18 +26,18 @@ final class AttemptRoutes {
 
     private final JobService engine;
     private final Path logs;
-    private final ArtefactShelf shelf;
+    private final ArtefactStore artefactStore;
 
     AttemptRoutes(JobService engine, Path logs) {
         this.engine = engine;
         this.logs = logs;
-        this.shelf = new ArtefactShelf(logs, ArtefactShelf.MAX_JOB_BYTES);
+        this.artefactStore = new ArtefactStore(logs, ArtefactStore.MAX_JOB_BYTES);
     }
 
     void addTo(Routes routes) {
-        routes.get("/jobs/:job/attempts/:attempt/log", Role.VIEWER, Workers.ownThread(this::log));
-        routes.get("/jobs/:job/attempts/:attempt/artefact", Role.VIEWER, Workers.brief(this::artefact));
-        routes.get("/jobs/:job/artefacts", Role.VIEWER, Workers.brief(this::list));
+        routes.get("/jobs/:job/attempts/:attempt/log", Role.VIEWER, BlockingRoutes.ownThread(this::log));
+        routes.get("/jobs/:job/attempts/:attempt/artefact", Role.VIEWER, BlockingRoutes.brief(this::artefact));
+        routes.get("/jobs/:job/artefacts", Role.VIEWER, BlockingRoutes.brief(this::list));
         routes.upload("/agent/artefacts/:job/:attempt", Role.AGENT, this::receive);
     }
 
@@ -53,7 +58,8 @@ final class AttemptRoutes {
     private Reply artefact(Request request) {
         String job = JobRoutes.named(engine, request).id();
         String path = request.required("path");
-        Path file = shelf.find(job, attempt(job, request).number(), path)
+        Path file = artefactStore
+                .find(job, attempt(job, request).number(), path)
                 .orElseThrow(() -> new HttpError(404, "that attempt of job " + job + " has no artefact " + path));
         return Reply.file(file);
     }
@@ -61,11 +67,12 @@ final class AttemptRoutes {
     private Reply list(Request request) throws IOException {
         String job = JobRoutes.named(engine, request).id();
         var all = new ArrayList<Artefact>();
-        for (long number : shelf.attempts(job)) {
+        for (long number : artefactStore.attempts(job)) {
             AttemptView attempt = find(engine, job, number).orElse(null);
             // A restored folder can hold the files of attempts that came after its database was copied.
             if (attempt != null) {
-                shelf.sizes(job, number)
+                artefactStore
+                        .sizes(job, number)
                         .forEach((path, bytes) -> all.add(
                                 new Artefact(number, String.valueOf(attempt.unit()), attempt.counted(), path, bytes)));
             }
@@ -75,10 +82,10 @@ final class AttemptRoutes {
 
     private Future<Reply> receive(Request request) {
         String path = request.required("path");
-        return Workers.withFile(
-                request, () -> shelf.newDraft(request.declaredLength()), Artefact.MAX_ATTEMPT_BYTES, draft -> {
+        return BlockingRoutes.withFile(
+                request, () -> artefactStore.newDraft(request.declaredLength()), Artefact.MAX_ATTEMPT_BYTES, draft -> {
                     String job = JobRoutes.named(engine, request).id();
-                    shelf.put(job, attempt(job, request).number(), path, draft);
+                    artefactStore.put(job, attempt(job, request).number(), path, draft);
                     return Reply.json(201, Map.of("path", path));
                 });
     }

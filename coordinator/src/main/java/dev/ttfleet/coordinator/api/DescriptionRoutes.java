@@ -1,6 +1,8 @@
 package dev.ttfleet.coordinator.api;
 
 import dev.ttfleet.common.text.Resource;
+import dev.ttfleet.coordinator.api.http.Reply;
+import dev.ttfleet.coordinator.api.http.Routes;
 import java.util.List;
 
 /** The OpenAPI description, and the schemas that it refers to. Editors fetch them, and have no token. */

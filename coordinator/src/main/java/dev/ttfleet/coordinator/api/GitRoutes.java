@@ -1,6 +1,11 @@
 package dev.ttfleet.coordinator.api;
 
 import dev.ttfleet.common.api.Role;
+import dev.ttfleet.coordinator.api.http.BlockingRoutes;
+import dev.ttfleet.coordinator.api.http.HttpError;
+import dev.ttfleet.coordinator.api.http.Reply;
+import dev.ttfleet.coordinator.api.http.Request;
+import dev.ttfleet.coordinator.api.http.Routes;
 import dev.ttfleet.coordinator.source.GitSources;
 import dev.ttfleet.coordinator.source.UploadPack;
 import java.io.ByteArrayInputStream;
@@ -26,18 +31,18 @@ final class GitRoutes {
     }
 
     void addTo(Routes routes) {
-        routes.get("/agent/git/:mirror/info/refs", Role.AGENT, Workers.ownThread(this::advertise));
+        routes.get("/agent/git/:mirror/info/refs", Role.AGENT, BlockingRoutes.ownThread(this::advertise));
         routes.post(
                 "/agent/git/:mirror/git-upload-pack",
                 Role.AGENT,
                 MAX_REQUEST,
-                Workers.pooled("git-pack", MOST_PACKS, this::serve));
+                BlockingRoutes.pooled("git-pack", MOST_PACKS, this::serve));
         routes.get(
                 "/agent/submodules/:mirror/:commit",
                 Role.AGENT,
-                Workers.ownThread(request ->
+                BlockingRoutes.ownThread(request ->
                         Reply.json(200, sources.submodules(request.path("mirror"), request.path("commit")))));
-        routes.get("/agent/lfs/:mirror/:commit/:oid", Role.AGENT, Workers.ownThread(this::lfsObject));
+        routes.get("/agent/lfs/:mirror/:commit/:oid", Role.AGENT, BlockingRoutes.ownThread(this::lfsObject));
     }
 
     private Reply lfsObject(Request request) {

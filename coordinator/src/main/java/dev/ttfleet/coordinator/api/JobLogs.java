@@ -6,6 +6,8 @@ import dev.ttfleet.common.disk.Folders;
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.link.LogId;
 import dev.ttfleet.common.work.Outcome;
+import dev.ttfleet.coordinator.api.http.HttpError;
+import dev.ttfleet.coordinator.api.http.Reply;
 import dev.ttfleet.coordinator.engine.JobService;
 import java.io.IOException;
 import java.nio.file.Files;

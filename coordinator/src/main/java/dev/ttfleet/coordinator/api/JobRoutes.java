@@ -3,6 +3,11 @@ package dev.ttfleet.coordinator.api;
 import dev.ttfleet.common.api.JobStatus;
 import dev.ttfleet.common.api.Role;
 import dev.ttfleet.coordinator.access.Caller;
+import dev.ttfleet.coordinator.api.http.BlockingRoutes;
+import dev.ttfleet.coordinator.api.http.HttpError;
+import dev.ttfleet.coordinator.api.http.Reply;
+import dev.ttfleet.coordinator.api.http.Request;
+import dev.ttfleet.coordinator.api.http.Routes;
 import dev.ttfleet.coordinator.engine.JobService;
 import dev.ttfleet.coordinator.job.JobKinds;
 import dev.ttfleet.coordinator.job.JobOrder;
@@ -31,7 +36,7 @@ final class JobRoutes {
     }
 
     void addTo(Routes routes) {
-        routes.post("/jobs", Role.USER, Workers.ownThread(this::submit));
+        routes.post("/jobs", Role.USER, BlockingRoutes.ownThread(this::submit));
         routes.get("/jobs", Role.VIEWER, this::list);
         routes.get("/jobs/:job", Role.VIEWER, request -> request.json(find(engine, request)));
 

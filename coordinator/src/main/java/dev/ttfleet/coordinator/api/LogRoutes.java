@@ -3,6 +3,11 @@ package dev.ttfleet.coordinator.api;
 import dev.ttfleet.common.api.Role;
 import dev.ttfleet.common.disk.Folders;
 import dev.ttfleet.common.link.LogId;
+import dev.ttfleet.coordinator.api.http.BlockingRoutes;
+import dev.ttfleet.coordinator.api.http.HttpError;
+import dev.ttfleet.coordinator.api.http.Reply;
+import dev.ttfleet.coordinator.api.http.Request;
+import dev.ttfleet.coordinator.api.http.Routes;
 import dev.ttfleet.coordinator.engine.BoardService;
 import dev.ttfleet.coordinator.engine.JobService;
 import java.io.IOException;
@@ -24,8 +29,8 @@ final class LogRoutes {
     }
 
     void addTo(Routes routes) {
-        routes.get("/jobs/:job/logs", Role.VIEWER, Workers.ownThread(this::ofJob));
-        routes.get("/boards/:board/logs", Role.VIEWER, Workers.ownThread(this::ofBoard));
+        routes.get("/jobs/:job/logs", Role.VIEWER, BlockingRoutes.ownThread(this::ofJob));
+        routes.get("/boards/:board/logs", Role.VIEWER, BlockingRoutes.ownThread(this::ofBoard));
     }
 
     private Reply ofJob(Request request) throws IOException {

@@ -1,7 +1,9 @@
 package dev.ttfleet.coordinator.api;
 
 import dev.ttfleet.common.api.Role;
-import dev.ttfleet.coordinator.web.Site;
+import dev.ttfleet.coordinator.api.http.Reply;
+import dev.ttfleet.coordinator.api.http.Routes;
+import dev.ttfleet.coordinator.web.LivePages;
 import io.vertx.core.Future;
 import java.nio.charset.StandardCharsets;
 
@@ -12,11 +14,11 @@ final class PageRoutes {
     record Identity(String name, Role role) {}
 
     static void addTo(Routes routes) {
-        Site.assets().forEach((path, asset) -> {
+        LivePages.assets().forEach((path, asset) -> {
             Reply file = Reply.bytes(200, asset.contentType(), asset.text().getBytes(StandardCharsets.UTF_8));
             routes.open(
                     path,
-                    response -> file.sendTo(response.putHeader("Content-Security-Policy", Site.POLICY)
+                    response -> file.sendTo(response.putHeader("Content-Security-Policy", LivePages.POLICY)
                             .putHeader("Referrer-Policy", "no-referrer")));
         });
         routes.get(

@@ -4,6 +4,11 @@ import dev.ttfleet.common.api.PatchView;
 import dev.ttfleet.common.api.Role;
 import dev.ttfleet.common.yaml.Value;
 import dev.ttfleet.common.yaml.Yaml;
+import dev.ttfleet.coordinator.api.http.BlockingRoutes;
+import dev.ttfleet.coordinator.api.http.HttpError;
+import dev.ttfleet.coordinator.api.http.Reply;
+import dev.ttfleet.coordinator.api.http.Request;
+import dev.ttfleet.coordinator.api.http.Routes;
 import dev.ttfleet.coordinator.store.PatchCache;
 import dev.ttfleet.coordinator.store.PatchTable;
 import java.time.Instant;
@@ -21,10 +26,10 @@ final class PatchRoutes {
     }
 
     void addTo(Routes routes) {
-        routes.get("/patches", Role.VIEWER, Workers.brief(request -> Reply.json(200, patches.list())));
-        routes.get("/patches/:id", Role.VIEWER, Workers.brief(request -> one(request, patches::find)));
-        routes.post("/patches", Role.USER, Workers.brief(this::add));
-        routes.delete("/patches/:id", Role.USER, Workers.brief(request -> one(request, patches::drop)));
+        routes.get("/patches", Role.VIEWER, BlockingRoutes.brief(request -> Reply.json(200, patches.list())));
+        routes.get("/patches/:id", Role.VIEWER, BlockingRoutes.brief(request -> one(request, patches::find)));
+        routes.post("/patches", Role.USER, BlockingRoutes.brief(this::add));
+        routes.delete("/patches/:id", Role.USER, BlockingRoutes.brief(request -> one(request, patches::drop)));
     }
 
     private static Reply one(Request request, Function<Long, Optional<PatchView>> action) {

@@ -2,11 +2,15 @@ package dev.ttfleet.coordinator.api;
 
 import dev.ttfleet.common.api.Role;
 import dev.ttfleet.common.cluster.Addresses;
-import dev.ttfleet.common.link.Bearings;
 import dev.ttfleet.common.link.DialBack;
-import dev.ttfleet.common.link.Knock;
+import dev.ttfleet.common.link.PortProbe;
+import dev.ttfleet.common.link.PortTargets;
 import dev.ttfleet.common.yaml.Value;
 import dev.ttfleet.common.yaml.Yaml;
+import dev.ttfleet.coordinator.api.http.BlockingRoutes;
+import dev.ttfleet.coordinator.api.http.Reply;
+import dev.ttfleet.coordinator.api.http.Request;
+import dev.ttfleet.coordinator.api.http.Routes;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.util.function.Function;
@@ -15,10 +19,10 @@ import java.util.function.Function;
 final class ReachRoutes {
     private static final int MAX_PORT = 65_535;
 
-    private final Function<String, Bearings> bearings;
+    private final Function<String, PortTargets> bearings;
 
     /** {@code bearings} answers for a caller's address. */
-    ReachRoutes(Function<String, Bearings> bearings) {
+    ReachRoutes(Function<String, PortTargets> bearings) {
         this.bearings = bearings;
     }
 
@@ -26,8 +30,9 @@ final class ReachRoutes {
         routes.get(
                 "/agent/bearings",
                 Role.AGENT,
-                Workers.brief(request -> Reply.json(200, bearings.apply(Addresses.text(request.peer())))));
-        routes.post("/agent/dial-back", Role.AGENT, Workers.pooled("dial-back", 4, request -> dialBack(request)));
+                BlockingRoutes.brief(request -> Reply.json(200, bearings.apply(Addresses.text(request.peer())))));
+        routes.post(
+                "/agent/dial-back", Role.AGENT, BlockingRoutes.pooled("dial-back", 4, request -> dialBack(request)));
     }
 
     /** The address is the connection's own. Nothing that a caller sends can turn the coordinator on another host. */
@@ -37,6 +42,8 @@ final class ReachRoutes {
         int busPort = body.required("bus_port").integer(1, MAX_PORT);
         InetAddress peer = request.peer();
         return Reply.json(
-                200, new DialBack.Answer(Addresses.text(peer), Knock.at(peer, clusterPort), Knock.at(peer, busPort)));
+                200,
+                new DialBack.Answer(
+                        Addresses.text(peer), PortProbe.at(peer, clusterPort), PortProbe.at(peer, busPort)));
     }
 }

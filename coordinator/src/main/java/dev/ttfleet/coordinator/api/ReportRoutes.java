@@ -6,6 +6,11 @@ import dev.ttfleet.common.api.Role;
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.yaml.BadInputException;
 import dev.ttfleet.coordinator.access.Caller;
+import dev.ttfleet.coordinator.api.http.BlockingRoutes;
+import dev.ttfleet.coordinator.api.http.HttpError;
+import dev.ttfleet.coordinator.api.http.Reply;
+import dev.ttfleet.coordinator.api.http.Request;
+import dev.ttfleet.coordinator.api.http.Routes;
 import dev.ttfleet.coordinator.engine.JobService;
 import dev.ttfleet.coordinator.job.FollowUps;
 import dev.ttfleet.coordinator.job.Highlights;
@@ -14,10 +19,10 @@ import dev.ttfleet.coordinator.job.Report;
 import dev.ttfleet.coordinator.job.SourceException;
 import dev.ttfleet.coordinator.job.Sources;
 import dev.ttfleet.coordinator.job.spec.Intake;
+import dev.ttfleet.coordinator.report.HtmlReport;
+import dev.ttfleet.coordinator.report.PanelData;
 import dev.ttfleet.coordinator.report.ReportFiles;
 import dev.ttfleet.coordinator.store.DataLayout;
-import dev.ttfleet.coordinator.web.Exhibits;
-import dev.ttfleet.coordinator.web.HtmlReport;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -47,14 +52,14 @@ final class ReportRoutes {
     }
 
     void addTo(Routes routes) {
-        routes.get("/jobs/:job/report", Role.VIEWER, Workers.ownThread(this::report));
+        routes.get("/jobs/:job/report", Role.VIEWER, BlockingRoutes.ownThread(this::report));
         routes.get(
                 "/jobs/:job/diff",
                 Role.VIEWER,
-                Workers.ownThread(request -> Reply.json(
+                BlockingRoutes.ownThread(request -> Reply.json(
                         200, Map.of("diff", diff(JobRoutes.named(jobs, request).id(), request.required("point"))))));
-        routes.post("/jobs/:job/follow-ups/:action", Role.USER, Workers.ownThread(this::followUp));
-        routes.post("/jobs/:job/export", Role.VIEWER, Workers.ownThread(this::export));
+        routes.post("/jobs/:job/follow-ups/:action", Role.USER, BlockingRoutes.ownThread(this::followUp));
+        routes.post("/jobs/:job/export", Role.VIEWER, BlockingRoutes.ownThread(this::export));
     }
 
     private Reply report(Request request) throws IOException {
@@ -97,7 +102,7 @@ final class ReportRoutes {
         files.write(now.job(), now.report(), HtmlReport.sourceOf(now.job()), report);
         Highlights highlights =
                 kinds.find(now.job().kind()).orElseThrow().highlights(Json.read(report.toByteArray(), JsonNode.class));
-        var exhibits = new Exhibits(new TreeMap<>(), new TreeMap<>(), new TreeMap<>());
+        var exhibits = new PanelData(new TreeMap<>(), new TreeMap<>(), new TreeMap<>());
         for (String point : highlights.points()) {
             exhibit(
                     exhibits.unitLogs(),

@@ -4,6 +4,10 @@ import dev.ttfleet.common.api.Role;
 import dev.ttfleet.common.api.Upload;
 import dev.ttfleet.common.yaml.Value;
 import dev.ttfleet.common.yaml.Yaml;
+import dev.ttfleet.coordinator.api.http.BlockingRoutes;
+import dev.ttfleet.coordinator.api.http.Reply;
+import dev.ttfleet.coordinator.api.http.Request;
+import dev.ttfleet.coordinator.api.http.Routes;
 import dev.ttfleet.coordinator.source.Uploads;
 import io.vertx.core.Future;
 import java.io.IOException;
@@ -23,7 +27,7 @@ final class UploadRoutes {
     }
 
     void addTo(Routes routes) {
-        routes.post("/uploads/offer", Role.USER, MAX_OFFER, Workers.ownThread(this::offer));
+        routes.post("/uploads/offer", Role.USER, MAX_OFFER, BlockingRoutes.ownThread(this::offer));
         routes.upload("/uploads", Role.USER, this::receive);
     }
 
@@ -39,7 +43,7 @@ final class UploadRoutes {
         List<String> commits = List.of(request.required("commits").split(",", -1));
         List<String> shallow =
                 request.query("shallow").map(it -> List.of(it.split(",", -1))).orElse(List.of());
-        return Workers.withFile(request, uploads::newPackFile, Upload.MAX_PACK_BYTES, pack -> {
+        return BlockingRoutes.withFile(request, uploads::newPackFile, Upload.MAX_PACK_BYTES, pack -> {
             uploads.receive(repo, commits, shallow, pack);
             if (request.query("parent").isPresent()) {
                 uploads.place(repo, request.required("parent"), request.required("path"));

@@ -3,6 +3,7 @@ package dev.ttfleet.coordinator.api;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.ttfleet.common.api.Release;
 import dev.ttfleet.common.link.Protocol;
+import dev.ttfleet.coordinator.api.http.HttpError;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;

@@ -53,22 +53,22 @@ final class ArchiveReader implements AutoCloseable {
         }
     }
 
-    Manifest manifest() {
+    ArchiveManifest manifest() {
         try {
             TarArchiveEntry first = tar.getNextEntry();
-            if (first == null || !first.getName().equals(Manifest.NAME)) {
+            if (first == null || !first.getName().equals(ArchiveManifest.NAME)) {
                 throw foreign(file);
             }
             JsonNode json = Json.mapper().readTree(tar.readNBytes(BUFFER));
             int format = json.path("format").asInt();
-            if (format > Manifest.FORMAT) {
+            if (format > ArchiveManifest.FORMAT) {
                 throw new BadInputException(file + " has backup format " + format + ", which a newer ttfleet wrote ("
                         + json.path("release").asText() + "); restore it with that release or a later one");
             }
             if (format < 1 || !json.hasNonNull("created")) {
                 throw foreign(file);
             }
-            return Json.mapper().treeToValue(json, Manifest.class);
+            return Json.mapper().treeToValue(json, ArchiveManifest.class);
         } catch (EOFException e) {
             throw damaged(e);
         } catch (IOException e) {

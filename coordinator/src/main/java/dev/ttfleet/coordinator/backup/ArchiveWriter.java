@@ -30,14 +30,14 @@ final class ArchiveWriter {
     private final ByteBuffer buffer = ByteBuffer.allocate(BUFFER);
     private long files;
 
-    ArchiveWriter(OutputStream out, Manifest manifest) throws IOException {
+    ArchiveWriter(OutputStream out, ArchiveManifest manifest) throws IOException {
         gzip = new Gzip(out);
         buffered = new BufferedOutputStream(gzip, BUFFER);
         tar = new TarArchiveOutputStream(buffered, StandardCharsets.UTF_8.name());
         tar.setLongFileMode(TarArchiveOutputStream.LONGFILE_POSIX);
         tar.setBigNumberMode(TarArchiveOutputStream.BIGNUMBER_POSIX);
         byte[] json = Json.bytes(manifest);
-        begin(Manifest.NAME, json.length, FileTime.from(manifest.created()));
+        begin(ArchiveManifest.NAME, json.length, FileTime.from(manifest.created()));
         tar.write(json);
         tar.closeArchiveEntry();
     }

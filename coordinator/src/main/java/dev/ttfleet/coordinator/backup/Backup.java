@@ -34,7 +34,7 @@ public record Backup(String file, Instant created, String release, boolean logs,
     private static final DateTimeFormatter NAME =
             DateTimeFormatter.ofPattern("'ttfleet-'uuuuMMdd'T'HHmmss'Z.tar.gz'").withZone(ZoneOffset.UTC);
 
-    static Backup of(Path file, Manifest manifest, long files) throws IOException {
+    static Backup of(Path file, ArchiveManifest manifest, long files) throws IOException {
         return new Backup(
                 file.toString(), manifest.created(), manifest.release(), manifest.logs(), files, Files.size(file));
     }
@@ -50,7 +50,8 @@ public record Backup(String file, Instant created, String release, boolean logs,
                 .normalize();
         Path folder = Objects.requireNonNull(file.getParent());
         check(data, file, folder);
-        var manifest = new Manifest(Manifest.FORMAT, now.truncatedTo(ChronoUnit.SECONDS), Release.version(), logs);
+        var manifest = new ArchiveManifest(
+                ArchiveManifest.FORMAT, now.truncatedTo(ChronoUnit.SECONDS), Release.version(), logs);
         Scratch held = Scratch.open(folder, ".ttfleet-backup-");
         Path scratch = held.path();
         Path draft = scratch.resolve("archive");

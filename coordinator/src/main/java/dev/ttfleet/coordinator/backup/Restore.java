@@ -26,7 +26,7 @@ public final class Restore {
     public static Backup check(Path file, Instant now) throws IOException {
         try (Scratch scratch = Scratch.open("ttfleet-restore-");
                 ArchiveReader archive = ArchiveReader.open(file)) {
-            Manifest manifest = archive.manifest();
+            ArchiveManifest manifest = archive.manifest();
             return Backup.of(
                     file,
                     manifest,
@@ -38,7 +38,7 @@ public final class Restore {
     /** Restores into a folder that is absent or empty, and leaves it so if the archive is refused. */
     public static Backup into(Path data, Path file, Instant now) throws IOException {
         try (ArchiveReader archive = ArchiveReader.open(file)) {
-            Manifest manifest = archive.manifest();
+            ArchiveManifest manifest = archive.manifest();
             requireNoData(data);
             boolean existed = Files.exists(data);
             DataLock lock = DataLock.take(data);

@@ -6,7 +6,7 @@ import dev.ttfleet.common.work.Unit;
 import dev.ttfleet.coordinator.bisect.pins.Descent;
 import dev.ttfleet.coordinator.bisect.pins.Nesting;
 import dev.ttfleet.coordinator.bisect.report.BisectReport;
-import dev.ttfleet.coordinator.bisect.report.TrailSummary;
+import dev.ttfleet.coordinator.bisect.report.DescentSummary;
 import dev.ttfleet.coordinator.job.Conclusion;
 import dev.ttfleet.coordinator.job.Lookup;
 import dev.ttfleet.coordinator.job.Observation;
@@ -64,16 +64,16 @@ final class BisectPlanner implements Planner {
 
     @Override
     public Optional<Conclusion> conclusion(Situation situation) {
-        return descent.ended() ? new TrailSummary(descent.trail()).conclusion() : Optional.empty();
+        return descent.ended() ? new DescentSummary(descent.snapshot()).conclusion() : Optional.empty();
     }
 
     @Override
     public Progress progress() {
-        return new TrailSummary(descent.trail()).progress();
+        return new DescentSummary(descent.snapshot()).progress();
     }
 
     @Override
     public Report report() {
-        return new BisectReport(descent.trail());
+        return new BisectReport(descent.snapshot());
     }
 }

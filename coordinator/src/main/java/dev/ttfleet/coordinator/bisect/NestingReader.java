@@ -4,14 +4,14 @@ import dev.ttfleet.common.text.Credentials;
 import dev.ttfleet.common.text.Resource;
 import dev.ttfleet.common.work.Checkout;
 import dev.ttfleet.common.yaml.Value;
-import dev.ttfleet.coordinator.bisect.level.History;
+import dev.ttfleet.coordinator.bisect.level.CommitGraph;
 import dev.ttfleet.coordinator.bisect.level.Range;
 import dev.ttfleet.coordinator.bisect.pins.Nesting;
 import dev.ttfleet.coordinator.bisect.pins.Nesting.Located;
 import dev.ttfleet.coordinator.bisect.pins.Pin;
 import dev.ttfleet.coordinator.job.SourceException;
 import dev.ttfleet.coordinator.job.Sources;
-import dev.ttfleet.coordinator.job.spec.Patterns;
+import dev.ttfleet.coordinator.job.spec.PatternReader;
 import dev.ttfleet.coordinator.job.spec.Variables;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -148,7 +148,7 @@ final class NestingReader {
                 path(pin.required("path")),
                 path(pin.required("file")),
                 variable.map(Value::text).orElse(null),
-                pattern.map(Patterns::read).orElse(null));
+                pattern.map(PatternReader::read).orElse(null));
     }
 
     private static String path(Value value) {
@@ -187,7 +187,7 @@ final class NestingReader {
         }
         Pin pin = nesting.pins().get(0);
         Function<String, String> valueAt = commit -> pin.valueAt(range.bad().at(commit), sources)
-                .map(value -> value.matches("\\p{XDigit}+") ? History.shorten(value) : value)
+                .map(value -> value.matches("\\p{XDigit}+") ? CommitGraph.shorten(value) : value)
                 .orElse("none");
         String old = valueAt.apply(range.good().id());
         String now = valueAt.apply(range.bad().commit());

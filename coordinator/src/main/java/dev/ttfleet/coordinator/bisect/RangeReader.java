@@ -2,7 +2,7 @@ package dev.ttfleet.coordinator.bisect;
 
 import dev.ttfleet.common.work.Checkout;
 import dev.ttfleet.common.yaml.Value;
-import dev.ttfleet.coordinator.bisect.level.History;
+import dev.ttfleet.coordinator.bisect.level.CommitGraph;
 import dev.ttfleet.coordinator.bisect.level.Range;
 import dev.ttfleet.coordinator.job.SourceException;
 import dev.ttfleet.coordinator.job.Sources;
@@ -34,8 +34,8 @@ final class RangeReader {
         Checkout bad =
                 section.optional("bad").map(ref -> resolve(ref, ref.text())).orElse(head);
         boolean firstParent = section.optional("first_parent").map(Value::flag).orElse(false);
-        String goodId = History.shorten(good.commit());
-        String badId = History.shorten(bad.commit());
+        String goodId = CommitGraph.shorten(good.commit());
+        String badId = CommitGraph.shorten(bad.commit());
         if (good.commit().equals(bad.commit())) {
             throw goodRef.refuse("and the bad end are the same commit, " + goodId + "; give an older commit as good");
         }

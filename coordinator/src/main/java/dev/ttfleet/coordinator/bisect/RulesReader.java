@@ -1,14 +1,14 @@
 package dev.ttfleet.coordinator.bisect;
 
+import dev.ttfleet.common.text.Formats;
 import dev.ttfleet.common.yaml.Value;
 import dev.ttfleet.coordinator.bisect.level.Rules;
 import dev.ttfleet.coordinator.bisect.level.Rules.Better;
 import dev.ttfleet.coordinator.bisect.level.Rules.Method;
 import dev.ttfleet.coordinator.bisect.level.Rules.Metric;
 import dev.ttfleet.coordinator.bisect.level.Rules.Policy;
-import dev.ttfleet.coordinator.bisect.report.Figures;
 import dev.ttfleet.coordinator.job.spec.Globs;
-import dev.ttfleet.coordinator.job.spec.Patterns;
+import dev.ttfleet.coordinator.job.spec.PatternReader;
 import java.util.Optional;
 import java.util.Set;
 
@@ -47,7 +47,7 @@ final class RulesReader {
 
     private static Metric metric(Value metric) {
         metric.only("pattern", "threshold", "better", "min_change");
-        String pattern = Patterns.read(metric.required("pattern"));
+        String pattern = PatternReader.read(metric.required("pattern"));
         Optional<Value> threshold = metric.optional("threshold");
         Optional<Value> minChange = metric.optional("min_change");
         if (threshold.isPresent() && minChange.isPresent()) {
@@ -83,7 +83,7 @@ final class RulesReader {
     private static double fraction(Value value, double least, double most) {
         double fraction = value.decimal();
         if (!(fraction >= least && fraction <= most)) {
-            throw value.refuse("must be a fraction from " + Figures.number(least) + " to " + Figures.number(most));
+            throw value.refuse("must be a fraction from " + Formats.number(least) + " to " + Formats.number(most));
         }
         return fraction;
     }

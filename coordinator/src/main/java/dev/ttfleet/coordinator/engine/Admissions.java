@@ -2,13 +2,17 @@ package dev.ttfleet.coordinator.engine;
 
 import dev.ttfleet.common.api.JobState;
 import dev.ttfleet.common.api.JobStatus;
+import dev.ttfleet.common.json.Json;
 import dev.ttfleet.coordinator.job.Conclusion;
+import dev.ttfleet.coordinator.job.ConflictException;
+import dev.ttfleet.coordinator.job.JobId;
+import dev.ttfleet.coordinator.job.JobKind;
 import dev.ttfleet.coordinator.job.JobKinds;
 import dev.ttfleet.coordinator.job.JobOrder;
 import dev.ttfleet.coordinator.job.Planner;
+import dev.ttfleet.coordinator.job.Report;
 import dev.ttfleet.coordinator.schedule.Demand;
 import dev.ttfleet.coordinator.store.AttemptTable;
-import dev.ttfleet.coordinator.store.JobId;
 import dev.ttfleet.coordinator.store.JobTable;
 import dev.ttfleet.coordinator.store.Journal;
 import dev.ttfleet.coordinator.store.Store;
@@ -16,7 +20,9 @@ import dev.ttfleet.coordinator.store.StoreException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -25,13 +31,13 @@ final class Admissions {
     private static final Logger LOG = LoggerFactory.getLogger(Admissions.class);
 
     private final Store store;
-    private final Plans plans;
+    private final JobKinds kinds;
     private final Random random;
     private final List<Watcher> watchers;
 
     Admissions(Store store, JobKinds kinds, Random random, List<Watcher> watchers) {
         this.store = store;
-        this.plans = new Plans(kinds);
+        this.kinds = kinds;
         this.random = random;
         this.watchers = watchers;
     }
@@ -52,41 +58,17 @@ final class Admissions {
         return loaded;
     }
 
-    /** A job that is stored, and not in memory yet. */
-    record Draft(JobId id, JobOrder order, Planner planner, JobStatus status) {}
-
-    Job submit(JobOrder order, Instant now) {
-        Draft draft = draft(order, random.nextLong(), now);
-        try {
-            return admit(draft.id(), order, draft.planner(), draft.status(), store.journal(draft.id()));
-        } catch (RuntimeException e) {
-            store.jobs().delete(draft.id());
-            throw e;
+    /** With a {@code parent}, the job starts with that job's seed and journal. */
+    Job submit(JobOrder order, @Nullable JobId parent, Instant now) {
+        if (parent != null && store.jobs().isEvicted(parent)) {
+            throw new ConflictException("job " + parent + " was deleted meanwhile, being older than --keep-jobs");
         }
-    }
-
-    /** Stores a job that will get its parent's seed and journal. It is stored as failed until it {@link #arrived}, in case it never does. */
-    Draft expect(JobOrder order, JobId parent, Instant now) {
-        Draft heir = draft(order, store.jobs().ordered(parent).seed(), now);
-        abandon(heir, "the coordinator stopped; ask again", now);
-        return heir;
-    }
-
-    Job arrived(Draft heir, Journal read) {
-        Job job = admit(heir.id(), heir.order(), heir.planner(), heir.status(), read);
-        store.jobs().update(heir.status());
-        store.jobs().reopen(heir.id());
-        return job;
-    }
-
-    void abandon(Draft heir, String why, Instant now) {
-        store.jobs().update(failed(heir.status(), "it did not get its parent's results: " + why, now));
-        store.jobs().close(heir.id());
-    }
-
-    private Draft draft(JobOrder order, long seed, Instant now) {
-        var ordered = new JobTable.Ordered(order, seed);
-        Plans.Fresh fresh = plans.start(ordered);
+        var ordered = new JobTable.Ordered(
+                order,
+                parent == null
+                        ? random.nextLong()
+                        : store.jobs().ordered(parent).seed());
+        Fresh fresh = start(ordered);
         JobId id = store.jobs().nextId(random);
         var status = new JobStatus(
                 id.text(),
@@ -105,16 +87,41 @@ final class Admissions {
                 0,
                 fresh.reportFiles(),
                 order.parent(),
+                order.action(),
                 order.priority());
         store.jobs().add(id, ordered, status);
-        return new Draft(id, order, fresh.planner(), status);
+        try {
+            Journal journal = store.journal(id);
+            if (parent != null) {
+                journal.copyFrom(parent);
+            }
+            return admit(id, order, fresh.planner(), status, journal.replay(fresh.planner()));
+        } catch (RuntimeException e) {
+            store.jobs().delete(id);
+            throw e;
+        }
+    }
+
+    /** A planner that knows nothing yet, and the names of its job's report files. */
+    private record Fresh(Planner planner, Map<String, String> reportFiles) {}
+
+    private Fresh start(JobTable.Ordered ordered) {
+        String kind = ordered.order().kind();
+        return start(
+                kinds.find(kind).orElseThrow(() -> new IllegalStateException("this release has no job kind " + kind)),
+                ordered);
+    }
+
+    private static <P> Fresh start(JobKind<P> kind, JobTable.Ordered ordered) {
+        P plan = Json.read(ordered.order().plan(), kind.planType());
+        return new Fresh(kind.planner(plan, ordered.seed()), Report.withHtml(kind.reportFiles(plan)));
     }
 
     private Job load(JobStatus status, Instant now) {
         JobId id = JobId.of(status);
         JobTable.Ordered ordered = store.jobs().ordered(id);
-        Planner planner = plans.start(ordered).planner();
-        Job job = admit(id, ordered.order(), planner, status, store.journal(id).replay(planner, store));
+        Planner planner = start(ordered).planner();
+        Job job = admit(id, ordered.order(), planner, status, store.journal(id).replay(planner));
         AttemptTable past = store.attempts();
         job.demand()
                 .onRestart(
@@ -159,6 +166,7 @@ final class Admissions {
                 old.revision() + 1,
                 old.reportFiles(),
                 old.parent(),
+                old.action(),
                 old.priority());
     }
 }

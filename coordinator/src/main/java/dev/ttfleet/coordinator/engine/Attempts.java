@@ -10,11 +10,11 @@ import dev.ttfleet.common.work.Breakage;
 import dev.ttfleet.common.work.Outcome;
 import dev.ttfleet.common.work.Repair;
 import dev.ttfleet.common.work.Result;
+import dev.ttfleet.coordinator.job.AttemptId;
 import dev.ttfleet.coordinator.job.Observation;
 import dev.ttfleet.coordinator.schedule.Attempt;
 import dev.ttfleet.coordinator.schedule.Fleet;
 import dev.ttfleet.coordinator.schedule.Host;
-import dev.ttfleet.coordinator.store.AttemptId;
 import dev.ttfleet.coordinator.store.AttemptTable;
 import dev.ttfleet.coordinator.store.Store;
 import java.time.Duration;
@@ -32,10 +32,10 @@ final class Attempts {
     private final Store store;
     private final Fleet fleet;
     private final Jobs jobs;
-    private final Rounds rounds;
+    private final RoundTimer rounds;
     private final List<Watcher> watchers;
 
-    Attempts(Store store, Fleet fleet, Jobs jobs, Rounds rounds, List<Watcher> watchers) {
+    Attempts(Store store, Fleet fleet, Jobs jobs, RoundTimer rounds, List<Watcher> watchers) {
         this.rounds = rounds;
         this.store = store;
         this.fleet = fleet;

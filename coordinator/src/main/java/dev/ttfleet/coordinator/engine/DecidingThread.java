@@ -17,7 +17,7 @@ import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Runs the {@link Core} on its one thread. Takes requests in batches, and completes each after its batch's commit. */
+/** Runs the {@link EngineCore} on its one thread. Takes requests in batches, and completes each after its batch's commit. */
 public final class DecidingThread implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(DecidingThread.class);
     private static final Duration TICK = Duration.ofMillis(100);
@@ -26,12 +26,12 @@ public final class DecidingThread implements AutoCloseable {
 
     /** Something to do with the core. */
     public interface Request<T> {
-        T apply(Core core, Instant now);
+        T apply(EngineCore core, Instant now);
     }
 
     private record Call<T>(Request<T> request, boolean onlyReads, CompletableFuture<T> future) {
         /** Returns what completes the future. */
-        Runnable run(Core core, Instant now) {
+        Runnable run(EngineCore core, Instant now) {
             try {
                 T value = request.apply(core, now);
                 return () -> future.complete(value);
@@ -45,15 +45,18 @@ public final class DecidingThread implements AutoCloseable {
 
     private final Store store;
     private final InstantSource clock;
-    private final Function<Instant, Core> loader;
-    private final Consumer<Core.Question> questions;
+    private final Function<Instant, EngineCore> loader;
+    private final Consumer<EngineCore.Question> questions;
     private final BlockingQueue<Call<?>> calls = new LinkedBlockingQueue<>();
     private final Thread thread = new Thread(this::loop, "ttfleet-engine");
-    private Core core;
+    private EngineCore core;
     private volatile boolean closed;
 
     DecidingThread(
-            Store store, InstantSource clock, Function<Instant, Core> loader, Consumer<Core.Question> questions) {
+            Store store,
+            InstantSource clock,
+            Function<Instant, EngineCore> loader,
+            Consumer<EngineCore.Question> questions) {
         this.store = store;
         this.clock = clock;
         this.loader = loader;
@@ -87,7 +90,7 @@ public final class DecidingThread implements AutoCloseable {
     }
 
     /** Returns once a change is on disk. */
-    public void change(BiConsumer<Core, Instant> change) {
+    public void change(BiConsumer<EngineCore, Instant> change) {
         call((core, now) -> {
                     change.accept(core, now);
                     return true;

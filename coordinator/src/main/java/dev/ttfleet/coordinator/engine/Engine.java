@@ -7,14 +7,14 @@ import dev.ttfleet.common.link.SyncReply;
 import dev.ttfleet.common.link.SyncRequest;
 import dev.ttfleet.common.thread.Daemons;
 import dev.ttfleet.common.thread.SteadyClock;
+import dev.ttfleet.coordinator.job.JobId;
 import dev.ttfleet.coordinator.job.JobKinds;
 import dev.ttfleet.coordinator.job.JobOrder;
+import dev.ttfleet.coordinator.job.NotFoundException;
 import dev.ttfleet.coordinator.job.Sources;
 import dev.ttfleet.coordinator.store.DataLayout;
 import dev.ttfleet.coordinator.store.Database;
-import dev.ttfleet.coordinator.store.JobId;
 import dev.ttfleet.coordinator.store.JobTable;
-import dev.ttfleet.coordinator.store.Readers;
 import dev.ttfleet.coordinator.store.Store;
 import java.security.SecureRandom;
 import java.time.Duration;
@@ -28,10 +28,10 @@ import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The {@link Core} at work: passes each request to the deciding thread, or to one that reads beside it. */
+/** The {@link EngineCore} at work: passes each request to the deciding thread, or to one that reads beside it. */
 public final class Engine implements JobService, BoardService, AutoCloseable {
     private final Database database;
-    private final Readers readers;
+    private final DataLayout data;
     private final DecidingThread decider;
     private final Lookups lookups;
 
@@ -47,13 +47,13 @@ public final class Engine implements JobService, BoardService, AutoCloseable {
             Function<Store, List<Watcher>> watching,
             SteadyClock clock) {
         this.database = Database.open(data.database());
-        this.readers = new Readers(data.database());
+        this.data = data;
         var store = new Store(database);
         List<Watcher> watchers = watching.apply(store);
         this.decider = new DecidingThread(
                 store,
                 clock,
-                now -> new Core(store, kinds, new SecureRandom(), now, clock::onWall, watchers),
+                now -> new EngineCore(store, kinds, new SecureRandom(), now, clock::onWall, watchers),
                 this::lookUp);
         this.lookups = new Lookups(sources, decider);
     }
@@ -75,12 +75,8 @@ public final class Engine implements JobService, BoardService, AutoCloseable {
         return decider;
     }
 
-    public Readers readers() {
-        return readers;
-    }
-
     public CompletableFuture<Census> census() {
-        return decider.read(Core::census);
+        return decider.read(EngineCore::census);
     }
 
     public CompletableFuture<SyncReply> sync(SyncRequest request) {
@@ -89,9 +85,7 @@ public final class Engine implements JobService, BoardService, AutoCloseable {
 
     @Override
     public CompletableFuture<JobStatus> submit(JobOrder order) {
-        return order.inherits()
-                ? CompletableFuture.supplyAsync(() -> new Inheritance(decider, readers).submit(order), readThreads)
-                : decider.call((core, now) -> core.jobs().submit(order, now));
+        return decider.call((core, now) -> core.jobs().submit(order, now));
     }
 
     @Override
@@ -159,7 +153,7 @@ public final class Engine implements JobService, BoardService, AutoCloseable {
 
     private <T> CompletableFuture<T> read(String id, BiFunction<Store, JobId, T> reading) {
         return decider.read((core, now) -> core.jobs().idOf(id))
-                .thenApplyAsync(job -> readers.read(store -> reading.apply(store, job)), readThreads);
+                .thenApplyAsync(job -> Store.reading(data, store -> reading.apply(store, job)), readThreads);
     }
 
     @Override
@@ -194,7 +188,7 @@ public final class Engine implements JobService, BoardService, AutoCloseable {
 
     /** A request that the core answers when it can, which may be after its batch. */
     private interface Deferred<T> {
-        void start(Core core, Instant now, CompletableFuture<T> answer);
+        void start(EngineCore core, Instant now, CompletableFuture<T> answer);
     }
 
     private <T> CompletableFuture<T> later(Deferred<T> request) {
@@ -206,7 +200,7 @@ public final class Engine implements JobService, BoardService, AutoCloseable {
                 .thenCompose(started -> answer);
     }
 
-    private void lookUp(Core.Question question) {
+    private void lookUp(EngineCore.Question question) {
         lookupThreads.execute(() -> lookups.answer(question));
     }
 
@@ -215,7 +209,7 @@ public final class Engine implements JobService, BoardService, AutoCloseable {
         decider.close();
         lookupThreads.shutdownNow();
         readThreads.shutdown();
-        readers.close();
+
         database.close();
     }
 }

@@ -4,12 +4,12 @@ import dev.ttfleet.common.api.JobState;
 import dev.ttfleet.common.api.JobStatus;
 import dev.ttfleet.common.api.Progress;
 import dev.ttfleet.common.json.Json;
+import dev.ttfleet.coordinator.job.AttemptId;
+import dev.ttfleet.coordinator.job.JobId;
 import dev.ttfleet.coordinator.job.Planner;
 import dev.ttfleet.coordinator.schedule.Demand;
 import dev.ttfleet.coordinator.schedule.Fleet;
 import dev.ttfleet.coordinator.schedule.WaitingReason;
-import dev.ttfleet.coordinator.store.AttemptId;
-import dev.ttfleet.coordinator.store.JobId;
 import dev.ttfleet.coordinator.store.Journal;
 import java.time.Instant;
 import java.util.HashSet;
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 final class Job {
     private final Demand demand;
     private final Journal journal;
-    private final Pace pace = new Pace();
+    private final TimeLeft pace = new TimeLeft();
     private final Set<String> asked = new HashSet<>();
     private final Set<List<String>> treesOnHosts = new HashSet<>();
     private JobStatus stored;
@@ -159,6 +159,7 @@ final class Job {
                 revision,
                 stored.reportFiles(),
                 stored.parent(),
+                stored.action(),
                 stored.priority());
     }
 

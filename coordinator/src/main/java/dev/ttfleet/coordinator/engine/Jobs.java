@@ -5,20 +5,20 @@ import dev.ttfleet.common.api.JobStatus;
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.text.Nouns;
 import dev.ttfleet.coordinator.job.Conclusion;
+import dev.ttfleet.coordinator.job.ConflictException;
+import dev.ttfleet.coordinator.job.JobId;
 import dev.ttfleet.coordinator.job.JobKinds;
 import dev.ttfleet.coordinator.job.JobOrder;
+import dev.ttfleet.coordinator.job.NotFoundException;
 import dev.ttfleet.coordinator.job.Planner;
 import dev.ttfleet.coordinator.job.Report;
 import dev.ttfleet.coordinator.schedule.Fleet;
-import dev.ttfleet.coordinator.store.JobId;
-import dev.ttfleet.coordinator.store.Journal;
 import dev.ttfleet.coordinator.store.Store;
 import java.time.Instant;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Random;
 import java.util.TreeMap;
@@ -40,9 +40,6 @@ public final class Jobs {
     private final List<Watcher> watchers;
     private final NavigableMap<Long, Job> live = new TreeMap<>();
 
-    /** The jobs that are still being given their parents' results, by id. */
-    private final Map<String, JobStatus> expected = new HashMap<>();
-
     Jobs(Store store, JobKinds kinds, Fleet fleet, Random random, Runnable changed, List<Watcher> watchers) {
         this.store = store;
         this.admissions = new Admissions(store, kinds, random, watchers);
@@ -56,33 +53,11 @@ public final class Jobs {
         admissions.load(now).forEach(this::add);
     }
 
-    /** For a job that inherits nothing; {@link Inheritance} submits the others. */
     public JobStatus submit(JobOrder order, Instant now) {
-        Job job = admissions.submit(order, fleet.onWall(now));
+        JobId parent = order.inherits() ? idOf(Objects.requireNonNull(order.parent())) : null;
+        Job job = admissions.submit(order, parent, fleet.onWall(now));
         add(job);
         return job.status(fleet, now);
-    }
-
-    Admissions.Draft expect(JobOrder order, JobId parent, Instant now) {
-        Admissions.Draft heir = admissions.expect(order, parent, fleet.onWall(now));
-        expected.put(heir.id().text(), heir.status());
-        return heir;
-    }
-
-    JobStatus arrived(Admissions.Draft heir, Journal read, Instant now) {
-        if (!expected.containsKey(heir.id().text())) {
-            // The core was loaded anew meanwhile, and has shown the job as failed since.
-            throw new ConflictException("the coordinator could not store something meanwhile; ask again");
-        }
-        Job job = admissions.arrived(heir, read);
-        expected.remove(heir.id().text());
-        add(job);
-        return job.status(fleet, now);
-    }
-
-    void abandon(Admissions.Draft heir, String why, Instant now) {
-        expected.remove(heir.id().text());
-        admissions.abandon(heir, why, fleet.onWall(now));
     }
 
     private void add(Job job) {
@@ -156,12 +131,7 @@ public final class Jobs {
 
     /** The whole id of a job that a user named. */
     JobId idOf(String id) {
-        JobStatus status = stored(id);
-        if (expected.containsKey(status.id())) {
-            throw new ConflictException(
-                    "job " + status.id() + " is still being given its parent's results; try again in a moment");
-        }
-        return JobId.of(status);
+        return JobId.of(stored(id));
     }
 
     Optional<Job> find(JobId id) {
@@ -253,6 +223,6 @@ public final class Jobs {
         return JobId.parse(stored.id())
                 .flatMap(this::find)
                 .map(job -> job.status(fleet, now))
-                .orElse(expected.getOrDefault(stored.id(), stored));
+                .orElse(stored);
     }
 }

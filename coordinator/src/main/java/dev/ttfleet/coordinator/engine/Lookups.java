@@ -20,7 +20,7 @@ final class Lookups {
     }
 
     /** Blocks until the answer, or the job's failure, is on disk. */
-    void answer(Core.Question question) {
+    void answer(EngineCore.Question question) {
         String json;
         try {
             json = Json.text(question.lookup().question().apply(sources));
@@ -33,7 +33,7 @@ final class Lookups {
         decider.change((core, now) -> core.answer(question, json, now));
     }
 
-    private void fail(Core.Question question, RuntimeException cause) {
+    private void fail(EngineCore.Question question, RuntimeException cause) {
         boolean expected = cause instanceof SourceException || cause instanceof BadInputException;
         LOG.warn(
                 "Job {} could not look up {}: {}",

@@ -3,6 +3,8 @@ package dev.ttfleet.coordinator.engine;
 import dev.ttfleet.common.api.BoardView;
 import dev.ttfleet.common.link.BoardOrder;
 import dev.ttfleet.common.work.Board;
+import dev.ttfleet.coordinator.job.ConflictException;
+import dev.ttfleet.coordinator.job.NotFoundException;
 import dev.ttfleet.coordinator.schedule.Fleet;
 import dev.ttfleet.coordinator.schedule.Host;
 import dev.ttfleet.coordinator.store.Store;

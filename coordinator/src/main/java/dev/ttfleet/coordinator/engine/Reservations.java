@@ -3,6 +3,7 @@ package dev.ttfleet.coordinator.engine;
 import dev.ttfleet.common.api.BoardView;
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.link.Reservation;
+import dev.ttfleet.coordinator.job.ConflictException;
 import dev.ttfleet.coordinator.schedule.Fleet;
 import dev.ttfleet.coordinator.schedule.Host;
 import dev.ttfleet.coordinator.store.Store;

@@ -2,13 +2,13 @@ package dev.ttfleet.coordinator.link;
 
 import dev.ttfleet.common.api.Role;
 import dev.ttfleet.common.cluster.Addresses;
-import dev.ttfleet.common.cluster.Node;
-import dev.ttfleet.common.cluster.Place;
+import dev.ttfleet.common.cluster.ClusterMember;
+import dev.ttfleet.common.cluster.MemberAddress;
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.link.Admission;
-import dev.ttfleet.common.link.Bearings;
 import dev.ttfleet.common.link.Enrolment;
 import dev.ttfleet.common.link.LogBatch;
+import dev.ttfleet.common.link.PortTargets;
 import dev.ttfleet.common.link.Protocol;
 import dev.ttfleet.common.link.SyncReply;
 import dev.ttfleet.common.link.SyncRequest;
@@ -19,7 +19,7 @@ import dev.ttfleet.coordinator.access.Access;
 import dev.ttfleet.coordinator.access.Authority;
 import dev.ttfleet.coordinator.access.Caller;
 import dev.ttfleet.coordinator.access.Listening;
-import dev.ttfleet.coordinator.engine.ConflictException;
+import dev.ttfleet.coordinator.job.ConflictException;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.vertx.core.Vertx;
 import io.vertx.core.eventbus.Message;
@@ -56,40 +56,41 @@ public final class Hub implements AutoCloseable {
     private static final Duration REGISTER_LIMIT = Duration.ofSeconds(15);
 
     private final Access access;
-    private final Function<SyncRequest, CompletableFuture<SyncReply>> desk;
-    private final LogShelf shelf;
-    private final Passes passes;
+    private final Function<SyncRequest, CompletableFuture<SyncReply>> engine;
+    private final LogStore logStore;
+    private final Enrolments passes;
     private final Authority agents = Authority.create("ttfleet agents CA");
     private final String cluster = UUID.randomUUID().toString();
     private final ExecutorService syncThread = thread("hub-sync");
     private final ExecutorService logThread = thread("hub-logs");
     private final Map<String, String> lastFailures = new ConcurrentHashMap<>();
     private final List<String> names;
-    private final Place place;
-    private final Node node;
+    private final MemberAddress place;
+    private final ClusterMember node;
 
     private Hub(
-            Path data, Access access, Function<SyncRequest, CompletableFuture<SyncReply>> desk, MeterRegistry meters)
+            Path data, Access access, Function<SyncRequest, CompletableFuture<SyncReply>> engine, MeterRegistry meters)
             throws IOException {
         this.access = access;
-        this.desk = desk;
-        shelf = new LogShelf(data.resolve("logs"));
-        passes = new Passes(access.tokens()::valid, SteadyClock.SYSTEM);
+        this.engine = engine;
+        logStore = new LogStore(data.resolve("logs"));
+        passes = new Enrolments(access.tokens()::valid, SteadyClock.SYSTEM);
         Listening listening = access.listening();
         names = listening.names();
-        place = new Place(listening.bound(), listening.advertised(), listening.clusterPort(), listening.busPort());
-        node = Node.found(cluster, place, access.identity(), agents.certificate(), meters);
+        place = new MemberAddress(
+                listening.bound(), listening.advertised(), listening.clusterPort(), listening.busPort());
+        node = ClusterMember.found(cluster, place, access.identity(), agents.certificate(), meters);
     }
 
     /**
      * Returns once agents can be served; open the HTTP port only then.
      *
-     * @param desk {@link Desk#sync}
+     * @param engine the engine's sync
      */
     public static Hub start(
-            Path data, Access access, Function<SyncRequest, CompletableFuture<SyncReply>> desk, MeterRegistry meters)
+            Path data, Access access, Function<SyncRequest, CompletableFuture<SyncReply>> engine, MeterRegistry meters)
             throws IOException {
-        var hub = new Hub(data, access, desk, meters);
+        var hub = new Hub(data, access, engine, meters);
         try {
             hub.serve(Protocol.SYNC, hub.syncThread, hub::sync);
             hub.serve(Protocol.LOGS, hub.logThread, hub::storeLogs);
@@ -137,8 +138,8 @@ public final class Hub implements AutoCloseable {
     }
 
     /** Answers {@code GET /agent/bearings} for a caller at this address. */
-    public Bearings bearings(String caller) {
-        return new Bearings(
+    public PortTargets bearings(String caller) {
+        return new PortTargets(
                 Protocol.VERSION, place.advertised(), node.clusterPort(), node.busPort(), caller, Instant.now());
     }
 
@@ -159,14 +160,14 @@ public final class Hub implements AutoCloseable {
     private CompletableFuture<?> sync(String host, byte[] body) {
         SyncRequest request = Json.read(body, SyncRequest.class);
         return host.equals(request.host())
-                ? desk.apply(request)
+                ? engine.apply(request)
                 : CompletableFuture.completedFuture(SyncReply.refusing(
                         request, "the agent enrolled as " + host + " and cannot speak for " + request.host()));
     }
 
     private CompletableFuture<?> storeLogs(String host, byte[] body) {
         try {
-            return CompletableFuture.completedFuture(shelf.store(Json.read(body, LogBatch.class)));
+            return CompletableFuture.completedFuture(logStore.store(Json.read(body, LogBatch.class)));
         } catch (IOException e) {
             return CompletableFuture.failedFuture(e);
         }
@@ -180,7 +181,7 @@ public final class Hub implements AutoCloseable {
                 message.fail(Protocol.FAILED, "the coordinator is stopping");
             }
         });
-        Node.await(consumer.completion(), REGISTER_LIMIT);
+        ClusterMember.await(consumer.completion(), REGISTER_LIMIT);
     }
 
     private void answer(Message<byte[]> message, Executor thread, Service service) {

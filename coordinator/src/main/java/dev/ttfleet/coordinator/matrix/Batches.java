@@ -15,12 +15,12 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** With nothing to compare, each cell's runs go out in batches to any board. */
-final class Batches implements Rota {
+final class Batches implements RunOrder {
     private static final int SIZE = 10;
 
     private final MatrixPlan plan;
-    private final Ledger ledger;
-    private final SecondOpinions secondOpinions;
+    private final CellTallies tallies;
+    private final CrossChecks secondOpinions;
     private final int cells;
     private final int batches;
     /** By batch, then by cell, so that a report made early covers every cell. */
@@ -30,22 +30,22 @@ final class Batches implements Rota {
 
     private int firstOpen;
 
-    Batches(MatrixPlan plan, Ledger ledger) {
+    Batches(MatrixPlan plan, CellTallies tallies) {
         this.plan = plan;
-        this.ledger = ledger;
-        this.secondOpinions = new SecondOpinions(plan, ledger);
+        this.tallies = tallies;
+        this.secondOpinions = new CrossChecks(plan, tallies);
         this.cells = plan.cells().size();
         this.batches = cells * ((plan.trial().runs() + SIZE - 1) / SIZE);
     }
 
     @Override
     public void observe(Observation observation) {
-        ledger.hosts().hear(observation);
-        if (SecondOpinions.isOne(observation.key())) {
+        tallies.hosts().hear(observation);
+        if (CrossChecks.isOne(observation.key())) {
             secondOpinions.observe(observation);
             return;
         }
-        Turn first = Turn.of(observation.key());
+        CellRun first = CellRun.of(observation.key());
         int batch = first.run() / SIZE * cells + first.cell();
         List<Run> runs = observation.result().runs();
         int next = first.run() + runs.size();
@@ -55,7 +55,7 @@ final class Batches implements Rota {
                 && (runs.get(runs.size() - 1).verdict() == Verdict.HANG || next % SIZE != 1)
                 && next < end(batch);
         int planned = cutShort ? runs.size() : end(batch) - first.run();
-        ledger.add(first, planned, observation);
+        tallies.add(first, planned, observation);
         secondOpinions.note(first, planned, observation);
         if (cutShort) {
             resumeAt.put(batch, next);
@@ -72,7 +72,7 @@ final class Batches implements Rota {
         Stream<Unit> firstTries = Stream.iterate(
                         firstOpen, batch -> batch < batches, batch -> finished.nextClearBit(batch + 1))
                 .map(batch -> {
-                    var first = new Turn(batch % cells, resumeAt.getOrDefault(batch, batch / cells * SIZE));
+                    var first = new CellRun(batch % cells, resumeAt.getOrDefault(batch, batch / cells * SIZE));
                     return plan.unit(first.key(), first.cell(), end(batch) - first.run(), needs);
                 });
         return Stream.concat(secondOpinions.wanted(situation).stream(), firstTries)

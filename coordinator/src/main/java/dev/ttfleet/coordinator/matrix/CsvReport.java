@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class CsvReport {
     private CsvReport() {}
 
-    static void write(Findings findings, Writer out) throws IOException {
+    static void write(MatrixSnapshot findings, Writer out) throws IOException {
         MatrixPlan plan = findings.plan();
         List<String> head = new ArrayList<>(List.of("id"));
         plan.axes().forEach(axis -> head.add(axis.name()));
@@ -29,9 +29,9 @@ final class CsvReport {
                     .forEach(column -> head.add(metric + "_" + column));
         }
         out.write(Csv.row(head));
-        Map<List<Object>, JsonReport.Row> compared = new HashMap<>();
+        Map<List<Object>, MatrixJson.Row> compared = new HashMap<>();
         findings.comparisons()
-                .forEach(it -> compared.put(List.of(it.params(), it.to(), it.metric()), JsonReport.Row.of(it)));
+                .forEach(it -> compared.put(List.of(it.params(), it.to(), it.metric()), MatrixJson.Row.of(it)));
         for (Cell cell : findings.cells()) {
             List<@Nullable Object> row = new ArrayList<>(List.of(Cell.id(cell.index())));
             row.addAll(plan.params(cell.index()).values());
@@ -44,7 +44,7 @@ final class CsvReport {
             for (String metric : plan.metrics().keySet()) {
                 row.add(cell.median(metric).orElse(null));
                 if (plan.compare() != null) {
-                    JsonReport.Row it =
+                    MatrixJson.Row it =
                             compared.get(List.of(plan.shared(cell.index()), plan.side(cell.index()), metric));
                     row.addAll(
                             it == null

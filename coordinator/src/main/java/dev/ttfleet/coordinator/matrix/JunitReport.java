@@ -26,7 +26,7 @@ final class JunitReport {
     /** {@code element} is failure, error or skipped, and empty for a case that passed. */
     private record Case(String group, String name, Duration time, String element, String message, String detail) {}
 
-    static void write(Findings findings, JobStatus job, Writer out) throws IOException {
+    static void write(MatrixSnapshot findings, JobStatus job, Writer out) throws IOException {
         List<Case> cases = new ArrayList<>();
         for (Cell cell : findings.cells()) {
             String label = MatrixPlan.label(findings.plan().params(cell.index()));
@@ -67,7 +67,7 @@ final class JunitReport {
         }
     }
 
-    private static Case ofCell(Findings findings, Cell cell, String group, String label) {
+    private static Case ofCell(MatrixSnapshot findings, Cell cell, String group, String label) {
         Duration time = cell.samples().values().stream().map(Cell.Sample::time).reduce(Duration.ZERO, Duration::plus);
         Optional<Cell.Sample> failure = cell.firstFailure();
         if (failure.isPresent()) {

@@ -12,7 +12,7 @@ import dev.ttfleet.coordinator.job.Planner;
 import dev.ttfleet.coordinator.job.Sources;
 import dev.ttfleet.coordinator.job.TestDefaults;
 import dev.ttfleet.coordinator.job.spec.Globs;
-import dev.ttfleet.coordinator.job.spec.Patterns;
+import dev.ttfleet.coordinator.job.spec.PatternReader;
 import dev.ttfleet.coordinator.matrix.MatrixPlan.Better;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -76,7 +76,7 @@ public final class MatrixKind implements JobKind<MatrixPlan> {
         Map<String, Better> metrics = new LinkedHashMap<>();
         section.section("metrics").entries().forEach((name, metric) -> {
             metric.only("pattern", "better");
-            patterns.put(name, Patterns.read(metric.required("pattern")));
+            patterns.put(name, PatternReader.read(metric.required("pattern")));
             metrics.put(
                     name,
                     metric.optional("better").map(it -> it.choice(Better.class)).orElse(Better.HIGHER));

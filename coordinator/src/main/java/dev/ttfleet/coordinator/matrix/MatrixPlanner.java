@@ -17,31 +17,31 @@ import java.util.Optional;
 /** Runs a matrix to its end. */
 final class MatrixPlanner implements Planner {
     private final List<Tree> trees;
-    private final Ledger ledger;
-    private final Rota rota;
+    private final CellTallies tallies;
+    private final RunOrder runOrder;
     private boolean lacksEvidence;
 
     MatrixPlanner(MatrixPlan plan) {
         this.trees = plan.treesWorthKeeping();
-        this.ledger = new Ledger(plan);
-        this.rota = plan.compare() == null ? new Batches(plan, ledger) : new Pairings(plan, ledger);
+        this.tallies = new CellTallies(plan);
+        this.runOrder = plan.compare() == null ? new Batches(plan, tallies) : new Pairings(plan, tallies);
     }
 
     @Override
     public void observe(Observation observation) {
         Result result = observation.result();
         lacksEvidence |= result.outcome() == Outcome.COMPLETED && result.reason() != null;
-        rota.observe(observation);
+        runOrder.observe(observation);
     }
 
     @Override
     public Iterator<Unit> wanted(Situation situation) {
-        return rota.wanted(situation);
+        return runOrder.wanted(situation);
     }
 
     @Override
     public boolean stillWants(String key) {
-        return rota.stillWants(key);
+        return runOrder.stillWants(key);
     }
 
     @Override
@@ -51,27 +51,27 @@ final class MatrixPlanner implements Planner {
 
     @Override
     public Optional<Conclusion> conclusion(Situation situation) {
-        return rota.done(situation) ? Optional.of(Summary.of(findings(), lacksEvidence)) : Optional.empty();
+        return runOrder.done(situation) ? Optional.of(Summary.of(findings(), lacksEvidence)) : Optional.empty();
     }
 
     @Override
     public Progress progress() {
-        return ledger.progress();
+        return tallies.progress();
     }
 
-    Findings findings() {
-        return ledger.snapshot();
+    MatrixSnapshot findings() {
+        return tallies.snapshot();
     }
 
     @Override
     public Report report() {
-        Findings findings = findings();
+        MatrixSnapshot findings = findings();
         return (format, job, out) -> {
             switch (format) {
-                case "md" -> out.write(new MarkdownReport(findings, job).text());
+                case "md" -> out.write(new MatrixMarkdown(findings, job).text());
                 case "csv" -> CsvReport.write(findings, out);
                 case "junit" -> JunitReport.write(findings, job, out);
-                default -> JsonReport.write(findings, job, out);
+                default -> MatrixJson.write(findings, job, out);
             }
         };
     }

@@ -30,15 +30,15 @@ import java.util.stream.Stream;
  * nor a steady drift favours a side. Such a set counts only once it is whole; if its board is lost, it starts again on
  * another.
  */
-final class Pairings implements Rota {
+final class Pairings implements RunOrder {
     private final MatrixPlan plan;
-    private final Ledger ledger;
+    private final CellTallies tallies;
     private final List<List<Integer>> groups;
     private final int[] groupOf;
     private final int sets;
     private final List<Tree> trees;
     private final BitSet whole = new BitSet();
-    private final Map<Place, Map<Turn, Observation>> begun = new LinkedHashMap<>();
+    private final Map<Place, Map<CellRun, Observation>> begun = new LinkedHashMap<>();
     /** The boards whose host could not run a set. */
     private final Map<Integer, Set<String>> refused = new TreeMap<>();
     /** Which set each board is to run. Only a hint: it is found again from what has begun and what is under way. */
@@ -48,9 +48,9 @@ final class Pairings implements Rota {
 
     private record Place(int set, String board) {}
 
-    Pairings(MatrixPlan plan, Ledger ledger) {
+    Pairings(MatrixPlan plan, CellTallies tallies) {
         this.plan = plan;
-        this.ledger = ledger;
+        this.tallies = tallies;
         this.trees = plan.treesWorthKeeping();
         this.groups = plan.groups();
         this.groupOf = new int[plan.cells().size()];
@@ -62,15 +62,15 @@ final class Pairings implements Rota {
         this.sets = groups.size() * ((plan.trial().runs() + 1) / 2);
     }
 
-    private List<Turn> turns(int set) {
+    private List<CellRun> turns(int set) {
         List<Integer> sides = new ArrayList<>(groups.get(set % groups.size()));
         int round = set / groups.size();
         // Each side takes its turn at going first, also across groups that have one run each.
         Collections.rotate(sides, round + set % groups.size());
-        List<Turn> turns = new ArrayList<>();
+        List<CellRun> turns = new ArrayList<>();
         for (int run = 2 * round; run < Math.min(2 * round + 2, plan.trial().runs()); run++) {
             for (int cell : sides) {
-                turns.add(new Turn(cell, run));
+                turns.add(new CellRun(cell, run));
             }
             Collections.reverse(sides);
         }
@@ -78,8 +78,8 @@ final class Pairings implements Rota {
     }
 
     private Place placeOf(String key) {
-        Turn turn = Turn.of(key);
-        return new Place(turn.run() / 2 * groups.size() + groupOf[turn.cell()], Turn.boardOf(key));
+        CellRun turn = CellRun.of(key);
+        return new Place(turn.run() / 2 * groups.size() + groupOf[turn.cell()], CellRun.boardOf(key));
     }
 
     @Override
@@ -90,20 +90,20 @@ final class Pairings implements Rota {
         }
         if (observation.result().outcome() == Outcome.UNTESTABLE) {
             refused.computeIfAbsent(place.set(), it -> new HashSet<>()).add(place.board());
-            turns(place.set()).forEach(turn -> ledger.excuse(turn.cell(), observation));
+            turns(place.set()).forEach(turn -> tallies.excuse(turn.cell(), observation));
             return;
         }
-        Map<Turn, Observation> seen = begun.computeIfAbsent(place, it -> new LinkedHashMap<>());
-        seen.put(Turn.of(observation.key()), observation);
-        ledger.hosts().hear(observation);
+        Map<CellRun, Observation> seen = begun.computeIfAbsent(place, it -> new LinkedHashMap<>());
+        seen.put(CellRun.of(observation.key()), observation);
+        tallies.hosts().hear(observation);
         boolean complete = seen.size() == turns(place.set()).size();
         Board board = observation.board();
-        if (complete && board != null && ledger.hosts().failsAlone(board)) {
+        if (complete && board != null && tallies.hosts().failsAlone(board)) {
             begun.remove(place);
             refused.computeIfAbsent(place.set(), it -> new HashSet<>()).add(place.board());
-            ledger.hosts().setAside(board.host(), seen.size());
+            tallies.hosts().setAside(board.host(), seen.size());
         } else if (complete) {
-            seen.forEach((turn, result) -> ledger.add(turn, 1, result));
+            seen.forEach((turn, result) -> tallies.add(turn, 1, result));
             whole.set(place.set());
             firstOpen = whole.nextClearBit(firstOpen);
             begun.keySet().removeIf(other -> other.set() == place.set());
@@ -149,7 +149,7 @@ final class Pairings implements Rota {
         for (String board : boards) {
             Integer set = claims.get(board);
             if (set != null) {
-                Map<Turn, Observation> seen = begun.getOrDefault(new Place(set, board), Map.of());
+                Map<CellRun, Observation> seen = begun.getOrDefault(new Place(set, board), Map.of());
                 // One at a time, or a side whose tree is built first would jump the order.
                 turns(set).stream()
                         .filter(turn ->

@@ -13,7 +13,7 @@ import java.util.stream.Collectors;
 final class Summary {
     private Summary() {}
 
-    static Conclusion of(Findings findings, boolean lacksEvidence) {
+    static Conclusion of(MatrixSnapshot findings, boolean lacksEvidence) {
         List<Cell> cells = findings.cells();
         long passes = cells.stream().mapToLong(cell -> cell.score().passes()).sum();
         long failures =

@@ -7,7 +7,7 @@ import dev.ttfleet.common.api.Progress;
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.link.BoardReading;
 import dev.ttfleet.common.metrics.BoardSeries;
-import dev.ttfleet.common.metrics.Samples;
+import dev.ttfleet.common.metrics.Scrape;
 import dev.ttfleet.coordinator.engine.Census;
 import io.prometheus.metrics.model.snapshots.Labels;
 import java.time.Duration;
@@ -17,8 +17,8 @@ import java.util.List;
 public final class CensusSeries {
     private CensusSeries() {}
 
-    public static Samples of(Census census) {
-        var samples = new Samples();
+    public static Scrape of(Census census) {
+        var samples = new Scrape();
         boards(samples, census);
         hosts(samples, census.agents());
         queue(samples, census);
@@ -26,7 +26,7 @@ public final class CensusSeries {
         return samples;
     }
 
-    private static void boards(Samples samples, Census census) {
+    private static void boards(Scrape samples, Census census) {
         for (BoardView.State state : BoardView.State.values()) {
             samples.gauge(
                     "ttfleet_boards",
@@ -50,7 +50,7 @@ public final class CensusSeries {
         }
     }
 
-    private static void hosts(Samples samples, List<Census.Agent> agents) {
+    private static void hosts(Scrape samples, List<Census.Agent> agents) {
         for (Census.Agent agent : agents) {
             Labels labels = Labels.of("host", agent.host());
             samples.gauge(
@@ -65,7 +65,7 @@ public final class CensusSeries {
         }
     }
 
-    private static void queue(Samples samples, Census census) {
+    private static void queue(Scrape samples, Census census) {
         for (JobState state : JobState.values()) {
             if (!state.ended()) {
                 samples.gauge(
@@ -99,12 +99,12 @@ public final class CensusSeries {
                 Labels.EMPTY,
                 census.jobs().stream()
                         .filter(job -> job.state() == JobState.QUEUED)
-                        .mapToDouble(job -> Samples.seconds(Duration.between(job.submitted(), census.at())))
+                        .mapToDouble(job -> Scrape.seconds(Duration.between(job.submitted(), census.at())))
                         .max()
                         .orElse(0));
     }
 
-    private static void job(Samples samples, JobStatus job) {
+    private static void job(Scrape samples, JobStatus job) {
         // Prometheus keeps the label "job" for itself.
         Labels labels = Labels.of("job_id", job.id(), "kind", job.kind());
         Progress progress = job.progress();

@@ -3,7 +3,7 @@ package dev.ttfleet.coordinator.metrics;
 import dev.ttfleet.common.api.JobState;
 import dev.ttfleet.common.api.JobStatus;
 import dev.ttfleet.common.json.Json;
-import dev.ttfleet.common.metrics.Samples;
+import dev.ttfleet.common.metrics.Scrape;
 import dev.ttfleet.common.work.Outcome;
 import dev.ttfleet.common.work.Result;
 import dev.ttfleet.common.work.Timings;
@@ -133,9 +133,9 @@ public final class WorkMeters implements Watcher {
     }
 
     private void spend(Timings timings) {
-        checkout.increment(Samples.seconds(timings.checkout()));
-        build.increment(Samples.seconds(timings.build()));
-        test.increment(Samples.seconds(timings.test()));
+        checkout.increment(Scrape.seconds(timings.checkout()));
+        build.increment(Scrape.seconds(timings.build()));
+        test.increment(Scrape.seconds(timings.test()));
     }
 
     /** A stored job can be of a kind that this release does not have. */

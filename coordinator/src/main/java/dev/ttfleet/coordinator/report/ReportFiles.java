@@ -2,12 +2,10 @@ package dev.ttfleet.coordinator.report;
 
 import dev.ttfleet.common.api.JobStatus;
 import dev.ttfleet.common.disk.AtomicFile;
-import dev.ttfleet.coordinator.engine.NotFoundException;
 import dev.ttfleet.coordinator.job.LongReport;
+import dev.ttfleet.coordinator.job.NotFoundException;
 import dev.ttfleet.coordinator.job.Report;
 import dev.ttfleet.coordinator.store.DataLayout;
-import dev.ttfleet.coordinator.web.Exhibits;
-import dev.ttfleet.coordinator.web.HtmlReport;
 import java.io.BufferedWriter;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -54,7 +52,7 @@ public record ReportFiles(DataLayout data) {
     public void write(JobStatus job, @Nullable Report live, String format, OutputStream out) throws IOException {
         String name = fileName(job, format);
         if (format.equals(Report.HTML)) {
-            HtmlReport.write(job, json -> write(job, live, HtmlReport.sourceOf(job), json), Exhibits.NONE, out);
+            HtmlReport.write(job, json -> write(job, live, HtmlReport.sourceOf(job), json), PanelData.NONE, out);
         } else if (live == null) {
             Files.copy(stored(job, name), out);
         } else {

@@ -3,7 +3,7 @@ package dev.ttfleet.coordinator.schedule;
 import dev.ttfleet.common.link.Assignment;
 import dev.ttfleet.common.link.Stop;
 import dev.ttfleet.common.work.Unit;
-import dev.ttfleet.coordinator.store.AttemptId;
+import dev.ttfleet.coordinator.job.AttemptId;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

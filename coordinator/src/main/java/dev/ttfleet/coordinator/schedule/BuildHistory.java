@@ -3,8 +3,8 @@ package dev.ttfleet.coordinator.schedule;
 import dev.ttfleet.common.work.Outcome;
 import dev.ttfleet.common.work.Result;
 import dev.ttfleet.common.work.Timings;
-import dev.ttfleet.coordinator.store.AttemptId;
-import dev.ttfleet.coordinator.store.AttemptTable;
+import dev.ttfleet.coordinator.job.AttemptId;
+import dev.ttfleet.coordinator.job.EndedBuild;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -35,11 +35,11 @@ final class BuildHistory {
 
     void finished(Attempt build, Result result) {
         pardon(build);
-        add(new AttemptTable.Built(build.id(), build.treeKey(), build.host().name(), result));
+        add(new EndedBuild(build.id(), build.treeKey(), build.host().name(), result));
     }
 
     /** Takes a build from before a restart. The timings of one that worked may have been claimed already. */
-    void recall(AttemptTable.Built build) {
+    void recall(EndedBuild build) {
         if (build.result().outcome() == Outcome.COMPLETED) {
             builtSomewhere.add(build.treeKey());
         } else {
@@ -47,7 +47,7 @@ final class BuildHistory {
         }
     }
 
-    private void add(AttemptTable.Built build) {
+    private void add(EndedBuild build) {
         OnHost history = byTree.computeIfAbsent(build.treeKey(), key -> new TreeMap<>())
                 .computeIfAbsent(build.host(), name -> new OnHost());
         Result result = build.result();

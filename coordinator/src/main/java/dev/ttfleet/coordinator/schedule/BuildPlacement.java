@@ -1,6 +1,6 @@
 package dev.ttfleet.coordinator.schedule;
 
-import dev.ttfleet.coordinator.store.JobId;
+import dev.ttfleet.coordinator.job.JobId;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -17,13 +17,13 @@ import java.util.function.Predicate;
  */
 final class BuildPlacement {
     private final Fleet fleet;
-    private final Stock stock;
+    private final TreeHosts stock;
     private final Decisions decisions;
     private final Predicate<Host> wantsQuiet;
     private final Set<Host> withRoom = new HashSet<>();
     private final Set<Host> heldBack = new HashSet<>();
 
-    BuildPlacement(Fleet fleet, Stock stock, Decisions decisions, Predicate<Host> wantsQuiet) {
+    BuildPlacement(Fleet fleet, TreeHosts stock, Decisions decisions, Predicate<Host> wantsQuiet) {
         this.fleet = fleet;
         this.stock = stock;
         this.decisions = decisions;

@@ -10,12 +10,12 @@ import dev.ttfleet.common.work.Tree;
 import dev.ttfleet.common.work.Unit;
 import dev.ttfleet.coordinator.job.BoardFilter;
 import dev.ttfleet.coordinator.job.Conclusion;
+import dev.ttfleet.coordinator.job.EndedBuild;
+import dev.ttfleet.coordinator.job.Fault;
+import dev.ttfleet.coordinator.job.JobId;
 import dev.ttfleet.coordinator.job.Observation;
 import dev.ttfleet.coordinator.job.Planner;
 import dev.ttfleet.coordinator.job.Situation;
-import dev.ttfleet.coordinator.store.AttemptTable.Built;
-import dev.ttfleet.coordinator.store.AttemptTable.Fault;
-import dev.ttfleet.coordinator.store.JobId;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -71,7 +71,7 @@ public final class Demand {
     }
 
     /** Takes what was stored of the job before the coordinator restarted. */
-    public void onRestart(List<Fault> faults, List<Built> judged, Set<String> hostsWithResults, Instant now) {
+    public void onRestart(List<Fault> faults, List<EndedBuild> judged, Set<String> hostsWithResults, Instant now) {
         faults.forEach(fault -> setbacks.add(fault, now));
         judged.forEach(builds::recall);
         for (String host : hostsWithResults) {

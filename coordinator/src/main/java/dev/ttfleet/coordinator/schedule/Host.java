@@ -5,7 +5,7 @@ import dev.ttfleet.common.link.BoardReading;
 import dev.ttfleet.common.link.BoardStatus;
 import dev.ttfleet.common.link.HostStatus;
 import dev.ttfleet.common.work.Board;
-import dev.ttfleet.coordinator.store.AttemptId;
+import dev.ttfleet.coordinator.job.AttemptId;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -72,7 +72,7 @@ final class Recalls {
             offered.addAll(placement.free(1));
         }
         offered.addAll(weaker.keySet());
-        var places = new Places(offered);
+        var places = new FreeBoards(offered);
         Iterator<Candidates> units =
                 waiting.computeIfAbsent(job, it -> it.waiting().iterator());
         while (!offered.isEmpty() && units.hasNext()) {

@@ -41,7 +41,7 @@ public final class Scheduler {
             ask(new Backlog(demand, fleet, usable, now), repairs, decisions, now)
                     .ifPresent(jobs::add);
         }
-        var stock = new Stock(fleet);
+        var stock = new TreeHosts(fleet);
         var units = new UnitPlacement(jobs, usable, stock, decisions, now);
         units.fill(0);
         new BuildPlacement(fleet, stock, decisions, units::wantsQuiet).place(jobs, now);

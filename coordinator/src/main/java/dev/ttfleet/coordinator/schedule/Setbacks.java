@@ -2,9 +2,9 @@ package dev.ttfleet.coordinator.schedule;
 
 import dev.ttfleet.common.work.Outcome;
 import dev.ttfleet.common.work.Result;
+import dev.ttfleet.coordinator.job.AttemptId;
+import dev.ttfleet.coordinator.job.Fault;
 import dev.ttfleet.coordinator.job.Observation;
-import dev.ttfleet.coordinator.store.AttemptId;
-import dev.ttfleet.coordinator.store.AttemptTable;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -29,13 +29,13 @@ final class Setbacks {
     private static final int FAULTS_BEFORE_REST = 3;
     private static final Duration REST = Duration.ofMinutes(1);
 
-    private final Map<String, List<AttemptTable.Fault>> byUnit = new HashMap<>();
+    private final Map<String, List<Fault>> byUnit = new HashMap<>();
     private final Map<String, Streak> streaks = new HashMap<>();
     private final Set<String> provenHosts = new HashSet<>();
 
     private record Streak(int faults, Instant last) {}
 
-    void add(AttemptTable.Fault fault, Instant now) {
+    void add(Fault fault, Instant now) {
         pardon(fault.unit(), fault.id());
         byUnit.computeIfAbsent(fault.unit(), key -> new ArrayList<>()).add(fault);
         if (fault.outcome() == Outcome.HOST_FAULT) {
@@ -45,7 +45,7 @@ final class Setbacks {
 
     /** Takes back the loss of an attempt whose host turned out to be alive. */
     void pardon(String unit, AttemptId attempt) {
-        List<AttemptTable.Fault> faults = byUnit.get(unit);
+        List<Fault> faults = byUnit.get(unit);
         if (faults != null && faults.removeIf(fault -> fault.id().equals(attempt)) && faults.isEmpty()) {
             byUnit.remove(unit);
         }
@@ -81,7 +81,7 @@ final class Setbacks {
 
     /** Of the boards that a unit could use, those to try next; none if it is time to give up. */
     Choice narrow(String unit, Choice slots) {
-        List<AttemptTable.Fault> faults = byUnit.get(unit);
+        List<Fault> faults = byUnit.get(unit);
         if (faults == null) {
             return slots;
         }
@@ -90,7 +90,7 @@ final class Setbacks {
         }
         Set<String> failedHosts = new HashSet<>();
         Set<String> failedBoards = new HashSet<>();
-        for (AttemptTable.Fault fault : faults) {
+        for (Fault fault : faults) {
             if (fault.outcome() == Outcome.HOST_FAULT) {
                 failedHosts.add(fault.host());
             } else if (fault.outcome() == Outcome.BOARD_FAULT) {
@@ -107,9 +107,9 @@ final class Setbacks {
 
     /** What to tell the planner of a unit for which {@link #narrow} left nothing. */
     Observation giveUp(String unit, Instant now) {
-        List<AttemptTable.Fault> faults = Objects.requireNonNull(byUnit.get(unit));
-        AttemptTable.Fault last = faults.get(faults.size() - 1);
-        String hosts = faults.stream().map(AttemptTable.Fault::host).distinct().collect(Collectors.joining(", "));
+        List<Fault> faults = Objects.requireNonNull(byUnit.get(unit));
+        Fault last = faults.get(faults.size() - 1);
+        String hosts = faults.stream().map(Fault::host).distinct().collect(Collectors.joining(", "));
         String reason = count(unit, Outcome.LOST) >= MAX_LOST
                 ? "an agent died or fell silent each of the " + MAX_LOST + " times that it ran (on " + hosts + ")"
                 : last.reason() + " (tried on " + hosts + ")";

@@ -23,12 +23,12 @@ final class UnitPlacement {
 
     private final List<Backlog> jobs;
     private final List<Slot> usable;
-    private final Stock stock;
+    private final TreeHosts stock;
     private final Decisions decisions;
     private final Instant now;
     private final Set<Host> wantedQuiet = new HashSet<>();
 
-    UnitPlacement(List<Backlog> jobs, List<Slot> usable, Stock stock, Decisions decisions, Instant now) {
+    UnitPlacement(List<Backlog> jobs, List<Slot> usable, TreeHosts stock, Decisions decisions, Instant now) {
         this.stock = stock;
         this.jobs = jobs;
         this.usable = usable;
@@ -38,7 +38,7 @@ final class UnitPlacement {
 
     /** Gives a unit to each board that has no more than this many. */
     void fill(int load) {
-        var free = new Places(free(load));
+        var free = new FreeBoards(free(load));
         Map<Backlog, Iterator<Candidates>> places = new HashMap<>();
         FairShare.takeTurns(jobs, Demand::share, job -> {
             Iterator<Candidates> waiting =
@@ -64,7 +64,7 @@ final class UnitPlacement {
     }
 
     /** Keeps other jobs off a gang's free places, since otherwise all its boards would never be free at once. */
-    private boolean setAside(Backlog job, Candidates candidates, Places free) {
+    private boolean setAside(Backlog job, Candidates candidates, FreeBoards free) {
         if (!job.demand().filter().takesSeveral()) {
             return false;
         }
@@ -80,7 +80,7 @@ final class UnitPlacement {
 
     /** Asks for units back from the boards that hold them as their next, where an idle board could run them now. */
     void recallForIdleBoards() {
-        var idle = new Places(free(0));
+        var idle = new FreeBoards(free(0));
         for (Backlog job : jobs) {
             for (Attempt attempt : job.demand().underWay().values()) {
                 if (idle.isEmpty()) {
@@ -111,7 +111,7 @@ final class UnitPlacement {
     }
 
     /** The first of these boards that can take a unit, with the rest of its gang. */
-    Optional<List<Slot>> pick(Backlog job, Candidates candidates, Places free) {
+    Optional<List<Slot>> pick(Backlog job, Candidates candidates, FreeBoards free) {
         return free.first(
                 job,
                 candidates,

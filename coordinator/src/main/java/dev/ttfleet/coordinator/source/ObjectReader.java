@@ -1,5 +1,7 @@
 package dev.ttfleet.coordinator.source;
 
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
 import dev.ttfleet.common.git.Git;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -22,7 +24,8 @@ final class ObjectReader implements AutoCloseable {
     private static final Executor WHEN_IDLE = CompletableFuture.delayedExecutor(10, TimeUnit.SECONDS);
 
     private final Git git;
-    private final Recent<String, Map<String, Entry>> trees = new Recent<>(500);
+    private final Cache<String, Map<String, Entry>> trees =
+            CacheBuilder.newBuilder().maximumSize(500).build();
     private @Nullable Process process;
     private boolean used;
 
@@ -41,7 +44,7 @@ final class ObjectReader implements AutoCloseable {
 
     /** The entries of a tree, or of a commit's root, by name. */
     Map<String, Entry> tree(String id) throws IOException {
-        Map<String, Entry> entries = trees.get(id);
+        Map<String, Entry> entries = trees.getIfPresent(id);
         if (entries == null) {
             entries = parseTree(content(id + "^{tree}"));
             trees.put(id, entries);

@@ -2,12 +2,12 @@ package dev.ttfleet.coordinator.source;
 
 import dev.ttfleet.common.api.Upload;
 import dev.ttfleet.common.text.Credentials;
-import dev.ttfleet.common.text.Sha256;
 import dev.ttfleet.coordinator.job.SourceException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Where a repository is. Its {@link #toString} has no credentials. */
@@ -72,7 +72,7 @@ final class Remote {
                 .replaceAll("[^A-Za-z0-9_-]+", "-")
                 .replaceFirst("^[_-]+", "");
         return (last.isEmpty() ? "repo" : last.substring(0, Math.min(40, last.length()))) + "-"
-                + Sha256.hex(address).substring(0, 12);
+                + DigestUtils.sha256Hex(address).substring(0, 12);
     }
 
     /** The URL of one of its submodules, which may be relative to its own. */

@@ -1,5 +1,7 @@
 package dev.ttfleet.coordinator.source;
 
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
 import dev.ttfleet.common.git.Git;
 import dev.ttfleet.common.link.Submodule;
 import dev.ttfleet.common.work.Checkout;
@@ -24,10 +26,12 @@ final class Submodules {
             Pattern.compile("submodule\\.([^\\n]+)\\.(path|url|update)\\n(.*)", Pattern.DOTALL);
 
     private final Mirrors mirrors;
-    private final Recent<String, List<Submodule>> known = new Recent<>(1000);
+    private final Cache<String, List<Submodule>> known =
+            CacheBuilder.newBuilder().maximumSize(1000).build();
 
     /** The settings in each .gitmodules, by its blob. */
-    private final Recent<String, String> listings = new Recent<>(100);
+    private final Cache<String, String> listings =
+            CacheBuilder.newBuilder().maximumSize(100).build();
 
     Submodules(Mirrors mirrors) {
         this.mirrors = mirrors;
@@ -50,7 +54,7 @@ final class Submodules {
     /** The direct ones that {@code git submodule update --init} would check out, each mirrored and kept. */
     List<Submodule> of(Checkout checkout) throws IOException {
         String key = checkout.mirror() + " " + Revision.commitId(checkout.commit());
-        List<Submodule> submodules = known.get(key);
+        List<Submodule> submodules = known.getIfPresent(key);
         if (submodules == null) {
             submodules = find(mirrors.of(checkout), checkout.commit());
             known.put(key, submodules);
@@ -69,7 +73,7 @@ final class Submodules {
 
     /** To be called when a commit or a mirror has gone. */
     void forget() {
-        known.clear();
+        known.invalidateAll();
     }
 
     private static String pathIn(Map<String, String> settings) {
@@ -102,7 +106,7 @@ final class Submodules {
         var byName = new LinkedHashMap<String, Map<String, String>>();
         ObjectReader.Entry file = mirror.objects().tree(commit).get(".gitmodules");
         if (file != null && file.type() == ObjectReader.Type.FILE) {
-            String listing = listings.get(file.id());
+            String listing = listings.getIfPresent(file.id());
             if (listing == null) {
                 listing = mirror.git().text("config", "--no-includes", "--blob", file.id(), "--list", "-z");
                 listings.put(file.id(), listing);

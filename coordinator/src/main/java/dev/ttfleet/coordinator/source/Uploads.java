@@ -5,7 +5,6 @@ import dev.ttfleet.common.disk.AtomicFile;
 import dev.ttfleet.common.disk.Folders;
 import dev.ttfleet.common.git.Git;
 import dev.ttfleet.common.git.GitException;
-import dev.ttfleet.common.text.Sha256;
 import dev.ttfleet.coordinator.job.SourceException;
 import dev.ttfleet.coordinator.store.Drafts;
 import java.io.IOException;
@@ -22,6 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -205,6 +205,6 @@ public final class Uploads {
     }
 
     private static Path note(Mirror parent, String path) {
-        return parent.folder().resolve("ttfleet-submodules").resolve(Sha256.hex(path));
+        return parent.folder().resolve("ttfleet-submodules").resolve(DigestUtils.sha256Hex(path));
     }
 }

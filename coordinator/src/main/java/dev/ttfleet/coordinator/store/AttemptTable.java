@@ -5,6 +5,10 @@ import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.link.Assignment;
 import dev.ttfleet.common.work.Outcome;
 import dev.ttfleet.common.work.Result;
+import dev.ttfleet.coordinator.job.AttemptId;
+import dev.ttfleet.coordinator.job.EndedBuild;
+import dev.ttfleet.coordinator.job.Fault;
+import dev.ttfleet.coordinator.job.JobId;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -29,12 +33,6 @@ public final class AttemptTable {
      * @param writtenOff whether its unit has been freed to run elsewhere
      */
     public record Open(AttemptId id, String host, String assignment, boolean writtenOff) {}
-
-    /** An attempt at a unit that has no result yet, which failed through no fault of the test. */
-    public record Fault(String unit, String host, List<String> boards, Outcome outcome, String reason, AttemptId id) {}
-
-    /** A build that has ended. */
-    public record Built(AttemptId id, String treeKey, String host, Result result) {}
 
     public void add(AttemptId id, String host, Assignment assignment, Instant now) {
 
@@ -150,12 +148,12 @@ public final class AttemptTable {
     }
 
     /** In the order in which they were assigned. */
-    public List<Built> judgedBuilds(JobId job, Instant now) {
+    public List<EndedBuild> judgedBuilds(JobId job, Instant now) {
         return store.read()
                 .query(
                         "SELECT number, judged_tree, host, result, outcome, coalesce(reason, outcome) FROM attempts INDEXED BY attempts_by_unit"
                                 + " WHERE job = ? AND unit IS NULL AND judged_tree IS NOT NULL AND outcome IS NOT NULL ORDER BY number",
-                        row -> new Built(
+                        row -> new EndedBuild(
                                 new AttemptId(job, row.getLong(1)),
                                 row.getString(2),
                                 row.getString(3),

@@ -4,6 +4,7 @@ import dev.ttfleet.common.api.JobState;
 import dev.ttfleet.common.api.JobStatus;
 import dev.ttfleet.common.api.Progress;
 import dev.ttfleet.common.json.Json;
+import dev.ttfleet.coordinator.job.JobId;
 import dev.ttfleet.coordinator.job.JobOrder;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -38,14 +39,15 @@ public final class JobTable {
 
     public void add(JobId id, Ordered ordered, JobStatus status) {
         store.write(
-                "INSERT INTO jobs (number, id, kind, name, user, parent, submitted, state, message, progress, revision, report_files, priority)"
-                        + " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                "INSERT INTO jobs (number, id, kind, name, user, parent, action, submitted, state, message, progress, revision, report_files, priority)"
+                        + " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                 id.number(),
                 id.text(),
                 status.kind(),
                 status.name(),
                 status.user(),
                 status.parent(),
+                status.action(),
                 status.submitted(),
                 Json.word(status.state()),
                 status.message(),
@@ -78,10 +80,6 @@ public final class JobTable {
         store.write(
                 "UPDATE jobs SET closed = 1, closed_at = (SELECT millis FROM service_time) WHERE number = ?",
                 id.number());
-    }
-
-    public void reopen(JobId id) {
-        store.write("UPDATE jobs SET closed = 0 WHERE number = ?", id.number());
     }
 
     /** Whether {@link #deleteSome} has begun on it. */
@@ -191,6 +189,7 @@ public final class JobTable {
                         json -> Json.read(json, StoredFiles.class).files(),
                         Map.of()),
                 row.getString("parent"),
+                row.getString("action"),
                 row.getInt("priority"));
     }
 

@@ -1,6 +1,7 @@
 package dev.ttfleet.coordinator.store;
 
 import dev.ttfleet.common.json.Json;
+import dev.ttfleet.coordinator.job.JobId;
 import dev.ttfleet.coordinator.job.Observation;
 import dev.ttfleet.coordinator.job.Planner;
 import java.util.LinkedHashMap;
@@ -23,14 +24,21 @@ public final class Journal {
         this.job = job;
     }
 
-    /** Feeds a new planner, and returns the journal for more entries to be added through {@code writer}. */
-    public Journal replay(Planner planner, Store writer) {
-        var resumed = new Journal(writer, job);
+    /** Starts an empty journal as a copy of another job's. */
+    public void copyFrom(JobId parent) {
+        store.write(
+                "INSERT INTO journal (job, kind, key, body) SELECT ?, kind, key, body FROM journal WHERE job = ? ORDER BY sequence",
+                job.number(),
+                parent.number());
+    }
+
+    /** Feeds a new planner, and returns this journal. */
+    public Journal replay(Planner planner) {
         store.read()
                 .scan(
                         "SELECT kind, key, body FROM journal WHERE job = ? ORDER BY sequence",
                         row -> {
-                            resumed.entries++;
+                            entries++;
                             if (row.getString(1).equals(ANSWER)) {
                                 planner.learn(row.getString(2), row.getString(3));
                                 return;
@@ -38,11 +46,11 @@ public final class Journal {
                             Observation observation = Json.read(row.getBytes(3), Observation.class);
                             planner.observe(observation);
                             if (observation.board() != null) {
-                                resumed.hosts.add(observation.board().host());
+                                hosts.add(observation.board().host());
                             }
                         },
                         job.number());
-        return resumed;
+        return this;
     }
 
     /** The answers of its lookups by their keys, in order. */

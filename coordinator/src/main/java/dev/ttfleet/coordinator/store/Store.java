@@ -1,6 +1,8 @@
 package dev.ttfleet.coordinator.store;
 
+import dev.ttfleet.coordinator.job.JobId;
 import java.util.Locale;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The coordinator's tables. Writes gather in one transaction until {@link #commit}. For one thread at a time. */
@@ -62,5 +64,12 @@ public final class Store {
 
     static <E extends Enum<E>> E constant(Class<E> type, String word) {
         return Enum.valueOf(type, word.toUpperCase(Locale.ROOT).replace('-', '_'));
+    }
+
+    /** Reads what the deciding thread has committed, on a connection of its own. Any thread may call. */
+    public static <T> T reading(DataLayout data, Function<Store, T> reader) {
+        try (Database database = Database.open(data.database())) {
+            return reader.apply(new Store(database));
+        }
     }
 }

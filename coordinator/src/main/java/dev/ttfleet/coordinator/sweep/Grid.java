@@ -1,5 +1,7 @@
 package dev.ttfleet.coordinator.sweep;
 
+import com.google.common.collect.Iterators;
+import com.google.common.collect.Streams;
 import dev.ttfleet.common.work.Board;
 import dev.ttfleet.coordinator.sweep.confirm.BoardBaseline;
 import dev.ttfleet.coordinator.sweep.confirm.Confirmations;
@@ -7,7 +9,6 @@ import dev.ttfleet.coordinator.sweep.confirm.Control;
 import dev.ttfleet.coordinator.sweep.confirm.SeriesFindings;
 import dev.ttfleet.coordinator.sweep.explore.CountOrder;
 import dev.ttfleet.coordinator.sweep.explore.Lane;
-import dev.ttfleet.coordinator.sweep.explore.LazyIterators;
 import dev.ttfleet.coordinator.sweep.explore.Point;
 import dev.ttfleet.coordinator.sweep.explore.PointOrder;
 import dev.ttfleet.coordinator.sweep.model.ControlResult;
@@ -132,8 +133,7 @@ final class Grid {
         pending -= lane.pending();
         lane.record(point.index(), measurement);
         pending += lane.pending();
-        backlogs.forEach(it -> it.measured(point));
-        seriesFindings(lane).changed();
+
         if (measurement.validOn() != null) {
             valid++;
         } else if (key.number() == 0 && !measurement.dead() && blamesBoard(measurement.board())) {
@@ -153,7 +153,6 @@ final class Grid {
     void skipRest(String reason) {
         backlogs.forEach(it -> it.skipAll(reason));
         pending = 0;
-        bySeries.values().forEach(SeriesFindings::changed);
     }
 
     boolean knows(String subject) {
@@ -173,9 +172,9 @@ final class Grid {
     /** First measurements, best first. */
     Iterator<PinnedUnits.Planned> nextPoints() {
 
-        return LazyIterators.concat(
+        return Iterators.concat(
                 retries.stream().map(it -> planned(it, 1)).iterator(),
-                LazyIterators.stream(LazyIterators.flatten(
+                Streams.stream(Iterators.concat(
                                 backlogs.stream().map(PointOrder::next).iterator()))
                         .map(it -> planned(it, 0))
                         .iterator());

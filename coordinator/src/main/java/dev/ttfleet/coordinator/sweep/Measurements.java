@@ -14,14 +14,12 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Turns results into first measurements. Equal ones are shared, so that a point costs a large sweep one reference. */
+/** Turns results into first measurements.  */
 final class Measurements {
-    private static final int MOST_SHARED = 50_000;
 
     private final Instrumentation hooks;
     private final Control baseline;
     private final Map<String, Actor> actors = new HashMap<>();
-    private final Map<Measurement, Measurement> shared = new HashMap<>();
 
     Measurements(Instrumentation hooks, Control baseline) {
         this.hooks = hooks;
@@ -37,17 +35,13 @@ final class Measurements {
         if (injection == Measurement.Injection.UNCHANGED && hooks.mayBeCompiledOut()) {
             trouble = Measurement.DEAD;
         }
-        var measurement = new Measurement(
+        return new Measurement(
                 trouble == null ? Measurement.Status.DONE : Measurement.Status.INVALID,
                 trouble == null ? reading.tally() : Tally.NONE,
                 id,
                 trouble,
                 injection,
                 reading.compiled().cacheLine());
-        if (shared.size() >= MOST_SHARED) {
-            shared.clear();
-        }
-        return shared.computeIfAbsent(measurement, it -> it);
     }
 
     /** Code can differ between boards with no delay at all, so only the board's own baseline proves a change. */

@@ -1,5 +1,7 @@
 package dev.ttfleet.coordinator.sweep;
 
+import com.google.common.collect.Iterators;
+import com.google.common.collect.Streams;
 import dev.ttfleet.common.api.Progress;
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.text.Nouns;
@@ -13,7 +15,6 @@ import dev.ttfleet.coordinator.job.Observation;
 import dev.ttfleet.coordinator.job.Planner;
 import dev.ttfleet.coordinator.job.Report;
 import dev.ttfleet.coordinator.job.Situation;
-import dev.ttfleet.coordinator.sweep.explore.LazyIterators;
 import dev.ttfleet.coordinator.sweep.inject.Injection;
 import dev.ttfleet.coordinator.sweep.model.Actor;
 import dev.ttfleet.coordinator.sweep.model.ControlResult;
@@ -31,6 +32,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 
 /** Runs a sweep: a baseline on every board, every point once, and fresh runs for whatever looks different. */
 public final class SweepPlanner implements Planner {
@@ -80,14 +82,22 @@ public final class SweepPlanner implements Planner {
                                 .filter(fresh)
                                 .map(it -> unit(grid, it, needs))
                                 .iterator());
-                points.add(LazyIterators.stream(grid.nextPoints())
+                points.add(Streams.stream(grid.nextPoints())
                         .filter(fresh)
                         .map(it -> unit(grid, it, needs))
                         .iterator());
                 shares.add(boards.size());
             }
         });
-        return LazyIterators.concat(LazyIterators.flatten(pinned.iterator()), LazyIterators.inTurns(points, shares));
+        return Iterators.concat(Iterators.concat(pinned.iterator()), inTurns(points, shares));
+    }
+
+    /** Takes from each part its share in turn, until all are used up. */
+    private static Iterator<Unit> inTurns(List<Iterator<Unit>> parts, List<Integer> shares) {
+        return Iterators.concat(IntStream.iterate(
+                        0, turn -> parts.stream().anyMatch(Iterator::hasNext), turn -> (turn + 1) % parts.size())
+                .mapToObj(turn -> Iterators.limit(parts.get(turn), shares.get(turn)))
+                .iterator());
     }
 
     private Unit unit(Grid grid, PinnedUnits.Planned planned, Needs unpinned) {

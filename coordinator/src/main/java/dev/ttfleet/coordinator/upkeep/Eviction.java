@@ -3,11 +3,10 @@ package dev.ttfleet.coordinator.upkeep;
 import dev.ttfleet.common.api.JobStatus;
 import dev.ttfleet.common.disk.Folders;
 import dev.ttfleet.coordinator.engine.DecidingThread;
+import dev.ttfleet.coordinator.job.JobId;
 import dev.ttfleet.coordinator.job.Sources;
 import dev.ttfleet.coordinator.store.DataLayout;
-import dev.ttfleet.coordinator.store.JobId;
 import dev.ttfleet.coordinator.store.LogEviction;
-import dev.ttfleet.coordinator.store.Readers;
 import dev.ttfleet.coordinator.store.Retention;
 import dev.ttfleet.coordinator.store.ServiceTime;
 import dev.ttfleet.coordinator.store.Store;
@@ -34,7 +33,7 @@ final class Eviction {
     private static final Pattern SOURCE_ID = Pattern.compile("\\b([0-9a-f]{40}|[0-9a-f]{12})\\b");
 
     private final DecidingThread decider;
-    private final Readers readers;
+
     private final Sources sources;
     private final DataLayout data;
     private final Retention retention;
@@ -42,9 +41,9 @@ final class Eviction {
     private @Nullable Instant counted;
     private Instant sourcesDue = Instant.MIN;
 
-    Eviction(DecidingThread decider, Readers readers, Sources sources, DataLayout data, Retention retention) {
+    Eviction(DecidingThread decider, Sources sources, DataLayout data, Retention retention) {
         this.decider = decider;
-        this.readers = readers;
+
         this.sources = sources;
         this.data = data;
         this.retention = retention;
@@ -65,7 +64,7 @@ final class Eviction {
         }
         if (!now.isBefore(sourcesDue)) {
             sourcesDue = now.plus(retention.keepUnusedSources());
-            sources.keepOnly(readers.read(Eviction::sourcesNamedIn), retention.keepUnusedSources());
+            sources.keepOnly(Store.reading(data, Eviction::sourcesNamedIn), retention.keepUnusedSources());
         }
     }
 

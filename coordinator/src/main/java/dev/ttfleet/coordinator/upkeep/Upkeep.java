@@ -34,9 +34,7 @@ public final class Upkeep implements AutoCloseable {
             InstantSource steady) {
         var upkeep = new Upkeep();
         upkeep.repeat(new ReportWriter(engine, new ReportFiles(data))::refresh, Duration.ofSeconds(1));
-        upkeep.repeat(
-                new Eviction(engine.decider(), engine.readers(), sources, data, retention)::run,
-                Duration.ofMinutes(10));
+        upkeep.repeat(new Eviction(engine.decider(), sources, data, retention)::run, Duration.ofMinutes(10));
         if (webhook != null) {
             var notices = new NoticeSender(webhook);
             upkeep.repeat(() -> notices.deliver(engine.decider(), steady), Duration.ofMillis(500));

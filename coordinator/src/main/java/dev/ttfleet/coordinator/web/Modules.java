@@ -10,7 +10,7 @@ import java.util.stream.Collectors;
  * An ES module and all that it imports. A module may use only named imports from its own folder, with no cycle, and
  * {@code export} only in front of a declaration.
  */
-final class Modules {
+public final class Modules {
     private static final Pattern IMPORT =
             Pattern.compile("^import (\\{[\\w\\s,]+}) from \"\\./([a-z-]+\\.js)\";", Pattern.MULTILINE);
     private static final Pattern EXPORT =
@@ -18,13 +18,13 @@ final class Modules {
 
     private final Map<String, String> sources = new LinkedHashMap<>();
 
-    Modules(String entry) {
+    public Modules(String entry) {
         add(entry);
     }
 
     private void add(String name) {
         if (!sources.containsKey(name)) {
-            String source = Resources.text(name);
+            String source = PageSources.text(name);
             IMPORT.matcher(source).results().forEach(it -> add(it.group(2)));
             sources.put(name, source);
         }
@@ -36,7 +36,7 @@ final class Modules {
     }
 
     /** All of them as one script, each in a scope of its own, since a page opened from a file can import nothing. */
-    String joined() {
+    public String joined() {
         var script = new StringBuilder("const modules = {};\n");
         sources.forEach((name, source) -> {
             String exported =

@@ -7,10 +7,10 @@ import dev.ttfleet.common.api.JobStatus;
 import dev.ttfleet.common.api.Progress;
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.coordinator.engine.BoardService;
-import dev.ttfleet.coordinator.engine.ConflictException;
 import dev.ttfleet.coordinator.engine.JobService;
-import dev.ttfleet.coordinator.engine.NotFoundException;
+import dev.ttfleet.coordinator.job.ConflictException;
 import dev.ttfleet.coordinator.job.JobOrder;
+import dev.ttfleet.coordinator.job.NotFoundException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -79,6 +79,7 @@ final class FakeDesk implements JobService, BoardService {
                         0,
                         Map.of("json", "echo.json"),
                         order.parent(),
+                        null,
                         order.priority()));
     }
 

@@ -14,7 +14,11 @@ import dev.ttfleet.common.tls.Identity;
 import dev.ttfleet.common.tls.Keys;
 import dev.ttfleet.coordinator.access.Authority;
 import dev.ttfleet.coordinator.access.Caller;
-import dev.ttfleet.coordinator.engine.NotFoundException;
+import dev.ttfleet.coordinator.api.http.BlockingRoutes;
+import dev.ttfleet.coordinator.api.http.Connections;
+import dev.ttfleet.coordinator.api.http.Listener;
+import dev.ttfleet.coordinator.api.http.Reply;
+import dev.ttfleet.coordinator.job.NotFoundException;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.net.PemKeyCertOptions;
 import java.io.IOException;
@@ -40,7 +44,8 @@ class ListenerTest {
     }
 
     private void serve(Reply.Body body) {
-        listener.routes().get("/stream", Role.VIEWER, Workers.ownThread(request -> Reply.stream(Reply.TEXT, body)));
+        listener.routes()
+                .get("/stream", Role.VIEWER, BlockingRoutes.ownThread(request -> Reply.stream(Reply.TEXT, body)));
     }
 
     private Server client() throws IOException {
@@ -191,7 +196,7 @@ class ListenerTest {
                     .upload(
                             "/large",
                             Role.USER,
-                            asked -> Workers.withFile(
+                            asked -> BlockingRoutes.withFile(
                                     asked, () -> folder.resolve("body"), 1000, file -> Reply.json(200, "whole")));
             int port = strict.listen("127.0.0.1", 0, null);
             for (String path : List.of("small", "large")) {

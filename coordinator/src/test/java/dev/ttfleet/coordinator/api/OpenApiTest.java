@@ -29,7 +29,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** The description against the table of routes. Real replies are held against it in the end-to-end tests. */
 class OpenApiTest {
     private static final Listening LOOPBACK = new Listening("127.0.0.1", null, 0, 0, null, null);
-    private static final Value DESCRIPTION = Yaml.read(Resource.bytes(Api.class, "openapi.yaml"), "openapi.yaml");
+    private static final Value DESCRIPTION = Yaml.read(Resource.bytes(HttpApi.class, "openapi.yaml"), "openapi.yaml");
 
     private static Map<String, Value> operations() {
         var operations = new TreeMap<String, Value>();
@@ -67,7 +67,7 @@ class OpenApiTest {
         var served = new TreeSet<String>();
         try (Access access = Access.open(data, LOOPBACK);
                 GitSources sources = GitSources.open(data.resolve("mirrors"), new FakeDesk()::readOnHost);
-                Api api = new Api(
+                HttpApi api = new HttpApi(
                                 access,
                                 null,
                                 new FakeDesk(),

@@ -13,6 +13,7 @@ import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.link.LogId;
 import dev.ttfleet.common.work.Outcome;
 import dev.ttfleet.coordinator.access.Caller;
+import dev.ttfleet.coordinator.api.http.Listener;
 import dev.ttfleet.coordinator.job.spec.EchoKind;
 import dev.ttfleet.coordinator.source.GitSources;
 import dev.ttfleet.coordinator.source.Repository;
@@ -364,7 +365,8 @@ class RoutesTest {
                             .isNotEmpty();
                 }
             }
-            await().untilAsserted(() -> assertThat(Folders.children(root.resolve("mirrors"))).hasSize(1));
+            await().untilAsserted(() ->
+                    assertThat(Folders.children(root.resolve("mirrors"))).hasSize(1));
         }
         assertThat(desk.orders).hasSize(1);
     }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.link.Protocol;
+import dev.ttfleet.coordinator.api.http.HttpError;
 import org.junit.jupiter.api.Test;
 
 class VersionsTest {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.work.Board;
+import dev.ttfleet.common.work.Fixtures;
 import dev.ttfleet.common.work.Outcome;
 import dev.ttfleet.common.work.Result;
 import dev.ttfleet.common.work.Run;
@@ -54,7 +55,7 @@ class AmbiguousResultsTest {
     }
 
     private static Result ran(Verdict verdict, boolean masked, Map<String, Double> metrics) {
-        return Result.completed(
+        return Fixtures.completed(
                 List.of(new Run(verdict, null, Duration.ZERO, null, metrics, Map.of(), Map.of(), masked)),
                 Timings.none(Instant.EPOCH));
     }

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.ttfleet.common.api.JobState;
 import dev.ttfleet.common.api.JobStatus;
 import dev.ttfleet.common.json.Json;
-import dev.ttfleet.coordinator.bisect.level.Findings;
+import dev.ttfleet.coordinator.bisect.level.LevelSnapshot;
 import dev.ttfleet.coordinator.bisect.level.Probe;
 import dev.ttfleet.coordinator.bisect.report.BisectReport;
 import dev.ttfleet.coordinator.job.Conclusion;
@@ -48,6 +48,7 @@ record Bisected(FakeRepository repository, Planner planner, SimulatedFleet fleet
                 1,
                 Map.of(),
                 null,
+                null,
                 0);
         var out = new StringWriter();
         try {
@@ -89,7 +90,7 @@ record Bisected(FakeRepository repository, Planner planner, SimulatedFleet fleet
                 .toList();
     }
 
-    private Findings findings() {
-        return ((BisectReport) planner.report()).trail().lastSearch().findings();
+    private LevelSnapshot findings() {
+        return ((BisectReport) planner.report()).snapshot().lastSearch().findings();
     }
 }

@@ -1,16 +1,14 @@
 package dev.ttfleet.coordinator.bisect;
 
 import dev.ttfleet.common.json.Json;
-import dev.ttfleet.common.text.Sha256;
 import dev.ttfleet.common.work.Build;
 import dev.ttfleet.common.work.Checkout;
-import dev.ttfleet.common.work.Needs;
+import dev.ttfleet.common.work.Fixtures;
 import dev.ttfleet.common.work.Source;
 import dev.ttfleet.common.work.Tree;
-import dev.ttfleet.common.work.Trial;
 import dev.ttfleet.common.yaml.Value;
 import dev.ttfleet.common.yaml.Yaml;
-import dev.ttfleet.coordinator.bisect.level.History;
+import dev.ttfleet.coordinator.bisect.level.CommitGraph;
 import dev.ttfleet.coordinator.job.BoardFilter;
 import dev.ttfleet.coordinator.job.JobSpec;
 import dev.ttfleet.coordinator.job.SourceException;
@@ -27,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import org.apache.commons.codec.digest.DigestUtils;
 
 /** A history in memory. Commit n is also called "cN", and the last is the default branch. */
 final class FakeRepository implements Sources {
@@ -53,7 +52,7 @@ final class FakeRepository implements Sources {
         return new FakeRepository(
                 parents,
                 IntStream.range(0, parents.length)
-                        .mapToObj(n -> Sha256.hex("commit " + n).substring(0, 40))
+                        .mapToObj(n -> DigestUtils.sha256Hex("commit " + n).substring(0, 40))
                         .toList());
     }
 
@@ -74,7 +73,7 @@ final class FakeRepository implements Sources {
     }
 
     String shortId(int n) {
-        return History.shorten(id(n));
+        return CommitGraph.shorten(id(n));
     }
 
     int number(String id) {
@@ -98,7 +97,7 @@ final class FakeRepository implements Sources {
                 Source.of(new Checkout("origin", "mirror", id(ids.size() - 1))),
                 new Build("make", null, Duration.ofHours(1), Map.of(), true));
         var spec = new JobSpec(
-                "job", tree, Trial.of("test", Duration.ofMinutes(1)), Needs.ANY_BOARD, BoardFilter.ANY, file);
+                "job", tree, Fixtures.trial("test", Duration.ofMinutes(1)), Fixtures.ANY_BOARD, BoardFilter.ANY, file);
         return Json.read(Json.text(new BisectKind().plan(spec, file.required("bisect"), this)), BisectPlan.class);
     }
 

@@ -3,6 +3,7 @@ package dev.ttfleet.coordinator.bisect;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ttfleet.common.work.Board;
+import dev.ttfleet.common.work.Fixtures;
 import dev.ttfleet.common.work.Outcome;
 import dev.ttfleet.common.work.Result;
 import dev.ttfleet.common.work.Run;
@@ -83,7 +84,7 @@ class NoisyBisectTest {
     void firstValuesThatHappenToAgreeDoNotEndTheSearch() {
         Planner planner = new BisectKind().planner(line.plan(CALIBRATED), 0);
         var fleet = new SimulatedFleet(line, values(1, 1), 1, 3);
-        Result same = Result.completed(List.of(Truth.measured(542)), Timings.none(Instant.EPOCH));
+        Result same = Fixtures.completed(List.of(Truth.measured(542)), Timings.none(Instant.EPOCH));
         for (Board board : fleet.boards()) {
             for (int end : new int[] {0, 64}) {
                 String key = line.id(end) + "." + (fleet.boards().indexOf(board) + 1);

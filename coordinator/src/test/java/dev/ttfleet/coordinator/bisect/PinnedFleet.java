@@ -10,6 +10,7 @@ import dev.ttfleet.common.work.Board;
 import dev.ttfleet.common.work.Breakage;
 import dev.ttfleet.common.work.Checkout;
 import dev.ttfleet.common.work.Dependency;
+import dev.ttfleet.common.work.Fixtures;
 import dev.ttfleet.common.work.Outcome;
 import dev.ttfleet.common.work.Repair;
 import dev.ttfleet.common.work.Result;
@@ -63,7 +64,7 @@ final class PinnedFleet implements Situation, AutoCloseable {
     final List<String> fixerCalls = new ArrayList<>();
     boolean allowFixer = true;
     Predicate<Unit> passesByChance = unit -> false;
-    BiFunction<Boolean, Board, Run> test = (slow, board) -> Run.of(slow ? Verdict.ERROR : Verdict.PASS);
+    BiFunction<Boolean, Board, Run> test = (slow, board) -> Fixtures.run(slow ? Verdict.ERROR : Verdict.PASS);
 
     private final Path folder;
     private final Store store;
@@ -224,7 +225,7 @@ final class PinnedFleet implements Situation, AutoCloseable {
                 unit.key(),
                 attempt,
                 board,
-                Result.completed(List.of(test.apply(slow, board)), Timings.none(Instant.EPOCH)),
+                Fixtures.completed(List.of(test.apply(slow, board)), Timings.none(Instant.EPOCH)),
                 null);
     }
 

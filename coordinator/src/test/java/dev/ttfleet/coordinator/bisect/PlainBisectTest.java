@@ -2,8 +2,8 @@ package dev.ttfleet.coordinator.bisect;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.ttfleet.common.work.Fixtures;
 import dev.ttfleet.common.work.Result;
-import dev.ttfleet.common.work.Run;
 import dev.ttfleet.common.work.Timings;
 import dev.ttfleet.common.work.Unit;
 import dev.ttfleet.common.work.Verdict;
@@ -56,7 +56,7 @@ class PlainBisectTest {
         var fleet = new SimulatedFleet(line, Truth.failing(commit -> false), 2, 4);
         Planner planner = new BisectKind().planner(line.plan("good: c0"), 0);
         planner.wanted(fleet);
-        Result failed = Result.completed(List.of(Run.of(Verdict.ERROR)), Timings.none(Instant.EPOCH));
+        Result failed = Fixtures.completed(List.of(Fixtures.run(Verdict.ERROR)), Timings.none(Instant.EPOCH));
         planner.observe(
                 new Observation(line.id(42) + ".1", "job.1", fleet.boards().get(0), failed, null));
         assertThat(planner.stillWants(line.id(56) + ".1")).isFalse();
@@ -103,13 +103,15 @@ class PlainBisectTest {
 
     @Test
     void exit125IsUntestable() {
-        Truth truth = Truth.of((n, board) -> Run.of(n == 29 ? Verdict.SKIP : n > 29 ? Verdict.MISMATCH : Verdict.PASS));
+        Truth truth =
+                Truth.of((n, board) -> Fixtures.run(n == 29 ? Verdict.SKIP : n > 29 ? Verdict.MISMATCH : Verdict.PASS));
         assertThat(bisect("", truth).candidates()).containsExactly(29, 30);
     }
 
     @Test
     void policiesSayWhatAHangAndAFailedBuildMean() {
-        Truth hangs = Truth.of((n, board) -> Run.of(n > 41 ? Verdict.ERROR : n >= 40 ? Verdict.HANG : Verdict.PASS));
+        Truth hangs =
+                Truth.of((n, board) -> Fixtures.run(n > 41 ? Verdict.ERROR : n >= 40 ? Verdict.HANG : Verdict.PASS));
         assertThat(bisect("", hangs).culprit()).isEqualTo(40);
         assertThat(bisect(", on_hang: untestable", hangs).candidates()).containsExactly(40, 41, 42);
         Truth breaks = Truth.failing(n -> false).withBroken(n -> n >= 60);
@@ -163,8 +165,8 @@ class PlainBisectTest {
 
     @Test
     void faultyBoardGetsNoCommitBlamed() {
-        Truth truth = Truth.of(
-                (n, board) -> Run.of(n == 99 || (n > 0 && board.id().equals("board0")) ? Verdict.ERROR : Verdict.PASS));
+        Truth truth = Truth.of((n, board) ->
+                Fixtures.run(n == 99 || (n > 0 && board.id().equals("board0")) ? Verdict.ERROR : Verdict.PASS));
         assertThat(bisect("", truth).culprit()).isIn(-1, 99);
     }
 
@@ -229,8 +231,8 @@ class PlainBisectTest {
         for (int boardsEach : new int[] {1, 2}) {
             for (int faulty = 0; faulty < 8 / boardsEach; faulty++) {
                 String host = "host" + faulty;
-                Truth truth = Truth.of(
-                        (n, board) -> Run.of(n >= 90 || board.host().equals(host) ? Verdict.ERROR : Verdict.PASS));
+                Truth truth = Truth.of((n, board) ->
+                        Fixtures.run(n >= 90 || board.host().equals(host) ? Verdict.ERROR : Verdict.PASS));
                 var fleet = new SimulatedFleet(line, truth, 8 / boardsEach, boardsEach);
                 assertThat(Bisected.run(line, line.plan("good: c0"), fleet).culprit())
                         .isIn(-1, 90);
@@ -242,8 +244,8 @@ class PlainBisectTest {
     void faultOfOneBoardTypeIsNotComparedAcrossTypes() {
         for (int first = 3; first < 99; first += 4) {
             int culprit = first;
-            Truth truth = Truth.of(
-                    (n, board) -> Run.of(n >= culprit && board.type().equals("n150") ? Verdict.ERROR : Verdict.PASS));
+            Truth truth = Truth.of((n, board) ->
+                    Fixtures.run(n >= culprit && board.type().equals("n150") ? Verdict.ERROR : Verdict.PASS));
             var fleet = new SimulatedFleet(line, truth, 2, 2);
             fleet.retype("host1", "p150a");
             assertThat(Bisected.run(line, line.plan("good: c0"), fleet).culprit())
@@ -281,8 +283,8 @@ class PlainBisectTest {
     @Test
     void culpritThatWasNotSeenTwiceIsNotTakenOnTrust() {
         var runs = new AtomicInteger();
-        Truth once = Truth.of((n, board) ->
-                Run.of(n < 40 ? Verdict.PASS : n == 40 && runs.getAndIncrement() > 0 ? Verdict.SKIP : Verdict.ERROR));
+        Truth once = Truth.of((n, board) -> Fixtures.run(
+                n < 40 ? Verdict.PASS : n == 40 && runs.getAndIncrement() > 0 ? Verdict.SKIP : Verdict.ERROR));
         assertThat(bisect("", once).outcome())
                 .as("its clean build gives no verdict")
                 .isEqualTo("ambiguous");

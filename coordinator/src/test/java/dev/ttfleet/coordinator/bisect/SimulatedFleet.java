@@ -2,6 +2,7 @@ package dev.ttfleet.coordinator.bisect;
 
 import dev.ttfleet.common.work.Board;
 import dev.ttfleet.common.work.Compiled;
+import dev.ttfleet.common.work.Fixtures;
 import dev.ttfleet.common.work.Outcome;
 import dev.ttfleet.common.work.Result;
 import dev.ttfleet.common.work.Run;
@@ -174,7 +175,7 @@ final class SimulatedFleet implements Situation {
         List<Run> runs = Stream.generate(() -> truth.outcomes().run(commit, test.board()))
                 .limit(test.unit().trial().runs())
                 .toList();
-        Result result = Result.completed(runs, timings);
+        Result result = Fixtures.completed(runs, timings);
         deliver(planner, test.unit(), test.board(), test.board().host(), result);
     }
 

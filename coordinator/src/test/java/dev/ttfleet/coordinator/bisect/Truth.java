@@ -1,6 +1,7 @@
 package dev.ttfleet.coordinator.bisect;
 
 import dev.ttfleet.common.work.Board;
+import dev.ttfleet.common.work.Fixtures;
 import dev.ttfleet.common.work.Run;
 import dev.ttfleet.common.work.Verdict;
 import dev.ttfleet.coordinator.bisect.level.Rules;
@@ -26,7 +27,7 @@ record Truth(Outcomes outcomes, IntPredicate broken, IntToDoubleFunction seconds
     }
 
     static Truth failing(IntPredicate bad) {
-        return of((commit, board) -> Run.of(bad.test(commit) ? Verdict.ERROR : Verdict.PASS));
+        return of((commit, board) -> Fixtures.run(bad.test(commit) ? Verdict.ERROR : Verdict.PASS));
     }
 
     static Truth flaky(IntPredicate bad, double goodRate, double badRate, Random random) {

@@ -3,7 +3,7 @@ package dev.ttfleet.coordinator.bisect;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ttfleet.common.work.Board;
-import dev.ttfleet.common.work.Result;
+import dev.ttfleet.common.work.Fixtures;
 import dev.ttfleet.common.work.Run;
 import dev.ttfleet.common.work.Timings;
 import dev.ttfleet.common.work.Verdict;
@@ -27,7 +27,7 @@ class UnevenFleetTest {
     private Bisected bisect(String section, int hosts, int boardsEach, BiPredicate<Integer, Board> fails) {
         var fleet = new SimulatedFleet(
                 line,
-                Truth.of((n, board) -> Run.of(fails.test(n, board) ? Verdict.ERROR : Verdict.PASS)),
+                Truth.of((n, board) -> Fixtures.run(fails.test(n, board) ? Verdict.ERROR : Verdict.PASS)),
                 hosts,
                 boardsEach);
         fleet.retype("host1", "p150a");
@@ -60,13 +60,13 @@ class UnevenFleetTest {
                 new int[][] {{0, 1, 19, 555}, {16, 0, 6, 22}, {35, 0, 3, 9}, {52, 1, 0, 7}, {64, 0, 107, 407}}) {
             for (int board = 0; board < 4; board++) {
                 List<Run> runs = IntStream.iterate(board, run -> run < seen[3], run -> run + 4)
-                        .mapToObj(run -> Run.of(run < seen[2] ? Verdict.ERROR : Verdict.PASS))
+                        .mapToObj(run -> Fixtures.run(run < seen[2] ? Verdict.ERROR : Verdict.PASS))
                         .toList();
                 planner.observe(new Observation(
                         line.id(seen[0]) + "." + (board + 1),
                         "job.1",
                         fleet.boards().get(4 * seen[1] + board),
-                        Result.completed(runs, Timings.none(Instant.EPOCH)),
+                        Fixtures.completed(runs, Timings.none(Instant.EPOCH)),
                         null));
             }
         }

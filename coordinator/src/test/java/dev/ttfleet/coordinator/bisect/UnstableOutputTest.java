@@ -3,6 +3,7 @@ package dev.ttfleet.coordinator.bisect;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.ttfleet.common.work.Fixtures;
 import dev.ttfleet.common.work.Run;
 import dev.ttfleet.common.work.Verdict;
 import java.util.List;
@@ -14,7 +15,8 @@ class UnstableOutputTest {
     private final FakeRepository line = FakeRepository.linear(20);
 
     private static Run leaving(String content) {
-        return Run.of(Verdict.PASS).withProducts(Map.of("out/kernel.cpp", new Run.Output(content, null)), Map.of());
+        return Fixtures.run(Verdict.PASS)
+                .withProducts(Map.of("out/kernel.cpp", new Run.Output(content, null)), Map.of());
     }
 
     @Test
@@ -33,8 +35,8 @@ class UnstableOutputTest {
     void aCommitThatFailsOrLeavesNoFileIsUntestable() {
         var random = new Random(1);
         Truth truth = Truth.of((commit, board) -> switch (commit) {
-            case 11 -> Run.of(Verdict.ERROR);
-            case 12 -> Run.of(Verdict.PASS);
+            case 11 -> Fixtures.run(Verdict.ERROR);
+            case 12 -> Fixtures.run(Verdict.PASS);
             default -> leaving(commit >= 13 && random.nextBoolean() ? "23" : "24");
         });
         assertThat(Bisected.run(line, "good: c0, outputs: out/*.cpp", truth).candidates())

@@ -10,6 +10,7 @@ import dev.ttfleet.common.thread.SteadyClock;
 import dev.ttfleet.common.work.Outcome;
 import dev.ttfleet.coordinator.job.BoardFilter;
 import dev.ttfleet.coordinator.job.JobKinds;
+import dev.ttfleet.coordinator.job.NotFoundException;
 import dev.ttfleet.coordinator.job.Sources;
 import dev.ttfleet.coordinator.report.ReportFiles;
 import dev.ttfleet.coordinator.store.DataLayout;

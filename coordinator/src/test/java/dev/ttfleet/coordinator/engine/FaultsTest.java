@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.ttfleet.common.api.AttemptView;
 import dev.ttfleet.common.api.JobState;
 import dev.ttfleet.common.api.JobStatus;
-import dev.ttfleet.common.work.Needs;
+import dev.ttfleet.common.work.Fixtures;
 import dev.ttfleet.common.work.Outcome;
 import dev.ttfleet.coordinator.schedule.Host;
 import java.time.Duration;
@@ -48,8 +48,8 @@ class FaultsTest {
     void aSilentHostsUnitRunsElsewhereAndOnlyTheFirstResultCounts() {
         ScriptedAgent a = rig.agent("a", 1).having("c");
         ScriptedAgent b = rig.agent("b", 1).having("c");
-        String job =
-                rig.submit(List.of(unit("x", "c", Needs.ANY_BOARD), unit("later", "c", Needs.ANY_BOARD.on("absent"))));
+        String job = rig.submit(
+                List.of(unit("x", "c", Fixtures.ANY_BOARD), unit("later", "c", Fixtures.ANY_BOARD.on("absent"))));
         a.connected = false;
         rig.pass(Host.LEASE);
         assertThat(b.holding()).containsExactly("x");
@@ -85,7 +85,8 @@ class FaultsTest {
     @Test
     void aUnitThatKillsAgentAfterAgentIsGivenUpAndTakesNoOtherWithIt() {
         ScriptedAgent a = rig.agent("a", 2).having("c");
-        String job = rig.submit(List.of(unit("killer", "c", Needs.ANY_BOARD), unit("innocent", "c", Needs.ANY_BOARD)));
+        String job =
+                rig.submit(List.of(unit("killer", "c", Fixtures.ANY_BOARD), unit("innocent", "c", Fixtures.ANY_BOARD)));
         for (int i = 0; i < 3; i++) {
             assertThat(a.holding()).contains("killer");
             a.restart();
@@ -99,8 +100,8 @@ class FaultsTest {
     @Test
     void unitsThatWereLostTogetherRunApartEvenIfTheirJobsDiffer() {
         ScriptedAgent a = rig.agent("a", 2).having("c");
-        rig.submit(List.of(unit("x", "c", Needs.ANY_BOARD)));
-        rig.submit(List.of(unit("y", "c", Needs.ANY_BOARD)));
+        rig.submit(List.of(unit("x", "c", Fixtures.ANY_BOARD)));
+        rig.submit(List.of(unit("y", "c", Fixtures.ANY_BOARD)));
         assertThat(a.holding()).containsExactly("x", "y");
 
         a.restart();
@@ -183,7 +184,8 @@ class FaultsTest {
     void aBuildThatFailsOnOneHostOnlyRulesOutThatHost() {
         ScriptedAgent a = rig.agent("a", 1);
         rig.agent("b", 1);
-        String job = rig.submit(List.of(unit("x", "c", Needs.ANY_BOARD.on("a0")), unit("y", "c", Needs.ANY_BOARD)));
+        String job =
+                rig.submit(List.of(unit("x", "c", Fixtures.ANY_BOARD.on("a0")), unit("y", "c", Fixtures.ANY_BOARD)));
         a.finishRunning(Outcome.BUILD_FAILED);
         rig.exchange();
         rig.runToEnd(job, agent -> Outcome.COMPLETED);
@@ -206,7 +208,7 @@ class FaultsTest {
     @Test
     void aPlannerThatThrowsFailsOnlyItsOwnJob() {
         rig.agent("a", 2).having("c");
-        String bad = rig.submit(List.of(unit(ListKind.EXPLOSIVE, "c", Needs.ANY_BOARD)));
+        String bad = rig.submit(List.of(unit(ListKind.EXPLOSIVE, "c", Fixtures.ANY_BOARD)));
         String good = rig.submit(units(3));
         rig.runToEnd(good, agent -> Outcome.COMPLETED);
         assertThat(rig.status(bad).state()).isEqualTo(JobState.FAILED);

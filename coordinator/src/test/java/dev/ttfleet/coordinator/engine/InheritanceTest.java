@@ -10,17 +10,18 @@ import dev.ttfleet.common.thread.SteadyClock;
 import dev.ttfleet.common.work.Outcome;
 import dev.ttfleet.common.work.Result;
 import dev.ttfleet.coordinator.job.BoardFilter;
+import dev.ttfleet.coordinator.job.JobId;
 import dev.ttfleet.coordinator.job.JobOrder;
 import dev.ttfleet.coordinator.job.Observation;
 import dev.ttfleet.coordinator.store.DataLayout;
 import dev.ttfleet.coordinator.store.Database;
-import dev.ttfleet.coordinator.store.JobId;
 import dev.ttfleet.coordinator.store.Journal;
 import dev.ttfleet.coordinator.store.Store;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Random;
+import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -39,16 +40,19 @@ class InheritanceTest {
                 Json.text(new ListKind.Plan(ListKind.units(units))),
                 BoardFilter.ANY,
                 parent,
-                true);
+                null,
+                true,
+                0);
     }
 
     /** A stored job that has all its results, the last under the given key. */
     private String storeParent(String lastKey) {
         try (Database database = Database.open(new DataLayout(data).database())) {
             var store = new Store(database);
-            JobId id = JobId.of(new Core(store, Rig.KINDS, new Random(1), Instant.now())
-                    .jobs()
-                    .submit(ListKind.order("user", BoardFilter.ANY, ListKind.units(1)), Instant.now()));
+            JobId id = JobId.of(
+                    new EngineCore(store, Rig.KINDS, new Random(1), Instant.now(), UnaryOperator.identity(), List.of())
+                            .jobs()
+                            .submit(ListKind.order("user", BoardFilter.ANY, ListKind.units(1)), Instant.now()));
             Journal journal = store.journal(id);
             for (int i = 1; i <= RESULTS; i++) {
                 journal.addResult(new Observation(
@@ -86,36 +90,12 @@ class InheritanceTest {
     }
 
     @Test
-    void anHeirThatCannotTakeThemFailsWithTheCause() {
+    void anHeirThatCannotTakeThemIsRefusedWithTheCause() {
         String parent = storeParent(ListKind.EXPLOSIVE);
         try (Engine engine = start()) {
             assertThatThrownBy(() -> engine.submit(heirOf(parent, 1)).join())
                     .hasMessageContaining("cannot take explosive");
-            JobStatus heir = engine.jobs(1).join().get(0);
-            assertThat(heir.state()).isEqualTo(JobState.FAILED);
-            assertThat(heir.message()).isEqualTo("it did not get its parent's results: cannot take explosive");
-        }
-    }
-
-    @Test
-    void anHeirWaitsAsQueuedAndNeverRunsOnAPartOfThem() {
-        try (var rig = new Rig()) {
-            String parent = rig.submit(ListKind.units(1));
-            Admissions.Draft draft =
-                    rig.core.jobs().expect(heirOf(parent, 2), rig.core.jobs().idOf(parent), rig.now);
-            String heir = draft.id().text();
-            rig.exchange();
-            assertThat(rig.status(heir).state()).isEqualTo(JobState.QUEUED);
-            assertThatThrownBy(() -> rig.core.jobs().cancel(heir, rig.now))
-                    .isInstanceOf(ConflictException.class)
-                    .hasMessageContaining("try again");
-
-            rig.restartCoordinator();
-            assertThatThrownBy(() -> rig.core.jobs().arrived(draft, rig.store.journal(draft.id()), rig.now))
-                    .isInstanceOf(ConflictException.class);
-            assertThat(rig.status(heir).state()).isEqualTo(JobState.FAILED);
-            assertThat(rig.status(heir).message()).contains("the coordinator stopped");
-            assertThat(rig.core.jobs().open(rig.now)).extracting(JobStatus::id).containsExactly(parent);
+            assertThat(engine.jobs(5).join()).extracting(JobStatus::id).containsExactly(parent);
         }
     }
 }

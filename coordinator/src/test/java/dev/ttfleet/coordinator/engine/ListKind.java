@@ -4,10 +4,10 @@ import dev.ttfleet.common.api.DryRun;
 import dev.ttfleet.common.api.Progress;
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.work.Checkout;
+import dev.ttfleet.common.work.Fixtures;
 import dev.ttfleet.common.work.Needs;
 import dev.ttfleet.common.work.Source;
 import dev.ttfleet.common.work.Tree;
-import dev.ttfleet.common.work.Trial;
 import dev.ttfleet.common.work.Unit;
 import dev.ttfleet.common.yaml.Value;
 import dev.ttfleet.coordinator.job.BoardFilter;
@@ -49,17 +49,17 @@ final class ListKind implements JobKind<ListKind.Plan> {
     }
 
     static Unit unit(String key, String commit, Needs needs) {
-        return new Unit(key, tree(commit), List.of(), Trial.of("true", Duration.ofMinutes(1)), needs);
+        return new Unit(key, tree(commit), List.of(), Fixtures.trial("true", Duration.ofMinutes(1)), needs);
     }
 
     static List<Unit> units(int count) {
         return IntStream.range(0, count)
-                .mapToObj(i -> unit("u" + i, "c", Needs.ANY_BOARD))
+                .mapToObj(i -> unit("u" + i, "c", Fixtures.ANY_BOARD))
                 .toList();
     }
 
     static JobOrder order(String user, BoardFilter boards, List<Unit> units) {
-        return new JobOrder("list", "a list", user, "", Json.text(new Plan(units)), boards, null, false);
+        return new JobOrder("list", "a list", user, "", Json.text(new Plan(units)), boards, null, null, false, 0);
     }
 
     @Override

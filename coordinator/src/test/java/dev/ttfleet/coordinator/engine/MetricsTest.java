@@ -24,7 +24,7 @@ class MetricsTest {
 
     @BeforeEach
     void watch() {
-        rig.core = new Core(
+        rig.core = new EngineCore(
                 rig.store,
                 Rig.KINDS,
                 new Random(1),
@@ -83,7 +83,9 @@ class MetricsTest {
                 List.of(),
                 null));
         rig.core.sync(agent.request(), agent::accept, rig.now);
-        assertThat(rig.core.unsettled()).isFalse();
+        assertThat(rig.core.untilRound(rig.now))
+                .as("readings alone start no round")
+                .isPositive();
         String board = "{board=\"a0\",host=\"a\",type=\"n150\"}";
         assertThat(scrape())
                 .contains(

@@ -3,11 +3,10 @@ package dev.ttfleet.coordinator.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ttfleet.common.work.Breakage;
-import dev.ttfleet.common.work.Needs;
+import dev.ttfleet.common.work.Fixtures;
 import dev.ttfleet.common.work.Outcome;
 import dev.ttfleet.common.work.Repair;
 import dev.ttfleet.common.work.Tree;
-import dev.ttfleet.common.work.Trial;
 import dev.ttfleet.common.work.Unit;
 import java.time.Duration;
 import java.util.List;
@@ -37,8 +36,8 @@ class RepairsTest {
                 "u",
                 new Tree(plain.source(), null, repair),
                 List.of(),
-                Trial.of("true", Duration.ofMinutes(1)),
-                Needs.ANY_BOARD)));
+                Fixtures.trial("true", Duration.ofMinutes(1)),
+                Fixtures.ANY_BOARD)));
     }
 
     private ScriptedAgent fixerHost(String name) {

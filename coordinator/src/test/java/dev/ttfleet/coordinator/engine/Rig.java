@@ -24,6 +24,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
 /** The real core on a real database, with scripted agents and a clock that the test moves. */
 final class Rig implements AutoCloseable {
@@ -36,7 +37,8 @@ final class Rig implements AutoCloseable {
     final Store store = new Store(database);
     private final List<ScriptedAgent> agents = new ArrayList<>();
     Instant now = Instant.parse("2026-01-01T00:00:00Z");
-    Core core = new Core(store, new JobKinds(List.of(kind)), new Random(1), now);
+    EngineCore core =
+            new EngineCore(store, new JobKinds(List.of(kind)), new Random(1), now, UnaryOperator.identity(), List.of());
 
     ScriptedAgent agent(String name, int boards) {
         var agent = new ScriptedAgent(name, boards);
@@ -80,7 +82,8 @@ final class Rig implements AutoCloseable {
 
     void restartCoordinator() {
         store.rollback();
-        core = new Core(store, new JobKinds(List.of(kind)), new Random(2), now);
+        core = new EngineCore(
+                store, new JobKinds(List.of(kind)), new Random(2), now, UnaryOperator.identity(), List.of());
     }
 
     JobStatus status(String job) {

@@ -2,10 +2,10 @@ package dev.ttfleet.coordinator.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.ttfleet.common.work.Needs;
+import dev.ttfleet.common.work.Fixtures;
 import dev.ttfleet.common.work.Outcome;
 import dev.ttfleet.coordinator.job.BoardFilter;
-import dev.ttfleet.coordinator.store.JobId;
+import dev.ttfleet.coordinator.job.JobId;
 import dev.ttfleet.coordinator.store.Steps;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -113,7 +113,7 @@ class ScaleTest {
     void aBoardThatNoUnitMayUseCostsOneLongSearchASecond() {
         ScriptedAgent agent = rig.agent("a", 2).having("c");
         rig.submit(IntStream.range(0, 4500)
-                .mapToObj(i -> ListKind.unit("u" + i, "c", Needs.ANY_BOARD.on("a0")))
+                .mapToObj(i -> ListKind.unit("u" + i, "c", Fixtures.ANY_BOARD.on("a0")))
                 .toList());
         long drawn = rig.kind.drawn;
         run(agent, 10);

@@ -13,10 +13,12 @@ import dev.ttfleet.common.link.Assignment;
 import dev.ttfleet.common.link.BoardStatus;
 import dev.ttfleet.common.link.Stop;
 import dev.ttfleet.common.link.SyncRequest;
+import dev.ttfleet.common.work.Fixtures;
 import dev.ttfleet.common.work.Needs;
 import dev.ttfleet.common.work.Outcome;
 import dev.ttfleet.common.work.Unit;
 import dev.ttfleet.coordinator.job.BoardFilter;
+import dev.ttfleet.coordinator.job.ConflictException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -55,7 +57,9 @@ class SchedulingTest {
         ScriptedAgent a = rig.agent("a", 2);
         ScriptedAgent b = rig.agent("b", 2);
         rig.submit(List.of(
-                unit("x", "x", Needs.ANY_BOARD), unit("y", "y", Needs.ANY_BOARD), unit("z", "z", Needs.ANY_BOARD)));
+                unit("x", "x", Fixtures.ANY_BOARD),
+                unit("y", "y", Fixtures.ANY_BOARD),
+                unit("z", "z", Fixtures.ANY_BOARD)));
         assertThat(a.holding()).containsExactly("build x");
         assertThat(b.holding()).containsExactly("build y");
     }
@@ -79,7 +83,7 @@ class SchedulingTest {
     void aSmallJobIsNotStarvedByALargeOne() {
         ScriptedAgent a = rig.agent("a", 1).having("c");
         rig.submit(units(100));
-        rig.submit(ListKind.order("colleague", BoardFilter.ANY, List.of(unit("small", "c", Needs.ANY_BOARD))));
+        rig.submit(ListKind.order("colleague", BoardFilter.ANY, List.of(unit("small", "c", Fixtures.ANY_BOARD))));
         a.finishRunning(Outcome.COMPLETED);
         rig.exchange();
         assertThat(a.holding()).containsExactly("u1", "small");
@@ -89,8 +93,8 @@ class SchedulingTest {
     void unitsForOneBusyBoardDoNotKeepTheOthersIdle() {
         ScriptedAgent a = rig.agent("a", 2).having("c");
         List<Unit> units = new ArrayList<>();
-        IntStream.range(0, 200).forEach(i -> units.add(unit("p" + i, "c", Needs.ANY_BOARD.on("a0"))));
-        units.add(unit("free", "c", Needs.ANY_BOARD));
+        IntStream.range(0, 200).forEach(i -> units.add(unit("p" + i, "c", Fixtures.ANY_BOARD.on("a0"))));
+        units.add(unit("free", "c", Fixtures.ANY_BOARD));
         rig.submit(units);
         assertThat(a.holding()).containsExactly("p0", "free", "p1");
     }
@@ -131,7 +135,7 @@ class SchedulingTest {
     void aJobThatCannotUseAnIdleBoardSaysWhatItsPlannerWaitsFor() {
         rig.kind.awaited = Optional.of("a blackhole board");
         ScriptedAgent agent = rig.agent("a", 1);
-        String job = rig.submit(List.of(unit("x", "c", Needs.ANY_BOARD.on("absent"))));
+        String job = rig.submit(List.of(unit("x", "c", Fixtures.ANY_BOARD.on("absent"))));
         assertThat(rig.status(job).message())
                 .isEqualTo("waiting for a blackhole board; after 6 hours of this it ends with the report so far");
 
@@ -192,7 +196,7 @@ class SchedulingTest {
         rig.submit(ListKind.order(
                 "user",
                 new BoardFilter(null, null, null, Map.of(), BoardFilter.WHOLE_HOST),
-                List.of(unit("mesh", "c", Needs.ANY_BOARD))));
+                List.of(unit("mesh", "c", Fixtures.ANY_BOARD))));
         for (String unit : List.of("u0", "u1", "u2")) {
             a.finish(unit, Outcome.COMPLETED);
             rig.exchange();
@@ -250,7 +254,7 @@ class SchedulingTest {
     void aJobWhoseBoardNeverComesBackEndsAndAPauseDoesNotCount() {
         rig.kind.awaited = Optional.of("a blackhole board");
         rig.agent("a", 1);
-        String job = rig.submit(List.of(unit("x", "c", Needs.ANY_BOARD.on("absent"))));
+        String job = rig.submit(List.of(unit("x", "c", Fixtures.ANY_BOARD.on("absent"))));
         rig.pass(Duration.ofMinutes(350));
         rig.core.jobs().pause(job, rig.now);
         rig.pass(Duration.ofMinutes(30));

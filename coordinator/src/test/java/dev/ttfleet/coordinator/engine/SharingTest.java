@@ -8,12 +8,15 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import dev.ttfleet.common.api.BoardView;
 import dev.ttfleet.common.api.JobStatus;
+import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.link.BoardStatus;
 import dev.ttfleet.common.link.Stop;
+import dev.ttfleet.common.work.Fixtures;
 import dev.ttfleet.common.work.Needs;
 import dev.ttfleet.common.work.Outcome;
 import dev.ttfleet.common.work.Unit;
 import dev.ttfleet.coordinator.job.BoardFilter;
+import dev.ttfleet.coordinator.job.JobOrder;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,7 +38,8 @@ class SharingTest {
         List<Unit> units = IntStream.range(0, count)
                 .mapToObj(i -> unit(prefix + i, "c", needs))
                 .toList();
-        return rig.submit(ListKind.order(user, BoardFilter.ANY, units).withPriority(priority));
+        String plan = Json.text(new ListKind.Plan(units));
+        return rig.submit(new JobOrder("list", "a list", user, "", plan, BoardFilter.ANY, null, null, false, priority));
     }
 
     /** Hands back what is asked back, until nothing is. Returns how many units that was. */
@@ -59,7 +63,7 @@ class SharingTest {
     void aOneUnitRunTakesTheNextPlaceOfOneBoardUnderALargeSweep() {
         ScriptedAgent a = rig.agent("a", 4).having("c");
         rig.submit(units(2000));
-        submit("colleague", 0, "run", 1, Needs.ANY_BOARD);
+        submit("colleague", 0, "run", 1, Fixtures.ANY_BOARD);
         assertThat(obeyRecalls(a)).isEqualTo(1);
         a.finishRunning(Outcome.COMPLETED);
         assertThat(a.running()).anyMatch(it -> ScriptedAgent.label(it).equals("run0"));
@@ -73,7 +77,7 @@ class SharingTest {
         rig.submit(ListKind.order(
                 "colleague",
                 new BoardFilter(null, null, null, Map.of(), boards),
-                List.of(unit("wide", "c", Needs.ANY_BOARD))));
+                List.of(unit("wide", "c", Fixtures.ANY_BOARD))));
         assertThat(obeyRecalls(a)).isEqualTo(boards == 2 ? 2 : 4);
         List.of("u0", "u1", "u2", "u3").forEach(key -> a.finish(key, Outcome.COMPLETED));
         assertThat(a.running()).anyMatch(it -> ScriptedAgent.label(it).equals("wide"));
@@ -82,12 +86,12 @@ class SharingTest {
     @Test
     void recallsForSeveralBoardsComeToRestAndStarveNobody() {
         ScriptedAgent a = rig.agent("a", 4).having("c");
-        submit("ada", 0, "ada", 200, Needs.ANY_BOARD);
+        submit("ada", 0, "ada", 200, Fixtures.ANY_BOARD);
         rig.submit(ListKind.order(
                 "bob",
                 new BoardFilter(null, null, null, Map.of(), 2),
                 IntStream.range(0, 200)
-                        .mapToObj(i -> unit("bob" + i, "c", Needs.ANY_BOARD))
+                        .mapToObj(i -> unit("bob" + i, "c", Fixtures.ANY_BOARD))
                         .toList()));
         for (int turn = 0; turn < 12; turn++) {
             obeyRecalls(a);
@@ -101,7 +105,7 @@ class SharingTest {
     void aUsersOwnSmallJobGetsAheadOfTheirLargeOne() {
         ScriptedAgent a = rig.agent("a", 1).having("c");
         rig.submit(units(100));
-        submit("user", 0, "run", 1, Needs.ANY_BOARD);
+        submit("user", 0, "run", 1, Fixtures.ANY_BOARD);
         obeyRecalls(a);
         assertThat(a.holding()).containsExactly("u0", "run0");
     }
@@ -109,9 +113,9 @@ class SharingTest {
     @Test
     void usersShareEquallyHoweverManyJobsTheyHaveAndThenNothingIsRecalled() {
         ScriptedAgent a = rig.agent("a", 6).having("c");
-        submit("ada", 0, "ada-x", 200, Needs.ANY_BOARD);
-        submit("ada", 0, "ada-y", 200, Needs.ANY_BOARD);
-        submit("bob", 0, "bob", 200, Needs.ANY_BOARD);
+        submit("ada", 0, "ada-x", 200, Fixtures.ANY_BOARD);
+        submit("ada", 0, "ada-y", 200, Fixtures.ANY_BOARD);
+        submit("bob", 0, "bob", 200, Fixtures.ANY_BOARD);
         obeyRecalls(a);
         for (int turn = 0; turn < 10; turn++) {
             a.finishRunning(Outcome.COMPLETED);
@@ -125,8 +129,8 @@ class SharingTest {
     @Test
     void aHigherPriorityTakesEveryPlaceButStopsNothingThatRunsAndOutlastsARestart() {
         ScriptedAgent a = rig.agent("a", 2).having("c");
-        String low = submit("ada", 0, "low", 50, Needs.ANY_BOARD);
-        String high = submit("bob", 5, "high", 50, Needs.ANY_BOARD);
+        String low = submit("ada", 0, "low", 50, Fixtures.ANY_BOARD);
+        String high = submit("bob", 5, "high", 50, Fixtures.ANY_BOARD);
         assertThat(obeyRecalls(a)).isEqualTo(2);
         assertThat(a.holding()).containsExactly("low0", "low1", "high0", "high1");
         rig.restartCoordinator();

@@ -4,8 +4,8 @@ import static dev.ttfleet.coordinator.engine.ListKind.units;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ttfleet.common.link.Assignment.Suspect;
+import dev.ttfleet.common.work.Fixtures;
 import dev.ttfleet.common.work.Outcome;
-import dev.ttfleet.common.work.Run;
 import dev.ttfleet.common.work.Verdict;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
@@ -67,7 +67,7 @@ class SuspicionsTest {
     @ParameterizedTest
     @ValueSource(ints = {1, 2, 8})
     void aFailureBeforeTheBodyIsTheTestsOnceItComesAgainAfterAReset(int boards) {
-        rig.agent("a", boards).having("c").runs = List.of(Run.of(Verdict.ERROR));
+        rig.agent("a", boards).having("c").runs = List.of(Fixtures.run(Verdict.ERROR));
         String job = rig.submit(units(1));
         rig.runToEnd(job, agent -> Outcome.BOARD_FAULT);
         assertThat(rig.report(job)).endsWith(":completed");
@@ -80,7 +80,7 @@ class SuspicionsTest {
         String job = rig.submit(units(2));
         a.finishRunning(Outcome.COMPLETED);
         rig.exchange();
-        a.runs = List.of(Run.of(Verdict.ERROR));
+        a.runs = List.of(Fixtures.run(Verdict.ERROR));
         rig.runToEnd(job, agent -> Outcome.BOARD_FAULT);
         assertThat(rig.report(job)).endsWith(":untestable");
     }

@@ -7,14 +7,13 @@ import dev.ttfleet.common.api.JobStatus;
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.work.Board;
 import dev.ttfleet.common.work.Checkout;
-import dev.ttfleet.common.work.Needs;
+import dev.ttfleet.common.work.Fixtures;
 import dev.ttfleet.common.work.Outcome;
 import dev.ttfleet.common.work.Result;
 import dev.ttfleet.common.work.Run;
 import dev.ttfleet.common.work.Source;
 import dev.ttfleet.common.work.Timings;
 import dev.ttfleet.common.work.Tree;
-import dev.ttfleet.common.work.Trial;
 import dev.ttfleet.common.work.Unit;
 import dev.ttfleet.common.work.Verdict;
 import dev.ttfleet.common.yaml.Value;
@@ -66,8 +65,8 @@ final class Bench implements Situation {
         var spec = new JobSpec(
                 "job",
                 new Tree(Source.of(new Checkout("repo", "mirror", "abc")), null),
-                Trial.of("./bench", Duration.ofMinutes(1)).withRuns(runs),
-                Needs.ANY_BOARD,
+                Fixtures.trial("./bench", Duration.ofMinutes(1)).withRuns(runs),
+                Fixtures.ANY_BOARD,
                 BoardFilter.ANY,
                 file);
         new MatrixKind().check(file.section("matrix"));
@@ -107,7 +106,7 @@ final class Bench implements Situation {
                             Result.without(Outcome.UNTESTABLE, "no compiler", Instant.EPOCH),
                             null)
                     : new Observation(
-                            unit.key(), "1.1", board, Result.completed(runs, Timings.none(Instant.EPOCH)), null);
+                            unit.key(), "1.1", board, Fixtures.completed(runs, Timings.none(Instant.EPOCH)), null);
             journal.add(observation);
             planner.observe(observation);
         }
@@ -143,6 +142,7 @@ final class Bench implements Situation {
                                 0,
                                 0,
                                 Map.of(),
+                                null,
                                 null,
                                 0),
                         out);

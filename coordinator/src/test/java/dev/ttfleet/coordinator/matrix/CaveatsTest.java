@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.work.Board;
+import dev.ttfleet.common.work.Fixtures;
 import dev.ttfleet.common.work.Run;
 import dev.ttfleet.common.work.Verdict;
 import java.io.IOException;
@@ -67,7 +68,7 @@ class CaveatsTest {
     @Test
     void aSnapshotStaysAsItWasAndTheNextOneIsNew() {
         var bench = new Bench(plan(2, TWO_SIDES), 1);
-        Findings before = bench.planner.findings();
+        MatrixSnapshot before = bench.planner.findings();
         bench.finish((env, board) -> latency(1));
 
         assertThat(before.cells()).allMatch(cell -> cell.samples().isEmpty());
@@ -93,7 +94,7 @@ class CaveatsTest {
     @Test
     void whatWasAskedForAndNeverMeasuredIsSaid() {
         var bench = new Bench(plan(1, LATENCY + ", outputs: k.cpp, junit: typo.xml"), 1);
-        Run run = Run.of(Verdict.PASS).withProducts(leaving("a").outputs(), Map.of());
+        Run run = Fixtures.run(Verdict.PASS).withProducts(leaving("a").outputs(), Map.of());
 
         assertThat(bench.finish((env, board) -> run).message())
                 .isEqualTo("the run passed; no passing run printed latency; no test was found in matrix.junit;"
@@ -104,7 +105,7 @@ class CaveatsTest {
     void aFailureOnOneSideIsInTheMessage() {
         var bench = new Bench(plan(1, "axes: {MODE: [a, b]}, compare: MODE"), 1);
 
-        assertThat(bench.finish((env, board) -> Run.of(env.get("MODE").equals("a") ? Verdict.PASS : Verdict.NAN))
+        assertThat(bench.finish((env, board) -> Fixtures.run(env.get("MODE").equals("a") ? Verdict.PASS : Verdict.NAN))
                         .message())
                 .isEqualTo("1 of 2 runs failed; 1 test failed on one side only");
     }
@@ -113,12 +114,13 @@ class CaveatsTest {
     void aSkipNowAndThenCostsNoOtherRunAndASteadyOneIsNotRepeated() {
         int[] run = {0};
         assertThat(new Bench(plan(10, ""), 1)
-                        .finish((env, board) -> Run.of(++run[0] == 3 || run[0] == 4 ? Verdict.SKIP : Verdict.PASS))
+                        .finish((env, board) ->
+                                Fixtures.run(++run[0] == 3 || run[0] == 4 ? Verdict.SKIP : Verdict.PASS))
                         .message())
                 .startsWith("all 8 runs passed");
 
         var skipping = new Bench(plan(10, ""), 1);
-        skipping.finish((env, board) -> Run.of(Verdict.SKIP));
+        skipping.finish((env, board) -> Fixtures.run(Verdict.SKIP));
         assertThat(skipping.journal).hasSize(1);
     }
 

@@ -9,7 +9,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.ttfleet.common.json.Json;
-import dev.ttfleet.common.text.Sha256;
+import dev.ttfleet.common.work.Fixtures;
 import dev.ttfleet.common.work.Run;
 import dev.ttfleet.common.work.Verdict;
 import dev.ttfleet.common.yaml.BadInputException;
@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
 import javax.xml.parsers.DocumentBuilderFactory;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -122,8 +123,8 @@ class MatrixTest {
     @Test
     void aHangDoesNotCostACellItsOtherRuns() {
         int[] run = {0};
-        Conclusion end =
-                new Bench(plan(25, ""), 1).finish((env, board) -> Run.of(++run[0] == 3 ? Verdict.HANG : Verdict.PASS));
+        Conclusion end = new Bench(plan(25, ""), 1)
+                .finish((env, board) -> Fixtures.run(++run[0] == 3 ? Verdict.HANG : Verdict.PASS));
         assertThat(end.message()).isEqualTo("1 of 25 runs failed");
     }
 
@@ -146,7 +147,7 @@ class MatrixTest {
                         env.get("MODE").equals("b") ? Verdict.MISMATCH : Verdict.PASS),
                 false));
         assertThat(bench.planner.findings().splits())
-                .containsExactly(new Findings.Split(Map.of(), "wide", "a", "b", 1, 1));
+                .containsExactly(new MatrixSnapshot.Split(Map.of(), "wide", "a", "b", 1, 1));
     }
 
     @Test
@@ -161,7 +162,7 @@ class MatrixTest {
                     Duration.ZERO,
                     null,
                     Map.of("latency", 1.0),
-                    Map.of("out/k.cpp", new Run.Output(Sha256.hex(text), text)),
+                    Map.of("out/k.cpp", new Run.Output(DigestUtils.sha256Hex(text), text)),
                     Map.of(),
                     false);
         });
@@ -173,7 +174,7 @@ class MatrixTest {
 
     @Test
     void outputsThatMatchNothingAreNotCalledStable() {
-        Conclusion end = new Bench(plan(3, "outputs: typo/*"), 1).finish((env, board) -> Run.of(Verdict.PASS));
+        Conclusion end = new Bench(plan(3, "outputs: typo/*"), 1).finish((env, board) -> Fixtures.run(Verdict.PASS));
         assertThat(end)
                 .isEqualTo(new Conclusion(
                         "invalid",
@@ -222,14 +223,17 @@ class MatrixTest {
     @Test
     void aHostThatFailsEverythingIsNamedAndItsRunsAreMadeElsewhere() {
         String cells = "axes: {N: [1, 2, 3, 4, 5, 6, 7, 8]}";
-        Bench.Behaviour hole = (env, board) -> Run.of(board.host().equals("host0") ? Verdict.ERROR : Verdict.PASS);
+        Bench.Behaviour hole =
+                (env, board) -> Fixtures.run(board.host().equals("host0") ? Verdict.ERROR : Verdict.PASS);
         Conclusion end = new Bench(plan(1, cells), 4).finish(hole);
         assertThat(end.outcome()).isEqualTo("clean");
         assertThat(end.message()).startsWith("all 8 runs passed; host host0 failed all its 8 runs");
         assertThat(new Bench(plan(8, TWO_SIDES), 4).finish(hole).message()).contains("host host0 failed all its");
 
         var everywhere = new Bench(plan(1, cells), 4);
-        assertThat(everywhere.finish((env, board) -> Run.of(Verdict.ERROR)).message())
+        assertThat(everywhere
+                        .finish((env, board) -> Fixtures.run(Verdict.ERROR))
+                        .message())
                 .isEqualTo("8 of 8 runs failed");
         assertThat(everywhere.journal).hasSize(8 + HostRecords.ENOUGH);
     }
@@ -237,8 +241,8 @@ class MatrixTest {
     @Test
     void outputThatIsStableOnEachBoardIsSaidToDependOnIt() {
         Conclusion end = new Bench(plan(4, "axes: {MODE: [a, b]}, compare: MODE, outputs: [out]"), 2)
-                .finish((env, board) ->
-                        Run.of(Verdict.PASS).withProducts(Map.of("out", new Run.Output(board.id(), null)), Map.of()));
+                .finish((env, board) -> Fixtures.run(Verdict.PASS)
+                        .withProducts(Map.of("out", new Run.Output(board.id(), null)), Map.of()));
         assertThat(end.message()).contains("depends on the board").doesNotContain("between runs");
     }
 }

@@ -1,7 +1,7 @@
 package dev.ttfleet.coordinator.scale;
 
-import dev.ttfleet.common.cluster.Node;
-import dev.ttfleet.common.cluster.Place;
+import dev.ttfleet.common.cluster.ClusterMember;
+import dev.ttfleet.common.cluster.MemberAddress;
 import dev.ttfleet.common.http.Server;
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.link.Admission;
@@ -24,7 +24,7 @@ import java.util.concurrent.CompletableFuture;
 /** The real bus on loopback. Each host enrols for itself, and one member of the cluster carries all their messages. */
 final class BusWire implements SimulatedRack.Wire, AutoCloseable {
     private final Map<String, String> passes = new HashMap<>();
-    private final Node node;
+    private final ClusterMember node;
 
     BusWire(Server coordinator, int hosts) throws IOException {
         KeyPair keys = Keys.generate();
@@ -36,10 +36,10 @@ final class BusWire implements SimulatedRack.Wire, AutoCloseable {
             passes.put(host, admission.pass());
         }
         InetAddress loopback = InetAddress.getLoopbackAddress();
-        node = Node.join(
+        node = ClusterMember.join(
                 admission.cluster(),
                 admission.clusterHost() + ":" + admission.clusterPort(),
-                new Place(loopback, loopback.getHostAddress(), 0, 0),
+                new MemberAddress(loopback, loopback.getHostAddress(), 0, 0),
                 new Identity(keys.getPrivate(), List.of(Keys.certificate(admission.certificate()))),
                 Keys.certificate(admission.authority()));
     }

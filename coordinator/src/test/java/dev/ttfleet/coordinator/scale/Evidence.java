@@ -3,6 +3,7 @@ package dev.ttfleet.coordinator.scale;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.ttfleet.common.link.Assignment;
 import dev.ttfleet.common.work.Compiled;
+import dev.ttfleet.common.work.Fixtures;
 import dev.ttfleet.common.work.Outcome;
 import dev.ttfleet.common.work.Result;
 import dev.ttfleet.common.work.Run;
@@ -54,7 +55,7 @@ final class Evidence {
         var timings = new Timings(
                 Instant.now(), Duration.ZERO, Duration.ZERO, Duration.ofMillis(9000 + random.nextInt(2000)));
         if (unit == null) {
-            return Result.completed(List.of(), timings);
+            return Fixtures.completed(List.of(), timings);
         }
         boolean fails = unit.trial().command().equals(BISECTED)
                 ? badCommits.contains(unit.tree().source().checkout().commit())

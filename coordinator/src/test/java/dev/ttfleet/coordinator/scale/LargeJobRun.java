@@ -5,7 +5,7 @@ import dev.ttfleet.common.api.JobState;
 import dev.ttfleet.common.api.JobStatus;
 import dev.ttfleet.common.http.Server;
 import dev.ttfleet.coordinator.store.DataLayout;
-import dev.ttfleet.coordinator.store.Readers;
+import dev.ttfleet.coordinator.store.Store;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
@@ -178,13 +178,14 @@ final class LargeJobRun {
     private void storeReports(String job, Latencies latencies, List<String> pages)
             throws IOException, InterruptedException {
         long ended = System.nanoTime();
-        try (var readers = new Readers(new DataLayout(workshop.data).database())) {
-            watch(
-                    latencies,
-                    pages,
-                    () -> latencies.status(job).state().ended()
-                            && readers.read(store -> store.jobs().notClosed().isEmpty()));
-        }
+
+        watch(
+                latencies,
+                pages,
+                () -> latencies.status(job).state().ended()
+                        && Store.reading(
+                                new DataLayout(workshop.data),
+                                store -> store.jobs().notClosed().isEmpty()));
         figures.note("Storing its reports, beside the deciding thread", "%.1f s", (System.nanoTime() - ended) / 1e9);
         figures.routes("Status and pages, meanwhile", latencies, pages);
     }

@@ -6,10 +6,10 @@ import dev.ttfleet.common.api.Progress;
 import dev.ttfleet.common.disk.AtomicFile;
 import dev.ttfleet.common.link.LogId;
 import dev.ttfleet.coordinator.job.BoardFilter;
+import dev.ttfleet.coordinator.job.JobId;
 import dev.ttfleet.coordinator.job.JobOrder;
 import dev.ttfleet.coordinator.store.DataLayout;
 import dev.ttfleet.coordinator.store.Database;
-import dev.ttfleet.coordinator.store.JobId;
 import dev.ttfleet.coordinator.store.JobTable;
 import dev.ttfleet.coordinator.store.Store;
 import java.io.FileOutputStream;
@@ -30,7 +30,7 @@ final class Past {
 
     /** Ended jobs, each with a report and a log. */
     static void storeJobs(Path data, long count) throws IOException {
-        var order = new JobOrder("sweep", "nightly", "ci", "", "{}", BoardFilter.ANY, null, false);
+        var order = new JobOrder("sweep", "nightly", "ci", "", "{}", BoardFilter.ANY, null, null, false, 0);
         var random = new Random(1);
         try (Database database = Database.open(new DataLayout(data).database())) {
             var store = new Store(database);
@@ -52,6 +52,7 @@ final class Past {
                         0,
                         500,
                         Map.of("md", "perturb_report.md"),
+                        null,
                         null,
                         0);
                 store.jobs().add(id, new JobTable.Ordered(order, 1), status);

@@ -13,6 +13,7 @@ import dev.ttfleet.common.work.Timings;
 import dev.ttfleet.common.work.Unit;
 import dev.ttfleet.common.work.Verdict;
 import dev.ttfleet.coordinator.job.Conclusion;
+import dev.ttfleet.coordinator.job.JobId;
 import dev.ttfleet.coordinator.job.Observation;
 import dev.ttfleet.coordinator.job.Planner;
 import dev.ttfleet.coordinator.job.Report;
@@ -140,7 +141,7 @@ class JournalTest {
 
     private List<Object> replayed(JobId id) {
         var listener = new Listener();
-        store.journal(id).replay(listener, store);
+        store.journal(id).replay(listener);
         return listener.heard;
     }
 
@@ -148,8 +149,7 @@ class JournalTest {
     void anHeirOutlivesItsParentWhichIsDeletedInShortSteps() {
         List<Object> told = fill(store.journal(job), 0, 1100);
         JobId heir = newJob(2);
-        var copy = new JournalCopy(job, heir);
-        assertThat(List.of(copy.step(store), copy.step(store))).containsExactly(false, true);
+        store.journal(heir).copyFrom(job);
 
         int steps = 0;
         while (!store.jobs().deleteSome(job, 100)) {
@@ -161,19 +161,13 @@ class JournalTest {
     }
 
     @Test
-    void aCopyOfAJournalThatGrowsMeanwhileIsWhole() {
-        Journal journal = store.journal(job);
-        var told = new ArrayList<>(fill(journal, 0, 2000));
+    void aCopyOfAJournalIsWhole() {
+        List<Object> told = fill(store.journal(job), 0, 200);
         JobId heir = newJob(2);
-        var copy = new JournalCopy(job, heir);
-        copy.step(store);
-        told.addAll(fill(journal, 2000, 2100));
-        while (!copy.step(store)) {
-            store.commit();
-        }
+        store.journal(heir).copyFrom(job);
 
         var planner = new Listener();
-        Journal resumed = store.journal(heir).replay(planner, store);
+        Journal resumed = store.journal(heir).replay(planner);
         assertThat(resumed.entries()).isEqualTo(told.size());
         assertThat(resumed.hostsWithResults()).containsExactly("host0");
         assertThat(resumed.addResult(plain(1))).isFalse();

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ttfleet.common.api.AttemptView;
 import dev.ttfleet.common.api.JobStatus;
+import dev.ttfleet.coordinator.job.JobId;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;

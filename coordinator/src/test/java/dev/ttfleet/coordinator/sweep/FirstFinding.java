@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 final class FirstFinding {
     private static final int POSITIONS = 19;
     private static final int TOP = 100;
-    
+
     private static final SweepPlan PLAN = Jobs.withPositions("counts: 0-" + TOP, POSITIONS);
 
     /** The counts at which one position fails, and how. */
@@ -177,7 +177,6 @@ final class FirstFinding {
                 mean(shapes, Times::serialHit),
                 missed,
                 found.size(),
-                
                 holds ? "yes" : "no");
     }
 

@@ -1,9 +1,8 @@
 package dev.ttfleet.coordinator.sweep;
 
 import dev.ttfleet.common.json.Json;
-import dev.ttfleet.common.text.Sha256;
 import dev.ttfleet.common.work.Checkout;
-import dev.ttfleet.common.work.Needs;
+import dev.ttfleet.common.work.Fixtures;
 import dev.ttfleet.common.work.Source;
 import dev.ttfleet.common.work.Tree;
 import dev.ttfleet.common.work.Trial;
@@ -20,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import org.apache.commons.codec.digest.DigestUtils;
 
 /** Plans sweeps of a small source that is held in memory. */
 final class Jobs implements Sources {
@@ -51,13 +51,14 @@ final class Jobs implements Sources {
     /** As a coordinator would read it back from its store. */
     SweepPlan plan(String keys) {
         Value file = yaml("sweep: {" + keys + "}");
-        Trial trial =
-                Trial.of("./test.sh", Duration.ofMinutes(2)).withRuns(runs).withDispatch(Trial.Dispatch.SLOW);
+        Trial trial = Fixtures.trial("./test.sh", Duration.ofMinutes(2))
+                .withRuns(runs)
+                .withDispatch(Trial.Dispatch.SLOW);
         var spec = new JobSpec(
                 "untilize",
                 new Tree(Source.of(freeze("/srv/op", "main")), null),
                 trial,
-                Needs.ANY_BOARD,
+                Fixtures.ANY_BOARD,
                 BoardFilter.ANY,
                 file);
         return Json.read(Json.text(new SweepKind().plan(spec, file.required("sweep"), this)), SweepPlan.class);
@@ -65,7 +66,7 @@ final class Jobs implements Sources {
 
     @Override
     public Checkout freeze(String repo, String ref) {
-        return new Checkout(repo, "op", Sha256.hex(ref).substring(0, 40));
+        return new Checkout(repo, "op", DigestUtils.sha256Hex(ref).substring(0, 40));
     }
 
     @Override

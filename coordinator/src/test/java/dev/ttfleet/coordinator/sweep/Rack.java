@@ -6,6 +6,7 @@ import dev.ttfleet.common.api.JobStatus;
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.work.Board;
 import dev.ttfleet.common.work.Compiled;
+import dev.ttfleet.common.work.Fixtures;
 import dev.ttfleet.common.work.Outcome;
 import dev.ttfleet.common.work.Result;
 import dev.ttfleet.common.work.Run;
@@ -55,7 +56,7 @@ final class Rack implements Situation {
 
     /** Shared, since a benchmark keeps ten million of them. */
     private static final Map<Verdict, Run> RUNS =
-            Stream.of(Verdict.values()).collect(Collectors.toMap(it -> it, Run::of));
+            Stream.of(Verdict.values()).collect(Collectors.toMap(it -> it, Fixtures::run));
 
     /** What one run does. */
     interface Silicon {
@@ -280,6 +281,7 @@ final class Rack implements Situation {
                 0,
                 0,
                 Map.of(),
+                null,
                 null,
                 0);
         var text = new StringWriter();

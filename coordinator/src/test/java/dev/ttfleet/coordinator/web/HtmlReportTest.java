@@ -7,8 +7,9 @@ import dev.ttfleet.common.api.JobState;
 import dev.ttfleet.common.api.JobStatus;
 import dev.ttfleet.common.api.Progress;
 import dev.ttfleet.common.json.Json;
-import dev.ttfleet.common.text.Sha256;
 import dev.ttfleet.coordinator.job.Report;
+import dev.ttfleet.coordinator.report.HtmlReport;
+import dev.ttfleet.coordinator.report.PanelData;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -17,6 +18,7 @@ import java.time.Instant;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.junit.jupiter.api.Test;
 
 class HtmlReportTest {
@@ -40,13 +42,14 @@ class HtmlReportTest {
                 1,
                 Map.of(),
                 null,
+                null,
                 0);
         var page = new ByteArrayOutputStream();
         try {
             HtmlReport.write(
                     job,
                     out -> out.write(Json.bytes(Map.of("message", HOSTILE))),
-                    new Exhibits(Map.of("math:start:1", HOSTILE), Map.of(), Map.of()),
+                    new PanelData(Map.of("math:start:1", HOSTILE), Map.of(), Map.of()),
                     page);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -84,7 +87,7 @@ class HtmlReportTest {
     }
 
     private static String hash(String inline) {
-        byte[] digest = Sha256.digest().digest(inline.getBytes(StandardCharsets.UTF_8));
+        byte[] digest = DigestUtils.getSha256Digest().digest(inline.getBytes(StandardCharsets.UTF_8));
         return "'sha256-" + Base64.getEncoder().encodeToString(digest) + "'";
     }
 

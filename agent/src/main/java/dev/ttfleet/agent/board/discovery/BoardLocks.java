@@ -74,7 +74,7 @@ public final class BoardLocks implements Claims, AutoCloseable {
     /** By serial, who else has a lock. Takes none, and makes no file. */
     public synchronized Map<String, String> elsewhere() {
         var owners = new TreeMap<String, String>();
-        for (String name : KernelFiles.names(folder)) {
+        for (String name : SystemFiles.names(folder)) {
             Matcher lock = NAME.matcher(name);
             if (lock.matches() && !held.containsKey(lock.group(1))) {
                 LockFile.owner(folder.resolve(name))

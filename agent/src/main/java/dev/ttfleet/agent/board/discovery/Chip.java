@@ -1,9 +1,9 @@
 package dev.ttfleet.agent.board.discovery;
 
-import dev.ttfleet.common.text.Sha256;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -90,7 +90,9 @@ public record Chip(
         return serial + "/"
                 + (asic == null
                         ? pci.replaceAll("[:.]", "")
-                                + (unnumbered ? "-" + Sha256.hex(host).substring(0, 6) : "")
+                                + (unnumbered
+                                        ? "-" + DigestUtils.sha256Hex(host).substring(0, 6)
+                                        : "")
                         : asic);
     }
 }

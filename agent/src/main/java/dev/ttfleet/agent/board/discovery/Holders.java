@@ -30,7 +30,7 @@ public final class Holders {
     /** Whether none can be missed. The kernel's own thread shows outside containers, and only root may look into it. */
     public boolean complete() {
         return listed()
-                || (KernelFiles.text(proc.resolve("2/comm")).equals(Optional.of("kthreadd"))
+                || (SystemFiles.text(proc.resolve("2/comm")).equals(Optional.of("kthreadd"))
                         && Files.isReadable(proc.resolve("2/fd")));
     }
 
@@ -38,7 +38,7 @@ public final class Holders {
     public Map<Integer, Set<Long>> of(Collection<Integer> nodes) {
         var holders = new HashMap<Integer, Set<Long>>();
         for (int node : nodes) {
-            KernelFiles.text(lists.resolve(node + "/pids"))
+            SystemFiles.text(lists.resolve(node + "/pids"))
                     .ifPresent(pids ->
                             holders.put(node, pids.lines().map(Holders::pid).collect(Collectors.toSet())));
         }
@@ -49,10 +49,10 @@ public final class Holders {
         var holders = new HashMap<Integer, Set<Long>>();
         Map<String, Integer> byPath =
                 nodes.stream().collect(Collectors.toMap(node -> "/dev/tenstorrent/" + node, node -> node));
-        for (String process : KernelFiles.names(proc)) {
+        for (String process : SystemFiles.names(proc)) {
             Path handles = proc.resolve(process + "/fd");
             for (String handle :
-                    Character.isDigit(process.charAt(0)) ? KernelFiles.names(handles) : List.<String>of()) {
+                    Character.isDigit(process.charAt(0)) ? SystemFiles.names(handles) : List.<String>of()) {
                 Integer node = byPath.get(target(handles.resolve(handle)));
                 if (node != null) {
                     holders.computeIfAbsent(node, it -> new TreeSet<>()).add(pid(process));

@@ -23,12 +23,12 @@ final class Sensors {
             @Nullable Double temperature, @Nullable Integer clock, Instant at) {}
 
     private final Sysfs sysfs;
-    private final Traffic traffic;
+    private final CardLocks cardLocks;
     private final Map<String, Sample> last = new HashMap<>();
 
-    Sensors(Sysfs sysfs, Traffic traffic) {
+    Sensors(Sysfs sysfs, CardLocks cardLocks) {
         this.sysfs = sysfs;
-        this.traffic = traffic;
+        this.cardLocks = cardLocks;
     }
 
     Survey.Vitals read(Survey.Sighting sighting, Map<String, Integer> nodes, Instant now) {
@@ -50,7 +50,7 @@ final class Sensors {
 
     private Optional<Sample> sample(String pci, Instant now) {
         Sample before = last.get(pci);
-        if (!traffic.beingReset(pci)
+        if (!cardLocks.beingReset(pci)
                 && (before == null || !now.isBefore(before.at().plus(PERIOD)))) {
             // The clock comes first: if it shows that the chip has left the bus, nothing more is read.
             Integer clock = number(sysfs.attribute(pci, "tt_aiclk"))

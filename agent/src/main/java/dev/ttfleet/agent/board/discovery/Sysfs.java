@@ -45,7 +45,7 @@ public final class Sysfs {
     /** Every chip's node number. */
     public SortedMap<String, Integer> nodes() {
         var nodes = new TreeMap<String, Integer>();
-        for (String pci : KernelFiles.names(devices)) {
+        for (String pci : SystemFiles.names(devices)) {
             if (ADDRESS.matcher(pci).matches()) {
                 node(pci).ifPresent(node -> nodes.put(pci, node));
             }
@@ -56,7 +56,7 @@ public final class Sysfs {
     }
 
     public OptionalInt node(String pci) {
-        for (String name : KernelFiles.names(devices.resolve(pci).resolve("tenstorrent"))) {
+        for (String name : SystemFiles.names(devices.resolve(pci).resolve("tenstorrent"))) {
             if (NODE.matcher(name).matches()) {
                 return OptionalInt.of(Integer.parseInt(name.substring(NODE_PREFIX.length())));
             }
@@ -93,7 +93,7 @@ public final class Sysfs {
         if (node.isEmpty() || offBus(pci)) {
             return Optional.empty();
         }
-        Optional<String> value = KernelFiles.text(file(pci, node.getAsInt(), name));
+        Optional<String> value = SystemFiles.text(file(pci, node.getAsInt(), name));
         if (value.filter(it -> it.equalsIgnoreCase(ALL_ONES.get(name))).isPresent()) {
             offBus.put(pci, node.getAsInt());
             return Optional.empty();
@@ -106,9 +106,9 @@ public final class Sysfs {
         Path monitors = devices.resolve(pci).resolve("hwmon");
         return offBus(pci)
                 ? Optional.empty()
-                : KernelFiles.names(monitors).stream()
+                : SystemFiles.names(monitors).stream()
                         .findFirst()
-                        .flatMap(it -> KernelFiles.text(monitors.resolve(it).resolve(name)));
+                        .flatMap(it -> SystemFiles.text(monitors.resolve(it).resolve(name)));
     }
 
     public Optional<String> serial(String pci) {
@@ -130,7 +130,7 @@ public final class Sysfs {
 
     /** A file of the PCI device itself, such as {@code device}. */
     String pciFile(String pci, String name) {
-        return KernelFiles.text(devices.resolve(pci).resolve(name)).orElse("");
+        return SystemFiles.text(devices.resolve(pci).resolve(name)).orElse("");
     }
 
     /** Whether the vendor id in the chip's configuration space reads as all ones: all that the oldest drivers can show. */
@@ -146,7 +146,7 @@ public final class Sysfs {
     /** Whether the host's processor is an ARM, on which tt-smi resets nothing. */
     public boolean onArm() {
         // The JVM's own processor says nothing about a system that is mounted elsewhere.
-        String processor = KernelFiles.text(root.resolve("proc/sys/kernel/arch"))
+        String processor = SystemFiles.text(root.resolve("proc/sys/kernel/arch"))
                 .orElse(root.equals(Path.of("/")) ? System.getProperty("os.arch", "") : "");
         return processor.startsWith("aarch") || processor.startsWith("arm");
     }

@@ -100,7 +100,8 @@ public final class IdleHost implements AutoCloseable {
 
     /** The tt-smi of the step before may still be listed for a moment. */
     public void requireIdle() throws BusyException {
-        if (!Patience.await(LETTING_GO, Duration.ofMillis(20), () -> holders().isEmpty())) {
+        if (!DriverTimeouts.await(
+                LETTING_GO, Duration.ofMillis(20), () -> holders().isEmpty())) {
             throw new BusyException(holders());
         }
     }

@@ -1,7 +1,7 @@
 package dev.ttfleet.agent.board.reset;
 
+import dev.ttfleet.agent.board.discovery.CardLocks;
 import dev.ttfleet.agent.board.discovery.Sysfs;
-import dev.ttfleet.agent.board.discovery.Traffic;
 import dev.ttfleet.agent.board.state.BoardRecord.Cause;
 import dev.ttfleet.agent.board.state.Card;
 import dev.ttfleet.agent.board.state.Recovery;
@@ -34,17 +34,18 @@ public final class Resetter {
     private final Sysfs sysfs;
     private final Tools tools;
     private final TtSmi smi;
-    private final Traffic traffic;
+    private final CardLocks cardLocks;
     private final Verifier verifier;
     private final AgentConfig.Resets rules;
 
-    public Resetter(Sysfs sysfs, Tools tools, TtSmi smi, Traffic traffic, AgentConfig config, Patience patience) {
+    public Resetter(
+            Sysfs sysfs, Tools tools, TtSmi smi, CardLocks cardLocks, AgentConfig config, DriverTimeouts timeouts) {
         this.sysfs = sysfs;
         this.tools = tools;
         this.smi = smi;
-        this.traffic = traffic;
+        this.cardLocks = cardLocks;
         this.rules = config.resets();
-        this.verifier = new Verifier(sysfs, tools, rules, patience);
+        this.verifier = new Verifier(sysfs, tools, rules, timeouts);
     }
 
     /** What stands between the boards and their verification. Both fields are empty after a clean reset. */
@@ -68,7 +69,7 @@ public final class Resetter {
             List<String> pci = recovery.members().stream()
                     .flatMap(member -> member.card().pci().stream())
                     .toList();
-            attempted = traffic.resetting(pci, () -> reset(recovery, log));
+            attempted = cardLocks.resetting(pci, () -> reset(recovery, log));
         }
         if (!attempted.holders().isEmpty()) {
             log.note("not reset, because of these holders: " + attempted.holders());
@@ -112,7 +113,7 @@ public final class Resetter {
             } catch (IOException e) {
                 log.note("the triage command could not start: " + e.getMessage());
             }
-            Patience.await(
+            DriverTimeouts.await(
                     Duration.ofSeconds(2),
                     Duration.ofMillis(10),
                     () -> sysfs.holders(member.card()).isEmpty());

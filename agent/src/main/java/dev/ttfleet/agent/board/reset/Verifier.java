@@ -21,18 +21,18 @@ public final class Verifier {
     private final Sysfs sysfs;
     private final Tools tools;
     private final AgentConfig.Resets rules;
-    private final Patience patience;
+    private final DriverTimeouts timeouts;
 
-    public Verifier(Sysfs sysfs, Tools tools, AgentConfig.Resets rules, Patience patience) {
+    public Verifier(Sysfs sysfs, Tools tools, AgentConfig.Resets rules, DriverTimeouts timeouts) {
         this.sysfs = sysfs;
         this.tools = tools;
         this.rules = rules;
-        this.patience = patience;
+        this.timeouts = timeouts;
     }
 
     /** Waits for every chip to show a pulse, and then runs the health check on each board that has one. */
     Map<String, Failure> verify(List<Card> cards, Log log) {
-        Map<String, String> silent = silent(cards, patience.pulse());
+        Map<String, String> silent = silent(cards, timeouts.pulse());
         var failures = new HashMap<String, Failure>();
         for (Card card : cards) {
             String fault = silent.get(card.id());
@@ -48,7 +48,7 @@ public final class Verifier {
         var firstBeats = new HashMap<String, String>();
         var silent = new HashMap<String, String>();
         var waiting = new ArrayList<>(cards);
-        Patience.await(limit, Duration.ofMillis(50), () -> {
+        DriverTimeouts.await(limit, Duration.ofMillis(50), () -> {
             waiting.removeIf(card -> {
                 Optional<String> fault = silence(card, firstBeats);
                 silent.compute(card.id(), (id, old) -> fault.orElse(null));
@@ -95,8 +95,8 @@ public final class Verifier {
         String problem;
         try {
             Exit exit = tools.shell(command, ResetTarget.lookUp(sysfs, List.of(card)), rules.checkTimeout(), log::line);
-            Patience.await(
-                    patience.release(),
+            DriverTimeouts.await(
+                    timeouts.release(),
                     Duration.ofMillis(10),
                     () -> sysfs.holders(card).isEmpty());
             if (exit.succeeded()) {

@@ -18,7 +18,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** One board: what the agent does on it, beside its {@link Presence}, {@link Condition} and {@link Lending}. Each change goes to the ledger. */
+/** One board: what the agent does on it, beside its {@link Presence}, {@link Condition} and {@link Lending}. Each change goes to its {@link BoardRecords}. */
 final class BoardState {
     /** Someone else's reset takes a board off the bus for a moment. */
     private static final Duration ABSENCE = Duration.ofSeconds(30);
@@ -36,7 +36,7 @@ final class BoardState {
         CHECK
     }
 
-    private final Ledger ledger;
+    private final BoardRecords boardRecords;
     private final Condition condition = new Condition();
     private final Gauges gauges = new Gauges();
     private final Presence presence = new Presence();
@@ -52,9 +52,9 @@ final class BoardState {
 
     private Instant recoveredAt = Instant.EPOCH;
 
-    BoardState(Card card, Ledger ledger) {
+    BoardState(Card card, BoardRecords boardRecords) {
         this.card = card;
-        this.ledger = ledger;
+        this.boardRecords = boardRecords;
     }
 
     void restore(BoardRecord record, Instant now) {
@@ -114,7 +114,7 @@ final class BoardState {
         save();
     }
 
-    void released(Assignment.OfUnit attempt, Aftermath left, Instant now) {
+    void released(Assignment.OfUnit attempt, BoardHealth left, Instant now) {
         wantedAt = now;
         end(left.holders().getOrDefault(card.id(), Set.of()), now);
         condition.afterUnit(attempt, left, presence.holderNames(), now);
@@ -206,12 +206,12 @@ final class BoardState {
                 card, inUse, activity == Activity.INTENT || activity == Activity.RESET, gauges.wear(), lending.loan());
         if (!record.equals(saved)) {
             saved = record;
-            mark = ledger.note(record);
+            mark = boardRecords.note(record);
         }
     }
 
     boolean stored() {
-        return ledger.stored(mark);
+        return boardRecords.stored(mark);
     }
 
     boolean needsReset() {

@@ -67,8 +67,8 @@ final class Condition {
     }
 
     /** {@code survivors} names the processes that still hold the board, if any do. */
-    void afterUnit(Assignment.OfUnit assignment, Aftermath left, Optional<String> survivors, Instant now) {
-        Ran ran = left.ran();
+    void afterUnit(Assignment.OfUnit assignment, BoardHealth left, Optional<String> survivors, Instant now) {
+        AttemptEnd ran = left.ran();
         String attempt = assignment.attempt();
         boolean accused = left.foundWedged() && assignment.suspect() == null;
         if (accused) {

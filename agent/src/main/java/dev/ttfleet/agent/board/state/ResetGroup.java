@@ -18,12 +18,12 @@ import java.util.function.Predicate;
 final class ResetGroup {
     private final List<BoardState> members;
     private final AgentConfig.Resets rules;
-    private final Ledger ledger;
+    private final BoardRecords boardRecords;
 
-    ResetGroup(List<BoardState> members, AgentConfig.Resets rules, Ledger ledger) {
+    ResetGroup(List<BoardState> members, AgentConfig.Resets rules, BoardRecords boardRecords) {
         this.members = members;
         this.rules = rules;
-        this.ledger = ledger;
+        this.boardRecords = boardRecords;
     }
 
     /** Takes the next step towards a reset, and returns it when all is set. */
@@ -110,7 +110,7 @@ final class ResetGroup {
                 return Optional.of("for board " + member.card().id() + ": " + occupant.get());
             }
         }
-        return ledger.trouble().map(trouble -> "for the disk: " + trouble);
+        return boardRecords.trouble().map(trouble -> "for the disk: " + trouble);
     }
 
     private List<BoardState> doing(Activity activity) {

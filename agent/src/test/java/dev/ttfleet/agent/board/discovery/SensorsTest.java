@@ -24,14 +24,14 @@ class SensorsTest {
             Set.of(),
             null);
 
-    private final Traffic traffic = new Traffic();
+    private final CardLocks cardLocks = new CardLocks();
     private Path device;
     private Sensors sensors;
 
     @BeforeEach
     void open(@TempDir Path root) {
         device = root.resolve("sys/bus/pci/devices/" + PCI);
-        sensors = new Sensors(new Sysfs(root), traffic);
+        sensors = new Sensors(new Sysfs(root), cardLocks);
         show("54312", "1000");
     }
 
@@ -49,7 +49,8 @@ class SensorsTest {
         assertThat(at(0)).isEqualTo(new Survey.Vitals(54.3, 1000, List.of(3)));
         show("60000", "500");
         assertThat(at(14).temperature()).isEqualTo(54.3);
-        assertThat(traffic.resetting(List.of(PCI), () -> at(20)).temperature()).isEqualTo(54.3);
+        assertThat(cardLocks.resetting(List.of(PCI), () -> at(20)).temperature())
+                .isEqualTo(54.3);
         assertThat(at(21)).isEqualTo(new Survey.Vitals(60.0, 500, List.of(3)));
     }
 

@@ -3,7 +3,7 @@ package dev.ttfleet.cli.command.base;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.ttfleet.cli.client.Api;
 import dev.ttfleet.cli.client.Connection;
-import dev.ttfleet.cli.client.Job;
+import dev.ttfleet.cli.client.JobReply;
 import dev.ttfleet.cli.local.LocalFleet;
 import dev.ttfleet.cli.shell.ExitCode;
 import dev.ttfleet.cli.shell.StopSignal;
@@ -111,7 +111,7 @@ public abstract class ClientCommand extends Subcommand {
     }
 
     /** Another command about a job, as the user would type it. */
-    protected final String hint(String command, Job job) {
+    protected final String hint(String command, JobReply job) {
         String where = !local() ? "" : data == null ? " --local" : " --local --data " + ShellWord.of(data().toString());
         return "'ttfleet " + command + " " + job.id() + where + "'";
     }
@@ -194,8 +194,8 @@ public abstract class ClientCommand extends Subcommand {
      */
     protected final int await(Api api, String id, @Nullable Path out, Display display) throws IOException {
         var watch = new Watch(api, display, stop());
-        Job job = watch.find(id);
-        Job last = watch.follow(job, reportFolder(job, out));
+        JobReply job = watch.find(id);
+        JobReply last = watch.follow(job, reportFolder(job, out));
         if (fleet != null) {
             terminal()
                     .note(
@@ -215,7 +215,7 @@ public abstract class ClientCommand extends Subcommand {
         return last.exitCode();
     }
 
-    protected final Path reportFolder(Job job, @Nullable Path out) {
+    protected final Path reportFolder(JobReply job, @Nullable Path out) {
         return out == null ? ReportFolder.of(job, shell().environment()) : UserFiles.writableFolder(out);
     }
 }

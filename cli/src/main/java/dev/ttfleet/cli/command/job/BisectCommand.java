@@ -3,7 +3,7 @@ package dev.ttfleet.cli.command.job;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ttfleet.cli.bisect.BisectFlags;
 import dev.ttfleet.cli.client.Api;
-import dev.ttfleet.cli.client.JobFile;
+import dev.ttfleet.cli.client.SavedJobFile;
 import dev.ttfleet.cli.flags.FlagsFile;
 import dev.ttfleet.cli.send.WorkingCopy;
 import dev.ttfleet.cli.shell.ExitCode;
@@ -96,7 +96,7 @@ public final class BisectCommand extends StartingCommand {
 
     /** A coordinator elsewhere cannot read the checkout, and no remote need have its commits. */
     @Override
-    JobFile sent(Api api, JobFile file) throws IOException {
+    SavedJobFile sent(Api api, SavedJobFile file) throws IOException {
         boolean needed = sends() || (repo == null && !coordinatorIsHere());
         return needed ? upload(api, file, WorkingCopy.around(file.folder(), "bisect"), sends()) : file;
     }

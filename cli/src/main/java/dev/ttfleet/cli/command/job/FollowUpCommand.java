@@ -3,7 +3,7 @@ package dev.ttfleet.cli.command.job;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ttfleet.cli.client.Api;
-import dev.ttfleet.cli.client.Job;
+import dev.ttfleet.cli.client.JobReply;
 import dev.ttfleet.cli.local.LocalAgent;
 import dev.ttfleet.cli.shell.UserFiles;
 import dev.ttfleet.common.json.Json;
@@ -37,7 +37,7 @@ abstract class FollowUpCommand extends TestingCommand {
      */
     final String sweep(Api api) throws IOException {
         checkFlags();
-        Job job = api.job(id);
+        JobReply job = api.job(id);
         String sweep = job.status().kind().equals("sweep") && !job.isSweep()
                 ? Objects.toString(job.status().parent(), "")
                 : job.id();
@@ -51,11 +51,11 @@ abstract class FollowUpCommand extends TestingCommand {
         return Json.mapper().createObjectNode().put("point", point);
     }
 
-    final Job start(Api api, String sweep, String action, JsonNode options) throws IOException {
+    final JobReply start(Api api, String sweep, String action, JsonNode options) throws IOException {
         if (out.folder != null) {
             UserFiles.writableFolder(out.folder);
         }
-        Job job = api.followUp(sweep, action, options);
+        JobReply job = api.followUp(sweep, action, options);
         if (local()) {
             agent(LocalAgent.of(data(), sweep)).keepFor(data(), job.id());
         }
@@ -63,7 +63,7 @@ abstract class FollowUpCommand extends TestingCommand {
         return job;
     }
 
-    final int follow(Api api, Job job) throws IOException {
+    final int follow(Api api, JobReply job) throws IOException {
         return await(api, job.id(), out.folder, progressOrJson());
     }
 

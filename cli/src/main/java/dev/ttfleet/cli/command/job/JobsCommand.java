@@ -1,9 +1,9 @@
 package dev.ttfleet.cli.command.job;
 
-import dev.ttfleet.cli.client.Job;
+import dev.ttfleet.cli.client.JobReply;
 import dev.ttfleet.cli.command.base.ClientCommand;
 import dev.ttfleet.cli.terminal.Table;
-import dev.ttfleet.cli.terminal.Text;
+import dev.ttfleet.common.text.Formats;
 import dev.ttfleet.common.yaml.BadInputException;
 import java.io.IOException;
 import java.time.Duration;
@@ -28,14 +28,14 @@ public final class JobsCommand extends ClientCommand {
         if (limit < 1) {
             throw new BadInputException("--limit must be 1 or more, not " + limit);
         }
-        List<Job> jobs = api().jobs(limit);
+        List<JobReply> jobs = api().jobs(limit);
         if (jobs.isEmpty()) {
             return printTable(jobs, "There are no jobs yet. 'ttfleet submit JOB.yaml' starts one.", List.of());
         }
-        return print(jobs.stream().map(Job::json).toList(), () -> table(jobs, Instant.now()));
+        return print(jobs.stream().map(JobReply::json).toList(), () -> table(jobs, Instant.now()));
     }
 
-    private static Table table(List<Job> jobs, Instant now) {
+    private static Table table(List<JobReply> jobs, Instant now) {
         var table = new Table().row("ID", "NAME", "KIND", "USER", "STATE", "PROGRESS", "SUBMITTED", "RESULT");
         jobs.forEach(job -> table.row(
                 job.id(),
@@ -44,18 +44,18 @@ public final class JobsCommand extends ClientCommand {
                 job.status().user(),
                 job.state(),
                 job.count(),
-                Text.duration(Duration.between(job.status().submitted(), now)) + " ago",
+                Formats.duration(Duration.between(job.status().submitted(), now)) + " ago",
                 result(job)));
         return table;
     }
 
-    private static String result(Job job) {
+    private static String result(JobReply job) {
         if (job.state().equals("finished")) {
             return job.outcome();
         }
         String message = job.message().lines().findFirst().orElse("");
         return job.timeLeft()
-                .map(left -> Text.duration(left) + " left")
+                .map(left -> Formats.duration(left) + " left")
                 .orElse(message.length() > 80 ? message.substring(0, 77) + "..." : message);
     }
 }

@@ -3,7 +3,7 @@ package dev.ttfleet.cli.command.job;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ttfleet.cli.client.Api;
-import dev.ttfleet.cli.client.Job;
+import dev.ttfleet.cli.client.JobReply;
 import dev.ttfleet.cli.shell.ExitCode;
 import dev.ttfleet.cli.shell.UserFiles;
 import dev.ttfleet.common.json.Json;
@@ -70,7 +70,7 @@ public final class MinimizeCommand extends FollowUpCommand {
             UserFiles.writableFolder(export);
         }
         Api api = api();
-        Job job = start(api, sweep(api), "minimize", options);
+        JobReply job = start(api, sweep(api), "minimize", options);
         int exitCode = follow(api, job);
         if (exitCode == ExitCode.FINDING) {
             save(

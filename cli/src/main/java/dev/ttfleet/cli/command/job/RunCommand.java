@@ -1,8 +1,8 @@
 package dev.ttfleet.cli.command.job;
 
 import dev.ttfleet.cli.client.Api;
-import dev.ttfleet.cli.client.Job;
-import dev.ttfleet.cli.client.JobFile;
+import dev.ttfleet.cli.client.JobReply;
+import dev.ttfleet.cli.client.SavedJobFile;
 import dev.ttfleet.cli.flags.FlagsFile;
 import dev.ttfleet.cli.run.Artefacts;
 import dev.ttfleet.cli.run.RunFlags;
@@ -62,21 +62,21 @@ public final class RunCommand extends TestingCommand {
     protected int execute() throws IOException {
         checkFlags();
         var place = WorkingFolder.here("run", local(), shell().environment());
-        JobFile file = FlagsFile.of(flags.matrix(place, words, artefacts), place.root());
+        SavedJobFile file = FlagsFile.of(flags.matrix(place, words, artefacts), place.root());
         if (out.folder != null) {
             UserFiles.writableFolder(out.folder);
         }
         Submission submission = (api, job) -> submit(api, job, place.root());
-        Optional<Job> started =
+        Optional<JobReply> started =
                 local() ? submitHere(file, callersAgent(), submission) : Optional.of(submission.submit(api(), file));
         if (started.isEmpty()) {
             return ExitCode.INTERRUPTED;
         }
-        Job job = started.get();
+        JobReply job = started.get();
         Api api = api();
         terminal().note(job.title() + " is submitted.");
         Path folder = reportFolder(job, out.folder);
-        Job last = new Watch(api, new OutputDisplay(terminal(), api, json()), stop()).follow(job, folder);
+        JobReply last = new Watch(api, new OutputDisplay(terminal(), api, json()), stop()).follow(job, folder);
         if (!last.ended()) {
             api.steer(job.id(), "cancel");
             terminal().note(job.title() + " is cancelled.");
@@ -90,8 +90,8 @@ public final class RunCommand extends TestingCommand {
         return last.exitCode();
     }
 
-    private Job submit(Api api, JobFile file, Path root) throws IOException {
-        JobFile sent = local()
+    private JobReply submit(Api api, SavedJobFile file, Path root) throws IOException {
+        SavedJobFile sent = local()
                 ? file
                 : new LocalWork(root, true, shell().environment(), terminal()::note).send(api.server(), file);
         // From here on, Ctrl-C must cancel the job.

@@ -1,7 +1,7 @@
 package dev.ttfleet.cli.command.job;
 
 import dev.ttfleet.agent.jit.InspectorList;
-import dev.ttfleet.cli.client.JobFile;
+import dev.ttfleet.cli.client.SavedJobFile;
 import dev.ttfleet.cli.command.base.Subcommand;
 import dev.ttfleet.cli.local.LocalSources;
 import dev.ttfleet.cli.shell.ExitCode;
@@ -81,7 +81,7 @@ public final class SitesCommand extends Subcommand {
             throw new BadInputException(
                     "a job file lists its own kernels and include_dirs; give it alone, or only kernel files");
         }
-        JobFile job = JobFile.read(Path.of(files.get(0)));
+        SavedJobFile job = SavedJobFile.read(Path.of(files.get(0)));
         Path list = Objects.requireNonNullElse(
                 inspector, Objects.requireNonNullElse(tree, Path.of("")).resolve(InspectorList.FILE));
         if (tree != null) {

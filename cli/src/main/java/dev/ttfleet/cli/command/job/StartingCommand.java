@@ -1,8 +1,8 @@
 package dev.ttfleet.cli.command.job;
 
 import dev.ttfleet.cli.client.Api;
-import dev.ttfleet.cli.client.Job;
-import dev.ttfleet.cli.client.JobFile;
+import dev.ttfleet.cli.client.JobReply;
+import dev.ttfleet.cli.client.SavedJobFile;
 import dev.ttfleet.cli.local.LocalAgent;
 import dev.ttfleet.cli.local.LocalSources;
 import dev.ttfleet.cli.send.LocalWork;
@@ -30,7 +30,7 @@ abstract class StartingCommand extends TestingCommand {
     private boolean dryRun;
 
     /** Uploads whatever local work the job takes. */
-    abstract JobFile sent(Api api, JobFile file) throws IOException;
+    abstract SavedJobFile sent(Api api, SavedJobFile file) throws IOException;
 
     /** The agent for {@code --local}. */
     LocalAgent localAgent() throws IOException {
@@ -47,7 +47,7 @@ abstract class StartingCommand extends TestingCommand {
      *
      * @param out the user's folder for the reports, which implies waiting; null for the default
      */
-    final int start(JobFile file, boolean wait, @Nullable Path out) throws IOException {
+    final int start(SavedJobFile file, boolean wait, @Nullable Path out) throws IOException {
 
         if (dryRun && sends() && (local() || connection().url().isEmpty())) {
             throw new BadInputException(
@@ -62,12 +62,12 @@ abstract class StartingCommand extends TestingCommand {
         if (out != null) {
             UserFiles.writableFolder(out);
         }
-        Optional<Job> started =
+        Optional<JobReply> started =
                 local() ? submitHere(file, localAgent(), this::submit) : Optional.of(submit(api(), file));
         if (started.isEmpty()) {
             return ExitCode.INTERRUPTED;
         }
-        Job job = started.get();
+        JobReply job = started.get();
         if (wait || out != null || local()) {
             Api api = api();
             int exitCode = await(api, job.id(), out, progressOrJson());
@@ -90,12 +90,12 @@ abstract class StartingCommand extends TestingCommand {
         return url.isEmpty() || api().server().url().startsWith("http://");
     }
 
-    final JobFile upload(Api api, JobFile file, WorkingCopy checkout, boolean withEdits) throws IOException {
+    final SavedJobFile upload(Api api, SavedJobFile file, WorkingCopy checkout, boolean withEdits) throws IOException {
         return new LocalWork(checkout.root(), withEdits, shell().environment(), terminal()::note)
                 .send(api.server(), file);
     }
 
-    private Job submit(Api api, JobFile file) throws IOException {
+    private JobReply submit(Api api, SavedJobFile file) throws IOException {
         var answered = new CompletableFuture<Boolean>();
         var hint = answered.completeOnTimeout(false, 5, TimeUnit.SECONDS).thenAccept(inTime -> {
             if (!inTime) {
@@ -105,7 +105,7 @@ abstract class StartingCommand extends TestingCommand {
             }
         });
         try {
-            Job job = api.submit(sent(api, file));
+            JobReply job = api.submit(sent(api, file));
             terminal().note(job.title() + " is submitted.");
             return job;
         } finally {

@@ -1,10 +1,11 @@
 package dev.ttfleet.cli.command.job;
 
-import dev.ttfleet.cli.client.Job;
+import dev.ttfleet.cli.client.JobReply;
 import dev.ttfleet.cli.command.base.ClientCommand;
 import dev.ttfleet.cli.terminal.Table;
 import dev.ttfleet.cli.terminal.Text;
 import dev.ttfleet.common.api.JobStatus;
+import dev.ttfleet.common.text.Formats;
 import java.io.IOException;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -25,11 +26,11 @@ public final class StatusCommand extends ClientCommand {
 
     @Override
     protected int execute() throws IOException {
-        Job job = api().job(named.id);
+        JobReply job = api().job(named.id);
         return print(job.json(), () -> describe(job));
     }
 
-    private static String describe(Job job) {
+    private static String describe(JobReply job) {
         JobStatus status = job.status();
         var facts = new LinkedHashMap<String, String>();
         facts.put("Kind", status.kind());
@@ -47,9 +48,9 @@ public final class StatusCommand extends ClientCommand {
         facts.put("Running", job.ended() ? "" : String.valueOf(status.running()));
         facts.put(
                 "Time",
-                Text.duration(job.age(Instant.now()))
+                Formats.duration(job.age(Instant.now()))
                         + job.timeLeft()
-                                .map(left -> ", about " + Text.duration(left) + " left")
+                                .map(left -> ", about " + Formats.duration(left) + " left")
                                 .orElse(""));
         var table = new Table();
         facts.forEach((name, value) -> {

@@ -1,6 +1,6 @@
 package dev.ttfleet.cli.command.job;
 
-import dev.ttfleet.cli.client.Job;
+import dev.ttfleet.cli.client.JobReply;
 import dev.ttfleet.cli.command.base.ClientCommand;
 import java.io.IOException;
 import picocli.CommandLine.Command;
@@ -13,7 +13,7 @@ public abstract class SteerCommand extends ClientCommand {
 
     @Override
     protected final int execute() throws IOException {
-        Job job = api().steer(id, spec.name());
+        JobReply job = api().steer(id, spec.name());
         return print(job.json(), () -> job.title() + " is " + job.state() + ".");
     }
 

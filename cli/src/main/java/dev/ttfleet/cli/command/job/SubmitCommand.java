@@ -1,7 +1,7 @@
 package dev.ttfleet.cli.command.job;
 
 import dev.ttfleet.cli.client.Api;
-import dev.ttfleet.cli.client.JobFile;
+import dev.ttfleet.cli.client.SavedJobFile;
 import dev.ttfleet.cli.send.LocalWork;
 import dev.ttfleet.cli.send.WorkingCopy;
 import java.io.IOException;
@@ -42,7 +42,7 @@ public final class SubmitCommand extends StartingCommand {
     protected int execute() throws IOException {
 
         checkFlags();
-        return start(JobFile.read(path), wait, out.folder);
+        return start(SavedJobFile.read(path), wait, out.folder);
     }
 
     @Override
@@ -51,7 +51,7 @@ public final class SubmitCommand extends StartingCommand {
     }
 
     @Override
-    JobFile sent(Api api, JobFile file) throws IOException {
+    SavedJobFile sent(Api api, SavedJobFile file) throws IOException {
         return sends() ? upload(api, file, WorkingCopy.around(LocalWork.folderFor(file), "--send"), true) : file;
     }
 }

@@ -2,7 +2,7 @@ package dev.ttfleet.cli.command.job;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ttfleet.cli.client.Api;
-import dev.ttfleet.cli.client.JobFile;
+import dev.ttfleet.cli.client.SavedJobFile;
 import dev.ttfleet.cli.flags.FlagsFile;
 import dev.ttfleet.cli.local.LocalAgent;
 import dev.ttfleet.cli.run.RunFlags;
@@ -68,7 +68,7 @@ public final class SweepCommand extends StartingCommand {
     }
 
     @Override
-    JobFile sent(Api api, JobFile file) throws IOException {
+    SavedJobFile sent(Api api, SavedJobFile file) throws IOException {
         return local() ? file : upload(api, file, WorkingCopy.around(file.folder(), "sweep"), true);
     }
 

@@ -3,8 +3,8 @@ package dev.ttfleet.cli.command.job;
 import dev.ttfleet.agent.board.Hardware;
 import dev.ttfleet.agent.config.AgentConfig;
 import dev.ttfleet.cli.client.Api;
-import dev.ttfleet.cli.client.Job;
-import dev.ttfleet.cli.client.JobFile;
+import dev.ttfleet.cli.client.JobReply;
+import dev.ttfleet.cli.client.SavedJobFile;
 import dev.ttfleet.cli.command.base.ClientCommand;
 import dev.ttfleet.cli.local.LocalAgent;
 import dev.ttfleet.cli.shell.Environment;
@@ -83,7 +83,7 @@ abstract class TestingCommand extends ClientCommand {
     }
 
     /** Starts this command's own fleet, and a job on it. Empty if the user stopped it meanwhile. */
-    final Optional<Job> submitHere(JobFile file, LocalAgent agent, Submission submission) throws IOException {
+    final Optional<JobReply> submitHere(SavedJobFile file, LocalAgent agent, Submission submission) throws IOException {
         // Report a YAML error before spending seconds on starting a fleet.
         Value boards = Yaml.read(file.content(), file.name()).section("boards");
         boolean needsBoard = (boards.isMap() ? boards.optional("count") : Optional.of(boards))
@@ -101,12 +101,12 @@ abstract class TestingCommand extends ClientCommand {
         if (!startAgent(agent, needsBoard)) {
             return Optional.empty();
         }
-        Job job = submission.submit(fleet().api(), agent.simulator() == null ? file : file.onTtsim());
+        JobReply job = submission.submit(fleet().api(), agent.simulator() == null ? file : file.onTtsim());
         agent.keepFor(data(), job.id());
         return Optional.of(job);
     }
 
     interface Submission {
-        Job submit(Api api, JobFile file) throws IOException;
+        JobReply submit(Api api, SavedJobFile file) throws IOException;
     }
 }

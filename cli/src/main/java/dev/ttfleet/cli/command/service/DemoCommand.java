@@ -1,7 +1,7 @@
 package dev.ttfleet.cli.command.service;
 
-import dev.ttfleet.cli.client.Job;
-import dev.ttfleet.cli.client.JobFile;
+import dev.ttfleet.cli.client.JobReply;
+import dev.ttfleet.cli.client.SavedJobFile;
 import dev.ttfleet.cli.command.base.Subcommand;
 import dev.ttfleet.cli.lab.Lab;
 import dev.ttfleet.cli.lab.MatmulStory;
@@ -86,8 +86,8 @@ public final class DemoCommand extends Subcommand {
 
     private int tell(Story story, Path jobFile, LocalFleet fleet, Path reports, StopSignal stop) throws IOException {
         terminal().say("\n" + story.introduction() + "\n");
-        Job job = fleet.api().submit(JobFile.read(jobFile));
-        Job last = new Watch(fleet.api(), Display.progress(terminal()), stop)
+        JobReply job = fleet.api().submit(SavedJobFile.read(jobFile));
+        JobReply last = new Watch(fleet.api(), Display.progress(terminal()), stop)
                 .follow(job, reports.resolve(job.status().name()));
         if (!last.ended()) {
             terminal().note("Stopping the simulated lab.");

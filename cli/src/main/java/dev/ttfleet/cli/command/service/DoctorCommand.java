@@ -4,7 +4,7 @@ import dev.ttfleet.agent.board.state.Survey;
 import dev.ttfleet.agent.doctor.Doctor;
 import dev.ttfleet.agent.doctor.DoctorOptions;
 import dev.ttfleet.cli.command.base.Subcommand;
-import dev.ttfleet.cli.doctor.Findings;
+import dev.ttfleet.cli.doctor.DoctorOutput;
 import dev.ttfleet.cli.shell.Environment;
 import dev.ttfleet.cli.shell.StopSignal;
 import dev.ttfleet.cli.terminal.Keyboard;
@@ -84,7 +84,7 @@ public final class DoctorCommand extends Subcommand {
     @Override
     public Integer call() throws IOException {
         DoctorOptions options = options();
-        var findings = new Findings(terminal(), json, options.name(), options.config());
+        var findings = new DoctorOutput(terminal(), json, options.name(), options.config());
         Path scratch = shell().environment().newScratchFolder("ttfleet-doctor-");
         try (var doctor = new Doctor(options, scratch, findings)) {
             List<Survey.Sighting> boards = doctor.examine();

@@ -40,13 +40,13 @@ public final class Level {
     /** All that the choice of probes depends on, besides the open ones. */
     private record Circumstances(int results, List<Board> boards, int buildSlots, List<Boolean> built) {}
 
-    private final History history;
+    private final CommitGraph history;
 
     private final Function<Checkout, Tree> treeOf;
     private final Trial trial;
     private final Needs needs;
-    private final Rounds rounds;
-    private final Pace pace = new Pace();
+    private final Phases rounds;
+    private final ProbeWidth pace = new ProbeWidth();
     private final List<Probe> probes = new ArrayList<>();
     private final Map<String, Observation> observed = new HashMap<>();
     private final Set<String> failedBuilds = new HashSet<>();
@@ -55,12 +55,12 @@ public final class Level {
     private @Nullable Circumstances planned;
 
     public Level(Range range, Rules rules, Function<Checkout, Tree> treeOf, Trial trial, Needs needs) {
-        this.history = new History(range);
+        this.history = new CommitGraph(range);
 
         this.treeOf = treeOf;
         this.trial = trial;
         this.needs = needs;
-        this.rounds = new Rounds(history, rules, treeOf.apply(range.bad()).mayBeWarm(), trial.runs());
+        this.rounds = new Phases(history, rules, treeOf.apply(range.bad()).mayBeWarm(), trial.runs());
     }
 
     public void observe(Observation observation) {
@@ -68,7 +68,7 @@ public final class Level {
         int node = nodeOf(key);
         observed.put(key, observation);
         Rules before = rounds.rules();
-        Judge.Ruling ruling = rounds.add(ProbeKey.parse(key), observation);
+        ResultReader.Ruling ruling = rounds.add(ProbeKey.parse(key), observation);
         open.removeIf(probe ->
                 probe.unit().key().equals(key) || !isCurrent(probe.unit().key()));
         if (!rounds.rules().equals(before)) {
@@ -86,7 +86,7 @@ public final class Level {
                 timings(observation.result(), preparation),
                 observation.result().timings().started(),
                 preparation != null,
-                rounds.outlook().suspects().size());
+                rounds.belief().suspects().size());
         probes.add(probe);
         pace.add(probe);
     }
@@ -208,12 +208,12 @@ public final class Level {
         return rounds.answer();
     }
 
-    public Findings findings() {
-        return new Findings(
+    public LevelSnapshot findings() {
+        return new LevelSnapshot(
                 history,
                 rounds.rules(),
                 List.copyOf(probes),
-                rounds.outlook(),
+                rounds.belief(),
                 answer().orElse(null),
                 rounds.current().phase());
     }

@@ -38,7 +38,7 @@ public record Probe(
         return !attempt.isEmpty();
     }
 
-    Probe readAs(Judge.Ruling ruling) {
+    Probe readAs(ResultReader.Ruling ruling) {
         return new Probe(
                 key, commit, attempt, ruling.reading(), ruling.reason(), runs, timings, testStarted, built, left);
     }

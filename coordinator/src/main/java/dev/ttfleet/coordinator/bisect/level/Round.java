@@ -1,9 +1,9 @@
 package dev.ttfleet.coordinator.bisect.level;
 
 import dev.ttfleet.coordinator.bisect.search.Answer;
+import dev.ttfleet.coordinator.bisect.search.Belief;
 import dev.ttfleet.coordinator.bisect.search.Capacity;
 import dev.ttfleet.coordinator.bisect.search.Graph;
-import dev.ttfleet.coordinator.bisect.search.Outlook;
 import dev.ttfleet.coordinator.bisect.search.Reading;
 import dev.ttfleet.coordinator.bisect.search.Search;
 import dev.ttfleet.coordinator.bisect.search.Want;
@@ -34,12 +34,12 @@ final class Round {
         this.runsEach = runsEach;
     }
 
-    static Round ofRange(Phase phase, History history, Rules rules, int runsEach) {
+    static Round ofRange(Phase phase, CommitGraph history, Rules rules, int runsEach) {
         return new Round(phase, rules.search(history.graph(), history.skipped()), List.of(), rules, runsEach);
     }
 
     /** Compares the last of the suspects with the commits before them all, as a range of one commit. */
-    static Round confirming(List<Integer> suspects, History history, Rules rules, int runsEach) {
+    static Round confirming(List<Integer> suspects, CommitGraph history, Rules rules, int runsEach) {
         var members = new BitSet();
         suspects.forEach(members::set);
         int[] parents = history.graph().parentsOf(members);
@@ -120,12 +120,11 @@ final class Round {
         return search.answer()
                 .or(() -> affordableProbes() > 0
                         ? Optional.empty()
-                        : Optional.of(
-                                new Answer(Answer.Reason.BUDGET_SPENT, outlook().suspects(), null)));
+                        : Optional.of(new Answer(Answer.Reason.BUDGET_SPENT, belief().suspects(), null)));
     }
 
     /** In the search's own nodes. */
-    Outlook outlook() {
-        return search.outlook();
+    Belief belief() {
+        return search.belief();
     }
 }

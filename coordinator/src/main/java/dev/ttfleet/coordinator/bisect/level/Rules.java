@@ -82,7 +82,7 @@ public record Rules(
     /** The same rules, with what a commit's result teaches if it is an end. */
     Rules learn(boolean goodEnd, boolean badEnd, Result result) {
         var known = new HashSet<>(lessons);
-        if (goodEnd && Judge.failedToImport(result)) {
+        if (goodEnd && ResultReader.failedToImport(result)) {
             known.add(Lesson.GOOD_END_LACKS_IMPORT);
         }
         for (Run run : badEnd ? result.runs() : List.<Run>of()) {

@@ -12,25 +12,25 @@ import org.jspecify.annotations.Nullable;
 final class Stability {
     private Stability() {}
 
-    static Judge.Ruling rule(int node, @Nullable Board board, List<Run> runs) {
+    static ResultReader.Ruling rule(int node, @Nullable Board board, List<Run> runs) {
         List<Run> passed =
                 runs.stream().filter(run -> run.verdict() == Verdict.PASS).toList();
         long variants = passed.stream().map(Run::outputsHash).distinct().count();
         if (variants > 1) {
-            return new Judge.Ruling(
+            return new ResultReader.Ruling(
                     new Reading(node, board, Mark.BAD, 1, 1, List.of()),
                     passed.size() + " runs left " + variants + " different outputs");
         }
         // A run that failed might have been the one to differ.
         String objection = runs.stream()
                 .filter(run -> run.verdict() != Verdict.PASS)
-                .map(Judge::describe)
+                .map(ResultReader::describe)
                 .findFirst()
                 .orElse(
                         passed.stream().allMatch(run -> run.outputs().isEmpty())
                                 ? "no file matches bisect.outputs"
                                 : null);
-        return new Judge.Ruling(
+        return new ResultReader.Ruling(
                 new Reading(
                         node,
                         board,

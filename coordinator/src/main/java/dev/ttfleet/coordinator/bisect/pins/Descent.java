@@ -6,12 +6,12 @@ import dev.ttfleet.common.work.Needs;
 import dev.ttfleet.common.work.Tree;
 import dev.ttfleet.common.work.Trial;
 import dev.ttfleet.common.work.Unit;
-import dev.ttfleet.coordinator.bisect.level.Findings;
+import dev.ttfleet.coordinator.bisect.level.LevelSnapshot;
 import dev.ttfleet.coordinator.bisect.level.Range;
 import dev.ttfleet.coordinator.bisect.level.Rules;
-import dev.ttfleet.coordinator.bisect.pins.Trail.End;
-import dev.ttfleet.coordinator.bisect.pins.Trail.Link;
-import dev.ttfleet.coordinator.bisect.pins.Trail.Purpose;
+import dev.ttfleet.coordinator.bisect.pins.DescentSnapshot.End;
+import dev.ttfleet.coordinator.bisect.pins.DescentSnapshot.Link;
+import dev.ttfleet.coordinator.bisect.pins.DescentSnapshot.Purpose;
 import dev.ttfleet.coordinator.bisect.search.Answer;
 import dev.ttfleet.coordinator.job.Lookup;
 import dev.ttfleet.coordinator.job.Observation;
@@ -59,7 +59,7 @@ public final class Descent {
         search = new Stage(
                 0,
                 Purpose.SEARCH,
-                new Footing(nesting, tree, trial, List.of(), null, null, false, BuildErrors.NONE),
+                new BuildContext(nesting, tree, trial, List.of(), null, null, false, UpliftErrors.NONE),
                 range,
                 rules,
                 needs);
@@ -134,14 +134,14 @@ public final class Descent {
         inherited = treesToKeep();
         Stage first = active.get(0);
         boolean alike = active.stream().anyMatch(stage -> stage.leg().alike());
-        Recipe guilty = found.map(stage -> stage.footing().favourite()).orElse(null);
+        Recipe guilty = found.map(stage -> stage.buildContext().favourite()).orElse(null);
         switch (first.purpose()) {
             case SEARCH -> afterSearch();
             case ENDS -> {
                 if (guilty == null && alike && active.stream().noneMatch(Descent::contradictsLevelAbove)) {
                     finish(End.DEPENDENCY_INNOCENT);
                 } else {
-                    search(first.footing(), guilty);
+                    search(first.buildContext(), guilty);
                 }
             }
             case CONTROL -> {
@@ -160,21 +160,21 @@ public final class Descent {
     /** The uplift with its new pin was bad a moment ago, and its parent with the old one good. Anything else is noise. */
     private static boolean contradictsLevelAbove(Stage ends) {
         Answer.Reason reason = ends.answer().orElseThrow().reason();
-        return Objects.requireNonNull(ends.footing().favourite()).isUplift()
+        return Objects.requireNonNull(ends.buildContext().favourite()).isUplift()
                 ? reason == Answer.Reason.BAD_END_IS_GOOD
                 : reason == Answer.Reason.GOOD_END_IS_BAD;
     }
 
     /** Not if the two pins alone are known to differ, or if a cached patch may be what made the suspect bad. */
     private boolean upliftExplainsSuspect() {
-        return search.footing().favourite() == null
+        return search.buildContext().favourite() == null
                 && search.recipeOf(suspect().id()).stream()
                         .flatMap(recipe -> recipe.changes().stream())
                         .allMatch(change -> change.patch() == null);
     }
 
     private void afterSearch() {
-        Findings findings = search.findings();
+        LevelSnapshot findings = search.findings();
         rules = findings.rules();
         if (findings.culprit().isEmpty()) {
             boolean hidden = search.answer().orElseThrow().reason() == Answer.Reason.HIDDEN;
@@ -200,12 +200,12 @@ public final class Descent {
         } else {
             Commit before =
                     findings.history().commit(parent).orElse(new Commit(parent, List.of(), "", suspect.date(), ""));
-            compare(Purpose.CONTROL, search.footing(), before, suspect, recipes);
+            compare(Purpose.CONTROL, search.buildContext(), before, suspect, recipes);
         }
     }
 
     private Commit suspect() {
-        Findings findings = search.findings();
+        LevelSnapshot findings = search.findings();
         return findings.culprit().flatMap(findings.history()::commit).orElseThrow();
     }
 
@@ -232,17 +232,17 @@ public final class Descent {
             rules = rules.withBuildFailure(Rules.Policy.UNTESTABLE);
         }
         boolean onlyMovesPin = inside.parent().equals(inside.uplift());
-        BuildErrors upliftErrors = rules.onBuildFailure() == Rules.Policy.BAD && !onlyMovesPin
+        UpliftErrors upliftErrors = rules.onBuildFailure() == Rules.Policy.BAD && !onlyMovesPin
                 ? search.errorsOf(last.commit().id())
-                : BuildErrors.NONE;
-        Footing footing = search.footing().below(last.outer(), inside, upliftErrors);
+                : UpliftErrors.NONE;
+        BuildContext buildContext = search.buildContext().below(last.outer(), inside, upliftErrors);
         if (onlyMovesPin) {
-            search(footing, inside.uplift());
+            search(buildContext, inside.uplift());
         } else {
             List<Commit> commits = inside.range().commits();
             compare(
                     Purpose.ENDS,
-                    footing,
+                    buildContext,
                     inside.range().good(),
                     commits.get(commits.size() - 1),
                     List.of(inside.parent(), inside.uplift()));
@@ -250,34 +250,35 @@ public final class Descent {
     }
 
     /** Where a failed build is the very regression, it is the uplift's code that must fail, and no patch may mend it. */
-    private void search(Footing footing, @Nullable Recipe favourite) {
-        Uplift.Inside inside = Objects.requireNonNull(footing.inside());
+    private void search(BuildContext buildContext, @Nullable Recipe favourite) {
+        Uplift.Inside inside = Objects.requireNonNull(buildContext.inside());
         search = begin(
                 Purpose.SEARCH,
                 rules.onBuildFailure() == Rules.Policy.BAD
-                        ? footing.with(inside.uplift(), !footing.upliftErrors().known())
-                        : footing.with(favourite, false),
+                        ? buildContext.with(
+                                inside.uplift(), !buildContext.upliftErrors().known())
+                        : buildContext.with(favourite, false),
                 inside.range());
         active = List.of(search);
     }
 
     /** A comparison is the search of a range of one commit, so it is as sure under noise as any search. */
-    private void compare(Purpose purpose, Footing footing, Commit good, Commit bad, List<Recipe> recipes) {
+    private void compare(Purpose purpose, BuildContext buildContext, Commit good, Commit bad, List<Recipe> recipes) {
         var only = new Commit(bad.id(), List.of(good.id()), bad.author(), bad.date(), bad.subject());
         var pair = new Range(
-                Objects.requireNonNull(footing.inside()).range().bad().at(bad.id()),
+                Objects.requireNonNull(buildContext.inside()).range().bad().at(bad.id()),
                 good,
                 List.of(),
                 List.of(only),
                 false,
                 List.of());
         var begun = new ArrayList<Stage>();
-        recipes.forEach(recipe -> begun.add(begin(purpose, footing.with(recipe, true), pair)));
+        recipes.forEach(recipe -> begun.add(begin(purpose, buildContext.with(recipe, true), pair)));
         active = begun;
     }
 
-    private Stage begin(Purpose purpose, Footing footing, Range range) {
-        var stage = new Stage(stages.size(), purpose, footing, range, rules, needs);
+    private Stage begin(Purpose purpose, BuildContext buildContext, Range range) {
+        var stage = new Stage(stages.size(), purpose, buildContext, range, rules, needs);
         stages.add(stage);
         return stage;
     }
@@ -291,7 +292,7 @@ public final class Descent {
         return end != null;
     }
 
-    public Trail trail() {
-        return new Trail(nesting, stages.stream().map(Stage::leg).toList(), List.copyOf(chain), end);
+    public DescentSnapshot snapshot() {
+        return new DescentSnapshot(nesting, stages.stream().map(Stage::leg).toList(), List.copyOf(chain), end);
     }
 }

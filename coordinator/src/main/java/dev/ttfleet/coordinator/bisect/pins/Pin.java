@@ -3,7 +3,7 @@ package dev.ttfleet.coordinator.bisect.pins;
 import dev.ttfleet.common.text.UserPattern;
 import dev.ttfleet.common.work.Checkout;
 import dev.ttfleet.common.work.Source;
-import dev.ttfleet.coordinator.bisect.level.History;
+import dev.ttfleet.coordinator.bisect.level.CommitGraph;
 import dev.ttfleet.coordinator.job.SourceException;
 import dev.ttfleet.coordinator.job.Sources;
 import java.nio.charset.StandardCharsets;
@@ -87,8 +87,8 @@ public record Pin(
     /** The holder, pinned to a commit. A tag or a branch is always replaced, since a host's mirror may not have it. */
     Checkout point(Checkout holder, String commit, Sources sources) {
         String value = valueAt(holder, sources)
-                .orElseThrow(
-                        () -> new SourceException(History.shorten(holder.commit()) + " does not have " + describe()));
+                .orElseThrow(() ->
+                        new SourceException(CommitGraph.shorten(holder.commit()) + " does not have " + describe()));
         if (value.length() >= 7 && commit.startsWith(value)) {
             return holder;
         }

@@ -9,9 +9,9 @@ import dev.ttfleet.common.work.Result;
 import dev.ttfleet.common.work.Source;
 import dev.ttfleet.common.work.Tree;
 import dev.ttfleet.common.work.Unit;
-import dev.ttfleet.coordinator.bisect.level.Findings;
-import dev.ttfleet.coordinator.bisect.level.History;
+import dev.ttfleet.coordinator.bisect.level.CommitGraph;
 import dev.ttfleet.coordinator.bisect.level.Level;
+import dev.ttfleet.coordinator.bisect.level.LevelSnapshot;
 import dev.ttfleet.coordinator.bisect.level.ProbeKey;
 import dev.ttfleet.coordinator.bisect.level.Range;
 import dev.ttfleet.coordinator.bisect.level.Rules;
@@ -40,45 +40,51 @@ import org.jspecify.annotations.Nullable;
  */
 final class Stage {
     private final int number;
-    private final Trail.Purpose purpose;
-    private final Footing footing;
+    private final DescentSnapshot.Purpose purpose;
+    private final BuildContext buildContext;
     private final Range range;
     private final Needs needs;
     private final Level level;
-    private final Map<String, Ladder> ladders = new LinkedHashMap<>();
+    private final Map<String, CommitBuilds> ladders = new LinkedHashMap<>();
     private final Map<String, Step> stepOfProbe = new HashMap<>();
 
     /** For each signature, the commit whose call of the fixer the others wait for. */
-    private final Map<String, Ladder> callers = new LinkedHashMap<>();
+    private final Map<String, CommitBuilds> callers = new LinkedHashMap<>();
 
-    private final Map<Experience.Call, String> spent = new HashMap<>();
+    private final Map<StageKnowledge.Call, String> spent = new HashMap<>();
     private final List<Failure> failures = new ArrayList<>();
 
     /** Of each commit whose failed build the level has heard of. */
-    private final Map<String, BuildErrors> errors = new HashMap<>();
+    private final Map<String, UpliftErrors> errors = new HashMap<>();
 
     /** The commits that the level last asked for. Only a hint. */
     private List<String> asked = List.of();
 
-    Stage(int number, Trail.Purpose purpose, Footing footing, Range range, Rules rules, Needs needs) {
+    Stage(
+            int number,
+            DescentSnapshot.Purpose purpose,
+            BuildContext buildContext,
+            Range range,
+            Rules rules,
+            Needs needs) {
         this.number = number;
         this.purpose = purpose;
-        this.footing = footing;
+        this.buildContext = buildContext;
         this.range = range;
         this.needs = needs;
         this.level = new Level(
                 range,
                 rules,
-                commit -> new Tree(Source.of(commit), footing.tree().build()),
-                footing.trial(),
+                commit -> new Tree(Source.of(commit), buildContext.tree().build()),
+                buildContext.trial(),
                 needs);
     }
 
-    Footing footing() {
-        return footing;
+    BuildContext buildContext() {
+        return buildContext;
     }
 
-    Trail.Purpose purpose() {
+    DescentSnapshot.Purpose purpose() {
         return purpose;
     }
 
@@ -86,24 +92,24 @@ final class Stage {
         return level.answer();
     }
 
-    Findings findings() {
+    LevelSnapshot findings() {
         return level.findings();
     }
 
     /** The outer code that a commit's verdicts rest on. */
     Optional<Recipe> recipeOf(String commit) {
-        return Optional.ofNullable(ladders.get(commit)).flatMap(Ladder::built);
+        return Optional.ofNullable(ladders.get(commit)).flatMap(CommitBuilds::built);
     }
 
-    BuildErrors errorsOf(String commit) {
-        return errors.getOrDefault(commit, BuildErrors.NONE);
+    UpliftErrors errorsOf(String commit) {
+        return errors.getOrDefault(commit, UpliftErrors.NONE);
     }
 
-    Trail.Leg leg() {
-        return new Trail.Leg(
-                footing.depth(),
+    DescentSnapshot.Leg leg() {
+        return new DescentSnapshot.Leg(
+                buildContext.depth(),
                 purpose,
-                footing.fixed() ? footing.favourite() : null,
+                buildContext.fixed() ? buildContext.favourite() : null,
                 findings(),
                 Map.copyOf(stepOfProbe),
                 List.copyOf(failures));
@@ -115,37 +121,42 @@ final class Stage {
         // A fixer goes on even if its own commit no longer matters: the next probe is likely to meet the same error.
         var units = new ArrayList<Unit>();
         callers.values()
-                .forEach(ladder -> unit(ProbeKey.unasked(ladder.commit()), ladder, footing.tree(), needs)
+                .forEach(commitBuilds -> unit(
+                                ProbeKey.unasked(commitBuilds.commit()), commitBuilds, buildContext.tree(), needs)
                         .ifPresent(units::add));
         for (Unit probe : probes) {
-            Ladder ladder = ladderOf(commitOf(probe));
-            if (ladder != null && ladder.awaited().isEmpty()) {
-                unit(probe.key(), ladder, probe.tree(), probe.needs()).ifPresent(units::add);
+            CommitBuilds commitBuilds = ladderOf(commitOf(probe));
+            if (commitBuilds != null && commitBuilds.awaited().isEmpty()) {
+                unit(probe.key(), commitBuilds, probe.tree(), probe.needs()).ifPresent(units::add);
             }
         }
         return units;
     }
 
     /** A commit that is built as it is needs no lookup for its one step. */
-    private @Nullable Ladder ladderOf(String commit) {
-        if (footing.nesting().plain() && !ladders.containsKey(commit)) {
+    private @Nullable CommitBuilds ladderOf(String commit) {
+        if (buildContext.nesting().plain() && !ladders.containsKey(commit)) {
             var tree = new Tree(
-                    footing.tree().source().at(range.bad().at(commit)),
-                    footing.tree().build());
-            ladders.computeIfAbsent(commit, Ladder::new).climb(new Step(tree, Rung.AS_IS, null, "", false, null));
+                    buildContext.tree().source().at(range.bad().at(commit)),
+                    buildContext.tree().build());
+            ladders.computeIfAbsent(commit, CommitBuilds::new)
+                    .climb(new Step(tree, BuildStrategy.AS_IS, null, "", false, null));
         }
         return ladders.get(commit);
     }
 
-    private Optional<Unit> unit(String probe, Ladder ladder, Tree like, Needs where) {
-        return ladder.current()
+    private Optional<Unit> unit(String probe, CommitBuilds commitBuilds, Tree like, Needs where) {
+        return commitBuilds
+                .current()
                 .map(Step::tree)
                 .map(tree -> tree.withIncremental(like.mayBeWarm()))
                 .map(tree -> new Unit(
-                        footing.nesting().plain() ? probe : new Key(probe, number, ladder.position()).toString(),
+                        buildContext.nesting().plain()
+                                ? probe
+                                : new Key(probe, number, commitBuilds.position()).toString(),
                         tree,
                         List.of(),
-                        footing.trial(),
+                        buildContext.trial(),
                         where));
     }
 
@@ -159,7 +170,7 @@ final class Stage {
 
     private Optional<Tree> treeOf(Tree standIn) {
         return Optional.ofNullable(ladderOf(commitOf(standIn)))
-                .flatMap(Ladder::current)
+                .flatMap(CommitBuilds::current)
                 .map(Step::tree)
                 .map(tree -> tree.withIncremental(standIn.mayBeWarm()));
     }
@@ -176,49 +187,49 @@ final class Stage {
 
     List<Lookup> lookups() {
         var lookups = new ArrayList<Lookup>();
-        Footing on = footing;
+        BuildContext on = buildContext;
         for (String commit : asked) {
-            Ladder ladder = ladders.getOrDefault(commit, new Ladder(commit));
-            if (ladder.current().isEmpty()) {
-                Experience known = experience(ladder);
+            CommitBuilds commitBuilds = ladders.getOrDefault(commit, new CommitBuilds(commit));
+            if (commitBuilds.current().isEmpty()) {
+                StageKnowledge known = experience(commitBuilds);
                 Checkout checkout = range.bad().at(commit);
                 lookups.add(new Lookup(
-                        new Key(commit, number, ladder.position()).toString(),
-                        sources -> Climb.next(on, checkout, known, sources)));
+                        new Key(commit, number, commitBuilds.position()).toString(),
+                        sources -> NextBuild.next(on, checkout, known, sources)));
             }
         }
         return lookups;
     }
 
-    private Experience experience(Ladder ladder) {
-        var futile = new HashSet<Experience.Futile>();
+    private StageKnowledge experience(CommitBuilds commitBuilds) {
+        var futile = new HashSet<StageKnowledge.Futile>();
         var built = new TreeMap<Integer, Recipe>();
-        Uplift.Inside inside = footing.inside();
-        if (inside == null || footing.fixed()) {
-            return new Experience(List.of(), List.of(), futile, Map.of());
+        Uplift.Inside inside = buildContext.inside();
+        if (inside == null || buildContext.fixed()) {
+            return new StageKnowledge(List.of(), List.of(), futile, Map.of());
         }
-        History history = findings().history();
+        CommitGraph history = findings().history();
         built.put(-1, inside.parent());
         built.put(range.commits().size() - 1, inside.uplift());
-        for (Ladder other : ladders.values()) {
+        for (CommitBuilds other : ladders.values()) {
             other.built().ifPresent(recipe -> built.put(history.position(other.commit()), recipe));
-            Set<String> symptom = Experience.symptom(other.failures());
-            other.failures().forEach(failure -> futile.add(new Experience.Futile(symptom, failure.recipe())));
+            Set<String> symptom = StageKnowledge.symptom(other.failures());
+            other.failures().forEach(failure -> futile.add(new StageKnowledge.Futile(symptom, failure.recipe())));
         }
-        int position = history.position(ladder.commit());
+        int position = history.position(commitBuilds.commit());
         List<Recipe> neighbours = built.entrySet().stream()
                 .sorted(Comparator.comparingInt(entry -> Math.abs(entry.getKey() - position)))
                 .map(Map.Entry::getValue)
                 .toList();
-        return new Experience(ladder.failures(), neighbours, futile, Map.copyOf(spent));
+        return new StageKnowledge(commitBuilds.failures(), neighbours, futile, Map.copyOf(spent));
     }
 
     void learn(Key key, Step step) {
-        Ladder ladder = ladders.computeIfAbsent(key.commit(), Ladder::new);
-        ladder.climb(step);
+        CommitBuilds commitBuilds = ladders.computeIfAbsent(key.commit(), CommitBuilds::new);
+        commitBuilds.climb(step);
         Repair repair = step.repair();
         if (step.tree() == null) {
-            Optional<Failure> first = ladder.failures().stream().findFirst();
+            Optional<Failure> first = commitBuilds.failures().stream().findFirst();
             Instant when =
                     first.map(failure -> failure.result().timings().started()).orElse(Instant.EPOCH);
             level.observe(new Observation(
@@ -227,39 +238,39 @@ final class Stage {
                     null,
                     Result.without(Outcome.UNTESTABLE, String.valueOf(step.reason()), when),
                     null));
-        } else if (repair != null && spent.containsKey(Experience.Call.of(repair))) {
+        } else if (repair != null && spent.containsKey(StageKnowledge.Call.of(repair))) {
             // That call ended while this step was being chosen.
-            ladder.reconsider();
+            commitBuilds.reconsider();
         } else if (repair != null) {
-            callers.putIfAbsent(repair.signature(), ladder);
+            callers.putIfAbsent(repair.signature(), commitBuilds);
         }
     }
 
     void observe(Key key, Observation observation) {
-        Ladder ladder = Objects.requireNonNull(ladderOf(key.commit()));
-        Step step = ladder.step(key.step());
+        CommitBuilds commitBuilds = Objects.requireNonNull(ladderOf(key.commit()));
+        Step step = commitBuilds.step(key.step());
         Result result = observation.result();
-        boolean current = key.step() == ladder.position();
-        Optional<Repair> call = ladder.awaited().filter(repair -> current);
+        boolean current = key.step() == commitBuilds.position();
+        Optional<Repair> call = commitBuilds.awaited().filter(repair -> current);
         boolean tested = observation.board() != null;
-        boolean climbs = footing.inside() != null
-                && !footing.fixed()
-                && !(current && ladder.settled())
-                && !footing.upliftErrors().showsIn(result);
+        boolean climbs = buildContext.inside() != null
+                && !buildContext.fixed()
+                && !(current && commitBuilds.settled())
+                && !buildContext.upliftErrors().showsIn(result);
         if (!tested && climbs && (call.isPresent() || result.outcome() == Outcome.BUILD_FAILED)) {
             if (current) {
                 var failure = new Failure(key.commit(), step, observation.attempt(), result);
                 failures.add(failure);
-                ladder.fail(failure);
-                call.ifPresent(repair -> spent.put(Experience.Call.of(repair), String.valueOf(result.reason())));
+                commitBuilds.fail(failure);
+                call.ifPresent(repair -> spent.put(StageKnowledge.Call.of(repair), String.valueOf(result.reason())));
             }
         } else {
             if (current && (tested || !climbs)) {
-                ladder.settle();
+                commitBuilds.settle();
             }
             stepOfProbe.put(key.probe(), step);
             if (result.outcome() == Outcome.BUILD_FAILED) {
-                errors.putIfAbsent(key.commit(), BuildErrors.of(result));
+                errors.putIfAbsent(key.commit(), UpliftErrors.of(result));
             }
             level.observe(new Observation(
                     key.probe(),
@@ -273,8 +284,8 @@ final class Stage {
 
     private Result asEvidence(Result result) {
         boolean beside = result.outcome() == Outcome.BUILD_FAILED
-                && footing.upliftErrors().known()
-                && !footing.upliftErrors().showsIn(result);
+                && buildContext.upliftErrors().known()
+                && !buildContext.upliftErrors().showsIn(result);
         return beside
                 ? new Result(
                         Outcome.UNTESTABLE,
@@ -288,10 +299,11 @@ final class Stage {
     private void wake(Repair ended) {
         callers.remove(ended.signature());
         ladders.values().stream()
-                .filter(ladder -> ladder.awaited()
+                .filter(commitBuilds -> commitBuilds
+                        .awaited()
                         .filter(repair -> repair.signature().equals(ended.signature()))
                         .isPresent())
-                .forEach(Ladder::reconsider);
+                .forEach(CommitBuilds::reconsider);
     }
 
     /** The fleet in the level's terms. */

@@ -15,13 +15,13 @@ import org.jspecify.annotations.Nullable;
  */
 public record Step(
         @Nullable Tree tree,
-        Rung rung,
+        BuildStrategy rung,
         @Nullable Recipe recipe,
         String content,
         boolean reverted,
         @Nullable String reason) {
     static Step giveUp(String reason) {
-        return new Step(null, Rung.AS_IS, null, "", false, reason);
+        return new Step(null, BuildStrategy.AS_IS, null, "", false, reason);
     }
 
     public @Nullable Repair repair() {

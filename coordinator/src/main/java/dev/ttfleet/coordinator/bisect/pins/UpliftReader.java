@@ -2,7 +2,7 @@ package dev.ttfleet.coordinator.bisect.pins;
 
 import dev.ttfleet.common.text.Nouns;
 import dev.ttfleet.common.work.Checkout;
-import dev.ttfleet.coordinator.bisect.level.History;
+import dev.ttfleet.coordinator.bisect.level.CommitGraph;
 import dev.ttfleet.coordinator.bisect.level.Range;
 import dev.ttfleet.coordinator.bisect.pins.Uplift.Move;
 import dev.ttfleet.coordinator.job.SourceException;
@@ -47,7 +47,7 @@ final class UpliftReader {
     }
 
     private Uplift read(Checkout culprit, Checkout parent, boolean firstParent) {
-        var composer = new Composer(nesting, sources);
+        var composer = new PinCommits(nesting, sources);
         Checkout after = composer.reverted(depth, culprit);
         Optional<String> old = pin.valueAt(composer.reverted(depth, parent), sources);
         Optional<String> now = pin.valueAt(after, sources);
@@ -66,8 +66,8 @@ final class UpliftReader {
         if (good.equals(bad)) {
             return new Uplift(Move.NONE, "only respells " + pin.describe(), null);
         }
-        String moves = "moves " + pin.describe() + " from " + History.shorten(good.commit()) + " to "
-                + History.shorten(bad.commit());
+        String moves = "moves " + pin.describe() + " from " + CommitGraph.shorten(good.commit()) + " to "
+                + CommitGraph.shorten(bad.commit());
         try {
             Range range = Range.between(good, bad, firstParent, sources);
             int dropped = sources.history(good, List.of(bad.commit()), false).size();
@@ -87,7 +87,7 @@ final class UpliftReader {
                             + ". Unless its own code is the cause, it takes out a fix that is among "
                             + dropped.stream()
                                     .limit(MOST_NAMED)
-                                    .map(commit -> History.shorten(commit.id()))
+                                    .map(commit -> CommitGraph.shorten(commit.id()))
                                     .collect(Collectors.joining(", "))
                             + (dropped.size() > MOST_NAMED
                                     ? " and the " + (dropped.size() - MOST_NAMED) + " after them"
@@ -120,7 +120,7 @@ final class UpliftReader {
     private Change changeOf(Checkout sibling, Commit commit) {
         String parent = commit.parents().get(0);
         return Change.between(
-                History.shorten(commit.id()),
+                CommitGraph.shorten(commit.id()),
                 parent,
                 commit.id(),
                 pin.otherChanges(sibling.at(parent), sibling.at(commit.id()), sources));

@@ -2,7 +2,7 @@ package dev.ttfleet.coordinator.bisect.report;
 
 import dev.ttfleet.common.api.JobStatus;
 import dev.ttfleet.common.json.Json;
-import dev.ttfleet.coordinator.bisect.pins.Trail;
+import dev.ttfleet.coordinator.bisect.pins.DescentSnapshot;
 import dev.ttfleet.coordinator.job.Report;
 import java.io.IOException;
 import java.io.Writer;
@@ -11,16 +11,16 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /** A bisect's report, in each of its formats. */
-public record BisectReport(Trail trail) implements Report {
+public record BisectReport(DescentSnapshot snapshot) implements Report {
     public static final Map<String, String> FILES = Collections.unmodifiableMap(
             new TreeMap<>(Map.of("md", "bisect_report.md", "json", "bisect_report.json", "log", "git_bisect.log")));
 
     @Override
     public void write(String format, JobStatus job, Writer out) throws IOException {
-        var summary = new TrailSummary(trail);
+        var summary = new DescentSummary(snapshot);
         switch (format) {
-            case "md" -> out.write(new MarkdownReport(summary, job).text());
-            case "json" -> Json.write(JsonReport.of(summary, job), out);
+            case "md" -> out.write(new BisectMarkdown(summary, job).text());
+            case "json" -> Json.write(BisectJson.of(summary, job), out);
             case "log" -> out.write(ReplayLog.of(summary.decisive().findings()));
             default -> throw new IllegalArgumentException("a bisect has no report in " + format);
         }

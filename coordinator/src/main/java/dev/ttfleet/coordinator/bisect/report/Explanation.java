@@ -1,18 +1,19 @@
 package dev.ttfleet.coordinator.bisect.report;
 
 import dev.ttfleet.common.json.Json;
+import dev.ttfleet.common.text.Formats;
 import dev.ttfleet.common.text.Nouns;
 import dev.ttfleet.common.work.Board;
-import dev.ttfleet.coordinator.bisect.level.Findings;
-import dev.ttfleet.coordinator.bisect.level.History;
+import dev.ttfleet.coordinator.bisect.level.CommitGraph;
+import dev.ttfleet.coordinator.bisect.level.LevelSnapshot;
 import dev.ttfleet.coordinator.bisect.level.Phase;
 import dev.ttfleet.coordinator.bisect.level.Probe;
 import dev.ttfleet.coordinator.bisect.level.Rules.Method;
 import dev.ttfleet.coordinator.bisect.level.Rules.Metric;
 import dev.ttfleet.coordinator.bisect.search.Answer;
+import dev.ttfleet.coordinator.bisect.search.Belief.Effect;
 import dev.ttfleet.coordinator.bisect.search.Graph;
 import dev.ttfleet.coordinator.bisect.search.Mark;
-import dev.ttfleet.coordinator.bisect.search.Outlook.Effect;
 import dev.ttfleet.coordinator.bisect.search.Reading;
 import java.util.List;
 import java.util.Optional;
@@ -23,24 +24,24 @@ import java.util.stream.Stream;
 public final class Explanation {
     private static final int MOST_LISTED = 8;
 
-    private final Findings findings;
-    private final History history;
+    private final LevelSnapshot findings;
+    private final CommitGraph history;
     private final Answer answer;
     private final int badEnd;
 
-    private Explanation(Findings findings, Answer answer) {
+    private Explanation(LevelSnapshot findings, Answer answer) {
         this.findings = findings;
         this.history = findings.history();
         this.answer = answer;
         this.badEnd = history.graph().badEnd();
     }
 
-    public static String of(Findings findings, Answer answer) {
+    public static String of(LevelSnapshot findings, Answer answer) {
         return (new Explanation(findings, answer).text() + " " + builds(findings)).strip();
     }
 
     /** Says which builds the answer rests on, if that could be in doubt. */
-    static String builds(Findings findings) {
+    static String builds(LevelSnapshot findings) {
         return !findings.restsOnCleanBuilds()
                 ? ""
                 : findings.phase() == Phase.CONFIRM
@@ -99,7 +100,7 @@ public final class Explanation {
     }
 
     private String otherEnd(int end) {
-        return findings.outlook().untestable().contains(end)
+        return findings.belief().untestable().contains(end)
                 ? ", and the other end could not be tested."
                 : ", so the ends behave alike and no commit is to blame.";
     }
@@ -127,7 +128,7 @@ public final class Explanation {
         return Json.word(mark)
                 + (reading.values().isEmpty()
                         ? ""
-                        : " at " + Figures.number(reading.values().get(0)))
+                        : " at " + Formats.number(reading.values().get(0)))
                 + (board == null ? "" : " on board " + board.id() + " of " + board.host());
     }
 
@@ -159,29 +160,29 @@ public final class Explanation {
     }
 
     private Optional<String> mean(int node) {
-        return findings.mean(node).map(Figures::rounded);
+        return findings.mean(node).map(Formats::rounded);
     }
 
     private String effect() {
-        Effect effect = findings.outlook().effect();
+        Effect effect = findings.belief().effect();
         if (effect == null) {
             return "";
         }
         Double change = effect.change();
         if (change != null) {
             return " It " + (change < 0 ? "lowers" : "raises") + " the metric by about "
-                    + Figures.percent(Math.abs(change)) + ".";
+                    + Formats.percent(Math.abs(change)) + ".";
         }
         Double before = effect.goodFailureRate();
         Double after = effect.badFailureRate();
         return before == null || after == null
                 ? ""
-                : " It raises the failure rate from about " + Figures.percent(before) + " to " + Figures.percent(after)
+                : " It raises the failure rate from about " + Formats.percent(before) + " to " + Formats.percent(after)
                         + ".";
     }
 
     private String confidence() {
         Double confidence = answer.confidence();
-        return confidence == null ? "" : " Confidence: " + Figures.probability(confidence) + ".";
+        return confidence == null ? "" : " Confidence: " + Formats.probability(confidence) + ".";
     }
 }

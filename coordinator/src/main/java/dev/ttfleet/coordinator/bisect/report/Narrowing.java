@@ -2,8 +2,8 @@ package dev.ttfleet.coordinator.bisect.report;
 
 import dev.ttfleet.common.api.Progress;
 import dev.ttfleet.common.text.Nouns;
-import dev.ttfleet.coordinator.bisect.level.Findings;
-import dev.ttfleet.coordinator.bisect.level.History;
+import dev.ttfleet.coordinator.bisect.level.CommitGraph;
+import dev.ttfleet.coordinator.bisect.level.LevelSnapshot;
 import dev.ttfleet.coordinator.bisect.level.Phase;
 import java.util.List;
 
@@ -11,9 +11,9 @@ import java.util.List;
 public final class Narrowing {
     private Narrowing() {}
 
-    public static Progress of(Findings findings) {
+    public static Progress of(LevelSnapshot findings) {
         int done = findings.probes().size();
-        List<Integer> suspects = findings.outlook().suspects();
+        List<Integer> suspects = findings.belief().suspects();
         // Typical numbers of probes for one halving of the range; they only serve the estimate of what is to come.
         int perHalving = switch (findings.rules().method()) {
             case PLAIN -> 2;
@@ -25,9 +25,9 @@ public final class Narrowing {
         return new Progress(done, (long) done + ahead, "probes", stage(findings), Warnings.of(findings));
     }
 
-    static String stage(Findings findings) {
-        History history = findings.history();
-        List<Integer> suspects = findings.outlook().suspects();
+    static String stage(LevelSnapshot findings) {
+        CommitGraph history = findings.history();
+        List<Integer> suspects = findings.belief().suspects();
         if (suspects.isEmpty() || findings.candidateNodes().isEmpty()) {
             return findings.answer() == null ? "checking the ends" : "no commit left";
         }

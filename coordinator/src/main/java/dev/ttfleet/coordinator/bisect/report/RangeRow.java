@@ -1,6 +1,6 @@
 package dev.ttfleet.coordinator.bisect.report;
 
-import dev.ttfleet.coordinator.bisect.level.Findings;
+import dev.ttfleet.coordinator.bisect.level.LevelSnapshot;
 import dev.ttfleet.coordinator.bisect.level.Range;
 import dev.ttfleet.coordinator.bisect.level.Rules;
 import java.util.List;
@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 record RangeRow(String repo, Rules.@Nullable Metric metric, List<Entry> commits, List<String> candidates) {
     record Entry(String commit, String subject) {}
 
-    static RangeRow of(Findings findings) {
+    static RangeRow of(LevelSnapshot findings) {
         Range range = findings.history().range();
         return new RangeRow(
                 range.bad().repo(),

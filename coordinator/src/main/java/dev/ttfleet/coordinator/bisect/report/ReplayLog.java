@@ -1,10 +1,10 @@
 package dev.ttfleet.coordinator.bisect.report;
 
-import dev.ttfleet.coordinator.bisect.level.Findings;
-import dev.ttfleet.coordinator.bisect.level.History;
+import dev.ttfleet.coordinator.bisect.level.CommitGraph;
+import dev.ttfleet.coordinator.bisect.level.LevelSnapshot;
 import dev.ttfleet.coordinator.bisect.level.Range;
 import dev.ttfleet.coordinator.bisect.search.Answer;
-import dev.ttfleet.coordinator.bisect.search.Outlook;
+import dev.ttfleet.coordinator.bisect.search.Belief;
 import dev.ttfleet.coordinator.job.Sources.Commit;
 import java.util.Collections;
 import java.util.List;
@@ -18,12 +18,12 @@ final class ReplayLog {
 
     private ReplayLog() {}
 
-    static String of(Findings findings) {
-        History history = findings.history();
+    static String of(LevelSnapshot findings) {
+        CommitGraph history = findings.history();
         Range range = history.range();
         Answer answer = findings.answer();
         var log = new StringBuilder();
-        Findings.simulation(List.of(findings))
+        LevelSnapshot.simulation(List.of(findings))
                 .notice()
                 .ifPresent(notice -> log.append("# ").append(notice).append('\n'));
         log.append("git bisect start")
@@ -33,11 +33,11 @@ final class ReplayLog {
                         .collect(Collectors.joining("", "", "\n")));
         // Verdicts that point nowhere would lead git to a commit that the evidence does not support.
         if (!findings.candidates().isEmpty()) {
-            Outlook outlook = findings.outlook();
-            outlook.untestable().forEach(node -> mark(log, history, "skip", node));
-            outlook.good().forEach(node -> mark(log, history, "good", node));
+            Belief belief = findings.belief();
+            belief.untestable().forEach(node -> mark(log, history, "skip", node));
+            belief.good().forEach(node -> mark(log, history, "good", node));
             // Git keeps only the last bad commit that it is given.
-            outlook.bad().forEach(node -> mark(log, history, "bad", node));
+            belief.bad().forEach(node -> mark(log, history, "bad", node));
         }
         if (answer != null) {
             log.append("# ").append(oneLine(Explanation.of(findings, answer))).append('\n');
@@ -46,7 +46,7 @@ final class ReplayLog {
     }
 
     /** Until git has seen a good ancestor, it asks for the merge base with every good commit, so those come first. */
-    private static List<String> startingPoints(Findings findings) {
+    private static List<String> startingPoints(LevelSnapshot findings) {
         Range range = findings.history().range();
         List<String> bases = range.bases().stream().map(Commit::id).toList();
         List<String> candidates = findings.candidates();
@@ -54,7 +54,7 @@ final class ReplayLog {
         return cleared ? bases : List.of(range.good().id());
     }
 
-    private static void mark(StringBuilder log, History history, String word, int node) {
+    private static void mark(StringBuilder log, CommitGraph history, String word, int node) {
         String id = history.id(node);
         String subject = history.commit(id)
                 .map(commit -> " " + oneLine(commit.subject()))

@@ -1,8 +1,9 @@
 package dev.ttfleet.coordinator.bisect.report;
 
 import dev.ttfleet.common.json.Json;
+import dev.ttfleet.common.text.Formats;
 import dev.ttfleet.common.text.Nouns;
-import dev.ttfleet.coordinator.bisect.level.History;
+import dev.ttfleet.coordinator.bisect.level.CommitGraph;
 import dev.ttfleet.coordinator.bisect.level.Range;
 import dev.ttfleet.coordinator.bisect.level.Rules;
 import dev.ttfleet.coordinator.bisect.level.Rules.Better;
@@ -49,11 +50,11 @@ public final class Setting {
 
     private static String named(Nesting.Located commit) {
         return Pin.nameOf(commit.checkout().repo()) + " "
-                + History.shorten(commit.checkout().commit());
+                + CommitGraph.shorten(commit.checkout().commit());
     }
 
     private static String named(Commit commit) {
-        return History.shorten(commit.id()) + " " + commit.subject();
+        return CommitGraph.shorten(commit.id()) + " " + commit.subject();
     }
 
     private static String method(Rules rules) {
@@ -62,8 +63,8 @@ public final class Setting {
         Double threshold = metric == null ? null : metric.threshold();
         String limit = threshold == null
                 ? ""
-                : "; a value " + (higher ? "below " : "above ") + Figures.number(threshold) + " is bad";
-        String until = ", until " + Figures.probability(rules.confidence()) + " sure";
+                : "; a value " + (higher ? "below " : "above ") + Formats.number(threshold) + " is bad";
+        String until = ", until " + Formats.probability(rules.confidence()) + " sure";
         String how = switch (rules.method()) {
             case PLAIN -> "plain";
             case FLAKY -> "failure rates" + until;
@@ -81,9 +82,10 @@ public final class Setting {
         if (range.bases().isEmpty()) {
             return Optional.empty();
         }
-        String bases =
-                range.bases().stream().map(base -> History.shorten(base.id())).collect(Collectors.joining(" and "));
-        return Optional.of("The good end, " + History.shorten(range.good().id()) + ", is not "
+        String bases = range.bases().stream()
+                .map(base -> CommitGraph.shorten(base.id()))
+                .collect(Collectors.joining(" and "));
+        return Optional.of("The good end, " + CommitGraph.shorten(range.good().id()) + ", is not "
                 + (range.firstParent() ? "a first-parent" : "an")
                 + " ancestor of the bad end, so the search starts from"
                 + " their merge base " + bases + " and tests that too.");

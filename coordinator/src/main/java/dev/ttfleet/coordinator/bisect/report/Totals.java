@@ -1,7 +1,7 @@
 package dev.ttfleet.coordinator.bisect.report;
 
 import dev.ttfleet.common.work.Timings;
-import dev.ttfleet.coordinator.bisect.level.Findings;
+import dev.ttfleet.coordinator.bisect.level.LevelSnapshot;
 import dev.ttfleet.coordinator.bisect.level.Probe;
 import java.time.Duration;
 import java.util.List;
@@ -14,7 +14,7 @@ import java.util.function.Function;
  * @param builds the checkouts and builds made for them; one that an earlier job left is not counted
  */
 record Totals(int probes, int runs, long commits, long builds, Duration checkout, Duration build, Duration test) {
-    static Totals of(Findings findings) {
+    static Totals of(LevelSnapshot findings) {
         List<Probe> probes = findings.probes();
         return new Totals(
                 probes.size(),

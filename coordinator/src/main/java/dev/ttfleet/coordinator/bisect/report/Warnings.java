@@ -1,13 +1,14 @@
 package dev.ttfleet.coordinator.bisect.report;
 
+import dev.ttfleet.common.text.Formats;
 import dev.ttfleet.common.work.Board;
-import dev.ttfleet.coordinator.bisect.level.Findings;
+import dev.ttfleet.coordinator.bisect.level.LevelSnapshot;
 import dev.ttfleet.coordinator.bisect.level.Probe;
 import dev.ttfleet.coordinator.bisect.level.Rules.Metric;
 import dev.ttfleet.coordinator.bisect.search.Answer;
+import dev.ttfleet.coordinator.bisect.search.BoardGroup;
 import dev.ttfleet.coordinator.bisect.search.Graph;
 import dev.ttfleet.coordinator.bisect.search.Mark;
-import dev.ttfleet.coordinator.bisect.search.Place;
 import dev.ttfleet.coordinator.bisect.search.Reading;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -30,15 +31,14 @@ final class Warnings {
 
     private Warnings() {}
 
-    static List<String> of(Findings findings) {
+    static List<String> of(LevelSnapshot findings) {
         var warnings = new ArrayList<String>();
         Setting.baseNote(findings.history().range()).ifPresent(warnings::add);
         int badEnd = findings.history().graph().badEnd();
         for (int end : new int[] {Graph.GOOD_END, badEnd}) {
             String name = end == badEnd ? "bad" : "good";
             nearThreshold(findings, end, name).ifPresent(warnings::add);
-            if (findings.culprit().isPresent()
-                    && findings.outlook().untestable().contains(end)) {
+            if (findings.culprit().isPresent() && findings.belief().untestable().contains(end)) {
                 warnings.add("The " + name + " end could not be tested; the answer rests on the commits between.");
             }
         }
@@ -48,7 +48,7 @@ final class Warnings {
         }
         endOnOneType(findings).ifPresent(warnings::add);
         failuresOfOneHost(findings).ifPresent(warnings::add);
-        Place odd = findings.outlook().odd();
+        BoardGroup odd = findings.belief().odd();
         if (odd != null) {
             warnings.add(
                     "On " + odd.describe()
@@ -58,7 +58,7 @@ final class Warnings {
     }
 
     /** The ends may seem alike only because one of them never ran on the type of board that tells them apart. */
-    private static Optional<String> endOnOneType(Findings findings) {
+    private static Optional<String> endOnOneType(LevelSnapshot findings) {
         Answer answer = findings.answer();
         Answer.Reason reason = answer == null ? null : answer.reason();
         if (reason != Answer.Reason.BAD_END_IS_GOOD && reason != Answer.Reason.GOOD_END_IS_BAD) {
@@ -75,7 +75,7 @@ final class Warnings {
                         + type + ". If the type matters, give boards.type and bisect again.");
     }
 
-    private static Optional<String> unconfirmed(Findings findings, int culprit) {
+    private static Optional<String> unconfirmed(LevelSnapshot findings, int culprit) {
         List<Reading> readings =
                 scored(findings).filter(it -> it.node() == culprit).toList();
         if (readings.stream().allMatch(it -> it.board() == null)) {
@@ -87,7 +87,7 @@ final class Warnings {
                 : Optional.of("The culprit was bad once, and further tests of it gave no verdict.");
     }
 
-    private static Optional<String> failuresOfOneHost(Findings findings) {
+    private static Optional<String> failuresOfOneHost(LevelSnapshot findings) {
         Answer answer = findings.answer();
         if (answer == null
                 || (answer.reason() != Answer.Reason.GOOD_END_IS_BAD && answer.reason() != Answer.Reason.ENDS_ALIKE)) {
@@ -101,11 +101,11 @@ final class Warnings {
                 : Optional.empty();
     }
 
-    private static Stream<Reading> scored(Findings findings) {
+    private static Stream<Reading> scored(LevelSnapshot findings) {
         return findings.probes().stream().map(Probe::reading).filter(it -> it.mark() != Mark.UNTESTABLE);
     }
 
-    private static Set<String> boards(Findings findings, Predicate<Reading> which, Function<Board, String> trait) {
+    private static Set<String> boards(LevelSnapshot findings, Predicate<Reading> which, Function<Board, String> trait) {
         return scored(findings)
                 .filter(which)
                 .flatMap(it -> Stream.ofNullable(it.board()))
@@ -113,7 +113,7 @@ final class Warnings {
                 .collect(Collectors.toCollection(TreeSet::new));
     }
 
-    private static Optional<String> nearThreshold(Findings findings, int end, String name) {
+    private static Optional<String> nearThreshold(LevelSnapshot findings, int end, String name) {
         Metric metric = findings.rules().metric();
         Double threshold = metric == null ? null : metric.threshold();
         if (threshold == null) {
@@ -127,15 +127,15 @@ final class Warnings {
                             LEAST_NOISE * Math.abs(threshold), DEVIATIONS * spread(findings, value, threshold));
                     return Math.abs(value - threshold) >= noise
                             ? Optional.empty()
-                            : Optional.of("The " + name + " end measured " + Figures.number(value)
-                                    + ", within the noise (about " + Figures.rounded(noise) + ") of the threshold "
-                                    + Figures.number(threshold) + ", so a verdict could flip. Move the threshold"
+                            : Optional.of("The " + name + " end measured " + Formats.number(value)
+                                    + ", within the noise (about " + Formats.rounded(noise) + ") of the threshold "
+                                    + Formats.number(threshold) + ", so a verdict could flip. Move the threshold"
                                     + " between the ends, or leave it out to calibrate each board.");
                 });
     }
 
     /** The standard deviation of the values that lie on the same side of the threshold as this one. */
-    private static double spread(Findings findings, double value, double threshold) {
+    private static double spread(LevelSnapshot findings, double value, double threshold) {
         double[] alike = findings.probes().stream()
                 .flatMap(probe -> probe.reading().values().stream())
                 .mapToDouble(Double::doubleValue)

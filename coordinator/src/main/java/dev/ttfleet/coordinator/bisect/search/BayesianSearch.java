@@ -40,12 +40,12 @@ public final class BayesianSearch implements Search {
     private final Graph graph;
     private final Model model;
     private final double confidence;
-    private final Evidence evidence;
+    private final Readings evidence;
     private final Partition partition;
-    private final Crew crew;
+    private final ProbeBoards probeBoards;
 
     private Posterior posterior;
-    private @Nullable Forecast alone;
+    private @Nullable InformationGain alone;
     private List<Integer> owed = List.of();
     private @Nullable Answer answer;
 
@@ -53,8 +53,8 @@ public final class BayesianSearch implements Search {
         this.graph = graph;
         this.model = model;
         this.confidence = confidence;
-        this.evidence = new Evidence(graph, skipped, PATIENCE);
-        this.crew = new Crew(graph, evidence, model.calibrates());
+        this.evidence = new Readings(graph, skipped, PATIENCE);
+        this.probeBoards = new ProbeBoards(graph, evidence, model.calibrates());
         var candidates = new BitSet();
         candidates.set(graph.first(), graph.size());
         this.partition = new Partition(graph, candidates);
@@ -82,7 +82,7 @@ public final class BayesianSearch implements Search {
             alone = null;
             posterior = new Posterior(graph, model, partition);
         }
-        crew.hear(reading);
+        probeBoards.hear(reading);
         evidence.add(reading);
         answer = decide().orElse(null);
     }
@@ -91,7 +91,7 @@ public final class BayesianSearch implements Search {
     @Override
     public void add(Reading reading, String board) {
         if (reading.mark() == Mark.UNTESTABLE && model.calibrates()) {
-            crew.refuse(reading.node(), board);
+            probeBoards.refuse(reading.node(), board);
         } else {
             add(reading);
         }
@@ -134,7 +134,7 @@ public final class BayesianSearch implements Search {
                 .toList();
     }
 
-    private boolean canBeSplit(Piece piece) {
+    private boolean canBeSplit(CandidateSet piece) {
         return IntStream.range(piece.first(), graph.size())
                 .anyMatch(node -> piece.isSplitBy(graph, node) && !evidence.isUntestable(node));
     }
@@ -148,13 +148,13 @@ public final class BayesianSearch implements Search {
         double[] testability = evidence.testability();
         Prospect prospect = prospect(fleet.boards(), testability);
         List<Board> boards = prospect.boards();
-        Forecast forecast = prospect.forecast();
+        InformationGain forecast = prospect.forecast();
         Capacity capacity = fleet.on(boards);
         List<String> where = boards.size() == fleet.boards().size()
                 ? List.of()
                 : boards.stream().map(Board::id).toList();
         double floor = NEGLIGIBLE * forecast.most(testability);
-        wants.addAll(crew.calibration(boards));
+        wants.addAll(probeBoards.calibration(boards));
         int pinned = wants.size();
         for (int node : owed) {
             if (Stream.concat(wants.stream(), open.stream()).noneMatch(want -> want.node() == node)) {
@@ -164,36 +164,36 @@ public final class BayesianSearch implements Search {
         for (Want want : open) {
             int node = want.node();
             boolean worthItsBuild = evidence.isScored(node) || owed.contains(node) || forecast.alone(node) >= floor;
-            if (!crew.isCalibration(want) && matters(node) && worthItsBuild) {
+            if (!probeBoards.isCalibration(want) && matters(node) && worthItsBuild) {
                 wants.add(want);
             }
         }
-        int room = Math.max(1, Math.min(Crew.MOST, boards.size())) - (wants.size() - pinned);
+        int room = Math.max(1, Math.min(ProbeBoards.MOST, boards.size())) - (wants.size() - pinned);
         if (room > 0) {
-            new Picks(forecast, testability, floor, wants, capacity, evidence)
+            new RunChoice(forecast, testability, floor, wants, capacity, evidence)
                     .choose(room)
                     .forEach(node -> wants.add(new Want(node, where)));
         }
         return wants;
     }
 
-    private record Prospect(List<Board> boards, Forecast forecast) {}
+    private record Prospect(List<Board> boards, InformationGain forecast) {}
 
     /** The boards whose runs would tell the most. More of them count for more, but each repeats the others a little. */
     private Prospect prospect(List<Board> fleet, double[] testability) {
-        List<List<Board>> choices = crew.choices(fleet, posterior.doubted());
+        List<List<Board>> choices = probeBoards.choices(fleet, posterior.doubted());
         return choices.size() == 1
                 ? new Prospect(choices.get(0), forecast())
                 : choices.stream()
-                        .map(boards -> new Prospect(boards, new Forecast(graph, model, posterior.on(boards))))
+                        .map(boards -> new Prospect(boards, new InformationGain(graph, model, posterior.on(boards))))
                         .max(Comparator.comparingDouble(it -> it.forecast().most(testability)
                                 * Math.log1p(it.boards().size())))
                         .orElseThrow();
     }
 
-    private Forecast forecast() {
+    private InformationGain forecast() {
         if (alone == null) {
-            alone = new Forecast(graph, model, posterior);
+            alone = new InformationGain(graph, model, posterior);
         }
         return alone;
     }
@@ -205,7 +205,7 @@ public final class BayesianSearch implements Search {
 
     @Override
     public List<Integer> worthKeeping() {
-        Forecast forecast = forecast();
+        InformationGain forecast = forecast();
         return evidence.scored()
                 .boxed()
                 .sorted(Comparator.comparingDouble(forecast::alone).reversed())
@@ -219,15 +219,15 @@ public final class BayesianSearch implements Search {
     }
 
     @Override
-    public Outlook outlook() {
+    public Belief belief() {
         BitSet suspects = posterior.suspects(confidence);
         List<Integer> nodes = suspects.stream().boxed().toList();
-        Place odd = posterior.odd().orElse(null);
+        BoardGroup odd = posterior.odd().orElse(null);
         if (posterior.none().mass() > 1 - confidence) {
-            return new Outlook(nodes, List.of(), List.of(), evidence.untestable(), null, odd);
+            return new Belief(nodes, List.of(), List.of(), evidence.untestable(), null, odd);
         }
-        var counts = new Counts(graph, suspects);
-        return new Outlook(
+        var counts = new ReachCounts(graph, suspects);
+        return new Belief(
                 nodes,
                 evidence.scored()
                         .filter(node -> counts.reachedBy(node) == 0)

@@ -14,7 +14,7 @@ final class Cuts {
     private final double[] testability;
 
     /** A cut leaves most pieces as they were. */
-    private final Map<Piece, Options> options = new HashMap<>();
+    private final Map<CandidateSet, Options> options = new HashMap<>();
 
     private record Cut(int node, double score) {}
 
@@ -78,12 +78,12 @@ final class Cuts {
 
     /** Where one piece can be cut. */
     private final class Options {
-        private final Piece piece;
+        private final CandidateSet piece;
         private final int[] nodes;
         private final double worth;
         private final Map<Integer, Cut> bestByShare = new HashMap<>();
 
-        Options(Piece piece) {
+        Options(CandidateSet piece) {
             this.piece = piece;
             var open = (BitSet) piece.members().clone();
             open.and(free);
@@ -103,7 +103,7 @@ final class Cuts {
             double size = piece.size();
             // The middle one of the even cuts that this piece is due; the others follow from its two halves.
             double target = size * Math.floor((share + 1) / 2.0) / (share + 1);
-            var counts = new Counts(graph, piece.members());
+            var counts = new ReachCounts(graph, piece.members());
             int best = -1;
             double bestScore = -1;
             for (int node : nodes) {

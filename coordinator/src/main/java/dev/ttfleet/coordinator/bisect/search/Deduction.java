@@ -10,14 +10,14 @@ import java.util.Optional;
 /** What follows from the verdicts of a plain search, if each of them is believed. */
 final class Deduction {
     private final Graph graph;
-    private final Evidence evidence;
+    private final Readings evidence;
     private final List<Integer> good;
     private final List<Integer> bad;
     private final BitSet cleared = new BitSet();
     private final BitSet suspects = new BitSet();
     private final int lowest;
 
-    Deduction(Graph graph, Evidence evidence) {
+    Deduction(Graph graph, Readings evidence) {
         this.graph = graph;
         this.evidence = evidence;
         good = marked(Mark.GOOD);
@@ -27,7 +27,7 @@ final class Deduction {
         uncleared.set(graph.first(), graph.size());
         uncleared.andNot(cleared);
         // Not the intersection over all bad commits: a fault picked onto two branches would leave that empty.
-        var counts = new Counts(graph, uncleared);
+        var counts = new ReachCounts(graph, uncleared);
         lowest = bad.stream()
                 .filter(uncleared::get)
                 .min(Comparator.comparingInt(counts::reachedBy))
@@ -63,7 +63,7 @@ final class Deduction {
     BitSet witnesses() {
         var hidden = (BitSet) suspects.clone();
         hidden.clear(lowest);
-        var counts = new Counts(graph, hidden);
+        var counts = new ReachCounts(graph, hidden);
         var witnesses = new BitSet();
         int first = hidden.isEmpty() ? graph.badEnd() : hidden.nextSetBit(0);
         for (int node = first; node < graph.badEnd(); node++) {
@@ -113,10 +113,10 @@ final class Deduction {
                 .orElseGet(() -> Answer.blaming(graph, suspects, null));
     }
 
-    Outlook outlook() {
+    Belief belief() {
         List<Integer> nearestLast = bad.stream()
                 .sorted(Comparator.comparing((Integer node) -> node == lowest).thenComparing(Comparator.reverseOrder()))
                 .toList();
-        return new Outlook(suspects.stream().boxed().toList(), good, nearestLast, evidence.untestable(), null, null);
+        return new Belief(suspects.stream().boxed().toList(), good, nearestLast, evidence.untestable(), null, null);
     }
 }

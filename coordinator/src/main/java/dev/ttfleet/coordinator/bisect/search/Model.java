@@ -14,7 +14,7 @@ interface Model {
     /** Supposes that all nodes behave alike. */
     Fit fitNone();
 
-    Outlook.Effect effect(IntPredicate bad);
+    Belief.Effect effect(IntPredicate bad);
 
     /** The variance of one run, where its expected result is this. */
     double noise(double expected);
@@ -36,7 +36,7 @@ interface Model {
         }
 
         /** With the results that it expects from some boards, of which each place has a given share. */
-        Fit on(ToDoubleFunction<Place> share) {
+        Fit on(ToDoubleFunction<BoardGroup> share) {
             double good = ifGood;
             double bad = ifBad;
             for (Oddness each : odd) {
@@ -54,5 +54,5 @@ interface Model {
      * @param own the result that is then expected there
      * @param rest the fit of the other boards' runs
      */
-    record Oddness(Place place, double probability, double own, Fit rest) {}
+    record Oddness(BoardGroup place, double probability, double own, Fit rest) {}
 }

@@ -29,7 +29,7 @@ public final class PlainSearch implements Search {
     private static final int MOST_PROBES = 64;
 
     private final Graph graph;
-    private final Evidence evidence;
+    private final Readings evidence;
     private final boolean boardsDiffer;
 
     private Deduction known;
@@ -46,7 +46,7 @@ public final class PlainSearch implements Search {
     /** With {@code boardsDiffer}, as under a metric's threshold, one board must see both culprit and parent. */
     public PlainSearch(Graph graph, BitSet skipped, boolean boardsDiffer) {
         this.graph = graph;
-        this.evidence = new Evidence(graph, skipped, 1);
+        this.evidence = new Readings(graph, skipped, 1);
         this.boardsDiffer = boardsDiffer;
         this.known = new Deduction(graph, evidence);
         this.answer = decide().orElse(null);
@@ -190,7 +190,7 @@ public final class PlainSearch implements Search {
         if (room > 0) {
             choose(wants, room).forEach(node -> wants.add(Want.anywhere(node)));
         }
-        var counts = new Counts(graph, known.suspects());
+        var counts = new ReachCounts(graph, known.suspects());
         double half = known.suspects().cardinality() / 2.0;
         wants.subList(checks, wants.size())
                 .sort(Comparator.comparingDouble(want -> Math.abs(counts.reachedBy(want.node()) - half)));
@@ -281,7 +281,7 @@ public final class PlainSearch implements Search {
     }
 
     @Override
-    public Outlook outlook() {
-        return known.outlook();
+    public Belief belief() {
+        return known.belief();
     }
 }

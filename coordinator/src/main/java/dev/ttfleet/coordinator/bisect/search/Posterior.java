@@ -21,7 +21,7 @@ import java.util.stream.Stream;
  */
 final class Posterior {
     /** Suppositions that share a fit, and their probability in all. "No culprit" is a group without members. */
-    record Group(Piece piece, Fit fit, double mass) {
+    record Group(CandidateSet piece, Fit fit, double mass) {
         BitSet members() {
             return piece.members();
         }
@@ -42,7 +42,7 @@ final class Posterior {
     Posterior(Graph graph, Model model, Partition partition) {
         this.graph = graph;
         this.model = model;
-        List<Piece> members = partition.pieces();
+        List<CandidateSet> members = partition.pieces();
         List<Fit> fits =
                 members.stream().map(group -> model.fit(badUnder(group))).toList();
         Fit alike = model.fitNone();
@@ -58,7 +58,7 @@ final class Posterior {
                     * members.get(g).size();
             total += weights[g];
         }
-        none = new Group(new Piece(new BitSet()), alike, noneWeight / total);
+        none = new Group(new CandidateSet(new BitSet()), alike, noneWeight / total);
         for (int g = 0; g < weights.length; g++) {
             groups.add(new Group(members.get(g), fits.get(g), weights[g] / total));
         }
@@ -74,14 +74,14 @@ final class Posterior {
 
     /** The same beliefs, with the results that each supposition expects from just these boards. */
     Posterior on(List<Board> boards) {
-        var shares = new HashMap<Place, Double>();
-        ToDoubleFunction<Place> share = place -> shares.computeIfAbsent(
+        var shares = new HashMap<BoardGroup, Double>();
+        ToDoubleFunction<BoardGroup> share = place -> shares.computeIfAbsent(
                 place, unused -> boards.stream().filter(place::has).count() / (double) boards.size());
         return new Posterior(this, group -> new Group(group.piece(), group.fit().on(share), group.mass()));
     }
 
     /** Which of the tested nodes are bad if the culprit is in this group. */
-    IntPredicate badUnder(Piece group) {
+    IntPredicate badUnder(CandidateSet group) {
         int member = group.first();
         return node -> graph.reaches(node, member);
     }
@@ -121,8 +121,8 @@ final class Posterior {
     }
 
     /** The place whose being odd is likelier than chance to make the leading answer wrong, or else to make it right. */
-    Optional<Place> doubted() {
-        var doubts = new LinkedHashMap<Place, Double>();
+    Optional<BoardGroup> doubted() {
+        var doubts = new LinkedHashMap<BoardGroup, Double>();
         Group leading = leading();
         List<Group> rivals = Stream.concat(Stream.of(none), groups.stream())
                 .filter(group -> !group.equals(leading))
@@ -144,17 +144,17 @@ final class Posterior {
     }
 
     /** Runs stay on the hosts that have their commit built, so by themselves they would never put this to the test. */
-    private static Optional<Place> restsOn(Group answer) {
+    private static Optional<BoardGroup> restsOn(Group answer) {
         List<Model.Oddness> odd = answer.fit().odd();
         double pooled = 1 - odd.stream().mapToDouble(Model.Oddness::probability).sum();
         return odd.stream()
-                .filter(it -> it.place().kind() != Place.Kind.BOARD && it.probability() > pooled)
+                .filter(it -> it.place().kind() != BoardGroup.Kind.BOARD && it.probability() > pooled)
                 .max(Comparator.comparingDouble(Model.Oddness::probability))
                 .map(Model.Oddness::place);
     }
 
     /** The place that the leading answer all but certainly takes to be odd. */
-    Optional<Place> odd() {
+    Optional<BoardGroup> odd() {
         List<Model.Oddness> odd = leading().fit().odd();
         return odd.stream().mapToDouble(Model.Oddness::probability).sum() < SURELY_ODD
                 ? Optional.empty()

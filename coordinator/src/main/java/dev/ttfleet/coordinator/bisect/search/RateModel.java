@@ -50,8 +50,8 @@ final class RateModel implements Model {
     }
 
     private final Tally all = new Tally();
-    private final Map<Place, Tally> places = new LinkedHashMap<>();
-    private List<Map.Entry<Place, Tally>> mayBeOdd = List.of();
+    private final Map<BoardGroup, Tally> places = new LinkedHashMap<>();
+    private List<Map.Entry<BoardGroup, Tally>> mayBeOdd = List.of();
     private int runsOnBoards;
 
     @Override
@@ -60,7 +60,7 @@ final class RateModel implements Model {
         Board board = reading.board();
         if (board != null) {
             runsOnBoards += reading.runs();
-            Place.around(board)
+            BoardGroup.around(board)
                     .forEach(place ->
                             places.computeIfAbsent(place, unused -> new Tally()).add(reading));
             mayBeOdd = Stream.concat(weightiest(Count::failures), weightiest(Count::runs))
@@ -70,7 +70,7 @@ final class RateModel implements Model {
     }
 
     /** A place that has had every run has no rest of the fleet to differ from. */
-    private Stream<Map.Entry<Place, Tally>> weightiest(ToIntFunction<Count> weight) {
+    private Stream<Map.Entry<BoardGroup, Tally>> weightiest(ToIntFunction<Count> weight) {
         return places.entrySet().stream()
                 .filter(place -> place.getValue().total.runs() < runsOnBoards)
                 .sorted(Comparator.comparingInt(place -> -weight.applyAsInt(place.getValue().total)))
@@ -127,14 +127,14 @@ final class RateModel implements Model {
         return new Fit(most + Math.log(total), ifGood / total, ifBad / total, odd);
     }
 
-    private static double odds(Place place) {
-        return place.kind() == Place.Kind.BOARD ? ODDS_OF_A_BOARD : ODDS;
+    private static double odds(BoardGroup place) {
+        return place.kind() == BoardGroup.Kind.BOARD ? ODDS_OF_A_BOARD : ODDS;
     }
 
     @Override
-    public Outlook.Effect effect(IntPredicate bad) {
+    public Belief.Effect effect(IntPredicate bad) {
         Fit fit = fit(bad);
-        return new Outlook.Effect(fit.ifGood(), fit.ifBad(), null);
+        return new Belief.Effect(fit.ifGood(), fit.ifBad(), null);
     }
 
     @Override

@@ -27,5 +27,5 @@ public interface Search {
 
     Optional<Answer> answer();
 
-    Outlook outlook();
+    Belief belief();
 }

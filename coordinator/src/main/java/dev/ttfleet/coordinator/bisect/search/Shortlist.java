@@ -11,7 +11,7 @@ import java.util.List;
  * over the range, and a weak one piles them up.
  */
 final class Shortlist {
-    private final Forecast forecast;
+    private final InformationGain forecast;
     private final int[] nodes;
     private final double[] mean;
     private final double[] variance;
@@ -21,7 +21,7 @@ final class Shortlist {
     private final List<double[]> explained = new ArrayList<>();
 
     /** The nodes are ascending, and include all that will have open runs. */
-    Shortlist(Forecast forecast, int[] nodes) {
+    Shortlist(InformationGain forecast, int[] nodes) {
         this.forecast = forecast;
         this.nodes = nodes;
         mean = new double[nodes.length];

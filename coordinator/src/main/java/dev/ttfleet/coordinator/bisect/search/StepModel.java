@@ -125,9 +125,9 @@ final class StepModel implements Model {
     }
 
     @Override
-    public Outlook.Effect effect(IntPredicate bad) {
+    public Belief.Effect effect(IntPredicate bad) {
         Moments moments = moments(bad);
-        return new Outlook.Effect(null, null, moments.xx() > 0 ? Math.expm1(sign * moments.xy() / moments.xx()) : null);
+        return new Belief.Effect(null, null, moments.xx() > 0 ? Math.expm1(sign * moments.xy() / moments.xx()) : null);
     }
 
     @Override

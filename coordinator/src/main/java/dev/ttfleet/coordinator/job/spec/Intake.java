@@ -42,15 +42,16 @@ public final class Intake {
         Planned<?> job = plan(content, fileName);
         String stored = Credentials.strip(Yaml.text(content, fileName));
         return new JobOrder(
-                        job.kind().name(),
-                        job.spec().name(),
-                        user,
-                        stored,
-                        Json.text(job.plan()),
-                        job.spec().boards(),
-                        null,
-                        false)
-                .withPriority(JobFile.priority(job.spec().file()));
+                job.kind().name(),
+                job.spec().name(),
+                user,
+                stored,
+                Json.text(job.plan()),
+                job.spec().boards(),
+                null,
+                null,
+                false,
+                JobFile.priority(job.spec().file()));
     }
 
     public DryRun dryRun(byte[] content, String fileName) {
@@ -63,15 +64,16 @@ public final class Intake {
         FollowUps.FollowUp<?> next =
                 new Parent<>(kindOf(parent), parent).followUp(action, Yaml.readOrEmpty(options, action), results);
         return new JobOrder(
-                        parent.kind(),
-                        next.name(),
-                        user,
-                        parent.file(),
-                        Json.text(next.plan()),
-                        parent.boards(),
-                        parentId,
-                        next.inherits())
-                .withPriority(parent.priority());
+                parent.kind(),
+                next.name(),
+                user,
+                parent.file(),
+                Json.text(next.plan()),
+                parent.boards(),
+                parentId,
+                next.inherits() ? null : action,
+                next.inherits(),
+                parent.priority());
     }
 
     /** Makes files from what a job has learnt: each file's text by its name. */

@@ -109,7 +109,7 @@ final class TestSection {
                     throw section.refuse("has more than the limit of " + MAX_PATTERNS + " patterns");
                 }
                 patterns.add(new LogPattern(
-                        Objects.requireNonNull(meanings.get(key.toLowerCase(Locale.ROOT))), Patterns.read(item)));
+                        Objects.requireNonNull(meanings.get(key.toLowerCase(Locale.ROOT))), PatternReader.read(item)));
             }
         });
         return patterns;

@@ -1,6 +1,6 @@
 package dev.ttfleet.coordinator.sweep.confirm;
 
-import dev.ttfleet.coordinator.sweep.explore.LazyIterators;
+import com.google.common.collect.Streams;
 import dev.ttfleet.coordinator.sweep.explore.Point;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -27,7 +27,7 @@ public final class BoardQueue {
 
     /** The candidates to take to another board when this one has dropped out. */
     public List<Candidate> foremost() {
-        return Stream.concat(active.stream(), LazyIterators.stream(waiting.iterator()))
+        return Stream.concat(active.stream(), Streams.stream(waiting.iterator()))
                 .limit(AT_ONCE)
                 .toList();
     }

@@ -5,7 +5,6 @@ import dev.ttfleet.coordinator.sweep.explore.Point;
 import dev.ttfleet.coordinator.sweep.model.CheckResult;
 import dev.ttfleet.coordinator.sweep.model.Finding;
 import dev.ttfleet.coordinator.sweep.model.LaneSnapshot;
-import dev.ttfleet.coordinator.sweep.model.PointTotals;
 import dev.ttfleet.coordinator.sweep.model.Symptom;
 import dev.ttfleet.coordinator.sweep.model.Tally;
 import java.util.ArrayList;
@@ -25,7 +24,6 @@ public final class SeriesFindings {
     private final List<CheckResult> checks = new ArrayList<>();
     private int open;
     private boolean screened;
-    private @Nullable LaneSnapshot view;
 
     public SeriesFindings(Lane lane, Control control) {
         this.lane = lane;
@@ -71,11 +69,11 @@ public final class SeriesFindings {
         var opened = new Candidate(point, home);
         candidates.put(point.index(), opened);
         open++;
-        changed();
+
         return opened;
     }
 
-    /** Forgets a case that never ran, so that the point can come under suspicion again. */
+    /** Forgets a candidate that never ran, so that the point can come under suspicion again. */
     void dismiss(Candidate dismissed) {
         candidates.remove(dismissed.point().index());
         close(dismissed, null);
@@ -84,7 +82,6 @@ public final class SeriesFindings {
     void close(Candidate closed, @Nullable Check decisive) {
         closed.close(decisive);
         open--;
-        changed();
     }
 
     /** Adds a check that has ended to the report. */
@@ -100,28 +97,14 @@ public final class SeriesFindings {
                 check.conclusive(),
                 check.evidence());
         checks.add(filed);
-        changed();
+
         return filed;
     }
 
-    public void changed() {
-        view = null;
-    }
-
     public LaneSnapshot view(String arch) {
-        if (view == null) {
-            List<Finding> found =
-                    findings.values().stream().map(it -> it.view(arch)).toList();
-            view = new LaneSnapshot(
-                    lane.series(),
-                    arch,
-                    lane.measurements(),
-                    PointTotals.of(lane.measurements()),
-                    lane.dead(),
-                    settled(),
-                    found,
-                    List.copyOf(checks));
-        }
-        return view;
+        List<Finding> found =
+                findings.values().stream().map(it -> it.view(arch)).toList();
+        return new LaneSnapshot(
+                lane.series(), arch, lane.measurements(), lane.dead(), settled(), found, List.copyOf(checks));
     }
 }

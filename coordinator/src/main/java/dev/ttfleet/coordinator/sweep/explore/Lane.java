@@ -7,6 +7,7 @@ import java.util.BitSet;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
 
@@ -41,10 +42,6 @@ public final class Lane {
 
     public Series series() {
         return series;
-    }
-
-    CountOrder order() {
-        return order;
     }
 
     public int size() {
@@ -112,12 +109,26 @@ public final class Lane {
         return pendingRanks.get(order.rank(index));
     }
 
-    /** Whether it has left the first pass: it is done, or it has hung and now goes upwards. */
-    boolean leftThinPass() {
-        return pending == 0 || !hung.isEmpty();
+    /** A lane that has hung leaves the thin pass, and goes upwards. */
+    boolean inThinPass() {
+        return pending > 0 && hung.isEmpty() && firstPendingRank() < thinRanks();
     }
 
-    boolean mayRun(int rank) {
+    int firstPendingRank() {
+        return pendingRanks.nextSetBit(0);
+    }
+
+    int thinRanks() {
+        return order.thinRanks();
+    }
+
+    Optional<Point> thinPoint(int rank) {
+        return rank < thinRanks() && pendingRanks.get(rank) && mayRun(rank)
+                ? Optional.of(new Point(this, order.index(rank)))
+                : Optional.empty();
+    }
+
+    private boolean mayRun(int rank) {
         return rank == 0 || !unproven;
     }
 

@@ -4,32 +4,21 @@ import dev.ttfleet.common.api.Progress;
 import dev.ttfleet.common.work.Unit;
 import dev.ttfleet.coordinator.job.Conclusion;
 import dev.ttfleet.coordinator.job.Observation;
-import dev.ttfleet.coordinator.job.Planner;
-import dev.ttfleet.coordinator.job.Report;
 import dev.ttfleet.coordinator.job.Situation;
 import dev.ttfleet.coordinator.sweep.model.Focus;
-import dev.ttfleet.coordinator.sweep.model.SourceVersion;
 import dev.ttfleet.coordinator.sweep.model.SweepPlan;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 
 /** With one point's delay pinned, finds the smallest case that still fails in the same way at the same rate. */
-public final class MinimizePlanner implements Planner {
-    private final SweepPlan plan;
-    private final Focus focus;
-    private final SourceVersion version;
+public final class MinimizePlanner extends FocusPlanner {
     private final Reducer reducer;
-    private final Samples samples = new Samples();
     private final Shrinking shrinking;
     private int units;
 
-    private boolean hasNoBoard;
-
     public MinimizePlanner(SweepPlan plan, Focus focus) {
-        this.plan = plan;
-        this.focus = focus;
-        this.version = plan.versions().get(0);
+        super(plan, focus);
         this.reducer = new Reducer(plan, focus);
         this.shrinking = new Shrinking(focus, reducer, samples);
     }
@@ -56,21 +45,8 @@ public final class MinimizePlanner implements Planner {
     }
 
     @Override
-    public boolean stillWants(String key) {
-        return true;
-    }
-
-    @Override
-    public Optional<String> awaited() {
-        return Optional.of("a " + focus.arch() + " board that can run its point")
-                .filter(it -> hasNoBoard);
-    }
-
-    @Override
-    public Optional<Conclusion> conclusion(Situation situation) {
-        hasNoBoard = focus.usable(situation.boards()).isEmpty();
-        return samples.buildFailure()
-                .or(() -> shrinking.needs().isEmpty() ? Optional.of(view().conclusion()) : Optional.empty());
+    Optional<Conclusion> result() {
+        return shrinking.needs().isEmpty() ? Optional.of(report().conclusion()) : Optional.empty();
     }
 
     @Override
@@ -82,12 +58,8 @@ public final class MinimizePlanner implements Planner {
         return new Progress(units, units + shrinking.needs().size(), "tries", "round " + shrinking.round(), kept);
     }
 
-    private MinimizeReport view() {
-        return new MinimizeReport(focus, version, plan.trial(), samples.boards(), shrinking.standing());
-    }
-
     @Override
-    public Report report() {
-        return view();
+    public MinimizeReport report() {
+        return new MinimizeReport(focus, version, plan.trial(), samples.boards(), shrinking.standing());
     }
 }

@@ -3,14 +3,10 @@ package dev.ttfleet.coordinator.sweep.followup;
 import dev.ttfleet.common.api.Progress;
 import dev.ttfleet.common.work.Unit;
 import dev.ttfleet.coordinator.job.Conclusion;
-import dev.ttfleet.coordinator.job.Observation;
-import dev.ttfleet.coordinator.job.Planner;
-import dev.ttfleet.coordinator.job.Report;
 import dev.ttfleet.coordinator.job.Situation;
 import dev.ttfleet.coordinator.sweep.inject.Injection;
 import dev.ttfleet.coordinator.sweep.model.Focus;
 import dev.ttfleet.coordinator.sweep.model.NamedDelay;
-import dev.ttfleet.coordinator.sweep.model.SourceVersion;
 import dev.ttfleet.coordinator.sweep.model.SweepPlan;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -19,25 +15,11 @@ import java.util.List;
 import java.util.Optional;
 
 /** Runs one point again on one board, beside that board's baseline. If the board drops out, it starts on another. */
-public final class ReplayPlanner implements Planner {
+public final class ReplayPlanner extends FocusPlanner {
     private static final int LEAST_BASELINE_RUNS = 30;
 
-    private final SweepPlan plan;
-    private final Focus focus;
-    private final SourceVersion version;
-    private final Samples samples = new Samples();
-
-    private boolean hasNoBoard;
-
     public ReplayPlanner(SweepPlan plan, Focus focus) {
-        this.plan = plan;
-        this.focus = focus;
-        this.version = plan.versions().get(0);
-    }
-
-    @Override
-    public void observe(Observation observation) {
-        samples.observe(observation);
+        super(plan, focus);
     }
 
     private String point(String board) {
@@ -94,23 +76,10 @@ public final class ReplayPlanner implements Planner {
     }
 
     @Override
-    public boolean stillWants(String key) {
-        return true;
-    }
-
-    @Override
-    public Optional<String> awaited() {
-        return Optional.of("a " + focus.arch() + " board that can run its point")
-                .filter(it -> hasNoBoard);
-    }
-
-    @Override
-    public Optional<Conclusion> conclusion(Situation situation) {
-        hasNoBoard = focus.usable(situation.boards()).isEmpty();
-        return samples.buildFailure()
-                .or(() -> furthest()
-                        .filter(it -> pointRunsDue(it) + baselineRunsDue(it) == 0)
-                        .map(it -> view().conclusion()));
+    Optional<Conclusion> result() {
+        return furthest()
+                .filter(it -> pointRunsDue(it) + baselineRunsDue(it) == 0)
+                .map(it -> report().conclusion());
     }
 
     @Override
@@ -126,7 +95,8 @@ public final class ReplayPlanner implements Planner {
                 List.of());
     }
 
-    private ReplayReport view() {
+    @Override
+    public ReplayReport report() {
         String board = furthest().orElse("");
         return new ReplayReport(
                 focus,
@@ -136,10 +106,5 @@ public final class ReplayPlanner implements Planner {
                 board,
                 samples.get(point(board)),
                 samples.get(baseline(board)));
-    }
-
-    @Override
-    public Report report() {
-        return view();
     }
 }

@@ -5,7 +5,6 @@ import static dev.ttfleet.common.text.ShellWord.quoted;
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.text.Resource;
 import dev.ttfleet.common.text.Secrecy;
-import dev.ttfleet.common.text.Sha256;
 import dev.ttfleet.common.text.ShellWord;
 import dev.ttfleet.common.work.Build;
 import dev.ttfleet.common.work.Checkout;
@@ -29,6 +28,7 @@ import java.util.Objects;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import org.apache.commons.codec.digest.DigestUtils;
 
 /** One point as a patch and a shell script, which need nothing of ttfleet. */
 public record Reproducer(
@@ -55,7 +55,7 @@ public record Reproducer(
             originals.put(
                     edit.path(),
                     sources.read(version.tree().source(), edit.path())
-                            .filter(it -> Sha256.hex(it).equals(edit.original()))
+                            .filter(it -> DigestUtils.sha256Hex(it).equals(edit.original()))
                             .orElseThrow(() -> new BadInputException(
                                     edit.path() + " has changed since the sweep; sweep it again")));
         }

@@ -15,7 +15,7 @@ public record LaneSnapshot(
         Series series,
         String arch,
         List<Measurement> measurements,
-        PointTotals totals,
+
         boolean dead,
         boolean settled,
         List<Finding> findings,
@@ -23,7 +23,11 @@ public record LaneSnapshot(
     private static final int MOST_BINS = 100;
 
     public boolean failed() {
-        return totals().failures() > 0;
+        return measurements.stream().anyMatch(it -> it.tally().failures() > 0);
+    }
+
+    public PointTotals totals() {
+        return PointTotals.ofLanes(List.of(this));
     }
 
     /** The points whose first measurement has a failure. */

@@ -17,24 +17,15 @@ public final class PointTotals {
     private long verified;
     private long unchanged;
     private long runs;
-    private long failures;
+
     private long errors;
     private @Nullable String firstTrouble;
 
     private PointTotals() {}
 
-    public static PointTotals of(List<Measurement> measurements) {
-        var totals = new PointTotals();
-        for (Measurement measurement : measurements) {
-            totals.add(measurement);
-        }
-        return totals;
-    }
-
     public static PointTotals ofLanes(List<LaneSnapshot> lanes) {
-
         var totals = new PointTotals();
-        lanes.forEach(lane -> totals.add(lane.totals()));
+        lanes.forEach(lane -> lane.measurements().forEach(totals::add));
         return totals;
     }
 
@@ -43,7 +34,7 @@ public final class PointTotals {
         byStatus.merge(status, 1L, Long::sum);
         all++;
         runs += measurement.tally().runs();
-        failures += measurement.tally().failures();
+
         errors += measurement.tally().errors();
         if (measurement.status() == Measurement.Status.DONE) {
             verified += measurement.injection() == Measurement.Injection.VERIFIED ? 1 : 0;
@@ -51,17 +42,6 @@ public final class PointTotals {
         } else if (status == PointStatus.INVALID && firstTrouble == null) {
             firstTrouble = measurement.reason();
         }
-    }
-
-    private void add(PointTotals part) {
-        part.byStatus.forEach((status, points) -> byStatus.merge(status, points, Long::sum));
-        all += part.all;
-        verified += part.verified;
-        unchanged += part.unchanged;
-        runs += part.runs;
-        failures += part.failures;
-        errors += part.errors;
-        firstTrouble = firstTrouble == null ? part.firstTrouble : firstTrouble;
     }
 
     public long all() {
@@ -99,11 +79,6 @@ public final class PointTotals {
     /** The points that are done, but left no binary to look at. */
     long unverified() {
         return done() - verified - unchanged;
-    }
-
-    /** In runs. */
-    long failures() {
-        return failures;
     }
 
     /** Whether every run ended in an error, so that none is known to have reached the kernel or its check. */

@@ -4,7 +4,6 @@ import com.github.difflib.DiffUtils;
 import com.github.difflib.UnifiedDiffUtils;
 import com.github.difflib.patch.AbstractDelta;
 import com.github.difflib.patch.PatchFailedException;
-import dev.ttfleet.common.text.Sha256;
 import dev.ttfleet.common.work.Edit;
 import dev.ttfleet.common.yaml.Value;
 import java.util.ArrayList;
@@ -16,6 +15,7 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.commons.codec.digest.DigestUtils;
 
 /** Reads a user's patch as edits, and lays edits over each other. */
 public final class UnifiedPatches {
@@ -85,7 +85,7 @@ public final class UnifiedPatches {
                     bytes(raw.subList(first, first + delta.getSource().size())),
                     afterUnendedLine ? ending + lines : lines));
         }
-        return new Edit(path, Sha256.hex(content), splices);
+        return new Edit(path, DigestUtils.sha256Hex(content), splices);
     }
 
     private static int bytes(List<byte[]> lines) {

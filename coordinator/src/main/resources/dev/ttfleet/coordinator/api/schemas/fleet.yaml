@@ -39,6 +39,7 @@ $defs:
       revision: {type: integer, description: Rises whenever the report may have changed.}
       report_files: {$ref: "#/$defs/TextByName", description: The file name of each report format.}
       parent: {type: [string, "null"], description: The job that it follows up.}
+      action: {type: [string, "null"], description: "`replay` or `minimize` for a job about one point of its parent."}
       priority: {type: integer}
   DryRun:
     type: object

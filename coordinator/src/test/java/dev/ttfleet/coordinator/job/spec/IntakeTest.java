@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ttfleet.common.api.DryRun;
 import dev.ttfleet.common.json.Json;
-import dev.ttfleet.common.work.Build;
 import dev.ttfleet.common.work.Capture;
 import dev.ttfleet.common.work.Checkout;
+import dev.ttfleet.common.work.Fixtures;
 import dev.ttfleet.common.work.LogPattern;
 import dev.ttfleet.common.work.Needs;
 import dev.ttfleet.common.work.Source;
@@ -94,7 +94,7 @@ class IntakeTest {
         assertThat(plan.tree())
                 .isEqualTo(new Tree(
                         new Source(checkout, null, Map.of("tt-forge", checkout), "third_party/metal"),
-                        new Build("make", "get", Duration.ofMinutes(90), Map.of("CC", "clang"))));
+                        Fixtures.build("make", "get", Duration.ofMinutes(90), Map.of("CC", "clang"))));
         assertThat(plan.needs()).isEqualTo(new Needs(List.of(), List.of("in-place:" + checkout.mirror()), true));
         assertThat(plan.trial())
                 .isEqualTo(new Trial(

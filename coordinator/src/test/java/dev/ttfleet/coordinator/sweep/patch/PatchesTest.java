@@ -3,7 +3,6 @@ package dev.ttfleet.coordinator.sweep.patch;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.ttfleet.common.text.Sha256;
 import dev.ttfleet.common.work.Edit;
 import dev.ttfleet.common.yaml.Value;
 import dev.ttfleet.common.yaml.Yaml;
@@ -11,6 +10,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -23,8 +23,10 @@ class PatchesTest {
     void aDiffOfAnEditReadsBackAsThatEdit(String text) {
         byte[] content = text.getBytes(StandardCharsets.UTF_8);
         Function<String, Optional<byte[]>> files = path -> Optional.of(content);
-        var edit =
-                new Edit("k/a b.cpp", Sha256.hex(content), List.of(new Edit.Splice(text.indexOf("old") + 1, 3, "new")));
+        var edit = new Edit(
+                "k/a b.cpp",
+                DigestUtils.sha256Hex(content),
+                List.of(new Edit.Splice(text.indexOf("old") + 1, 3, "new")));
         String diff = new String(Diffs.of(List.of(edit), path -> content), StandardCharsets.UTF_8);
         assertThat(diff.contains("No newline")).isEqualTo(!text.endsWith("\n"));
         assertThat(UnifiedPatches.read("Subject: cut\n---\n" + diff + "-- \n2.39.5\n\n", files, WHERE))

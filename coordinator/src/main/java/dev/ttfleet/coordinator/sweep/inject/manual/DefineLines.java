@@ -1,6 +1,5 @@
 package dev.ttfleet.coordinator.sweep.inject.manual;
 
-import dev.ttfleet.common.text.Sha256;
 import dev.ttfleet.common.work.Edit;
 import dev.ttfleet.coordinator.sweep.inject.cpp.CppToken;
 import dev.ttfleet.coordinator.sweep.inject.cpp.Lexer;
@@ -10,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import org.apache.commons.codec.digest.DigestUtils;
 
 /** Finds and rewrites the {@code #define} lines of hand-placed hooks. */
 public final class DefineLines {
@@ -38,7 +38,7 @@ public final class DefineLines {
                 defines.add(new ManualHooks.Define(macro.text(), from, to - from));
             }
         }
-        return new ManualHooks.HookedFile(path, Sha256.hex(content), defines);
+        return new ManualHooks.HookedFile(path, DigestUtils.sha256Hex(content), defines);
     }
 
     public static List<Edit> edits(ManualHooks hooks, List<NamedDelay> delays) {

@@ -1,7 +1,6 @@
 package dev.ttfleet.coordinator.sweep.inject.source;
 
 import dev.ttfleet.common.json.Json;
-import dev.ttfleet.common.text.Sha256;
 import dev.ttfleet.common.work.Compiled;
 import dev.ttfleet.common.work.Edit;
 import dev.ttfleet.coordinator.sweep.model.ActorSites;
@@ -15,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.apache.commons.codec.digest.DigestUtils;
 
 /**
  * Asks the compiler which sites exist. One compile has a label in place of every hook, which adds no instruction. A site whose
@@ -41,7 +41,7 @@ public final class Labels {
 
     /** The same in every job, so that a binary that an earlier job left in a cache can only keep a site, and never drop one. */
     private static String label(ActorSites actor, Site site, Placement placement) {
-        return Sha256.hex(Json.bytes(List.of(actor.kernel(), site.name(), placement)))
+        return DigestUtils.sha256Hex(Json.bytes(List.of(actor.kernel(), site.name(), placement)))
                 .substring(0, 16);
     }
 

@@ -1,6 +1,5 @@
 package dev.ttfleet.coordinator.sweep.inject.source;
 
-import dev.ttfleet.common.text.Sha256;
 import dev.ttfleet.coordinator.sweep.inject.cpp.CppToken;
 import dev.ttfleet.coordinator.sweep.inject.cpp.Lexer;
 import dev.ttfleet.coordinator.sweep.model.ActorSites;
@@ -17,6 +16,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.commons.codec.digest.DigestUtils;
 
 /** The files that a scan may read, each read and tokenised once. */
 final class SourceTree {
@@ -49,7 +49,7 @@ final class SourceTree {
                     name,
                     read.map(content -> new File(
                             name,
-                            new ActorSites.Original(Sha256.hex(content), Lexer.head(content)),
+                            new ActorSites.Original(DigestUtils.sha256Hex(content), Lexer.head(content)),
                             Lexer.tokens(content))));
         }
     }

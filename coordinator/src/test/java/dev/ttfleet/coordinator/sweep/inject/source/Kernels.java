@@ -3,7 +3,6 @@ package dev.ttfleet.coordinator.sweep.inject.source;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ttfleet.common.json.Json;
-import dev.ttfleet.common.text.Sha256;
 import dev.ttfleet.common.work.Edit;
 import dev.ttfleet.common.yaml.Yaml;
 import dev.ttfleet.coordinator.sweep.model.ActorRole;
@@ -18,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import org.apache.commons.codec.digest.DigestUtils;
 
 /** A tree of sources in memory, with short ways to scan and to hook it. */
 final class Kernels {
@@ -78,7 +78,7 @@ final class Kernels {
     Map<String, byte[]> edited(List<Delay> delays) {
         var tree = new TreeMap<>(files);
         for (Edit edit : Hooks.edits(delays)) {
-            assertThat(edit.original()).isEqualTo(Sha256.hex(files.get(edit.path())));
+            assertThat(edit.original()).isEqualTo(DigestUtils.sha256Hex(files.get(edit.path())));
             tree.put(edit.path(), edit.applyTo(files.get(edit.path())));
         }
         return tree;
