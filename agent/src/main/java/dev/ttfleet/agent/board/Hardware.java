@@ -105,7 +105,8 @@ public final class Hardware implements AutoCloseable {
                                     sysfs.nodesOf(card).size() < card.pci().size())) {
                 String why = before.isEmpty() ? "the board is gone" : "another process has the board open";
                 return new BoardHealth(
-                        new AttemptEnd(Result.without(Outcome.RETURNED, why, Instant.now()), false, false), before);
+                        new AttemptEnd(Result.without(Outcome.RETURNED, why, Instant.now()), false, false, false),
+                        before);
             }
             AttemptEnd ran =
                     voidIfBoardDied(cards, unit.apply(new CardSeat(cards.get(0).board(), cards)));
@@ -140,8 +141,10 @@ public final class Hardware implements AutoCloseable {
                                 Heartbeats.offBus(pci),
                                 List.of(),
                                 result.timings(),
-                                result.compiled()),
+                                result.compiled(),
+                                null),
                         true,
+                        false,
                         false))
                 .orElse(ran);
     }

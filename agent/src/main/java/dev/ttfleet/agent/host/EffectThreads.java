@@ -82,7 +82,7 @@ final class EffectThreads implements Effects, Disk {
                 () -> cards.isEmpty()
                         ? new BoardHealth(onSeat.apply(hardware.seatWithoutCard(first)), Map.of())
                         : hardware.use(cards, onSeat),
-                why -> new BoardHealth(new AttemptEnd(hostFault(why), true, false), Map.of()),
+                why -> new BoardHealth(new AttemptEnd(hostFault(why), true, false, false), Map.of()),
                 left -> (host, now) -> {
                     halts.remove(attempt);
                     host.ran(attempt, left, now);

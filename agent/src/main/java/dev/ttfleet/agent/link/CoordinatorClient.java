@@ -3,6 +3,7 @@ package dev.ttfleet.agent.link;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.ttfleet.agent.config.AgentOptions;
 import dev.ttfleet.agent.workspace.Origin;
+import dev.ttfleet.common.api.Release;
 import dev.ttfleet.common.cluster.Addresses;
 import dev.ttfleet.common.disk.AtomicFile;
 import dev.ttfleet.common.http.Server;
@@ -60,7 +61,10 @@ final class CoordinatorClient implements Origin {
     Admission enrol(PublicKey key) throws IOException {
         Server current = readToken();
         Admission admission = current.withPatience(ENROL_PATIENCE)
-                .post(Protocol.ENROL, new Enrolment(Protocol.VERSION, options.name(), Keys.pem(key)), Admission.class);
+                .post(
+                        Protocol.ENROL,
+                        new Enrolment(Protocol.VERSION, options.name(), Keys.pem(key), Release.version()),
+                        Admission.class);
         if (pinned(current)) {
             trust(admission);
         }

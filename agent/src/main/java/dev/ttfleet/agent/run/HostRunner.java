@@ -101,7 +101,7 @@ public final class HostRunner implements Runner, AutoCloseable {
             return new AttemptEnd(Redaction.of(ran.result(), logs.secrets()), ran.killed(), ran.hung(), ran.strayed());
         } catch (RuntimeException e) {
             // The test may have been cut off in mid-run.
-            return new AttemptEnd(defect(attempt, e), true, false);
+            return new AttemptEnd(defect(attempt, e), true, false, false);
         }
     }
 

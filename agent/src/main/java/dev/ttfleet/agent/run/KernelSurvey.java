@@ -60,7 +60,7 @@ final class KernelSurvey {
 
     Compiled finish(CodeHashes hashes, @Nullable String cacheLine) throws IOException {
         if (!wanted()) {
-            return new Compiled(cacheLine, List.of(), List.of());
+            return new Compiled(cacheLine, List.of(), List.of(), List.of());
         }
         Capture capture = unit.trial().capture();
         var cache = new JitCache(shell.folder()

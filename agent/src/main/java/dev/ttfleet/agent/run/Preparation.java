@@ -259,6 +259,7 @@ final class Preparation {
                 reason,
                 List.of(),
                 new Timings(started, checkoutTime, buildTime, Duration.ZERO),
-                Compiled.UNKNOWN);
+                Compiled.UNKNOWN,
+                null);
     }
 }

@@ -108,7 +108,7 @@ final class UnitRun {
                 Duration.ZERO,
                 Duration.ofNanos(System.nanoTime() - began).minus(entering));
         boolean hasRuns = outcome == Outcome.COMPLETED || (provisional && outcome == Outcome.BOARD_FAULT);
-        var result = new Result(outcome, reason, hasRuns ? runs : List.of(), timings, compiled);
+        var result = new Result(outcome, reason, hasRuns ? runs : List.of(), timings, compiled, null);
         if (!lacking.isEmpty()) {
             result = result.lacking(lacking.get(0) + (lacking.size() > 1 ? "; its log names more" : ""));
         }

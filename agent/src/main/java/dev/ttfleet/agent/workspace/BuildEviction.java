@@ -4,12 +4,9 @@ import dev.ttfleet.agent.config.AgentConfig;
 import dev.ttfleet.common.disk.Folders;
 import java.io.File;
 import java.io.IOException;
-import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.nio.file.SimpleFileVisitor;
-import java.nio.file.attribute.BasicFileAttributes;
 import java.util.HashMap;
 import java.util.Optional;
 import java.util.concurrent.locks.Lock;
@@ -79,30 +76,16 @@ final class BuildEviction {
     }
 
     private static long sizeOf(BuildFolder folder) throws IOException {
-        return Folders.size(folder.top()) + Folders.size(folder.cachesFolder()) + ownBytes(folder.viewsFolder());
+        return Folders.size(folder.top())
+                + Folders.size(folder.cachesFolder())
+                + Folders.size(folder.viewsFolder(), BuildEviction::isNoHardLink);
     }
 
-    /** The bytes of the files that are not hard links. */
-    private static long ownBytes(Path views) throws IOException {
-        long[] total = {0};
-        Files.walkFileTree(views, new SimpleFileVisitor<>() {
-            @Override
-            public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
-                try {
-                    total[0] += (int) Files.getAttribute(file, "unix:nlink", LinkOption.NOFOLLOW_LINKS) == 1
-                            ? attributes.size()
-                            : 0;
-                } catch (IOException vanished) {
-                    LOG.trace("{} went while it was measured", file);
-                }
-                return FileVisitResult.CONTINUE;
-            }
-
-            @Override
-            public FileVisitResult visitFileFailed(Path file, IOException e) {
-                return FileVisitResult.CONTINUE;
-            }
-        });
-        return total[0];
+    private static boolean isNoHardLink(Path file) {
+        try {
+            return (int) Files.getAttribute(file, "unix:nlink", LinkOption.NOFOLLOW_LINKS) == 1;
+        } catch (IOException vanished) {
+            return false;
+        }
     }
 }

@@ -264,7 +264,7 @@ class ResetTest {
         var fresh = new AtomicBoolean();
         hardware.use(cards.subList(0, 1), seat -> {
             fresh.set(seat.justReset());
-            return new AttemptEnd(Result.without(Outcome.RETURNED, "why", Instant.now()), false, false);
+            return new AttemptEnd(Result.without(Outcome.RETURNED, "why", Instant.now()), false, false, false);
         });
         return fresh.get();
     }

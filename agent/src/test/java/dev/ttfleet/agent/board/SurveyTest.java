@@ -207,7 +207,7 @@ class SurveyTest {
 
     private static AttemptEnd ran(Verdict verdict, boolean killed) {
         return new AttemptEnd(
-                Fixtures.completed(List.of(Fixtures.run(verdict)), Timings.none(Instant.EPOCH)), killed, killed);
+                Fixtures.completed(List.of(Fixtures.run(verdict)), Timings.none(Instant.EPOCH)), killed, killed, false);
     }
 
     @Test

@@ -149,14 +149,15 @@ class WholeHostTest implements Runner {
         }
         if (attempt.equals("waits")) {
             stopRequest.whenNow().join();
-            return new AttemptEnd(Result.without(Outcome.RETURNED, "halted", Instant.now()), true, false);
+            return new AttemptEnd(Result.without(Outcome.RETURNED, "halted", Instant.now()), true, false, false);
         }
         boolean hangs = attempt.equals("hangs");
         return new AttemptEnd(
                 Fixtures.completed(
                         List.of(Fixtures.run(hangs ? Verdict.HANG : Verdict.PASS)), Timings.none(Instant.now())),
                 hangs,
-                hangs);
+                hangs,
+                false);
     }
 
     @Override

@@ -158,7 +158,7 @@ final class HostRig implements Effects, Disk {
     void end(String attempt, Outcome outcome, boolean killed, boolean hung, Map<String, Set<Long>> holders) {
         host.ran(
                 attempt,
-                new BoardHealth(new AttemptEnd(Result.without(outcome, "why", now), killed, hung), holders),
+                new BoardHealth(new AttemptEnd(Result.without(outcome, "why", now), killed, hung, false), holders),
                 now);
         settle();
     }

@@ -21,7 +21,7 @@ class SyncTimingTest {
 
     private SyncRequest send(SyncRequest.Finished... results) {
         now = Math.max(now, pace.due());
-        var status = new HostStatus(Map.of(), 1, List.of(), List.of(), null);
+        var status = new HostStatus(Map.of(), 1, List.of(), List.of(), null, 0, false);
         var request = new SyncRequest(
                 "host",
                 "agent",

@@ -8,6 +8,7 @@ import dev.ttfleet.agent.process.HostEnvironment;
 import dev.ttfleet.common.work.Capture;
 import dev.ttfleet.common.work.Checkout;
 import dev.ttfleet.common.work.Outcome;
+import dev.ttfleet.common.work.Products;
 import dev.ttfleet.common.work.Result;
 import dev.ttfleet.common.work.Tree;
 import dev.ttfleet.common.work.Trial;
@@ -111,7 +112,7 @@ class CommandTest {
         job.prepare = "cp sub/file made";
         job.warmup = 2;
         job.runs = 2;
-        job.capture = new Capture(Map.of("lines", "lines: \\K[0-9.]+"), false, false);
+        job.capture = new Capture(Map.of("lines", "lines: \\K[0-9.]+"), false, false, Products.NONE);
         AttemptEnd ran = rig.run(tree, job, Rig.edit("sub/file", "old\n", "new\n"));
         assertThat(rig.verdicts(ran)).containsExactly(Verdict.PASS, Verdict.PASS);
         assertThat(ran.result().runs())

@@ -139,7 +139,7 @@ class PytestTest {
         for (String flag : List.of("", " -s -rA")) {
             Job job = job(WIDE + flag, 4, "pass mismatch stray nan pass");
             job.warmup = 1;
-            job.capture = new Capture(Map.of("latency", "latency: (\\d+)"), false, false);
+            job.capture = new Capture(Map.of("latency", "latency: (\\d+)"), false, false, Products.NONE);
             AttemptEnd ran = rig.run(tree, job);
             assertThat(rig.verdicts(ran)).containsExactly(MISMATCH, PASS, NAN, PASS);
             assertThat(ran.result().runs())

@@ -35,7 +35,12 @@ class RedactionTest {
                 Map.of(),
                 false);
         var result = new Result(
-                Outcome.INVALID, "setup said hunter22", List.of(run), Timings.none(Instant.EPOCH), Compiled.UNKNOWN);
+                Outcome.INVALID,
+                "setup said hunter22",
+                List.of(run),
+                Timings.none(Instant.EPOCH),
+                Compiled.UNKNOWN,
+                null);
 
         assertThat(Json.text(Redaction.of(
                         result, Spool.open(folder, List.of("hunter22")).secrets())))

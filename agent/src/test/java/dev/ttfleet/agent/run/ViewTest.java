@@ -9,6 +9,7 @@ import dev.ttfleet.common.work.Compiled;
 import dev.ttfleet.common.work.Edit;
 import dev.ttfleet.common.work.HostPath;
 import dev.ttfleet.common.work.Outcome;
+import dev.ttfleet.common.work.Products;
 import dev.ttfleet.common.work.Result;
 import dev.ttfleet.common.work.Source;
 import dev.ttfleet.common.work.Tree;
@@ -27,7 +28,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 class ViewTest {
     private static final Edit EDIT = Rig.edit("kernel.cpp", "old\n", "new\n");
-    private static final Capture BINARIES = new Capture(Map.of(), true, true);
+    private static final Capture BINARIES = new Capture(Map.of(), true, true, Products.NONE);
     private Rig rig;
 
     @BeforeEach
@@ -225,8 +226,8 @@ class ViewTest {
             String listing = "cd " + user + "; find . -printf '%p %n %s %T@ %C@\\n'";
             String before = Rig.output(listing);
             var show = new Job("echo $(ls) $(cat kernel.cpp link/e/data); touch link/made");
-            Function<String, Tree> stamped =
-                    stamp -> new Tree(new Source(null, new HostPath(user.toString(), stamp), Map.of(), null), null);
+            Function<String, Tree> stamped = stamp -> new Tree(
+                    new Source(null, new HostPath(user.toString(), stamp), Map.of(), null, List.of(), false), null);
             assertThat(rig.printed(rig.ready(stamped.apply("1")), show, EDIT))
                     .containsExactly("d gone kernel.cpp link new 1");
             assertThat(Rig.output(listing)).isEqualTo(before);

@@ -25,7 +25,10 @@ public final class LocalSources {
     private LocalSources() {}
 
     public static DryRun dryRun(SavedJobFile file, Environment environment) throws IOException {
-        return read(file, environment, sources -> new Intake(Kinds.all(), sources).dryRun(file.content(), file.name()));
+        return read(
+                file,
+                environment,
+                sources -> new Intake(Kinds.all(), sources, false).dryRun(file.content(), file.name()));
     }
 
     /** Lends out the sources of a job file. Mirrors stay in the user's cache, as a first clone takes minutes. */

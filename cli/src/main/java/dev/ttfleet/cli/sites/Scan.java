@@ -39,7 +39,8 @@ public record Scan(@Nullable String ref, AutoHooks hooks, Function<String, Optio
      */
     public static List<Scan> ofJob(byte[] job, String fileName, Sources sources, Path inspector) {
         Value section = section(job, fileName, inspector);
-        String plan = new Intake(Kinds.all(), sources).order(job, fileName, "").plan();
+        String plan =
+                new Intake(Kinds.all(), sources, false).order(job, fileName, "").plan();
         return Json.read(plan, SweepPlan.class).versions().stream()
                 .map(it -> of(
                         it.ref(),
@@ -62,12 +63,16 @@ public record Scan(@Nullable String ref, AutoHooks hooks, Function<String, Optio
                 .orElseGet(run::actors);
         SiteOptions options = OptionsReader.read(section);
         return new Scan(
-                ref, new AutoHooks(options, SiteFinder.scan(kernels, options, run.images(), files::apply)), files);
+                ref,
+                new AutoHooks(options, SiteFinder.scan(kernels, options, run.images(), files::apply), false, null),
+                files);
     }
 
     static Scan of(List<Kernel> kernels, SiteOptions options, Function<String, Optional<byte[]>> files) {
         return new Scan(
-                null, new AutoHooks(options, SiteFinder.scan(kernels, options, List.of(), files::apply)), files);
+                null,
+                new AutoHooks(options, SiteFinder.scan(kernels, options, List.of(), files::apply), false, null),
+                files);
     }
 
     static Function<String, Optional<byte[]>> filesIn(Path tree) {

@@ -171,7 +171,7 @@ class JobSchemaTest {
     }
 
     private static void parse(JsonNode job) {
-        new Intake(Kinds.all(), sources).dryRun(Json.bytes(job), "job");
+        new Intake(Kinds.all(), sources, false).dryRun(Json.bytes(job), "job");
     }
 
     private static ObjectNode least(String kind) {

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.ttfleet.cli.contract.Contract;
 import dev.ttfleet.cli.lab.Repository;
 import dev.ttfleet.cli.lab.UntilizeStory;
+import dev.ttfleet.common.api.Release;
 import dev.ttfleet.common.disk.AtomicFile;
 import dev.ttfleet.common.disk.Folders;
 import dev.ttfleet.common.http.Server;
@@ -203,7 +204,7 @@ class ContractIT {
                 200,
                 "POST /api/v1/agent/enrol",
                 Json.text(new Enrolment(
-                        Protocol.VERSION, "guest", Keys.pem(Keys.generate().getPublic()))));
+                        Protocol.VERSION, "guest", Keys.pem(Keys.generate().getPublic()), Release.version())));
     }
 
     private void boards() throws IOException {

@@ -49,7 +49,7 @@ final class BareAgent implements SyncSource, AutoCloseable {
                 "agent",
                 1,
                 sequence,
-                new HostStatus(Map.of(), 1, List.of(), List.of(), null),
+                new HostStatus(Map.of(), 1, List.of(), List.of(), null, 0, false),
                 List.of(),
                 finished.stream()
                         .map(attempt -> new SyncRequest.Finished(attempt, result))

@@ -3,6 +3,7 @@ package dev.ttfleet.cli.link;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.ttfleet.common.api.Release;
 import dev.ttfleet.common.cluster.ClusterMember;
 import dev.ttfleet.common.cluster.MemberAddress;
 import dev.ttfleet.common.http.Server;
@@ -47,7 +48,8 @@ class BusGuardTest {
         coordinator = new BareCoordinator(data, 0);
         token = Files.readString(data.resolve("agent.token"));
         caller = coordinator.access.tokens().check(token).orElseThrow();
-        admission = coordinator.hub.enrol(caller, new Enrolment(Protocol.VERSION, "host", Keys.pem(KEYS.getPublic())));
+        admission = coordinator.hub.enrol(
+                caller, new Enrolment(Protocol.VERSION, "host", Keys.pem(KEYS.getPublic()), Release.version()));
     }
 
     @AfterAll

@@ -52,7 +52,7 @@ final class BatchKind implements JobKind<BatchKind.Plan> {
                 user,
                 "",
                 Json.text(new Plan(items)),
-                new BoardFilter(null, null, maxBoards, Map.of()),
+                new BoardFilter(null, null, maxBoards, Map.of(), 1),
                 null,
                 null,
                 false,

@@ -132,7 +132,7 @@ final class SimulatedWork {
         board.abused |= killed;
         time.trace("ran", attempt + " " + outcome);
         var left = new BoardHealth(
-                new AttemptEnd(result(outcome), killed, hung),
+                new AttemptEnd(result(outcome), killed, hung, false),
                 board.holder == 0 ? Map.of() : Map.of(board.id(), board.holders()));
         agent.tell(0, host -> host.ran(attempt, left, time.now()));
     }

@@ -12,6 +12,7 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Whole folders. Only {@link #within} follows a symlink. */
@@ -42,11 +43,15 @@ public final class Folders {
 
     /** The bytes in the files under a path, passing over any that vanish or cannot be read. */
     public static long size(Path path) throws IOException {
+        return size(path, file -> true);
+    }
+
+    public static long size(Path path, Predicate<Path> counted) throws IOException {
         long[] total = {0};
         Files.walkFileTree(path, new SimpleFileVisitor<>() {
             @Override
             public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
-                total[0] += attributes.size();
+                total[0] += counted.test(file) ? attributes.size() : 0;
                 return FileVisitResult.CONTINUE;
             }
 

@@ -152,6 +152,8 @@ public final class Git {
             throw new InterruptedIOException(nameOf(arguments) + " was interrupted");
         } finally {
             kill(process);
+            // The caller may delete the folder next, which fails while a dying git still writes to it.
+            process.onExit().completeOnTimeout(process, 5, TimeUnit.SECONDS).join();
         }
     }
 

@@ -1,6 +1,5 @@
 package dev.ttfleet.common.link;
 
-import dev.ttfleet.common.api.Release;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,8 +13,4 @@ public record Enrolment(
         int protocol,
         String host,
         String publicKey,
-        @Nullable String release) {
-    public Enrolment(int protocol, String host, String publicKey) {
-        this(protocol, host, publicKey, Release.version());
-    }
-}
+        @Nullable String release) {}

@@ -20,15 +20,6 @@ public record HostStatus(
         int cpus,
         boolean allowFixer) {
 
-    public HostStatus(
-            Map<String, String> labels,
-            int maxBuilds,
-            List<BoardStatus> boards,
-            List<String> trees,
-            @Nullable String unavailable) {
-        this(labels, maxBuilds, boards, trees, unavailable, 0, false);
-    }
-
     /** The ids of its boards that are quarantined. */
     public List<String> quarantined() {
         return boards.stream()

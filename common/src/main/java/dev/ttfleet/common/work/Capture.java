@@ -13,13 +13,9 @@ import java.util.TreeMap;
  * @param kernels whether to return the Inspector's list of the kernels that ran, and what went into their binaries
  */
 public record Capture(Map<String, String> metrics, boolean binaries, boolean kernels, Products products) {
-    public static final Capture NOTHING = new Capture(Map.of(), false, false);
+    public static final Capture NOTHING = new Capture(Map.of(), false, false, Products.NONE);
 
     public Capture {
         metrics = Collections.unmodifiableMap(new TreeMap<>(metrics));
-    }
-
-    public Capture(Map<String, String> metrics, boolean binaries, boolean kernels) {
-        this(metrics, binaries, kernels, Products.NONE);
     }
 }

@@ -15,16 +15,12 @@ public record Compiled(
         List<Binary> binaries,
         List<Kernel> kernels,
         @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Image> images) {
-    public static final Compiled UNKNOWN = new Compiled(null, List.of(), List.of());
+    public static final Compiled UNKNOWN = new Compiled(null, List.of(), List.of(), List.of());
 
     public Compiled {
         binaries = List.copyOf(binaries);
         kernels = List.copyOf(kernels);
         images = List.copyOf(images);
-    }
-
-    public Compiled(@Nullable String cacheLine, List<Binary> binaries, List<Kernel> kernels) {
-        this(cacheLine, binaries, kernels, List.of());
     }
 
     /**

@@ -28,10 +28,6 @@ public record Result(
         runs = List.copyOf(runs);
     }
 
-    public Result(Outcome outcome, @Nullable String reason, List<Run> runs, Timings timings, Compiled compiled) {
-        this(outcome, reason, runs, timings, compiled, null);
-    }
-
     public Result with(Breakage why) {
         return new Result(outcome, reason, runs, timings, compiled, why);
     }
@@ -51,6 +47,6 @@ public record Result(
 
     /** An attempt that has nothing to show but why. */
     public static Result without(Outcome outcome, String reason, Instant now) {
-        return new Result(outcome, reason, List.of(), Timings.none(now), Compiled.UNKNOWN);
+        return new Result(outcome, reason, List.of(), Timings.none(now), Compiled.UNKNOWN, null);
     }
 }

@@ -31,16 +31,8 @@ public record Source(
         dependencies = List.copyOf(dependencies);
     }
 
-    public Source(
-            @Nullable Checkout checkout,
-            @Nullable HostPath hostPath,
-            Map<String, Checkout> beside,
-            @Nullable String metalRoot) {
-        this(checkout, hostPath, beside, metalRoot, List.of(), false);
-    }
-
     public static Source of(Checkout checkout) {
-        return new Source(checkout, null, Map.of(), null);
+        return new Source(checkout, null, Map.of(), null, List.of(), false);
     }
 
     /** The same source at another commit, without the dependencies, which are this commit's pins. */

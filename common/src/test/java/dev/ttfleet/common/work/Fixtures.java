@@ -39,6 +39,6 @@ public final class Fixtures {
     }
 
     public static Result completed(List<Run> runs, Timings timings) {
-        return new Result(Outcome.COMPLETED, null, runs, timings, Compiled.UNKNOWN);
+        return new Result(Outcome.COMPLETED, null, runs, timings, Compiled.UNKNOWN, null);
     }
 }

@@ -35,7 +35,7 @@ class WorkTest {
     @Test
     void jsonFromAnotherReleaseMayLackListsAndHaveMoreFields() {
         Compiled compiled = Json.read("{\"cache_line\": \"1/2\", \"later\": 1}", Compiled.class);
-        assertThat(compiled).isEqualTo(new Compiled("1/2", List.of(), List.of()));
+        assertThat(compiled).isEqualTo(new Compiled("1/2", List.of(), List.of(), List.of()));
         assertThat(Json.text(Outcome.BUILD_FAILED)).isEqualTo("\"build-failed\"");
     }
 

@@ -46,7 +46,7 @@ final class ReportRoutes {
     ReportRoutes(JobService jobs, JobKinds kinds, Sources sources, DataLayout data) {
         this.jobs = jobs;
         this.kinds = kinds;
-        this.intake = new Intake(kinds, sources);
+        this.intake = new Intake(kinds, sources, false);
         this.files = new ReportFiles(data);
         this.logs = new JobLogs(jobs, data.logs());
     }

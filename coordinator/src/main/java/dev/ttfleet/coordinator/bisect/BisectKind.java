@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.ttfleet.common.api.DryRun;
 import dev.ttfleet.common.work.Capture;
 import dev.ttfleet.common.work.Checkout;
+import dev.ttfleet.common.work.Products;
 import dev.ttfleet.common.work.Tree;
 import dev.ttfleet.common.work.Trial;
 import dev.ttfleet.common.yaml.Value;
@@ -94,7 +95,8 @@ public final class BisectKind implements JobKind<BisectPlan> {
         Metric metric = rules.metric();
         Trial trial = metric == null
                 ? OutputsReader.apply(spec.trial(), spec.file(), section)
-                : spec.trial().withCapture(new Capture(Map.of(Metric.NAME, metric.pattern()), false, false));
+                : spec.trial()
+                        .withCapture(new Capture(Map.of(Metric.NAME, metric.pattern()), false, false, Products.NONE));
         var tree = new Tree(spec.tree().source().at(range.bad()), spec.tree().build());
         return new BisectPlan(
                 range,

@@ -23,15 +23,10 @@ public record BoardFilter(
     public static final int NO_BOARD = 0;
 
     public static final int WHOLE_HOST = -1;
-    public static final BoardFilter ANY = new BoardFilter(null, null, null, Map.of());
+    public static final BoardFilter ANY = new BoardFilter(null, null, null, Map.of(), 1);
 
     public BoardFilter {
         labels = Collections.unmodifiableMap(new TreeMap<>(labels));
-    }
-
-    public BoardFilter(
-            @Nullable String arch, @Nullable String type, @Nullable Integer max, Map<String, String> labels) {
-        this(arch, type, max, labels, 1);
     }
 
     public boolean matches(Board board, Map<String, String> hostLabels) {

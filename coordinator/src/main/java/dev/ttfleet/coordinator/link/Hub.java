@@ -20,6 +20,7 @@ import dev.ttfleet.coordinator.access.Authority;
 import dev.ttfleet.coordinator.access.Caller;
 import dev.ttfleet.coordinator.access.Listening;
 import dev.ttfleet.coordinator.job.ConflictException;
+import dev.ttfleet.coordinator.store.DiskReserve;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.vertx.core.Vertx;
 import io.vertx.core.eventbus.Message;
@@ -73,7 +74,7 @@ public final class Hub implements AutoCloseable {
             throws IOException {
         this.access = access;
         this.engine = engine;
-        logStore = new LogStore(data.resolve("logs"));
+        logStore = new LogStore(data.resolve("logs"), DiskReserve.USUAL);
         passes = new Enrolments(access.tokens()::valid, SteadyClock.SYSTEM);
         Listening listening = access.listening();
         names = listening.names();

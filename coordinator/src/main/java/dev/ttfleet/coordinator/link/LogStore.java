@@ -20,10 +20,6 @@ final class LogStore {
     private final Path folder;
     private final DiskReserve reserve;
 
-    LogStore(Path folder) {
-        this(folder, DiskReserve.USUAL);
-    }
-
     LogStore(Path folder, DiskReserve reserve) {
         this.reserve = reserve;
         this.folder = folder;

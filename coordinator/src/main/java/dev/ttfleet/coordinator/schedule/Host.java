@@ -40,7 +40,7 @@ public final class Host {
     private final String name;
     private final Map<String, Attempt> attempts = new LinkedHashMap<>();
     private Map<String, Slot> slots = new LinkedHashMap<>();
-    private HostStatus status = new HostStatus(Map.of(), 0, List.of(), List.of(), null);
+    private HostStatus status = new HostStatus(Map.of(), 0, List.of(), List.of(), null, 0, false);
     private Presence presence = Presence.GONE;
     private Instant lastHeard = Instant.EPOCH;
     private List<String> treesToKeep = List.of();

@@ -69,7 +69,7 @@ final class Suspicions {
             if (seen.confirmed) {
                 treesAtFault.add(unit.treeKey());
                 unproven.remove(unit.treeKey());
-                return new Result(Outcome.COMPLETED, null, result.runs(), result.timings(), result.compiled());
+                return new Result(Outcome.COMPLETED, null, result.runs(), result.timings(), result.compiled(), null);
             }
         }
         if (result.outcome() == Outcome.COMPLETED) {

@@ -44,12 +44,7 @@ public final class Database implements AutoCloseable {
         return connect(file.toString(), file.toAbsolutePath().toUri().toString());
     }
 
-    /** A database that lasts as long as this connection. */
-    public static Database inMemory() {
-        return connect("memory", ":memory:");
-    }
-
-    private static Database connect(String name, String address) {
+    static Database connect(String name, String address) {
         SqliteLibrary.load();
         Database database;
         // The driver would otherwise follow every insert with a query for its row's id.

@@ -7,6 +7,7 @@ import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.text.Nouns;
 import dev.ttfleet.common.work.Capture;
 import dev.ttfleet.common.work.Needs;
+import dev.ttfleet.common.work.Products;
 import dev.ttfleet.common.work.Tree;
 import dev.ttfleet.common.work.Trial;
 import dev.ttfleet.common.work.Unit;
@@ -49,7 +50,7 @@ public final class SweepPlanner implements Planner {
     public SweepPlanner(SweepPlan plan, long seed) {
         this.plan = plan;
         this.state = new SweepState(plan, seed);
-        this.trial = plan.trial().withCapture(new Capture(Map.of(), true, false));
+        this.trial = plan.trial().withCapture(new Capture(Map.of(), true, false, Products.NONE));
     }
 
     @Override

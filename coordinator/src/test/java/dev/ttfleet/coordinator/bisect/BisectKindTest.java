@@ -95,7 +95,7 @@ class BisectKindTest {
     void failedBuildThatAnswersTwoUnitsIsTimedOnce() {
         Planner planner = new BisectKind().planner(line.plan("good: c0, flaky: true"), 0);
         var timings = new Timings(Instant.EPOCH, Duration.ofSeconds(2), Duration.ofSeconds(60), Duration.ZERO);
-        var failed = new Result(Outcome.BUILD_FAILED, "no", List.of(), timings, Compiled.UNKNOWN);
+        var failed = new Result(Outcome.BUILD_FAILED, "no", List.of(), timings, Compiled.UNKNOWN, null);
         planner.observe(new Observation(line.id(5) + ".1", "job.1", null, failed, null));
         planner.observe(new Observation(line.id(5) + ".2", "job.1", null, failed, null));
         JsonNode totals =

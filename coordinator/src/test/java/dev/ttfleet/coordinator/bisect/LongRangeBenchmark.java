@@ -134,7 +134,7 @@ public final class LongRangeBenchmark {
             byte[] job = "{kind: bisect, source: {repo: '%s'}, test: {command: run}, bisect: {good: main~%d}}"
                     .formatted(folder.resolve("op"), commits)
                     .getBytes(StandardCharsets.UTF_8);
-            var intake = new Intake(Kinds.all(), sources);
+            var intake = new Intake(Kinds.all(), sources, false);
             intake.dryRun(job, "job");
             return time(() -> intake.order(job, "job", "user"));
         } finally {

@@ -30,6 +30,7 @@ import dev.ttfleet.coordinator.source.GitSources;
 import dev.ttfleet.coordinator.source.HostFiles;
 import dev.ttfleet.coordinator.source.Repository;
 import dev.ttfleet.coordinator.store.Database;
+import dev.ttfleet.coordinator.store.MemoryDatabase;
 import dev.ttfleet.coordinator.store.PatchCache;
 import dev.ttfleet.coordinator.store.Store;
 import java.io.IOException;
@@ -74,7 +75,7 @@ final class PinnedFleet implements Situation, AutoCloseable {
 
     PinnedFleet(Path folder) {
         this.folder = folder;
-        Database database = Database.inMemory();
+        Database database = MemoryDatabase.open();
         store = new Store(database);
         patches = new PatchCache(database, patchLookups::add);
         sources = GitSources.open(folder.resolve("mirrors"), HostFiles.NONE).with(patches);
@@ -141,14 +142,17 @@ final class PinnedFleet implements Situation, AutoCloseable {
     }
 
     List<String> dryRun(String job) {
-        return new Intake(Kinds.all(), sources)
+        return new Intake(Kinds.all(), sources, false)
                 .dryRun(job.getBytes(StandardCharsets.UTF_8), "job.yaml")
                 .details();
     }
 
     BisectPlan plan(byte[] job) {
         return Json.read(
-                new Intake(Kinds.all(), sources).order(job, "job.yaml", "user").plan(), BisectPlan.class);
+                new Intake(Kinds.all(), sources, false)
+                        .order(job, "job.yaml", "user")
+                        .plan(),
+                BisectPlan.class);
     }
 
     JsonNode report(String root, String section) {

@@ -26,7 +26,7 @@ public final class RealPins {
             String job =
                     "{kind: bisect, preset: tt-xla, source: {repo: '%s'}, test: {command: 'true'}, bisect: {good: a6b9d854, bad: 3ca42547}}"
                             .formatted(arguments[1].replace("'", "''"));
-            List<String> details = new Intake(Kinds.all(), sources)
+            List<String> details = new Intake(Kinds.all(), sources, false)
                     .dryRun(job.getBytes(StandardCharsets.UTF_8), "job")
                     .details();
             details.forEach(System.out::println);

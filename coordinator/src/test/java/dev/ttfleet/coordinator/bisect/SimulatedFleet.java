@@ -161,7 +161,8 @@ final class SimulatedFleet implements Situation {
                 "error: no member named scatter",
                 List.of(),
                 buildTimings(build.made().commit()),
-                Compiled.UNKNOWN);
+                Compiled.UNKNOWN,
+                null);
         wanted.stream()
                 .filter(unit -> madeOf(unit.tree()).equals(build.made()))
                 .forEach(unit -> deliver(planner, unit, null, build.host(), failed));

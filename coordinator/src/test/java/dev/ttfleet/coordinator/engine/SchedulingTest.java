@@ -102,7 +102,7 @@ class SchedulingTest {
     @Test
     void maxKeepsAJobToTheSameFewBoards() {
         rig.agent("a", 4).having("c");
-        String job = rig.submit(ListKind.order("user", new BoardFilter(null, null, 2, Map.of()), units(30)));
+        String job = rig.submit(ListKind.order("user", new BoardFilter(null, null, 2, Map.of(), 1), units(30)));
         rig.runToEnd(job, agent -> Outcome.COMPLETED);
         assertThat(rig.attempts(job).stream().map(AttemptView::boards).distinct())
                 .hasSize(2);
@@ -150,7 +150,8 @@ class SchedulingTest {
         assertThat(rig.status(job).message()).contains("no agent has joined");
 
         rig.agent("a", 1).health.put("a0", BoardStatus.Health.QUARANTINED);
-        String picky = rig.submit(ListKind.order("user", new BoardFilter("blackhole", null, null, Map.of()), units(1)));
+        String picky =
+                rig.submit(ListKind.order("user", new BoardFilter("blackhole", null, null, Map.of(), 1), units(1)));
         assertThat(rig.status(job).message()).isEqualTo("waiting for a board: 1 quarantined");
         assertThat(rig.status(picky).message())
                 .isEqualTo("waiting: no board matches arch blackhole; the fleet has 1 n150 (wormhole)");

@@ -136,7 +136,8 @@ final class ScriptedAgent {
                         outcome == Outcome.COMPLETED ? lacking : "scripted",
                         runs,
                         Timings.none(Instant.EPOCH),
-                        Compiled.UNKNOWN));
+                        Compiled.UNKNOWN,
+                        null));
         if (assignment instanceof Assignment.OfBuild && outcome == Outcome.COMPLETED) {
             trees.add(assignment.tree().key());
         }

@@ -23,7 +23,7 @@ class LogStoreTest {
 
     private LogBatch.Stored store(Long base, long offset, String text) throws IOException {
         var batch = new LogBatch(List.of(new LogBatch.Piece(LOG, base, offset, StandardCharsets.UTF_8.encode(text))));
-        return new LogStore(folder)
+        return new LogStore(folder, DiskReserve.USUAL)
                 .store(Json.read(Json.bytes(batch), LogBatch.class))
                 .stored()
                 .get(0);
@@ -58,7 +58,8 @@ class LogStoreTest {
     @Test
     void writesNothingOutsideItsFolder() {
         var piece = new LogBatch.Piece("jobs/../../x.log", null, 0, ByteBuffer.allocate(1));
-        assertThatThrownBy(() -> new LogStore(folder.resolve("logs")).store(new LogBatch(List.of(piece))))
+        assertThatThrownBy(() ->
+                        new LogStore(folder.resolve("logs"), DiskReserve.USUAL).store(new LogBatch(List.of(piece))))
                 .hasMessageContaining("not the name of a log");
         assertThat(folder).isEmptyDirectory();
     }

@@ -1,5 +1,6 @@
 package dev.ttfleet.coordinator.scale;
 
+import dev.ttfleet.common.api.Release;
 import dev.ttfleet.common.cluster.ClusterMember;
 import dev.ttfleet.common.cluster.MemberAddress;
 import dev.ttfleet.common.http.Server;
@@ -32,7 +33,9 @@ final class BusWire implements SimulatedRack.Wire, AutoCloseable {
         for (int number = 0; number < hosts; number++) {
             String host = SimulatedRack.nameOf(number);
             admission = coordinator.post(
-                    Protocol.ENROL, new Enrolment(Protocol.VERSION, host, Keys.pem(keys.getPublic())), Admission.class);
+                    Protocol.ENROL,
+                    new Enrolment(Protocol.VERSION, host, Keys.pem(keys.getPublic()), Release.version()),
+                    Admission.class);
             passes.put(host, admission.pass());
         }
         InetAddress loopback = InetAddress.getLoopbackAddress();

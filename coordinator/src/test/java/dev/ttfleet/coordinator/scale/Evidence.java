@@ -81,6 +81,7 @@ final class Evidence {
                 null,
                 runs,
                 timings,
-                new Compiled("JIT cache stats: 4/5 hits (80.0%)", binaries, List.of()));
+                new Compiled("JIT cache stats: 4/5 hits (80.0%)", binaries, List.of(), List.of()),
+                null);
     }
 }

@@ -40,7 +40,7 @@ class IntegrityTest {
 
     @Test
     void sqlitesLibraryLeavesNoFile() throws IOException {
-        Database.inMemory().close();
+        MemoryDatabase.open().close();
         assertThat(Files.readAllLines(Path.of("/proc/self/maps")))
                 .filteredOn(line -> line.contains("libsqlitejdbc"))
                 .isNotEmpty()

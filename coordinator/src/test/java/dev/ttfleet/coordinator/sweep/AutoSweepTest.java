@@ -32,6 +32,7 @@ class AutoSweepTest {
                                 shot.subject().contains("semaphore")
                                         ? jobs.files.get("reader.cpp")
                                         : shot.text(jobs, "reader.cpp"))),
+                List.of(),
                 List.of());
         return rack;
     }
@@ -87,7 +88,8 @@ class AutoSweepTest {
                         new Compiled.Kernel("reader_receiver", "mcast/reader_receiver.cpp", List.of("brisc")),
                         new Compiled.Kernel(
                                 "cq_prefetch", "tt_metal/impl/dispatch/kernels/cq_prefetch.cpp", List.of("brisc")),
-                        new Compiled.Kernel("made", "/tmp/made.cpp", List.of("brisc"))));
+                        new Compiled.Kernel("made", "/tmp/made.cpp", List.of("brisc"))),
+                List.of());
         assertThat(rack.report("md")).contains("partial");
         rack.finish();
         assertThat(rack.json().get("actors"))

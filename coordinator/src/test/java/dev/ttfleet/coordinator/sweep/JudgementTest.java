@@ -140,7 +140,10 @@ class JudgementTest {
     void manualHooksThatChangeNoCodeAreInert() {
         var rack = new Rack(SMALL, 2, 1, shot -> Verdict.PASS);
         rack.jit = shot -> new Compiled(
-                "JIT cache stats: 2/5 hits", List.of(new Compiled.Binary("compute", "trisc1", "same")), List.of());
+                "JIT cache stats: 2/5 hits",
+                List.of(new Compiled.Binary("compute", "trisc1", "same")),
+                List.of(),
+                List.of());
         assertThat(rack.finish().message()).startsWith("The sweep was inert");
         assertThat(rack.points("jit_cache", "JIT cache stats: 2/5 hits")).hasSize(32);
     }

@@ -243,7 +243,7 @@ final class Rack implements Situation {
         }
         runs += verdicts.size();
         hangs += last == Verdict.HANG ? 1 : 0;
-        return new Result(Outcome.COMPLETED, null, verdicts, Timings.none(Instant.EPOCH), jit.apply(shot));
+        return new Result(Outcome.COMPLETED, null, verdicts, Timings.none(Instant.EPOCH), jit.apply(shot), null);
     }
 
     void deliver(Board board, Unit unit, Result result) {

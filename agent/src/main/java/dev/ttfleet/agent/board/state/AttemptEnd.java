@@ -9,8 +9,4 @@ import dev.ttfleet.common.work.Result;
  * @param hung whether the test itself hung, so that a triage has something to look at
  * @param strayed whether it was killed for opening another board, which says nothing against its own
  */
-public record AttemptEnd(Result result, boolean killed, boolean hung, boolean strayed) {
-    public AttemptEnd(Result result, boolean killed, boolean hung) {
-        this(result, killed, hung, false);
-    }
-}
+public record AttemptEnd(Result result, boolean killed, boolean hung, boolean strayed) {}

@@ -292,7 +292,8 @@ final class Stage {
                         "it fails with other errors than the uplift's: " + result.reason(),
                         List.of(),
                         result.timings(),
-                        result.compiled())
+                        result.compiled(),
+                        null)
                 : result;
     }
 

@@ -27,10 +27,6 @@ public final class Intake {
     private final Sources sources;
     private final boolean onTtsim;
 
-    public Intake(JobKinds kinds, Sources sources) {
-        this(kinds, sources, false);
-    }
-
     /** With {@code onTtsim}, a job that takes boards takes simulator boards, whatever type it names. */
     public Intake(JobKinds kinds, Sources sources, boolean onTtsim) {
         this.onTtsim = onTtsim;

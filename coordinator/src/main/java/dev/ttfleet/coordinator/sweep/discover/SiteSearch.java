@@ -4,6 +4,7 @@ import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.text.Nouns;
 import dev.ttfleet.common.work.Capture;
 import dev.ttfleet.common.work.Compiled;
+import dev.ttfleet.common.work.Products;
 import dev.ttfleet.common.work.Source;
 import dev.ttfleet.common.work.Unit;
 import dev.ttfleet.common.yaml.BadInputException;
@@ -111,7 +112,7 @@ public final class SiteSearch {
                         withLabels ? Labels.edits(hooks().scanned()) : List.of(),
                         plan.trial()
                                 .withRuns(withLabels ? plan.trial().runs() : 1)
-                                .withCapture(new Capture(Map.of(), false, true)),
+                                .withCapture(new Capture(Map.of(), false, true, Products.NONE)),
                         boards.size() == 1 ? plan.needs() : plan.needs().among(ids)))));
         return units;
     }

@@ -18,9 +18,6 @@ public record AutoHooks(
         List<ActorSites> scanned,
         boolean preview,
         @Nullable Discovery discovery) implements Instrumentation {
-    public AutoHooks(SiteOptions options, List<ActorSites> scanned) {
-        this(options, scanned, false, null);
-    }
 
     @Override
     public boolean awaitsFirstRun() {

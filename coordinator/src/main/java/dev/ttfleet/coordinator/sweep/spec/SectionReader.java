@@ -170,7 +170,7 @@ public final class SectionReader {
         SiteOptions options = OptionsReader.read(section);
         Optional<Value> actors = section.optional("actors");
         if (actors.isEmpty()) {
-            return new SourceVersion(ref, tree, new AutoHooks(options, List.of()));
+            return new SourceVersion(ref, tree, new AutoHooks(options, List.of(), false, null));
         }
         var hooks = new AutoHooks(
                 options,

@@ -39,7 +39,7 @@ class IntakeTest {
     Path root;
 
     private Intake intake(HostFiles hosts) {
-        return new Intake(EchoKind.ALONE, GitSources.open(root.resolve("mirrors"), hosts));
+        return new Intake(EchoKind.ALONE, GitSources.open(root.resolve("mirrors"), hosts), false);
     }
 
     private JobOrder order(String text) {
@@ -88,12 +88,12 @@ class IntakeTest {
         assertThat(order.name()).isEqualTo("no");
         assertThat(order.priority()).isEqualTo(-5);
         assertThat(order.file()).contains("https://host/x").doesNotContain("secret");
-        assertThat(order.boards()).isEqualTo(new BoardFilter("wormhole", "n300", 4, Map.of("rack", "01")));
+        assertThat(order.boards()).isEqualTo(new BoardFilter("wormhole", "n300", 4, Map.of("rack", "01"), 1));
         Checkout checkout = plan.tree().source().checkout();
         assertThat(checkout.commit()).isEqualTo(commit);
         assertThat(plan.tree())
                 .isEqualTo(new Tree(
-                        new Source(checkout, null, Map.of("tt-forge", checkout), "third_party/metal"),
+                        new Source(checkout, null, Map.of("tt-forge", checkout), "third_party/metal", List.of(), false),
                         Fixtures.build("make", "get", Duration.ofMinutes(90), Map.of("CC", "clang"))));
         assertThat(plan.needs()).isEqualTo(new Needs(List.of(), List.of("in-place:" + checkout.mirror()), true));
         assertThat(plan.trial())
@@ -181,7 +181,7 @@ class IntakeTest {
         String bad = repo.commit("a", "3");
         repo.pin("lib", "../gone", first);
         try (var sources = GitSources.open(root.resolve("mirrors"), HostFiles.NONE)) {
-            var intake = new Intake(Kinds.all(), sources);
+            var intake = new Intake(Kinds.all(), sources, false);
             Function<String, DryRun> plan = section -> intake.dryRun(
                     ("{source: {repo: '" + repo.url() + "'}, test: {command: t}, " + section + "}")
                             .getBytes(StandardCharsets.UTF_8),
