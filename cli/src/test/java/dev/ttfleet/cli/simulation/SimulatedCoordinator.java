@@ -9,7 +9,6 @@ import dev.ttfleet.coordinator.job.ConflictException;
 import dev.ttfleet.coordinator.job.JobKinds;
 import dev.ttfleet.coordinator.job.NotFoundException;
 import dev.ttfleet.coordinator.store.Database;
-import dev.ttfleet.coordinator.store.MemoryDatabase;
 import dev.ttfleet.coordinator.store.Store;
 import java.util.List;
 import java.util.Random;
@@ -21,7 +20,7 @@ final class SimulatedCoordinator implements AutoCloseable {
     private static final JobKinds KINDS = new JobKinds(List.of(new BatchKind()));
 
     private final Timeline time;
-    private final Database database = MemoryDatabase.open();
+    private final Database database = Database.connect("memory", ":memory:");
     private final Store store = new Store(database);
     final Audit audit = new Audit(database);
     private EngineCore core;

@@ -251,8 +251,8 @@ public final class Value {
         return safe.length() <= 200 ? safe : safe.substring(0, 200) + "...";
     }
 
-    /** What is filled in takes the line of {@code cause}, since the user has no other to look at. */
-    Value withDefaults(Value defaults, Value cause) {
+    /** Fills the keys that it lacks, map by map. An error in a filled key is reported at the line of {@code cause}. */
+    public Value withDefaults(Value defaults, Value cause) {
         return new Value(fileName, path, line, Defaults.fill(node, defaults.node, cause.line));
     }
 }

@@ -32,16 +32,7 @@ public final class Yaml {
 
     /** As {@link #read}, but a file with nothing or only comments in it is an empty map. */
     public static Value readOrEmpty(byte[] content, String fileName) {
-        return parse(content, fileName).orElseGet(() -> root(new YamlNode.Mapping(1, List.of()), fileName));
-    }
-
-    /**
-     * Fills the keys that a file lacks from {@code defaults}, map by map.
-     *
-     * @param cause the value whose line is reported for an error in a filled key
-     */
-    public static Value withDefaults(Value file, Value defaults, Value cause) {
-        return file.withDefaults(defaults, cause);
+        return parse(content, fileName).orElseGet(() -> new Value(fileName, "", 1, new YamlNode.Mapping(1, List.of())));
     }
 
     /** The file's text, with no BOM and with line feeds alone. It is UTF-8 unless a BOM names UTF-16 or UTF-32. */
@@ -78,10 +69,6 @@ public final class Yaml {
                             ? " "
                             : "\\\\u%04x".formatted((int) it.group(1).charAt(0)));
         }
-        return new YamlNodes(text, fileName).document().map(node -> root(node, fileName));
-    }
-
-    private static Value root(YamlNode node, String fileName) {
-        return new Value(fileName, "", node.line(), node);
+        return new YamlNodes(text, fileName).document().map(node -> new Value(fileName, "", node.line(), node));
     }
 }

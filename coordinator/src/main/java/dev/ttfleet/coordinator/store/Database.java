@@ -44,7 +44,8 @@ public final class Database implements AutoCloseable {
         return connect(file.toString(), file.toAbsolutePath().toUri().toString());
     }
 
-    static Database connect(String name, String address) {
+    /** {@code address} is one of SQLite's, and {@code name} is for messages. */
+    public static Database connect(String name, String address) {
         SqliteLibrary.load();
         Database database;
         // The driver would otherwise follow every insert with a query for its row's id.

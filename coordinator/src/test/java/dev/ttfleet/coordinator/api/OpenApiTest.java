@@ -2,7 +2,8 @@ package dev.ttfleet.coordinator.api;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.ttfleet.common.disk.Folders;
+import com.google.common.collect.Iterables;
+import com.google.common.io.MoreFiles;
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.text.Resource;
 import dev.ttfleet.common.yaml.Value;
@@ -101,7 +102,9 @@ class OpenApiTest {
     @Test
     void everyParameterIsDescribedAndNoOther() throws IOException {
         var read = new TreeSet<String>();
-        for (Path source : Folders.children(Path.of("src/main/java/dev/ttfleet/coordinator/api"))) {
+        for (Path source : Iterables.filter(
+                MoreFiles.fileTraverser().depthFirstPreOrder(Path.of("src/main/java/dev/ttfleet/coordinator/api")),
+                Files::isRegularFile)) {
             read.addAll(all("request\\s*\\.(?:query|required|number|flag)\\(\"(\\w+)\"", Files.readString(source)));
         }
 

@@ -30,7 +30,6 @@ import dev.ttfleet.coordinator.source.GitSources;
 import dev.ttfleet.coordinator.source.HostFiles;
 import dev.ttfleet.coordinator.source.Repository;
 import dev.ttfleet.coordinator.store.Database;
-import dev.ttfleet.coordinator.store.MemoryDatabase;
 import dev.ttfleet.coordinator.store.PatchCache;
 import dev.ttfleet.coordinator.store.Store;
 import java.io.IOException;
@@ -75,7 +74,7 @@ final class PinnedFleet implements Situation, AutoCloseable {
 
     PinnedFleet(Path folder) {
         this.folder = folder;
-        Database database = MemoryDatabase.open();
+        Database database = Database.connect("memory", ":memory:");
         store = new Store(database);
         patches = new PatchCache(database, patchLookups::add);
         sources = GitSources.open(folder.resolve("mirrors"), HostFiles.NONE).with(patches);

@@ -12,7 +12,6 @@ import dev.ttfleet.coordinator.job.Sources;
 import dev.ttfleet.coordinator.report.ReportFiles;
 import dev.ttfleet.coordinator.source.GitSources;
 import dev.ttfleet.coordinator.store.Database;
-import dev.ttfleet.coordinator.store.MemoryDatabase;
 import dev.ttfleet.coordinator.store.Store;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -34,7 +33,7 @@ final class Rig implements AutoCloseable {
     static final Sources NO_SOURCES = GitSources.open(Path.of("no-mirrors"), null);
 
     final ListKind kind = new ListKind();
-    final Database database = MemoryDatabase.open();
+    final Database database = Database.connect("memory", ":memory:");
     final Store store = new Store(database);
     private final List<ScriptedAgent> agents = new ArrayList<>();
     Instant now = Instant.parse("2026-01-01T00:00:00Z");

@@ -62,7 +62,7 @@ public final class LargeFleet {
         System.out.printf(
                 Locale.ROOT,
                 """
-                | %,d boards on %d hosts, for %d s | Measured | Reach | Holds |
+                | %,d boards on %d hosts, for %d s | Measured | Target | Holds |
                 |---|---|---|---|
                 | Boards busy | %.2f%% | 99%% | %s |
                 | The coordinator's CPU | %.2f of a core | Under 0.5 | %s |

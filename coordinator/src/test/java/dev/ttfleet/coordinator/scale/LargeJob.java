@@ -11,7 +11,7 @@ public final class LargeJob {
         long points = arguments.length > 0 ? Long.parseLong(arguments[0]) : 100_000;
         List<Figures.Figure> tenth = LargeJobRun.measure(points / 10);
         List<Figures.Figure> full = LargeJobRun.measure(points);
-        System.out.println("| Measure | A tenth | Full size | Reach | Holds |\n|---|---|---|---|---|");
+        System.out.println("| Measure | A tenth | Full size | Target | Holds |\n|---|---|---|---|---|");
         for (int row = 0; row < full.size(); row++) {
             Figures.Figure figure = full.get(row);
             Figures.Reach reach = figure.reach();

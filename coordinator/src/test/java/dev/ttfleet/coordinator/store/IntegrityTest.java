@@ -40,7 +40,7 @@ class IntegrityTest {
 
     @Test
     void sqlitesLibraryLeavesNoFile() throws IOException {
-        MemoryDatabase.open().close();
+        Database.connect("memory", ":memory:").close();
         assertThat(Files.readAllLines(Path.of("/proc/self/maps")))
                 .filteredOn(line -> line.contains("libsqlitejdbc"))
                 .isNotEmpty()

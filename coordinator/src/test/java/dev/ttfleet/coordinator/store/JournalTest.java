@@ -30,7 +30,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
 class JournalTest {
-    private final Database database = MemoryDatabase.open();
+    private final Database database = Database.connect("memory", ":memory:");
     private final Store store = new Store(database);
     private final JobId job = newJob(1);
 

@@ -51,7 +51,11 @@ public final class Intake {
     }
 
     public DryRun dryRun(byte[] content, String fileName) {
-        return plan(content, fileName).describe();
+        return describe(plan(content, fileName));
+    }
+
+    private static <P> DryRun describe(Planned<P> job) {
+        return job.kind().describe(job.spec().name(), job.plan());
     }
 
     /** Orders a job that goes on from another. {@code options} is the request's body, which may be empty. */
@@ -131,9 +135,5 @@ public final class Intake {
         }
     }
 
-    private record Planned<P>(JobKind<P> kind, JobSpec spec, P plan) {
-        DryRun describe() {
-            return kind.describe(spec.name(), plan);
-        }
-    }
+    private record Planned<P>(JobKind<P> kind, JobSpec spec, P plan) {}
 }

@@ -32,7 +32,7 @@ final class Presets {
         if (preset.optional(kind).isEmpty()) {
             throw named.get().refuse("has nothing for a " + kind + " job");
         }
-        Value filled = Yaml.withDefaults(file, preset, named.get());
+        Value filled = file.withDefaults(preset, named.get());
         // A checkout beside the tree is cloned only for a job that names it.
         String commands = Stream.of(
                         file.optional("setup"),
@@ -42,7 +42,7 @@ final class Presets {
                 .flatMap(Optional::stream)
                 .map(Value::text)
                 .collect(Collectors.joining("\n"));
-        return commands.contains("tt-forge") ? Yaml.withDefaults(filled, load("tt-forge"), named.get()) : filled;
+        return commands.contains("tt-forge") ? filled.withDefaults(load("tt-forge"), named.get()) : filled;
     }
 
     private static Value load(String name) {
