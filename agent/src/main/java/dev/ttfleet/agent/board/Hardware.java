@@ -127,14 +127,10 @@ public final class Hardware implements AutoCloseable {
     /** A card that leaves the bus makes a test crash or compute nonsense, often with no line that says so. */
     private AttemptEnd voidIfBoardDied(List<Card> cards, AttemptEnd ran) {
         Result result = ran.result();
-        if ((ran.killed() && result.outcome() != Outcome.BOARD_FAULT)
-                || result.runs().stream().allMatch(run -> run.verdict() == Verdict.PASS)) {
+        if (ran.killed() && result.outcome() != Outcome.BOARD_FAULT) {
             return ran;
         }
-        return cards.stream()
-                .flatMap(card -> card.pci().stream())
-                .filter(pci -> sysfs.heartbeat(pci).isEmpty() && sysfs.offBus(pci))
-                .findFirst()
+        return lostCard(cards, result)
                 .map(pci -> new AttemptEnd(
                         new Result(
                                 Outcome.BOARD_FAULT,
@@ -147,6 +143,16 @@ public final class Hardware implements AutoCloseable {
                         false,
                         false))
                 .orElse(ran);
+    }
+
+    /** The PCI address of a card that has left the bus, if the result has a failure that this would explain. */
+    public Optional<String> lostCard(List<Card> cards, Result result) {
+        return result.runs().stream().allMatch(run -> run.verdict() == Verdict.PASS)
+                ? Optional.empty()
+                : cards.stream()
+                        .flatMap(card -> card.pci().stream())
+                        .filter(pci -> sysfs.heartbeat(pci).isEmpty() && sysfs.offBus(pci))
+                        .findFirst();
     }
 
     private Map<String, Set<Long>> survivors(List<Card> cards, Duration limit) {

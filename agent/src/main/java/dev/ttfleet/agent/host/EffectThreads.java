@@ -7,6 +7,7 @@ import dev.ttfleet.agent.board.state.BoardHealth;
 import dev.ttfleet.agent.board.state.BoardRecord;
 import dev.ttfleet.agent.board.state.Card;
 import dev.ttfleet.agent.board.state.Recovery;
+import dev.ttfleet.agent.run.NextUnit;
 import dev.ttfleet.agent.run.Runner;
 import dev.ttfleet.agent.run.StopRequest;
 import dev.ttfleet.common.link.Assignment;
@@ -23,6 +24,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.BiConsumer;
@@ -30,6 +32,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -42,7 +45,8 @@ final class EffectThreads implements Effects, Disk {
     private final JournalFile journal;
     private final Consumer<BiConsumer<HostState, Instant>> post;
     private final Runnable news;
-    private final Map<String, StopRequest> halts = new HashMap<>();
+    private final Map<String, StopRequest> stopRequests = new HashMap<>();
+    private final Map<String, CompletableFuture<Optional<NextUnit.Taken>>> waiting = new HashMap<>();
     private final ExecutorService threads = Executors.newCachedThreadPool(Daemons.named("worker"));
     private final ExecutorService disk = Executors.newSingleThreadExecutor(Daemons.named("journal"));
 
@@ -62,31 +66,70 @@ final class EffectThreads implements Effects, Disk {
     @Override
     public void build(Assignment.OfBuild assignment) {
         String attempt = assignment.attempt();
-        StopRequest stopRequest = halts.computeIfAbsent(attempt, it -> new StopRequest());
+        StopRequest stopRequest = stopRequests.computeIfAbsent(attempt, it -> new StopRequest());
         work(
                 () -> runner.prepare(attempt, assignment.tree(), stopRequest),
                 EffectThreads::hostFault,
                 result -> (host, now) -> {
-                    halts.remove(attempt);
+                    stopRequests.remove(attempt);
                     host.built(attempt, result, now);
                 });
     }
 
     @Override
     public void run(Assignment.OfUnit assignment, List<Card> cards) {
-        String attempt = assignment.attempt();
         String first = assignment.boards().get(0);
-        StopRequest stopRequest = halts.computeIfAbsent(attempt, it -> new StopRequest());
-        Function<Seat, AttemptEnd> onSeat = seat -> runner.run(attempt, assignment.unit(), seat, stopRequest);
+        StopRequest stopRequest = stopRequests.computeIfAbsent(assignment.attempt(), it -> new StopRequest());
+        var steps = new Steps(assignment.attempt(), cards);
+        Function<Seat, AttemptEnd> onSeat =
+                seat -> runner.run(assignment.attempt(), assignment.unit(), seat, stopRequest, steps);
         work(
                 () -> cards.isEmpty()
                         ? new BoardHealth(onSeat.apply(hardware.seatWithoutCard(first)), Map.of())
                         : hardware.use(cards, onSeat),
                 why -> new BoardHealth(new AttemptEnd(hostFault(why), true, false, false), Map.of()),
                 left -> (host, now) -> {
-                    halts.remove(attempt);
-                    host.ran(attempt, left, now);
+                    stopRequests.remove(steps.attempt);
+                    host.ran(steps.attempt, left, now);
                 });
+    }
+
+    /** A worker's way from one unit to the next in one test process. */
+    private final class Steps implements NextUnit {
+        private final List<Card> cards;
+        private volatile String attempt;
+
+        Steps(String attempt, List<Card> cards) {
+            this.attempt = attempt;
+            this.cards = cards;
+        }
+
+        @Override
+        public Optional<Taken> after(Result result) {
+            if (hardware.lostCard(cards, result).isPresent()) {
+                return Optional.empty();
+            }
+            String done = attempt;
+            var answer = new CompletableFuture<Optional<Taken>>();
+            post.accept((host, now) -> {
+                waiting.put(done, answer);
+                host.stepped(done, result, now);
+            });
+            Optional<Taken> next = answer.join();
+            attempt = next.map(Taken::attempt).orElse(done);
+            return next;
+        }
+    }
+
+    @Override
+    public void follow(String attempt, Assignment.@Nullable OfUnit next) {
+        Optional<NextUnit.Taken> taken =
+                Optional.ofNullable(next).map(it -> new NextUnit.Taken(it.attempt(), it.unit(), new StopRequest()));
+        taken.ifPresent(it -> {
+            stopRequests.remove(attempt);
+            stopRequests.put(it.attempt(), it.stopRequest());
+        });
+        Objects.requireNonNull(waiting.remove(attempt)).complete(taken);
     }
 
     private static Result hostFault(String why) {
@@ -95,8 +138,8 @@ final class EffectThreads implements Effects, Disk {
 
     @Override
     public void stopRequest(String attempt, boolean kill) {
-        StopRequest stopRequest = Objects.requireNonNull(halts.get(attempt));
-        // A halt runs its listeners on the caller's thread.
+        StopRequest stopRequest = Objects.requireNonNull(stopRequests.get(attempt));
+        // A stop request runs its listeners on the caller's thread.
         threads.execute(kill ? stopRequest::now : stopRequest::soon);
     }
 

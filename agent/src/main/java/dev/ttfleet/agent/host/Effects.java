@@ -7,6 +7,7 @@ import dev.ttfleet.common.link.FileRead;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** What a {@link HostState} asks of the world. Every call returns at once, and none calls the host back before it does. */
 public interface Effects {
@@ -15,6 +16,9 @@ public interface Effects {
 
     /** Ends in {@link HostState#ran}. A unit on a CPU seat or on ttsim has no cards. */
     void run(Assignment.OfUnit assignment, List<Card> cards);
+
+    /** Answers {@link HostState#stepped}: gives the waiting test process its next unit, or with null ends it. */
+    void follow(String attempt, Assignment.@Nullable OfUnit next);
 
     /** Asks a build or a run to end: by a kill, or else after a little time for the test's run in progress. */
     void stopRequest(String attempt, boolean kill);

@@ -7,6 +7,7 @@ import dev.ttfleet.common.link.Stop;
 import dev.ttfleet.common.work.Board;
 import dev.ttfleet.common.work.Outcome;
 import dev.ttfleet.common.work.Result;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.HashSet;
@@ -21,6 +22,9 @@ import org.jspecify.annotations.Nullable;
 /** The attempts that a host has taken: it starts each as soon as its boards or a build slot are free. */
 final class HeldAttempts {
 
+    /** How long a test process waits for its next step. */
+    private static final Duration LONGEST_WAIT = Duration.ofSeconds(3);
+
     private static final class Attempt {
         final Assignment assignment;
         final String tree;
@@ -32,6 +36,12 @@ final class HeldAttempts {
         boolean killed;
 
         boolean halted;
+
+        /** When it handed in its result, if its test process still has the boards. */
+        @Nullable
+        Instant stepped;
+
+        boolean dismissed;
 
         Attempt(Assignment assignment) {
             this.assignment = assignment;
@@ -112,6 +122,14 @@ final class HeldAttempts {
      * @param unavailable why the host starts nothing
      */
     void advance(@Nullable String unavailable, Instant now) {
+        for (Attempt attempt : List.copyOf(taken.values())) {
+            if (attempt.stepped != null && !attempt.dismissed) {
+                passOn(
+                        attempt,
+                        unavailable == null
+                                && attempt.stepped.plus(LONGEST_WAIT).isAfter(now));
+            }
+        }
         var spokenFor = new HashSet<String>();
         for (Attempt attempt : List.copyOf(taken.values())) {
             List<String> boards = attempt.boards;
@@ -143,6 +161,29 @@ final class HeldAttempts {
         }
     }
 
+    /** Gives a waiting test process to the next unit on its boards, or ends it if anything else needs them. */
+    private void passOn(Attempt done, boolean mayWait) {
+        Attempt next = taken.values().stream()
+                .filter(it -> !it.running && !Collections.disjoint(it.boards, done.boards))
+                .findFirst()
+                .orElse(null);
+        if (mayWait && refusal(done.boards) == null && !done.killed) {
+            if (next == null) {
+                return;
+            }
+            if (next.boards.equals(done.boards)
+                    && next.assignment instanceof Assignment.OfUnit following
+                    && following.unit().follows(((Assignment.OfUnit) done.assignment).unit())) {
+                taken.remove(done.id());
+                markRunning(next);
+                effects.follow(done.id(), following);
+                return;
+            }
+        }
+        done.dismissed = true;
+        effects.follow(done.id(), null);
+    }
+
     private @Nullable String refusal(List<String> boards) {
         for (String board : onCards(boards)) {
             Optional<String> refusal = rack.refusal(board);
@@ -153,7 +194,7 @@ final class HeldAttempts {
         return null;
     }
 
-    /** The rack knows only cards. */
+    /** {@link HostBoards} knows only cards. */
     private static List<String> onCards(List<String> seats) {
         return seats.stream().filter(id -> Board.Kind.of(id) == Board.Kind.CARD).toList();
     }
@@ -187,11 +228,18 @@ final class HeldAttempts {
         journal.finish(id, result);
     }
 
+    void stepped(String id, Result result, Instant now) {
+        Objects.requireNonNull(taken.get(id), id).stepped = now;
+        journal.finish(id, result);
+    }
+
     void ran(String id, BoardHealth left, Instant now) {
         Attempt attempt = Objects.requireNonNull(taken.remove(id), id);
         // The board's record goes first: a crash between the two must not leave a hang's result and a sound board.
         rack.release(onCards(attempt.boards), (Assignment.OfUnit) attempt.assignment, left, now);
-        journal.finish(id, left.ran().result());
+        if (attempt.stepped == null) {
+            journal.finish(id, left.ran().result());
+        }
     }
 
     Stream<String> trees() {

@@ -182,6 +182,12 @@ public final class HostState {
         tick(now);
     }
 
+    /** A unit has its result, and its test process keeps the boards for another step until {@link #ran}. */
+    public void stepped(String attempt, Result result, Instant now) {
+        attempts.stepped(attempt, result, now);
+        tick(now);
+    }
+
     public void recovered(Recovery recovery, Recovery.Report report, Instant now) {
         rack.recovered(recovery, report, now);
         tick(now);

@@ -37,6 +37,9 @@ public final class HostRunner implements Runner, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(HostRunner.class);
     private static final Duration GRACE = Duration.ofSeconds(15);
 
+    /** A process that takes steps ends after this long, which bounds its leaks and its hold on the build folder. */
+    private static final Duration LONGEST_LIFE = Duration.ofMinutes(5);
+
     private final RunContext host;
     private final Logs logs;
 
@@ -95,13 +98,29 @@ public final class HostRunner implements Runner, AutoCloseable {
     }
 
     @Override
-    public AttemptEnd run(String attempt, Unit unit, Seat seat, StopRequest stopRequest) {
-        try (Log log = logs.open(LogId.ofAttempt(attempt))) {
-            AttemptEnd ran = new UnitRun(host, attempt, unit, seat, stopRequest, log).run();
-            return new AttemptEnd(Redaction.of(ran.result(), logs.secrets()), ran.killed(), ran.hung(), ran.strayed());
-        } catch (RuntimeException e) {
-            // The test may have been cut off in mid-run.
-            return new AttemptEnd(defect(attempt, e), true, false, false);
+    public AttemptEnd run(String attempt, Unit unit, Seat seat, StopRequest stopRequest, NextUnit next) {
+        long began = System.nanoTime();
+        var taken = new NextUnit.Taken(attempt, unit, stopRequest);
+        WaitingTest waiting = null;
+        while (true) {
+            AttemptEnd ran;
+            try (Log log = logs.open(LogId.ofAttempt(taken.attempt()))) {
+                var run = new UnitRun(host, taken.attempt(), taken.unit(), seat, taken.stopRequest(), log);
+                ran = run.run(waiting);
+                waiting = run.waiting().orElse(null);
+            } catch (RuntimeException e) { // The test may have been cut off in mid-run.
+                return new AttemptEnd(defect(taken.attempt(), e), true, false, false);
+            }
+            Result result = Redaction.of(ran.result(), logs.secrets());
+            if (waiting == null) {
+                return new AttemptEnd(result, ran.killed(), ran.hung(), ran.strayed());
+            }
+            Optional<NextUnit.Taken> following =
+                    System.nanoTime() - began < LONGEST_LIFE.toNanos() ? next.after(result) : Optional.empty();
+            if (following.isEmpty()) {
+                return new AttemptEnd(result, waiting.dismiss(host.grace()), false, false);
+            }
+            taken = following.get();
         }
     }
 

@@ -2,6 +2,8 @@ package dev.ttfleet.agent.run;
 
 import dev.ttfleet.agent.verdict.PytestEvent;
 import dev.ttfleet.common.json.Json;
+import dev.ttfleet.common.work.Step;
+import dev.ttfleet.common.work.Unit;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.RandomAccessFile;
@@ -33,14 +35,27 @@ final class PytestRecord implements AutoCloseable {
     }
 
     /** {@code cold} says that the first run has {@code test.startup} to fill the JIT cache. */
-    Map<String, String> variables(int runs, boolean cold) {
+    Map<String, String> variables(Unit unit, int runs, boolean cold) {
         return Map.of(
                 "TTFLEET_PYTEST_RECORD",
                 file.toString(),
                 "TTFLEET_PYTEST_RUNS",
                 Integer.toString(runs),
                 "TTFLEET_PYTEST_COLD",
-                Boolean.toString(cold));
+                Boolean.toString(cold),
+                "TTFLEET_PYTEST_RESEED",
+                Boolean.toString(unit.trial().reseed()),
+                "TTFLEET_PYTEST_STEPS",
+                Boolean.toString(unit.step() != null));
+    }
+
+    /** Gives the plugin its next step, for which it waits. */
+    void send(Step step, int runs) throws IOException {
+        Files.writeString(
+                sibling(".steps"),
+                Json.text(Map.of("step", step, "runs", runs)) + "\n",
+                StandardOpenOption.CREATE,
+                StandardOpenOption.APPEND);
     }
 
     /** Gives the events that were appended since the last call. */
@@ -98,6 +113,10 @@ final class PytestRecord implements AutoCloseable {
         }
     }
 
+    boolean stopped() {
+        return stopped;
+    }
+
     /** The end of what pytest is holding back of the present test's output, or held back when it died. */
     String captured(long pid) {
         var text = new StringBuilder();
@@ -124,6 +143,7 @@ final class PytestRecord implements AutoCloseable {
 
     @Override
     public void close() throws IOException {
+        Files.deleteIfExists(sibling(".steps"));
         if (offset > 0) {
             Files.deleteIfExists(file);
             Files.deleteIfExists(sibling(".answers"));

@@ -14,8 +14,8 @@ public interface Runner {
     /** Fetches and builds a tree. */
     Result prepare(String attempt, Tree tree, StopRequest stopRequest);
 
-    /** Runs a unit. Hands it back if its tree is not ready. */
-    AttemptEnd run(String attempt, Unit unit, Seat seat, StopRequest stopRequest);
+    /** Runs a unit, and those that follow it in its process; the end is the last one's. Hands it back if its tree is not ready. */
+    AttemptEnd run(String attempt, Unit unit, Seat seat, StopRequest stopRequest, NextUnit next);
 
     /** The keys of the trees that are ready. Quick. */
     List<String> readyTrees();

@@ -22,7 +22,7 @@ import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** Watches one process of a test: its deadline, the runs that pytest reports, the boards that it opens, and a halt. */
+/** Watches one process of a test: its deadline, the runs that pytest reports, the boards that it opens, and a request to stop. */
 final class TestProcess {
     private static final Duration POLL = Duration.ofMillis(100);
     private static final long FIRST_LOOK = TimeUnit.MILLISECONDS.toNanos(250);
@@ -49,6 +49,8 @@ final class TestProcess {
     private boolean progressed;
     private boolean wedged;
     private boolean enough;
+    private boolean stepEnded;
+    private boolean idle;
     private long pytest;
     private PytestRecord.@Nullable Answer answer;
     private @Nullable PytestEvent lastFailure;
@@ -75,30 +77,43 @@ final class TestProcess {
         this.setUp = trial.setup() == null;
     }
 
+    TestChild start(Launch launch, PytestRecord record, boolean takesSteps) throws IOException {
+        return new TestChild(host, launch, record, takesSteps, this::line);
+    }
+
+    /** Takes over a process that waits for its next step. */
+    void resume(TestChild test) {
+        setUp = true;
+        test.start().ifPresent(this::event);
+        test.listen(this::line);
+    }
+
+    /** Whether the process has ended its step, and waits for another. */
+    boolean idle() {
+        return idle;
+    }
+
     /** {@code startup} is extra time for the first run. */
-    Ended run(Launch launch, PytestRecord record, Duration startup) throws IOException {
-        Child child = host.processes().start(launch, this::line);
-        Exit exit;
-        try {
-            watch(child, record, startup);
-            if (silence != null && !seat.justReset() && !seat.holders().isEmpty()) {
-                transcript.doubtBoard();
-            }
-        } finally {
-            exit = child.finish();
+    Ended run(TestChild test, Duration startup) throws IOException {
+        PytestRecord record = test.record();
+        idle = watch(test, startup);
+        if (idle) {
+            test.listen(line -> {});
+            logLastFailure();
+            return new Ended(transcript.judge(new Ending(null, Duration.ZERO, null)), null, "", false);
         }
-        record.poll(this::event);
+        if (silence != null && !seat.justReset() && !seat.holders().isEmpty()) {
+            transcript.doubtBoard();
+        }
+        Exit exit = test.finish();
+        test.poll(this::event);
         if (pytest != 0) {
             String held = record.captured(pytest);
             held.lines().forEach(log::line);
             transcript.unreported(held);
         }
-        if (exit.killed() && lastFailure != null) {
-            // Pytest prints failures at its end, which it did not reach.
-            (Objects.toString(lastFailure.output(), "") + "\n" + lastFailure.message())
-                    .strip()
-                    .lines()
-                    .forEach(log::line);
+        if (exit.killed()) {
+            logLastFailure();
         }
         if (!exit.survivors().isEmpty()) {
             log.note("processes " + exit.survivors() + " outlived the kill");
@@ -114,6 +129,16 @@ final class TestProcess {
                 null,
                 "",
                 exit.killed());
+    }
+
+    /** Pytest prints failures at its end, which it has not reached. */
+    private void logLastFailure() {
+        if (lastFailure != null) {
+            (Objects.toString(lastFailure.output(), "") + "\n" + lastFailure.message())
+                    .strip()
+                    .lines()
+                    .forEach(log::line);
+        }
     }
 
     private Ended setupFailed(Exit exit) {
@@ -145,7 +170,9 @@ final class TestProcess {
         transcript.event(event);
         capturedWait = Optional.empty();
         pytest = event.event().equals("start") ? event.pid() : pytest;
-        progressed |= event.event().equals("run") || "call".equals(event.when());
+        boolean unjudged = event.event().equals("unjudged");
+        progressed |= unjudged || event.event().equals("run") || "call".equals(event.when());
+        stepEnded |= event.event().equals("idle");
         if (event.event().equals("ask")) {
             answer = answerFor(
                     transcript.sofar(event.run()).map(it -> it.run().verdict()).orElse(Verdict.ERROR));
@@ -154,7 +181,7 @@ final class TestProcess {
         if (failed && !wedged) {
             lastFailure = event;
         }
-        if (failed || event.event().equals("run")) {
+        if (failed || unjudged || event.event().equals("run")) {
             transcript.sofar(event.run()).ifPresent(run -> {
                 wedged |= run.wedged();
                 enough |= run.endsUnit();
@@ -172,8 +199,11 @@ final class TestProcess {
         };
     }
 
-    /** Returns when the process has ended or must be killed. */
-    private void watch(Child child, PytestRecord record, Duration startup) throws IOException {
+    /** Returns false when the process has ended or must be killed, and true when it waits for another step. */
+    private boolean watch(TestChild test, Duration startup) throws IOException {
+        Child child = test.child();
+        PytestRecord record = test.record();
+
         long before = System.nanoTime();
         long nextLook = before + FIRST_LOOK;
         Duration limit = trial.timeout().plus(startup);
@@ -181,12 +211,17 @@ final class TestProcess {
         Duration waited = Duration.ZERO;
         Duration sinceHalt = Duration.ZERO;
         boolean wasSetUp = setUp;
-        while (!child.await(POLL)) {
+        for (var wait = test.await(POLL); wait != TestChild.Wait.EXITED; wait = test.await(POLL)) {
             long now = System.nanoTime();
             // A long step means that the agent was frozen, and perhaps the test with it.
             Duration step = Duration.ofNanos(Math.min(now - before, LOOK_EVERY));
             before = now;
-            record.poll(this::event);
+            // The mark never comes if the command redirects its output, so one more poll stands in for it.
+            boolean outputIsIn = stepEnded || wait == TestChild.Wait.MARKED_IDLE;
+            test.poll(this::event);
+            if (stepEnded && outputIsIn && !wedged && !enough && !transcript.invalid() && !record.stopped()) {
+                return true;
+            }
             if (now - nextLook >= 0 || intruded != null) {
                 nextLook = now + LOOK_EVERY;
                 look(child, record);
@@ -222,9 +257,10 @@ final class TestProcess {
                     || stopRequest.whenNow().isDone()
                     || (halted && !setUp)
                     || sinceHalt.compareTo(host.grace()) > 0) {
-                return;
+                return false;
             }
         }
+        return false;
     }
 
     /** The checks that read /proc. */

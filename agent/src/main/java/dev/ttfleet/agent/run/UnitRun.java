@@ -56,6 +56,7 @@ final class UnitRun {
     private @Nullable String cacheLine;
     private Compiled compiled = Compiled.UNKNOWN;
     private List<String> lacking = List.of();
+    private int warmup;
     private int made;
     private boolean over;
     private boolean killed;
@@ -63,6 +64,8 @@ final class UnitRun {
     private boolean strayed;
     private boolean provisional;
     private Optional<String> voided = Optional.empty();
+    private @Nullable TestChild child;
+    private @Nullable WaitingTest waiting;
 
     UnitRun(RunContext host, String attempt, Unit unit, Seat seat, StopRequest stopRequest, Log log) {
         this.host = host;
@@ -75,21 +78,21 @@ final class UnitRun {
         this.started = Instant.now();
     }
 
-    AttemptEnd run() {
+    /** The process that it leaves waiting for another step, which the caller must dismiss or pass to the next unit. */
+    Optional<WaitingTest> waiting() {
+        return Optional.ofNullable(waiting);
+    }
+
+    /** {@code resumed} is the process that the unit before has left. */
+    AttemptEnd run(@Nullable WaitingTest resumed) {
         try {
-            Optional<Workspace> leased =
-                    host.workspaces().lease(unit, seat.board().id());
+            Optional<Workspace> leased = resumed == null
+                    ? host.workspaces().lease(unit, seat.board().id())
+                    : Optional.of(resumed.workspace());
             if (leased.isEmpty()) {
                 end(Outcome.RETURNED, "its tree is not ready on this host");
             } else {
-                try (Workspace workspace = leased.get()) {
-                    try {
-                        runIn(workspace);
-                    } finally {
-                        voided = workspace.leave();
-                        Folders.delete(texts());
-                    }
-                }
+                runAndLeave(leased.get(), resumed);
             }
         } catch (InterruptedException e) {
             end(Outcome.RETURNED, Reasons.HALTED);
@@ -115,16 +118,35 @@ final class UnitRun {
         return new AttemptEnd(result, killed, hung, strayed);
     }
 
-    private void runIn(Workspace workspace) throws IOException, InterruptedException {
-        var patterns = new LogPatterns(trial.patterns(), trial.capture().metrics());
-        try (var unused = new Interruption(stopRequest)) {
-            workspace.enter();
+    private void runAndLeave(Workspace workspace, @Nullable WaitingTest resumed)
+            throws IOException, InterruptedException {
+        child = resumed == null ? null : resumed.child();
+        try {
+            runIn(workspace, resumed);
+        } finally {
+            if (waiting == null) {
+                try (workspace) {
+                    killed |= child != null && child.dismiss(host.grace());
+                    voided = workspace.leave();
+                    Folders.delete(texts());
+                }
+            }
         }
+    }
+
+    private void runIn(Workspace workspace, @Nullable WaitingTest resumed) throws IOException, InterruptedException {
+        var patterns = new LogPatterns(trial.patterns(), trial.capture().metrics());
+        if (resumed == null) {
+            try (var unused = new Interruption(stopRequest)) {
+                workspace.enter();
+            }
+        }
+        warmup = resumed == null ? trial.warmup() : 0;
         entering = Duration.ofNanos(System.nanoTime() - began);
         if (workspace.isSpoiled()) {
             return;
         }
-        var shell = new UnitShell(host, attempt, unit, seat, workspace);
+        UnitShell shell = resumed == null ? new UnitShell(host, attempt, unit, seat, workspace) : resumed.shell();
         var survey = new KernelSurvey(unit, workspace, shell);
         Duration startup = workspace.cold()
                 ? Objects.requireNonNullElse(
@@ -132,7 +154,7 @@ final class UnitRun {
                 : Duration.ZERO;
         var collector = new ProductCollector(trial.capture().products(), workspace, texts(), log);
         survey.begin();
-        if (trial.prepare() != null) {
+        if (trial.prepare() != null && resumed == null) {
             prepare(shell, trial.prepare(), patterns, startup);
         }
         test(shell, patterns, startup, collector);
@@ -147,6 +169,9 @@ final class UnitRun {
             runs = collector.withTexts(runs);
             lacking = host.artefacts().deliver(attempt, collector.artefacts(), stopRequest);
             lacking.forEach(log::note);
+        }
+        if (child != null && !over) {
+            waiting = new WaitingTest(workspace, shell, child);
         }
     }
 
@@ -183,7 +208,7 @@ final class UnitRun {
 
     private void test(UnitShell shell, LogPatterns patterns, Duration startup, ProductCollector collector)
             throws IOException {
-        int total = trial.warmup() + trial.runs();
+        int total = warmup + trial.runs();
         boolean plugin = true;
         for (int number = 1; !over && made < total; number++) {
             if (stopRequest.whenSoon().isDone()) {
@@ -192,20 +217,32 @@ final class UnitRun {
             }
             collector.beforeRun();
             int asked = trial.repeat() == Trial.Repeat.IN_PROCESS && !collector.needsProcessPerRun() ? total - made : 1;
-            var transcript = new Transcript(patterns, trial.dispatch(), asked, made > 0);
-            TestProcess.Ended ended;
-            try (var record = new PytestRecord(host.pluginFolder().resolve(attempt + "-" + number + ".jsonl"))) {
-                Launch launch = shell.launch(
-                        trial.command(), plugin ? record.variables(asked, made == 0 && !startup.isZero()) : Map.of());
-                launch = host.cpus()
-                        .pin(
-                                launch,
-                                trial.capture().products().cpu(),
-                                seat.board().id(),
-                                log);
-                ended = new TestProcess(host, seat, stopRequest, log, trial, patterns, transcript)
-                        .run(launch, record, made == 0 ? startup : Duration.ZERO);
+            var transcript = new Transcript(patterns, trial.dispatch(), asked, made > 0 || child != null);
+            var process = new TestProcess(host, seat, stopRequest, log, trial, patterns, transcript);
+            var record = child == null
+                    ? new PytestRecord(host.pluginFolder().resolve(attempt + "-" + number + ".jsonl"))
+                    : child.record();
+            if (child != null) {
+                process.resume(child);
             }
+            if (unit.step() != null) {
+                record.send(unit.step(), asked);
+            }
+            if (child == null) {
+                Launch launch = shell.launch(
+                        trial.command(),
+                        plugin ? record.variables(unit, asked, made == 0 && !startup.isZero()) : Map.of());
+                child = process.start(
+                        host.cpus()
+                                .pin(
+                                        launch,
+                                        trial.capture().products().cpu(),
+                                        seat.board().id(),
+                                        log),
+                        record,
+                        unit.step() != null);
+            }
+            TestProcess.Ended ended = watch(process, child, made == 0 ? startup : Duration.ZERO);
             killed |= ended.killed() || ended.runs().stream().anyMatch(Judgement::wedged);
             cacheLine = transcript.cacheLine().orElse(cacheLine);
             if (plugin && transcript.pluginMissing() && !killed) {
@@ -222,6 +259,17 @@ final class UnitRun {
                 if (!over && made < total && (killed || ended.runs().isEmpty())) {
                     end(Outcome.RETURNED, Reasons.HALTED);
                 }
+            }
+        }
+    }
+
+    private TestProcess.Ended watch(TestProcess process, TestChild test, Duration startup) throws IOException {
+        try {
+            return process.run(test, startup);
+        } finally {
+            if (!process.idle()) {
+                child = null;
+                test.close();
             }
         }
     }
@@ -250,12 +298,12 @@ final class UnitRun {
         made++;
         hung |= run.verdict() == Verdict.HANG;
         over = judgement.endsUnit();
-        boolean warmup = made <= trial.warmup();
+        boolean warming = made <= warmup;
         // What ends a unit counts in a warm-up too, or the unit would have nothing to show.
-        if (!warmup || over) {
+        if (!warming || over) {
             runs.add(run);
         }
-        log.note((warmup ? "warm-up " + made : "run " + (made - trial.warmup())) + ": " + Json.word(run.verdict())
+        log.note((warming ? "warm-up " + made : "run " + (made - warmup)) + ": " + Json.word(run.verdict())
                 + (run.evidence() == null ? "" : ": " + run.evidence()));
     }
 

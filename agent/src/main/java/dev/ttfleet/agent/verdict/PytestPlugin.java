@@ -2,8 +2,11 @@ package dev.ttfleet.agent.verdict;
 
 import dev.ttfleet.common.disk.AtomicFile;
 import dev.ttfleet.common.text.Resource;
+import dev.ttfleet.common.work.SeedsPlugin;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.util.List;
 
 /** The pytest plugin that the agent carries. */
 public final class PytestPlugin {
@@ -13,6 +16,10 @@ public final class PytestPlugin {
 
     /** Writes it into a folder, for {@code PYTHONPATH}. */
     public static void install(Path folder) throws IOException {
-        AtomicFile.write(folder.resolve(MODULE + ".py"), Resource.bytes(PytestPlugin.class, MODULE + ".py"));
+        for (String module : List.of(MODULE, "ttfleet_steps", "ttfleet_l1")) {
+            AtomicFile.write(folder.resolve(module + ".py"), Resource.bytes(PytestPlugin.class, module + ".py"));
+        }
+        AtomicFile.write(
+                folder.resolve(SeedsPlugin.MODULE + ".py"), SeedsPlugin.source().getBytes(StandardCharsets.UTF_8));
     }
 }

@@ -71,6 +71,13 @@ final class RunRecord {
         }
     }
 
+    /** Takes the failure of a run that the plugin made for its own ends, which counts only if the board is wedged. */
+    void unjudged(Evidence failure) {
+        if (failure.ofFailure(true).filter(Judgement::wedged).isPresent()) {
+            failures.add(new Failure(failure, 0, "", false));
+        }
+    }
+
     /** Takes what pytest had captured of a test that never reported. */
     void unreported(Evidence output) {
         captured = captured.and(output);

@@ -5,6 +5,7 @@ import dev.ttfleet.agent.process.LineSplitter;
 import dev.ttfleet.common.text.Ansi;
 import dev.ttfleet.common.text.UserPattern;
 import dev.ttfleet.common.work.Outcome;
+import dev.ttfleet.common.work.Step;
 import dev.ttfleet.common.work.Trial;
 import dev.ttfleet.common.work.Verdict;
 import java.time.Duration;
@@ -126,9 +127,13 @@ public final class Transcript {
             case "run" -> {
                 RunRecord run = record(event.run());
                 run.ended = true;
+                event.words().forEach((index, value) -> run.part(0).metrics.put(Step.metric(index), (double) value));
                 run.time = run.time.plusNanos((long) (event.seconds() * 1e9));
             }
 
+            case "unjudged" ->
+                record(event.run()).unjudged(evidenceOf(event.output()).and(evidenceOf(event.message())));
+            case "unfit" -> invalid = event.message();
             default -> {}
         }
     }

@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import Any
 
 import pytest
+from ttfleet_seeds import Scrubber, refresh
 
 MAX_TEXT = 8 * 1024 * 1024
 ANSWER_SECONDS = 30
@@ -24,6 +25,8 @@ ANSWER_SECONDS = 30
 RECORD = os.environ.pop("TTFLEET_PYTEST_RECORD", "")
 RUNS = int(os.environ.pop("TTFLEET_PYTEST_RUNS", "1"))
 COLD = os.environ.pop("TTFLEET_PYTEST_COLD", "") == "true"
+RESEED = os.environ.pop("TTFLEET_PYTEST_RESEED", "") == "true"
+STEPS = os.environ.pop("TTFLEET_PYTEST_STEPS", "") == "true"
 
 
 def forget(variable: str, separator: str, ours: str) -> None:
@@ -43,14 +46,18 @@ def record(event: str, **fields: Any) -> None:
         os.close(descriptor)
 
 
-def announce(run: int, part: int = 0) -> None:
-    """Tells the agent which run, and which part of it, the output that follows belongs to; run 0 is none."""
+def say(mark: str) -> None:
     try:
         sys.stdout.flush()
         sys.stderr.flush()
-        os.write(1, f"[ttfleet-run {run}.{part}]\n".encode())
+        os.write(1, f"{mark}\n".encode())
     except (OSError, ValueError):
         pass  # A test closed the stream; the record still has its result.
+
+
+def announce(run: int, part: int = 0) -> None:
+    """Tells the agent which run, and which part of it, the output that follows belongs to; run 0 is none."""
+    say(f"[ttfleet-run {run}.{part}]")
 
 
 def shortened(text: str) -> str:
@@ -72,12 +79,8 @@ def message_of(report: pytest.TestReport) -> str:
     return "\n".join(messages) if messages else str(problem or "")
 
 
-def refresh(item: pytest.Item) -> None:
-    """Drops what an item keeps from its last run. Pytest itself makes its fixtures anew."""
-    item._report_sections.clear()
-    if getattr(item, "cls", None) is not None and "_obj" in vars(item):
-        vars(item).pop("_instance", None)
-        vars(item)["_obj"] = None
+def output_of(report: pytest.TestReport) -> str:
+    return shortened("\n".join(text for title, text in report.sections if title.endswith(report.when)))
 
 
 def name_captures(config: pytest.Config) -> None:
@@ -93,18 +96,30 @@ def name_captures(config: pytest.Config) -> None:
             os.close(named)
 
 
-class Repeater:
+class Repeater(Scrubber):
     def __init__(self, captures_all: bool) -> None:
+        super().__init__()
+        self.scrubs = RESEED
         self.captures_all = captures_all
         self.run = 1
         self.part = 0
-        self.last_run = False
-        self.raised = self.failed = False
+        self.last_run = self.failed = False
         self.answers = 0
+        self.words: dict[int, int] = {}
 
-    @pytest.hookimpl(tryfirst=True)
-    def pytest_runtest_makereport(self, call: pytest.CallInfo[None]) -> None:
-        self.raised |= call.excinfo is not None and not call.excinfo.errisinstance((AssertionError, pytest.skip.Exception))
+    def scrub(self, item: pytest.Item, nextitem: pytest.Item | None) -> list[pytest.TestReport]:
+        announce(0)
+        reports = super().scrub(item, nextitem)
+        self.note_unjudged(reports)
+        self.last_run |= self.raised
+        self.raised = False
+        announce(self.run, self.part)
+        return reports
+
+    def note_unjudged(self, reports: list[pytest.TestReport]) -> None:
+        """Records a run that has no verdict, in which the agent looks only for a hang."""
+        failed = [report for report in reports if report.failed]
+        record("unjudged", run=self.run, message=shortened("\n".join(map(message_of, failed))), output="\n".join(map(output_of, failed)))
 
     def ask(self) -> str:
         """Waits for the agent to say whether this process is still fit to go on."""
@@ -128,18 +143,19 @@ class Repeater:
         self.failed |= report.failed or str(report.outcome) == "rerun"
         # A plugin that retries flaky tests would hide the very failure that is sought.
         outcome = "failed" if str(report.outcome) == "rerun" else report.outcome
-        record("phase", run=self.run, test=report.nodeid, when=report.when, outcome=outcome,
-               message="" if report.passed else shortened(message_of(report)),
-               output=shortened("\n".join(text for title, text in report.sections if title.endswith(report.when))),
+        self.record_phase(report.nodeid, report.when, outcome, "" if report.passed else shortened(message_of(report)), output_of(report))
+
+    def record_phase(self, test: str, when: str, outcome: str, message: str = "", output: str = "") -> None:
+        record("phase", run=self.run, test=test, when=when, outcome=outcome, message=message, output=output,
                slow="TT_METAL_SLOW_DISPATCH_MODE" in os.environ, part=self.part)
-        if not self.captures_all and report.when != "call":
+        if not self.captures_all and when != "call":
             self.part += 1
             announce(self.run, self.part)
 
     @pytest.hookimpl(tryfirst=True, optionalhook=True)
     def pytest_timeout_set_timer(self) -> bool | None:
         """Keeps pytest-timeout off while a cold JIT cache fills, which is no hang. The agent's deadline still holds."""
-        return True if COLD and self.run == 1 and RUNS > 1 else None
+        return True if COLD and self.run == 1 and (RUNS > 1 or STEPS) else None
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtestloop(self, session: pytest.Session) -> bool | None:
@@ -147,15 +163,8 @@ class Repeater:
         if session.testsfailed or config.option.collectonly or config.pluginmanager.hasplugin("dsession"):
             return None  # Pytest's or xdist's own loop makes one run, and the agent starts a process for the next.
         try:
-            for self.run in range(1, RUNS + 1 if session.items else 1):
-                record("begin", run=self.run)
-                self.part = 0
-                announce(self.run)
-                began = time.monotonic()
-                self.run_all(session)
-                record("run", run=self.run, seconds=time.monotonic() - began)
-                if self.last_run or session.shouldfail or session.shouldstop or os.path.exists(RECORD + ".stop"):
-                    break
+            if session.items:
+                self.loop(session)
         finally:
             announce(0)
         if session.shouldfail:
@@ -164,15 +173,35 @@ class Repeater:
             raise session.Interrupted(session.shouldstop)
         return True
 
+    def loop(self, session: pytest.Session) -> None:
+        self.make_runs(session, RUNS)
+
+    def make_runs(self, session: pytest.Session, runs: int) -> None:
+        for self.run in range(1, runs + 1):
+            record("begin", run=self.run)
+            self.part, self.words = 0, {}
+            announce(self.run)
+            began = time.monotonic()
+            self.run_all(session)
+            record("run", run=self.run, seconds=time.monotonic() - began, words=self.words)
+            if self.is_over(session):
+                break
+
+    def is_over(self, session: pytest.Session) -> bool:
+        return bool(self.last_run or session.shouldfail or session.shouldstop or os.path.exists(RECORD + ".stop"))
+
+    def goes_on(self) -> bool:
+        return self.run < RUNS
+
     def run_all(self, session: pytest.Session) -> None:
         items = session.items
         # What the next item shares with this one stays set up. A copy shares all but the function's own fixtures.
-        after_last = copy.copy(items[0]) if self.run < RUNS else None
+        after_last = copy.copy(items[0]) if self.goes_on() else None
         for number, item in enumerate(items, 1):
             following = items[number] if number < len(items) else after_last
-            if self.run > 1:
+            if self.run > 1 or STEPS:
                 refresh(item)
-            self.raised = self.failed = False
+            self.failed = False
             item.config.hook.pytest_runtest_protocol(item=item, nextitem=following)
             answer = self.ask() if self.raised and self.failed and following is not None else "go-on"
             self.last_run |= answer != "go-on"
@@ -186,7 +215,9 @@ class Repeater:
 def pytest_configure(config: pytest.Config) -> None:
     if RECORD:
         name_captures(config)
-        config.pluginmanager.register(Repeater(config.getoption("capture", "no") == "fd"), "ttfleet-repeater")
+        from ttfleet_steps import Stepper  # It imports this module.
+
+        config.pluginmanager.register((Stepper if STEPS else Repeater)(config.getoption("capture", "no") == "fd"), "ttfleet-repeater")
 
 
 if RECORD:

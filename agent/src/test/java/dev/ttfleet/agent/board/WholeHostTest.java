@@ -7,6 +7,7 @@ import dev.ttfleet.agent.board.state.AttemptEnd;
 import dev.ttfleet.agent.config.AgentConfig;
 import dev.ttfleet.agent.host.DataFolder;
 import dev.ttfleet.agent.host.HostLoop;
+import dev.ttfleet.agent.run.NextUnit;
 import dev.ttfleet.agent.run.Runner;
 import dev.ttfleet.agent.run.StopRequest;
 import dev.ttfleet.common.link.Assignment;
@@ -143,7 +144,7 @@ class WholeHostTest implements Runner {
     }
 
     @Override
-    public AttemptEnd run(String attempt, Unit unit, Seat seat, StopRequest stopRequest) {
+    public AttemptEnd run(String attempt, Unit unit, Seat seat, StopRequest stopRequest, NextUnit next) {
         if (attempt.equals("throws")) {
             throw new IllegalStateException("a planted defect");
         }

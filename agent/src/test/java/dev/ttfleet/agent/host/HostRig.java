@@ -42,6 +42,7 @@ final class HostRig implements Effects, Disk {
     static final Tree TREE = new Tree(Source.of(new Checkout("repo", "mirror", "c")), null);
 
     final List<String> started = new ArrayList<>();
+    final List<String> followed = new ArrayList<>();
     final List<String> halts = new ArrayList<>();
     final List<Recovery> recoveries = new ArrayList<>();
     final List<FileRead> reads = new ArrayList<>();
@@ -231,6 +232,11 @@ final class HostRig implements Effects, Disk {
     @Override
     public void run(Assignment.OfUnit assignment, List<Card> cards) {
         started.add(assignment.attempt());
+    }
+
+    @Override
+    public void follow(String attempt, Assignment.OfUnit next) {
+        followed.add(attempt + ">" + (next == null ? "end" : next.attempt()));
     }
 
     @Override

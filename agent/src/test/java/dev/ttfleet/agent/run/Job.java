@@ -11,6 +11,7 @@ import java.util.function.Consumer;
 
 /** A job's test section, to fill in field by field. */
 final class Job {
+    boolean reseed;
     final String command;
     final Map<String, String> env = new HashMap<>();
     String setup;
@@ -52,6 +53,7 @@ final class Job {
                 visibleDevices,
                 workspace,
                 patterns,
-                capture);
+                capture,
+                reseed);
     }
 }

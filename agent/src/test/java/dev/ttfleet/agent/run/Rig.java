@@ -45,6 +45,7 @@ import org.apache.commons.codec.digest.DigestUtils;
 
 /** A runner on a folder, with real git repositories in place of the coordinator's mirrors. */
 final class Rig implements AutoCloseable, Origin {
+    NextUnit next = result -> Optional.empty();
     final Path folder;
     final List<String> log = new CopyOnWriteArrayList<>();
     final Map<String, List<Submodule>> submodules = new HashMap<>();
@@ -171,7 +172,8 @@ final class Rig implements AutoCloseable, Origin {
                         "job." + attempts.incrementAndGet(),
                         new Unit("unit", tree, List.of(edits), job.trial(), Fixtures.ANY_BOARD),
                         seat(board),
-                        stopRequest);
+                        stopRequest,
+                        next);
     }
 
     /** What a passing test printed. */

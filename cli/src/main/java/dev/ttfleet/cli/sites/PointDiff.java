@@ -1,12 +1,12 @@
 package dev.ttfleet.cli.sites;
 
 import dev.ttfleet.common.text.Nearest;
+import dev.ttfleet.common.work.TensixCore;
 import dev.ttfleet.common.yaml.BadInputException;
 import dev.ttfleet.coordinator.sweep.inject.Injection;
 import dev.ttfleet.coordinator.sweep.model.ActorSites;
 import dev.ttfleet.coordinator.sweep.model.AutoHooks;
 import dev.ttfleet.coordinator.sweep.model.NamedDelay;
-import dev.ttfleet.coordinator.sweep.model.TensixCore;
 import dev.ttfleet.coordinator.sweep.patch.Diffs;
 import java.util.List;
 import java.util.Locale;

@@ -60,6 +60,7 @@ class JobSchemaTest {
             sweep:
               counts: [1-3, 8]
               hooks: auto
+              delays: live
               stop: first-finding
               max_hangs: 2
               escalate: [coarse]

@@ -207,6 +207,11 @@ final class SimulatedAgent implements Effects, Disk {
     }
 
     @Override
+    public void follow(String attempt, Assignment.OfUnit next) {
+        throw new AssertionError("no simulated unit has a step");
+    }
+
+    @Override
     public void stopRequest(String attempt, boolean kill) {
         work.stopRequest(attempt, kill);
     }

@@ -10,12 +10,13 @@ public final class UnitKeys {
 
     /**
      * The ways to read it; the first that matches any unit counts. It is a key's leading parts, or else any start of
-     * a key that does not cut a number short: count 3 is never also counts 30 to 39.
+     * a key that does not cut a number short: count 3 is never also counts 30 to 39. A point that ran only live needs no {@code :live}.
      */
     public static List<Predicate<String>> readings(String typed) {
         Pattern start = Pattern.compile(Pattern.quote(typed) + "(?!(?<=\\d)\\d)");
         return List.of(
                 key -> (key + "/").startsWith(typed + "/"),
-                key -> start.matcher(key).lookingAt());
+                key -> start.matcher(key).lookingAt(),
+                key -> start.matcher(key.replace(":live:", ":")).lookingAt());
     }
 }

@@ -1,5 +1,6 @@
 package dev.ttfleet.common.work;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param timeout the longest wait for the next verdict
  * @param startup extra time for the first run on a cold JIT cache; null leaves it to what the tree holds
  * @param patterns the job's own, tried before the built-in ones
+ * @param reseed whether a pytest test that seeds its input leaves other data behind than its next run will use
  */
 public record Trial(
         String command,
@@ -32,7 +34,9 @@ public record Trial(
         VisibleDevices visibleDevices,
         Workspace workspace,
         List<LogPattern> patterns,
-        Capture capture) {
+        Capture capture,
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean reseed) {
+
     public Trial {
         env = Collections.unmodifiableMap(new TreeMap<>(env));
         patterns = List.copyOf(patterns);
@@ -94,6 +98,7 @@ public record Trial(
                 visibleDevices,
                 workspace,
                 patterns,
-                evidence);
+                evidence,
+                reseed);
     }
 }

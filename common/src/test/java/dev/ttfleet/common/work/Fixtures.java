@@ -27,7 +27,8 @@ public final class Fixtures {
                 Trial.VisibleDevices.AUTO,
                 Trial.Workspace.VIEW,
                 List.of(),
-                Capture.NOTHING);
+                Capture.NOTHING,
+                false);
     }
 
     public static Build build(String command, String fetch, Duration timeout, Map<String, String> env) {

@@ -31,8 +31,8 @@ final class FreeBoards {
         gang.forEach(slots::remove);
     }
 
-    /** The first whole gang that a unit may go to, on one of the hosts with its tree that passes a test. */
-    Optional<List<Slot>> first(Backlog job, Candidates candidates, Set<Host> withTree, Predicate<Host> fits) {
+    /** The first whole gang that a unit may go to, on a host with its tree, whose first board passes a test. */
+    Optional<List<Slot>> first(Backlog job, Candidates candidates, Set<Host> withTree, Predicate<Slot> fits) {
         // Where few hosts have the tree, their boards are quicker to go through than the offer.
         boolean rare = withTree.size() < slots.size() / FEW_BOARDS;
         if (barren.contains(candidates.reach())
@@ -46,7 +46,7 @@ final class FreeBoards {
             Slot slot = offered.next();
             if (withTree.contains(slot.host()) && slots.containsAll(job.gangOf(slot))) {
                 any = true;
-                if (fits.test(slot.host())) {
+                if (fits.test(slot)) {
                     return Optional.of(job.gangOf(slot));
                 }
             }

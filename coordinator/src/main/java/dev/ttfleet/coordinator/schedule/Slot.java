@@ -2,6 +2,7 @@ package dev.ttfleet.coordinator.schedule;
 
 import dev.ttfleet.common.link.BoardStatus;
 import dev.ttfleet.common.work.Board;
+import dev.ttfleet.coordinator.job.JobId;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -17,6 +18,7 @@ final class Slot {
     private final List<Attempt> queue = new ArrayList<>(2);
     private BoardStatus status;
     private Instant lastUsable = Instant.EPOCH;
+    private final StepTurn turn = new StepTurn();
 
     Slot(Host host, BoardStatus status) {
         this.host = host;
@@ -89,6 +91,11 @@ final class Slot {
 
     Optional<Attempt> current() {
         return queue.stream().filter(Attempt::occupies).findFirst();
+    }
+
+    /** The job that keeps its test process on this board for now. To be called in each round. */
+    Optional<JobId> keptFor(Instant now) {
+        return current().flatMap(attempt -> turn.holder(attempt, now));
     }
 
     boolean isNext(Attempt attempt) {

@@ -26,6 +26,7 @@ final class UnitPlacement {
     private final TreeHosts stock;
     private final Decisions decisions;
     private final Instant now;
+    private final Map<Slot, Demand> kept = new HashMap<>();
     private final Set<Host> wantedQuiet = new HashSet<>();
 
     UnitPlacement(List<Backlog> jobs, List<Slot> usable, TreeHosts stock, Decisions decisions, Instant now) {
@@ -34,6 +35,14 @@ final class UnitPlacement {
         this.usable = usable;
         this.decisions = decisions;
         this.now = now;
+        for (Slot slot : usable) {
+            slot.keptFor(now)
+                    .flatMap(id -> jobs.stream()
+                            .map(Backlog::demand)
+                            .filter(it -> it.job().equals(id))
+                            .findFirst())
+                    .ifPresent(holder -> kept.put(slot, holder));
+        }
     }
 
     /** Gives a unit to each board that has no more than this many. */
@@ -116,7 +125,12 @@ final class UnitPlacement {
                 job,
                 candidates,
                 stock.having(candidates.treeKey()),
-                host -> fits(job.demand(), candidates.unit(), host));
+                slot -> isOpenTo(job.demand(), slot) && fits(job.demand(), candidates.unit(), slot.host()));
+    }
+
+    private boolean isOpenTo(Demand demand, Slot slot) {
+        Demand holder = kept.getOrDefault(slot, demand);
+        return holder.equals(demand) || holder.priority() < demand.priority();
     }
 
     private boolean wasLost(Attempt attempt) {

@@ -3,6 +3,7 @@ package dev.ttfleet.coordinator.sweep;
 import dev.ttfleet.coordinator.sweep.confirm.FindingEvidence;
 import dev.ttfleet.coordinator.sweep.confirm.SeriesFindings;
 import dev.ttfleet.coordinator.sweep.model.Finding;
+import java.util.List;
 
 /** A finding's line in a job's progress. It changes only when its lane has settled, so that a watcher is not flooded. */
 final class FindingLine {
@@ -10,7 +11,7 @@ final class FindingLine {
     private final SeriesFindings seriesFindings;
     private final String arch;
     private Finding shown;
-    private boolean current;
+    private List<Object> shape = List.of();
 
     FindingLine(FindingEvidence finding, SeriesFindings seriesFindings, String arch) {
         this.finding = finding;
@@ -20,11 +21,11 @@ final class FindingLine {
     }
 
     String text(boolean withArch) {
-        boolean grown = shown.confirmations().size() != finding.confirmations().size()
-                || shown.cleanOn().isEmpty() == finding.onlySomeBoards();
-        if (seriesFindings.settled() && (grown || !current)) {
+        if (seriesFindings.settled() && !shape.equals(finding.shape())) {
             shown = finding.view(arch);
-            current = true;
+            shape = finding.shape();
+        } else if (shown.explanation().plainPending() && !finding.awaitsPlain()) {
+            shown = finding.view(arch);
         }
         return shown.line(withArch);
     }

@@ -1,18 +1,22 @@
 package dev.ttfleet.coordinator.sweep;
 
 import com.google.common.collect.Iterators;
-import com.google.common.collect.Streams;
 import dev.ttfleet.common.work.Board;
 import dev.ttfleet.coordinator.sweep.confirm.BoardBaseline;
 import dev.ttfleet.coordinator.sweep.confirm.Confirmations;
 import dev.ttfleet.coordinator.sweep.confirm.Control;
+import dev.ttfleet.coordinator.sweep.confirm.Explanations;
+import dev.ttfleet.coordinator.sweep.confirm.FindingEvidence;
 import dev.ttfleet.coordinator.sweep.confirm.SeriesFindings;
 import dev.ttfleet.coordinator.sweep.explore.CountOrder;
 import dev.ttfleet.coordinator.sweep.explore.Lane;
+import dev.ttfleet.coordinator.sweep.explore.Mixes;
 import dev.ttfleet.coordinator.sweep.explore.Point;
 import dev.ttfleet.coordinator.sweep.explore.PointOrder;
 import dev.ttfleet.coordinator.sweep.model.ControlResult;
+import dev.ttfleet.coordinator.sweep.model.Delays;
 import dev.ttfleet.coordinator.sweep.model.Escalation;
+import dev.ttfleet.coordinator.sweep.model.HookTable;
 import dev.ttfleet.coordinator.sweep.model.Measurement;
 import dev.ttfleet.coordinator.sweep.model.NamedDelay;
 import dev.ttfleet.coordinator.sweep.model.PointId;
@@ -20,6 +24,7 @@ import dev.ttfleet.coordinator.sweep.model.Series;
 import dev.ttfleet.coordinator.sweep.model.Site;
 import dev.ttfleet.coordinator.sweep.model.SourceVersion;
 import dev.ttfleet.coordinator.sweep.model.SweepPlan;
+import dev.ttfleet.coordinator.sweep.model.Symptom;
 import dev.ttfleet.coordinator.sweep.model.UnitReading;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -36,17 +41,29 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** All the points of one version of the source on one architecture. Nothing is ever compared across grids. */
+/**
+ * All the points of one version of the source on one architecture. Nothing is ever compared across grids. The job's own series,
+ * and then each escalation's, run in the stages that {@link Stages} gives.
+ */
 final class Grid {
     /** With no valid baseline and so many invalid points, the rest would only waste boards. */
     private static final int HOPELESS_AFTER = 64;
 
+    /** The numbers in the keys of a point's own units. */
+    private static final int FIRST = 0;
+
+    private static final int RETRY = 1;
+    private static final int SECOND_LOOK = 2;
+
     private final SweepPlan plan;
     private final SourceVersion version;
     private final String arch;
-    private final Control baseline;
+    private final Control compiledBaseline;
     private final Control fastDispatch;
     private final Confirmations confirmations;
+    private final Explanations explanations;
+    private final Stages stages;
+    private final long seed;
     private final Measurements measurements;
     private final Map<String, SeriesFindings> bySeries = new LinkedHashMap<>();
     private final Map<String, Control> controls = new LinkedHashMap<>();
@@ -56,53 +73,121 @@ final class Grid {
     /** One for each priority of site, to be run in turn. */
     private List<PointOrder> backlogs = List.of();
 
+    /** That of the stage that runs now. */
+    private Control baseline;
+
+    private final List<Mixes> mixes = new ArrayList<>();
     private int escalations;
     private long points;
     private long pending;
     private long valid;
     private long invalid;
 
-    Grid(SweepPlan plan, SourceVersion version, String arch, Confirmations.Listener listener) {
+    Grid(SweepPlan plan, SourceVersion version, String arch, long seed, Confirmations.Listener listener) {
         this.plan = plan;
         this.version = version;
         this.arch = arch;
-        baseline = control(version.prefix() + "baseline", List.of());
-        fastDispatch = control(version.prefix() + "fast-dispatch", List.of());
+        this.seed = seed;
+        compiledBaseline = control(version.prefix() + "baseline", List.of(), null);
+        baseline = compiledBaseline;
+        fastDispatch = control(version.prefix() + "fast-dispatch", List.of(), null);
         confirmations = new Confirmations(arch, this::seriesFindings, listener);
-        measurements = new Measurements(version.hooks(), baseline);
-        open(version.hooks().delays().stream()
+        explanations = new Explanations(plan, version, arch, this::compiledControl);
+        measurements = new Measurements(version.hooks(), compiledBaseline);
+        stages = new Stages(plan, version, arch);
+        stages.add(version.hooks().delays().stream()
                 .map(it -> Series.of(version, it, null, null, plan.counts()))
                 .toList());
+        openStage();
     }
 
-    private Control control(String name, List<NamedDelay> delays) {
-        return controls.computeIfAbsent(name, it -> new Control(name, delays));
+    private Control control(String name, List<NamedDelay> delays, @Nullable HookTable table) {
+        return controls.computeIfAbsent(name, it -> new Control(name, delays, table));
     }
 
-    private void open(List<Series> step) {
+    /** The test for a core costs every core a few instructions, so it is part of what such a point is compared with. */
+    private Control compiledControl(Series series) {
+        return series.control().isEmpty() ? compiledBaseline : control(series.id(0), series.control(), null);
+    }
+
+    /** Goes on to the next stage that has any points, once all hits of this one are settled. */
+    void advance() {
+        while (stages.hasNext()
+                && stageIsMeasured()
+                && !confirmations.hasCandidates()
+                && explanations.plainTrials().isEmpty()) {
+            openStage();
+        }
+    }
+
+    private void openStage() {
+        Stages.Stage stage = stages.next(this::hasFinding, explanations.anyShowsPlain());
+        HookTable table = stage.table();
+        if (!stage.series().isEmpty()) {
+            baseline = table == null ? compiledBaseline : control(stage.baseline(), List.of(), table);
+        }
         var lanes = new EnumMap<Site.Priority, List<Lane>>(Site.Priority.class);
-        for (Series series : step) {
-            boolean unproven = version.hooks().mayBeCompiledOut() && series.escalation() == null;
-            var lane = new Lane(
-                    series, orders.computeIfAbsent(series.counts().size(), CountOrder::new), plan.maxHangs(), unproven);
-            // The test for the core costs every core a few instructions, so it is part of what a point is compared
-            // with.
-            Control control = series.control().isEmpty() ? baseline : control(series.id(0), series.control());
-            if (!control.equals(baseline)) {
-                unrunGuards.add(control);
+        for (Series series : stage.series()) {
+            if (!bySeries.containsKey(series.name())) {
+                lanes.computeIfAbsent(
+                                series.with() == null
+                                        ? version.hooks().priority(series.delay())
+                                        : Site.Priority.ORDINARY,
+                                unused -> new ArrayList<>())
+                        .add(open(series));
             }
-            bySeries.put(series.name(), new SeriesFindings(lane, control));
-            lanes.computeIfAbsent(
-                            series.with() == null ? version.hooks().priority(series.delay()) : Site.Priority.ORDINARY,
-                            unused -> new ArrayList<>())
-                    .add(lane);
-            points += lane.size();
-            pending += lane.size();
         }
         backlogs = lanes.values().stream().map(PointOrder::new).toList();
+        if (table != null && escalations == 0 && stage.series().stream().allMatch(it -> it.with() == null)) {
+            mixes.add(new Mixes(
+                    stage.baseline() + "~",
+                    table.hooks().stream().filter(stages::mayRun).toList(),
+                    plan.counts(),
+                    seed));
+        }
     }
 
-    void escalate(long seed) {
+    private Lane open(Series series) {
+        boolean unproven = version.hooks().mayBeCompiledOut()
+                && (series.live() ? series.delay().core() != null : series.escalation() == null);
+        var lane = new Lane(
+                series,
+                orders.computeIfAbsent(series.counts().size(), CountOrder::new),
+                plan.maxHangs(),
+                unproven,
+                series.live() && plan.trial().runs() > 1);
+        if (!stages.mayRun(series.delay())) {
+            lane.markDead();
+        }
+        Control control = series.live() ? baseline : compiledControl(series);
+        if (!control.equals(baseline)) {
+            unrunGuards.add(control);
+        }
+        bySeries.put(series.name(), new SeriesFindings(lane, control));
+        points += lane.size();
+        pending += lane.pending();
+        return lane;
+    }
+
+    private boolean hasFinding(Series series) {
+        return bySeries.containsKey(series.name())
+                && !bySeries.get(series.name()).findings().isEmpty();
+    }
+
+    /** Takes a finding that is new, and says whether it is only a live one again, as compiled points show it. */
+    boolean explain(SeriesFindings lane, FindingEvidence finding, Symptom symptom) {
+        mixes.forEach(Mixes::stop);
+        Series series = lane.lane().series();
+        SeriesFindings live =
+                series.live() ? null : bySeries.get(series.as(Delays.LIVE).name());
+        boolean repeats = live != null && live.findings().containsKey(symptom);
+        if (!repeats) {
+            explanations.begin(lane, finding, stages::mayRun);
+        }
+        return repeats;
+    }
+
+    void escalate() {
         var live = new LinkedHashMap<List<String>, NamedDelay>();
         for (SeriesFindings seriesFindings : bySeries.values()) {
             Series series = seriesFindings.lane().series();
@@ -111,20 +196,56 @@ final class Grid {
             }
         }
         Escalation step = plan.escalations().steps().get(escalations++);
-        open(plan.escalations().series(step, version, List.copyOf(live.values()), plan.counts(), seed));
+        stages.add(plan.escalations().series(step, version, List.copyOf(live.values()), plan.counts(), seed));
+        openStage();
+        advance();
     }
 
     void observe(UnitKey key, @Nullable Board board, UnitReading reading) {
         Control control = controls.get(key.subject());
         String pinned = key.board();
-        if (pinned == null) {
-            point(key.subject()).ifPresent(point -> measured(point, key, measurements.of(point, board, reading)));
+        Optional<Mixes> mixed =
+                mixes.stream().filter(it -> it.owns(key.subject())).findFirst();
+        if (mixed.isPresent()) {
+            mixed.get()
+                    .observe(key.subject(), reading.tally())
+                    .filter(it -> board != null)
+                    .ifPresent(it -> isolated(it, Objects.requireNonNull(board).id()));
+        } else if (pinned == null) {
+            point(key.subject())
+                    .ifPresent(point -> measured(
+                            point,
+                            key,
+                            measurements.of(
+                                    point,
+                                    seriesFindings(point.lane()).control().table(),
+                                    board,
+                                    reading)));
+        } else if (Explanations.owns(key.subject())) {
+            explanations.observe(key.subject(), pinned, reading);
         } else if (control == null) {
             point(key.subject()).ifPresent(point -> confirmations.checked(point, pinned, reading));
         } else {
             unrunGuards.remove(control);
             confirmations.baselineGrew(control.record(pinned, reading));
+            explanations.baselineGrew();
+            if (control.table() != null
+                    && control.total().failures() > 0) { // Halving would chase the test's own failures.
+                mixes.forEach(Mixes::stop);
+            }
         }
+    }
+
+    private void isolated(Mixes.Isolated hit, String board) {
+        NamedDelay delay = hit.delays().get(0);
+        if (hit.delays().size() > 1) {
+            stages.addUntraced(hit.delays());
+            return;
+        }
+        point(Series.of(version, delay.times(0), null, null, plan.counts())
+                        .as(Delays.LIVE)
+                        .id(delay.count()))
+                .ifPresent(point -> confirmations.insistOn(point, board, Set.of(hit.symptom())));
     }
 
     private void measured(Point point, UnitKey key, Measurement measurement) {
@@ -136,7 +257,7 @@ final class Grid {
 
         if (measurement.validOn() != null) {
             valid++;
-        } else if (key.number() == 0 && !measurement.dead() && blamesBoard(measurement.board())) {
+        } else if (key.number() == FIRST && !measurement.dead() && blamesBoard(measurement.board())) {
             retries.add(point);
         } else if (++invalid >= HOPELESS_AFTER && valid == 0 && baseline.total().runs() == 0) {
             skipRest("not even the baseline is valid");
@@ -150,7 +271,13 @@ final class Grid {
                 && (board == null || baseline.peek(board).trouble() != null);
     }
 
-    void skipRest(String reason) {
+    void stop(String reason) {
+        stages.clear();
+        skipRest(reason);
+    }
+
+    private void skipRest(String reason) {
+        mixes.forEach(Mixes::stop);
         backlogs.forEach(it -> it.skipAll(reason));
         pending = 0;
     }
@@ -173,22 +300,35 @@ final class Grid {
     Iterator<PinnedUnits.Planned> nextPoints() {
 
         return Iterators.concat(
-                retries.stream().map(it -> planned(it, 1)).iterator(),
-                Streams.stream(Iterators.concat(
-                                backlogs.stream().map(PointOrder::next).iterator()))
-                        .map(it -> planned(it, 0))
-                        .iterator());
+                Iterators.transform(retries.iterator(), it -> planned(it, RETRY)),
+                Iterators.transform(
+                        Iterators.concat(mixes.stream().map(Mixes::next).iterator()),
+                        it -> new PinnedUnits.Planned(
+                                new UnitKey(it.subject(), arch, FIRST, null),
+                                baseline.table(),
+                                it.delays(),
+                                it.runs(),
+                                true)),
+                Iterators.transform(
+                        Iterators.concat(backlogs.stream().map(PointOrder::next).iterator()), it -> planned(it, FIRST)),
+                Iterators.transform(
+                        Iterators.concat(
+                                backlogs.stream().map(PointOrder::secondLooks).iterator()),
+                        it -> planned(it, SECOND_LOOK)));
     }
 
     private PinnedUnits.Planned planned(Point point, int number) {
+        HookTable table = seriesFindings(point.lane()).control().table();
+        int runs = plan.trial().runs();
         return new PinnedUnits.Planned(
                 new UnitKey(point.id(), arch, number, null),
+                table,
                 point.delays(),
-                plan.trial().runs(),
+                table == null ? runs : number == SECOND_LOOK ? runs - 1 : 1,
                 true);
     }
 
-    /** Those of the boards whose first measurements are worth having: not the sick ones, while there are others. */
+    /** The healthy boards, or all of them if none is healthy. */
     List<String> fitAmong(List<String> boards) {
         List<String> fit = boards.stream()
                 .map(baseline::peek)
@@ -205,7 +345,13 @@ final class Grid {
     }
 
     boolean allMeasured() {
-        return backlogs.stream().allMatch(PointOrder::isEmpty) && retries.isEmpty();
+        return stageIsMeasured() && !stages.hasNext();
+    }
+
+    private boolean stageIsMeasured() {
+        return backlogs.stream().allMatch(PointOrder::isEmpty)
+                && retries.isEmpty()
+                && mixes.stream().allMatch(Mixes::isDone);
     }
 
     SeriesFindings seriesFindings(Lane lane) {
@@ -226,7 +372,7 @@ final class Grid {
 
     private ControlResult view(BoardBaseline boardBaseline) {
         Control control = boardBaseline.control();
-        ControlResult.Kind kind = control.equals(baseline)
+        ControlResult.Kind kind = control.equals(compiledBaseline) || control.table() != null
                 ? ControlResult.Kind.BASELINE
                 : control.equals(fastDispatch) ? ControlResult.Kind.FAST_DISPATCH : ControlResult.Kind.GUARD;
         return new ControlResult(
@@ -237,7 +383,8 @@ final class Grid {
                 boardBaseline.board(),
                 boardBaseline.tally(),
                 control.isSick(boardBaseline),
-                boardBaseline.trouble());
+                boardBaseline.trouble(),
+                control.table() == null ? Delays.COMPILED : Delays.LIVE);
     }
 
     Set<Control> unrunGuards() {
@@ -258,6 +405,18 @@ final class Grid {
 
     Control baseline() {
         return baseline;
+    }
+
+    Control compiledBaseline() {
+        return compiledBaseline;
+    }
+
+    Stages stages() {
+        return stages;
+    }
+
+    Explanations explanations() {
+        return explanations;
     }
 
     Control fastDispatch() {

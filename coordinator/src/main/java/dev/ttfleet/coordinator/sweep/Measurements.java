@@ -5,8 +5,10 @@ import dev.ttfleet.common.work.Compiled;
 import dev.ttfleet.coordinator.sweep.confirm.Control;
 import dev.ttfleet.coordinator.sweep.explore.Point;
 import dev.ttfleet.coordinator.sweep.model.Actor;
+import dev.ttfleet.coordinator.sweep.model.HookTable;
 import dev.ttfleet.coordinator.sweep.model.Instrumentation;
 import dev.ttfleet.coordinator.sweep.model.Measurement;
+import dev.ttfleet.coordinator.sweep.model.NamedDelay;
 import dev.ttfleet.coordinator.sweep.model.Tally;
 import dev.ttfleet.coordinator.sweep.model.UnitReading;
 import java.util.HashMap;
@@ -26,11 +28,12 @@ final class Measurements {
         this.baseline = baseline;
     }
 
-    Measurement of(Point point, @Nullable Board board, UnitReading reading) {
+    /** {@code table} is null for a compiled point. */
+    Measurement of(Point point, @Nullable HookTable table, @Nullable Board board, UnitReading reading) {
         String id = board == null ? null : board.id();
         String trouble = reading.trouble();
         Measurement.Injection injection = trouble == null && id != null
-                ? injection(point, id, reading.compiled())
+                ? (table == null ? injection(point, id, reading.compiled()) : injection(point, table, reading))
                 : Measurement.Injection.NOT_VERIFIED;
         if (injection == Measurement.Injection.UNCHANGED && hooks.mayBeCompiledOut()) {
             trouble = Measurement.DEAD;
@@ -42,6 +45,18 @@ final class Measurements {
                 trouble,
                 injection,
                 reading.compiled().cacheLine());
+    }
+
+    /** Every live hook has run before, but perhaps not on the one core that a point delays. */
+    private static Measurement.Injection injection(Point point, HookTable table, UnitReading reading) {
+        NamedDelay delay = point.lane().series().delay();
+        return table.ran(delay, reading.runs())
+                .map(ran -> ran
+                        ? Measurement.Injection.VERIFIED
+                        : delay.core() != null && reading.tally().failures() == 0
+                                ? Measurement.Injection.UNCHANGED
+                                : Measurement.Injection.NOT_VERIFIED)
+                .orElse(Measurement.Injection.NOT_VERIFIED);
     }
 
     /** Code can differ between boards with no delay at all, so only the board's own baseline proves a change. */

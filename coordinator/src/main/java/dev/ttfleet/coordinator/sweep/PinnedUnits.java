@@ -5,6 +5,9 @@ import dev.ttfleet.coordinator.sweep.confirm.BoardQueue;
 import dev.ttfleet.coordinator.sweep.confirm.Candidate;
 import dev.ttfleet.coordinator.sweep.confirm.Check;
 import dev.ttfleet.coordinator.sweep.confirm.Control;
+import dev.ttfleet.coordinator.sweep.confirm.CureSearch;
+import dev.ttfleet.coordinator.sweep.confirm.PlainTrial;
+import dev.ttfleet.coordinator.sweep.model.HookTable;
 import dev.ttfleet.coordinator.sweep.model.NamedDelay;
 import dev.ttfleet.coordinator.sweep.model.SweepPlan;
 import java.util.ArrayList;
@@ -17,8 +20,9 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** The units that one grid wants on particular boards in one round: baselines, controls and checks. Changes nothing. */
+/** The units that one grid wants on particular boards in one round: baselines, controls, checks and explanations. Changes nothing. */
 final class PinnedUnits {
     /** How many boards run the control under fast dispatch. */
     private static final int FAST_BOARDS = 4;
@@ -31,19 +35,60 @@ final class PinnedUnits {
     /**
      * One unit to run.
      *
+     * @param table null if the delays are compiled
      * @param vital whether the sweep must not end without it; a board that ran no point needs no baseline
      */
-    record Planned(UnitKey key, List<NamedDelay> delays, int runs, boolean vital) {}
+    record Planned(UnitKey key, @Nullable HookTable table, List<NamedDelay> delays, int runs, boolean vital) {}
 
     /**
      * Works them out.
      *
      * @param boards the ids of those of the grid's architecture that the job can count on now
+     * @param stopped whether the sweep has stopped at a finding, and only explains it
      */
-    PinnedUnits(Grid grid, List<String> boards, SweepPlan plan) {
+    PinnedUnits(Grid grid, List<String> boards, SweepPlan plan, boolean stopped) {
         this.grid = grid;
         this.boards = boards;
         this.present = new HashSet<>(boards);
+        grid.explanations().plainTrials().forEach(this::tryPlain);
+        if (!stopped) {
+            forPoints(plan);
+        }
+        grid.explanations()
+                .cureSearches()
+                .filter(it -> present.contains(it.board()))
+                .forEach(this::tryCures);
+    }
+
+    private void tryPlain(PlainTrial trial) {
+        Check check = trial.checkAmong(boards);
+        ask(check.boardBaseline(), check.baselineRunsWanted(), true);
+        if (check.runsDue() > 0) {
+            checks.add(new Planned(
+                    new UnitKey(
+                            trial.subject(),
+                            grid.arch(),
+                            check.units(),
+                            check.boardBaseline().board()),
+                    null,
+                    trial.delays(),
+                    check.runsDue(),
+                    true));
+        }
+    }
+
+    private void tryCures(CureSearch search) {
+        search.next()
+                .limit(BoardQueue.AT_ONCE)
+                .forEach(it -> checks.add(new Planned(
+                        new UnitKey(it.subject(), grid.arch(), it.number(), search.board()),
+                        search.control().table(),
+                        it.delays(),
+                        it.runs(),
+                        true)));
+    }
+
+    private void forPoints(SweepPlan plan) {
         boolean anyFailed = grid.baseline().total().failures() > 0;
         for (String board : boards) {
             BoardBaseline boardBaseline = grid.baseline().peek(board);
@@ -112,7 +157,12 @@ final class PinnedUnits {
                     grid.arch(),
                     check.units(),
                     check.boardBaseline().board());
-            checks.add(new Planned(key, checked.point().delays(), check.runsDue(), true));
+            checks.add(new Planned(
+                    key,
+                    check.boardBaseline().control().table(),
+                    checked.point().delays(),
+                    check.runsDue(),
+                    true));
         }
     }
 
@@ -124,7 +174,7 @@ final class PinnedUnits {
     }
 
     private void compareDispatch(String board) {
-        for (Control control : List.of(grid.fastDispatch(), grid.baseline())) {
+        for (Control control : List.of(grid.fastDispatch(), grid.compiledBaseline())) {
             BoardBaseline boardBaseline = control.peek(board);
             ask(boardBaseline, boardBaseline.shortfall(), true);
         }
@@ -136,9 +186,18 @@ final class PinnedUnits {
                     boardBaseline.control().name(), grid.arch(), boardBaseline.units(), boardBaseline.board());
             controls.merge(
                     key.text(),
-                    new Planned(key, boardBaseline.control().delays(), runs, vital),
+                    new Planned(
+                            key,
+                            boardBaseline.control().table(),
+                            boardBaseline.control().delays(),
+                            runs,
+                            vital),
                     (one, other) -> new Planned(
-                            key, one.delays(), Math.max(one.runs(), other.runs()), one.vital() || other.vital()));
+                            key,
+                            one.table(),
+                            one.delays(),
+                            Math.max(one.runs(), other.runs()),
+                            one.vital() || other.vital()));
         }
     }
 }

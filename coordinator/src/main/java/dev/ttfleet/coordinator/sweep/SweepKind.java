@@ -40,7 +40,8 @@ public final class SweepKind implements JobKind<SweepPlan> {
             Duration.ofMinutes(2),
             Trial.Dispatch.SLOW,
             Trial.Repeat.IN_PROCESS,
-            Map.of("TT_METAL_OPERATION_TIMEOUT_SECONDS", "5"));
+            Map.of("TT_METAL_OPERATION_TIMEOUT_SECONDS", "5"),
+            true);
 
     @Override
     public String name() {

@@ -6,6 +6,7 @@ import dev.ttfleet.common.api.Progress;
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.text.Nouns;
 import dev.ttfleet.common.work.Capture;
+import dev.ttfleet.common.work.Edit;
 import dev.ttfleet.common.work.Needs;
 import dev.ttfleet.common.work.Products;
 import dev.ttfleet.common.work.Tree;
@@ -18,7 +19,9 @@ import dev.ttfleet.coordinator.job.Report;
 import dev.ttfleet.coordinator.job.Situation;
 import dev.ttfleet.coordinator.sweep.inject.Injection;
 import dev.ttfleet.coordinator.sweep.model.Actor;
+import dev.ttfleet.coordinator.sweep.model.AutoHooks;
 import dev.ttfleet.coordinator.sweep.model.ControlResult;
+import dev.ttfleet.coordinator.sweep.model.HookTable;
 import dev.ttfleet.coordinator.sweep.model.LaneSnapshot;
 import dev.ttfleet.coordinator.sweep.model.SourceVersion;
 import dev.ttfleet.coordinator.sweep.model.SweepPlan;
@@ -27,6 +30,7 @@ import dev.ttfleet.coordinator.sweep.report.SweepReport;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -42,6 +46,9 @@ public final class SweepPlanner implements Planner {
     private final SweepPlan plan;
     private final SweepState state;
     private final Trial trial;
+
+    /** By identity, as two versions may have equal tables in unlike files. */
+    private final IdentityHashMap<HookTable, List<Edit>> liveEdits = new IdentityHashMap<>();
     /** The architectures that had work left and no board in the last round. */
     private List<String> stranded = List.of();
 
@@ -60,7 +67,7 @@ public final class SweepPlanner implements Planner {
 
     @Override
     public Iterator<Unit> wanted(Situation situation) {
-        if (state.stopped() || state.buildFailure().isPresent()) {
+        if (state.buildFailure().isPresent()) {
             return Collections.emptyIterator();
         }
         var offered = new HashSet<String>();
@@ -78,12 +85,13 @@ public final class SweepPlanner implements Planner {
                 Needs needs = fit.size() == situation.boards().size()
                         ? plan.needs()
                         : plan.needs().among(fit);
-                pinned.add(new PinnedUnits(grid, boards, plan)
+                pinned.add(new PinnedUnits(grid, boards, plan, state.stopped())
                         .all().stream()
                                 .filter(fresh)
                                 .map(it -> unit(grid, it, needs))
                                 .iterator());
-                points.add(Streams.stream(grid.nextPoints())
+                points.add(Streams.stream(
+                                state.stopped() ? Collections.<PinnedUnits.Planned>emptyIterator() : grid.nextPoints())
                         .filter(fresh)
                         .map(it -> unit(grid, it, needs))
                         .iterator());
@@ -103,15 +111,28 @@ public final class SweepPlanner implements Planner {
 
     private Unit unit(Grid grid, PinnedUnits.Planned planned, Needs unpinned) {
         UnitKey key = planned.key();
+        String board = key.board();
+        Needs needs = board == null ? unpinned : plan.needs().on(board);
+        HookTable table = planned.table();
+        if (table != null) {
+            List<Edit> edits = liveEdits.computeIfAbsent(
+                    table, it -> Injection.edits((AutoHooks) grid.version().hooks(), it));
+            return new Unit(
+                    key.text(),
+                    grid.version().tree(),
+                    edits,
+                    plan.trial().withRuns(planned.runs()),
+                    needs,
+                    table.step(planned.delays()));
+        }
         Trial runs = planned.runs() == trial.runs() ? trial : trial.withRuns(planned.runs());
         boolean fast = key.subject().equals(grid.fastDispatch().name());
-        String board = key.board();
         return new Unit(
                 key.text(),
                 grid.version().tree(),
                 Injection.edits(grid.version().hooks(), planned.delays()),
                 fast ? runs.withDispatch(Trial.Dispatch.FAST) : runs,
-                board == null ? unpinned : plan.needs().on(board));
+                needs);
     }
 
     /** Stopping a test in mid-run costs a reset, which is dearer than letting it finish. */
@@ -138,7 +159,7 @@ public final class SweepPlanner implements Planner {
                 .filter(arch ->
                         situation.boards().stream().noneMatch(it -> it.arch().equals(arch)))
                 .toList();
-        return state.stopped() || finished(situation)
+        return (state.stopped() ? !wantsVitalUnit(situation) : finished(situation))
                 ? Optional.of(new SweepSummary(snapshot()).conclusion())
                 : Optional.empty();
     }
@@ -151,9 +172,13 @@ public final class SweepPlanner implements Planner {
                 || !situation.underWay().isEmpty()) {
             return false;
         }
+        return !wantsVitalUnit(situation);
+    }
+
+    private boolean wantsVitalUnit(Situation situation) {
         return situation.boardsByArch().entrySet().stream()
-                .noneMatch(arch -> state.gridsOf(arch.getKey()).stream()
-                        .anyMatch(grid -> new PinnedUnits(grid, arch.getValue(), plan)
+                .anyMatch(arch -> state.gridsOf(arch.getKey()).stream()
+                        .anyMatch(grid -> new PinnedUnits(grid, arch.getValue(), plan, state.stopped())
                                 .all().stream().anyMatch(PinnedUnits.Planned::vital)));
     }
 
@@ -196,6 +221,9 @@ public final class SweepPlanner implements Planner {
                     : "all points have run";
         }
         Grid grid = behind.get();
+        if (grid.pending() == 0) {
+            return "confirming hits";
+        }
         List<Actor> actors = grid.version().hooks().actors();
         String step = grid.escalations() == 0
                 ? ""
@@ -205,7 +233,10 @@ public final class SweepPlanner implements Planner {
                 .map(actor -> actor.name() + ", " + (actors.indexOf(actor) + 1) + " of "
                         + Nouns.count(actors.size(), "actor"))
                 .orElse("a first pass over all actors");
-        return step + where + (state.archs().size() > 1 ? ", on " + grid.arch() : "");
+        return step
+                + (grid.baseline().table() == null ? "" : "live: ")
+                + where
+                + (state.archs().size() > 1 ? ", on " + grid.arch() : "");
     }
 
     @Override
@@ -221,6 +252,16 @@ public final class SweepPlanner implements Planner {
             controls.addAll(grid.controlViews());
         }
         return new SweepSnapshot(
-                plan, state.boards(), controls, lanes, state.escalationsBegun(), state.stopped(), state.seed());
+                plan,
+                state.boards(),
+                controls,
+                lanes,
+                state.escalationsBegun(),
+                state.stopped(),
+                state.seed(),
+                state.shown().stream().anyMatch(it -> it.stages().hasNext()),
+                state.shown().stream()
+                        .flatMap(it -> it.stages().remarks().stream())
+                        .toList());
     }
 }

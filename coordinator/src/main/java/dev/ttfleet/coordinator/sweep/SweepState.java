@@ -15,6 +15,7 @@ import dev.ttfleet.coordinator.sweep.model.UnitReading;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,6 +35,7 @@ final class SweepState implements Confirmations.Listener {
     /** Grids with nothing observed, which stand for an architecture until its first result. */
     private final Map<String, List<Grid>> blank = new HashMap<>();
 
+    private final Set<FindingEvidence> explained = new HashSet<>();
     private int escalations;
     private @Nullable Conclusion buildFailure;
 
@@ -65,8 +67,9 @@ final class SweepState implements Confirmations.Listener {
         }
         grids.forEach(it -> it.confirmations().proceed());
         if (stopped()) {
-            grids().stream().filter(it -> it.pending() > 0).forEach(it -> it.skipRest("stopped at the first finding"));
+            grids().forEach(it -> it.stop("stopped at the first finding"));
         } else {
+            grids.forEach(Grid::advance);
             escalate();
         }
     }
@@ -79,7 +82,7 @@ final class SweepState implements Confirmations.Listener {
             if (grids.get(0).escalations() == escalations) {
                 escalations++;
             }
-            grids.forEach(it -> it.escalate(seed));
+            grids.forEach(Grid::escalate);
         }
     }
 
@@ -89,7 +92,7 @@ final class SweepState implements Confirmations.Listener {
         while (true) {
             for (Grid grid : grids) {
                 while (grid.escalations() < escalations && grid.allMeasured()) {
-                    grid.escalate(seed);
+                    grid.escalate();
                 }
             }
             boolean called = escalations < plan.escalations().forced()
@@ -120,11 +123,11 @@ final class SweepState implements Confirmations.Listener {
                 .findFirst()
                 .orElseThrow();
         SeriesFindings seriesFindings = own.seriesFindings(point.lane());
-        seriesFindings
-                .findings()
-                .values()
-                .forEach(
-                        it -> headlines.computeIfAbsent(it, finding -> new FindingLine(finding, seriesFindings, arch)));
+        seriesFindings.findings().forEach((symptom, finding) -> {
+            if (explained.add(finding) && !own.explain(seriesFindings, finding, symptom)) {
+                headlines.put(finding, new FindingLine(finding, seriesFindings, arch));
+            }
+        });
         if (grids.size() > 1 && own.equals(grids.get(0))) {
             Grid fixed = grids.get(1);
             fixed.point(fixed.version().prefix()
@@ -142,7 +145,7 @@ final class SweepState implements Confirmations.Listener {
                 : blank.computeIfAbsent(
                         arch,
                         it -> plan.versions().stream()
-                                .map(version -> new Grid(plan, version, arch, this))
+                                .map(version -> new Grid(plan, version, arch, seed, this))
                                 .toList());
     }
 

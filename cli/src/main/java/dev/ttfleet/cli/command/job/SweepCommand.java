@@ -45,6 +45,12 @@ public final class SweepCommand extends StartingCommand {
             description = "The NOP counts to try, such as 1-8,16,32 (default: 0-100).")
     private @Nullable String counts;
 
+    @Option(
+            names = "--delays",
+            paramLabel = "WAY",
+            description = "live, compiled, or auto for live and then compiled (default: auto).")
+    private @Nullable String delays;
+
     @Mixin
     private final RunFlags flags = new RunFlags();
 
@@ -58,6 +64,8 @@ public final class SweepCommand extends StartingCommand {
         ObjectNode job = flags.sweep(place, words);
         FlagsFile.given("--counts", counts)
                 .ifPresent(it -> job.withObjectProperty("sweep").put("counts", it));
+        FlagsFile.given("--delays", delays)
+                .ifPresent(it -> job.withObjectProperty("sweep").put("delays", it));
         try {
             return start(FlagsFile.of(job, place.root()), true, out.folder);
         } catch (BadInputException e) {

@@ -8,7 +8,7 @@ import java.util.Optional;
 /** The builds of one commit in one stage. It tries each strategy until one builds or none is left. */
 final class CommitBuilds {
     private final String commit;
-    private final List<Step> steps = new ArrayList<>();
+    private final List<BuildStep> steps = new ArrayList<>();
     private final List<Failure> failures = new ArrayList<>();
     private boolean needsStep = true;
     private boolean settled;
@@ -27,20 +27,20 @@ final class CommitBuilds {
     }
 
     /** Empty while the next one is being chosen. */
-    Optional<Step> current() {
+    Optional<BuildStep> current() {
         return needsStep ? Optional.empty() : Optional.of(steps.get(steps.size() - 1));
     }
 
     /** The fixer that it waits for, its own or another commit's. */
     Optional<Repair> awaited() {
-        return current().filter(step -> !settled).map(Step::repair);
+        return current().filter(step -> !settled).map(BuildStep::repair);
     }
 
     Optional<Recipe> built() {
-        return current().filter(step -> settled).map(Step::recipe);
+        return current().filter(step -> settled).map(BuildStep::recipe);
     }
 
-    Step step(int index) {
+    BuildStep step(int index) {
         return steps.get(index);
     }
 
@@ -52,7 +52,7 @@ final class CommitBuilds {
         return settled;
     }
 
-    void climb(Step step) {
+    void climb(BuildStep step) {
         steps.add(step);
         needsStep = false;
     }

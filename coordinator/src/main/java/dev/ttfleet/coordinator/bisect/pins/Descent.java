@@ -113,7 +113,7 @@ public final class Descent {
         }
         Key key = Key.parse(text);
         open(key).ifPresent(stage -> {
-            stage.learn(key, Json.read(answer, Step.class));
+            stage.learn(key, Json.read(answer, BuildStep.class));
             advance();
         });
     }

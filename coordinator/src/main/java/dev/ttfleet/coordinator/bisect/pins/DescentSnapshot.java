@@ -52,7 +52,7 @@ public record DescentSnapshot(
             Purpose purpose,
             @Nullable Recipe outer,
             LevelSnapshot findings,
-            Map<String, Step> steps,
+            Map<String, BuildStep> steps,
             List<Failure> failures) {
         public String repo() {
             return findings.history().range().bad().repo();

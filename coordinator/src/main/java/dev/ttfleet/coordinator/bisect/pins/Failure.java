@@ -11,7 +11,7 @@ import java.util.Optional;
  *
  * @param attempt names the log; empty if it never reached a host
  */
-public record Failure(String commit, Step step, String attempt, Result result) {
+public record Failure(String commit, BuildStep step, String attempt, Result result) {
     /** Empty if the build said nothing, as when it ran out of time. */
     public String signature() {
         Breakage broken = result.breakage();

@@ -44,20 +44,20 @@ final class NextBuild {
                 .toList();
     }
 
-    static Step next(BuildContext buildContext, Checkout commit, StageKnowledge known, Sources sources) {
+    static BuildStep next(BuildContext buildContext, Checkout commit, StageKnowledge known, Sources sources) {
         try {
             Uplift.Inside inside = buildContext.inside();
             if (inside != null) {
                 return new NextBuild(buildContext, inside, commit, known, sources).next();
             }
             Made made = new PinCommits(buildContext.nesting(), sources).settle(0, commit);
-            return new Step(buildContext.treeOf(made, null), BuildStrategy.AS_IS, null, "", made.reverted(), null);
+            return new BuildStep(buildContext.treeOf(made, null), BuildStrategy.AS_IS, null, "", made.reverted(), null);
         } catch (SourceException e) {
-            return Step.giveUp(String.valueOf(e.getMessage()));
+            return BuildStep.giveUp(String.valueOf(e.getMessage()));
         }
     }
 
-    private Step next() {
+    private BuildStep next() {
         if (buildContext.fixed()) {
             return step(make(BuildStrategy.HELD_FIXED, Objects.requireNonNull(buildContext.favourite())), null);
         }
@@ -168,7 +168,7 @@ final class NextBuild {
                 .findFirst();
     }
 
-    private Step fixer(List<PatchView> patches) {
+    private BuildStep fixer(List<PatchView> patches) {
         Nesting.Fixer fixer = buildContext.nesting().fixer();
         if (fixer == null) {
             return giveUp("no patch mends it, and the job has no fixer");
@@ -278,9 +278,9 @@ final class NextBuild {
         return new Option(rung, recipe, holder, sources.rewrites().contentId(holder.top()));
     }
 
-    private Step step(Option option, @Nullable Repair repair) {
+    private BuildStep step(Option option, @Nullable Repair repair) {
         Made root = composer.within(buildContext.held(), option.holder());
-        return new Step(
+        return new BuildStep(
                 buildContext.treeOf(root, repair),
                 option.rung(),
                 option.recipe(),
@@ -289,8 +289,8 @@ final class NextBuild {
                 null);
     }
 
-    private Step giveUp(String why) {
-        return Step.giveUp("it failed " + Nouns.count(builds.size(), "build") + ", " + why + "; at first "
+    private BuildStep giveUp(String why) {
+        return BuildStep.giveUp("it failed " + Nouns.count(builds.size(), "build") + ", " + why + "; at first "
                 + builds.get(0).result().reason());
     }
 }

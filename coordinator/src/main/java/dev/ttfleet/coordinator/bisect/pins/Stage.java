@@ -46,7 +46,7 @@ final class Stage {
     private final Needs needs;
     private final Level level;
     private final Map<String, CommitBuilds> ladders = new LinkedHashMap<>();
-    private final Map<String, Step> stepOfProbe = new HashMap<>();
+    private final Map<String, BuildStep> stepOfProbe = new HashMap<>();
 
     /** For each signature, the commit whose call of the fixer the others wait for. */
     private final Map<String, CommitBuilds> callers = new LinkedHashMap<>();
@@ -140,7 +140,7 @@ final class Stage {
                     buildContext.tree().source().at(range.bad().at(commit)),
                     buildContext.tree().build());
             ladders.computeIfAbsent(commit, CommitBuilds::new)
-                    .climb(new Step(tree, BuildStrategy.AS_IS, null, "", false, null));
+                    .climb(new BuildStep(tree, BuildStrategy.AS_IS, null, "", false, null));
         }
         return ladders.get(commit);
     }
@@ -148,7 +148,7 @@ final class Stage {
     private Optional<Unit> unit(String probe, CommitBuilds commitBuilds, Tree like, Needs where) {
         return commitBuilds
                 .current()
-                .map(Step::tree)
+                .map(BuildStep::tree)
                 .map(tree -> tree.withIncremental(like.mayBeWarm()))
                 .map(tree -> new Unit(
                         buildContext.nesting().plain()
@@ -171,7 +171,7 @@ final class Stage {
     private Optional<Tree> treeOf(Tree standIn) {
         return Optional.ofNullable(ladderOf(commitOf(standIn)))
                 .flatMap(CommitBuilds::current)
-                .map(Step::tree)
+                .map(BuildStep::tree)
                 .map(tree -> tree.withIncremental(standIn.mayBeWarm()));
     }
 
@@ -224,7 +224,7 @@ final class Stage {
         return new StageKnowledge(commitBuilds.failures(), neighbours, futile, Map.copyOf(spent));
     }
 
-    void learn(Key key, Step step) {
+    void learn(Key key, BuildStep step) {
         CommitBuilds commitBuilds = ladders.computeIfAbsent(key.commit(), CommitBuilds::new);
         commitBuilds.climb(step);
         Repair repair = step.repair();
@@ -248,7 +248,7 @@ final class Stage {
 
     void observe(Key key, Observation observation) {
         CommitBuilds commitBuilds = Objects.requireNonNull(ladderOf(key.commit()));
-        Step step = commitBuilds.step(key.step());
+        BuildStep step = commitBuilds.step(key.step());
         Result result = observation.result();
         boolean current = key.step() == commitBuilds.position();
         Optional<Repair> call = commitBuilds.awaited().filter(repair -> current);

@@ -9,12 +9,12 @@ import dev.ttfleet.coordinator.bisect.level.LevelSnapshot;
 import dev.ttfleet.coordinator.bisect.level.Probe;
 import dev.ttfleet.coordinator.bisect.level.Range;
 import dev.ttfleet.coordinator.bisect.level.Rules;
+import dev.ttfleet.coordinator.bisect.pins.BuildStep;
 import dev.ttfleet.coordinator.bisect.pins.BuildStrategy;
 import dev.ttfleet.coordinator.bisect.pins.DescentSnapshot;
 import dev.ttfleet.coordinator.bisect.pins.DescentSnapshot.Leg;
 import dev.ttfleet.coordinator.bisect.pins.Failure;
 import dev.ttfleet.coordinator.bisect.pins.Recipe;
-import dev.ttfleet.coordinator.bisect.pins.Step;
 import dev.ttfleet.coordinator.bisect.pins.Uplift;
 import dev.ttfleet.coordinator.bisect.search.Answer;
 import dev.ttfleet.coordinator.bisect.search.Belief;
@@ -108,7 +108,7 @@ record BisectJson(
             String repo,
             @JsonUnwrapped @Nullable Built built) {
         static Row of(String id, int stage, Leg leg, Probe probe, JobStatus job) {
-            Step step = leg.steps().get(probe.key());
+            BuildStep step = leg.steps().get(probe.key());
             Reading reading = probe.reading();
             Board board = reading.board();
             Timings timings = probe.timings();
@@ -138,7 +138,7 @@ record BisectJson(
 
     /** {@code outer} is the user's commit that was built around the dependency's. */
     record Built(BuildStrategy rung, @Nullable String outer, List<String> patches, boolean reverted) {
-        static Built of(Step step) {
+        static Built of(BuildStep step) {
             Recipe recipe = step.recipe();
             return new Built(
                     step.rung(), recipe == null ? null : recipe.base().commit(), step.patches(), step.reverted());

@@ -11,11 +11,11 @@ import dev.ttfleet.coordinator.bisect.level.CommitGraph;
 import dev.ttfleet.coordinator.bisect.level.LevelSnapshot;
 import dev.ttfleet.coordinator.bisect.level.Probe;
 import dev.ttfleet.coordinator.bisect.level.Rules.Method;
+import dev.ttfleet.coordinator.bisect.pins.BuildStep;
 import dev.ttfleet.coordinator.bisect.pins.DescentSnapshot;
 import dev.ttfleet.coordinator.bisect.pins.DescentSnapshot.Leg;
 import dev.ttfleet.coordinator.bisect.pins.Pin;
 import dev.ttfleet.coordinator.bisect.pins.Recipe;
-import dev.ttfleet.coordinator.bisect.pins.Step;
 import dev.ttfleet.coordinator.bisect.pins.Uplift;
 import dev.ttfleet.coordinator.bisect.search.Answer;
 import dev.ttfleet.coordinator.bisect.search.Belief;
@@ -228,7 +228,7 @@ final class BisectMarkdown {
         return reading.runs() == 1 ? "failed" : "failed " + reading.failures() + " of " + reading.runs();
     }
 
-    private static List<String> built(@Nullable Step step) {
+    private static List<String> built(@Nullable BuildStep step) {
         return step == null
                 ? List.of("", "")
                 : List.of(

@@ -7,6 +7,7 @@ import dev.ttfleet.common.work.Repair;
 import dev.ttfleet.coordinator.bisect.level.CommitGraph;
 import dev.ttfleet.coordinator.bisect.level.Probe;
 import dev.ttfleet.coordinator.bisect.level.Range;
+import dev.ttfleet.coordinator.bisect.pins.BuildStep;
 import dev.ttfleet.coordinator.bisect.pins.DescentSnapshot;
 import dev.ttfleet.coordinator.bisect.pins.DescentSnapshot.Leg;
 import dev.ttfleet.coordinator.bisect.pins.DescentSnapshot.Link;
@@ -14,7 +15,6 @@ import dev.ttfleet.coordinator.bisect.pins.Failure;
 import dev.ttfleet.coordinator.bisect.pins.Nesting;
 import dev.ttfleet.coordinator.bisect.pins.Pin;
 import dev.ttfleet.coordinator.bisect.pins.Recipe;
-import dev.ttfleet.coordinator.bisect.pins.Step;
 import dev.ttfleet.coordinator.bisect.pins.Uplift;
 import dev.ttfleet.coordinator.bisect.search.Answer;
 import dev.ttfleet.coordinator.job.Conclusion;
@@ -196,7 +196,7 @@ public record DescentSummary(DescentSnapshot snapshot) {
         }
         if (snapshot.end() == DescentSnapshot.End.OPEN
                 && snapshot.lastSearch().steps().values().stream()
-                                .map(Step::recipe)
+                                .map(BuildStep::recipe)
                                 .distinct()
                                 .count()
                         > 1) {
@@ -207,7 +207,7 @@ public record DescentSummary(DescentSnapshot snapshot) {
                 && snapshot.end() != null
                 && snapshot.legs().stream()
                         .flatMap(leg -> leg.steps().values().stream())
-                        .noneMatch(Step::reverted)) {
+                        .noneMatch(BuildStep::reverted)) {
             warnings.add("The revert of "
                     + CommitGraph.shorten(revert.checkout().commit()) + " went into no tested commit.");
         }
@@ -227,7 +227,7 @@ public record DescentSummary(DescentSnapshot snapshot) {
         return snapshot.legs().stream()
                 .filter(leg -> leg.outer() == null)
                 .flatMap(leg -> leg.findings().probes().stream().filter(probe -> {
-                    Step step = leg.steps().get(probe.key());
+                    BuildStep step = leg.steps().get(probe.key());
                     return step != null
                             && !step.patches().isEmpty()
                             && probe.reading().board() != null

@@ -61,7 +61,8 @@ final class TestSection {
                         .orElse(Trial.VisibleDevices.AUTO),
                 workspace,
                 patterns(),
-                Capture.NOTHING);
+                Capture.NOTHING,
+                defaults.reseed());
     }
 
     Optional<String> exclusive() {

@@ -1,5 +1,6 @@
 package dev.ttfleet.coordinator.sweep.confirm;
 
+import dev.ttfleet.coordinator.sweep.model.CheckResult;
 import dev.ttfleet.coordinator.sweep.model.Symptom;
 import dev.ttfleet.coordinator.sweep.model.Tally;
 import dev.ttfleet.coordinator.sweep.model.UnitReading;
@@ -71,11 +72,6 @@ public final class Check {
         return units;
     }
 
-    @Nullable
-    String evidence() {
-        return evidence;
-    }
-
     public Set<Symptom> shown() {
         return shown;
     }
@@ -88,7 +84,7 @@ public final class Check {
         return undecided.isEmpty();
     }
 
-    boolean conclusive() {
+    private boolean conclusive() {
         return !shown.isEmpty() || !absent.isEmpty();
     }
 
@@ -177,5 +173,18 @@ public final class Check {
         return ranClean()
                 && !standard.clears(symptom, tally)
                 && standard.clears(symptom, new Tally(MOST_ROUNDS * RUNS_A_ROUND, 0, 0, 0, 0));
+    }
+
+    CheckResult result(String point, int count, String arch) {
+        return new CheckResult(
+                point,
+                count,
+                arch,
+                boardBaseline.board(),
+                tally,
+                baseline(),
+                List.copyOf(shown),
+                conclusive(),
+                evidence);
     }
 }

@@ -12,6 +12,8 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -78,6 +80,7 @@ public final class Confirmations {
             screen(point);
         } else if (point.lane().pending() == 0) {
             seriesFindings.markScreened();
+            seriesFindings.windows().find(index -> soleSymptom(new Point(point.lane(), index)));
             IntStream.range(0, point.lane().size()).forEach(index -> screen(new Point(point.lane(), index)));
         } else if (boardBaseline != null
                 && seriesFindings.takesEarly(point.measurement().tally(), boardBaseline)) {
@@ -91,9 +94,42 @@ public final class Confirmations {
         return board == null ? null : bySeries.apply(point.lane()).control().on(board);
     }
 
+    private Optional<Symptom> soleSymptom(Point point) {
+        BoardBaseline boardBaseline = baselineOf(point);
+        Tally tally = point.measurement().tally();
+        return Symptom.commonest(tally)
+                .filter(it -> boardBaseline != null
+                        && it.in(tally) == tally.failures()
+                        && bySeries.apply(point.lane()).candidateAt(point.index()) == null
+                        && Suspicion.of(tally, boardBaseline).contains(it));
+    }
+
+    /** Call when a point's candidate has closed. Settles the stretches of a window on either side of it. */
+    private void settleWindow(Point closed) {
+        SeriesFindings seriesFindings = bySeries.apply(closed.lane());
+        Windows windows = seriesFindings.windows();
+        for (Point next : closed.neighbours()) {
+            if (!windows.isInside(next.index())) {
+                continue;
+            }
+            FindingEvidence finding = seriesFindings
+                    .findings()
+                    .get(Symptom.commonest(next.measurement().tally()).orElseThrow());
+            Point below = new Point(closed.lane(), windows.below(next.index()));
+            Point above = new Point(closed.lane(), windows.above(next.index()));
+            if (finding == null || finding.at(closed.count()) == null) {
+                windows.release(next.index(), next.index() + 1);
+                suspect(next, Objects.requireNonNull(baselineOf(next)));
+            } else if (finding.at(below.count()) != null && finding.at(above.count()) != null) {
+                finding.join(closed.lane().series().counts().subList(below.index(), above.index()));
+                windows.release(below.index(), above.index());
+            }
+        }
+    }
+
     private void screen(Point point) {
         BoardBaseline boardBaseline = baselineOf(point);
-        if (boardBaseline == null) {
+        if (boardBaseline == null || bySeries.apply(point.lane()).windows().isInside(point.index())) {
             return;
         }
         Tally tally = point.measurement().tally();
@@ -147,13 +183,17 @@ public final class Confirmations {
     /** Checks a point beside a confirmed one, if its own first measurement may well have missed the window. */
     private void widenTo(Point point) {
         SeriesFindings seriesFindings = bySeries.apply(point.lane());
-        if (point.measurement().validOn() == null || !seriesFindings.screened()) {
+        if (point.measurement().validOn() == null
+                || !seriesFindings.screened()
+                || seriesFindings.windows().isInside(point.index())) {
             return;
         }
         seriesFindings.findings().forEach((symptom, finding) -> {
             for (Point neighbour : point.neighbours()) {
                 CheckResult confirmed = finding.at(neighbour.count());
-                if (confirmed != null && finding.mayHaveEscaped(point.measurement(), confirmed)) {
+                if (confirmed != null
+                        && !finding.has(point.count())
+                        && finding.mayHaveEscaped(point.measurement(), confirmed)) {
                     insistOn(point, confirmed.board(), Set.of(symptom));
                 }
             }
@@ -176,7 +216,9 @@ public final class Confirmations {
         Candidate checked = seriesFindings.candidateAt(point.index());
         if (checked == null) {
             // It was dismissed while this unit ran. It stays closed, so that the unit's key is not used again.
-            seriesFindings.close(seriesFindings.open(point, boardBaseline), null);
+            if (!seriesFindings.windows().isInside(point.index())) {
+                seriesFindings.close(seriesFindings.open(point, boardBaseline), null);
+            }
             return;
         }
         Check check = checked.checkOn(boardBaseline);
@@ -219,6 +261,7 @@ public final class Confirmations {
                 toTryElsewhere.add(closed);
             }
         }
+        settleWindow(closed.point());
         if (closed.state() == Candidate.State.CONFIRMED) {
             listener.confirmed(closed.point(), check, arch);
             closed.point().neighbours().forEach(this::widenTo);
@@ -275,6 +318,7 @@ public final class Confirmations {
             return;
         }
         seriesFindings.dismiss(next);
+        settleWindow(next.point());
         if (boardBaseline.control().isSick(boardBaseline)) {
             // The board's own failures would hide a race at this point.
             List<BoardBaseline> healthy = boardBaseline.control().healthy();

@@ -1,5 +1,6 @@
 package dev.ttfleet.coordinator.sweep.confirm;
 
+import dev.ttfleet.coordinator.sweep.model.HookTable;
 import dev.ttfleet.coordinator.sweep.model.NamedDelay;
 import dev.ttfleet.coordinator.sweep.model.Symptom;
 import dev.ttfleet.coordinator.sweep.model.Tally;
@@ -8,19 +9,23 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
-/** Undelayed runs to compare points with, on each board: the baseline, or a core's guard with no NOPs behind it. */
+/** Undelayed runs to compare points with, on each board: the baseline, idle live hooks, or a core's guard with no NOPs behind it. */
 public final class Control {
     private static final double SICK_BELOW = 0.001;
     private static final int SICK_FACTOR = 4;
 
     private final String name;
     private final List<NamedDelay> delays;
+    private final @Nullable HookTable table;
 
     private final Map<String, BoardBaseline> boardBaselines = new LinkedHashMap<>();
     private Tally total = Tally.NONE;
 
-    public Control(String name, List<NamedDelay> delays) {
+    /** {@code table} has the idle hooks of a live control, and is null for a compiled one. */
+    public Control(String name, List<NamedDelay> delays, @Nullable HookTable table) {
+        this.table = table;
         this.name = name;
 
         this.delays = delays;
@@ -71,5 +76,9 @@ public final class Control {
         Tally others = total.minus(boardBaseline.tally());
         return boardBaseline.tally().failureRate() > SICK_FACTOR * others.failureRate()
                 && Symptom.MASKING.chance(others, boardBaseline.tally()) < SICK_BELOW;
+    }
+
+    public @Nullable HookTable table() {
+        return table;
     }
 }

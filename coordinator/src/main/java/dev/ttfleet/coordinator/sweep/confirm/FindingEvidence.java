@@ -5,10 +5,10 @@ import dev.ttfleet.coordinator.sweep.model.CheckResult;
 import dev.ttfleet.coordinator.sweep.model.Finding;
 import dev.ttfleet.coordinator.sweep.model.Measurement;
 import dev.ttfleet.coordinator.sweep.model.Symptom;
-import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 import java.util.SortedMap;
+import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
@@ -24,8 +24,16 @@ public final class FindingEvidence {
     private final Symptom symptom;
     private final Candidate firstConfirmed;
     private final SortedMap<Integer, CheckResult> counts = new TreeMap<>();
+    private final SortedSet<Integer> window = new TreeSet<>();
     private final Set<String> shownOn = new TreeSet<>();
     private final Set<String> cleanOn = new TreeSet<>();
+
+    /** Null where they do not apply. */
+    @Nullable
+    PlainTrial plain;
+
+    @Nullable
+    CureSearch cures;
 
     FindingEvidence(Symptom symptom, Candidate firstConfirmed) {
         this.lane = firstConfirmed.point().lane();
@@ -39,7 +47,20 @@ public final class FindingEvidence {
 
     void confirm(CheckResult check) {
         counts.put(check.count(), check);
+        window.add(check.count());
         showsOn(check.board());
+    }
+
+    void join(List<Integer> between) {
+        window.addAll(between);
+    }
+
+    boolean has(int count) {
+        return window.contains(count);
+    }
+
+    Symptom symptom() {
+        return symptom;
     }
 
     void showsOn(String board) {
@@ -66,8 +87,13 @@ public final class FindingEvidence {
         return rare || (onlySomeBoards() && !confirmed.board().equals(first.board()));
     }
 
-    public Collection<CheckResult> confirmations() {
-        return counts.values();
+    /** Changes whenever its line in the job's progress would. */
+    public List<Object> shape() {
+        return List.of(window.size(), onlySomeBoards());
+    }
+
+    public boolean awaitsPlain() {
+        return plain != null && !plain.isDone();
     }
 
     @Nullable
@@ -77,6 +103,17 @@ public final class FindingEvidence {
 
     public Finding view(String arch) {
         return new Finding(
-                lane.series(), arch, symptom, List.copyOf(counts.values()), List.copyOf(shownOn), List.copyOf(cleanOn));
+                lane.series(),
+                arch,
+                symptom,
+                List.copyOf(window),
+                List.copyOf(counts.values()),
+                List.copyOf(shownOn),
+                List.copyOf(cleanOn),
+                new Finding.Explanation(
+                        plain == null ? null : plain.confirmed(),
+                        awaitsPlain(),
+                        cures == null ? List.of() : cures.found(),
+                        cures == null ? 0 : cures.tried()));
     }
 }

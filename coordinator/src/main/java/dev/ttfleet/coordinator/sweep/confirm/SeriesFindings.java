@@ -22,19 +22,25 @@ public final class SeriesFindings {
     private final Map<Integer, Candidate> candidates = new HashMap<>();
     private final Map<Symptom, FindingEvidence> findings = new EnumMap<>(Symptom.class);
     private final List<CheckResult> checks = new ArrayList<>();
+    private final Windows windows;
     private int open;
     private boolean screened;
 
     public SeriesFindings(Lane lane, Control control) {
         this.lane = lane;
         this.control = control;
+        this.windows = new Windows(lane);
     }
 
     public Lane lane() {
         return lane;
     }
 
-    Control control() {
+    Windows windows() {
+        return windows;
+    }
+
+    public Control control() {
         return control;
     }
 
@@ -86,16 +92,7 @@ public final class SeriesFindings {
 
     /** Adds a check that has ended to the report. */
     CheckResult file(Point point, Check check, String arch) {
-        var filed = new CheckResult(
-                point.id(),
-                point.count(),
-                arch,
-                check.boardBaseline().board(),
-                check.tally(),
-                check.baseline(),
-                List.copyOf(check.shown()),
-                check.conclusive(),
-                check.evidence());
+        CheckResult filed = check.result(point.id(), point.count(), arch);
         checks.add(filed);
 
         return filed;

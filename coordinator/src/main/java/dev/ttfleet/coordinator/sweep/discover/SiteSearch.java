@@ -10,18 +10,22 @@ import dev.ttfleet.common.work.Unit;
 import dev.ttfleet.common.yaml.BadInputException;
 import dev.ttfleet.coordinator.job.Lookup;
 import dev.ttfleet.coordinator.job.Observation;
+import dev.ttfleet.coordinator.sweep.inject.Injection;
 import dev.ttfleet.coordinator.sweep.inject.source.Labels;
 import dev.ttfleet.coordinator.sweep.inject.source.SiteFinder;
 import dev.ttfleet.coordinator.sweep.inject.source.SourceFiles;
 import dev.ttfleet.coordinator.sweep.model.ActorSites;
 import dev.ttfleet.coordinator.sweep.model.AutoHooks;
+import dev.ttfleet.coordinator.sweep.model.Delays;
 import dev.ttfleet.coordinator.sweep.model.Discovery;
 import dev.ttfleet.coordinator.sweep.model.Kernel;
+import dev.ttfleet.coordinator.sweep.model.LiveSetup;
 import dev.ttfleet.coordinator.sweep.model.SourceVersion;
 import dev.ttfleet.coordinator.sweep.model.SweepPlan;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -38,6 +42,7 @@ import java.util.stream.Collectors;
  * <pre>
  * RUNNING    a plain run on each architecture shows the kernels and their headers; a lookup scans them
  * LABELLING  a run with labels on each architecture shows which sites are compiled; a lookup drops the others
+ * PROBING    runs with idle live hooks show what can be live, unless the job is compiled; a lookup stores that
  * DONE
  * </pre>
  */
@@ -45,15 +50,18 @@ public final class SiteSearch {
     private enum Stage {
         RUNNING,
         LABELLING,
+        PROBING,
         DONE
     }
 
     private static final String PLAIN = "kernels";
     private static final String LABELLED = "labels";
     private static final String SCAN = "scan";
+    private static final String PROBE = "probe";
 
     private final SweepPlan plan;
     private final SortedMap<String, FirstRuns> runs = new TreeMap<>();
+    private final Map<String, LiveProbes> probed = new HashMap<>();
     private SourceVersion version;
     private Stage stage = Stage.RUNNING;
 
@@ -89,6 +97,10 @@ public final class SiteSearch {
     /** Takes a result if it is this search's. A key is {@code SUBJECT/TRY/ARCH}. */
     public boolean observe(Observation observation) {
         String[] parts = observation.key().split("/", -1);
+        if (parts.length == 3 && parts[0].equals(key(PROBE))) {
+            probed(parts[2]).add(parts[1], observation.result());
+            return true;
+        }
         boolean withLabels = parts[0].equals(key(LABELLED));
         if (parts.length < 2 || !(withLabels || parts[0].equals(key(PLAIN)))) {
             return false;
@@ -105,6 +117,14 @@ public final class SiteSearch {
     public List<Unit> wanted(Map<String, List<String>> boards) {
         boolean withLabels = stage == Stage.LABELLING;
         var units = new ArrayList<Unit>();
+        boards.forEach((arch, ids) -> probesDue(arch)
+                .forEach(probe -> units.add(new Unit(
+                        key(PROBE) + "/" + probe.name() + "/" + arch,
+                        version.tree(),
+                        Injection.edits(hooks(), probe.table()),
+                        plan.trial().withRuns(LiveProbes.RUNS),
+                        boards.size() == 1 ? plan.needs() : plan.needs().among(ids),
+                        probe.table().probe()))));
         boards.forEach((arch, ids) -> nextTry(arch)
                 .ifPresent(number -> units.add(new Unit(
                         key(withLabels ? LABELLED : PLAIN) + "/" + number + "/" + arch,
@@ -117,14 +137,38 @@ public final class SiteSearch {
         return units;
     }
 
+    private LiveProbes probed(String arch) {
+        return probed.computeIfAbsent(arch, unused -> new LiveProbes());
+    }
+
+    private Optional<Long> tableAddress(String arch) {
+        return runs.getOrDefault(arch, new FirstRuns())
+                .labelledRun()
+                .flatMap(it -> Labels.tableAddress(it.compiled().images()));
+    }
+
+    private List<LiveProbes.Probe> probes(String arch) {
+        return stage != Stage.PROBING
+                        || LiveProbes.obstacle(plan, tableAddress(arch)).isPresent()
+                ? List.of()
+                : probed(arch).probes(plan, hooks(), arch, tableAddress(arch).orElseThrow());
+    }
+
+    private List<LiveProbes.Probe> probesDue(String arch) {
+        return probes(arch).stream().filter(it -> !probed(arch).hasResult(it)).toList();
+    }
+
     private OptionalInt nextTry(String arch) {
-        return done()
+        return stage.compareTo(Stage.PROBING) >= 0
                 ? OptionalInt.empty()
                 : runs.getOrDefault(arch, new FirstRuns()).nextTry(stage == Stage.LABELLING);
     }
 
     private boolean ranOn(Set<String> archs) {
-        return !archs.isEmpty() && archs.stream().allMatch(arch -> nextTry(arch).isEmpty());
+        return !archs.isEmpty()
+                && archs.stream()
+                        .allMatch(arch ->
+                                nextTry(arch).isEmpty() && probesDue(arch).isEmpty());
     }
 
     private boolean lacksKernels() {
@@ -151,7 +195,27 @@ public final class SiteSearch {
         if (done() || !ranOn(archs) || lacksKernels()) {
             return Optional.empty();
         }
-        return Optional.of(stage == Stage.RUNNING ? scan() : sift());
+        return Optional.of(stage == Stage.RUNNING ? scan() : stage == Stage.LABELLING ? sift() : live());
+    }
+
+    private Lookup live() {
+        var live = new TreeMap<String, LiveSetup>();
+        for (String arch : runs.keySet()) {
+            if (probesDue(arch).isEmpty()) {
+                live.put(
+                        arch,
+                        LiveProbes.obstacle(plan, tableAddress(arch))
+                                .map(LiveSetup::none)
+                                .orElseGet(() -> probed(arch).setup(probes(arch))));
+            }
+        }
+        Discovery found = Objects.requireNonNull(hooks().discovery());
+        var hooks = new AutoHooks(
+                hooks().options(),
+                hooks().scanned(),
+                false,
+                new Discovery(found.archs(), found.omitted(), found.gaps(), found.pointTime(), live));
+        return new Lookup(key(PROBE), sources -> hooks);
     }
 
     private Lookup scan() {
@@ -173,7 +237,7 @@ public final class SiteSearch {
                     before.options(),
                     SiteFinder.scan(actors, before.options(), images, files),
                     false,
-                    new Discovery(archs, List.of(), List.of(), Duration.ZERO));
+                    new Discovery(archs, List.of(), List.of(), Duration.ZERO, Map.of()));
             if (hooks.delays().isEmpty()) {
                 throw new BadInputException(
                         actors.isEmpty()
@@ -190,7 +254,7 @@ public final class SiteSearch {
         });
     }
 
-    /** It needs no source, but as a lookup its answer is stored, and so fixes the moment at which the search ended. */
+    /** It needs no source. It is a lookup so that the journal records when the stage ended. */
     private Lookup sift() {
         AutoHooks scanned = hooks();
         List<FirstRuns> compiled =
@@ -210,7 +274,10 @@ public final class SiteSearch {
         return new Lookup(key(PLAIN), sources -> {
             Labels.Sifted sifted = Labels.sift(scanned.scanned(), labelled);
             var hooks = new AutoHooks(
-                    scanned.options(), sifted.actors(), false, new Discovery(archs, sifted.omitted(), gaps, pointTime));
+                    scanned.options(),
+                    sifted.actors(),
+                    false,
+                    new Discovery(archs, sifted.omitted(), gaps, pointTime, Map.of()));
             long points = (long) hooks.delays().size() * plan.counts().size();
             if (points > SweepPlan.MOST_POINTS) {
                 throw new BadInputException("the test's kernels make " + points + " points, and a sweep may have "
@@ -244,13 +311,17 @@ public final class SiteSearch {
 
     /** Takes a lookup's answer if it is this search's. */
     public void learn(String key, String answer) {
-        if (key.equals(key(SCAN)) || key.equals(key(PLAIN))) {
+        if (key.equals(key(SCAN)) || key.equals(key(PLAIN)) || key.equals(key(PROBE))) {
             version = new SourceVersion(version.ref(), version.tree(), Json.read(answer, AutoHooks.class));
-            stage = key.equals(key(SCAN)) ? Stage.LABELLING : Stage.DONE;
+            stage = key.equals(key(SCAN))
+                    ? Stage.LABELLING
+                    : key.equals(key(PLAIN)) && plan.delays() != Delays.COMPILED ? Stage.PROBING : Stage.DONE;
         }
     }
 
     public String doing() {
-        return stage == Stage.RUNNING ? "finding the test's kernels" : "finding which sites are compiled";
+        return stage == Stage.RUNNING
+                ? "finding the test's kernels"
+                : stage == Stage.LABELLING ? "finding which sites are compiled" : "trying live hooks";
     }
 }

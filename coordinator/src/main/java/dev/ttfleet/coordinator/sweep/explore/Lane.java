@@ -18,6 +18,10 @@ public final class Lane {
     private final int maxHangs;
 
     private final BitSet pendingRanks = new BitSet();
+    /** By index: the points that have had one run, and are due the rest. */
+    private final BitSet secondLooks = new BitSet();
+
+    private final boolean looksTwice;
     private final TreeSet<Integer> hung = new TreeSet<>();
     private int pending;
     private int lowestPending;
@@ -29,8 +33,10 @@ public final class Lane {
      * Starts with every count pending.
      *
      * @param unproven whether one count must show that the hook is compiled in before the others run
+     * @param looksTwice whether a point gets one run at first, and its others later
      */
-    public Lane(Series series, CountOrder order, int maxHangs, boolean unproven) {
+    public Lane(Series series, CountOrder order, int maxHangs, boolean unproven, boolean looksTwice) {
+        this.looksTwice = looksTwice;
         this.series = series;
         this.order = order;
         this.maxHangs = maxHangs;
@@ -49,7 +55,7 @@ public final class Lane {
     }
 
     public int pending() {
-        return pending;
+        return pending + secondLooks.cardinality();
     }
 
     public boolean dead() {
@@ -65,12 +71,19 @@ public final class Lane {
     }
 
     public void record(int index, Measurement measurement) {
-        measurements.set(index, measurement);
+        Measurement earlier = measurements.get(index);
+        boolean first = earlier.validOn() == null;
+        measurements.set(index, first ? measurement : earlier.plus(measurement));
+        secondLooks.set(
+                index,
+                looksTwice
+                        && first
+                        && measurement.validOn() != null
+                        && measurement.tally().hangs() == 0);
         settle(index);
         unproven = false;
-        if (measurement.dead()) {
-            dead = true;
-            skipFrom(0, Measurement.DEAD);
+        if (measurement.dead() && first) {
+            markDead();
         } else if (measurement.compileError()) {
             // A longer delay makes a larger kernel.
             skipFrom(index + 1, "count " + series.counts().get(index) + " does not compile or fit");
@@ -87,6 +100,7 @@ public final class Lane {
 
     void skipFrom(int first, String reason) {
         Measurement skipped = Measurement.skipped(reason);
+        secondLooks.clear(Math.min(first, size()), size());
         for (int rank = pendingRanks.nextSetBit(0); rank >= 0; rank = pendingRanks.nextSetBit(rank + 1)) {
             if (order.index(rank) >= first) {
                 measurements.set(order.index(rank), skipped);
@@ -132,6 +146,10 @@ public final class Lane {
         return rank == 0 || !unproven;
     }
 
+    Iterator<Point> secondLooks() {
+        return secondLooks.stream().mapToObj(index -> new Point(this, index)).iterator();
+    }
+
     /** The pending points that may run now, best first. */
     Iterator<Point> next() {
         IntStream indexes;
@@ -148,5 +166,11 @@ public final class Lane {
                     .limit(hung.size() > 1 ? maxHangs : size());
         }
         return indexes.mapToObj(index -> new Point(this, index)).iterator();
+    }
+
+    /** For a site that is known never to run. */
+    public void markDead() {
+        dead = true;
+        skipFrom(0, Measurement.DEAD);
     }
 }

@@ -43,6 +43,10 @@ public final class PointOrder {
                 Iterators.concat(unfinished().stream().map(Lane::next).iterator()));
     }
 
+    public Iterator<Point> secondLooks() {
+        return Iterators.concat(unfinished().stream().map(Lane::secondLooks).iterator());
+    }
+
     /** By rank, and then by lane. */
     private Iterator<Point> thinPass() {
         List<Lane> thin = unfinished().stream().filter(Lane::inThinPass).toList();

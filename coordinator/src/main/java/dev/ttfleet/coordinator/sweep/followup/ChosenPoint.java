@@ -4,6 +4,7 @@ import dev.ttfleet.common.text.Nearest;
 import dev.ttfleet.common.yaml.BadInputException;
 import dev.ttfleet.common.yaml.Value;
 import dev.ttfleet.coordinator.sweep.model.Counts;
+import dev.ttfleet.coordinator.sweep.model.Delays;
 import dev.ttfleet.coordinator.sweep.model.Measurement;
 import dev.ttfleet.coordinator.sweep.model.PointId;
 import dev.ttfleet.coordinator.sweep.model.Series;
@@ -17,28 +18,35 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The point of a sweep that a request names, and what the sweep learnt about it. */
-record ChosenPoint(StoredSweep sweep, Series series, int count, String arch, StoredSweep.PointRow row) {
+record ChosenPoint(
+        StoredSweep sweep, Series series, int count, String arch, StoredSweep.PointRow row, boolean namedAsItRan) {
     /** With no {@code point}, the best count of the first finding. */
     static ChosenPoint in(StoredSweep sweep, Value options) {
         if (sweep.boards().isEmpty()) {
             throw new BadInputException("this sweep has not run anything yet");
         }
-        PointId id = parse(
+        PointId typed = parse(
                 sweep.plan(),
                 options.optional("point")
                         .map(Value::text)
                         .or(() -> sweep.findings().stream().findFirst().map(StoredSweep.FindingRow::point))
                         .orElseThrow(() -> new BadInputException(
                                 "this sweep has no finding, so name a point, such as " + example(sweep.plan()))));
-        List<StoredSweep.PointRow> rows = sweep.pointsOf(id.series()).stream()
-                .filter(it -> id.arch() == null || id.arch().equals(it.arch()))
-                .toList();
+        // A point that ran only live may be named without that word.
+        List<StoredSweep.PointRow> own = sweep.pointsOf(typed.series());
+        List<StoredSweep.PointRow> live = own.isEmpty() ? sweep.pointsOf(typed.series() + Series.LIVE) : List.of();
+        PointId id = live.isEmpty() ? typed : new PointId(typed.series() + Series.LIVE, typed.count(), typed.arch());
+        List<StoredSweep.PointRow> rows = (live.isEmpty() ? own : live)
+                .stream()
+                        .filter(it -> id.arch() == null || id.arch().equals(it.arch()))
+                        .toList();
         List<Integer> counts =
                 rows.stream().map(ChosenPoint::countOf).distinct().toList();
         Series series = seriesOf(sweep.plan(), id, counts);
         List<ChosenPoint> points = rows.stream()
                 .filter(it -> countOf(it) == id.count())
-                .map(it -> new ChosenPoint(sweep, series, id.count(), Objects.requireNonNull(it.arch()), it))
+                .map(it -> new ChosenPoint(
+                        sweep, series, id.count(), Objects.requireNonNull(it.arch()), it, live.isEmpty()))
                 .toList();
         if (points.isEmpty()) {
             throw new BadInputException("this sweep has no point " + id
@@ -83,6 +91,20 @@ record ChosenPoint(StoredSweep sweep, Series series, int count, String arch, Sto
 
     private static int countOf(StoredSweep.PointRow row) {
         return PointId.parse(row.id()).orElseThrow().count();
+    }
+
+    /** Follow-ups always use plain NOPs. */
+    Series plainSeries() {
+        return series.as(Delays.COMPILED);
+    }
+
+    /** For a live point of a finding, the count at which plain NOPs showed that finding. */
+    int plainCount() {
+        return finding()
+                .filter(it -> series.live() && namedAsItRan)
+                .map(StoredSweep.FindingRow::compiled)
+                .map(StoredSweep.PlainRow::count)
+                .orElse(count);
     }
 
     String id() {

@@ -59,8 +59,8 @@ final class FollowUpPlans {
         Optional<String> board = options.optional("board").map(it -> point.checkedBoard(it));
         Focus focus = new Focus(
                 Focus.Action.REPLAY,
-                point.series(),
-                point.count(),
+                point.plainSeries(),
+                point.plainCount(),
                 point.arch(),
                 point.symptom().orElse(null),
                 board.map(List::of).orElse(point.boards()),
@@ -91,8 +91,8 @@ final class FollowUpPlans {
                 .toList();
         Focus focus = new Focus(
                 Focus.Action.MINIMIZE,
-                point.series(),
-                point.count(),
+                point.plainSeries(),
+                point.plainCount(),
                 point.arch(),
                 symptom,
                 point.boards(),

@@ -9,6 +9,7 @@ import dev.ttfleet.common.text.ShellWord;
 import dev.ttfleet.common.work.Build;
 import dev.ttfleet.common.work.Checkout;
 import dev.ttfleet.common.work.Edit;
+import dev.ttfleet.common.work.SeedsPlugin;
 import dev.ttfleet.common.work.Trial;
 import dev.ttfleet.common.yaml.BadInputException;
 import dev.ttfleet.coordinator.job.FollowUps;
@@ -101,6 +102,7 @@ public record Reproducer(
                 + ")");
         lines.add("withheld=(" + withheld.stream().map(ShellWord::quoted).collect(Collectors.joining(" ")) + ")");
         lines.add("dispatch=" + Json.word(trial.dispatch()));
+        lines.add("seeds_plugin=" + quoted(trial.reseed() ? SeedsPlugin.source() : ""));
         return String.join("\n", lines) + "\n\n" + Resource.text(Reproducer.class, "reproduce.sh");
     }
 

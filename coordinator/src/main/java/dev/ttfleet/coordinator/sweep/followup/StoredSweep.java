@@ -22,7 +22,15 @@ import org.jspecify.annotations.Nullable;
 /** What follow-ups need of a sweep's JSON report. */
 final class StoredSweep {
     record FindingRow(
-            String point, String arch, Symptom kind, List<Integer> counts, List<String> onlyOn, List<String> shownOn) {}
+            String point,
+            String arch,
+            Symptom kind,
+            List<Integer> counts,
+            List<String> onlyOn,
+            List<String> shownOn,
+            @Nullable PlainRow compiled) {}
+
+    record PlainRow(int count) {}
 
     record CheckRow(String point, String board, List<Symptom> shown) {}
 

@@ -6,6 +6,7 @@ import dev.ttfleet.coordinator.job.FollowUps;
 import dev.ttfleet.coordinator.job.Simulation;
 import dev.ttfleet.coordinator.job.Sources;
 import dev.ttfleet.coordinator.sweep.discover.SiteSearch;
+import dev.ttfleet.coordinator.sweep.model.Delays;
 import dev.ttfleet.coordinator.sweep.model.Focus;
 import dev.ttfleet.coordinator.sweep.model.PointId;
 import dev.ttfleet.coordinator.sweep.model.SweepPlan;
@@ -27,7 +28,7 @@ public final class SweepFollowUps implements FollowUps<SweepPlan> {
         Focus focus = plan.focus();
         if (focus == null) {
             ChosenPoint point = ChosenPoint.in(stored, options.only("point"));
-            return Reproducer.of(stored.plan(), point.series(), point.count(), point.arch(), simulation)
+            return Reproducer.of(stored.plan(), point.plainSeries(), point.plainCount(), point.arch(), simulation)
                     .files(sources, audience);
         }
         options.only();
@@ -41,7 +42,12 @@ public final class SweepFollowUps implements FollowUps<SweepPlan> {
     public String diff(String point, SweepPlan plan, Results results, Sources sources) {
         SweepPlan sweep = resolved(plan, results);
         PointId id = ChosenPoint.parse(sweep, point);
-        return Reproducer.of(sweep, ChosenPoint.seriesOf(sweep, id, sweep.counts()), id.count(), "", Simulation.NONE)
+        return Reproducer.of(
+                        sweep,
+                        ChosenPoint.seriesOf(sweep, id, sweep.counts()).as(Delays.COMPILED),
+                        id.count(),
+                        "",
+                        Simulation.NONE)
                 .patch(sources);
     }
 

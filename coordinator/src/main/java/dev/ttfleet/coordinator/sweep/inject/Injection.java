@@ -5,10 +5,12 @@ import dev.ttfleet.common.work.Edit;
 import dev.ttfleet.coordinator.sweep.inject.manual.DefineLines;
 import dev.ttfleet.coordinator.sweep.inject.source.Delay;
 import dev.ttfleet.coordinator.sweep.inject.source.Hooks;
+import dev.ttfleet.coordinator.sweep.inject.source.LiveHooks;
 import dev.ttfleet.coordinator.sweep.model.ActorRole;
 import dev.ttfleet.coordinator.sweep.model.ActorSites;
 import dev.ttfleet.coordinator.sweep.model.AutoHooks;
 import dev.ttfleet.coordinator.sweep.model.Filler;
+import dev.ttfleet.coordinator.sweep.model.HookTable;
 import dev.ttfleet.coordinator.sweep.model.Instrumentation;
 import dev.ttfleet.coordinator.sweep.model.ManualHooks;
 import dev.ttfleet.coordinator.sweep.model.NamedDelay;
@@ -29,6 +31,12 @@ public final class Injection {
      */
     public static List<Edit> edits(Instrumentation hooks, List<NamedDelay> delays) {
         return hooks instanceof AutoHooks auto ? atSites(auto, delays) : DefineLines.edits((ManualHooks) hooks, delays);
+    }
+
+    /** The edits that compile a table's live hooks in. */
+    public static List<Edit> edits(AutoHooks hooks, HookTable table) {
+        return LiveHooks.edits(
+                table, table.hooks().stream().map(it -> resolve(hooks, it)).toList());
     }
 
     private static List<Edit> atSites(AutoHooks hooks, List<NamedDelay> delays) {

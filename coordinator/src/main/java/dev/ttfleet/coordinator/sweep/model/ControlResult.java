@@ -16,7 +16,8 @@ public record ControlResult(
         String board,
         Tally tally,
         boolean sick,
-        @Nullable String reason) {
+        @Nullable String reason,
+        Delays delays) {
     public enum Kind {
         BASELINE,
         /** The test for one core, with no NOPs behind it. */

@@ -1,5 +1,6 @@
 package dev.ttfleet.coordinator.sweep.model;
 
+import dev.ttfleet.common.work.TensixCore;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

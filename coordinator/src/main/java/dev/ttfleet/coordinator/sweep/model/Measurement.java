@@ -30,7 +30,7 @@ public record Measurement(
         INVALID
     }
 
-    /** How the actor's compiled code compares with the baseline's. */
+    /** Whether the actor's compiled code differs from the baseline's or, for a live point, whether its hook ran. */
     public enum Injection {
         VERIFIED,
         UNCHANGED,
@@ -49,6 +49,19 @@ public record Measurement(
             case INVALID -> 3;
             case DONE -> tally.failures() == 0 ? 0 : (tally.hangs() > 0 ? 5 : 3) + tally.failureRate();
         };
+    }
+
+    /** With a second look, which may be another board's. It goes down to the board that saw more failures. */
+    public Measurement plus(Measurement later) {
+        return later.status != Status.DONE
+                ? this
+                : new Measurement(
+                        status,
+                        tally.plus(later.tally),
+                        tally.failures() > later.tally.failures() ? board : later.board,
+                        null,
+                        injection == Injection.VERIFIED ? injection : later.injection,
+                        cacheLine);
     }
 
     public Measurement withoutCacheLine() {

@@ -1,6 +1,7 @@
 package dev.ttfleet.coordinator.sweep.model;
 
 import dev.ttfleet.common.json.Json;
+import dev.ttfleet.common.work.TensixCore;
 import java.util.List;
 import java.util.Objects;
 import java.util.regex.Pattern;
@@ -40,6 +41,11 @@ public record NamedDelay(
 
     public NamedDelay times(int otherCount) {
         return new NamedDelay(actor, position, otherCount, filler, placement, unit, core);
+    }
+
+    /** Its position, filler and placement alone. */
+    public NamedDelay hook() {
+        return new NamedDelay(actor, position, 0, filler, placement, null, null);
     }
 
     NamedDelay in(Measure measure) {

@@ -25,6 +25,7 @@ public final class Notes {
 
     public List<String> all() {
         var notes = new ArrayList<>(sweep.gaps());
+        notes.addAll(sweep.remarks());
         baselines(notes);
         fastDispatchOnly().ifPresent(notes::add);
         guards(notes);
@@ -36,7 +37,7 @@ public final class Notes {
     /** One control of this kind for each ref and architecture. */
     private Collection<ControlResult> groups(ControlResult.Kind kind) {
         var groups = new LinkedHashMap<String, ControlResult>();
-        sweep.controls(kind).forEach(it -> groups.putIfAbsent(it.id() + "/" + it.arch(), it));
+        sweep.controls(kind).forEach(it -> groups.putIfAbsent(it.ref() + "/" + it.arch(), it));
         return groups.values();
     }
 
@@ -118,7 +119,7 @@ public final class Notes {
         if (unverified > 0) {
             notes.add(
                     "Not verified: for " + unverified + " of " + Nouns.count(totals.done(), "point")
-                            + " no compiled kernel was found to compare with the baseline's, so nothing proves that their delay reached the binary.");
+                            + " there was no compiled kernel to compare with the baseline's, or no live hook's counter to read, so nothing proves that their delay took effect.");
         }
         List<String> inert = sweep.lanes().stream()
                 .filter(it -> it.totals().inert())

@@ -35,6 +35,12 @@ public record SourceVersion(
         if (!name.startsWith(prefix())) {
             return Optional.empty();
         }
+        if (name.endsWith(Series.LIVE) && hooks instanceof AutoHooks) {
+            Optional<Series> plain = series(name.substring(0, name.length() - Series.LIVE.length()), counts);
+            if (plain.isPresent()) {
+                return plain.map(it -> it.as(Delays.LIVE));
+            }
+        }
         String[] delays = name.substring(prefix().length()).split("\\+", 2);
         Optional<NamedDelay> second =
                 PointId.parse(delays[0]).flatMap(id -> delay(id.series()).map(it -> it.times(id.count())));

@@ -26,8 +26,18 @@ public record SweepPlan(
 
         boolean fastDispatchControl,
         Reductions reductions,
-        @Nullable Focus focus) {
+        @Nullable Focus focus,
+        Delays delays) {
     public static final int MOST_POINTS = 2_000_000;
+
+    public SweepPlan { // The first release stored no such key.
+        delays = Objects.requireNonNullElse(delays, Delays.COMPILED);
+    }
+
+    /** The second delay with which a finding's cures are sought. It must outweigh any first one. */
+    public int cureCount() {
+        return Math.max(100, counts.get(counts.size() - 1)) * 5 / 4;
+    }
 
     /** The points on one architecture, before any escalation. */
     public long points() {
@@ -64,16 +74,29 @@ public record SweepPlan(
                 stopAtFirstFinding,
                 fastDispatchControl,
                 reductions,
-                focus);
+                focus,
+                delays);
     }
 
     public SweepPlan escalated(Escalations wider, boolean stop) {
         return new SweepPlan(
-                name, versions, trial, needs, counts, maxHangs, wider, stop, fastDispatchControl, reductions, focus);
+                name,
+                versions,
+                trial,
+                needs,
+                counts,
+                maxHangs,
+                wider,
+                stop,
+                fastDispatchControl,
+                reductions,
+                focus,
+                delays);
     }
 
     public SweepPlan focused(Focus point, Reductions allowed) {
         List<SourceVersion> own = List.of(versionOf(point.series()));
-        return new SweepPlan(name, own, trial, needs, counts, maxHangs, Escalations.NONE, false, false, allowed, point);
+        return new SweepPlan(
+                name, own, trial, needs, counts, maxHangs, Escalations.NONE, false, false, allowed, point, delays);
     }
 }

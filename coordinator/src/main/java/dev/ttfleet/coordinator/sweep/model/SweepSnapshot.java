@@ -14,6 +14,8 @@ import org.jspecify.annotations.Nullable;
  * @param boards those that have run something
  * @param escalations those that have begun
  * @param stopped whether it ended at its first finding
+ * @param moreToCome whether it may open further lanes, as compiled ones follow live ones
+ * @param remarks sentences on live delays: why some points are compiled, and failures that were not traced to a site
  */
 public record SweepSnapshot(
         SweepPlan plan,
@@ -22,7 +24,9 @@ public record SweepSnapshot(
         List<LaneSnapshot> lanes,
         List<Escalation> escalations,
         boolean stopped,
-        long seed) {
+        long seed,
+        boolean moreToCome,
+        List<String> remarks) {
 
     public long points() {
         return lanes.stream().mapToLong(it -> it.measurements().size()).sum();
@@ -39,7 +43,19 @@ public record SweepSnapshot(
     }
 
     public List<Finding> findings() {
-        return lanes.stream().flatMap(it -> it.findings().stream()).toList();
+        List<Finding> all = lanes.stream().flatMap(it -> it.findings().stream()).toList();
+        List<Finding> live = all.stream().filter(it -> it.series().live()).toList();
+        // One race is one finding, although both ways show it.
+        return all.stream()
+                .filter(it -> live.stream().noneMatch(first -> first.isShownBy(it)))
+                .map(found -> !found.series().live()
+                        ? found
+                        : all.stream()
+                                .filter(found::isShownBy)
+                                .findFirst()
+                                .map(twin -> found.withPlain(twin.best()))
+                                .orElse(found))
+                .toList();
     }
 
     public boolean severalArchs() {
@@ -85,9 +101,10 @@ public record SweepSnapshot(
         if (stopped) {
             return "stopped";
         }
-        return lanes.stream()
-                        .allMatch(it ->
-                                it.settled() || !it.series().delay().actor().equals(actor.name()))
+        return !moreToCome
+                        && lanes.stream()
+                                .allMatch(it -> it.settled()
+                                        || !it.series().delay().actor().equals(actor.name()))
                 ? "done"
                 : "pending";
     }

@@ -7,6 +7,7 @@ import dev.ttfleet.common.work.Result;
 import dev.ttfleet.common.work.Run;
 import dev.ttfleet.common.work.Verdict;
 import dev.ttfleet.coordinator.job.Conclusion;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param evidence the line that decided its first failure
  */
 public record UnitReading(
-        Tally tally, @Nullable String trouble, @Nullable String evidence, Compiled compiled) {
+        Tally tally, @Nullable String trouble, @Nullable String evidence, Compiled compiled, List<Run> runs) {
     public static UnitReading of(Result result) {
         Tally tally = Tally.of(result.runs());
         String trouble = trouble(result, tally);
@@ -28,7 +29,8 @@ public record UnitReading(
                 .filter(Objects::nonNull)
                 .findFirst()
                 .orElse(null);
-        return new UnitReading(trouble == null ? tally : Tally.NONE, trouble, evidence, result.compiled());
+        return new UnitReading(
+                trouble == null ? tally : Tally.NONE, trouble, evidence, result.compiled(), result.runs());
     }
 
     /** The end of a job whose source does not build, if the result says so. */

@@ -39,7 +39,8 @@ final class FindingsSection {
         if (findings.size() > MOST_LISTED) {
             page.paragraph("The JSON report has " + (findings.size() - MOST_LISTED) + " more findings.");
         }
-        page.paragraph("Each count is confirmed on fresh runs, against the baseline of the same board.");
+        page.paragraph(
+                "The ends and the middle of each window are confirmed on fresh runs, against the baseline of the same board.");
         findings.stream().limit(MOST_DETAILED).forEach(this::detail);
     }
 
@@ -69,6 +70,7 @@ final class FindingsSection {
         lines.add("At count " + best.count() + " on board " + best.board() + ": "
                 + finding.kind().rate(best.runs()).withInterval() + ". With no delay: "
                 + finding.kind().rate(best.baseline()).withInterval() + ".");
+        lines.addAll(FindingText.explanation(finding, sweep));
         lines.add(boards(finding));
         for (String edge : finding.edges()) {
             lines.add("The window touches the " + edge

@@ -121,9 +121,9 @@ final class HeatMap {
         var confirmed = new BitSet();
         lane.findings().stream()
                 .filter(listed::contains)
-                .flatMap(it -> it.confirmations().stream())
-                .forEach(check -> {
-                    int index = Collections.binarySearch(lane.series().counts(), check.count());
+                .flatMap(it -> it.counts().stream())
+                .forEach(count -> {
+                    int index = Collections.binarySearch(lane.series().counts(), count);
                     int bin = index / step;
                     if (!confirmed.get(bin)
                             || measured.get(index).severity()

@@ -6,11 +6,13 @@ import dev.ttfleet.common.api.JobStatus;
 import dev.ttfleet.common.work.Board;
 import dev.ttfleet.common.work.Checkout;
 import dev.ttfleet.common.work.HostPath;
+import dev.ttfleet.common.work.TensixCore;
 import dev.ttfleet.common.work.Trial;
 import dev.ttfleet.coordinator.sweep.model.ActorRole;
 import dev.ttfleet.coordinator.sweep.model.CheckResult;
 import dev.ttfleet.coordinator.sweep.model.ControlResult;
 import dev.ttfleet.coordinator.sweep.model.Coverage;
+import dev.ttfleet.coordinator.sweep.model.Delays;
 import dev.ttfleet.coordinator.sweep.model.Escalation;
 import dev.ttfleet.coordinator.sweep.model.Finding;
 import dev.ttfleet.coordinator.sweep.model.LaneSnapshot;
@@ -26,7 +28,6 @@ import dev.ttfleet.coordinator.sweep.model.SweepPlan;
 import dev.ttfleet.coordinator.sweep.model.SweepSnapshot;
 import dev.ttfleet.coordinator.sweep.model.Symptom;
 import dev.ttfleet.coordinator.sweep.model.Tally;
-import dev.ttfleet.coordinator.sweep.model.TensixCore;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -45,7 +46,8 @@ public final class JsonRows {
             @Nullable String placement,
             NamedDelay.@Nullable Measure unit,
             @Nullable TensixCore core,
-            @Nullable NamedDelay with) {
+            @Nullable NamedDelay with,
+            Delays delays) {
         static Axes of(Series series, String arch) {
             NamedDelay delay = series.delay();
             return new Axes(
@@ -57,7 +59,8 @@ public final class JsonRows {
                     delay.placement(),
                     delay.unit(),
                     delay.core(),
-                    series.with());
+                    series.with(),
+                    series.delays());
         }
     }
 
@@ -73,7 +76,14 @@ public final class JsonRows {
             List<String> confirmedOn,
             Rate confirmation,
             Rate baseline,
-            @Nullable String evidence) {
+            @Nullable String evidence,
+
+            @JsonInclude(JsonInclude.Include.ALWAYS) @Nullable
+            PlainRow compiled,
+
+            List<NamedDelay> curedBy,
+            int curesTried,
+            List<String> explanation) {
         static FindingRow of(Finding found, SweepSnapshot sweep) {
             CheckResult best = found.best();
             return new FindingRow(
@@ -88,9 +98,20 @@ public final class JsonRows {
                     List.of(best.board()),
                     found.kind().rate(best.runs()),
                     found.kind().rate(best.baseline()),
-                    best.evidence());
+                    best.evidence(),
+                    found.compiled()
+                            .map(it -> new PlainRow(
+                                    it.count(),
+                                    found.kind().in(it.runs()),
+                                    it.runs().runs()))
+                            .orElse(null),
+                    found.explanation().cures(),
+                    found.explanation().curesTried(),
+                    FindingText.explanation(found, sweep));
         }
     }
+
+    record PlainRow(int count, int failures, int runs) {}
 
     record ControlRow(
             String id,
@@ -100,11 +121,20 @@ public final class JsonRows {
             String board,
             @JsonUnwrapped Tally tally,
             boolean sick,
-            @Nullable String reason) {
+            @Nullable String reason,
+            Delays delays) {
         static List<ControlRow> of(List<ControlResult> controls) {
             return controls.stream()
                     .map(it -> new ControlRow(
-                            it.id(), it.kind(), it.ref(), it.arch(), it.board(), it.tally(), it.sick(), it.reason()))
+                            it.id(),
+                            it.kind(),
+                            it.ref(),
+                            it.arch(),
+                            it.board(),
+                            it.tally(),
+                            it.sick(),
+                            it.reason(),
+                            it.delays()))
                     .toList();
         }
     }

@@ -65,7 +65,7 @@ record Overview(
         for (int counts = 0;
                 taken < Math.min(findings.size(), MOST_FINDINGS) && counts < MOST_CONFIRMED_COUNTS;
                 taken++) {
-            counts += findings.get(taken).confirmations().size();
+            counts += findings.get(taken).counts().size();
         }
         return findings.subList(0, taken);
     }

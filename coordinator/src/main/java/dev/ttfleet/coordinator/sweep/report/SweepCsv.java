@@ -41,7 +41,8 @@ final class SweepCsv {
             "with",
             "injection",
             "jit_cache",
-            "simulated");
+            "simulated",
+            "delays");
 
     private final SweepSnapshot sweep;
     private final String simulated;
@@ -94,7 +95,8 @@ final class SweepCsv {
                         with == null ? null : with.name() + ":" + with.count(),
                         measurement.injection(),
                         measurement.cacheLine(),
-                        simulated)
+                        simulated,
+                        series.delays())
                 .map(cell -> cell instanceof Enum<?> constant ? Json.word(constant) : Objects.toString(cell, ""))
                 .toList();
     }

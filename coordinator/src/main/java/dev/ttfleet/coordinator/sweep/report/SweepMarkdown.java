@@ -97,8 +97,15 @@ final class SweepMarkdown {
         rows.add(List.of(
                 "Hooks",
                 plan.versions().get(0).hooks().kind()
-                        + "; the delay is verified in the binary at " + totals.verified()
+                        + "; the delay is verified at " + totals.verified()
                         + " of " + Nouns.count(totals.done(), "point")));
+        long live = PointTotals.ofLanes(
+                        sweep.lanes().stream().filter(it -> it.series().live()).toList())
+                .done();
+        rows.add(List.of(
+                "Delays",
+                Json.word(plan.delays()) + "; " + Nouns.count(live, "point") + " ran live, and "
+                        + (totals.done() - live) + " compiled"));
         rows.add(List.of("Escalations", words(sweep.escalations(), ", ")));
         page.heading(2, "Set-up");
         page.table(List.of("Setting", "Value"), rows);

@@ -1,11 +1,11 @@
 package dev.ttfleet.coordinator.sweep.spec;
 
 import dev.ttfleet.common.json.Json;
+import dev.ttfleet.common.work.TensixCore;
 import dev.ttfleet.common.yaml.Value;
 import dev.ttfleet.coordinator.sweep.model.Escalation;
 import dev.ttfleet.coordinator.sweep.model.Escalations;
 import dev.ttfleet.coordinator.sweep.model.SourceVersion;
-import dev.ttfleet.coordinator.sweep.model.TensixCore;
 import java.util.LinkedHashSet;
 import java.util.List;
 

@@ -11,6 +11,7 @@ import dev.ttfleet.coordinator.job.Sources;
 import dev.ttfleet.coordinator.sweep.inject.source.SiteFinder;
 import dev.ttfleet.coordinator.sweep.model.AutoHooks;
 import dev.ttfleet.coordinator.sweep.model.Counts;
+import dev.ttfleet.coordinator.sweep.model.Delays;
 import dev.ttfleet.coordinator.sweep.model.Escalation;
 import dev.ttfleet.coordinator.sweep.model.Escalations;
 import dev.ttfleet.coordinator.sweep.model.NamedDelay;
@@ -36,6 +37,7 @@ public final class SectionReader {
             "counts",
             "max_hangs",
             "hooks",
+            "delays",
             "actors",
             "escalate",
             "max_pairs",
@@ -96,7 +98,8 @@ public final class SectionReader {
                 stop,
                 fastDispatchControl(),
                 reductions,
-                null);
+                null,
+                section.optional("delays").map(it -> it.choice(Delays.class)).orElse(Delays.AUTO));
         checkSize(plan, section.optional("counts").orElse(section));
         return plan;
     }

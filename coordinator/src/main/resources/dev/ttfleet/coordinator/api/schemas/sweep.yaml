@@ -133,6 +133,7 @@ $defs:
   Outcome: {type: [string, "null"], enum: [reproduced, nothing-reproduced, incomplete, invalid, null], description: Null while it runs.}
   Symptom: {type: string, enum: [mismatch, nan, hang, error, masking]}
   Escalation: {type: string, enum: [coarse, pairs, cores]}
+  Delays: {type: string, enum: [live, compiled], description: How it was measured. A report of 0.1.0 lacks it.}
   Counts: {type: array, items: {type: integer}}
   Rate:
     type: object
@@ -165,6 +166,7 @@ $defs:
     properties:
       arch: {type: string}
       ref: {type: string}
+      delays: {$ref: "#/$defs/Delays"}
       with:
         description: A second delay.
         allOf: [{$ref: "#/$defs/Delay"}]
@@ -176,7 +178,7 @@ $defs:
       status: {type: string, enum: [done, pending, skipped, invalid]}
       board: {type: [string, "null"]}
       reason: {type: string, description: Unless it is done.}
-      injection: {type: string, enum: [verified, unchanged, not-verified], description: How its compiled code compares with the baseline's.}
+      injection: {type: string, enum: [verified, unchanged, not-verified], description: "How its compiled code compares with the baseline's, or whether its live hook ran."}
   Point:
     description: A point's first valid measurement.
     allOf: [{$ref: "#/$defs/Place"}, {$ref: "#/$defs/Measurement"}]
@@ -202,6 +204,18 @@ $defs:
       confirmation: {$ref: "#/$defs/Rate"}
       baseline: {$ref: "#/$defs/Rate"}
       evidence: {type: string, description: A line of its log.}
+      compiled:
+        type: [object, "null"]
+        description: The best count with plain NOPs in the source. Null if no count nearby fails that way, or none has been tried yet.
+        properties: {count: {type: integer}, failures: {type: integer}, runs: {type: integer}}
+      cured_by:
+        type: array
+        description: Second delays that make the failure go away, the most telling first.
+        items:
+          allOf: [{$ref: "#/$defs/Delay"}]
+          properties: {count: {type: integer}}
+      cures_tried: {type: integer, description: At how many sites a second delay was tried.}
+      explanation: {$ref: "fleet.yaml#/$defs/Texts", description: The same in sentences.}
   Control:
     description: One board's runs with no delay.
     allOf: [{$ref: "#/$defs/Tally"}]
@@ -212,6 +226,7 @@ $defs:
       arch: {type: string}
       board: {type: string}
       sick: {type: boolean, description: It fails far more often than the other boards.}
+      delays: {$ref: "#/$defs/Delays"}
       reason: {type: string}
   Confirmation:
     description: Fresh runs of a point on one board.

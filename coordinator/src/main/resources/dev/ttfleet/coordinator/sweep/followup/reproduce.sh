@@ -44,6 +44,10 @@ trap 'exit 130' INT TERM
         startup=${startup:-900}
     fi
     cd "$root/$test_dir" && bash -c "$prepare" || exit 2
+    if [[ -n $seeds_plugin ]]; then
+        printf '%s' "$seeds_plugin" >"$scratch/ttfleet_seeds.py"
+        export PYTHONPATH=${PYTHONPATH:+$PYTHONPATH:}$scratch PYTEST_PLUGINS=${PYTEST_PLUGINS:+$PYTEST_PLUGINS,}ttfleet_seeds
+    fi
 
     failed=0
     for ((run = 1; run <= runs; run++)); do

@@ -32,7 +32,7 @@ public final class EchoKind implements JobKind<EchoKind.Plan> {
     @Override
     public TestDefaults defaults() {
         return new TestDefaults(
-                10, Duration.ofMinutes(2), Trial.Dispatch.SLOW, Trial.Repeat.IN_PROCESS, Map.of("LIMIT", "5"));
+                10, Duration.ofMinutes(2), Trial.Dispatch.SLOW, Trial.Repeat.IN_PROCESS, Map.of("LIMIT", "5"), false);
     }
 
     @Override

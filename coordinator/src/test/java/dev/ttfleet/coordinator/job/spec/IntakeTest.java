@@ -115,7 +115,8 @@ class IntakeTest {
                                 new LogPattern(LogPattern.Meaning.COMPILE_ERROR, "one"),
                                 new LogPattern(LogPattern.Meaning.COMPILE_ERROR, "two"),
                                 new LogPattern(LogPattern.Meaning.NAN, "three")),
-                        Capture.NOTHING));
+                        Capture.NOTHING,
+                        false));
     }
 
     @Test

@@ -1,10 +1,10 @@
 package dev.ttfleet.coordinator.sweep.inject.source;
 
+import dev.ttfleet.common.work.TensixCore;
 import dev.ttfleet.coordinator.sweep.model.ActorSites;
 import dev.ttfleet.coordinator.sweep.model.Filler;
 import dev.ttfleet.coordinator.sweep.model.Placement;
 import dev.ttfleet.coordinator.sweep.model.Site;
-import dev.ttfleet.coordinator.sweep.model.TensixCore;
 import org.jspecify.annotations.Nullable;
 
 /**

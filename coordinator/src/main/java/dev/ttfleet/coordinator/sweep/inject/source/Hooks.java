@@ -1,12 +1,12 @@
 package dev.ttfleet.coordinator.sweep.inject.source;
 
 import dev.ttfleet.common.work.Edit;
+import dev.ttfleet.common.work.TensixCore;
 import dev.ttfleet.coordinator.sweep.model.ActorSites;
 import dev.ttfleet.coordinator.sweep.model.Filler;
 import dev.ttfleet.coordinator.sweep.model.Kernel;
 import dev.ttfleet.coordinator.sweep.model.Placement;
 import dev.ttfleet.coordinator.sweep.model.Site;
-import dev.ttfleet.coordinator.sweep.model.TensixCore;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -30,17 +30,18 @@ public final class Hooks {
     public static List<Edit> edits(List<Delay> delays) {
         return place(delays.stream()
                 .filter(it -> it.count() > 0 || it.core() != null)
-                .map(it -> new Hook(it.actor(), it.site(), it.placement(), statement(it), it.core()))
+                .map(it -> new Hook(it.actor(), it.site(), it.placement(), statement(it), it.core(), ""))
                 .toList());
     }
 
-    /** A statement for one actor to run at a site: on one core, or on all if that is null. */
+    /** A statement for one actor to run at a site: on one core, or on all if that is null. {@code condition} is added to its {@code #if}. */
     record Hook(
             ActorSites actor,
             Site site,
             Placement placement,
             String statement,
-            @Nullable TensixCore core) {}
+            @Nullable TensixCore core,
+            String condition) {}
 
     static List<Edit> place(List<Hook> hooks) {
         var files = new TreeMap<String, Changes>();
@@ -65,7 +66,7 @@ public final class Hooks {
 
     private static String definition(String macro, Hook hook) {
         Kernel kernel = hook.actor().kernel();
-        var text = new StringBuilder("#if " + guard(kernel, hook.actor().llkTest()) + "\n");
+        var text = new StringBuilder("#if " + guard(kernel, hook.actor().llkTest()) + hook.condition() + "\n");
         String statement = hook.statement();
         TensixCore core = hook.core();
         if (core != null) {

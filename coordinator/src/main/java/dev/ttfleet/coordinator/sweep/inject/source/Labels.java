@@ -5,6 +5,7 @@ import dev.ttfleet.common.work.Compiled;
 import dev.ttfleet.common.work.Edit;
 import dev.ttfleet.coordinator.sweep.model.ActorSites;
 import dev.ttfleet.coordinator.sweep.model.Discovery.Omitted;
+import dev.ttfleet.coordinator.sweep.model.HookTable;
 import dev.ttfleet.coordinator.sweep.model.Placement;
 import dev.ttfleet.coordinator.sweep.model.Site;
 import java.util.ArrayList;
@@ -12,6 +13,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.commons.codec.digest.DigestUtils;
@@ -21,6 +23,8 @@ import org.apache.commons.codec.digest.DigestUtils;
  * label is in no binary is dead, and sites whose labels share all their addresses are one site.
  */
 public final class Labels {
+
+    private static final String TABLE = "table";
 
     public record Sifted(List<ActorSites> actors, List<Omitted> omitted) {}
 
@@ -32,11 +36,30 @@ public final class Labels {
             for (Site site : actor.sites()) {
                 for (Placement placement : site.placements()) {
                     String label = Compiled.Image.LABEL_PREFIX + label(actor, site, placement) + "_%=:";
-                    hooks.add(new Hooks.Hook(actor, site, placement, Hooks.ASM + label + "\" ::);", null));
+                    hooks.add(new Hooks.Hook(actor, site, placement, Hooks.ASM + label + "\" ::);", null, ""));
                 }
             }
         }
+        for (ActorSites actor : actors) {
+            actor.sites().stream()
+                    .limit(1)
+                    .forEach(site -> hooks.add(new Hooks.Hook(
+                            actor,
+                            site,
+                            site.placements().get(0),
+                            Hooks.ASM + ".set " + Compiled.Image.LABEL_PREFIX + TABLE
+                                    + "_%=, %0\" :: \"i\"(MEM_LLK_DEBUG_BASE));",
+                            null,
+                            " && defined(MEM_LLK_DEBUG_BASE) && MEM_LLK_DEBUG_SIZE >= " + 4 * HookTable.MOST_HOOKS)));
+        }
         return Hooks.place(hooks);
+    }
+
+    /** Where in L1 live hooks can keep their words, if this tt-metal has such a place. */
+    public static Optional<Long> tableAddress(List<Compiled.Image> labelled) {
+        return labelled.stream()
+                .flatMap(it -> it.labels().getOrDefault(TABLE, List.of()).stream())
+                .findFirst();
     }
 
     /** The same in every job, so that a binary that an earlier job left in a cache can only keep a site, and never drop one. */

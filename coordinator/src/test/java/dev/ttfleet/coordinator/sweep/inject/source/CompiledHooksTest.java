@@ -3,6 +3,7 @@ package dev.ttfleet.coordinator.sweep.inject.source;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.ttfleet.common.work.TensixCore;
 import dev.ttfleet.coordinator.sweep.model.ActorRole;
 import dev.ttfleet.coordinator.sweep.model.ActorSites;
 import dev.ttfleet.coordinator.sweep.model.Filler;
@@ -10,7 +11,6 @@ import dev.ttfleet.coordinator.sweep.model.Kernel;
 import dev.ttfleet.coordinator.sweep.model.Placement;
 import dev.ttfleet.coordinator.sweep.model.Site;
 import dev.ttfleet.coordinator.sweep.model.SiteOptions;
-import dev.ttfleet.coordinator.sweep.model.TensixCore;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;

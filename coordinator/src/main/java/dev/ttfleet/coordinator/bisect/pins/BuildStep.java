@@ -13,15 +13,15 @@ import org.jspecify.annotations.Nullable;
  * @param reverted whether the job's revert went into it
  * @param reason why nothing is left
  */
-public record Step(
+public record BuildStep(
         @Nullable Tree tree,
         BuildStrategy rung,
         @Nullable Recipe recipe,
         String content,
         boolean reverted,
         @Nullable String reason) {
-    static Step giveUp(String reason) {
-        return new Step(null, BuildStrategy.AS_IS, null, "", false, reason);
+    static BuildStep giveUp(String reason) {
+        return new BuildStep(null, BuildStrategy.AS_IS, null, "", false, reason);
     }
 
     public @Nullable Repair repair() {

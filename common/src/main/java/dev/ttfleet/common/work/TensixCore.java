@@ -1,4 +1,4 @@
-package dev.ttfleet.coordinator.sweep.model;
+package dev.ttfleet.common.work;
 
 /** A Tensix core, by its absolute logical coordinates. */
 public record TensixCore(int x, int y) {
