@@ -57,6 +57,13 @@
       <groupId>com.google.guava</groupId>
       <artifactId>guava</artifactId>
       <version>33.7.2-jre</version>
+      <exclusions>
+        <!-- An empty jar, which lintian objects to. -->
+        <exclusion>
+          <groupId>com.google.guava</groupId>
+          <artifactId>listenablefuture</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>commons-codec</groupId>

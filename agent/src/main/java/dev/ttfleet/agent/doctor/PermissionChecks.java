@@ -104,7 +104,7 @@ final class PermissionChecks {
                         : "give --data a folder of its own");
     }
 
-    /** One that cannot be read shows when the coordinator is tried. */
+    /** Checks a token file's permissions. The check of the coordinator reports a file that cannot be read. */
     private void token(Path file) throws IOException {
         if (Files.isReadable(file)) {
             checked.add("the token file");

@@ -13,7 +13,7 @@ final class BuildErrors {
     private static final int MOST = 40;
     private static final int LONGEST = 500;
 
-    /** What every failure prints, and how often depends on the order of the jobs. */
+    /** Lines that every failed build prints. Their number depends on the order of the build's jobs, so they are left out. */
     private static final Pattern ECHO = Pattern.compile(
             "^(g?make(\\[\\d+])?: (\\*\\*\\*|Leaving|Entering)|ninja: build stopped|FAILED:)|linker command failed|ld returned|too many errors|errors? generated");
 

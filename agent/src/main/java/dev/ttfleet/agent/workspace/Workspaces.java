@@ -54,7 +54,7 @@ public final class Workspaces implements AutoCloseable {
             0,
             TimeUnit.SECONDS,
             new LinkedBlockingQueue<>(),
-            Daemons.named("workspace-janitor"),
+            Daemons.named("workspace-eviction"),
             new ThreadPoolExecutor.DiscardPolicy());
 
     /** Takes over the build folders of an earlier agent, and puts back any file that it left edited. */

@@ -3,7 +3,6 @@ package dev.ttfleet.cli.contract;
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.yaml.Value;
 import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Proxy;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -13,6 +12,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.mockito.Mockito;
 
 /**
  * Notes what a parser asks of a file: the keys that it allows at each place, and the words and ranges of their values. A
@@ -24,14 +24,15 @@ final class Questions {
     final Map<String, List<Integer>> ranges = new TreeMap<>();
 
     Value about(Value value, String path) {
-        return (Value) Proxy.newProxyInstance(
-                Value.class.getClassLoader(), new Class<?>[] {Value.class}, (self, method, arguments) -> {
-                    try {
-                        return noted(method.getName(), arguments, method.invoke(value, arguments), path);
-                    } catch (InvocationTargetException e) {
-                        throw e.getCause();
-                    }
-                });
+        return Mockito.mock(Value.class, call -> {
+            Object[] arguments = call.getMethod().getParameterCount() == 0 ? null : call.getRawArguments();
+            var method = call.getMethod();
+            try {
+                return noted(method.getName(), arguments, method.invoke(value, arguments), path);
+            } catch (InvocationTargetException e) {
+                throw e.getCause();
+            }
+        });
     }
 
     private Object noted(String question, Object[] arguments, Object answer, String path) {

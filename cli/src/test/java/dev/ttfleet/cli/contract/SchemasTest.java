@@ -39,13 +39,13 @@ class SchemasTest {
             fleet  | Enrolment | common.link.Enrolment
             fleet  | Admission | common.link.Admission
             fleet  | Submodule | common.link.Submodule
-            fleet  | Bearings  | common.link.Bearings
+            fleet  | Bearings  | common.link.PortTargets
             fleet  | DialBack  | common.link.DialBack
             fleet  | DialBackAnswer | common.link.DialBack$Answer
-            sweep  | Rate      | coordinator.sweep.odds.Rate
-            sweep  | Tally     | coordinator.sweep.odds.Tally
-            matrix | Report    | coordinator.matrix.JsonReport$Page
-            bisect | Report    | coordinator.bisect.report.TrailJson
+            sweep  | Rate      | coordinator.sweep.model.Rate
+            sweep  | Tally     | coordinator.sweep.model.Tally
+            matrix | Report    | coordinator.matrix.MatrixJson$Fields
+            bisect | Report    | coordinator.bisect.report.BisectJson
             """)
     void aSchemaHasTheFieldsAndWordsOfItsRecord(String file, String name, String record)
             throws ClassNotFoundException, IOException {
@@ -91,7 +91,8 @@ class SchemasTest {
     /** A sweep's report is streamed, so there is no record to hold it against. */
     @Test
     void everyFieldOfASweepsReportsIsNamedInItsCode() throws IOException {
-        var code = new StringBuilder();
+        var code = new StringBuilder(Files.readString(
+                Path.of("../coordinator/src/main/java/dev/ttfleet/coordinator/job/ReportHeader.java")));
         try (Stream<Path> files = Files.walk(Path.of("../coordinator/src/main/java/dev/ttfleet/coordinator/sweep"))) {
             for (Path file : files.filter(Files::isRegularFile).toList()) {
                 code.append(Files.readString(file));

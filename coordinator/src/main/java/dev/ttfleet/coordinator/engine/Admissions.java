@@ -58,17 +58,43 @@ final class Admissions {
         return loaded;
     }
 
-    /** With a {@code parent}, the job starts with that job's seed and journal. */
-    Job submit(JobOrder order, @Nullable JobId parent, Instant now) {
-        if (parent != null && store.jobs().isEvicted(parent)) {
-            throw new ConflictException("job " + parent + " was deleted meanwhile, being older than --keep-jobs");
+    /** A job that is not stored yet. Its planner has been fed {@code inherited}, its parent's journal. */
+    record Draft(
+            JobTable.Ordered ordered,
+            Planner planner,
+            Map<String, String> reportFiles,
+            @Nullable Journal inherited) {}
+
+    /** Any thread may call, since a long journal must not hold up the deciding one. */
+    static Draft draft(JobKinds kinds, JobTable.Ordered ordered, @Nullable Journal parent) {
+        String kind = ordered.order().kind();
+        return draft(
+                kinds.find(kind).orElseThrow(() -> new IllegalStateException("this release has no job kind " + kind)),
+                ordered,
+                parent);
+    }
+
+    private static <P> Draft draft(JobKind<P> kind, JobTable.Ordered ordered, @Nullable Journal parent) {
+        P plan = Json.read(ordered.order().plan(), kind.planType());
+        Planner planner = kind.planner(plan, ordered.seed());
+        return new Draft(
+                ordered,
+                planner,
+                Report.withHtml(kind.reportFiles(plan)),
+                parent == null ? null : parent.replay(planner));
+    }
+
+    Draft draft(JobOrder order) {
+        return draft(kinds, new JobTable.Ordered(order, random.nextLong()), null);
+    }
+
+    Job submit(Draft fresh, Instant now) {
+        JobOrder order = fresh.ordered().order();
+        if (fresh.inherited() != null
+                && store.jobs().isEvicted(fresh.inherited().job())) {
+            throw new ConflictException(
+                    "job " + order.parent() + " was deleted meanwhile, being older than --keep-jobs");
         }
-        var ordered = new JobTable.Ordered(
-                order,
-                parent == null
-                        ? random.nextLong()
-                        : store.jobs().ordered(parent).seed());
-        Fresh fresh = start(ordered);
         JobId id = store.jobs().nextId(random);
         var status = new JobStatus(
                 id.text(),
@@ -89,38 +115,21 @@ final class Admissions {
                 order.parent(),
                 order.action(),
                 order.priority());
-        store.jobs().add(id, ordered, status);
-        try {
-            Journal journal = store.journal(id);
-            if (parent != null) {
-                journal.copyFrom(parent);
-            }
-            return admit(id, order, fresh.planner(), status, journal.replay(fresh.planner()));
-        } catch (RuntimeException e) {
-            store.jobs().delete(id);
-            throw e;
-        }
-    }
-
-    /** A planner that knows nothing yet, and the names of its job's report files. */
-    private record Fresh(Planner planner, Map<String, String> reportFiles) {}
-
-    private Fresh start(JobTable.Ordered ordered) {
-        String kind = ordered.order().kind();
-        return start(
-                kinds.find(kind).orElseThrow(() -> new IllegalStateException("this release has no job kind " + kind)),
-                ordered);
-    }
-
-    private static <P> Fresh start(JobKind<P> kind, JobTable.Ordered ordered) {
-        P plan = Json.read(ordered.order().plan(), kind.planType());
-        return new Fresh(kind.planner(plan, ordered.seed()), Report.withHtml(kind.reportFiles(plan)));
+        store.jobs().add(id, fresh.ordered(), status);
+        return admit(
+                id,
+                order,
+                fresh.planner(),
+                status,
+                fresh.inherited() == null
+                        ? store.journal(id)
+                        : store.journal(id).copyOf(fresh.inherited()));
     }
 
     private Job load(JobStatus status, Instant now) {
         JobId id = JobId.of(status);
         JobTable.Ordered ordered = store.jobs().ordered(id);
-        Planner planner = start(ordered).planner();
+        Planner planner = draft(kinds, ordered, null).planner();
         Job job = admit(id, ordered.order(), planner, status, store.journal(id).replay(planner));
         AttemptTable past = store.attempts();
         job.demand()

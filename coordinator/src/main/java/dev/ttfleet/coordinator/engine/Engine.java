@@ -20,6 +20,7 @@ import java.security.SecureRandom;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
@@ -32,6 +33,7 @@ import org.jspecify.annotations.Nullable;
 public final class Engine implements JobService, BoardService, AutoCloseable {
     private final Database database;
     private final DataLayout data;
+    private final JobKinds kinds;
     private final DecidingThread decider;
     private final Lookups lookups;
 
@@ -48,6 +50,7 @@ public final class Engine implements JobService, BoardService, AutoCloseable {
             SteadyClock clock) {
         this.database = Database.open(data.database());
         this.data = data;
+        this.kinds = kinds;
         var store = new Store(database);
         List<Watcher> watchers = watching.apply(store);
         this.decider = new DecidingThread(
@@ -85,7 +88,18 @@ public final class Engine implements JobService, BoardService, AutoCloseable {
 
     @Override
     public CompletableFuture<JobStatus> submit(JobOrder order) {
-        return decider.call((core, now) -> core.jobs().submit(order, now));
+        return order.inherits()
+                ? read(
+                                Objects.requireNonNull(order.parent()),
+                                (store, parent) -> Admissions.draft(
+                                        kinds,
+                                        new JobTable.Ordered(
+                                                order,
+                                                store.jobs().ordered(parent).seed()),
+                                        store.journal(parent)))
+                        .thenCompose(
+                                draft -> decider.call((core, now) -> core.jobs().submit(draft, now)))
+                : decider.call((core, now) -> core.jobs().submit(order, now));
     }
 
     @Override

@@ -18,7 +18,6 @@ import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 import java.util.NavigableMap;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Random;
 import java.util.TreeMap;
@@ -54,8 +53,11 @@ public final class Jobs {
     }
 
     public JobStatus submit(JobOrder order, Instant now) {
-        JobId parent = order.inherits() ? idOf(Objects.requireNonNull(order.parent())) : null;
-        Job job = admissions.submit(order, parent, fleet.onWall(now));
+        return submit(admissions.draft(order), now);
+    }
+
+    JobStatus submit(Admissions.Draft draft, Instant now) {
+        Job job = admissions.submit(draft, fleet.onWall(now));
         add(job);
         return job.status(fleet, now);
     }

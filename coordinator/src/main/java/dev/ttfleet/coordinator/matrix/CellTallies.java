@@ -28,7 +28,7 @@ final class CellTallies {
     private final MatrixPlan plan;
     private final Map<Integer, Cell> cells = new HashMap<>();
 
-    /** Of the cells that have not changed since the last snapshot, which is taken on the deciding thread. */
+    /** Copies of the cells that have not changed since the last snapshot, which keep the next snapshot quick. */
     private final Map<Integer, Cell> copies = new HashMap<>();
 
     private final Map<String, String> texts = new HashMap<>();

@@ -122,7 +122,7 @@ final class Recalls {
         return places;
     }
 
-    /** How many places an owner yields. It must keep more than the claimant had, or they would go straight back to it. */
+    /** How many places an owner yields. It keeps more than the claimant had, so that places do not swap back and forth. */
     private int spare(Demand owner, Demand claimant) {
         if (owner.priority() != claimant.priority()) {
             return owner.priority() < claimant.priority() ? Integer.MAX_VALUE : 0;

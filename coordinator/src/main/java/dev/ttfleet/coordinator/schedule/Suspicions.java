@@ -86,7 +86,7 @@ final class Suspicions {
         return result;
     }
 
-    /** For a job that had results before a restart, after which it is not known at which commits its test ran. */
+    /** Drops the check for a job that had results before a restart, which forgets the commits that ran the test. */
     void waive() {
         waived = true;
     }

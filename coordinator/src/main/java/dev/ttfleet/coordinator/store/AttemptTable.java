@@ -128,7 +128,7 @@ public final class AttemptTable {
                         job.number());
     }
 
-    /** What each attempt that counts could not hand in with its result. */
+    /** For each accepted attempt whose result lacks evidence, a sentence that says what is missing. */
     public List<String> lackingEvidence(JobId job) {
         return store.read()
                 .query(
@@ -174,7 +174,7 @@ public final class AttemptTable {
                         limit);
     }
 
-    /** In no order, those whose keys start with a text that does not cut one of their numbers short. */
+    /** The attempts whose keys start with a text, in no order. {@code math:3} does not match {@code math:30}. */
     public List<AttemptView> ofUnit(JobId job, String start, int limit) {
         return store.read()
                 .query(

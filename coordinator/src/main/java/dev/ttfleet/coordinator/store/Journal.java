@@ -24,12 +24,18 @@ public final class Journal {
         this.job = job;
     }
 
-    /** Starts an empty journal as a copy of another job's. */
-    public void copyFrom(JobId parent) {
-        store.write(
-                "INSERT INTO journal (job, kind, key, body) SELECT ?, kind, key, body FROM journal WHERE job = ? ORDER BY sequence",
+    /** Fills an empty journal with what another job's had when it was replayed, and returns it. */
+    public Journal copyOf(Journal parent) {
+        entries = store.write(
+                "INSERT INTO journal (job, kind, key, body) SELECT ?, kind, key, body FROM journal WHERE job = ? ORDER BY sequence LIMIT ?",
                 job.number(),
-                parent.number());
+                parent.job.number(),
+                parent.entries);
+        return this;
+    }
+
+    public JobId job() {
+        return job;
     }
 
     /** Feeds a new planner, and returns this journal. */

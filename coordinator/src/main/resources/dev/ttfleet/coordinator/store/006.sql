@@ -16,6 +16,15 @@ ALTER TABLE jobs ADD COLUMN action TEXT;
 UPDATE jobs SET action = CASE WHEN report_files LIKE '%"replay_report.md"%' THEN 'replay'
                               WHEN report_files LIKE '%"minimize_report.md"%' THEN 'minimize' END;
 
+-- 0.1.0 also checked a sweep's hit on boards that it lent to it. Replayed now, a clean one of those would drop the hit, so only
+-- the checks on the board that measured the point stay, and the others run again. A check's key is POINT/ARCH/NUMBER/BOARD.
+DELETE FROM journal
+WHERE job IN (SELECT number FROM jobs WHERE kind = 'sweep' AND action IS NULL) AND kind = 'result' AND key LIKE '%/%/%/%'
+  AND json_valid(body) AND json_extract(body, '$.board.id') <> (
+    SELECT json_extract(first.body, '$.board.id') FROM journal AS first
+    WHERE first.job = journal.job AND first.kind = 'result' AND json_valid(first.body)
+      AND first.key = substr(journal.key, 1, instr(journal.key, '/')) || json_extract(journal.body, '$.board.arch'));
+
 -- Final reports are files, which the migration has written out by now. Packs were copies of the journal.
 DROP TABLE report_parts;
 DROP TABLE journal_packs;

@@ -149,7 +149,7 @@ class JournalTest {
     void anHeirOutlivesItsParentWhichIsDeletedInShortSteps() {
         List<Object> told = fill(store.journal(job), 0, 1100);
         JobId heir = newJob(2);
-        store.journal(heir).copyFrom(job);
+        store.journal(heir).copyOf(store.journal(job).replay(new Listener()));
 
         int steps = 0;
         while (!store.jobs().deleteSome(job, 100)) {
@@ -164,7 +164,7 @@ class JournalTest {
     void aCopyOfAJournalIsWhole() {
         List<Object> told = fill(store.journal(job), 0, 200);
         JobId heir = newJob(2);
-        store.journal(heir).copyFrom(job);
+        store.journal(heir).copyOf(store.journal(job).replay(new Listener()));
 
         var planner = new Listener();
         Journal resumed = store.journal(heir).replay(planner);

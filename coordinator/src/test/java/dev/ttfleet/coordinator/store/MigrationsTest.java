@@ -68,4 +68,17 @@ UPDATE jobs SET submitted = '2026-01-01T00:00:00Z', ended = '2026-01-01T00:00:00
             assertThat(jobs.firstOlderThan(Duration.ofDays(90), wrong)).isEmpty();
         }
     }
+
+    @Test
+    void aSweepKeepsOnlyTheChecksOfTheBoardThatMeasuredTheirPoint() throws IOException, SQLException {
+        try (Database database = migrated("""
+    UPDATE jobs SET kind = 'sweep' WHERE number = 1;
+    INSERT INTO journal (job, kind, key, body)
+    SELECT 1, 'result', key, json_object('board', json_object('id', value, 'arch', 'wh')) FROM json_each(
+        '{"baseline/wh/0/b": "b", "math:3/wh": "a", "math:3/wh/0/a": "a", "math:3/wh/0/b": "b", "math:4/wh/1": "b"}');
+    """)) {
+            assertThat(database.query("SELECT key FROM journal", row -> row.getString(1)))
+                    .containsOnly("baseline/wh/0/b", "math:3/wh", "math:3/wh/0/a", "math:4/wh/1");
+        }
+    }
 }

@@ -26,7 +26,7 @@ final class ProbeWidth {
         return mean == 0 ? millis : mean + FADE * (millis - mean);
     }
 
-    /** Until it is known, a build is taken to be far the dearer. */
+    /** Until both are measured, a build is assumed to cost far more than a test. */
     double testsPerBuild() {
         return build == 0 || test == 0 ? Double.MAX_VALUE : build / test;
     }

@@ -52,7 +52,7 @@ final class CommitBuilds {
         return settled;
     }
 
-    void climb(BuildStep step) {
+    void add(BuildStep step) {
         steps.add(step);
         needsStep = false;
     }

@@ -46,7 +46,7 @@ public final class Descent {
     private Stage search;
     private Rules rules;
 
-    /** What the last stages built, of which the next ones often test some. */
+    /** The trees that the last stages built, kept because the next stages often test some of them. */
     private List<Tree> inherited = List.of();
 
     private @Nullable End end;
@@ -165,7 +165,7 @@ public final class Descent {
                 : reason == Answer.Reason.GOOD_END_IS_BAD;
     }
 
-    /** Not if the two pins alone are known to differ, or if a cached patch may be what made the suspect bad. */
+    /** The uplift's own changes explain the suspect unless the two pins alone differ, or a cached patch may have made it bad. */
     private boolean upliftExplainsSuspect() {
         return search.buildContext().favourite() == null
                 && search.recipeOf(suspect().id()).stream()

@@ -131,7 +131,7 @@ final class NextBuild {
                 : otherwise;
     }
 
-    /** What built the nearest commit that needed patches; then the patch that any job made for the nearest commit. */
+    /** Tries the patches of the nearest commit that needed any, and then the cached patch of the nearest commit. */
     private Optional<Option> neighbours(List<PatchView> patches) {
         Stream<Recipe> cached = patches.stream()
                 .filter(patch -> distanceTo(patch) < Integer.MAX_VALUE)

@@ -140,7 +140,7 @@ final class Stage {
                     buildContext.tree().source().at(range.bad().at(commit)),
                     buildContext.tree().build());
             ladders.computeIfAbsent(commit, CommitBuilds::new)
-                    .climb(new BuildStep(tree, BuildStrategy.AS_IS, null, "", false, null));
+                    .add(new BuildStep(tree, BuildStrategy.AS_IS, null, "", false, null));
         }
         return ladders.get(commit);
     }
@@ -226,7 +226,7 @@ final class Stage {
 
     void learn(Key key, BuildStep step) {
         CommitBuilds commitBuilds = ladders.computeIfAbsent(key.commit(), CommitBuilds::new);
-        commitBuilds.climb(step);
+        commitBuilds.add(step);
         Repair repair = step.repair();
         if (step.tree() == null) {
             Optional<Failure> first = commitBuilds.failures().stream().findFirst();

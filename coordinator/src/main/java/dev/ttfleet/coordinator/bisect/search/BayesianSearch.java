@@ -26,7 +26,7 @@ public final class BayesianSearch implements Search {
     /** Blaming a commit for nothing is the worst error, so it may take only this share of the doubt that is allowed. */
     private static final double DOUBT_OF_ANY_CULPRIT = 0.1;
 
-    /** Of each end. Two or three values that happen to agree would pass for a metric without noise. */
+    /** The least runs of each end. Two or three values that happen to agree would pass for a metric without noise. */
     private static final int RUNS_TO_BE_ALIKE = 5;
 
     /** Nodes whose builds the hosts are asked to keep. */

@@ -1,6 +1,6 @@
 package dev.ttfleet.coordinator.bisect.search;
 
-/** What one more run of each node would tell about the culprit: as much as the suppositions disagree on its result. */
+/** What one more run of each node would tell: the more the possible culprits disagree on its result, the more it tells. */
 final class InformationGain {
     private final Graph graph;
     private final Model model;
@@ -40,7 +40,7 @@ final class InformationGain {
         return means.at(node);
     }
 
-    /** Of a node's expected result, among the suppositions. */
+    /** The variance of a node's expected result over the possible culprits. */
     double variance(int node) {
         double mean = mean(node);
         return Math.max(0, squares.at(node) - mean * mean);

@@ -35,7 +35,7 @@ interface Model {
             this(logLikelihood, ifGood, ifBad, List.of());
         }
 
-        /** With the results that it expects from some boards, of which each place has a given share. */
+        /** This fit on a mix of boards. {@code share} gives each group's part of the mix. */
         Fit on(ToDoubleFunction<BoardGroup> share) {
             double good = ifGood;
             double bad = ifBad;

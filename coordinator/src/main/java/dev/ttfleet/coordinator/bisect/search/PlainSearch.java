@@ -140,7 +140,7 @@ public final class PlainSearch implements Search {
                 || (!types.isEmpty() && Collections.disjoint(types, where(culprit, Mark.BAD, Board::type)));
     }
 
-    /** As the verdict on a failed import does, which all hosts have tried. */
+    /** Whether a verdict names no board, as that of a failed import does once all hosts have tried it. */
     private static boolean holdsForEveryBoard(Reading reading) {
         return reading.mark() != Mark.UNTESTABLE && reading.board() == null;
     }

@@ -6,7 +6,7 @@ import java.util.BitSet;
 final class ReachCounts {
     private final Graph graph;
     private final long[] words;
-    /** For each word, the members of those before it; then all members. */
+    /** For each word, the number of set bits in the words before it. The last entry is the total. */
     private final int[] before;
 
     ReachCounts(Graph graph, BitSet candidates) {

@@ -8,7 +8,7 @@ import java.util.TreeMap;
 
 /** Adds runs to those that a {@link BayesianSearch} has open, each where it tells the most for its cost. */
 final class RunChoice {
-    /** In runs. The true ratio is far higher, but with it a greedy rule stays on spent commits and doubles the runs. */
+    /** A build's assumed cost, in runs. With the true, far higher cost the search stays on built commits and doubles its runs. */
     private static final double UNBUILT_COST = 2;
 
     /** About how often a commit that is worth a build gets run. */

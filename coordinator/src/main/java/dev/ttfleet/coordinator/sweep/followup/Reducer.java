@@ -42,7 +42,7 @@ public final class Reducer {
                 Collections.nCopies(parameters.size() + focus.patches().size(), 0), focus.count());
     }
 
-    /** For each reduction its smallest setting, its next one and some in between; the longest strides first. */
+    /** The settings to try next, the largest reduction first: each parameter's smallest, its next, and some in between. */
     List<Step> stepsFrom(Variant variant) {
         var steps = new LinkedHashSet<Step>();
         for (int stride = AT_ONCE - 1; stride >= 0; stride--) {
