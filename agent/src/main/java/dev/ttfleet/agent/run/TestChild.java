@@ -50,6 +50,10 @@ final class TestChild implements AutoCloseable {
         return record;
     }
 
+    boolean takesSteps() {
+        return takesSteps;
+    }
+
     Child child() {
         return child;
     }

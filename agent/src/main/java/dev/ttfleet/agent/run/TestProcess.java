@@ -112,7 +112,7 @@ final class TestProcess {
             held.lines().forEach(log::line);
             transcript.unreported(held);
         }
-        if (exit.killed()) {
+        if (exit.killed() || test.takesSteps()) {
             logLastFailure();
         }
         if (!exit.survivors().isEmpty()) {
@@ -131,7 +131,7 @@ final class TestProcess {
                 exit.killed());
     }
 
-    /** Pytest prints failures at its end, which it has not reached. */
+    /** Pytest prints failures only at its end, and not at all for steps. */
     private void logLastFailure() {
         if (lastFailure != null) {
             (Objects.toString(lastFailure.output(), "") + "\n" + lastFailure.message())

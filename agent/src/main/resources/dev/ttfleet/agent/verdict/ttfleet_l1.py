@@ -9,6 +9,14 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+WORKER = 11  # In UMD's CoreType.
+
+
+class Core(ctypes.Structure):
+    """UMD's xy_pair."""
+
+    _fields_ = (("x", ctypes.c_size_t), ("y", ctypes.c_size_t))
+
 
 class CoreAddress(ctypes.Structure):
     """UMD's cxy_pair."""
@@ -17,7 +25,7 @@ class CoreAddress(ctypes.Structure):
 
 
 class ExportedCluster:
-    """The two calls of ttnn.cluster, for a tt-metal such as 0.59 that has them only in C++."""
+    """The calls of ttnn.cluster, for a tt-metal such as 0.59 that has them only in C++."""
 
     def __init__(self) -> None:
         mapped = (line.split(None, 5)[-1] for line in Path("/proc/self/maps").read_text().splitlines())
@@ -26,9 +34,14 @@ class ExportedCluster:
         self.cluster = library["_ZN2tt8tt_metal12MetalContext11get_clusterEv"]
         self.write = library["_ZNK2tt7Cluster10write_coreEPKvjNS_3umd8cxy_pairEm"]
         self.read = library["_ZNK2tt7Cluster9read_coreEPvjNS_3umd8cxy_pairEm"]
+        self.locate = library["_ZNK2tt7Cluster47get_virtual_coordinate_from_logical_coordinatesEiNS_3umd7xy_pairERK8CoreType"]
+        self.locate.argtypes, self.locate.restype = [ctypes.c_void_p, ctypes.c_int, Core, ctypes.POINTER(ctypes.c_int)], Core
         self.context.restype = self.cluster.restype = ctypes.c_void_p
         self.cluster.argtypes = [ctypes.c_void_p]
         self.write.argtypes = self.read.argtypes = [ctypes.c_void_p, ctypes.c_void_p, ctypes.c_uint32, CoreAddress, ctypes.c_uint64]
+
+    def worker_core(self, chip: int, x: int, y: int) -> Any:
+        return self.locate(self.cluster(self.context()), chip, Core(x, y), ctypes.c_int(WORKER))
 
     def write_to_core(self, chip: int, x: int, y: int, address: int, data: bytes) -> None:
         self.write(self.cluster(self.context()), data, len(data), CoreAddress(x, y, chip), address)
@@ -51,22 +64,23 @@ def find_cluster() -> Any:
 
 
 def is_device(value: object) -> bool:
-    return hasattr(type(value), "worker_core_from_logical_core")
+    return hasattr(type(value), "compute_with_storage_grid_size") and hasattr(type(value), "get_device_ids")
 
 
-def workers(device: Any) -> Iterator[tuple[dict[str, int], tuple[int, int, int]]]:
+def workers(cluster: Any, device: Any) -> Iterator[tuple[dict[str, int], tuple[int, int, int]]]:
     """Each worker core's logical coordinates, with its chip and its coordinates on the NoC."""
     grid = device.compute_with_storage_grid_size()
     chips = device.get_device_ids()
     for x in range(grid.x):
         for y in range(grid.y):
-            core = device.worker_core_from_logical_core(sys.modules["ttnn"].CoreCoord(x, y))
             for chip in chips:
+                core = (cluster.worker_core(chip, x, y) if isinstance(cluster, ExportedCluster)
+                        else device.worker_core_from_logical_core(sys.modules["ttnn"].CoreCoord(x, y)))
                 yield {"x": x, "y": y}, (chip, core.x, core.y)
 
 
 def write_step(cluster: Any, device: Any, step: dict[str, Any]) -> None:
-    for logical, core in workers(device):
+    for logical, core in workers(cluster, device):
         words = [0] * step["words"]
         for word in step["writes"]:
             if word.get("core", logical) == logical:
@@ -77,7 +91,7 @@ def write_step(cluster: Any, device: Any, step: dict[str, Any]) -> None:
 def read_step(cluster: Any, device: Any, step: dict[str, Any], largest: dict[int, int]) -> None:
     """Raises each entry of `largest` to the value that its word has on any of the step's cores."""
     named = [word.get("core") for word in step["writes"]]
-    for logical, core in workers(device) if step["reads"] else ():
+    for logical, core in workers(cluster, device) if step["reads"] else ():
         if logical in named or None in named or not named:
             words = struct.unpack(f"<{step['words']}I", cluster.read_from_core(*core, step["address"], 4 * step["words"]))
             for index in step["reads"]:

@@ -45,7 +45,7 @@ import org.apache.commons.codec.digest.DigestUtils;
 
 /** A runner on a folder, with real git repositories in place of the coordinator's mirrors. */
 final class Rig implements AutoCloseable, Origin {
-    NextUnit next = result -> Optional.empty();
+
     final Path folder;
     final List<String> log = new CopyOnWriteArrayList<>();
     final Map<String, List<Submodule>> submodules = new HashMap<>();
@@ -173,7 +173,7 @@ final class Rig implements AutoCloseable, Origin {
                         new Unit("unit", tree, List.of(edits), job.trial(), Fixtures.ANY_BOARD),
                         seat(board),
                         stopRequest,
-                        next);
+                        result -> Optional.empty());
     }
 
     /** What a passing test printed. */
@@ -206,7 +206,7 @@ final class Rig implements AutoCloseable, Origin {
                 path, DigestUtils.sha256Hex(original), List.of(new Edit.Splice(0, original.length(), replacement)));
     }
 
-    private Seat seat(String id) {
+    Seat seat(String id) {
         return new Seat() {
             @Override
             public List<String> boardIds() {

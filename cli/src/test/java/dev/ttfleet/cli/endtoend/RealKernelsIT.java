@@ -2,21 +2,27 @@ package dev.ttfleet.cli.endtoend;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.ttfleet.agent.jit.KernelElf;
 import dev.ttfleet.common.work.Compiled;
 import dev.ttfleet.coordinator.sweep.discover.InspectedKernels;
 import dev.ttfleet.coordinator.sweep.inject.source.Delay;
 import dev.ttfleet.coordinator.sweep.inject.source.Hooks;
 import dev.ttfleet.coordinator.sweep.inject.source.Labels;
+import dev.ttfleet.coordinator.sweep.inject.source.LiveHooks;
 import dev.ttfleet.coordinator.sweep.inject.source.SiteFinder;
+import dev.ttfleet.coordinator.sweep.model.ActorRole;
 import dev.ttfleet.coordinator.sweep.model.ActorSites;
 import dev.ttfleet.coordinator.sweep.model.Filler;
+import dev.ttfleet.coordinator.sweep.model.HookTable;
 import dev.ttfleet.coordinator.sweep.model.Kernel;
+import dev.ttfleet.coordinator.sweep.model.NamedDelay;
 import dev.ttfleet.coordinator.sweep.model.Placement;
 import dev.ttfleet.coordinator.sweep.model.Site;
 import dev.ttfleet.coordinator.sweep.model.SiteOptions;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.BeforeAll;
@@ -86,6 +92,65 @@ class RealKernelsIT {
                     .isPositive()
                     .isEqualTo(added);
         }
+        liveHooksDelayByExactlyTheirCount(arch, live, labelled);
+    }
+
+    private static void liveHooksDelayByExactlyTheirCount(
+            String arch, List<ActorSites> actors, RealStack.Compilation labelled) throws IOException {
+        // The readers get a filler of the job's own, which is two instructions long.
+        var twice = new Filler("twice", false, "nop; nop", List.of(ActorRole.READER));
+        List<Delay> hooks = actors.stream()
+                .flatMap(actor -> actor.sites().stream()
+                        .limit(4)
+                        .map(site -> new Delay(
+                                actor,
+                                site,
+                                Placement.AFTER,
+                                actor.kernel().role() == ActorRole.READER
+                                        ? twice
+                                        : Filler.usual(actor.kernel().role()),
+                                0,
+                                null)))
+                .toList();
+        var table = new HookTable(
+                arch,
+                Labels.tableAddress(labelled.images()).orElseThrow(),
+                127,
+                hooks.stream()
+                        .map(it -> NamedDelay.at(
+                                it.actor().kernel().actor(), it.site().name()))
+                        .toList());
+        assertThat(table.address()).isEqualTo(arch.equals("wormhole") ? 0x3380 : 0x33a0);
+
+        var found = new HashSet<Integer>();
+        for (KernelElf elf : stack.compile(arch, LiveHooks.edits(table, hooks)).elfs()) {
+            int[] text = stack.text(elf);
+            for (int index = 0; index < hooks.size(); index++) {
+                long address = table.address() + 4L * index;
+                int length = twice.equals(hooks.get(index).filler()) ? 2 : 1;
+                for (int start : HookInterpreter.starts(text, address).toArray()) {
+                    found.add(index);
+                    HookInterpreter idle = new HookInterpreter(text, address, 0).run(start);
+                    assertThat(List.of(idle.nops, idle.others, idle.word)).containsExactly(0, 3, 0);
+                    var overheads = new HashSet<Integer>();
+                    for (int count : List.of(1, 2, 57, 127)) {
+                        int word = table.step(List.of(table.hooks().get(index).times(count)))
+                                .writes()
+                                .get(0)
+                                .value();
+                        HookInterpreter hook = new HookInterpreter(text, address, word).run(start);
+                        assertThat(hook.nops).isEqualTo(length * count);
+                        assertThat(hook.word).as("one pass is counted").isEqualTo((word | HookTable.RAN) + (1 << 12));
+                        overheads.add(hook.others);
+                    }
+                    assertThat(overheads).hasSize(1);
+                    assertThat(new HookInterpreter(text, address, -1).run(start).nops)
+                            .as("a word that nobody wrote")
+                            .isEqualTo(length * 127);
+                }
+            }
+        }
+        assertThat(found).hasSameSizeAs(hooks);
     }
 
     private static void hasItsHandshakes(ActorSites actor) {

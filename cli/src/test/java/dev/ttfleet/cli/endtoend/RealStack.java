@@ -113,15 +113,16 @@ record RealStack(Path folder) {
 
     /** How many of a binary's instructions are a RISC-V or a Tensix NOP. */
     long nops(KernelElf elf) throws IOException {
+        return IntStream.of(text(elf)).filter(HookInterpreter::isNop).count();
+    }
+
+    int[] text(KernelElf elf) throws IOException {
         Path text = folder.resolve("text.bin");
         new Bash(folder, Map.of("ELF", elf.file().toString()))
                 .out("tt-metal/runtime/sfpi/compiler/bin/riscv32-tt-elf-objcopy -O binary -j .text \"$ELF\" text.bin");
         IntBuffer words = ByteBuffer.wrap(Files.readAllBytes(text))
                 .order(ByteOrder.LITTLE_ENDIAN)
                 .asIntBuffer();
-        return IntStream.range(0, words.limit())
-                .map(words::get)
-                .filter(word -> word == 0x13 || word == 0x08000000)
-                .count();
+        return IntStream.range(0, words.limit()).map(words::get).toArray();
     }
 }

@@ -77,9 +77,12 @@ final class Grid {
     private Control baseline;
 
     private final List<Mixes> mixes = new ArrayList<>();
+    private boolean secondLooks;
+    private boolean anyFinding;
     private int escalations;
     private long points;
     private long pending;
+    private long withoutLook;
     private long valid;
     private long invalid;
 
@@ -92,13 +95,13 @@ final class Grid {
         baseline = compiledBaseline;
         fastDispatch = control(version.prefix() + "fast-dispatch", List.of(), null);
         confirmations = new Confirmations(arch, this::seriesFindings, listener);
-        explanations = new Explanations(plan, version, arch, this::compiledControl);
+
         measurements = new Measurements(version.hooks(), compiledBaseline);
         stages = new Stages(plan, version, arch);
-        stages.add(version.hooks().delays().stream()
+        explanations = new Explanations(plan, version, arch, stages.tables(), this::compiledControl);
+        begin(version.hooks().delays().stream()
                 .map(it -> Series.of(version, it, null, null, plan.counts()))
                 .toList());
-        openStage();
     }
 
     private Control control(String name, List<NamedDelay> delays, @Nullable HookTable table) {
@@ -110,12 +113,19 @@ final class Grid {
         return series.control().isEmpty() ? compiledBaseline : control(series.id(0), series.control(), null);
     }
 
+    private void begin(List<Series> step) {
+        stages.add(step);
+        step.forEach(series -> stages.tableOf(series).ifPresent(table -> laneOf(series.as(Delays.LIVE), table)));
+        openStage();
+        advance();
+    }
+
     /** Goes on to the next stage that has any points, once all hits of this one are settled. */
     void advance() {
         while (stages.hasNext()
                 && stageIsMeasured()
                 && !confirmations.hasCandidates()
-                && explanations.plainTrials().isEmpty()) {
+                && (!stages.awaitsFindings() || explanations.plainTrials().isEmpty())) {
             openStage();
         }
     }
@@ -123,31 +133,45 @@ final class Grid {
     private void openStage() {
         Stages.Stage stage = stages.next(this::hasFinding, explanations.anyShowsPlain());
         HookTable table = stage.table();
-        if (!stage.series().isEmpty()) {
-            baseline = table == null ? compiledBaseline : control(stage.baseline(), List.of(), table);
-        }
         var lanes = new EnumMap<Site.Priority, List<Lane>>(Site.Priority.class);
         for (Series series : stage.series()) {
-            if (!bySeries.containsKey(series.name())) {
-                lanes.computeIfAbsent(
-                                series.with() == null
-                                        ? version.hooks().priority(series.delay())
-                                        : Site.Priority.ORDINARY,
-                                unused -> new ArrayList<>())
-                        .add(open(series));
-            }
+            lanes.computeIfAbsent(
+                            series.with() == null ? version.hooks().priority(series.delay()) : Site.Priority.ORDINARY,
+                            unused -> new ArrayList<>())
+                    .add(laneOf(series, table));
         }
-        backlogs = lanes.values().stream().map(PointOrder::new).toList();
-        if (table != null && escalations == 0 && stage.series().stream().allMatch(it -> it.with() == null)) {
+        backlogs = lanes.values().stream()
+                .map(it -> new PointOrder(it, stage.again()))
+                .toList();
+        secondLooks = stage.again();
+        if (stageIsMeasured()) {
+            return;
+        }
+        baseline = table == null ? compiledBaseline : liveBaseline(table);
+        if (table != null
+                && !stage.again()
+                && !anyFinding
+                && stage.series().get(0).escalation() == null) {
             mixes.add(new Mixes(
-                    stage.baseline() + "~",
-                    table.hooks().stream().filter(stages::mayRun).toList(),
+                    baseline.name() + "~",
+                    table.hooks().stream()
+                            .filter(it -> stages.tableOf(Series.of(version, it, null, null, List.of()))
+                                            .isPresent()
+                                    && stages.mayRun(it))
+                            .toList(),
                     plan.counts(),
                     seed));
         }
     }
 
-    private Lane open(Series series) {
+    private Control liveBaseline(HookTable table) {
+        return control(stages.baselineOf(table), List.of(), table);
+    }
+
+    private Lane laneOf(Series series, @Nullable HookTable table) {
+        if (bySeries.containsKey(series.name())) {
+            return bySeries.get(series.name()).lane();
+        }
         boolean unproven = version.hooks().mayBeCompiledOut()
                 && (series.live() ? series.delay().core() != null : series.escalation() == null);
         var lane = new Lane(
@@ -159,13 +183,14 @@ final class Grid {
         if (!stages.mayRun(series.delay())) {
             lane.markDead();
         }
-        Control control = series.live() ? baseline : compiledControl(series);
-        if (!control.equals(baseline)) {
+        Control control = table == null ? compiledControl(series) : liveBaseline(table);
+        if (!control.delays().isEmpty()) {
             unrunGuards.add(control);
         }
         bySeries.put(series.name(), new SeriesFindings(lane, control));
         points += lane.size();
         pending += lane.pending();
+        withoutLook += lane.withoutLook();
         return lane;
     }
 
@@ -176,6 +201,7 @@ final class Grid {
 
     /** Takes a finding that is new, and says whether it is only a live one again, as compiled points show it. */
     boolean explain(SeriesFindings lane, FindingEvidence finding, Symptom symptom) {
+        anyFinding = true;
         mixes.forEach(Mixes::stop);
         Series series = lane.lane().series();
         SeriesFindings live =
@@ -196,9 +222,7 @@ final class Grid {
             }
         }
         Escalation step = plan.escalations().steps().get(escalations++);
-        stages.add(plan.escalations().series(step, version, List.copyOf(live.values()), plan.counts(), seed));
-        openStage();
-        advance();
+        begin(plan.escalations().series(step, version, List.copyOf(live.values()), plan.counts(), seed));
     }
 
     void observe(UnitKey key, @Nullable Board board, UnitReading reading) {
@@ -252,8 +276,10 @@ final class Grid {
         Lane lane = point.lane();
         retries.remove(point);
         pending -= lane.pending();
+        withoutLook -= lane.withoutLook();
         lane.record(point.index(), measurement);
         pending += lane.pending();
+        withoutLook += lane.withoutLook();
 
         if (measurement.validOn() != null) {
             valid++;
@@ -278,8 +304,9 @@ final class Grid {
 
     private void skipRest(String reason) {
         mixes.forEach(Mixes::stop);
-        backlogs.forEach(it -> it.skipAll(reason));
+        bySeries.values().forEach(it -> it.lane().skipFrom(0, reason));
         pending = 0;
+        withoutLook = 0;
     }
 
     boolean knows(String subject) {
@@ -310,11 +337,8 @@ final class Grid {
                                 it.runs(),
                                 true)),
                 Iterators.transform(
-                        Iterators.concat(backlogs.stream().map(PointOrder::next).iterator()), it -> planned(it, FIRST)),
-                Iterators.transform(
-                        Iterators.concat(
-                                backlogs.stream().map(PointOrder::secondLooks).iterator()),
-                        it -> planned(it, SECOND_LOOK)));
+                        Iterators.concat(backlogs.stream().map(PointOrder::next).iterator()),
+                        it -> planned(it, secondLooks ? SECOND_LOOK : FIRST)));
     }
 
     private PinnedUnits.Planned planned(Point point, int number) {
@@ -438,6 +462,12 @@ final class Grid {
 
     long pending() {
         return pending;
+    }
+
+    /** In points. One that has had its first look counts for the share of its runs that it lacks. */
+    long workLeft() {
+        long looked = pending - withoutLook;
+        return pending - looked / plan.trial().runs();
     }
 
     boolean anyValid() {

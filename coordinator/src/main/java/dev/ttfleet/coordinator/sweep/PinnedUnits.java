@@ -31,6 +31,7 @@ final class PinnedUnits {
     private final List<String> boards;
     private final Set<String> present;
     private final Map<String, Planned> controls = new LinkedHashMap<>();
+    private final Set<String> explaining = new HashSet<>();
     private final List<Planned> checks = new ArrayList<>();
     /**
      * One unit to run.
@@ -50,18 +51,27 @@ final class PinnedUnits {
         this.grid = grid;
         this.boards = boards;
         this.present = new HashSet<>(boards);
+        grid.explanations()
+                .cureSearches()
+                .filter(CureSearch::sharesFindingsProcess)
+                .forEach(this::tryCures);
         grid.explanations().plainTrials().forEach(this::tryPlain);
+        grid.explanations().cureSearches().forEach(this::tryCures);
         if (!stopped) {
             forPoints(plan);
         }
-        grid.explanations()
-                .cureSearches()
-                .filter(it -> present.contains(it.board()))
-                .forEach(this::tryCures);
+    }
+
+    /** The boards that explain a live finding. They take nothing else meanwhile, as each change of hooks costs a new process. */
+    Set<String> explaining() {
+        return explaining;
     }
 
     private void tryPlain(PlainTrial trial) {
         Check check = trial.checkAmong(boards);
+        if (explaining.contains(check.boardBaseline().board())) {
+            return;
+        }
         ask(check.boardBaseline(), check.baselineRunsWanted(), true);
         if (check.runsDue() > 0) {
             checks.add(new Planned(
@@ -75,14 +85,21 @@ final class PinnedUnits {
                     check.runsDue(),
                     true));
         }
+        explaining.add(check.boardBaseline().board());
     }
 
     private void tryCures(CureSearch search) {
+        if (!present.contains(search.board()) || explaining.contains(search.board())) {
+            return;
+        }
+        if (search.table() != null) {
+            explaining.add(search.board());
+        }
         search.next()
                 .limit(BoardQueue.AT_ONCE)
                 .forEach(it -> checks.add(new Planned(
                         new UnitKey(it.subject(), grid.arch(), it.number(), search.board()),
-                        search.control().table(),
+                        search.table(),
                         it.delays(),
                         it.runs(),
                         true)));
@@ -151,7 +168,7 @@ final class PinnedUnits {
 
     private void run(Candidate checked, Check check) {
         ask(check.boardBaseline(), check.baselineRunsWanted(), true);
-        if (check.runsDue() > 0) {
+        if (check.runsDue() > 0 && !explaining.contains(check.boardBaseline().board())) {
             var key = new UnitKey(
                     checked.point().id(),
                     grid.arch(),
@@ -181,7 +198,7 @@ final class PinnedUnits {
     }
 
     private void ask(BoardBaseline boardBaseline, int runs, boolean vital) {
-        if (runs > 0 && !boardBaseline.givenUp()) {
+        if (runs > 0 && !boardBaseline.givenUp() && !explaining.contains(boardBaseline.board())) {
             var key = new UnitKey(
                     boardBaseline.control().name(), grid.arch(), boardBaseline.units(), boardBaseline.board());
             controls.merge(

@@ -17,15 +17,21 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Splits one grid's series into stages that run one after another: the live ones of each table of hooks, then pairs that failed
- * in a mix, then the compiled ones. Which are compiled depends on what the live ones found.
+ * Splits one grid's series into stages that run one after another: one look at the live ones of each table of hooks,
+ * then their other runs, then pairs that failed in a mix, and then the compiled ones. Which are compiled depends on what the live ones found.
  */
 final class Stages {
-    /** {@code table} is null for compiled series; otherwise {@code baseline} names the control with its hooks idle. */
-    record Stage(List<Series> series, @Nullable HookTable table, String baseline) {}
+    /**
+     * Series that run together.
+     *
+     * @param table null if they are compiled
+     * @param again whether their points have had one run each, and now get the rest
+     */
+    record Stage(List<Series> series, @Nullable HookTable table, boolean again) {}
 
     private final SweepPlan plan;
     private final SourceVersion version;
@@ -46,23 +52,31 @@ final class Stages {
     /** Takes the job's own series, or an escalation's. */
     void add(List<Series> step) {
         var byTable = new LinkedHashMap<HookTable, List<Series>>();
-        step.forEach(series -> tableOf(series)
-                .ifPresent(table ->
-                        byTable.computeIfAbsent(table, it -> new ArrayList<>()).add(series)));
-        byTable.forEach((table, series) -> live.add(liveStage(series, table)));
+        setup.ifPresent(it -> it.tables().forEach(table -> byTable.put(table, new ArrayList<>())));
+        step.forEach(series -> tableOf(series).map(byTable::get).ifPresent(it -> it.add(series.as(Delays.LIVE))));
+        byTable.values().removeIf(List::isEmpty);
+        byTable.forEach((table, series) -> live.add(new Stage(series, table, false)));
+        byTable.forEach((table, series) -> live.add(new Stage(series, table, true)));
         toCompile = step;
     }
 
-    private Optional<HookTable> tableOf(Series series) {
+    Optional<HookTable> tableOf(Series series) {
         return setup.flatMap(it -> it.tableOf(series));
     }
 
-    private Stage liveStage(List<Series> series, HookTable table) {
-        int number = setup.orElseThrow().tables().indexOf(table);
-        return new Stage(
-                series.stream().map(it -> it.as(Delays.LIVE)).toList(),
-                table,
-                version.prefix() + "live-baseline" + (number == 0 ? "" : "-" + (number + 1)));
+    List<HookTable> tables() {
+        return setup.map(LiveSetup::tables).orElse(List.of());
+    }
+
+    /** The name of the control in which a table's hooks are idle. */
+    String baselineOf(HookTable table) {
+        int number = tables().indexOf(table);
+        return version.prefix() + "live-baseline" + (number == 0 ? "" : "-" + (number + 1));
+    }
+
+    /** Whether the next stage depends on what plain NOPs have shown. */
+    boolean awaitsFindings() {
+        return live.isEmpty();
     }
 
     /** Takes delays that failed together, and not apart. */
@@ -85,13 +99,16 @@ final class Stages {
 
     /** {@code reproduced} says whether plain NOPs have shown any finding so far. */
     Stage next(Predicate<Series> hasFinding, boolean reproduced) {
+
+        // A pair mostly shows a race that one of its delays shows alone, at another count.
+        if (live.isEmpty() && !pairs.isEmpty() && !reproduced) {
+            Series pair = pairs.remove();
+            Stream.of(false, true)
+                    .forEach(again -> live.add(new Stage(
+                            List.of(pair.as(Delays.LIVE)), tableOf(pair).orElseThrow(), again)));
+        }
         if (!live.isEmpty()) {
             return live.remove();
-        }
-        // A pair mostly shows a race that one of its delays shows alone, at another count.
-        if (!pairs.isEmpty() && !reproduced) {
-            Series pair = pairs.remove();
-            return liveStage(List.of(pair), tableOf(pair).orElseThrow());
         }
         List<Series> series = Objects.requireNonNull(toCompile).stream()
                 .filter(it -> tableOf(it).isEmpty()
@@ -100,7 +117,7 @@ final class Stages {
                                 && (!reproduced || hasFinding.test(it.as(Delays.LIVE)))))
                 .toList();
         clear();
-        return new Stage(series, null, "");
+        return new Stage(series, null, false);
     }
 
     void clear() {

@@ -81,17 +81,21 @@ public final class SweepPlanner implements Planner {
         var shares = new ArrayList<Integer>();
         situation.boardsByArch().forEach((arch, boards) -> {
             for (Grid grid : state.gridsOf(arch)) {
-                List<String> fit = grid.fitAmong(boards);
+                var onBoards = new PinnedUnits(grid, boards, plan, state.stopped());
+                List<String> fit = grid.fitAmong(boards).stream()
+                        .filter(it -> !onBoards.explaining().contains(it))
+                        .toList();
                 Needs needs = fit.size() == situation.boards().size()
                         ? plan.needs()
                         : plan.needs().among(fit);
-                pinned.add(new PinnedUnits(grid, boards, plan, state.stopped())
-                        .all().stream()
-                                .filter(fresh)
-                                .map(it -> unit(grid, it, needs))
-                                .iterator());
+                pinned.add(onBoards.all().stream()
+                        .filter(fresh)
+                        .map(it -> unit(grid, it, needs))
+                        .iterator());
                 points.add(Streams.stream(
-                                state.stopped() ? Collections.<PinnedUnits.Planned>emptyIterator() : grid.nextPoints())
+                                state.stopped() || fit.isEmpty()
+                                        ? Collections.<PinnedUnits.Planned>emptyIterator()
+                                        : grid.nextPoints())
                         .filter(fresh)
                         .map(it -> unit(grid, it, needs))
                         .iterator());
@@ -185,7 +189,7 @@ public final class SweepPlanner implements Planner {
     @Override
     public Progress progress() {
         long total = state.shown().stream().mapToLong(Grid::points).sum();
-        long pending = state.shown().stream().mapToLong(Grid::pending).sum();
+        long pending = state.shown().stream().mapToLong(Grid::workLeft).sum();
         List<String> findings = state.headlines().stream()
                 .limit(MOST_HEADLINES)
                 .map(it -> it.text(state.archs().size() > 1))

@@ -67,7 +67,7 @@ final class SweepState implements Confirmations.Listener {
         }
         grids.forEach(it -> it.confirmations().proceed());
         if (stopped()) {
-            grids().forEach(it -> it.stop("stopped at the first finding"));
+            grids().stream().filter(it -> !it.allMeasured()).forEach(it -> it.stop("stopped at the first finding"));
         } else {
             grids.forEach(Grid::advance);
             escalate();

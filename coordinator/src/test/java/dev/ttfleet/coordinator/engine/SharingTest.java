@@ -14,6 +14,7 @@ import dev.ttfleet.common.link.Stop;
 import dev.ttfleet.common.work.Fixtures;
 import dev.ttfleet.common.work.Needs;
 import dev.ttfleet.common.work.Outcome;
+import dev.ttfleet.common.work.Step;
 import dev.ttfleet.common.work.Unit;
 import dev.ttfleet.coordinator.job.BoardFilter;
 import dev.ttfleet.coordinator.job.JobOrder;
@@ -194,5 +195,25 @@ class SharingTest {
                 .isEqualTo("2026-01-01T03:00:00Z");
         assertThat(reservations.release("a0", null).state()).isEqualTo(BoardView.State.IDLE);
         assertThat(reservations.release("a0", "bob").reservedBy()).isNull();
+    }
+
+    @Test
+    void aJobOfStepsKeepsItsBoardForOneTurn() {
+        ScriptedAgent a = rig.agent("a", 1).having("c");
+        rig.submit(units(100).stream()
+                .map(it -> new Unit(
+                        it.key(), it.tree(), it.edits(), it.trial(), it.needs(), new Step(0, 1, List.of(), List.of())))
+                .toList());
+        submit("colleague", 0, "run", 1, Fixtures.ANY_BOARD);
+        for (int step = 0; step < 4; step++) {
+            obeyRecalls(a);
+            a.finishRunning(Outcome.COMPLETED);
+            rig.exchange();
+            assertThat(count(a, "run")).isZero();
+        }
+
+        rig.pass(Duration.ofSeconds(15));
+        obeyRecalls(a);
+        assertThat(count(a, "run")).isOne();
     }
 }

@@ -1,6 +1,7 @@
 package dev.ttfleet.coordinator.sweep;
 
 import dev.ttfleet.common.json.Json;
+import dev.ttfleet.common.work.Capture;
 import dev.ttfleet.common.work.Checkout;
 import dev.ttfleet.common.work.Fixtures;
 import dev.ttfleet.common.work.Source;
@@ -51,9 +52,23 @@ final class Jobs implements Sources {
     /** As a coordinator would read it back from its store. */
     SweepPlan plan(String keys) {
         Value file = yaml("sweep: {" + keys + "}");
-        Trial trial = Fixtures.trial("./test.sh", Duration.ofMinutes(2))
-                .withRuns(runs)
-                .withDispatch(Trial.Dispatch.SLOW);
+        Trial trial = new Trial(
+                "./test.sh",
+                null,
+                null,
+                "",
+                Map.of(),
+                runs,
+                0,
+                Duration.ofMinutes(2),
+                null,
+                Trial.Dispatch.SLOW,
+                Trial.Repeat.IN_PROCESS,
+                Trial.VisibleDevices.AUTO,
+                Trial.Workspace.VIEW,
+                List.of(),
+                Capture.NOTHING,
+                true);
         var spec = new JobSpec(
                 "untilize",
                 new Tree(Source.of(freeze("/srv/op", "main")), null),

@@ -57,7 +57,29 @@ final class Odds {
                 .count();
     }
 
-    /** On boards that seldom or never fail with no delay, where several of them confirm a hit together. */
+    /** Of so many live sweeps of 1,900 points with no race, in which every run fails at one rate, those that report a finding. */
+    static long falseLiveFindings(int sweeps, double rate) {
+        return LongStream.range(0, sweeps)
+                .parallel()
+                .filter(seed -> {
+                    var jobs = new Jobs();
+                    jobs.files.put("r.cpp", "void kernel_main() {\n" + "cb_push_back(0, 1);\n".repeat(5) + "}\n");
+                    jobs.files.put("c.cpp", "void kernel_main() {\n" + "cb_wait_front(0, 1);\n".repeat(12) + "}\n");
+                    var boards = new LiveBoards(jobs);
+                    boards.seed = seed;
+                    var random = new SplittableRandom(~seed);
+                    Rack rack = boards.rack(
+                            "delays: live, actors: {reader: {file: r.cpp}, unpack: {file: c.cpp}}",
+                            BOARDS,
+                            (delays, live) -> random.nextDouble() < rate ? Verdict.MISMATCH : Verdict.PASS);
+                    rack.inLockstep = true;
+                    rack.finish();
+                    return !rack.findings().isEmpty();
+                })
+                .count();
+    }
+
+    /** On boards that seldom or never fail with no delay. */
     private static void rare(int sweeps, Verdict verdict) {
         SweepPlan plan = Jobs.withPositions("counts: 0-100", 2);
         long wrong = LongStream.range(0, sweeps)
@@ -148,6 +170,11 @@ final class Odds {
         System.out.printf(
                 "one count fails half the time: %d of %d sweeps find exactly that%n", windowsFound(sweeps), sweeps);
 
+        for (double rate : List.of(FLAKY, SELDOM)) {
+            System.out.printf(
+                    "live, %s of all runs fail and no race: %d of %d sweeps report a finding%n",
+                    Rate.percent(rate), falseLiveFindings(sweeps, rate), sweeps);
+        }
         rare(sweeps, Verdict.MISMATCH);
         rare(sweeps, Verdict.HANG);
         scale(100, 1000);

@@ -21,4 +21,9 @@ class OddsTest {
     void aOneCountWindowIsFound() {
         assertThat(Odds.windowsFound(15)).isGreaterThanOrEqualTo(13);
     }
+
+    @Test
+    void noiseSeldomGivesALiveFinding() {
+        assertThat(Odds.falseLiveFindings(20, 0.05)).isZero();
+    }
 }

@@ -57,7 +57,7 @@ class OverviewTest {
                                 row.get("series").asText() + ":"
                                         + row.get("counts").get(cell))
                         .set("count", row.get("counts").get(cell));
-                List.of("actor", "position", "arch").forEach(axis -> point.set(axis, row.get(axis)));
+                List.of("actor", "position", "arch", "delays").forEach(axis -> point.set(axis, row.get(axis)));
                 cells.add(point);
             }
         }

@@ -29,6 +29,7 @@ import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -103,6 +104,7 @@ final class Rack implements Situation {
 
     final Planner planner;
     Function<Shot, Compiled> jit = shot -> Compiled.UNKNOWN;
+    Function<Shot, Map<String, Double>> metrics = shot -> Map.of();
     Runnable afterEachResult = () -> {};
     Sources sources = new Jobs();
     /** Whether all boards finish before the planner is asked again, which saves a benchmark most of its time. */
@@ -141,6 +143,7 @@ final class Rack implements Situation {
                 new Rack(Json.read(Json.text(next.plan()), SweepPlan.class), boards.size(), random.nextLong(), silicon);
         rack.sources = sources;
         rack.jit = jit;
+        rack.metrics = metrics;
         if (next.inherits()) {
             if (plan.awaitsFirstRun()) {
                 journal.forEach(it -> it.accept(rack.planner));
@@ -168,6 +171,10 @@ final class Rack implements Situation {
     private FollowUps.Results results() {
         return new FollowUps.Results(
                 seed, answers, () -> new ByteArrayInputStream(report("json").getBytes(StandardCharsets.UTF_8)));
+    }
+
+    Planner freshPlanner() {
+        return new SweepKind().planner(plan, seed);
     }
 
     Conclusion finish() {
@@ -227,7 +234,7 @@ final class Rack implements Situation {
     }
 
     Result run(Board board, Unit unit) {
-        return run(board, unit, unit.key().substring(0, unit.key().indexOf('/')));
+        return run(board, unit, unit.key().split("[/~]", -1)[0]);
     }
 
     Result run(Board board, Unit unit, String subject) {
@@ -239,7 +246,10 @@ final class Rack implements Situation {
                 && last != Verdict.SKIP
                 && last != Verdict.COMPILE_ERROR) {
             last = silicon.run(shot);
-            verdicts.add(RUNS.get(last));
+            verdicts.add(
+                    unit.step() == null
+                            ? RUNS.get(last)
+                            : new Run(last, null, Duration.ZERO, null, metrics.apply(shot)));
         }
         runs += verdicts.size();
         hangs += last == Verdict.HANG ? 1 : 0;

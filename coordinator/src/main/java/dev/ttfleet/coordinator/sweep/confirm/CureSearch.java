@@ -2,6 +2,7 @@ package dev.ttfleet.coordinator.sweep.confirm;
 
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.coordinator.sweep.model.CheckResult;
+import dev.ttfleet.coordinator.sweep.model.HookTable;
 import dev.ttfleet.coordinator.sweep.model.NamedDelay;
 import dev.ttfleet.coordinator.sweep.model.Series;
 import dev.ttfleet.coordinator.sweep.model.Symptom;
@@ -11,36 +12,52 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Adds a second delay to a finding's, at each other site in turn, on the board that confirmed it. One that ends the failure is the race's other side. */
+/** Adds a second delay to a finding's, at each other site of one table in turn, on the board that confirmed it. One that ends
+ * the failure is the race's other side. */
 public final class CureSearch {
     private static final double CURED_BELOW = 1e-3;
     private static final int MOST_RUNS = 200;
 
-    /** Each site that does not cure a hang costs a reset. */
-    private static final int MOST_SITES_FOR_A_HANG = 24;
-
     private final Series series;
     private final Symptom symptom;
     private final CheckResult failing;
-    private final Control control;
+    private final @Nullable HookTable table;
+    private final String prefix;
     private final List<NamedDelay> seconds;
     private final Tally[] tallies;
     private final int[] units;
     private final BitSet open = new BitSet();
     private final BitSet cured = new BitSet();
+    private final boolean sharesFindingsProcess;
+    private boolean proven;
+    private boolean hidden;
 
     /** One unit. {@code number} counts those of its subject. */
     public record Try(String subject, int number, List<NamedDelay> delays, int runs) {}
 
-    /** {@code seconds} has the likeliest first. */
-    CureSearch(Series series, Symptom symptom, CheckResult failing, Control control, List<NamedDelay> seconds) {
+    /**
+     * Starts with every site open.
+     *
+     * @param table null for compiled delays
+     * @param number 0 if the finding was confirmed with this table. Any other's idle hooks may hide it, so that is tried first
+     */
+    CureSearch(
+            Series series,
+            Symptom symptom,
+            CheckResult failing,
+            @Nullable HookTable table,
+            int number,
+            List<NamedDelay> seconds) {
         this.series = series;
         this.symptom = symptom;
         this.failing = failing;
-        this.control = control;
-        this.seconds = seconds.subList(
-                0, symptom == Symptom.HANG ? Math.min(seconds.size(), MOST_SITES_FOR_A_HANG) : seconds.size());
+        this.table = table;
+        this.seconds = seconds;
+        prefix = series.id(failing.count()) + "~" + Json.word(symptom) + "~cure" + number + ".";
+        proven = number == 0;
+        sharesFindingsProcess = proven && table != null;
         tallies = new Tally[this.seconds.size()];
         Arrays.fill(tallies, Tally.NONE);
         units = new int[tallies.length];
@@ -51,12 +68,16 @@ public final class CureSearch {
         return failing.board();
     }
 
-    public Control control() {
-        return control;
+    public @Nullable HookTable table() {
+        return table;
     }
 
-    private String prefix() {
-        return series.id(failing.count()) + "~" + Json.word(symptom) + "~cure";
+    public boolean sharesFindingsProcess() {
+        return sharesFindingsProcess;
+    }
+
+    boolean isDone() {
+        return hidden || open.isEmpty();
     }
 
     private double rate() {
@@ -65,19 +86,29 @@ public final class CureSearch {
 
     /** A site first gets the runs in which one failure is due, and then three times what it has had. */
     public Stream<Try> next() {
+        NamedDelay first = series.delay().times(failing.count());
+        if (!proven) {
+            return Stream.of(new Try(prefix + "alone", 0, List.of(first), (int) Math.ceil(8 / rate())));
+        }
+
         return open.stream()
                 .mapToObj(site -> new Try(
-                        prefix() + site,
+                        prefix + site,
                         units[site],
-                        List.of(series.delay().times(failing.count()), seconds.get(site)),
+                        List.of(first, seconds.get(site)),
                         Math.min(MOST_RUNS / 2, Math.max((int) Math.ceil(1 / rate()), 3 * tallies[site].runs()))));
     }
 
     void observe(String subject, UnitReading reading) {
-        if (!subject.startsWith(prefix())) {
+        if (!subject.startsWith(prefix)) {
             return;
         }
-        int site = Integer.parseInt(subject.substring(prefix().length()));
+        if (!proven) {
+            proven = symptom.rate(reading.tally()).value() >= 0.8 * rate();
+            hidden = !proven;
+            return;
+        }
+        int site = Integer.parseInt(subject.substring(prefix.length()));
         units[site]++;
         Tally tally = tallies[site].plus(reading.tally());
         tallies[site] = tally;

@@ -16,6 +16,7 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -26,11 +27,18 @@ public final class Explanations {
     private final SweepPlan plan;
     private final SourceVersion version;
     private final String arch;
+    private final List<HookTable> tables;
     private final Function<Series, Control> compiledControl;
     private final List<FindingEvidence> findings = new ArrayList<>();
 
     /** {@code compiledControl} gives what a series' compiled points are compared with. */
-    public Explanations(SweepPlan plan, SourceVersion version, String arch, Function<Series, Control> compiledControl) {
+    public Explanations(
+            SweepPlan plan,
+            SourceVersion version,
+            String arch,
+            List<HookTable> tables,
+            Function<Series, Control> compiledControl) {
+        this.tables = tables;
         this.plan = plan;
         this.version = version;
         this.arch = arch;
@@ -46,35 +54,39 @@ public final class Explanations {
         if (series.live()) {
             finding.plain = new PlainTrial(series, symptom, first, compiledControl.apply(series.as(Delays.COMPILED)));
         }
-        // A compiled hang would cost a process and a reset at every site.
-        if (version.hooks() instanceof AutoHooks hooks
-                && series.with() == null
-                && symptom != Symptom.MASKING
-                && (series.live() || symptom != Symptom.HANG)) {
-            finding.cures = new CureSearch(
-                    series,
-                    symptom,
-                    first,
-                    lane.control(),
-                    seconds(hooks, series.delay(), lane.control().table(), runs));
+        if (version.hooks() instanceof AutoHooks hooks && series.with() == null && symptom != Symptom.MASKING) {
+            var sites = new HashSet<List<String>>(
+                    List.of(List.of(series.delay().actor(), series.delay().position())));
+            for (Optional<HookTable> table : ways(lane.control().table(), series.delay(), symptom)) {
+                int count = Math.min(
+                        plan.cureCount(), table.map(HookTable::capacity).orElse(Integer.MAX_VALUE));
+                List<NamedDelay> seconds = table.map(HookTable::hooks).orElseGet(hooks::delays).stream()
+                        .filter(it -> runs.test(it) && sites.add(List.of(it.actor(), it.position())))
+                        .sorted(Comparator.comparing(
+                                        (NamedDelay it) -> it.position().equals(Site.START))
+                                .thenComparing(hooks::priority))
+                        .map(it -> it.times(count))
+                        .toList();
+                finding.cures.add(
+                        new CureSearch(series, symptom, first, table.orElse(null), finding.cures.size(), seconds));
+            }
         }
         findings.add(finding);
     }
 
-    /** One for each other site: other actors' first, and their handshakes before the rest. */
-    private List<NamedDelay> seconds(
-            AutoHooks hooks, NamedDelay first, @Nullable HookTable table, Predicate<NamedDelay> runs) {
-        var sites = new HashSet<List<String>>(List.of(List.of(first.actor(), first.position())));
-        return (table == null ? hooks.delays() : table.hooks())
-                .stream()
-                        .filter(it -> runs.test(it) && sites.add(List.of(it.actor(), it.position())))
-                        .sorted(Comparator.comparing(
-                                        (NamedDelay it) -> it.actor().equals(first.actor()))
-                                .thenComparing(it -> it.position().equals(Site.START))
-                                .thenComparing(hooks::priority))
-                        .map(it -> it.times(
-                                table == null ? plan.cureCount() : Math.min(plan.cureCount(), table.capacity())))
-                        .toList();
+    /**
+     * The tables in which to seek cures, each with the finding's own hook; an empty one stands for compiled delays. Each site that
+     * does not cure a hang costs a reset, so a hang gets only its own table.
+     */
+    private List<Optional<HookTable>> ways(@Nullable HookTable own, NamedDelay delay, Symptom symptom) {
+        if (own == null) {
+            return symptom == Symptom.HANG ? List.of() : List.of(Optional.empty());
+        }
+        Stream<HookTable> others = tables.stream()
+                .filter(it -> !it.equals(own) && symptom != Symptom.HANG)
+                .map(it -> it.with(Stream.concat(it.hooks().stream(), Stream.of(delay.hook()))
+                        .toList()));
+        return Stream.concat(Stream.of(own), others).map(Optional::of).toList();
     }
 
     public static boolean owns(String subject) {
@@ -86,9 +98,7 @@ public final class Explanations {
             if (finding.plain != null) {
                 finding.plain.observe(subject, board, reading, arch);
             }
-            if (finding.cures != null) {
-                finding.cures.observe(subject, reading);
-            }
+            finding.cures.forEach(it -> it.observe(subject, reading));
         }
     }
 
@@ -104,8 +114,11 @@ public final class Explanations {
                 .toList();
     }
 
+    /** One for each finding at a time, as each table needs its own process. */
     public Stream<CureSearch> cureSearches() {
-        return findings.stream().flatMap(it -> Stream.ofNullable(it.cures));
+        return findings.stream()
+                .flatMap(it ->
+                        it.cures.stream().filter(search -> !search.isDone()).limit(1));
     }
 
     /** Whether any finding shows with plain NOPs. A masking one does not count, as idle hooks may have caused what it masks. */

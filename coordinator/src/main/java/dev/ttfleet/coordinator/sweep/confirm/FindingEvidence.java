@@ -5,6 +5,8 @@ import dev.ttfleet.coordinator.sweep.model.CheckResult;
 import dev.ttfleet.coordinator.sweep.model.Finding;
 import dev.ttfleet.coordinator.sweep.model.Measurement;
 import dev.ttfleet.coordinator.sweep.model.Symptom;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.SortedMap;
@@ -28,12 +30,11 @@ public final class FindingEvidence {
     private final Set<String> shownOn = new TreeSet<>();
     private final Set<String> cleanOn = new TreeSet<>();
 
-    /** Null where they do not apply. */
+    /** Null unless it is live. */
     @Nullable
     PlainTrial plain;
 
-    @Nullable
-    CureSearch cures;
+    final List<CureSearch> cures = new ArrayList<>();
 
     FindingEvidence(Symptom symptom, Candidate firstConfirmed) {
         this.lane = firstConfirmed.point().lane();
@@ -113,7 +114,11 @@ public final class FindingEvidence {
                 new Finding.Explanation(
                         plain == null ? null : plain.confirmed(),
                         awaitsPlain(),
-                        cures == null ? List.of() : cures.found(),
-                        cures == null ? 0 : cures.tried()));
+                        cures.stream()
+                                .flatMap(it -> it.found().stream())
+                                .sorted(Comparator.comparing(it ->
+                                        it.actor().equals(lane.series().delay().actor())))
+                                .toList(),
+                        cures.stream().mapToInt(CureSearch::tried).sum()));
     }
 }

@@ -14,24 +14,32 @@ import dev.ttfleet.coordinator.sweep.model.SweepPlan;
 import dev.ttfleet.coordinator.sweep.model.UnitReading;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
- * Runs with idle live hooks on one architecture, which show whether they fit, whether the test passes with them, and which of
+ * Runs with live hooks at count 0 on one architecture, which show whether they fit, whether the test passes with them, and which of
  * them run. Hooks that do not fit are tried again in two halves.
  */
 final class LiveProbes {
     /** Enough for both seeds, and for a flaky test to pass once. */
     static final int RUNS = 4;
 
-    private static final int MOST_HALVINGS = 3;
+    private static final int MOST_HALVINGS = 2;
+
+    /**
+     * Idle hooks delay their actor too. With all 72 sites of ttnn.untilize hooked at once, unpack's hooks hid a race of the reader
+     * up to count 170 that plain NOPs show from 56.
+     */
+    private static final int HOOKS_AN_ACTOR = 6;
 
     private final Map<String, Result> results = new HashMap<>();
 
@@ -57,7 +65,17 @@ final class LiveProbes {
     List<Probe> probes(SweepPlan plan, AutoHooks hooks, String arch, long address) {
         int capacity = Math.min(HookTable.LARGEST_COUNT, 2 * Integer.highestOneBit(plan.cureCount()) - 1);
         var probes = new ArrayList<Probe>();
-        List<List<NamedDelay>> groups = Lists.partition(hooks.delays(), HookTable.MOST_HOOKS);
+        var taken = new HashMap<String, Integer>();
+        var shares = new TreeMap<Integer, List<NamedDelay>>();
+        hooks.delays().stream()
+                .sorted(Comparator.comparing(hooks::priority))
+                .forEachOrdered(hook -> shares.computeIfAbsent(
+                                (taken.merge(hook.actor(), 1, Integer::sum) - 1) / HOOKS_AN_ACTOR,
+                                it -> new ArrayList<>())
+                        .add(hook));
+        List<List<NamedDelay>> groups = shares.values().stream()
+                .flatMap(it -> Lists.partition(it, HookTable.MOST_HOOKS - 1).stream())
+                .toList();
         for (int number = 0; number < groups.size(); number++) {
             expand(Integer.toString(number), new HookTable(arch, address, capacity, groups.get(number)), 0, probes);
         }
@@ -65,7 +83,9 @@ final class LiveProbes {
     }
 
     private void expand(String name, HookTable table, int halvings, List<Probe> into) {
-        List<NamedDelay> hooks = table.hooks();
+        List<NamedDelay> hooks = table.hooks().stream()
+                .sorted(Comparator.comparing(NamedDelay::actor))
+                .toList();
         if (!doesNotFit(name) || hooks.size() == 1 || halvings == MOST_HALVINGS) {
             into.add(new Probe(name, table));
             return;
@@ -75,11 +95,7 @@ final class LiveProbes {
             List<NamedDelay> some = IntStream.iterate(half, it -> it < hooks.size(), it -> it + 2)
                     .mapToObj(hooks::get)
                     .toList();
-            expand(
-                    name + "ab".charAt(half),
-                    new HookTable(table.arch(), table.address(), table.capacity(), some),
-                    halvings + 1,
-                    into);
+            expand(name + "ab".charAt(half), table.with(some), halvings + 1, into);
         }
     }
 
@@ -108,7 +124,7 @@ final class LiveProbes {
             if (passed.isEmpty()) {
                 obstacle = reading.trouble() != null
                         ? reading.trouble()
-                        : "the test fails with idle live hooks: " + reading.evidence();
+                        : "the test fails with live hooks at count 0:  " + reading.evidence();
             } else if (table.ran(table.hooks().get(0), passed).isEmpty()) {
                 obstacle = "the test is not one pytest process that loads ttfleet's plugin";
             } else {

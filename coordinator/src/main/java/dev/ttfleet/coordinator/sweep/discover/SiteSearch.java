@@ -42,7 +42,7 @@ import java.util.stream.Collectors;
  * <pre>
  * RUNNING    a plain run on each architecture shows the kernels and their headers; a lookup scans them
  * LABELLING  a run with labels on each architecture shows which sites are compiled; a lookup drops the others
- * PROBING    runs with idle live hooks show what can be live, unless the job is compiled; a lookup stores that
+ * PROBING    runs with live hooks at count 0 show what can be live, unless the job is compiled; a lookup stores that
  * DONE
  * </pre>
  */

@@ -58,6 +58,10 @@ public final class Lane {
         return pending + secondLooks.cardinality();
     }
 
+    public int withoutLook() {
+        return pending;
+    }
+
     public boolean dead() {
         return dead;
     }
@@ -98,7 +102,7 @@ public final class Lane {
         }
     }
 
-    void skipFrom(int first, String reason) {
+    public void skipFrom(int first, String reason) {
         Measurement skipped = Measurement.skipped(reason);
         secondLooks.clear(Math.min(first, size()), size());
         for (int rank = pendingRanks.nextSetBit(0); rank >= 0; rank = pendingRanks.nextSetBit(rank + 1)) {

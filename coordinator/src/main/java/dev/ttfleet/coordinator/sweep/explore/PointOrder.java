@@ -6,25 +6,25 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
-/** The order of the points of one step: a thin pass over all its lanes, and then each lane in turn. */
+/** The order of the points of one stage: a thin pass over all its lanes, and then each lane in turn. */
 public final class PointOrder {
     private final List<Lane> lanes;
+    private final boolean again;
     /** The lanes before this one have no pending point. */
     private int first;
 
-    public PointOrder(List<Lane> lanes) {
+    /** With {@code again}, it gives the points that are due a second look, and otherwise those that have had none. */
+    public PointOrder(List<Lane> lanes, boolean again) {
+        this.again = again;
         this.lanes = lanes;
     }
 
     private List<Lane> unfinished() {
-        while (first < lanes.size() && lanes.get(first).pending() == 0) {
+        while (first < lanes.size()
+                && (again ? lanes.get(first).pending() : lanes.get(first).withoutLook()) == 0) {
             first++;
         }
         return lanes.subList(first, lanes.size());
-    }
-
-    public void skipAll(String reason) {
-        unfinished().forEach(lane -> lane.skipFrom(0, reason));
     }
 
     public boolean isEmpty() {
@@ -40,11 +40,9 @@ public final class PointOrder {
     public Iterator<Point> next() {
         return Iterators.concat(
                 thinPass(),
-                Iterators.concat(unfinished().stream().map(Lane::next).iterator()));
-    }
-
-    public Iterator<Point> secondLooks() {
-        return Iterators.concat(unfinished().stream().map(Lane::secondLooks).iterator());
+                Iterators.concat(unfinished().stream()
+                        .map(again ? Lane::secondLooks : Lane::next)
+                        .iterator()));
     }
 
     /** By rank, and then by lane. */

@@ -8,8 +8,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Live hooks that are compiled in together. Each has a word of L1, in the order of {@code hooks}: its count is in the low ten
- * bits, bit 10 says that it ran, and the bits from 12 up count its passes.
+ * Live hooks that are compiled in together. Each has a word of L1, in the order of {@code hooks}: zero while it is idle. Its
+ * count is in the low ten bits, bit 10 says that it ran, bit 11 that it is on, and the bits above count its passes.
  *
  * @param capacity the largest count, which is one less than a power of two
  */
@@ -19,6 +19,7 @@ public record HookTable(String arch, long address, int capacity, List<NamedDelay
 
     public static final int LARGEST_COUNT = 1023;
     public static final int RAN = 1 << 10;
+    private static final int ON = 1 << 11;
 
     /** The place of a delay's hook, or -1. A timed wait has none. */
     public int indexOf(NamedDelay delay) {
@@ -31,18 +32,23 @@ public record HookTable(String arch, long address, int capacity, List<NamedDelay
                 address,
                 hooks.size(),
                 delays.stream()
-                        .map(it -> new Step.Write(indexOf(it), it.count(), it.core()))
+                        .map(it -> new Step.Write(indexOf(it), ON | it.count(), it.core()))
                         .toList(),
                 delays.stream().limit(1).map(this::indexOf).toList());
     }
 
-    /** Leaves every hook idle, and reads back all words. */
+    /** Lets every hook count its passes with no delay, and reads back all words. */
     public Step probe() {
+        List<Integer> all = IntStream.range(0, hooks.size()).boxed().toList();
         return new Step(
                 address,
                 hooks.size(),
-                List.of(),
-                IntStream.range(0, hooks.size()).boxed().toList());
+                all.stream().map(it -> new Step.Write(it, ON, null)).toList(),
+                all);
+    }
+
+    public HookTable with(List<NamedDelay> others) {
+        return new HookTable(arch, address, capacity, others);
     }
 
     /** Whether a hook ran in any of these runs; empty if none read its word back. */

@@ -6,7 +6,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What can be live on one architecture, as runs with idle hooks have shown. A hook that is in neither list is compiled.
+ * What can be live on one architecture, as runs with hooks at count 0 have shown. A hook that is in neither list is compiled.
  *
  * @param running the hooks that ran
  * @param neverRun the hooks that did not, although others of their actor did

@@ -39,9 +39,9 @@ final class FindingText {
                                     + place(hooks, other) + " cures that. Suspect a latency hazard within that thread."
                             : late.actor() + " is late at " + place(hooks, late) + ", and " + other.actor()
                                     + " does not wait for it at " + place(hooks, other) + ".");
-            lines.add("A second delay cures it at " + cures.size() + " of " + tried + ": "
+            lines.add("A second delay of " + other.count() + " cures it at " + cures.size() + " of " + tried + ": "
                     + Nouns.some(cures.stream()
-                            .map(it -> it.name() + ":" + it.count())
+                            .map(it -> it.actor() + " at " + it.position())
                             .toList()) + ".");
         } else if (finding.explanation().curesTried() > 0) {
             lines.add("A second delay cures it at none of " + tried + ".");
@@ -51,6 +51,6 @@ final class FindingText {
 
     private static String place(Instrumentation hooks, NamedDelay delay) {
         Site site = hooks.siteOf(delay).orElseThrow();
-        return delay.position() + " (" + site.file() + ":" + site.line() + ")";
+        return site.file() + ":" + site.line() + " (" + delay.position() + ")";
     }
 }

@@ -9,7 +9,7 @@ import java.util.Objects;
 import org.apache.commons.codec.digest.DigestUtils;
 
 /**
- * Hooks that read their counts from L1. Each is nine instructions, and calls into one run of fillers that all of its kernel's
+ * Hooks that read their counts from L1. An idle one runs three instructions; any other counts its pass, and calls into one run of fillers that all of its kernel's
  * hooks share. The count is masked, so a word that nobody has written cannot make a wild jump.
  */
 public final class LiveHooks {
@@ -20,6 +20,7 @@ public final class LiveHooks {
     private static final String HOOK = """
     lui t2, %%hi(WORD)
     lw t1, %%lo(WORD)(t2)
+            beqz t1, .Lidle%=
     lui t0, 1
     add t0, t0, t1
     ori t0, t0, RAN
@@ -34,14 +35,13 @@ public final class LiveHooks {
     .option norelax
     .balign 4
     .LNAME_first:
-    .rept CAPACITY
+    .rept CAPACITY + 1
     FILLER
     .endr
     .LNAME_end:
     jr t0
     .LNAME:
-    li t2, (.LNAME_end - .LNAME_first) / CAPACITY
-    mul t1, t1, t2
+            BYTES
     lla t2, .LNAME_end
     sub t2, t2, t1
     jr t2
@@ -49,6 +49,14 @@ public final class LiveHooks {
     .popsection
     .endif
     """;
+
+    /** Turns the count into bytes for a job's own assembly, whose length only the assembler knows. */
+    private static final String BYTES_OF_ANY_FILLER = """
+    lla t2, .LNAME_end
+    lla t3, .LNAME_first
+    sub t2, t2, t3
+    srli t2, t2, BITS
+    mul t1, t1, t2""";
 
     private LiveHooks() {}
 
@@ -68,9 +76,12 @@ public final class LiveHooks {
         return Hooks.place(placed);
     }
 
-    private static String statement(
-            HookTable table, long word, Filler filler) { // Blackhole may have the word in its data cache.
+    private static String statement(HookTable table, long word, Filler filler) {
+        boolean oneWord = filler.tensix() || Filler.BUILT_IN.contains(filler);
+        // Blackhole may have the word in its data cache.
         String text = ((table.arch().equals("blackhole") ? "fence\n" : "") + HOOK)
+                .replace("BYTES", oneWord ? "slli t1, t1, 2" : BYTES_OF_ANY_FILLER)
+                .replace("BITS", Integer.toString(Integer.bitCount(table.capacity())))
                 .replace("\n", "\\n")
                 .replace("WORD", Long.toString(word))
                 .replace("RAN", Integer.toString(HookTable.RAN))
@@ -81,6 +92,6 @@ public final class LiveHooks {
                 .replace(
                         "FILLER", filler.tensix() ? ".ttinsn %0" : filler.code().replace("%", "%%"));
         return Hooks.ASM + text + "\" :: " + (filler.tensix() ? "\"i\"(" + filler.code() + ")" : "")
-                + " : \"t0\", \"t1\", \"t2\");";
+                + " : \"t0\", \"t1\", \"t2\"" + (oneWord ? "" : ", \"t3\"") + ");";
     }
 }
