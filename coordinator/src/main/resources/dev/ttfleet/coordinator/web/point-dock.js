@@ -60,7 +60,7 @@ function pointDock(page, job, report, { point, finding, look }, others) {
 function runs(report, point, checks) {
   const row = (name, board, tally) => h("tr",
     h("td.tight", name), h("td.mono", board), h("td.number", `${failures(tally)}/${tally.runs}`), h("td", symptoms(tally)));
-  const baseline = report.baselines.find((it) => it.board === point.board && it.ref === point.ref);
+  const baseline = report.baselines.find((it) => it.board === point.board && it.ref === point.ref && it.delays === point.delays);
   return table(["Sample", "Board", "#Failed", "How"], [
     row("First", point.board, point),
     checks.length === 0 && baseline && row("No delay", baseline.board, baseline),

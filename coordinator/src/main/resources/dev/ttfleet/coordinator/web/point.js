@@ -18,7 +18,7 @@ export function symptoms(tally) {
 export function details(it, severalArchs) {
   const other = it.with && `with ${it.with.actor} at ${it.with.position}: ${it.with.count}`;
   const core = it.core && `core ${it.core.x},${it.core.y}`;
-  return [it.filler, it.placement, it.unit === "cycles" && it.unit, core, other, it.ref, severalArchs && it.arch]
+  return [it.filler, it.placement, it.unit === "cycles" && it.unit, core, other, it.delays === "live" && "live", it.ref, severalArchs && it.arch]
     .filter(Boolean).join(", ");
 }
 

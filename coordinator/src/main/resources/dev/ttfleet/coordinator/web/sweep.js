@@ -41,7 +41,8 @@ function findings(page, job, report, map) {
       const further = details(it, map.severalArchs);
       return h("tr.finding", { "data-key": `${it.point} ${it.kind}` },
         h("td.tight", swatch(it.kind), " ", h("strong", it.kind)),
-        h("td", h("button.link", { onclick }, `${it.actor} at ${it.position}`), further && h("span.quiet", ` ${further}`)),
+        h("td", h("button.link", { onclick }, `${it.actor} at ${it.position}`), further && h("span.quiet", ` ${further}`),
+          (it.explanation ?? []).map((line) => h("p.quiet", line))),
         h("td.mono", { "data-label": "counts" }, ranges(it.counts), it.edges.length > 0 && h("span.quiet", " (may go on past the range)")),
         h("td.tight", { "data-label": "With the delay" }, rate(it.confirmation)),
         h("td.tight", { "data-label": "With none" }, rate(it.baseline)),
