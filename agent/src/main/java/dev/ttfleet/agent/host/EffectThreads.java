@@ -81,8 +81,11 @@ final class EffectThreads implements Effects, Disk {
         String first = assignment.boards().get(0);
         StopRequest stopRequest = stopRequests.computeIfAbsent(assignment.attempt(), it -> new StopRequest());
         var steps = new Steps(assignment.attempt(), cards);
-        Function<Seat, AttemptEnd> onSeat =
-                seat -> runner.run(assignment.attempt(), assignment.unit(), seat, stopRequest, steps);
+        Function<Seat, AttemptEnd> onSeat = seat -> {
+            AttemptEnd end = runner.run(assignment.attempt(), assignment.unit(), seat, stopRequest, steps);
+            // A kill passes for a hang, whose result would count although the card is gone.
+            return steps.lostCard ? new AttemptEnd(end.result(), false, false, false) : end;
+        };
         work(
                 () -> cards.isEmpty()
                         ? new BoardHealth(onSeat.apply(hardware.seatWithoutCard(first)), Map.of())
@@ -98,6 +101,7 @@ final class EffectThreads implements Effects, Disk {
     private final class Steps implements NextUnit {
         private final List<Card> cards;
         private volatile String attempt;
+        private boolean lostCard;
 
         Steps(String attempt, List<Card> cards) {
             this.attempt = attempt;
@@ -106,7 +110,8 @@ final class EffectThreads implements Effects, Disk {
 
         @Override
         public Optional<Taken> after(Result result) {
-            if (hardware.lostCard(cards, result).isPresent()) {
+            lostCard = hardware.lostCard(cards, result).isPresent();
+            if (lostCard) {
                 return Optional.empty();
             }
             String done = attempt;

@@ -170,7 +170,7 @@ final class UnitRun {
             lacking = host.artefacts().deliver(attempt, collector.artefacts(), stopRequest);
             lacking.forEach(log::note);
         }
-        if (child != null && !over) {
+        if (child != null && !over && !workspace.isDisturbed()) {
             waiting = new WaitingTest(workspace, shell, child);
         }
     }

@@ -93,6 +93,11 @@ public final class Workspace implements AutoCloseable {
         return folder.state().stage() == Stage.SPOILED;
     }
 
+    /** Whether {@link #leave} is known to void the result already. */
+    public boolean isDisturbed() {
+        return isSpoiled() || (!alone && folder.restorations() != restorations);
+    }
+
     public Path root() {
         return root;
     }

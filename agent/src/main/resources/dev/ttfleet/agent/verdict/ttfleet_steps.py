@@ -56,7 +56,7 @@ class Stepper(Repeater):
             if order is None or not self.prepare(session, order["step"]):
                 return
             while order is not None:
-                self.step = order["step"]
+                self.step, session.testsfailed = order["step"], 0
                 self.make_runs(session, order["runs"])
                 if self.is_over(session):
                     return
@@ -77,10 +77,12 @@ class Stepper(Repeater):
             record("unfit", message="this tt-metal has no known way to write L1 from Python" if self.has_device
                    else "the test gets no ttnn device from a fixture")
             return False
-        seeded = SEEDS.used or len(session.items) > 1
+        seeded = SEEDS.used
         if self.keeps_fixtures and not self.passes(session, 0):
             self.stop_keeping(session.items[0])
-        if seeded:
+        if len(session.items) > 1:
+            self.scrubs = True  # Alternating is not enough where one test leaves the very input of the next.
+        elif seeded:
             self.other_offset = next((offset for offset in OFFSETS if self.passes(session, offset)), 0)
             if not self.other_offset:
                 self.stop_keeping(session.items[0])
@@ -91,9 +93,10 @@ class Stepper(Repeater):
     def try_run(self, session: pytest.Session, offset: int) -> list[pytest.TestReport]:
         reports: list[pytest.TestReport] = []
         self.trial, SEEDS.offset = reports, offset
-        for item, following in zip(session.items, [*session.items[1:], copy.copy(session.items[0])]):
+        followers = [*session.items[1:], copy.copy(session.items[0])]
+        for number, item in enumerate(session.items):
             refresh(item)
-            item.config.hook.pytest_runtest_protocol(item=item, nextitem=following)
+            item.config.hook.pytest_runtest_protocol(item=item, nextitem=followers[number])
             record("unjudged", run=1)
             if self.raised:
                 self.last_run = True

@@ -225,4 +225,12 @@ class StepsTest {
         assertThat(result.outcome()).isEqualTo(Outcome.INVALID);
         assertThat(result.reason()).isEqualTo("the test gets no ttnn device from a fixture");
     }
+
+    @Test
+    void eachOfSeveralTestsLeavesOtherDataBehind() throws IOException {
+        run(new Job(job("test_seeded").command + " test_op.py::test_plain"), step(0, null));
+
+        assertThat(verdicts()).containsExactly("pass");
+        assertThat(notes().replace(" open", "")).isEqualTo("process 8 8 9");
+    }
 }

@@ -124,7 +124,7 @@ final class Grid {
     void advance() {
         while (stages.hasNext()
                 && stageIsMeasured()
-                && !confirmations.hasCandidates()
+                && !confirmations.awaitsRuns()
                 && (!stages.awaitsFindings() || explanations.plainTrials().isEmpty())) {
             openStage();
         }
@@ -310,7 +310,9 @@ final class Grid {
     }
 
     boolean knows(String subject) {
-        return controls.containsKey(subject) || point(subject).isPresent();
+        return controls.containsKey(subject)
+                || Explanations.owns(subject)
+                || point(subject).isPresent();
     }
 
     Optional<Point> point(String text) {

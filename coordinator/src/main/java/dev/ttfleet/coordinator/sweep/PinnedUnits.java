@@ -10,6 +10,7 @@ import dev.ttfleet.coordinator.sweep.confirm.PlainTrial;
 import dev.ttfleet.coordinator.sweep.model.HookTable;
 import dev.ttfleet.coordinator.sweep.model.NamedDelay;
 import dev.ttfleet.coordinator.sweep.model.SweepPlan;
+import dev.ttfleet.coordinator.sweep.model.Tally;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -72,7 +73,12 @@ final class PinnedUnits {
         if (explaining.contains(check.boardBaseline().board())) {
             return;
         }
-        ask(check.boardBaseline(), check.baselineRunsWanted(), true);
+        int most = check.units() == 0 ? PlainTrial.FIRST_RUNS : Integer.MAX_VALUE;
+
+        ask(
+                check.boardBaseline(),
+                check.units() == 0 ? check.boardBaseline().shortfall(Tally.NONE, most) : check.baselineRunsWanted(),
+                true);
         if (check.runsDue() > 0) {
             checks.add(new Planned(
                     new UnitKey(
@@ -82,7 +88,7 @@ final class PinnedUnits {
                             check.boardBaseline().board()),
                     null,
                     trial.delays(),
-                    check.runsDue(),
+                    Math.min(most, check.runsDue()),
                     true));
         }
         explaining.add(check.boardBaseline().board());

@@ -9,6 +9,7 @@ import dev.ttfleet.coordinator.sweep.confirm.Confirmations;
 import dev.ttfleet.coordinator.sweep.confirm.FindingEvidence;
 import dev.ttfleet.coordinator.sweep.confirm.SeriesFindings;
 import dev.ttfleet.coordinator.sweep.explore.Point;
+import dev.ttfleet.coordinator.sweep.model.Delays;
 import dev.ttfleet.coordinator.sweep.model.Escalation;
 import dev.ttfleet.coordinator.sweep.model.SweepPlan;
 import dev.ttfleet.coordinator.sweep.model.UnitReading;
@@ -96,7 +97,7 @@ final class SweepState implements Confirmations.Listener {
                 }
             }
             boolean called = escalations < plan.escalations().forced()
-                    || (headlines.isEmpty() && grids.stream().anyMatch(Grid::anyValid));
+                    || (!reproduced() && grids.stream().anyMatch(Grid::anyValid));
             if (escalations == plan.escalations().steps().size()
                     || !called
                     || !grids.stream()
@@ -182,7 +183,12 @@ final class SweepState implements Confirmations.Listener {
     }
 
     boolean stopped() {
-        return plan.stopAtFirstFinding() && !headlines.isEmpty();
+        return plan.stopAtFirstFinding() && reproduced();
+    }
+
+    /** With {@code delays: auto}, a finding that shows only live must not end a search that compiled points would go on with. */
+    private boolean reproduced() {
+        return explained.stream().anyMatch(it -> plan.delays() == Delays.LIVE || it.showsPlain());
     }
 
     Optional<Conclusion> buildFailure() {

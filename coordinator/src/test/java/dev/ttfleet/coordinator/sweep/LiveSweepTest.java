@@ -8,6 +8,7 @@ import dev.ttfleet.coordinator.job.Observation;
 import dev.ttfleet.coordinator.job.Planner;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -54,7 +55,7 @@ class LiveSweepTest {
         assertThat(rack.findings()).containsExactly(PUSH + ":live mismatch 51-100");
         JsonNode finding = rack.json().at("/findings/0");
         assertThat(finding.at("/compiled/count").asInt()).isGreaterThan(54);
-        assertThat(finding.at("/compiled/failures").asInt()).isEqualTo(20);
+        assertThat(finding.at("/compiled/failures").asInt()).isEqualTo(8);
         assertThat(finding.get("cured_by")
                         .valueStream()
                         .map(it -> it.get("actor").asText() + ":"
@@ -234,5 +235,38 @@ class LiveSweepTest {
         Planner restarted = rack.freshPlanner();
         rack.journal.forEach(it -> it.accept(restarted));
         assertThat(rack.report(restarted, "json")).isEqualTo(rack.report("json"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"never", "first-finding"})
+    void aFindingsExplanationStartsNoEscalation(String stop) {
+        Rack rack = sweep("counts: 100, escalate: [coarse, pairs], stop: " + stop, 2, lateReader(51));
+
+        assertThat(rack.findings()).hasSize(1);
+        assertThat(rack.json().at("/escalations/tried")).isEmpty();
+    }
+
+    @Test
+    void aFindingThatShowsOnlyLiveDoesNotStopAnAutoSweep() {
+        Rack rack = sweep(
+                "counts: 1-20, stop: first-finding",
+                1,
+                (delays, live) -> delays.getOrDefault(live ? POP : PUSH, 0) == 7 ? Verdict.MISMATCH : Verdict.PASS);
+
+        assertThat(rack.findings()).containsExactlyInAnyOrder(POP + ":live mismatch 7", PUSH + " mismatch 7");
+    }
+
+    @Test
+    void aSweepEndsAlthoughItsOnlyBoardStopsGivingValidRunsDuringACheck() {
+        var hit = new AtomicBoolean();
+        Rack rack = sweep(
+                "counts: 1-3",
+                1,
+                (delays, live) -> hit.get()
+                        ? Verdict.SKIP
+                        : delays.containsKey(PUSH) && hit.compareAndSet(false, true) ? Verdict.MISMATCH : Verdict.PASS);
+
+        assertThat(rack.findings()).isEmpty();
+        assertThat(rack.points("status", "pending")).isEmpty();
     }
 }

@@ -29,6 +29,7 @@ boards:
 
 sweep:
   counts: 0-100                  # NOPs at each site; also 1-8,16,32
+  delays: auto                   # live (set in L1, with no compile for each point), compiled, or auto for both
   max_hangs: 8                   # once this many counts of a site hung, the higher ones are skipped
   # stop: first-finding
   # escalate: [coarse, pairs]    # tried in turn while nothing has reproduced

@@ -71,6 +71,11 @@ public final class Confirmations {
         return busy.stream().anyMatch(it -> queue(it).hasCandidates());
     }
 
+    /** As {@link #hasCandidates}, less those of a board that gives no valid run, which may never be decided. */
+    public boolean awaitsRuns() {
+        return busy.stream().anyMatch(it -> !it.givenUp() && queue(it).hasCandidates());
+    }
+
     /** Until a lane has a finding its hits are confirmed at once; the rest wait until all its counts have run. */
     public void measured(Point point) {
         SeriesFindings seriesFindings = bySeries.apply(point.lane());

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 public final class CureSearch {
     private static final double CURED_BELOW = 1e-3;
     private static final int MOST_RUNS = 200;
+    private static final int LEAST_FAILURES_ALONE = 3;
 
     private final Series series;
     private final Symptom symptom;
@@ -33,6 +34,9 @@ public final class CureSearch {
     private final boolean sharesFindingsProcess;
     private boolean proven;
     private boolean hidden;
+
+    /** The runs with the first delay alone, and these hooks. */
+    private Tally alone;
 
     /** One unit. {@code number} counts those of its subject. */
     public record Try(String subject, int number, List<NamedDelay> delays, int runs) {}
@@ -53,6 +57,7 @@ public final class CureSearch {
         this.series = series;
         this.symptom = symptom;
         this.failing = failing;
+        this.alone = failing.runs();
         this.table = table;
         this.seconds = seconds;
         prefix = series.id(failing.count()) + "~" + Json.word(symptom) + "~cure" + number + ".";
@@ -81,7 +86,7 @@ public final class CureSearch {
     }
 
     private double rate() {
-        return symptom.rate(failing.runs()).value();
+        return symptom.rate(alone).value();
     }
 
     /** A site first gets the runs in which one failure is due, and then three times what it has had. */
@@ -104,7 +109,8 @@ public final class CureSearch {
             return;
         }
         if (!proven) {
-            proven = symptom.rate(reading.tally()).value() >= 0.8 * rate();
+            alone = reading.tally();
+            proven = symptom.in(alone) >= LEAST_FAILURES_ALONE;
             hidden = !proven;
             return;
         }
@@ -112,7 +118,7 @@ public final class CureSearch {
         units[site]++;
         Tally tally = tallies[site].plus(reading.tally());
         tallies[site] = tally;
-        cured.set(site, tally.failureRate() < rate() / 4 && symptom.chance(failing.runs(), tally) < CURED_BELOW);
+        cured.set(site, tally.failureRate() < rate() / 4 && symptom.chance(alone, tally) < CURED_BELOW);
         if (cured.get(site)
                 || reading.trouble() != null
                 || tally.failureRate() >= rate() / 2

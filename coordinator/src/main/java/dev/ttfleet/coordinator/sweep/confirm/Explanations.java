@@ -65,7 +65,9 @@ public final class Explanations {
                         .sorted(Comparator.comparing(
                                         (NamedDelay it) -> it.position().equals(Site.START))
                                 .thenComparing(hooks::priority))
-                        .map(it -> it.times(count))
+                        .map(it -> series.delay().unit() == null
+                                ? it.times(count)
+                                : it.in(series.delay().unit()).times(first.count() * 5 / 4))
                         .toList();
                 finding.cures.add(
                         new CureSearch(series, symptom, first, table.orElse(null), finding.cures.size(), seconds));
@@ -123,7 +125,6 @@ public final class Explanations {
 
     /** Whether any finding shows with plain NOPs. A masking one does not count, as idle hooks may have caused what it masks. */
     public boolean anyShowsPlain() {
-        return findings.stream()
-                .anyMatch(it -> it.symptom() != Symptom.MASKING && (it.plain == null || it.plain.confirmed() != null));
+        return findings.stream().anyMatch(it -> it.symptom() != Symptom.MASKING && it.showsPlain());
     }
 }

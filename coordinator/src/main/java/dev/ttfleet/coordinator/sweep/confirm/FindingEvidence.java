@@ -93,6 +93,10 @@ public final class FindingEvidence {
         return List.of(window.size(), onlySomeBoards());
     }
 
+    public boolean showsPlain() {
+        return plain == null || plain.confirmed() != null;
+    }
+
     public boolean awaitsPlain() {
         return plain != null && !plain.isDone();
     }

@@ -21,6 +21,9 @@ public final class PlainTrial {
     /** A live hook adds a few cycles of its own, so the same window mostly lies a little higher with plain NOPs. */
     private static final List<Integer> OFFSETS = List.of(0, 4, 2, 6, 8, 1, 3, 5, 7, -2, -1, -4, -3, 12, 16);
 
+    /** A count's first unit, and its baseline's, are short. That is enough to confirm a count that always fails. */
+    public static final int FIRST_RUNS = 8;
+
     private final Series series;
     private final Symptom symptom;
     private final Control baseline;

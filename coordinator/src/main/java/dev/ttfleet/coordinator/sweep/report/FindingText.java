@@ -29,7 +29,7 @@ final class FindingText {
         }
         Instrumentation hooks = sweep.plan().versionOf(finding.series()).hooks();
         List<NamedDelay> cures = finding.explanation().cures();
-        String tried = Nouns.count(finding.explanation().curesTried(), "other site");
+        String tried = Nouns.count(finding.explanation().curesTried(), "other site") + " tried";
         if (!cures.isEmpty()) {
             NamedDelay late = finding.series().delay();
             NamedDelay other = cures.get(0);

@@ -53,6 +53,11 @@ trap 'exit 130' INT TERM
     for ((run = 1; run <= runs; run++)); do
         timeout --foreground --kill-after=5 $((seconds + (run == 1 ? ${startup:-0} : 0))) bash -c "$test_command" 2>&1 | tee "$scratch/log"
         status=${PIPESTATUS[0]}
+        if grep -q 'Error importing plugin "ttfleet_seeds' "$scratch/log" && [[ ${PYTEST_PLUGINS:-} == *ttfleet_seeds ]]; then
+            echo "Warning: the command replaces PYTHONPATH, so every run has the same seeds." >&2
+            PYTEST_PLUGINS=${PYTEST_PLUGINS%ttfleet_seeds} && PYTEST_PLUGINS=${PYTEST_PLUGINS%,} run=$((run - 1))
+            continue
+        fi
         if ((status >= 125 && status <= 127)); then
             echo "The test could not be run (exit code $status)." >&2
             exit 2
