@@ -31,7 +31,7 @@ def next_step(steps: BinaryIO) -> dict[str, Any] | None:
     while not line.endswith(b"\n"):
         if os.path.exists(RECORD + ".stop"):
             return None
-        time.sleep(0.0005)
+        time.sleep(0.0002)
         line += steps.readline()
     return dict(json.loads(line))
 

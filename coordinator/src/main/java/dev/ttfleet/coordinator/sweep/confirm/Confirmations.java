@@ -85,8 +85,13 @@ public final class Confirmations {
             screen(point);
         } else if (point.lane().pending() == 0) {
             seriesFindings.markScreened();
-            seriesFindings.windows().find(index -> soleSymptom(new Point(point.lane(), index)));
+            seriesFindings
+                    .windows()
+                    .find(
+                            index -> soleSymptom(new Point(point.lane(), index)),
+                            index -> seriesFindings.candidateAt(index) != null);
             IntStream.range(0, point.lane().size()).forEach(index -> screen(new Point(point.lane(), index)));
+            seriesFindings.closed().forEach(this::settleWindow);
         } else if (boardBaseline != null
                 && seriesFindings.takesEarly(point.measurement().tally(), boardBaseline)) {
             suspect(point, boardBaseline);
@@ -105,7 +110,6 @@ public final class Confirmations {
         return Symptom.commonest(tally)
                 .filter(it -> boardBaseline != null
                         && it.in(tally) == tally.failures()
-                        && bySeries.apply(point.lane()).candidateAt(point.index()) == null
                         && Suspicion.of(tally, boardBaseline).contains(it));
     }
 

@@ -8,6 +8,7 @@ import dev.ttfleet.coordinator.sweep.model.LaneSnapshot;
 import dev.ttfleet.coordinator.sweep.model.Symptom;
 import dev.ttfleet.coordinator.sweep.model.Tally;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
@@ -51,6 +52,15 @@ public final class SeriesFindings {
     @Nullable
     Candidate candidateAt(int index) {
         return candidates.get(index);
+    }
+
+    /** The points whose candidates have closed, ascending. */
+    List<Point> closed() {
+        return candidates.values().stream()
+                .filter(it -> it.state() == Candidate.State.CONFIRMED || it.state() == Candidate.State.DROPPED)
+                .map(Candidate::point)
+                .sorted(Comparator.comparingInt(Point::index))
+                .toList();
     }
 
     public boolean settled() {

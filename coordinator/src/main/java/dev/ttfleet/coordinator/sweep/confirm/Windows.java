@@ -6,6 +6,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.IntFunction;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
 /**
@@ -23,9 +24,10 @@ final class Windows {
     /**
      * Call once, when all counts have run.
      *
-     * @param symptomAt the one way in which a count failed, if that is suspect and the count is not being checked
+     * @param symptomAt the one way in which a count failed, if that is suspect
+     * @param checked whether a count has had a candidate already, which then stands in for the middle
      */
-    void find(IntFunction<Optional<Symptom>> symptomAt) {
+    void find(IntFunction<Optional<Symptom>> symptomAt, IntPredicate checked) {
         List<Optional<Symptom>> symptoms =
                 IntStream.range(0, lane.size()).mapToObj(symptomAt).toList();
         int from = 0;
@@ -33,7 +35,10 @@ final class Windows {
             if (to == lane.size() || !symptoms.get(to).equals(symptoms.get(from))) {
                 if (symptoms.get(from).isPresent() && to - from > 3) {
                     inside.set(from + 1, to - 1);
-                    inside.clear((from + to - 1) / 2);
+                    int[] early =
+                            IntStream.range(from + 1, to - 1).filter(checked).toArray();
+                    IntStream.of(early.length > 0 ? early : new int[] {(from + to - 1) / 2})
+                            .forEach(inside::clear);
                 }
                 from = to;
             }
