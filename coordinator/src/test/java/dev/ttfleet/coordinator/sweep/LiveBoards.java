@@ -37,7 +37,7 @@ final class LiveBoards {
     long seed = 1;
 
     private final Jobs jobs;
-    private final Map<List<Edit>, List<Hook>> hooksOfEdits = new IdentityHashMap<>();
+    private final IdentityHashMap<List<Edit>, List<Hook>> hooksOfEdits = new IdentityHashMap<>();
 
     private record Hook(String site, String text) {}
 
