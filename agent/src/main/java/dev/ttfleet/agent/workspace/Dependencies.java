@@ -6,12 +6,9 @@ import dev.ttfleet.common.link.Submodule;
 import dev.ttfleet.common.work.Checkout;
 import dev.ttfleet.common.work.Dependency;
 import java.io.IOException;
-import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.nio.file.SimpleFileVisitor;
-import java.nio.file.attribute.BasicFileAttributes;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -182,20 +179,13 @@ public final class Dependencies {
                 && folder.toRealPath().startsWith(root.toRealPath());
     }
 
-    private static void removeLocks(Path gitFolder) throws IOException {
-        Files.walkFileTree(gitFolder, new SimpleFileVisitor<>() {
-            @Override
-            public FileVisitResult preVisitDirectory(Path folder, BasicFileAttributes attributes) {
-                return folder.endsWith("objects") ? FileVisitResult.SKIP_SUBTREE : FileVisitResult.CONTINUE;
+    private static void removeLocks(Path path) throws IOException {
+        if (Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS) && !path.endsWith("objects")) {
+            for (Path child : Folders.children(path)) {
+                removeLocks(child);
             }
-
-            @Override
-            public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) throws IOException {
-                if (file.toString().endsWith(".lock")) {
-                    Files.deleteIfExists(file);
-                }
-                return FileVisitResult.CONTINUE;
-            }
-        });
+        } else if (path.toString().endsWith(".lock")) {
+            Files.deleteIfExists(path);
+        }
     }
 }

@@ -37,9 +37,10 @@ public final class Diffs {
     }
 
     /** Each with its end, and one character for each byte. */
-    private static List<String> lines(byte[] content) {
+    static List<String> lines(byte[] content) {
         return Pattern.compile("(?<=\n)")
                 .splitAsStream(new String(content, StandardCharsets.ISO_8859_1))
+                .filter(it -> !it.isEmpty())
                 .toList();
     }
 }

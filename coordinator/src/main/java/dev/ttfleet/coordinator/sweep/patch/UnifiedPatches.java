@@ -6,6 +6,7 @@ import com.github.difflib.patch.AbstractDelta;
 import com.github.difflib.patch.PatchFailedException;
 import dev.ttfleet.common.work.Edit;
 import dev.ttfleet.common.yaml.Value;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -62,9 +63,11 @@ public final class UnifiedPatches {
         }
         byte[] content = files.apply(path)
                 .orElseThrow(() -> where.refuse("changes " + path + ", and the source has no such file"));
-        List<String> ended = TextLines.text(content);
-        List<String> before =
-                ended.stream().map(it -> it.replaceFirst("\\r?\\n\\z", "")).toList();
+        List<String> ended = Diffs.lines(content);
+        List<String> before = ended.stream()
+                .map(it -> new String(it.getBytes(StandardCharsets.ISO_8859_1), StandardCharsets.UTF_8)
+                        .replaceFirst("\\r?\\n\\z", ""))
+                .toList();
         List<String> after;
         try {
             after = UnifiedDiffUtils.parseUnifiedDiff(diff).applyFuzzy(before, 0);
@@ -73,7 +76,7 @@ public final class UnifiedPatches {
                     + " as it was swept; make it against that commit, without the hooks of an export");
         }
         String ending = !ended.isEmpty() && ended.get(0).endsWith("\r\n") ? "\r\n" : "\n";
-        List<byte[]> raw = TextLines.of(content);
+
         var splices = new ArrayList<Edit.Splice>();
         for (AbstractDelta<String> delta : DiffUtils.diff(before, after).getDeltas()) {
             int first = delta.getSource().getPosition();
@@ -81,15 +84,15 @@ public final class UnifiedPatches {
             String lines =
                     delta.getTarget().getLines().stream().map(it -> it + ending).collect(Collectors.joining());
             splices.add(new Edit.Splice(
-                    bytes(raw.subList(0, first)),
-                    bytes(raw.subList(first, first + delta.getSource().size())),
+                    bytes(ended.subList(0, first)),
+                    bytes(ended.subList(first, first + delta.getSource().size())),
                     afterUnendedLine ? ending + lines : lines));
         }
         return new Edit(path, DigestUtils.sha256Hex(content), splices);
     }
 
-    private static int bytes(List<byte[]> lines) {
-        return lines.stream().mapToInt(it -> it.length).sum();
+    private static int bytes(List<String> lines) {
+        return lines.stream().mapToInt(String::length).sum();
     }
 
     /** Edits of the same original files as one edit for each file; empty if two of them change the same text. */
