@@ -110,7 +110,7 @@ class TtsimIT {
         JsonNode report = Json.read(Files.readAllBytes(folder.resolve("out/perturb_report.json")), JsonNode.class);
         assertThat(Reports.findings(report))
                 .containsExactly(
-                        "reader reader_unary_start_id.cpp:kernel_main:cb_push_back mismatch [96, 97, 98, 99, 100]");
+                        "reader reader_unary_start_id.cpp:kernel_main:cb_push_back mismatch [96,97,98,99,100]");
         assertThat(report.at("/findings/0/compiled/failures").asInt()).isEqualTo(8);
         assertThat(report.at("/findings/0/cured_by/0/position").asText()).endsWith(":cb_wait_front");
     }

@@ -17,6 +17,11 @@ public final class UnitKeys {
         return List.of(
                 key -> (key + "/").startsWith(typed + "/"),
                 key -> start.matcher(key).lookingAt(),
-                key -> start.matcher(key.replace(":live:", ":")).lookingAt());
+                key -> key.startsWith(asLive(typed) + "/"));
+    }
+
+    /** A point's id as it is if the point ran live. */
+    public static String asLive(String point) {
+        return point.replaceFirst(":(\\d+)$", ":live:$1");
     }
 }

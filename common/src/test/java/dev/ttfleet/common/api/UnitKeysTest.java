@@ -3,6 +3,7 @@ package dev.ttfleet.common.api;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
+import java.util.function.Predicate;
 import org.junit.jupiter.api.Test;
 
 class UnitKeysTest {
@@ -31,5 +32,14 @@ class UnitKeysTest {
     void anyOtherStartPicksAllThatHaveIt() {
         assertThat(picked("math:start:")).isEqualTo(KEYS.subList(0, 4));
         assertThat(picked("math")).isEqualTo(KEYS);
+    }
+
+    @Test
+    void aPointThatRanOnlyLiveNeedsNoSuchWord() {
+        List<Predicate<String>> readings = UnitKeys.readings("math:start:3");
+
+        assertThat(readings)
+                .anyMatch(it -> it.test("math:start:live:3/wormhole"))
+                .noneMatch(it -> it.test("math:start:live:30/wormhole"));
     }
 }

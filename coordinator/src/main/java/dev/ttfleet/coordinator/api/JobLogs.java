@@ -68,7 +68,10 @@ final class JobLogs {
 
     /** A key that names too many attempts to hold at once is sought among them all. */
     private Iterable<AttemptView> ofUnit(String job, String key) {
-        List<AttemptView> near = engine.attemptsOfUnit(job, key, BATCH).join();
+        List<AttemptView> named = engine.attemptsOfUnit(job, key, BATCH).join();
+        List<AttemptView> near = named.isEmpty()
+                ? engine.attemptsOfUnit(job, UnitKeys.asLive(key), BATCH).join()
+                : named;
         Supplier<Stream<AttemptView>> candidates = () -> near.size() < BATCH
                 ? near.stream().sorted(Comparator.comparingLong(AttemptView::number))
                 : attempts(job);
