@@ -98,7 +98,7 @@ final class Grid {
 
         measurements = new Measurements(version.hooks(), compiledBaseline);
         stages = new Stages(plan, version, arch);
-        explanations = new Explanations(plan, version, arch, stages.tables(), this::compiledControl);
+        explanations = new Explanations(plan, arch, stages.tables(), this::compiledControl);
         begin(version.hooks().delays().stream()
                 .map(it -> Series.of(version, it, null, null, plan.counts()))
                 .toList());

@@ -98,9 +98,7 @@ final class PinnedUnits {
         if (!present.contains(search.board()) || explaining.contains(search.board())) {
             return;
         }
-        if (search.table() != null) {
-            explaining.add(search.board());
-        }
+        explaining.add(search.board());
         search.next()
                 .limit(BoardQueue.AT_ONCE)
                 .forEach(it -> checks.add(new Planned(

@@ -12,7 +12,6 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Adds a second delay to a finding's, at each other site of one table in turn, on the board that confirmed it. One that ends
  * the failure is the race's other side. */
@@ -24,7 +23,7 @@ public final class CureSearch {
     private final Series series;
     private final Symptom symptom;
     private final CheckResult failing;
-    private final @Nullable HookTable table;
+    private final HookTable table;
     private final String prefix;
     private final List<NamedDelay> seconds;
     private final Tally[] tallies;
@@ -44,14 +43,13 @@ public final class CureSearch {
     /**
      * Starts with every site open.
      *
-     * @param table null for compiled delays
      * @param number 0 if the finding was confirmed with this table. Any other's idle hooks may hide it, so that is tried first
      */
     CureSearch(
             Series series,
             Symptom symptom,
             CheckResult failing,
-            @Nullable HookTable table,
+            HookTable table,
             int number,
             List<NamedDelay> seconds) {
         this.series = series;
@@ -62,7 +60,7 @@ public final class CureSearch {
         this.seconds = seconds;
         prefix = series.id(failing.count()) + "~" + Json.word(symptom) + "~cure" + number + ".";
         proven = number == 0;
-        sharesFindingsProcess = proven && table != null;
+        sharesFindingsProcess = proven;
         tallies = new Tally[this.seconds.size()];
         Arrays.fill(tallies, Tally.NONE);
         units = new int[tallies.length];
@@ -73,7 +71,7 @@ public final class CureSearch {
         return failing.board();
     }
 
-    public @Nullable HookTable table() {
+    public HookTable table() {
         return table;
     }
 

@@ -48,7 +48,7 @@ public record NamedDelay(
         return new NamedDelay(actor, position, 0, filler, placement, null, null);
     }
 
-    public NamedDelay in(Measure measure) {
+    NamedDelay in(Measure measure) {
         return new NamedDelay(
                 actor, position, count, measure == Measure.CYCLES ? null : filler, placement, measure, core);
     }
