@@ -39,7 +39,19 @@ final class LiveBoards {
     private final Jobs jobs;
     private final IdentityHashMap<List<Edit>, List<Hook>> hooksOfEdits = new IdentityHashMap<>();
 
-    private record Hook(String site, String text) {}
+    private record Hook(String site, String text, String actor, long word) {
+        Hook(String site, String text) {
+            this(
+                    site,
+                    text,
+                    site.split(":", -1)[0],
+                    WORD.matcher(text)
+                            .results()
+                            .mapToLong(it -> Long.parseLong(it.group(1)))
+                            .findFirst()
+                            .orElse(0));
+        }
+    }
 
     LiveBoards(Jobs jobs) {
         this.jobs = jobs;
@@ -80,7 +92,7 @@ final class LiveBoards {
             return race.run(delays, false);
         }
         int most = Collections.max(hooks.stream()
-                        .collect(Collectors.groupingBy(it -> it.site().split(":", -1)[0], Collectors.counting()))
+                        .collect(Collectors.groupingBy(Hook::actor, Collectors.counting()))
                         .values())
                 .intValue();
         mostHooksOfAnActor = Math.max(mostHooksOfAnActor, most);
@@ -104,9 +116,7 @@ final class LiveBoards {
 
     private static String siteOf(List<Hook> hooks, int index) {
         return hooks.stream()
-                .filter(it -> WORD.matcher(it.text())
-                        .results()
-                        .anyMatch(word -> Long.parseLong(word.group(1)) == TABLE + 4L * index))
+                .filter(it -> it.word() == TABLE + 4L * index)
                 .findFirst()
                 .orElseThrow()
                 .site();
