@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
@@ -58,7 +59,13 @@ final class LiveBoards {
     }
 
     Rack rack(String keys, int size, Race race) {
-        var rack = new Rack(jobs.plan(keys), size, seed, shot -> run(shot, race));
+        var runs = new HashMap<String, Supplier<Verdict>>();
+        var rack = new Rack(
+                jobs.plan(keys),
+                size,
+                seed,
+                shot -> runs.computeIfAbsent(shot.unit().key(), key -> runOf(shot, race))
+                        .get());
         rack.sources = jobs;
         rack.jit = shot -> !shot.unit().trial().capture().kernels()
                 ? Compiled.UNKNOWN
@@ -72,7 +79,7 @@ final class LiveBoards {
         return rack;
     }
 
-    private Verdict run(Rack.Shot shot, Race race) {
+    private Supplier<Verdict> runOf(Rack.Shot shot, Race race) {
         Step step = shot.unit().step();
         var delays = new HashMap<String, Integer>();
         List<Hook> hooks = hooks(shot);
@@ -89,7 +96,7 @@ final class LiveBoards {
                                                 .orElse(""),
                                 Integer.parseInt(count.group(1))));
             }
-            return race.run(delays, false);
+            return () -> race.run(delays, false);
         }
         int most = Collections.max(hooks.stream()
                         .collect(Collectors.groupingBy(Hook::actor, Collectors.counting()))
@@ -101,7 +108,7 @@ final class LiveBoards {
                 .forEach(it -> delays.put(
                         siteOf(hooks, it.index()) + (it.core() == null ? "" : "@" + it.core()),
                         it.value() & HookTable.LARGEST_COUNT));
-        return most > room ? Verdict.COMPILE_ERROR : race.run(delays, true);
+        return () -> most > room ? Verdict.COMPILE_ERROR : race.run(delays, true);
     }
 
     private Map<String, Double> words(Rack.Shot shot) {

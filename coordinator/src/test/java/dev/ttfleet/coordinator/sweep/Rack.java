@@ -240,16 +240,14 @@ final class Rack implements Situation {
     Result run(Board board, Unit unit, String subject) {
         var shot = new Shot(unit, subject, board, random);
         var verdicts = new ArrayList<Run>();
+        Map<String, Double> words = metrics.apply(shot);
         Verdict last = Verdict.PASS;
         while (verdicts.size() < unit.trial().runs()
                 && last != Verdict.HANG
                 && last != Verdict.SKIP
                 && last != Verdict.COMPILE_ERROR) {
             last = silicon.run(shot);
-            verdicts.add(
-                    unit.step() == null
-                            ? RUNS.get(last)
-                            : new Run(last, null, Duration.ZERO, null, metrics.apply(shot)));
+            verdicts.add(unit.step() == null ? RUNS.get(last) : new Run(last, null, Duration.ZERO, null, words));
         }
         runs += verdicts.size();
         hangs += last == Verdict.HANG ? 1 : 0;

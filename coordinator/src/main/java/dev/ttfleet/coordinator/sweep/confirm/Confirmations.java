@@ -93,6 +93,8 @@ public final class Confirmations {
             IntStream.range(0, point.lane().size()).forEach(index -> screen(new Point(point.lane(), index)));
             seriesFindings.closed().forEach(this::settleWindow);
         } else if (boardBaseline != null
+                // One failed run says little where the baseline fails too.
+                && !(point.awaitsSecondLook() && boardBaseline.control().total().failures() > 0)
                 && seriesFindings.takesEarly(point.measurement().tally(), boardBaseline)) {
             suspect(point, boardBaseline);
         }
@@ -245,7 +247,9 @@ public final class Confirmations {
                 candidate.state() == Candidate.State.CONFIRMED
                         ? candidate.standardElsewhere()
                         : Thresholds.confirmation(
-                                listener.points(), seriesFindings.findings().containsKey(Symptom.HANG)));
+                                listener.points()
+                                        * (seriesFindings.lane().series().live() ? Thresholds.LIVE_WEIGHT : 1),
+                                seriesFindings.findings().containsKey(Symptom.HANG)));
         if (!check.decided()) {
             return;
         }

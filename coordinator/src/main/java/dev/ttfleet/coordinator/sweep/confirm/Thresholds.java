@@ -10,6 +10,9 @@ final class Thresholds {
     /** Shared among all points. At most a tenth of them are ever checked, so a sweep errs once in a hundred at worst. */
     private static final double CONFIRM_BUDGET = 0.1;
 
+    /** A live point counts for two, as each of its looks can make it a hit. */
+    static final int LIVE_WEIGHT = 2;
+
     private static final double ANOTHER_HANG_BELOW = 1e-3;
     private static final double ELSEWHERE_BELOW = 0.01;
     private static final double HANG_ELSEWHERE_BELOW = 0.05;

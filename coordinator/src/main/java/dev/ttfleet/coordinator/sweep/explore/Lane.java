@@ -177,4 +177,8 @@ public final class Lane {
         dead = true;
         skipFrom(0, Measurement.DEAD);
     }
+
+    boolean awaitsSecondLook(int index) {
+        return secondLooks.get(index);
+    }
 }

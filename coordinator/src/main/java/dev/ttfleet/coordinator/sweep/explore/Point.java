@@ -29,4 +29,8 @@ public record Point(Lane lane, int index) {
                 .mapToObj(it -> new Point(lane, it))
                 .toList();
     }
+
+    public boolean awaitsSecondLook() {
+        return lane.awaitsSecondLook(index);
+    }
 }
