@@ -17,6 +17,7 @@ import dev.ttfleet.coordinator.store.Database;
 import dev.ttfleet.coordinator.store.Drafts;
 import dev.ttfleet.coordinator.store.Integrity;
 import dev.ttfleet.coordinator.store.PatchCache;
+import dev.ttfleet.coordinator.store.Store;
 import dev.ttfleet.coordinator.store.StoreException;
 import dev.ttfleet.coordinator.upkeep.Notices;
 import dev.ttfleet.coordinator.upkeep.Upkeep;
@@ -89,7 +90,10 @@ public final class Coordinator implements AutoCloseable {
             engine = own(Engine.start(
                     layout,
                     kinds,
-                    sources.with(patches),
+                    sources.with(
+                            patches,
+                            keys -> Store.reading(
+                                    layout, store -> store.carryover().read(keys))),
                     store -> options.webhook() == null ? List.of(work) : List.of(work, new Notices(store.notices())),
                     SteadyClock.SYSTEM));
             own(Upkeep.start(engine, layout, sources, options.retention(), options.webhook(), SteadyClock.SYSTEM));

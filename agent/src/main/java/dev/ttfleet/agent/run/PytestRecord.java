@@ -46,14 +46,16 @@ final class PytestRecord implements AutoCloseable {
                 "TTFLEET_PYTEST_RESEED",
                 Boolean.toString(unit.trial().reseed()),
                 "TTFLEET_PYTEST_STEPS",
-                Boolean.toString(unit.step() != null));
+                Boolean.toString(unit.step() != null),
+                "TTFLEET_PYTEST_TESTS",
+                Json.text(unit.trial().tests()));
     }
 
-    /** Gives the plugin its next step, for which it waits. */
-    void send(Step step, int runs) throws IOException {
+    /** Gives the plugin its next step, for which it waits. {@code first} is the index of its first run in the unit, below zero in a warm-up. */
+    void send(Step step, int first, int runs) throws IOException {
         Files.writeString(
                 sibling(".steps"),
-                Json.text(Map.of("step", step, "runs", runs)) + "\n",
+                Json.text(Map.of("step", step, "first", first, "runs", runs)) + "\n",
                 StandardOpenOption.CREATE,
                 StandardOpenOption.APPEND);
     }

@@ -38,7 +38,8 @@ final class Redaction {
                 run.metrics(),
                 outputs,
                 tests,
-                run.masked());
+                run.masked(),
+                run.digest());
     }
 
     private static @Nullable String of(@Nullable String text, Secrets secrets) {

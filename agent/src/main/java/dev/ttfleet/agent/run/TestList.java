@@ -1,5 +1,6 @@
 package dev.ttfleet.agent.run;
 
+import dev.ttfleet.common.work.Trial;
 import dev.ttfleet.common.work.Verdict;
 import java.util.Map;
 import java.util.NavigableSet;
@@ -11,7 +12,7 @@ import org.apache.commons.codec.digest.DigestUtils;
 
 /** The verdicts of one run's tests, as many as a result can carry. Where there are more, the worst stay. */
 final class TestList {
-    static final int MOST = 10_000;
+    static final int MOST = Trial.MOST_LISTED;
     private static final int MAX_NAME = 300;
 
     private final SortedMap<String, Verdict> verdicts = new TreeMap<>();

@@ -226,7 +226,7 @@ final class UnitRun {
                 process.resume(child);
             }
             if (unit.step() != null) {
-                record.send(unit.step(), asked);
+                record.send(unit.step(), made - warmup, asked);
             }
             if (child == null) {
                 Launch launch = shell.launch(
@@ -304,7 +304,11 @@ final class UnitRun {
             runs.add(run);
         }
         log.note((warming ? "warm-up " + made : "run " + (made - warmup)) + ": " + Json.word(run.verdict())
-                + (run.evidence() == null ? "" : ": " + run.evidence()));
+                + (run.evidence() == null ? "" : ": " + run.evidence())
+                + (run.digest() == null
+                        ? ""
+                        : " (input " + run.digest().input() + ", output "
+                                + run.digest().hash() + ")"));
     }
 
     private void end(Outcome how, String why) {

@@ -58,7 +58,8 @@ public record Judgement(Run run, @Nullable Outcome fault, boolean wedged, boolea
             boolean masked) {
         var finite = new HashMap<>(metrics);
         finite.values().removeIf(value -> !Double.isFinite(value));
-        return with(new Run(run.verdict(), exitCode, time, run.evidence(), finite, Map.of(), tests, masked));
+        return with(
+                new Run(run.verdict(), exitCode, time, run.evidence(), finite, Map.of(), tests, masked, run.digest()));
     }
 
     /** Whether no further run may follow. */

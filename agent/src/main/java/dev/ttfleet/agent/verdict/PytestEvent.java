@@ -1,5 +1,6 @@
 package dev.ttfleet.agent.verdict;
 
+import dev.ttfleet.common.work.Run;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -28,4 +29,5 @@ public record PytestEvent(
         double seconds,
         int status,
         int part,
-        Map<Integer, Long> words) {}
+        Map<Integer, Long> words,
+        Run.@Nullable Digest digest) {}

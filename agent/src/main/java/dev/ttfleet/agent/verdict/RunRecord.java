@@ -1,5 +1,6 @@
 package dev.ttfleet.agent.verdict;
 
+import dev.ttfleet.common.work.Run;
 import dev.ttfleet.common.work.Verdict;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -36,6 +37,7 @@ final class RunRecord {
     boolean begun;
     boolean ended;
     Duration time = Duration.ZERO;
+    Run.@Nullable Digest digest;
 
     Evidence part(int number) {
         return parts.computeIfAbsent(number, it -> new Evidence());

@@ -127,6 +127,7 @@ public final class Transcript {
             case "run" -> {
                 RunRecord run = record(event.run());
                 run.ended = true;
+                run.digest = event.digest();
                 event.words().forEach((index, value) -> run.part(0).metrics.put(Step.metric(index), (double) value));
                 run.time = run.time.plusNanos((long) (event.seconds() * 1e9));
             }
@@ -222,14 +223,16 @@ public final class Transcript {
             // Pytest's summary repeats what earlier runs printed, so it counts last only for a run that had the process
             // to itself.
             Evidence measured = alone ? run.all().and(afterRuns) : run.all();
-            judged.add(judgement.measured(
-                    alone ? ending.code() : null,
-                    run.ended && !alone ? run.time : rest,
-                    measured.metrics,
-                    run.tally.verdicts(judgement.run().verdict()),
-                    end.plugin()
-                            && Objects.equals(ending.code(), 0)
-                            && judgement.run().verdict().compareTo(Verdict.PASS) > 0));
+            judged.add(judgement
+                    .with(judgement.run().withDigest(run.digest))
+                    .measured(
+                            alone ? ending.code() : null,
+                            run.ended && !alone ? run.time : rest,
+                            measured.metrics,
+                            run.tally.verdicts(judgement.run().verdict()),
+                            end.plugin()
+                                    && Objects.equals(ending.code(), 0)
+                                    && judgement.run().verdict().compareTo(Verdict.PASS) > 0));
             rest = rest.minus(run.time).isNegative() ? Duration.ZERO : rest.minus(run.time);
             if (judgement.endsUnit()) {
                 break;

@@ -1,6 +1,8 @@
 package dev.ttfleet.agent.workspace;
 
+import com.google.common.collect.Iterables;
 import dev.ttfleet.agent.workspace.BuildFolder.Stage;
+import dev.ttfleet.common.disk.Folders;
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.work.Trial;
 import dev.ttfleet.common.work.Unit;
@@ -9,11 +11,15 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.FileTime;
+import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.locks.Lock;
+import java.util.regex.Pattern;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -23,6 +29,7 @@ import org.slf4j.LoggerFactory;
 public final class Workspace implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Workspace.class);
     private static final int MAX_WARMED = 10_000;
+    private static final int OWN_CACHES_A_BOARD = 16;
 
     private final Workspaces host;
     private final BuildFolder folder;
@@ -68,6 +75,26 @@ public final class Workspace implements AutoCloseable {
             folder.originals.keep(file);
         }
         edits.apply();
+        if (!jitCache().equals(boardCache())) {
+            makeOwnCache();
+        }
+    }
+
+    /** A suite makes one for each of its tests, so the board's least recently used ones go. */
+    private void makeOwnCache() throws IOException {
+        Path cache = jitCache();
+        if (!Files.isDirectory(cache)) {
+            folder.warmed.remove(testHash());
+        }
+        Files.setLastModifiedTime(Files.createDirectories(cache), FileTime.from(Instant.now()));
+        List<Path> others = Folders.children(Objects.requireNonNull(cache.getParent())).stream()
+                .filter(it -> !it.equals(cache)
+                        && it.toString().matches(Pattern.quote(boardCache().toString()) + "-\\p{XDigit}{8}"))
+                .sorted(Comparator.comparingLong(it -> -it.toFile().lastModified()))
+                .toList();
+        for (Path old : Iterables.skip(others, OWN_CACHES_A_BOARD - 1)) {
+            host.trash().put(old);
+        }
     }
 
     private void restoreView() throws IOException {
@@ -150,11 +177,15 @@ public final class Workspace implements AutoCloseable {
         Trial trial = unit.trial();
         String test = trial.capture().binaries() || trial.capture().kernels()
                 ? "-"
-                        + DigestUtils.sha256Hex(Json.bytes(
-                                        List.of(trial.command(), trial.dir(), trial.env(), trial.dispatch())))
+                        + DigestUtils.sha256Hex(Json.bytes(List.of(
+                                        trial.command(), trial.dir(), trial.env(), trial.dispatch(), trial.tests())))
                                 .substring(0, 8)
                 : "";
-        return folder.cachesFolder().resolve((inView ? board + "-view" : board) + test);
+        return Path.of(boardCache() + test);
+    }
+
+    private Path boardCache() {
+        return folder.cachesFolder().resolve(inView ? board + "-view" : board);
     }
 
     /** Private to this board, and empty when the unit starts. */
@@ -185,6 +216,7 @@ public final class Workspace implements AutoCloseable {
                 inView,
                 unit.trial().command(),
                 unit.trial().env(),
+                unit.trial().tests(),
                 unit.trial().dispatch(),
                 unit.trial().capture().kernels());
     }

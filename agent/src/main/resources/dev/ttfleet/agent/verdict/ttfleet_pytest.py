@@ -16,7 +16,9 @@ from pathlib import Path
 from typing import Any
 
 import pytest
-from ttfleet_seeds import Scrubber, refresh
+from ttfleet_outputs import OUTPUTS
+from ttfleet_seeds import SEEDS, Scrubber, refresh
+from ttfleet_select import select
 
 MAX_TEXT = 8 * 1024 * 1024
 ANSWER_SECONDS = 30
@@ -27,6 +29,7 @@ RUNS = int(os.environ.pop("TTFLEET_PYTEST_RUNS", "1"))
 COLD = os.environ.pop("TTFLEET_PYTEST_COLD", "") == "true"
 RESEED = os.environ.pop("TTFLEET_PYTEST_RESEED", "") == "true"
 STEPS = os.environ.pop("TTFLEET_PYTEST_STEPS", "") == "true"
+LIST = os.environ.pop("TTFLEET_PYTEST_LIST", "")
 
 
 def forget(variable: str, separator: str, ours: str) -> None:
@@ -99,7 +102,7 @@ def name_captures(config: pytest.Config) -> None:
 class Repeater(Scrubber):
     def __init__(self, captures_all: bool) -> None:
         super().__init__()
-        self.scrubs = RESEED
+        self.scrubs = self.compares = RESEED
         self.captures_all = captures_all
         self.run = 1
         self.part = 0
@@ -181,9 +184,11 @@ class Repeater(Scrubber):
             record("begin", run=self.run)
             self.part, self.words = 0, {}
             announce(self.run)
-            began = time.monotonic()
+            began, OUTPUTS.hashes = time.monotonic(), []
             self.run_all(session)
-            record("run", run=self.run, seconds=time.monotonic() - began, words=self.words)
+            outputs = OUTPUTS.take()
+            record("run", run=self.run, seconds=time.monotonic() - began, words=self.words,
+                   digest=outputs and {"input": f"{'live' if STEPS else 'seed'}{SEEDS.offset}", "hash": outputs})
             if self.is_over(session):
                 break
 
@@ -215,9 +220,13 @@ class Repeater(Scrubber):
 def pytest_configure(config: pytest.Config) -> None:
     if RECORD:
         name_captures(config)
-        from ttfleet_steps import Stepper  # It imports this module.
+        select(config)
+        # They import this module.
+        from ttfleet_list import Lister
+        from ttfleet_steps import Stepper
 
-        config.pluginmanager.register((Stepper if STEPS else Repeater)(config.getoption("capture", "no") == "fd"), "ttfleet-repeater")
+        captures_all = config.getoption("capture", "no") == "fd"
+        config.pluginmanager.register(Lister() if LIST else (Stepper if STEPS else Repeater)(captures_all), "ttfleet-repeater")
 
 
 if RECORD:

@@ -39,6 +39,7 @@ def next_step(steps: BinaryIO) -> dict[str, Any] | None:
 class Stepper(Repeater):
     def __init__(self, captures_all: bool) -> None:
         super().__init__(captures_all)
+        self.order: dict[str, Any] = {}
         self.step: dict[str, Any] = {}
         self.cluster: Any = None
         self.has_device = False
@@ -56,7 +57,7 @@ class Stepper(Repeater):
             if order is None or not self.prepare(session, order["step"]):
                 return
             while order is not None:
-                self.step, session.testsfailed = order["step"], 0
+                self.order, session.testsfailed = order, 0
                 self.make_runs(session, order["runs"])
                 if self.is_over(session):
                     return
@@ -77,7 +78,7 @@ class Stepper(Repeater):
             record("unfit", message="this tt-metal has no known way to write L1 from Python" if self.has_device
                    else "the test gets no ttnn device from a fixture")
             return False
-        seeded = SEEDS.used
+        seeded = SEEDS.repeats_input()
         if self.keeps_fixtures and not self.passes(session, 0):
             self.stop_keeping(session.items[0])
         if len(session.items) > 1:
@@ -125,6 +126,8 @@ class Stepper(Repeater):
         return True
 
     def run_all(self, session: pytest.Session) -> None:
+        each, index = self.order["step"].get("each", []), self.order["first"] + self.run - 1
+        self.step = each[index] if 0 <= index < len(each) else self.order["step"]
         SEEDS.offset = 0 if SEEDS.offset else self.other_offset
         super().run_all(session)
 

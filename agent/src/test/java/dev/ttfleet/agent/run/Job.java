@@ -54,6 +54,7 @@ final class Job {
                 workspace,
                 patterns,
                 capture,
-                reseed);
+                reseed,
+                List.of());
     }
 }

@@ -33,7 +33,8 @@ class RedactionTest {
                 Map.of(),
                 Map.of("out", new Run.Output("hash", "key=hunter22")),
                 Map.of(),
-                false);
+                false,
+                null);
         var result = new Result(
                 Outcome.INVALID,
                 "setup said hunter22",

@@ -186,8 +186,8 @@ class TranscriptTest {
 
     @Test
     void silenceIsTheTestsHangOnceItsFixturesAreMadeOrWhereThatCannotBeTold() {
-        var start = new PytestEvent("start", 1, 0, null, null, null, null, null, true, 0, 0, 0, Map.of());
-        var setUp = new PytestEvent("phase", 0, 1, "t", "setup", "passed", "", "", true, 0, 0, 0, Map.of());
+        var start = new PytestEvent("start", 1, 0, null, null, null, null, null, true, 0, 0, 0, Map.of(), null);
+        var setUp = new PytestEvent("phase", 0, 1, "t", "setup", "passed", "", "", true, 0, 0, 0, Map.of(), null);
         assertThat(afterSilence(false, start).fault()).isEqualTo(Outcome.BOARD_FAULT);
         assertThat(List.of(afterSilence(false, start, setUp), afterSilence(true, start), afterSilence(false)))
                 .allMatch(it -> it.fault() == null && it.run().verdict() == Verdict.HANG);

@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The user's checkout, which is only ever read. */
 public final class WorkingCopy {
@@ -62,6 +63,20 @@ public final class WorkingCopy {
             return root.toString();
         }
         return git.text("config", "--get", "remote." + (remotes.size() == 1 ? remotes.get(0) : "origin") + ".url");
+    }
+
+    /** The paths that differ from where HEAD and a ref parted, with uncommitted and new files. */
+    public List<String> changesSince(String ref) throws IOException {
+        Git.Exit base = git.attempt("merge-base", "HEAD", resolve("--changed-since", ref));
+        if (!base.ok()) {
+            throw new BadInputException("--changed-since " + ref
+                    + " has no history in common with HEAD; if this clone is shallow, fetch more of it");
+        }
+        return Stream.of(
+                        git.paths("diff", "-z", "--name-only", "--no-renames", base.text(), "--"),
+                        git.paths("ls-files", "-z", "--others", "--exclude-standard"))
+                .flatMap(List::stream)
+                .toList();
     }
 
     public boolean hasUncommittedFiles() throws IOException {

@@ -102,6 +102,13 @@ public final class Git {
         bytes(arguments);
     }
 
+    /** For a command that is given {@code -z}. */
+    public List<String> paths(String... arguments) throws IOException {
+        return Stream.of(new String(bytes(arguments), StandardCharsets.UTF_8).split("\0"))
+                .filter(it -> !it.isEmpty())
+                .toList();
+    }
+
     /** Standard output, without the white space at its end. Throws {@link GitException} unless git exits with 0. */
     public String text(String... arguments) throws IOException {
         return new String(bytes(arguments), StandardCharsets.UTF_8).stripTrailing();

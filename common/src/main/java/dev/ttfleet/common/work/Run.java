@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param outputs the files that {@link Products#outputs} matched, by path
  * @param tests each test's verdict by its name, if {@link Products#tests} asks
  * @param masked whether pytest failed in it, and the command exited with 0 all the same
+ * @param digest null unless {@link Trial#reseed} is set and the test read a ttnn tensor
  */
 public record Run(
         Verdict verdict,
@@ -25,7 +26,8 @@ public record Run(
         Map<String, Double> metrics,
         @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, Output> outputs,
         @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, Verdict> tests,
-        @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean masked) {
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean masked,
+        @Nullable Digest digest) {
     public Run {
         metrics = sorted(metrics);
         outputs = sorted(outputs);
@@ -38,7 +40,14 @@ public record Run(
             Duration time,
             @Nullable String evidence,
             Map<String, Double> metrics) {
-        this(verdict, exitCode, time, evidence, metrics, Map.of(), Map.of(), false);
+        this(verdict, exitCode, time, evidence, metrics, Map.of(), Map.of(), false, null);
+    }
+
+    /** A hash of the tensors that a run read from the device. Runs with the same {@code input} were given the same seeds. */
+    public record Digest(String input, String hash) {}
+
+    public Run withDigest(@Nullable Digest tensors) {
+        return new Run(verdict, exitCode, time, evidence, metrics, outputs, tests, masked, tensors);
     }
 
     /**
@@ -49,7 +58,7 @@ public record Run(
     public record Output(String sha256, @Nullable String text) {}
 
     public Run withProducts(Map<String, Output> files, Map<String, Verdict> verdicts) {
-        return new Run(verdict, exitCode, time, evidence, metrics, files, verdicts, masked);
+        return new Run(verdict, exitCode, time, evidence, metrics, files, verdicts, masked, digest);
     }
 
     /** Equal for two runs exactly when they left the same output files with the same content. */

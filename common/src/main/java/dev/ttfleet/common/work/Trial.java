@@ -17,7 +17,9 @@ import org.jspecify.annotations.Nullable;
  * @param timeout the longest wait for the next verdict
  * @param startup extra time for the first run on a cold JIT cache; null leaves it to what the tree holds
  * @param patterns the job's own, tried before the built-in ones
- * @param reseed whether a pytest test that seeds its input leaves other data behind than its next run will use
+ * @param reseed whether a pytest test that seeds its input leaves other data behind than its next run will use,
+ *     and each run has a {@link Run#digest}
+ * @param tests the pytest node ids to run, of those that the command selects; empty for all
  */
 public record Trial(
         String command,
@@ -35,11 +37,16 @@ public record Trial(
         Workspace workspace,
         List<LogPattern> patterns,
         Capture capture,
-        @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean reseed) {
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean reseed,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> tests) {
+
+    /** The most tests that a run lists. */
+    public static final int MOST_LISTED = 10_000;
 
     public Trial {
         env = Collections.unmodifiableMap(new TreeMap<>(env));
         patterns = List.copyOf(patterns);
+        tests = List.copyOf(tests);
     }
 
     public enum Dispatch {
@@ -99,6 +106,43 @@ public record Trial(
                 workspace,
                 patterns,
                 evidence,
-                reseed);
+                reseed,
+                tests);
+    }
+
+    /** Only some of its tests, with a time limit that suits them. */
+    public Trial narrowed(List<String> ids, Duration limit) {
+        return new Trial(
+                command,
+                setup,
+                prepare,
+                dir,
+                env,
+                runs,
+                warmup,
+                limit,
+                startup,
+                dispatch,
+                repeat,
+                visibleDevices,
+                workspace,
+                patterns,
+                capture,
+                reseed,
+                ids);
+    }
+
+    /** Runs no test. Its one run has a page of them in {@link Run#tests}: each passes, and a module that cannot be collected fails. */
+    public Trial listing(int page) {
+        return with(
+                        env,
+                        1,
+                        dispatch,
+                        new Capture(
+                                Map.of(),
+                                false,
+                                false,
+                                new Products(List.of(), List.of(), List.of(), true, Products.Cpu.ANY)))
+                .withEnv(Map.of("TTFLEET_PYTEST_LIST", page * MOST_LISTED + ":" + (page + 1) * MOST_LISTED));
     }
 }

@@ -6,12 +6,16 @@ the right values on the next run. This plugin runs such a test once more with ot
 
 from __future__ import annotations
 
+import os
+import random
 import sys
 from collections.abc import Iterator
 from typing import Any
 
 import pytest
 from _pytest.runner import runtestprotocol
+from ttfleet_outputs import OUTPUTS
+from ttfleet_select import select
 
 SEEDERS = (("torch", "manual_seed"), ("torch.random", "manual_seed"), ("numpy.random", "seed"), ("numpy.random", "default_rng"))
 
@@ -21,7 +25,7 @@ class Seeds:
 
     def __init__(self) -> None:
         self.offset = 0
-        self.used = False
+        self.used = self.rewound = False
         self.wrapped: set[tuple[str, str]] = set()
 
     def watch(self) -> None:
@@ -30,6 +34,20 @@ class Seeds:
             if hasattr(sys.modules.get(module), name):
                 self.wrapped.add((module, name))
                 setattr(sys.modules[module], name, self.shifting(getattr(sys.modules[module], name)))
+
+    def rewind(self) -> None:
+        """Gives a ttnn test that sets no seed the same input in every run, so that its outputs can be compared."""
+        self.rewound = OUTPUTS.watches
+        if self.rewound:
+            random.seed(0)  # With no offset, since tests draw their shapes from it.
+            if hasattr(sys.modules.get("torch"), "default_generator"):
+                sys.modules["torch"].default_generator.manual_seed(self.offset)
+            if "numpy.random" in sys.modules:
+                sys.modules["numpy.random"].seed(0)  # It is wrapped, and adds the offset.
+            self.used = False
+
+    def repeats_input(self) -> bool:
+        return self.used or self.rewound
 
     def shifting(self, seeder: Any) -> Any:
         def shifted(seed: Any = None, *others: Any, **named: Any) -> Any:
@@ -62,7 +80,7 @@ class Scrubber:
     """Follows each test that set a seed with a run of other seeds."""
 
     def __init__(self) -> None:
-        self.scrubs = True
+        self.scrubs = self.compares = True
         self.raised = False
 
     @pytest.hookimpl(tryfirst=True)
@@ -72,20 +90,31 @@ class Scrubber:
     @pytest.hookimpl(hookwrapper=True, tryfirst=True, specname="pytest_runtest_protocol")
     def pytest_around_each_test(self, item: pytest.Item, nextitem: pytest.Item | None) -> Iterator[None]:
         SEEDS.watch()
+        if self.compares:
+            OUTPUTS.watch()
+            SEEDS.rewind()
         self.raised = False
         yield
         # tt-metal's caches do not survive an exception, and another run could wait for ever.
-        if self.scrubs and SEEDS.used and not self.raised:
+        if self.scrubs and SEEDS.repeats_input() and not self.raised:
             self.scrub(item, nextitem)
 
     def scrub(self, item: pytest.Item, nextitem: pytest.Item | None) -> list[pytest.TestReport]:
         refresh(item)
-        SEEDS.offset = 1
+        SEEDS.offset, judged = 1, list(OUTPUTS.hashes)
+        SEEDS.rewind()
         try:
             return runtestprotocol(item, log=False, nextitem=nextitem)
         finally:
-            SEEDS.offset = 0
+            SEEDS.offset, OUTPUTS.hashes = 0, judged
 
 
 def pytest_configure(config: pytest.Config) -> None:
+    """This and the next hook serve an exported reproducer. An agent loads a plugin of its own."""
+    select(config)
     config.pluginmanager.register(Scrubber(), "ttfleet-scrubber")
+
+
+def pytest_sessionfinish() -> None:
+    with open(os.environ.get("TTFLEET_OUTPUTS", os.devnull), "a") as hashes:
+        print(OUTPUTS.take(), file=hashes)

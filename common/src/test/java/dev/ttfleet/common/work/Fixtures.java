@@ -28,7 +28,8 @@ public final class Fixtures {
                 Trial.Workspace.VIEW,
                 List.of(),
                 Capture.NOTHING,
-                false);
+                false,
+                List.of());
     }
 
     public static Build build(String command, String fetch, Duration timeout, Map<String, String> env) {

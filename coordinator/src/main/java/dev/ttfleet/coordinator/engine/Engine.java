@@ -161,7 +161,9 @@ public final class Engine implements JobService, BoardService, AutoCloseable {
         return read(id, (store, job) -> {
             JobTable.Ordered ordered = store.jobs().ordered(job);
             return new Stored(
-                    ordered.order(), ordered.seed(), store.journal(job).answers());
+                    ordered.order(),
+                    ordered.seed(),
+                    start -> Store.reading(data, again -> again.journal(job).answers(start)));
         });
     }
 

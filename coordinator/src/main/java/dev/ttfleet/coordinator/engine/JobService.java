@@ -7,6 +7,7 @@ import dev.ttfleet.coordinator.job.Report;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,6 +47,6 @@ public interface JobService {
     /** A job at one moment. {@code report} is null once its final reports are files. */
     record Snapshot(JobStatus job, @Nullable Report report) {}
 
-    /** A job as it was ordered, and the answers of its lookups. */
-    record Stored(JobOrder order, long seed, Map<String, String> answers) {}
+    /** A job as it was ordered. {@code answers} is as in {@link dev.ttfleet.coordinator.job.FollowUps.Results}, and blocks. */
+    record Stored(JobOrder order, long seed, Function<String, Map<String, String>> answers) {}
 }

@@ -14,6 +14,7 @@ import dev.ttfleet.coordinator.job.Planner;
 import dev.ttfleet.coordinator.job.Report;
 import dev.ttfleet.coordinator.schedule.Fleet;
 import dev.ttfleet.coordinator.store.Store;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
@@ -49,7 +50,12 @@ public final class Jobs {
     }
 
     void load(Instant now) {
-        admissions.load(now).forEach(this::add);
+        for (Job job : admissions.load(now)) {
+            add(job);
+            store.attempts()
+                    .firstUnitAssigned(job.id())
+                    .ifPresent(wall -> job.demand().beganAt(now.minus(Duration.between(wall, fleet.onWall(now)))));
+        }
     }
 
     public JobStatus submit(JobOrder order, Instant now) {
@@ -196,6 +202,9 @@ public final class Jobs {
     private void end(Job job, JobState state, String message, @Nullable String outcome, int exitCode, Instant now) {
         JobStatus ended = job.end(state, message + lackingEvidence(job), outcome, exitCode, fleet.onWall(now));
         store.jobs().update(ended);
+        if (state != JobState.FAILED) {
+            job.planner().carryover().forEach((key, value) -> store.carryover().put(job.id(), key, Json.text(value)));
+        }
         watchers.forEach(it -> it.jobEnded(ended));
         LOG.info("Job {} {}: {}", job.id(), Json.word(state), message);
         changed.run();

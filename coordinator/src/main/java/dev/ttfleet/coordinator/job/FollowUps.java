@@ -3,6 +3,7 @@ package dev.ttfleet.coordinator.job;
 import dev.ttfleet.common.yaml.Value;
 import java.io.InputStream;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /**
@@ -23,10 +24,10 @@ public interface FollowUps<P> {
     /**
      * What a job has stored.
      *
-     * @param answers of its lookups by their keys, in the order in which they came
+     * @param answers of those lookups whose keys start with a text, by their keys and in the order in which they came
      * @param report opens its JSON report
      */
-    record Results(long seed, Map<String, String> answers, Supplier<InputStream> report) {}
+    record Results(long seed, Function<String, Map<String, String>> answers, Supplier<InputStream> report) {}
 
     /** {@code inherits} says whether its planner is first fed all that the parent learnt. */
     record FollowUp<P>(String name, P plan, boolean inherits) {}

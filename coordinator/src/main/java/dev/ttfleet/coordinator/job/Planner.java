@@ -5,6 +5,7 @@ import dev.ttfleet.common.work.Tree;
 import dev.ttfleet.common.work.Unit;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -59,6 +60,11 @@ public interface Planner {
     /** How it ends if what it {@linkplain #awaited awaited} does not come. {@code why} is a sentence that says so. */
     default Conclusion withoutAwaited(String why) {
         return Conclusion.incomplete(why);
+    }
+
+    /** Records for later jobs to find in the {@link Carryover}, by their keys. Asked for once, when the job ends. */
+    default Map<String, Object> carryover() {
+        return Map.of();
     }
 
     /** A copy of what is known, quick to make, that another thread can render while the planner goes on. */

@@ -2,6 +2,7 @@ package dev.ttfleet.coordinator.job;
 
 import dev.ttfleet.common.work.Board;
 import dev.ttfleet.common.work.Tree;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -25,6 +26,11 @@ public interface Situation {
 
     /** The names of the hosts that have a tree ready. */
     Set<String> hostsWith(Tree tree);
+
+    /** The time since the job first had a unit on a board. */
+    default Duration elapsed() {
+        return Duration.ZERO;
+    }
 
     /** The ids of its {@link #boards}, by architecture. */
     default Map<String, List<String>> boardsByArch() {

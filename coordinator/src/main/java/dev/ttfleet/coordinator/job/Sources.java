@@ -50,6 +50,11 @@ public interface Sources {
     /** The best common ancestors of a checkout and another commit of its repository. */
     List<String> mergeBases(Checkout checkout, String other);
 
+    /** The paths that differ between a checkout and another commit of its repository. A submodule is one path. */
+    default List<String> changes(Checkout checkout, String other) {
+        throw new SourceException("these sources have no history");
+    }
+
     record Commit(String id, List<String> parents, String author, Instant date, String subject) {}
 
     /** Gets the Git LFS files of a commit and of its submodules, if there are any. */
@@ -60,6 +65,10 @@ public interface Sources {
 
     default Rewrites rewrites() {
         throw new SourceException("these sources can only be read");
+    }
+
+    default Carryover carryover() {
+        return Carryover.NONE;
     }
 
     default Patches patches() {

@@ -3,6 +3,8 @@ package dev.ttfleet.coordinator.matrix;
 import dev.ttfleet.common.api.JobStatus;
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.text.Nouns;
+import dev.ttfleet.coordinator.job.JunitWriter;
+import dev.ttfleet.coordinator.job.JunitWriter.Case;
 import java.io.IOException;
 import java.io.Writer;
 import java.time.Duration;
@@ -11,20 +13,10 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.regex.Pattern;
-import javax.xml.stream.XMLOutputFactory;
-import javax.xml.stream.XMLStreamException;
-import javax.xml.stream.XMLStreamWriter;
 
 /** A matrix's report for a CI system: a case for each cell, each of its tests, and each comparison. */
 final class JunitReport {
-    private static final Pattern NOT_IN_XML =
-            Pattern.compile("[^\\t\\n\\r\\x20-\\x{D7FF}\\x{E000}-\\x{FFFD}\\x{10000}-\\x{10FFFF}]");
-
     private JunitReport() {}
-
-    /** {@code element} is failure, error or skipped, and empty for a case that passed. */
-    private record Case(String group, String name, Duration time, String element, String message, String detail) {}
 
     static void write(MatrixSnapshot findings, JobStatus job, Writer out) throws IOException {
         List<Case> cases = new ArrayList<>();
@@ -52,19 +44,7 @@ final class JunitReport {
                             .orElse("no ratio"),
                     String.join("\n", it.warnings())));
         }
-        try {
-            write(
-                    cases,
-                    job.name()
-                            + switch (findings.simulation()) {
-                                case NONE -> "";
-                                case LAB -> " (simulated boards)";
-                                case TTSIM -> " (on ttsim)";
-                            },
-                    XMLOutputFactory.newDefaultFactory().createXMLStreamWriter(out));
-        } catch (XMLStreamException e) {
-            throw new IOException(e);
-        }
+        JunitWriter.write(cases, job.name(), findings.simulation(), out);
     }
 
     private static Case ofCell(MatrixSnapshot findings, Cell cell, String group, String label) {
@@ -92,43 +72,5 @@ final class JunitReport {
 
     private static String failures(Cell.Score score) {
         return "failed in " + score.failures() + " of " + Nouns.count(score.failures() + score.passes(), "run");
-    }
-
-    private static void write(List<Case> cases, String suite, XMLStreamWriter xml) throws XMLStreamException {
-        xml.writeStartDocument();
-        xml.writeStartElement("testsuites");
-        xml.writeStartElement("testsuite");
-        xml.writeAttribute("name", clean(suite));
-        xml.writeAttribute("tests", String.valueOf(cases.size()));
-        for (List<String> total :
-                List.of(List.of("failures", "failure"), List.of("errors", "error"), List.of("skipped", "skipped"))) {
-            xml.writeAttribute(
-                    total.get(0),
-                    String.valueOf(cases.stream()
-                            .filter(it -> it.element().equals(total.get(1)))
-                            .count()));
-        }
-        for (Case it : cases) {
-            xml.writeCharacters("\n");
-            xml.writeStartElement("testcase");
-            xml.writeAttribute("classname", clean(it.group()));
-            xml.writeAttribute("name", clean(it.name()));
-            xml.writeAttribute(
-                    "time", String.format(Locale.ROOT, "%.3f", it.time().toMillis() / 1000.0));
-            if (!it.element().isEmpty()) {
-                xml.writeStartElement(it.element());
-                xml.writeAttribute("message", clean(it.message()));
-                xml.writeCharacters(clean(it.detail()));
-                xml.writeEndElement();
-            }
-            xml.writeEndElement();
-        }
-        xml.writeEndDocument();
-        xml.writeCharacters("\n");
-        xml.flush();
-    }
-
-    private static String clean(String text) {
-        return NOT_IN_XML.matcher(text).replaceAll("?");
     }
 }

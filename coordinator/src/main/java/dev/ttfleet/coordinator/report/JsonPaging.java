@@ -12,7 +12,7 @@ import java.util.Set;
 
 /** Cuts a page out of a JSON report as it is read. */
 final class JsonPaging {
-    private static final Set<String> LONG_LISTS = Set.of("points", "probes", "cells");
+    private static final Set<String> LONG_LISTS = Set.of("points", "probes", "cells", "maps");
 
     private JsonPaging() {}
 

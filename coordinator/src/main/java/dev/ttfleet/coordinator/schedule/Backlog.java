@@ -74,6 +74,11 @@ final class Backlog implements Situation {
                 .collect(Collectors.toCollection(LinkedHashSet::new));
     }
 
+    @Override
+    public Duration elapsed() {
+        return demand.elapsed(now);
+    }
+
     Demand demand() {
         return demand;
     }

@@ -16,6 +16,7 @@ import dev.ttfleet.coordinator.job.JobId;
 import dev.ttfleet.coordinator.job.Observation;
 import dev.ttfleet.coordinator.job.Planner;
 import dev.ttfleet.coordinator.job.Situation;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -51,6 +52,7 @@ public final class Demand {
     private List<String> treesNeeded = List.of();
     private Instant lastServed = Instant.EPOCH;
     private Instant shallowUntil = Instant.EPOCH;
+    private @Nullable Instant began;
     private boolean outranked;
     private int boardCount;
 
@@ -204,6 +206,16 @@ public final class Demand {
 
     void served(Instant now) {
         lastServed = now;
+        began = began == null ? now : began;
+    }
+
+    /** Takes the time at which it was first served, before the coordinator restarted. */
+    public void beganAt(Instant time) {
+        began = time;
+    }
+
+    Duration elapsed(Instant now) {
+        return began == null ? Duration.ZERO : Duration.between(began, now);
     }
 
     /** Whether a job of a higher priority had boards in the last round. */

@@ -5,12 +5,12 @@ import dev.ttfleet.common.text.PathGlob;
 import dev.ttfleet.common.work.Checkout;
 import dev.ttfleet.common.work.HostPath;
 import dev.ttfleet.common.work.Source;
+import dev.ttfleet.coordinator.job.Carryover;
 import dev.ttfleet.coordinator.job.Patches;
 import dev.ttfleet.coordinator.job.Rewrites;
 import dev.ttfleet.coordinator.job.SourceException;
 import dev.ttfleet.coordinator.job.Sources;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -22,7 +22,6 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -36,9 +35,17 @@ public final class GitSources implements Sources, AutoCloseable {
     private final Submodules submodules;
     private final HostFiles hosts;
     private final Patches patches;
+    private final Carryover carryover;
     private final @Nullable Path base;
 
-    private GitSources(Mirrors mirrors, Submodules submodules, HostFiles hosts, Patches patches, @Nullable Path base) {
+    private GitSources(
+            Mirrors mirrors,
+            Submodules submodules,
+            HostFiles hosts,
+            Patches patches,
+            Carryover carryover,
+            @Nullable Path base) {
+        this.carryover = carryover;
         this.patches = patches;
         this.mirrors = mirrors;
         this.submodules = submodules;
@@ -49,12 +56,17 @@ public final class GitSources implements Sources, AutoCloseable {
     /** The folder is made when the first mirror is. */
     public static GitSources open(Path folder, HostFiles hosts) {
         var mirrors = new Mirrors(folder);
-        return new GitSources(mirrors, new Submodules(mirrors), hosts, Patches.NONE, null);
+        return new GitSources(mirrors, new Submodules(mirrors), hosts, Patches.NONE, Carryover.NONE, null);
     }
 
-    /** The same mirrors, with a patch cache. */
-    public GitSources with(Patches cache) {
-        return new GitSources(mirrors, submodules, hosts, cache, base);
+    /** The same mirrors, with what the store holds for planners. */
+    public GitSources with(Patches cache, Carryover stored) {
+        return new GitSources(mirrors, submodules, hosts, cache, stored, base);
+    }
+
+    @Override
+    public Carryover carryover() {
+        return carryover;
     }
 
     @Override
@@ -69,7 +81,7 @@ public final class GitSources implements Sources, AutoCloseable {
 
     /** The same mirrors, for a job file whose relative repository paths count from a folder. */
     public Sources relativeTo(Path folder) {
-        return new GitSources(mirrors, submodules, hosts, patches, folder.toAbsolutePath());
+        return new GitSources(mirrors, submodules, hosts, patches, carryover, folder.toAbsolutePath());
     }
 
     @Override
@@ -136,14 +148,12 @@ public final class GitSources implements Sources, AutoCloseable {
 
     @Override
     public List<String> files(Checkout checkout, String glob) {
-        String listing = orExplain(
-                "cannot list the files of " + checkout.repo(),
-                () -> new String(
-                        mirrors.of(checkout)
+        return orExplain(
+                        "cannot list the files of " + checkout.repo(),
+                        () -> mirrors.of(checkout)
                                 .git()
-                                .bytes("ls-tree", "-r", "-z", "--name-only", Revision.commitId(checkout.commit())),
-                        StandardCharsets.UTF_8));
-        return Stream.of(listing.split("\0"))
+                                .paths("ls-tree", "-r", "-z", "--name-only", Revision.commitId(checkout.commit())))
+                .stream()
                 .filter(PathGlob.compile(glob)::matches)
                 .toList();
     }
@@ -167,6 +177,21 @@ public final class GitSources implements Sources, AutoCloseable {
         return orExplain(
                 "cannot read the history of " + checkout.repo(),
                 () -> new History(mirrors.of(checkout)).mergeBases(checkout.commit(), other));
+    }
+
+    @Override
+    public List<String> changes(Checkout checkout, String other) {
+        return orExplain(
+                "cannot read the history of " + checkout.repo(),
+                () -> mirrors.of(checkout)
+                        .git()
+                        .paths(
+                                "diff-tree",
+                                "-r",
+                                "-z",
+                                "--name-only",
+                                Revision.commitId(other),
+                                Revision.commitId(checkout.commit())));
     }
 
     /** A commit's direct submodules, which are mirrored first if they are not yet. */

@@ -62,6 +62,11 @@ public record SentSources(Sources others, Upload.Sent sent) implements Sources {
     }
 
     @Override
+    public List<String> changes(Checkout checkout, String other) {
+        return others.changes(checkout, other);
+    }
+
+    @Override
     public void fetchLfs(Checkout checkout) {
         others.fetchLfs(checkout);
     }

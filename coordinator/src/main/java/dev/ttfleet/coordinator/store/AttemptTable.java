@@ -13,6 +13,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Every attempt that was ever assigned, and how it ended. */
@@ -91,6 +92,14 @@ public final class AttemptTable {
                 store.read()
                         .first("SELECT attempt_floor FROM jobs WHERE number = ?", row -> row.getLong(1), job.number())
                         .orElse(0L));
+    }
+
+    public Optional<Instant> firstUnitAssigned(JobId job) {
+        return store.read()
+                .first(
+                        "SELECT assigned FROM attempts WHERE job = ? AND +unit IS NOT NULL ORDER BY number LIMIT 1",
+                        row -> Instant.parse(row.getString(1)),
+                        job.number());
     }
 
     public long lastNumber(JobId job) {

@@ -59,15 +59,16 @@ public final class Journal {
         return this;
     }
 
-    /** The answers of its lookups by their keys, in order. */
-    public Map<String, String> answers() {
+    /** The answers of those lookups whose keys start with a text, by their keys and in order. */
+    public Map<String, String> answers(String start) {
         var answers = new LinkedHashMap<String, String>();
         store.read()
                 .scan(
-                        "SELECT key, body FROM journal WHERE job = ? AND kind = ? ORDER BY +sequence",
+                        "SELECT key, body FROM journal WHERE job = ?1 AND kind = ?2 AND key >= ?3 AND key < ?3 || char(1114111) ORDER BY +sequence",
                         row -> answers.put(row.getString(1), row.getString(2)),
                         job.number(),
-                        ANSWER);
+                        ANSWER,
+                        start);
         return answers;
     }
 

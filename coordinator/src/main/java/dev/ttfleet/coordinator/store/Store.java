@@ -25,6 +25,10 @@ public final class Store {
         return jobs;
     }
 
+    public CarryoverTable carryover() {
+        return new CarryoverTable(this);
+    }
+
     public PatchTable patches() {
         return new PatchTable(this);
     }

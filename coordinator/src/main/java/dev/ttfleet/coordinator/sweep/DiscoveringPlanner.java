@@ -19,6 +19,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Searches each version for its sites, and then is an ordinary sweep. */
 public final class DiscoveringPlanner implements Planner {
@@ -64,15 +65,17 @@ public final class DiscoveringPlanner implements Planner {
 
     @Override
     public List<Lookup> lookups() {
-        return searches.stream()
-                .flatMap(it -> it.lookup(boards.keySet()).stream())
+        return Stream.concat(
+                        searches.stream().flatMap(it -> it.lookup(boards.keySet()).stream()), sweep.lookups().stream())
                 .toList();
     }
 
     @Override
     public void learn(String key, String answer) {
+        boolean searching = !found();
+        sweep.learn(key, answer);
         searches.forEach(it -> it.learn(key, answer));
-        if (found()) {
+        if (searching && found() && !sweep.isOutOfBudget()) {
             sweep = new SweepPlanner(plan.withVersions(versions()), seed);
         }
     }

@@ -16,6 +16,7 @@ import dev.ttfleet.coordinator.sweep.explore.PointOrder;
 import dev.ttfleet.coordinator.sweep.model.ControlResult;
 import dev.ttfleet.coordinator.sweep.model.Delays;
 import dev.ttfleet.coordinator.sweep.model.Escalation;
+import dev.ttfleet.coordinator.sweep.model.Hit;
 import dev.ttfleet.coordinator.sweep.model.HookTable;
 import dev.ttfleet.coordinator.sweep.model.Measurement;
 import dev.ttfleet.coordinator.sweep.model.NamedDelay;
@@ -25,6 +26,7 @@ import dev.ttfleet.coordinator.sweep.model.Site;
 import dev.ttfleet.coordinator.sweep.model.SourceVersion;
 import dev.ttfleet.coordinator.sweep.model.SweepPlan;
 import dev.ttfleet.coordinator.sweep.model.Symptom;
+import dev.ttfleet.coordinator.sweep.model.UndelayedOutputs;
 import dev.ttfleet.coordinator.sweep.model.UnitReading;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -65,6 +67,8 @@ final class Grid {
     private final Stages stages;
     private final long seed;
     private final Measurements measurements;
+    private final UndelayedOutputs outputs = new UndelayedOutputs();
+    private final @Nullable Hit hit;
     private final Map<String, SeriesFindings> bySeries = new LinkedHashMap<>();
     private final Map<String, Control> controls = new LinkedHashMap<>();
     private final Set<Control> unrunGuards = new LinkedHashSet<>();
@@ -86,7 +90,15 @@ final class Grid {
     private long valid;
     private long invalid;
 
-    Grid(SweepPlan plan, SourceVersion version, String arch, long seed, Confirmations.Listener listener) {
+    /** With a {@code hit} it has only that one's site. */
+    Grid(
+            SweepPlan plan,
+            SourceVersion version,
+            String arch,
+            long seed,
+            @Nullable Hit hit,
+            Confirmations.Listener listener) {
+        this.hit = hit;
         this.plan = plan;
         this.version = version;
         this.arch = arch;
@@ -99,9 +111,18 @@ final class Grid {
         measurements = new Measurements(version.hooks(), compiledBaseline);
         stages = new Stages(plan, version, arch);
         explanations = new Explanations(plan, arch, stages.tables(), this::compiledControl);
-        begin(version.hooks().delays().stream()
-                .map(it -> Series.of(version, it, null, null, plan.counts()))
-                .toList());
+        List<Series> own = (hit == null
+                        ? version.hooks().delays()
+                        : List.of(hit.delay().times(0)))
+                .stream()
+                        .map(it -> Series.of(version, it, null, null, plan.counts()))
+                        .toList();
+        begin(own);
+        if (hit != null) {
+            point(own.get(0).as(plan.delays()).id(hit.delay().count()))
+                    .ifPresent(it -> confirmations.insistOn(it, hit.board(), Set.of(hit.symptom())));
+            confirmations.proceed();
+        }
     }
 
     private Control control(String name, List<NamedDelay> delays, @Nullable HookTable table) {
@@ -151,6 +172,7 @@ final class Grid {
         if (table != null
                 && !stage.again()
                 && !anyFinding
+                && hit == null
                 && stage.series().get(0).escalation() == null) {
             mixes.add(new Mixes(
                     baseline.name() + "~",
@@ -225,8 +247,10 @@ final class Grid {
         begin(plan.escalations().series(step, version, List.copyOf(live.values()), plan.counts(), seed));
     }
 
-    void observe(UnitKey key, @Nullable Board board, UnitReading reading) {
+    void observe(UnitKey key, @Nullable Board board, UnitReading read) {
         Control control = controls.get(key.subject());
+        UnitReading reading =
+                board == null || fastDispatch.equals(control) ? read : withDrifts(control, board.id(), read);
         String pinned = key.board();
         Optional<Mixes> mixed =
                 mixes.stream().filter(it -> it.owns(key.subject())).findFirst();
@@ -260,16 +284,27 @@ final class Grid {
         }
     }
 
-    private void isolated(Mixes.Isolated hit, String board) {
-        NamedDelay delay = hit.delays().get(0);
-        if (hit.delays().size() > 1) {
-            stages.addUntraced(hit.delays());
+    private UnitReading withDrifts(@Nullable Control control, String board, UnitReading reading) {
+        if (control != null && control.delays().isEmpty()) {
+            outputs.learn(board, reading.runs());
+        }
+        return outputs.judge(board, reading);
+    }
+
+    UndelayedOutputs.Comparison comparison() {
+        return outputs.comparison();
+    }
+
+    private void isolated(Mixes.Isolated failing, String board) {
+        NamedDelay delay = failing.delays().get(0);
+        if (failing.delays().size() > 1) {
+            stages.addUntraced(failing.delays());
             return;
         }
         point(Series.of(version, delay.times(0), null, null, plan.counts())
                         .as(Delays.LIVE)
                         .id(delay.count()))
-                .ifPresent(point -> confirmations.insistOn(point, board, Set.of(hit.symptom())));
+                .ifPresent(point -> confirmations.insistOn(point, board, Set.of(failing.symptom())));
     }
 
     private void measured(Point point, UnitKey key, Measurement measurement) {
@@ -300,6 +335,14 @@ final class Grid {
     void stop(String reason) {
         stages.clear();
         skipRest(reason);
+    }
+
+    /** Runs no further point, but confirms the hits so far. */
+    void outOfBudget() {
+        retries.clear();
+        stop("out of budget");
+        bySeries.values().stream().filter(it -> !it.screened()).forEach(confirmations::screenAll);
+        confirmations.proceed();
     }
 
     private void skipRest(String reason) {

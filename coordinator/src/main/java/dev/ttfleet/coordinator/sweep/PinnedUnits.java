@@ -7,10 +7,12 @@ import dev.ttfleet.coordinator.sweep.confirm.Check;
 import dev.ttfleet.coordinator.sweep.confirm.Control;
 import dev.ttfleet.coordinator.sweep.confirm.CureSearch;
 import dev.ttfleet.coordinator.sweep.confirm.PlainTrial;
+import dev.ttfleet.coordinator.sweep.model.AutoHooks;
 import dev.ttfleet.coordinator.sweep.model.HookTable;
 import dev.ttfleet.coordinator.sweep.model.NamedDelay;
 import dev.ttfleet.coordinator.sweep.model.SweepPlan;
 import dev.ttfleet.coordinator.sweep.model.Tally;
+import dev.ttfleet.coordinator.sweep.model.UndelayedOutputs;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -116,7 +118,9 @@ final class PinnedUnits {
             if (boardBaseline.tally().runs() == 0) {
                 ask(
                         boardBaseline,
-                        plan.trial().runs(),
+                        Math.max(
+                                plan.trial().runs(),
+                                grid.version().hooks() instanceof AutoHooks ? UndelayedOutputs.LEAST_RUNS : 1),
                         grid.baseline().boardBaselines().isEmpty());
             } else if (anyFailed) {
                 ask(boardBaseline, boardBaseline.shortfall(), false);

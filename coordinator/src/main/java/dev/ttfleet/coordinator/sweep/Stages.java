@@ -114,7 +114,7 @@ final class Stages {
                 .filter(it -> tableOf(it).isEmpty()
                         || (plan.delays() == Delays.AUTO
                                 && mayRun(it.delay())
-                                && (!reproduced || hasFinding.test(it.as(Delays.LIVE)))))
+                                && ((!reproduced && plan.budget() == null) || hasFinding.test(it.as(Delays.LIVE)))))
                 .toList();
         clear();
         return new Stage(series, null, false);

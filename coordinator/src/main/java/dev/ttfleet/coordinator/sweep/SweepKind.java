@@ -22,8 +22,10 @@ import dev.ttfleet.coordinator.sweep.model.Counts;
 import dev.ttfleet.coordinator.sweep.model.Focus;
 import dev.ttfleet.coordinator.sweep.model.NamedDelay;
 import dev.ttfleet.coordinator.sweep.model.SourceVersion;
+import dev.ttfleet.coordinator.sweep.model.Suite;
 import dev.ttfleet.coordinator.sweep.model.SweepPlan;
 import dev.ttfleet.coordinator.sweep.spec.SectionReader;
+import dev.ttfleet.coordinator.sweep.suite.SuitePlanner;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -94,6 +96,20 @@ public final class SweepKind implements JobKind<SweepPlan> {
                             ? "the points cannot be counted yet: a first run will show which kernels the test uses"
                             : "a first run will add the sites of the headers that the compiler uses, and drop those that it does not compile");
         }
+        if (plan.suite() != null) {
+            Suite.Changes changes = plan.suite().changes();
+            details.add("each test is swept by itself"
+                    + (changes == null
+                            ? ""
+                            : ", if it runs one of the "
+                                    + Nouns.count(changes.paths().size(), "file") + " changed since "
+                                    + changes.since()));
+        }
+        if (plan.budget() != null) {
+            details.add(
+                    "it stops after " + Nouns.count(Math.max(1, plan.budget().toMinutes()), "minute")
+                            + ", and then only confirms its hits");
+        }
         details.add("counts " + Counts.write(plan.counts()) + ", "
                 + Nouns.count(plan.trial().runs(), "run")
                 + " each, on each architecture; and a baseline on every board");
@@ -112,6 +128,9 @@ public final class SweepKind implements JobKind<SweepPlan> {
                     ? new ReplayPlanner(plan, focus)
                     : new MinimizePlanner(plan, focus);
         }
+        if (plan.suite() != null) {
+            return new SuitePlanner(plan, (own, hit) -> new SweepPlanner(own, seed, hit));
+        }
         return plan.awaitsFirstRun() ? new DiscoveringPlanner(plan, seed) : new SweepPlanner(plan, seed);
     }
 
@@ -122,6 +141,10 @@ public final class SweepKind implements JobKind<SweepPlan> {
         var files = new TreeMap<String, String>();
         (focus == null ? List.of("md", "json", "csv") : List.of("md", "json"))
                 .forEach(format -> files.put(format, stem + format));
+        if (plan.suite() != null) {
+            files.remove("csv");
+            files.put("junit", stem + "xml");
+        }
         if (focus == null) {
             files.put(LongReport.OVERVIEW, "perturb_overview.json");
         }

@@ -12,7 +12,9 @@ import dev.ttfleet.common.work.Products;
 import dev.ttfleet.common.work.Tree;
 import dev.ttfleet.common.work.Trial;
 import dev.ttfleet.common.work.Unit;
+import dev.ttfleet.coordinator.job.Budget;
 import dev.ttfleet.coordinator.job.Conclusion;
+import dev.ttfleet.coordinator.job.Lookup;
 import dev.ttfleet.coordinator.job.Observation;
 import dev.ttfleet.coordinator.job.Planner;
 import dev.ttfleet.coordinator.job.Report;
@@ -21,6 +23,7 @@ import dev.ttfleet.coordinator.sweep.inject.Injection;
 import dev.ttfleet.coordinator.sweep.model.Actor;
 import dev.ttfleet.coordinator.sweep.model.AutoHooks;
 import dev.ttfleet.coordinator.sweep.model.ControlResult;
+import dev.ttfleet.coordinator.sweep.model.Hit;
 import dev.ttfleet.coordinator.sweep.model.HookTable;
 import dev.ttfleet.coordinator.sweep.model.LaneSnapshot;
 import dev.ttfleet.coordinator.sweep.model.SourceVersion;
@@ -29,6 +32,7 @@ import dev.ttfleet.coordinator.sweep.model.SweepSnapshot;
 import dev.ttfleet.coordinator.sweep.report.SweepReport;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.Iterator;
@@ -38,6 +42,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Runs a sweep: a baseline on every board, every point once, and fresh runs for whatever looks different. */
 public final class SweepPlanner implements Planner {
@@ -46,6 +51,7 @@ public final class SweepPlanner implements Planner {
     private final SweepPlan plan;
     private final SweepState state;
     private final Trial trial;
+    private final Budget budget;
 
     /** By identity, as two versions may have equal tables in unlike files. */
     private final IdentityHashMap<HookTable, List<Edit>> liveEdits = new IdentityHashMap<>();
@@ -55,14 +61,36 @@ public final class SweepPlanner implements Planner {
     private boolean hasNoBoard;
 
     public SweepPlanner(SweepPlan plan, long seed) {
+        this(plan, seed, null);
+    }
+
+    /** With a {@code hit}, it sweeps that one's site alone and checks the hit whatever the points show. */
+    SweepPlanner(SweepPlan plan, long seed, @Nullable Hit hit) {
         this.plan = plan;
-        this.state = new SweepState(plan, seed);
+        this.budget = new Budget(plan.budget());
+        this.state = new SweepState(plan, seed, hit);
         this.trial = plan.trial().withCapture(new Capture(Map.of(), true, false, Products.NONE));
     }
 
     @Override
     public void observe(Observation observation) {
         state.observe(observation);
+    }
+
+    boolean isOutOfBudget() {
+        return budget.isSpent();
+    }
+
+    @Override
+    public List<Lookup> lookups() {
+        return budget.lookups();
+    }
+
+    @Override
+    public void learn(String key, String answer) {
+        if (budget.endsWith(key)) {
+            state.endBudget();
+        }
     }
 
     @Override
@@ -93,7 +121,7 @@ public final class SweepPlanner implements Planner {
                         .map(it -> unit(grid, it, needs))
                         .iterator());
                 points.add(Streams.stream(
-                                state.stopped() || fit.isEmpty()
+                                state.stopped() || state.outOfBudget() || fit.isEmpty()
                                         ? Collections.<PinnedUnits.Planned>emptyIterator()
                                         : grid.nextPoints())
                         .filter(fresh)
@@ -154,6 +182,10 @@ public final class SweepPlanner implements Planner {
     public Optional<Conclusion> conclusion(Situation situation) {
         if (state.buildFailure().isPresent()) {
             return state.buildFailure();
+        }
+        budget.note(situation);
+        if (state.outOfBudget() && state.grids().isEmpty()) {
+            return Optional.of(Conclusion.incomplete("The budget ran out before the first point."));
         }
         hasNoBoard = situation.boards().isEmpty();
         stranded = state.grids().stream()
@@ -266,6 +298,11 @@ public final class SweepPlanner implements Planner {
                 state.shown().stream().anyMatch(it -> it.stages().hasNext()),
                 state.shown().stream()
                         .flatMap(it -> it.stages().remarks().stream())
-                        .toList());
+                        .toList(),
+                state.outOfBudget(),
+                state.shown().stream()
+                        .map(Grid::comparison)
+                        .max(Comparator.naturalOrder())
+                        .orElseThrow());
     }
 }

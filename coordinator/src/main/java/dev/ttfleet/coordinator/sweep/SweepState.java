@@ -11,6 +11,7 @@ import dev.ttfleet.coordinator.sweep.confirm.SeriesFindings;
 import dev.ttfleet.coordinator.sweep.explore.Point;
 import dev.ttfleet.coordinator.sweep.model.Delays;
 import dev.ttfleet.coordinator.sweep.model.Escalation;
+import dev.ttfleet.coordinator.sweep.model.Hit;
 import dev.ttfleet.coordinator.sweep.model.SweepPlan;
 import dev.ttfleet.coordinator.sweep.model.UnitReading;
 import java.util.ArrayList;
@@ -37,10 +38,13 @@ final class SweepState implements Confirmations.Listener {
     private final Map<String, List<Grid>> blank = new HashMap<>();
 
     private final Set<FindingEvidence> explained = new HashSet<>();
+    private final @Nullable Hit hit;
+    private boolean outOfBudget;
     private int escalations;
     private @Nullable Conclusion buildFailure;
 
-    SweepState(SweepPlan plan, long seed) {
+    SweepState(SweepPlan plan, long seed, @Nullable Hit hit) {
+        this.hit = hit;
         this.plan = plan;
         this.seed = seed;
     }
@@ -60,7 +64,9 @@ final class SweepState implements Confirmations.Listener {
         List<Grid> grids = gridsByArch.computeIfAbsent(key.arch(), this::gridsOf);
         blank.remove(key.arch());
         blank.remove("");
-        beginEscalationsUpTo(key, grids);
+        if (!outOfBudget) {
+            beginEscalationsUpTo(key, grids);
+        }
         for (Grid grid : grids) {
             if (key.subject().startsWith(grid.version().prefix())) {
                 grid.observe(key, board, UnitReading.of(result));
@@ -69,10 +75,21 @@ final class SweepState implements Confirmations.Listener {
         grids.forEach(it -> it.confirmations().proceed());
         if (stopped()) {
             grids().stream().filter(it -> !it.allMeasured()).forEach(it -> it.stop("stopped at the first finding"));
+        } else if (outOfBudget) {
+            grids.stream().filter(it -> !it.allMeasured()).forEach(Grid::outOfBudget);
         } else {
             grids.forEach(Grid::advance);
             escalate();
         }
+    }
+
+    void endBudget() {
+        outOfBudget = true;
+        grids().forEach(Grid::outOfBudget);
+    }
+
+    boolean outOfBudget() {
+        return outOfBudget;
     }
 
     /** A stored result shows that its step had begun, even if this release is still confirming a hit that the last one had dropped. */
@@ -146,7 +163,7 @@ final class SweepState implements Confirmations.Listener {
                 : blank.computeIfAbsent(
                         arch,
                         it -> plan.versions().stream()
-                                .map(version -> new Grid(plan, version, arch, seed, this))
+                                .map(version -> new Grid(plan, version, arch, seed, hit, this))
                                 .toList());
     }
 

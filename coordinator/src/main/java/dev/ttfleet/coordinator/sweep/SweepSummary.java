@@ -33,6 +33,9 @@ public final class SweepSummary {
         if (!findings.isEmpty()) {
             return new Conclusion("reproduced", Conclusion.Standing.FINDING, join(reproduced(findings), fix));
         }
+        if (totals.done() == 0 && sweep.outOfBudget()) {
+            return Conclusion.incomplete("The budget ran out before the first point.");
+        }
         if (totals.done() == 0 || totals.inert() || broken()) {
             return new Conclusion("invalid", Conclusion.Standing.INVALID, invalid());
         }
@@ -56,7 +59,9 @@ public final class SweepSummary {
         return (cures ? "A delay cures the failure: " : "Reproduced: ")
                 + named
                 + (findings.size() > FINDINGS_NAMED ? " and " + (findings.size() - FINDINGS_NAMED) + " more." : ".")
-                + (sweep.stopped() ? " The sweep stopped at its first finding." : "");
+                + (sweep.stopped()
+                        ? " The sweep stopped at its first finding."
+                        : sweep.outOfBudget() ? " The budget ran out." : "");
     }
 
     /** A missing module or fixture fails every run alike, which must not pass for a clean sweep. */
@@ -85,7 +90,8 @@ public final class SweepSummary {
                         it.kind() == ControlResult.Kind.BASELINE && it.tally().failures() > 0);
         long untested = totals.untested();
         return "Nothing reproduced: no delay changed the failure rate in " + Nouns.count(totals.done(), "point")
-                + " of " + Nouns.count(sweep.plan().trial().runs(), "run") + "."
+                + " of " + Nouns.count(sweep.runsAPoint(), "run") + "."
+                + (sweep.outOfBudget() ? " The budget ran out." : "")
                 + (untested > 0
                         ? " " + untested + " more " + (untested == 1 ? "was" : "were") + " skipped or invalid."
                         : "")

@@ -25,6 +25,10 @@ WHERE job IN (SELECT number FROM jobs WHERE kind = 'sweep' AND action IS NULL) A
     WHERE first.job = journal.job AND first.kind = 'result' AND json_valid(first.body)
       AND first.key = substr(journal.key, 1, instr(journal.key, '/')) || json_extract(journal.body, '$.board.arch'));
 
+-- What ended jobs leave for later ones, such as how far a suite's kernels have been swept.
+CREATE TABLE carryover (key TEXT PRIMARY KEY, job INTEGER NOT NULL REFERENCES jobs ON DELETE CASCADE, body TEXT NOT NULL);
+CREATE INDEX carryover_by_job ON carryover (job);
+
 -- Final reports are files, which the migration has written out by now. Packs were copies of the journal.
 DROP TABLE report_parts;
 DROP TABLE journal_packs;

@@ -11,13 +11,14 @@ const SIGNS = {
   nan: (x, y, r) => `M${x - r} ${y}a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0`,
   hang: (x, y, r) => `M${x - r / 2 - 0.3} ${y - 4}v8M${x + r / 2 + 0.3} ${y - 4}v8`,
   error: (x, y) => `M${x} ${y - 4.5}v5.5m0 2v1.5`,
+  drift: (x, y, r) => `M${x - r} ${y + 1}q${r / 2} -5 ${r} -1t${r} -1`,
   masking: (x, y, r) => `M${x - r} ${y}h${2 * r}M${x} ${y - r}v${2 * r}`,
   pending: (x, y) => `M${x - 0.75} ${y}h1.5`,
   skipped: (x, y, r) => `M${x - r} ${y + 5}l${2 * r} -10`,
   dead: (x, y, r, width) => `M${x - width / 2} ${y}h${width}`,
   invalid: (x, y, r) => `M${x - r} ${y + r}h${2 * r}l${-r} ${-2 * r}z`,
 };
-const GLYPHS = { mismatch: "×", nan: "○", hang: "‖", error: "!", masking: "+", pending: "·", skipped: "/", dead: "–", invalid: "△" };
+const GLYPHS = { mismatch: "×", nan: "○", hang: "‖", error: "!", drift: "~", masking: "+", pending: "·", skipped: "/", dead: "–", invalid: "△" };
 export const LOOKS = Object.keys(SIGNS);
 
 const box = (column, width, columns = 1) => `M${column * width} 1h${columns * width - 1}v${ROW - 2}h${1 - columns * width}z`;
@@ -33,7 +34,7 @@ function partial({ done, of }, column, width) {
 
 /** A failure in under half of the runs is paler. */
 function shade({ point, look }) {
-  return ["mismatch", "nan", "error"].includes(look) && failures(point) * 2 < point.runs ? `${look}.rare` : look;
+  return ["mismatch", "nan", "error", "drift"].includes(look) && failures(point) * 2 < point.runs ? `${look}.rare` : look;
 }
 
 export function lanePaths(lane, counts, width) {

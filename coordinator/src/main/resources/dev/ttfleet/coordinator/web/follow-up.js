@@ -33,9 +33,9 @@ function changes(page, job) {
 
 function replay({ points: [point], baseline }) {
   const row = (name, it) =>
-    h("tr", h("td.mono", name), [it.runs, failures(it), it.mismatches, it.nans, it.hangs, it.errors].map(count));
+    h("tr", h("td.mono", name), [it.runs, failures(it), it.mismatches, it.nans, it.hangs, it.errors, it.drifts ?? 0].map(count));
   return section("Runs", point.board && h("span.quiet", `on board ${point.board}`),
-    table(["Delay", "#Runs", "#Failures", "#Mismatches", "#NaNs", "#Hangs", "#Errors"], [row(point.id, point), row("none", baseline)]));
+    table(["Delay", "#Runs", "#Failures", "#Mismatches", "#NaNs", "#Hangs", "#Errors", "#Drifts"], [row(point.id, point), row("none", baseline)]));
 }
 
 function minimization({ original, smallest, steps }) {

@@ -48,6 +48,8 @@ export class Page {
   open(id) {
     this.#hurrying = performance.now() - this.#openedAt < SETTLE_MS;
     this.#openedAt = performance.now();
+    // A suite's heat map stays when the dock of one of its points closes.
+    id ??= /^(k\d+@)./.exec(this.opened)?.[1] ?? null;
     const leaving = id == null && document.activeElement.closest(".dock");
     history.replaceState(null, "", `#${this.path}${id == null ? "" : `?${new URLSearchParams({ open: id })}`}`);
     if (!document.activeElement.closest(".dock")) this.opener = document.activeElement;

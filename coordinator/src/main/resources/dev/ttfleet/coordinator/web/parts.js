@@ -5,12 +5,12 @@ import { number } from "./words.js";
 /** Each word has a sign beside its colour. */
 const TONES = {
   good: ["✓", "clean", "good", "pass", "better", "found", "nothing-reproduced"],
-  bad: ["✕", "failed", "quarantined", "bad", "worse", "fail", "mismatch", "nan", "hang", "error"],
-  found: ["◆", "reproduced", "findings", "unstable", "masking"],
-  warn: ["▲", "resetting", "incomplete", "invalid", "ambiguous", "inconclusive", "untestable", "no-culprit", "sick"],
+  bad: ["✕", "failed", "quarantined", "bad", "worse", "fail", "mismatch", "nan", "hang", "error", "drift", "fails-undelayed"],
+  found: ["◆", "reproduced", "findings", "finding", "known", "unstable", "masking"],
+  warn: ["▲", "resetting", "incomplete", "invalid", "ambiguous", "inconclusive", "untestable", "no-culprit", "sick", "unconfirmed", "hangs"],
   busy: ["●", "busy", "running"],
   held: ["■", "paused", "drained", "reserved"],
-  gone: ["–", "offline", "cancelled", "skipped", "dead"],
+  gone: ["–", "offline", "cancelled", "skipped", "dead", "unchanged", "not-hooked"],
   level: ["=", "same"],
 };
 const ROWS_AT_FIRST = 100;

@@ -68,11 +68,11 @@ function runs(report, point, checks) {
   ]);
 }
 
-function replay(job, id) {
+export function replay(job, id) {
   return `ttfleet replay ${job.id} ${shellWord(id)}`;
 }
 
-function diffPane(page, job, report, id) {
+export function diffPane(page, job, report, id) {
   const path = route`/jobs/${job.id}/diff?point=${id}`;
   // The coordinator has no diff to give until something has run.
   if (page.api) return pane("Diff", loaded(page.load(path, report.boards.length > 0, () => page.api.get(path)), (it) => diff(it.diff)));

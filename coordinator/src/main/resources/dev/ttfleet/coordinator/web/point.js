@@ -2,10 +2,10 @@
 import { plural } from "./words.js";
 
 /** Worst first: a cell takes the first of these that it has. */
-const SYMPTOMS = [["hang", "hangs"], ["nan", "nans"], ["mismatch", "mismatches"], ["error", "errors"]];
+const SYMPTOMS = [["hang", "hangs"], ["nan", "nans"], ["mismatch", "mismatches"], ["error", "errors"], ["drift", "drifts"]];
 
 export function failures(tally) {
-  return SYMPTOMS.reduce((sum, [, field]) => sum + tally[field], 0);
+  return SYMPTOMS.reduce((sum, [, field]) => sum + (tally[field] ?? 0), 0);
 }
 
 /** Such as "4 mismatches, 1 hang". */

@@ -8,6 +8,7 @@ import { arrange } from "./lanes.js";
 import { badge, count, facts, longTable, notes, section } from "./parts.js";
 import { cellDock } from "./point-dock.js";
 import { details, failures } from "./point.js";
+import { suiteView } from "./suite.js";
 import { gist, number, ranges, repoName, short } from "./words.js";
 
 /** On a large fleet these are a thousand rows of zeros. */
@@ -15,6 +16,7 @@ const CLEAN_CONTROLS_AT_FIRST = 16;
 
 export function sweepView(page, job, report) {
   if (report.action) return followUpView(page, job, report);
+  if (report.each) return suiteView(page, job, report);
   const map = arrange(report);
   const opened = map.cellAt(page.opened);
   // Made first, so that its requests travel while the rest is drawn.
@@ -57,13 +59,13 @@ function baselines(page, report) {
   const boards = new Map(report.boards.map((it) => [it.id, it]));
   const controls = [...report.baselines, ...report.controls];
   const remarkable = (it) => failures(it) > 0 || Boolean(it.reason);
-  return longTable(page, "baselines", ["Board", "Host", "Type", "Control", "#Runs", "#Mismatches", "#NaNs", "#Hangs", "#Errors", "Remarks"],
+  return longTable(page, "baselines", ["Board", "Host", "Type", "Control", "#Runs", "#Mismatches", "#NaNs", "#Hangs", "#Errors", "#Drifts", "Remarks"],
     controls.sort((a, b) => (failures(b) > 0) - (failures(a) > 0) || remarkable(b) - remarkable(a)), (it) => h("tr",
       h("td.mono", it.board),
       h("td", boards.get(it.board)?.host),
       h("td", boards.get(it.board)?.type),
       h("td", it.id),
-      [it.runs, it.mismatches, it.nans, it.hangs, it.errors].map(count),
+      [it.runs, it.mismatches, it.nans, it.hangs, it.errors, it.drifts ?? 0].map(count),
       h("td", it.sick && badge("sick", "fails far more than the others"), " ", it.reason)),
     controls.filter(remarkable).length + CLEAN_CONTROLS_AT_FIRST);
 }

@@ -132,7 +132,7 @@ final class FakeDesk implements JobService, BoardService {
 
     @Override
     public CompletableFuture<Stored> stored(String id) {
-        return later(() -> new Stored(order(id), 0, Map.of()));
+        return later(() -> new Stored(order(id), 0, start -> Map.of()));
     }
 
     @Override

@@ -56,7 +56,7 @@ class AmbiguousResultsTest {
 
     private static Result ran(Verdict verdict, boolean masked, Map<String, Double> metrics) {
         return Fixtures.completed(
-                List.of(new Run(verdict, null, Duration.ZERO, null, metrics, Map.of(), Map.of(), masked)),
+                List.of(new Run(verdict, null, Duration.ZERO, null, metrics, Map.of(), Map.of(), masked, null)),
                 Timings.none(Instant.EPOCH));
     }
 

@@ -21,6 +21,7 @@ import dev.ttfleet.common.work.Tree;
 import dev.ttfleet.common.work.Unit;
 import dev.ttfleet.common.work.Verdict;
 import dev.ttfleet.coordinator.Kinds;
+import dev.ttfleet.coordinator.job.Carryover;
 import dev.ttfleet.coordinator.job.Lookup;
 import dev.ttfleet.coordinator.job.Observation;
 import dev.ttfleet.coordinator.job.Planner;
@@ -77,7 +78,7 @@ final class PinnedFleet implements Situation, AutoCloseable {
         Database database = Database.connect("memory", ":memory:");
         store = new Store(database);
         patches = new PatchCache(database, patchLookups::add);
-        sources = GitSources.open(folder.resolve("mirrors"), HostFiles.NONE).with(patches);
+        sources = GitSources.open(folder.resolve("mirrors"), HostFiles.NONE).with(patches, Carryover.NONE);
     }
 
     String url(String name) {

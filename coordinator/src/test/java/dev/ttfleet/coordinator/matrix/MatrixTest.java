@@ -145,7 +145,8 @@ class MatrixTest {
                         Verdict.PASS,
                         "wide",
                         env.get("MODE").equals("b") ? Verdict.MISMATCH : Verdict.PASS),
-                false));
+                false,
+                null));
         assertThat(bench.planner.findings().splits())
                 .containsExactly(new MatrixSnapshot.Split(Map.of(), "wide", "a", "b", 1, 1));
     }
@@ -164,7 +165,8 @@ class MatrixTest {
                     Map.of("latency", 1.0),
                     Map.of("out/k.cpp", new Run.Output(DigestUtils.sha256Hex(text), text)),
                     Map.of(),
-                    false);
+                    false,
+                    null);
         });
         assertThat(bench.report("md"))
                 .contains("4 of 6", "2 of 6", "-buffers 24\n+buffers 23", "MODE=b gives different output");

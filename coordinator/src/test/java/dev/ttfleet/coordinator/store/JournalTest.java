@@ -103,7 +103,8 @@ class JournalTest {
                 Map.of("us", Double.NaN),
                 Map.of("out", new Run.Output("ab", "text")),
                 Map.of("t", Verdict.PASS),
-                true);
+                true,
+                null);
         var compiled = new Compiled(
                 "hits " + number % 5,
                 List.of(new Compiled.Binary("k", "trisc0", "code" + number)),
@@ -171,7 +172,7 @@ class JournalTest {
         assertThat(resumed.entries()).isEqualTo(told.size());
         assertThat(resumed.hostsWithResults()).containsExactly("host0");
         assertThat(resumed.addResult(plain(1))).isFalse();
-        assertThat(resumed.answers().keySet()).startsWith("q7", "q107");
+        assertThat(resumed.answers("").keySet()).startsWith("q7", "q107");
         assertThat(replayed(heir)).isEqualTo(told);
         assertThat(planner.heard).isEqualTo(told);
     }

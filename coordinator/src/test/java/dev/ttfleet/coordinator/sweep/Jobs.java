@@ -1,4 +1,6 @@
 package dev.ttfleet.coordinator.sweep;
+import dev.ttfleet.coordinator.job.Carryover;
+import java.util.stream.Collectors;
 
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.work.Capture;
@@ -32,7 +34,8 @@ final class Jobs implements Sources {
 
     final Map<String, String> files =
             new HashMap<>(Map.of("compute.cpp", COMPUTE, "reader.cpp", "#define R_NOP_COUNT 0\n#define R_NOP_POS 0\n"));
-    int runs = 10;
+    final Map<String, String> carried = new HashMap<>();
+int runs = 10;
 
     static Value yaml(String text) {
         return Yaml.read(text.getBytes(StandardCharsets.UTF_8), "job.yaml");
@@ -68,7 +71,8 @@ final class Jobs implements Sources {
                 Trial.Workspace.VIEW,
                 List.of(),
                 Capture.NOTHING,
-                true);
+                true,
+                List.of());
         var spec = new JobSpec(
                 "untilize",
                 new Tree(Source.of(freeze("/srv/op", "main")), null),
@@ -113,4 +117,7 @@ final class Jobs implements Sources {
     public List<String> mergeBases(Checkout checkout, String other) {
         throw new UnsupportedOperationException();
     }
+
+@Override
+public Carryover carryover() { return keys -> keys.stream().filter(carried::containsKey).distinct().collect(Collectors.toMap(it -> it, carried::get)); }
 }

@@ -1,6 +1,7 @@
 package dev.ttfleet.coordinator.sweep;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Maps;
 import dev.ttfleet.common.api.JobState;
 import dev.ttfleet.common.api.JobStatus;
 import dev.ttfleet.common.json.Json;
@@ -105,13 +106,19 @@ final class Rack implements Situation {
     final Planner planner;
     Function<Shot, Compiled> jit = shot -> Compiled.UNKNOWN;
     Function<Shot, Map<String, Double>> metrics = shot -> Map.of();
-    Runnable afterEachResult = () -> {};
+    /** Stands in for all of the above. */
+@Nullable Function<Unit, Result> wholeUnit;
+
+/** What all units took together. */
+Duration boardTime = Duration.ZERO;
+
+Runnable afterEachResult = () -> {};
     Sources sources = new Jobs();
     /** Whether all boards finish before the planner is asked again, which saves a benchmark most of its time. */
     boolean inLockstep;
 
-    long runs;
-    int hangs;
+    Duration runTime = Duration.ZERO;
+long runs; int hangs;
 
     private final Map<Board, Unit> running = new LinkedHashMap<>();
     private final Set<String> underWay = new HashSet<>();
@@ -143,6 +150,7 @@ final class Rack implements Situation {
                 new Rack(Json.read(Json.text(next.plan()), SweepPlan.class), boards.size(), random.nextLong(), silicon);
         rack.sources = sources;
         rack.jit = jit;
+rack.wholeUnit = wholeUnit;
         rack.metrics = metrics;
         if (next.inherits()) {
             if (plan.awaitsFirstRun()) {
@@ -170,7 +178,9 @@ final class Rack implements Situation {
 
     private FollowUps.Results results() {
         return new FollowUps.Results(
-                seed, answers, () -> new ByteArrayInputStream(report("json").getBytes(StandardCharsets.UTF_8)));
+                seed,
+                start -> Maps.filterKeys(answers, it -> it.startsWith(start)),
+                () -> new ByteArrayInputStream(report("json").getBytes(StandardCharsets.UTF_8)));
     }
 
     Planner freshPlanner() {
@@ -233,8 +243,7 @@ final class Rack implements Situation {
         }
     }
 
-    Result run(Board board, Unit unit) {
-        return run(board, unit, unit.key().split("[/~]", -1)[0]);
+    Result run(Board board, Unit unit) { return wholeUnit != null ? wholeUnit.apply(unit) : run(board, unit, unit.key().split("[/~]", -1)[0]);
     }
 
     Result run(Board board, Unit unit, String subject) {
@@ -251,7 +260,7 @@ final class Rack implements Situation {
         }
         runs += verdicts.size();
         hangs += last == Verdict.HANG ? 1 : 0;
-        return new Result(Outcome.COMPLETED, null, verdicts, Timings.none(Instant.EPOCH), jit.apply(shot), null);
+        return new Result(Outcome.COMPLETED, null, verdicts, new Timings(Instant.EPOCH, Duration.ZERO, Duration.ZERO, runTime.multipliedBy(verdicts.size())), jit.apply(shot), null);
     }
 
     void deliver(Board board, Unit unit, Result result) {
@@ -260,6 +269,7 @@ final class Rack implements Situation {
 
     void deliver(Observation observation) {
         underWay.remove(observation.key());
+boardTime = boardTime.plus(observation.result().timings().test());
         observed.add(observation.key());
         observations.add(observation);
         if (plan.awaitsFirstRun()) {
@@ -327,7 +337,10 @@ final class Rack implements Situation {
     }
 
     @Override
-    public int buildSlots() {
+public Duration elapsed() { return boardTime.dividedBy(Math.max(1, boards.size())); }
+
+@Override
+public int buildSlots() {
         return 1;
     }
 

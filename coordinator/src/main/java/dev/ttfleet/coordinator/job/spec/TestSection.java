@@ -62,7 +62,8 @@ final class TestSection {
                 workspace,
                 patterns(),
                 Capture.NOTHING,
-                defaults.reseed());
+                defaults.reseed(),
+                List.of());
     }
 
     Optional<String> exclusive() {

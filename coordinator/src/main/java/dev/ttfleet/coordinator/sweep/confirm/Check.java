@@ -172,7 +172,7 @@ public final class Check {
     private boolean mayYetClear(Symptom symptom, Standard standard) {
         return ranClean()
                 && !standard.clears(symptom, tally)
-                && standard.clears(symptom, new Tally(MOST_ROUNDS * RUNS_A_ROUND, 0, 0, 0, 0));
+                && standard.clears(symptom, new Tally(MOST_ROUNDS * RUNS_A_ROUND, 0, 0, 0, 0, 0));
     }
 
     CheckResult result(String point, int count, String arch) {

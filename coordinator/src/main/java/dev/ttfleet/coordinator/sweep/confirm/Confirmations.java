@@ -84,14 +84,7 @@ public final class Confirmations {
         if (seriesFindings.screened()) {
             screen(point);
         } else if (point.lane().pending() == 0) {
-            seriesFindings.markScreened();
-            seriesFindings
-                    .windows()
-                    .find(
-                            index -> soleSymptom(new Point(point.lane(), index)),
-                            index -> seriesFindings.candidateAt(index) != null);
-            IntStream.range(0, point.lane().size()).forEach(index -> screen(new Point(point.lane(), index)));
-            seriesFindings.closed().forEach(this::settleWindow);
+            screenAll(seriesFindings);
         } else if (boardBaseline != null
                 // One failed run says little where the baseline fails too.
                 && !(point.awaitsSecondLook() && boardBaseline.control().total().failures() > 0)
@@ -99,6 +92,17 @@ public final class Confirmations {
             suspect(point, boardBaseline);
         }
         proceed();
+    }
+
+    /** For a lane that has no count left to run. */
+    public void screenAll(SeriesFindings seriesFindings) {
+        Lane lane = seriesFindings.lane();
+        seriesFindings.markScreened();
+        seriesFindings
+                .windows()
+                .find(index -> soleSymptom(new Point(lane, index)), index -> seriesFindings.candidateAt(index) != null);
+        IntStream.range(0, lane.size()).forEach(index -> screen(new Point(lane, index)));
+        seriesFindings.closed().forEach(this::settleWindow);
     }
 
     private @Nullable BoardBaseline baselineOf(Point point) {

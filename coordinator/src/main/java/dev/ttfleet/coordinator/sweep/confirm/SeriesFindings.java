@@ -73,7 +73,7 @@ public final class SeriesFindings {
     }
 
     /** Whether the lane's points have been screened, which happens once all of them have run. */
-    boolean screened() {
+    public boolean screened() {
         return screened;
     }
 

@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -21,6 +22,24 @@ final class FirstRuns {
 
     void add(Result result, boolean withLabels) {
         (withLabels ? labelled : plain).add(result);
+    }
+
+    /** Drops the long lists of headers once they are scanned, since a suite holds thousands of searches. */
+    void forgetSources() {
+        plain.replaceAll(it -> new Result(
+                it.outcome(),
+                it.reason(),
+                it.runs(),
+                it.timings(),
+                new Compiled(
+                        null,
+                        List.of(),
+                        it.compiled().kernels(),
+                        it.compiled().images().stream()
+                                .map(image -> new Compiled.Image(
+                                        image.kernel(), image.processor(), Map.of(), false, List.of(), Map.of()))
+                                .toList()),
+                null));
     }
 
     /** The number of the next try; empty if none is needed. A run that fails may have stopped before its last kernel. */

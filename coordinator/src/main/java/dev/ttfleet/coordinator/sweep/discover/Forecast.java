@@ -62,7 +62,9 @@ public final class Forecast {
                 + Nouns.count(plan.trial().runs(), "run") + " will take " + roughly(work.dividedBy(fewest)) + " on "
                 + Nouns.count(fewest, "board") + (anyLive ? " with live delays" : "")
                 + ", and longer if there are hits to confirm.");
-        if (anyLive && plan.delays() == Delays.AUTO) {
+        if (plan.budget() != null) {
+            lines.add("It stops sooner if its budget runs out.");
+        } else if (anyLive && plan.delays() == Delays.AUTO) {
             lines.add("If nothing reproduces, compiled points follow, and take "
                     + roughly(compiledWork.dividedBy(fewest)) + "; 'delays: live' or --delays live leaves them out.");
         }

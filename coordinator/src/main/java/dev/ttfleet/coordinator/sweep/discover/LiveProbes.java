@@ -29,7 +29,7 @@ import java.util.stream.IntStream;
  * Runs with live hooks at count 0 on one architecture, which show whether they fit, whether the test passes with them, and which of
  * them run. Hooks that do not fit are tried again in two halves.
  */
-final class LiveProbes {
+public final class LiveProbes {
     /** Enough for both seeds, and for a flaky test to pass once. */
     static final int RUNS = 4;
 
@@ -44,13 +44,13 @@ final class LiveProbes {
     private final Map<String, Result> results = new HashMap<>();
 
     /** {@code name} is a number, and then a letter for each halving. */
-    record Probe(String name, HookTable table) {}
+    public record Probe(String name, HookTable table) {}
 
-    void add(String name, Result result) {
+    public void add(String name, Result result) {
         results.put(name, result);
     }
 
-    static Optional<String> obstacle(SweepPlan plan, Optional<Long> address) {
+    public static Optional<String> obstacle(SweepPlan plan, Optional<Long> address) {
         if (address.isEmpty()) {
             return Optional.of("the kernels are not compiled by a tt-metal with a place in L1 for the counts");
         }
@@ -62,7 +62,7 @@ final class LiveProbes {
     }
 
     /** The probes that have settled their hooks, and those that are still to run. */
-    List<Probe> probes(SweepPlan plan, AutoHooks hooks, String arch, long address) {
+    public List<Probe> probes(SweepPlan plan, AutoHooks hooks, String arch, long address) {
         int capacity = Math.min(HookTable.LARGEST_COUNT, 2 * Integer.highestOneBit(plan.cureCount()) - 1);
         var probes = new ArrayList<Probe>();
         var taken = new HashMap<String, Integer>();
@@ -104,12 +104,12 @@ final class LiveProbes {
                 && results.get(name).runs().stream().anyMatch(run -> run.verdict() == Verdict.COMPILE_ERROR);
     }
 
-    boolean hasResult(Probe probe) {
+    public boolean hasResult(Probe probe) {
         return results.containsKey(probe.name());
     }
 
     /** Call once all have their results. */
-    LiveSetup setup(List<Probe> probes) {
+    public LiveSetup setup(List<Probe> probes) {
         var tables = new ArrayList<HookTable>();
         var running = new ArrayList<NamedDelay>();
         var idle = new ArrayList<NamedDelay>();

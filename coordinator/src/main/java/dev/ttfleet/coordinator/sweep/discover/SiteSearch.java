@@ -94,6 +94,11 @@ public final class SiteSearch {
         return version.prefix() + subject;
     }
 
+    /** The key under which it takes the first run on an architecture, which a caller may have made already. */
+    public static String firstRunKey(String arch) {
+        return PLAIN + "/0/" + arch;
+    }
+
     /** Takes a result if it is this search's. A key is {@code SUBJECT/TRY/ARCH}. */
     public boolean observe(Observation observation) {
         String[] parts = observation.key().split("/", -1);
@@ -141,7 +146,8 @@ public final class SiteSearch {
         return probed.computeIfAbsent(arch, unused -> new LiveProbes());
     }
 
-    private Optional<Long> tableAddress(String arch) {
+    /** Where in L1 live hooks can keep their words. Known once the sites are. */
+    public Optional<Long> tableAddress(String arch) {
         return runs.getOrDefault(arch, new FirstRuns())
                 .labelledRun()
                 .flatMap(it -> Labels.tableAddress(it.compiled().images()));
@@ -312,7 +318,11 @@ public final class SiteSearch {
     /** Takes a lookup's answer if it is this search's. */
     public void learn(String key, String answer) {
         if (key.equals(key(SCAN)) || key.equals(key(PLAIN)) || key.equals(key(PROBE))) {
-            version = new SourceVersion(version.ref(), version.tree(), Json.read(answer, AutoHooks.class));
+            version = new SourceVersion(
+                    version.ref(),
+                    version.tree(),
+                    Json.read(answer, AutoHooks.class).interned());
+            runs.values().forEach(FirstRuns::forgetSources);
             stage = key.equals(key(SCAN))
                     ? Stage.LABELLING
                     : key.equals(key(PLAIN)) && plan.delays() != Delays.COMPILED ? Stage.PROBING : Stage.DONE;

@@ -1,5 +1,8 @@
 package dev.ttfleet.coordinator.sweep.explore;
 
+import java.util.List;
+import java.util.stream.IntStream;
+
 /** An order of a lane's counts that halves the gaps between them again and again, so that a wide window shows early. */
 public final class CountOrder {
     /** The first pass over all lanes takes every second count, and so meets every window of two or more. */
@@ -30,6 +33,13 @@ public final class CountOrder {
     private void place(int index, int rank) {
         indexByRank[rank] = index;
         rankByIndex[index] = rank;
+    }
+
+    /** Ascending counts, in the order in which they are tried. */
+    public static List<Integer> of(List<Integer> counts) {
+        return IntStream.of(new CountOrder(counts.size()).indexByRank)
+                .mapToObj(counts::get)
+                .toList();
     }
 
     int index(int rank) {

@@ -30,6 +30,7 @@ record ChosenPoint(
                 options.optional("point")
                         .map(Value::text)
                         .or(() -> sweep.findings().stream().findFirst().map(StoredSweep.FindingRow::point))
+                        .map(sweep::withinTest)
                         .orElseThrow(() -> new BadInputException(
                                 "this sweep has no finding, so name a point, such as " + example(sweep.plan()))));
         // A point that ran only live may be named without that word.
@@ -119,7 +120,10 @@ record ChosenPoint(
         return sweep.findings().stream()
                 .filter(it -> it.arch().equals(arch)
                         && it.counts().contains(count)
-                        && PointId.parse(it.point()).orElseThrow().series().equals(series.name()))
+                        && PointId.parse(sweep.withinTest(it.point()))
+                                .orElseThrow()
+                                .series()
+                                .equals(series.name()))
                 .findFirst();
     }
 

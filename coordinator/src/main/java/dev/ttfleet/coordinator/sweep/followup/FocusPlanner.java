@@ -1,7 +1,6 @@
 package dev.ttfleet.coordinator.sweep.followup;
 
 import dev.ttfleet.coordinator.job.Conclusion;
-import dev.ttfleet.coordinator.job.Observation;
 import dev.ttfleet.coordinator.job.Planner;
 import dev.ttfleet.coordinator.job.Situation;
 import dev.ttfleet.coordinator.sweep.model.Focus;
@@ -25,11 +24,6 @@ abstract class FocusPlanner implements Planner {
 
     /** Present once all its runs are in. */
     abstract Optional<Conclusion> result();
-
-    @Override
-    public void observe(Observation observation) {
-        samples.observe(observation);
-    }
 
     @Override
     public boolean stillWants(String key) {

@@ -7,6 +7,7 @@ import dev.ttfleet.coordinator.job.Observation;
 import dev.ttfleet.coordinator.job.Situation;
 import dev.ttfleet.coordinator.sweep.model.Focus;
 import dev.ttfleet.coordinator.sweep.model.SweepPlan;
+import dev.ttfleet.coordinator.sweep.model.Symptom;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
@@ -26,13 +27,19 @@ public final class MinimizePlanner extends FocusPlanner {
     @Override
     public void observe(Observation observation) {
         units++;
-        samples.observe(observation);
+        // A key ends in LEVELS-COUNT/NUMBER.
+        String[] variant =
+                observation.key().replaceFirst(".*/([^/]*)/\\d+$", "$1").split("-", -1);
+        samples.observe(observation, variant[0], variant[1].equals("0"));
         shrinking.advance();
     }
 
     @Override
     public Iterator<Unit> wanted(Situation situation) {
-        List<String> boards = focus.usable(situation.boards());
+        // Another board's right output may have other bits.
+        List<String> boards = focus.usable(situation.boards()).stream()
+                .limit(focus.symptom() == Symptom.DRIFT ? 1 : Long.MAX_VALUE)
+                .toList();
         return shrinking.needs().stream()
                 .filter(it -> !boards.isEmpty())
                 .map(need -> new Unit(

@@ -1,13 +1,16 @@
 package dev.ttfleet.coordinator.sweep.followup;
 
 import dev.ttfleet.common.api.Progress;
+import dev.ttfleet.common.work.Board;
 import dev.ttfleet.common.work.Unit;
 import dev.ttfleet.coordinator.job.Conclusion;
+import dev.ttfleet.coordinator.job.Observation;
 import dev.ttfleet.coordinator.job.Situation;
 import dev.ttfleet.coordinator.sweep.inject.Injection;
 import dev.ttfleet.coordinator.sweep.model.Focus;
 import dev.ttfleet.coordinator.sweep.model.NamedDelay;
 import dev.ttfleet.coordinator.sweep.model.SweepPlan;
+import dev.ttfleet.coordinator.sweep.model.Symptom;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Iterator;
@@ -20,6 +23,13 @@ public final class ReplayPlanner extends FocusPlanner {
 
     public ReplayPlanner(SweepPlan plan, Focus focus) {
         super(plan, focus);
+    }
+
+    @Override
+    public void observe(Observation observation) {
+        Board board = observation.board();
+        samples.observe(
+                observation, board == null ? "" : board.id(), observation.key().startsWith(baseline("")));
     }
 
     private String point(String board) {
@@ -56,8 +66,11 @@ public final class ReplayPlanner extends FocusPlanner {
                 .filter(usable::contains)
                 .or(() -> usable.stream().findFirst())
                 .ifPresent(board -> {
-                    add(units, point(board), pointRunsDue(board), focus.count(), board);
+                    // Drift shows only against a baseline that came first.
                     add(units, baseline(board), baselineRunsDue(board), 0, board);
+                    if (focus.symptom() != Symptom.DRIFT || baselineRunsDue(board) == 0) {
+                        add(units, point(board), pointRunsDue(board), focus.count(), board);
+                    }
                 });
         return units.iterator();
     }

@@ -106,7 +106,7 @@ record ReplayReport(
 
     private void table(Markdown page) {
         page.table(
-                List.of("Delay", "Failures (95% interval)", "Mismatches", "NaNs", "Hangs", "Errors"),
+                List.of("Delay", "Failures (95% interval)", "Mismatches", "NaNs", "Hangs", "Errors", "Drifts"),
                 List.of(row(focus.series().title() + ": " + focus.count(), point), row("none", baseline)));
     }
 
@@ -118,7 +118,8 @@ record ReplayReport(
                         tally.mismatches(),
                         tally.nans(),
                         tally.hangs(),
-                        tally.errors())
+                        tally.errors(),
+                        tally.drifts())
                 .map(String::valueOf)
                 .toList();
     }

@@ -9,7 +9,7 @@ import dev.ttfleet.common.text.ShellWord;
 import dev.ttfleet.common.work.Build;
 import dev.ttfleet.common.work.Checkout;
 import dev.ttfleet.common.work.Edit;
-import dev.ttfleet.common.work.SeedsPlugin;
+import dev.ttfleet.common.work.PortablePlugins;
 import dev.ttfleet.common.work.Trial;
 import dev.ttfleet.common.yaml.BadInputException;
 import dev.ttfleet.coordinator.job.FollowUps;
@@ -19,6 +19,7 @@ import dev.ttfleet.coordinator.sweep.inject.Injection;
 import dev.ttfleet.coordinator.sweep.model.Series;
 import dev.ttfleet.coordinator.sweep.model.SourceVersion;
 import dev.ttfleet.coordinator.sweep.model.SweepPlan;
+import dev.ttfleet.coordinator.sweep.model.Symptom;
 import dev.ttfleet.coordinator.sweep.patch.Diffs;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -30,6 +31,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import org.apache.commons.codec.digest.DigestUtils;
+import org.jspecify.annotations.Nullable;
 
 /** One point as a patch and a shell script, which need nothing of ttfleet. */
 public record Reproducer(
@@ -46,8 +48,9 @@ public record Reproducer(
     }
 
     /** Each file's text by its name. */
-    public Map<String, String> files(Sources sources, FollowUps.Audience audience) {
-        return new TreeMap<>(Map.of("delay.patch", patch(sources), "reproduce.sh", script(audience)));
+    public Map<String, String> files(Sources sources, FollowUps.Audience audience, @Nullable Symptom symptom) {
+        return new TreeMap<>(
+                Map.of("delay.patch", patch(sources), "reproduce.sh", script(audience, symptom == Symptom.DRIFT)));
     }
 
     public String patch(Sources sources) {
@@ -63,7 +66,7 @@ public record Reproducer(
         return new String(Diffs.of(edits, path -> Objects.requireNonNull(originals.get(path))), StandardCharsets.UTF_8);
     }
 
-    private String script(FollowUps.Audience audience) {
+    private String script(FollowUps.Audience audience, boolean drift) {
         Build build = version.tree().build();
         Checkout checkout = version.tree().source().checkout();
         var env = new TreeMap<>(Map.of("CHIP_ARCH", arch));
@@ -102,7 +105,12 @@ public record Reproducer(
                 + ")");
         lines.add("withheld=(" + withheld.stream().map(ShellWord::quoted).collect(Collectors.joining(" ")) + ")");
         lines.add("dispatch=" + Json.word(trial.dispatch()));
-        lines.add("seeds_plugin=" + quoted(trial.reseed() ? SeedsPlugin.source() : ""));
+        lines.add("tests=" + quoted(Json.text(trial.tests())));
+        lines.add("drift=" + (drift ? "yes" : ""));
+        lines.add("declare -A plugins=()");
+        if (trial.reseed()) {
+            PortablePlugins.files().forEach((name, text) -> lines.add("plugins[" + name + "]=" + quoted(text)));
+        }
         return String.join("\n", lines) + "\n\n" + Resource.text(Reproducer.class, "reproduce.sh");
     }
 

@@ -3,6 +3,7 @@ package dev.ttfleet.coordinator.sweep.followup;
 import dev.ttfleet.common.work.Board;
 import dev.ttfleet.coordinator.job.Conclusion;
 import dev.ttfleet.coordinator.job.Observation;
+import dev.ttfleet.coordinator.sweep.model.UndelayedOutputs;
 import dev.ttfleet.coordinator.sweep.model.UnitReading;
 import java.util.HashMap;
 import java.util.List;
@@ -16,10 +17,15 @@ import org.jspecify.annotations.Nullable;
 final class Samples {
     private final Map<String, Sample> byName = new HashMap<>();
     private final Map<String, Board> boards = new TreeMap<>();
+    private final UndelayedOutputs outputs = new UndelayedOutputs();
     private @Nullable Conclusion buildFailure;
 
-    void observe(Observation observation) {
-        UnitReading reading = UnitReading.of(observation.result());
+    /** Runs of one {@code scope} have the same right output, which the {@code undelayed} ones show. */
+    void observe(Observation observation, String scope, boolean undelayed) {
+        if (undelayed) {
+            outputs.learn(scope, observation.result().runs());
+        }
+        UnitReading reading = outputs.judge(scope, UnitReading.of(observation.result()));
         buildFailure = UnitReading.buildFailure(observation.result()).orElse(buildFailure);
         String name = observation.key().substring(0, observation.key().lastIndexOf('/'));
         byName.put(name, get(name).plus(reading));

@@ -178,7 +178,9 @@ final class Shrinking {
     }
 
     private boolean has(String purpose, Variant variant, int runs) {
-        return ask(purpose, variant, sample(purpose, variant).runsDue(runs));
+        // Drift shows only against undelayed runs that came first.
+        return (symptom != Symptom.DRIFT || variant.count() == 0 || has("try", variant.at(0), LEAST_RUNS))
+                && ask(purpose, variant, sample(purpose, variant).runsDue(runs));
     }
 
     private boolean ask(String purpose, Variant variant, int runs) {

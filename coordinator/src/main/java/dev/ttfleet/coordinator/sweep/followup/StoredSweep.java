@@ -4,9 +4,14 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.work.Board;
+import dev.ttfleet.common.work.Trial;
+import dev.ttfleet.common.yaml.BadInputException;
 import dev.ttfleet.coordinator.job.FollowUps;
+import dev.ttfleet.coordinator.sweep.discover.SiteSearch;
+import dev.ttfleet.coordinator.sweep.model.Delays;
 import dev.ttfleet.coordinator.sweep.model.Escalation;
 import dev.ttfleet.coordinator.sweep.model.PointId;
+import dev.ttfleet.coordinator.sweep.model.SuiteSnapshot;
 import dev.ttfleet.coordinator.sweep.model.SweepPlan;
 import dev.ttfleet.coordinator.sweep.model.Symptom;
 import dev.ttfleet.coordinator.sweep.model.Tally;
@@ -14,9 +19,11 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** What follow-ups need of a sweep's JSON report. */
@@ -28,7 +35,11 @@ final class StoredSweep {
             List<Integer> counts,
             List<String> onlyOn,
             List<String> shownOn,
-            @Nullable PlainRow compiled) {}
+            @Nullable PlainRow compiled,
+            @Nullable String test,
+            int kernels) {}
+
+    private record KernelsRow(String arch, String test) {}
 
     record PlainRow(int count) {}
 
@@ -43,9 +54,10 @@ final class StoredSweep {
             int mismatches,
             int nans,
             int hangs,
-            int errors) {
+            int errors,
+            int drifts) {
         Tally tally() {
-            return new Tally(runs, mismatches, nans, hangs, errors);
+            return new Tally(runs, mismatches, nans, hangs, errors, drifts);
         }
     }
 
@@ -65,21 +77,62 @@ final class StoredSweep {
             List<ActorRow> actors,
             List<Board> boards,
             @Nullable Escalated escalations,
-            @Nullable Smallest smallest) {}
+            @Nullable Smallest smallest,
+            List<KernelsRow> kernels) {}
 
     private final SweepPlan plan;
     private final FollowUps.Results results;
     private final Head head;
 
-    /** {@code plan} has the sites that the sweep found. */
-    StoredSweep(SweepPlan plan, FollowUps.Results results) {
-        this.plan = plan;
+    /** In a suite, what the ids of the chosen finding or kernels start with. Empty otherwise. */
+    private final String prefix;
+
+    private final String suiteArch;
+
+    /** Of a suite it is only the test that {@code point} belongs to, or else the first finding's. */
+    StoredSweep(SweepPlan stored, FollowUps.Results results, Optional<String> point) {
         this.results = results;
         try (InputStream report = results.report().get()) {
             head = Json.mapper().readValue(report, Head.class);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+        if (stored.suite() == null) {
+            plan = SiteSearch.resolve(stored, results.answers().apply(""));
+            prefix = "";
+            suiteArch = "";
+            return;
+        }
+        String id = point.or(() -> head.findings().stream().findFirst().map(FindingRow::point))
+                .orElse("")
+                .strip();
+        prefix = id.substring(0, id.indexOf('@') + 1);
+        Optional<FindingRow> finding = head.findings().stream()
+                .filter(it -> !prefix.isEmpty() && it.point().startsWith(prefix))
+                .findFirst();
+        int group = finding.map(FindingRow::kernels)
+                .orElseGet(() -> IntStream.range(0, head.kernels().size())
+                        .filter(it -> SuiteSnapshot.Group.prefix(it).equals(prefix))
+                        .findFirst()
+                        .orElseThrow(() -> new BadInputException(
+                                (id.isEmpty() ? "this suite has no finding" : "this suite has no point " + id)
+                                        + "; its report and its page give the ids, such as k0@math:start:37")));
+        String own = SuiteSnapshot.Group.prefix(group);
+        var answers = new LinkedHashMap<String, String>();
+        results.answers().apply(own).forEach((key, answer) -> answers.put(key.substring(own.length()), answer));
+        Trial trial = stored.trial()
+                .narrowed(
+                        List.of(finding.map(FindingRow::test)
+                                .orElse(head.kernels().get(group).test())),
+                        stored.trial().timeout());
+        plan = SiteSearch.resolve(
+                stored.ofTest(trial, stored.versions().get(0).hooks(), stored.counts(), Delays.COMPILED), answers);
+        suiteArch = head.kernels().get(group).arch();
+    }
+
+    /** A point's id as the chosen test's own sweep would have it. */
+    String withinTest(String id) {
+        return id.strip().substring(prefix.length());
     }
 
     SweepPlan plan() {
@@ -91,7 +144,9 @@ final class StoredSweep {
     }
 
     List<FindingRow> findings() {
-        return head.findings();
+        return head.findings().stream()
+                .filter(it -> it.point().startsWith(prefix))
+                .toList();
     }
 
     List<CheckRow> confirmations() {
@@ -125,6 +180,11 @@ final class StoredSweep {
 
     /** The points of one series, on all architectures. The others are passed over as they are read. */
     List<PointRow> pointsOf(String series) {
+        if (!prefix.isEmpty()) {
+            return plan.counts().stream()
+                    .map(it -> new PointRow(series + ":" + it, suiteArch, null, null, 0, 0, 0, 0, 0, 0))
+                    .toList();
+        }
         var points = new ArrayList<PointRow>();
         try (JsonParser report = Json.mapper().createParser(results.report().get())) {
             report.nextToken();

@@ -11,37 +11,45 @@ import dev.ttfleet.coordinator.sweep.model.Focus;
 import dev.ttfleet.coordinator.sweep.model.PointId;
 import dev.ttfleet.coordinator.sweep.model.SweepPlan;
 import java.util.Map;
+import java.util.Optional;
 
 /** Makes follow-ups, reproducers and diffs from what a sweep has stored. */
 public final class SweepFollowUps implements FollowUps<SweepPlan> {
     @Override
     public FollowUp<SweepPlan> plan(String action, Value options, SweepPlan plan, Results results, Sources sources) {
-        return new FollowUpPlans(plan, new StoredSweep(resolved(plan, results), results), options, sources)
-                .plan(action);
+        if (plan.suite() != null && action.equals("escalate")) {
+            throw new BadInputException(
+                    "a suite is not escalated; run it again to go on where it stopped, or sweep one of its tests");
+        }
+        return new FollowUpPlans(plan, sweepOf(plan, results, pointIn(options)), options, sources).plan(action);
     }
 
     @Override
     public Map<String, String> export(
             Value options, SweepPlan plan, Results results, Sources sources, Audience audience) {
-        var stored = new StoredSweep(SiteSearch.resolve(plan, results.answers()), results);
+        var stored = new StoredSweep(plan, results, pointIn(options));
         Simulation simulation = Simulation.of(stored.boards());
         Focus focus = plan.focus();
         if (focus == null) {
             ChosenPoint point = ChosenPoint.in(stored, options.only("point"));
             return Reproducer.of(stored.plan(), point.plainSeries(), point.plainCount(), point.arch(), simulation)
-                    .files(sources, audience);
+                    .files(sources, audience, point.symptom().orElse(null));
         }
         options.only();
         return stored.smallest()
                 .map(it -> new Reducer(plan, focus).reproducer(it.count(), it.parameters(), it.patches(), simulation))
                 .orElseGet(() -> Reproducer.of(plan, focus.series(), focus.count(), focus.arch(), simulation))
-                .files(sources, audience);
+                .files(sources, audience, focus.symptom());
     }
 
     @Override
     public String diff(String point, SweepPlan plan, Results results, Sources sources) {
-        SweepPlan sweep = resolved(plan, results);
-        PointId id = ChosenPoint.parse(sweep, point);
+        requireSweep(plan);
+        // A single test's diff needs no report, which may have a million points.
+        StoredSweep test = plan.suite() == null ? null : new StoredSweep(plan, results, Optional.of(point));
+        SweepPlan sweep =
+                test == null ? SiteSearch.resolve(plan, results.answers().apply("")) : test.plan();
+        PointId id = ChosenPoint.parse(sweep, test == null ? point : test.withinTest(point));
         return Reproducer.of(
                         sweep,
                         ChosenPoint.seriesOf(sweep, id, sweep.counts()).as(Delays.COMPILED),
@@ -51,10 +59,18 @@ public final class SweepFollowUps implements FollowUps<SweepPlan> {
                 .patch(sources);
     }
 
-    private static SweepPlan resolved(SweepPlan plan, Results results) {
+    private static Optional<String> pointIn(Value options) {
+        return options.optional("point").map(Value::text);
+    }
+
+    private static StoredSweep sweepOf(SweepPlan plan, Results results, Optional<String> point) {
+        requireSweep(plan);
+        return new StoredSweep(plan, results, point);
+    }
+
+    private static void requireSweep(SweepPlan plan) {
         if (plan.focus() != null) {
             throw new BadInputException("this job follows up a sweep itself; name that sweep, its parent");
         }
-        return SiteSearch.resolve(plan, results.answers());
     }
 }

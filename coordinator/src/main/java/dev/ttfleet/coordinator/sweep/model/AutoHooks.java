@@ -1,5 +1,7 @@
 package dev.ttfleet.coordinator.sweep.model;
 
+import com.google.common.collect.Interner;
+import com.google.common.collect.Interners;
 import dev.ttfleet.common.json.Json;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,6 +20,29 @@ public record AutoHooks(
         List<ActorSites> scanned,
         boolean preview,
         @Nullable Discovery discovery) implements Instrumentation {
+
+    private static final Interner<Object> SHARED = Interners.newWeakInterner();
+
+    /** The same, sharing its large parts with equal ones. A suite has the same kernels in many tests. */
+    public AutoHooks interned() {
+        return new AutoHooks(
+                shared(options),
+                scanned.stream().map(AutoHooks::shared).toList(),
+                preview,
+                discovery == null
+                        ? null
+                        : new Discovery(
+                                discovery.archs(),
+                                shared(discovery.omitted()),
+                                discovery.gaps(),
+                                discovery.pointTime(),
+                                discovery.live()));
+    }
+
+    @SuppressWarnings("unchecked")
+    public static <T> T shared(T value) {
+        return (T) SHARED.intern(value);
+    }
 
     @Override
     public boolean awaitsFirstRun() {
@@ -102,5 +127,11 @@ public record AutoHooks(
                 .filter(it -> it.kernel().actor().equals(delay.actor()))
                 .findFirst()
                 .orElseThrow();
+    }
+
+    /** Names a delay's site in the same way in every test that runs its kernel. */
+    public String siteId(NamedDelay delay) {
+        Kernel kernel = sitesOf(delay).kernel();
+        return kernel.file() + ":" + Json.word(kernel.role()) + ":" + delay.position();
     }
 }

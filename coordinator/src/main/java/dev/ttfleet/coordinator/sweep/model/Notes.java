@@ -26,6 +26,9 @@ public final class Notes {
     public List<String> all() {
         var notes = new ArrayList<>(sweep.gaps());
         notes.addAll(sweep.remarks());
+        if (sweep.outputs() == UndelayedOutputs.Comparison.VARIES) {
+            notes.add("The test's output varies from run to run with no delay, so drift could not be sought.");
+        }
         baselines(notes);
         fastDispatchOnly().ifPresent(notes::add);
         guards(notes);
@@ -157,7 +160,7 @@ public final class Notes {
 
     /** What a sweep without findings has shown to be unlikely. */
     public String ruledOut() {
-        int runs = sweep.plan().trial().runs();
+        int runs = sweep.runsAPoint();
         boolean flaky = sweep.controls(ControlResult.Kind.BASELINE).stream()
                 .anyMatch(it -> !it.sick() && it.tally().failures() > 0);
         return "With 95% confidence, " + Nouns.count(runs, "clean run") + " of a point "

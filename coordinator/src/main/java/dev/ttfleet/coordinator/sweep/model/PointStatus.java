@@ -6,6 +6,7 @@ enum PointStatus {
     NAN,
     MISMATCH,
     ERROR,
+    DRIFT,
     CLEAN,
     PENDING,
     SKIPPED,
@@ -34,6 +35,6 @@ enum PointStatus {
         if (tally.mismatches() > 0) {
             return MISMATCH;
         }
-        return tally.errors() > 0 ? ERROR : CLEAN;
+        return tally.errors() > 0 ? ERROR : tally.drifts() > 0 ? DRIFT : CLEAN;
     }
 }

@@ -2,6 +2,7 @@ package dev.ttfleet.coordinator.sweep.model;
 
 import dev.ttfleet.common.work.Needs;
 import dev.ttfleet.common.work.Trial;
+import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param counts above 0 and ascending
  * @param fastDispatchControl whether the undelayed test also runs under fast dispatch
  * @param focus null for a sweep itself; a replay or a minimization has one, and only the version that it is about
+ * @param suite null unless each test is swept by itself
  */
 public record SweepPlan(
         String name,
@@ -27,7 +29,9 @@ public record SweepPlan(
         boolean fastDispatchControl,
         Reductions reductions,
         @Nullable Focus focus,
-        Delays delays) {
+        Delays delays,
+        @Nullable Duration budget,
+        @Nullable Suite suite) {
     public static final int MOST_POINTS = 2_000_000;
 
     public SweepPlan { // The first release stored no such key.
@@ -75,7 +79,9 @@ public record SweepPlan(
                 fastDispatchControl,
                 reductions,
                 focus,
-                delays);
+                delays,
+                budget,
+                suite);
     }
 
     public SweepPlan escalated(Escalations wider, boolean stop) {
@@ -91,12 +97,47 @@ public record SweepPlan(
                 fastDispatchControl,
                 reductions,
                 focus,
-                delays);
+                delays,
+                null,
+                null);
     }
 
     public SweepPlan focused(Focus point, Reductions allowed) {
         List<SourceVersion> own = List.of(versionOf(point.series()));
         return new SweepPlan(
-                name, own, trial, needs, counts, maxHangs, Escalations.NONE, false, false, allowed, point, delays);
+                name,
+                own,
+                trial,
+                needs,
+                counts,
+                maxHangs,
+                Escalations.NONE,
+                false,
+                false,
+                allowed,
+                point,
+                delays,
+                null,
+                null);
+    }
+
+    /** A sweep of one test of a suite. */
+    public SweepPlan ofTest(Trial own, Instrumentation hooks, List<Integer> tried, Delays way) {
+        var version = new SourceVersion(null, versions.get(0).tree(), hooks);
+        return new SweepPlan(
+                name,
+                List.of(version),
+                own,
+                needs,
+                tried,
+                1,
+                Escalations.NONE,
+                false,
+                false,
+                reductions,
+                null,
+                way,
+                null,
+                null);
     }
 }

@@ -26,7 +26,9 @@ public record SweepSnapshot(
         boolean stopped,
         long seed,
         boolean moreToCome,
-        List<String> remarks) {
+        List<String> remarks,
+        boolean outOfBudget,
+        UndelayedOutputs.Comparison outputs) {
 
     public long points() {
         return lanes.stream().mapToLong(it -> it.measurements().size()).sum();
@@ -40,6 +42,19 @@ public record SweepSnapshot(
 
     public PointTotals totals() {
         return PointTotals.ofLanes(lanes);
+    }
+
+    /** The runs that each clean point has had: the job's, unless the budget ran out before the second looks. */
+    public int runsAPoint() {
+        return !outOfBudget
+                ? plan.trial().runs()
+                : lanes.stream()
+                        .flatMap(it -> it.measurements().stream())
+                        .filter(it -> it.status() == Measurement.Status.DONE
+                                && it.tally().failures() == 0)
+                        .mapToInt(it -> it.tally().runs())
+                        .min()
+                        .orElse(1);
     }
 
     public List<Finding> findings() {

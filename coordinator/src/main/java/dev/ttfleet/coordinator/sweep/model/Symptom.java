@@ -10,6 +10,8 @@ public enum Symptom {
     NAN,
     HANG,
     ERROR,
+    /** The test passes, but its output's bits are not an undelayed run's. */
+    DRIFT,
     /** The point fails less often than the baseline. */
     MASKING;
 
@@ -20,6 +22,7 @@ public enum Symptom {
             case NAN -> tally.nans();
             case HANG -> tally.hangs();
             case ERROR -> tally.errors();
+            case DRIFT -> tally.drifts();
             case MASKING -> tally.failures();
         };
     }
@@ -37,7 +40,7 @@ public enum Symptom {
 
     /** The most frequent kind of failure, if anything failed. */
     public static Optional<Symptom> commonest(Tally tally) {
-        return Stream.of(HANG, MISMATCH, NAN, ERROR)
+        return Stream.of(HANG, MISMATCH, NAN, ERROR, DRIFT)
                 .filter(it -> it.in(tally) > 0)
                 .max(Comparator.comparingInt(it -> it.in(tally)));
     }

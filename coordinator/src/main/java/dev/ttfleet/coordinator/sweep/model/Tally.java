@@ -7,9 +7,10 @@ import java.util.List;
  * How some runs ended. A failing run counts under one heading only.
  *
  * @param runs includes the runs that hung
+ * @param drifts the runs that passed, with other output than an undelayed run has
  */
-public record Tally(int runs, int mismatches, int nans, int hangs, int errors) {
-    public static final Tally NONE = new Tally(0, 0, 0, 0, 0);
+public record Tally(int runs, int mismatches, int nans, int hangs, int errors, int drifts) {
+    public static final Tally NONE = new Tally(0, 0, 0, 0, 0, 0);
 
     /** Leaves out the runs that tested nothing: skips and compile errors. */
     public static Tally of(List<Run> runs) {
@@ -28,11 +29,15 @@ public record Tally(int runs, int mismatches, int nans, int hangs, int errors) {
                 case SKIP, COMPILE_ERROR -> {}
             }
         }
-        return new Tally(passes + mismatches + nans + hangs + errors, mismatches, nans, hangs, errors);
+        return new Tally(passes + mismatches + nans + hangs + errors, mismatches, nans, hangs, errors, 0);
+    }
+
+    Tally withDrifts(int count) {
+        return new Tally(runs, mismatches, nans, hangs, errors, count);
     }
 
     public int failures() {
-        return mismatches + nans + hangs + errors;
+        return mismatches + nans + hangs + errors + drifts;
     }
 
     public double failureRate() {
@@ -45,7 +50,8 @@ public record Tally(int runs, int mismatches, int nans, int hangs, int errors) {
                 mismatches + other.mismatches,
                 nans + other.nans,
                 hangs + other.hangs,
-                errors + other.errors);
+                errors + other.errors,
+                drifts + other.drifts);
     }
 
     public Tally minus(Tally other) {
@@ -54,6 +60,7 @@ public record Tally(int runs, int mismatches, int nans, int hangs, int errors) {
                 mismatches - other.mismatches,
                 nans - other.nans,
                 hangs - other.hangs,
-                errors - other.errors);
+                errors - other.errors,
+                drifts - other.drifts);
     }
 }

@@ -60,12 +60,17 @@ final class FindingsSection {
     }
 
     private void detail(Finding finding) {
-        CheckResult best = finding.best();
         page.heading(
                 3,
                 finding.series().title() + (sweep.severalArchs() ? " on " + finding.arch() : "") + ": "
                         + Json.word(finding.kind()));
-        var lines = new ArrayList<String>();
+        detail(finding, "", List.of());
+    }
+
+    /** {@code prefix} goes before its point's id, and the lines in {@code first} before its own. */
+    void detail(Finding finding, String prefix, List<String> first) {
+        CheckResult best = finding.best();
+        var lines = new ArrayList<>(first);
         where(finding.series()).ifPresent(lines::add);
         lines.add("At count " + best.count() + " on board " + best.board() + ": "
                 + finding.kind().rate(best.runs()).withInterval() + ". With no delay: "
@@ -79,11 +84,13 @@ final class FindingsSection {
         if (finding.kind() == Symptom.MASKING) {
             lines.add(
                     "This delay cures the failure. A few NOPs also pad a result that is used too early, so suspect a latency hazard within this thread before a race between actors.");
+        } else if (finding.kind() == Symptom.DRIFT) {
+            lines.add("The test passes, but its output's bits differ from an undelayed run's.");
         } else if (best.evidence() != null) {
             lines.add("The test said: " + best.evidence());
         }
         page.bullets(lines);
-        String point = job + " " + sweep.id(finding.series(), best.count(), finding.arch());
+        String point = job + " " + prefix + sweep.id(finding.series(), best.count(), finding.arch());
         page.code(
                 "sh",
                 "ttfleet replay " + point + "\nttfleet replay " + point + " --export reproducer"

@@ -85,6 +85,11 @@ public final class JsonRows {
             int curesTried,
             List<String> explanation) {
         static FindingRow of(Finding found, SweepSnapshot sweep) {
+            return of(found, sweep, "");
+        }
+
+        /** {@code prefix} goes before its point's id. */
+        static FindingRow of(Finding found, SweepSnapshot sweep, String prefix) {
             CheckResult best = found.best();
             return new FindingRow(
                     Axes.of(found.series(), found.arch()),
@@ -94,7 +99,7 @@ public final class JsonRows {
                     found.shownOn(),
                     found.cleanOn(),
                     found.edges(),
-                    sweep.id(best.point(), found.arch()),
+                    prefix + sweep.id(best.point(), found.arch()),
                     List.of(best.board()),
                     found.kind().rate(best.runs()),
                     found.kind().rate(best.baseline()),
@@ -246,9 +251,7 @@ public final class JsonRows {
                     notes.all(),
                     totals.inert(),
                     notes.fastDispatchOnly().isPresent(),
-                    "nothing-reproduced".equals(job.outcome())
-                            ? Rate.ruledOutBy(plan.trial().runs())
-                            : null,
+                    "nothing-reproduced".equals(job.outcome()) ? Rate.ruledOutBy(sweep.runsAPoint()) : null,
                     plan.versions().stream().map(SourceRow::of).toList(),
                     plan.trial().dispatch(),
                     plan.versions().get(0).hooks().kind(),

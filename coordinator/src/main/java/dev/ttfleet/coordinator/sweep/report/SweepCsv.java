@@ -42,7 +42,8 @@ final class SweepCsv {
             "injection",
             "jit_cache",
             "simulated",
-            "delays");
+            "delays",
+            "drifts");
 
     private final SweepSnapshot sweep;
     private final String simulated;
@@ -96,7 +97,8 @@ final class SweepCsv {
                         measurement.injection(),
                         measurement.cacheLine(),
                         simulated,
-                        series.delays())
+                        series.delays(),
+                        tally.drifts())
                 .map(cell -> cell instanceof Enum<?> constant ? Json.word(constant) : Objects.toString(cell, ""))
                 .toList();
     }

@@ -45,7 +45,8 @@ public final class SectionReader {
             "stop",
             "fast_dispatch_control",
             "refs",
-            "minimize");
+            "minimize",
+            "budget");
 
     private enum HookMode {
         AUTO,
@@ -69,8 +70,12 @@ public final class SectionReader {
 
     /** Refuses the slips that need no source to see. */
     public static Value check(Value section) {
-        section.only(Stream.concat(KEYS.stream(), SiteOptions.KEYS.stream()).toArray(String[]::new));
+        section.only(Stream.of(KEYS, SiteOptions.KEYS, SuiteReader.KEYS)
+                .flatMap(List::stream)
+                .toArray(String[]::new));
         section.optional("counts").ifPresent(Counts::read);
+        section.optional("budget").ifPresent(Value::duration);
+        SuiteReader.check(section);
         return section;
     }
 
@@ -99,7 +104,9 @@ public final class SectionReader {
                 fastDispatchControl(),
                 reductions,
                 null,
-                section.optional("delays").map(it -> it.choice(Delays.class)).orElse(Delays.AUTO));
+                section.optional("delays").map(it -> it.choice(Delays.class)).orElse(Delays.AUTO),
+                section.optional("budget").map(Value::duration).orElse(null),
+                SuiteReader.read(section, source, sources).orElse(null));
         checkSize(plan, section.optional("counts").orElse(section));
         return plan;
     }

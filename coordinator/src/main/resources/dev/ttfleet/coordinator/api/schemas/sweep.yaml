@@ -80,10 +80,67 @@ $defs:
           several_archs: {type: boolean, description: Whether a point's id ends in /ARCH.}
           rows: {type: array, items: {$ref: "#/$defs/Row"}}
           samples: {type: array, items: {$ref: "#/$defs/Measurement"}, description: The distinct measurements.}
+      each: {const: test, description: "Only a suite has this and the keys below. Its points and baselines are empty."}
+      tests: {type: array, items: {$ref: "#/$defs/Test"}}
+      kernels: {type: array, items: {$ref: "#/$defs/Kernels"}}
+      runs: {type: integer, description: The delayed ones.}
+      out_of_budget: {type: boolean}
+      changed_since: {type: string}
+      count_order: {$ref: "#/$defs/Counts", description: "In the overview: the order in which a site gets its counts."}
+      compiled_runs: {type: integer}
+      maps: {type: array, items: {$ref: "#/$defs/Map"}, description: "In the overview: those of the most pressing tests."}
+  Test:
+    type: object
+    required: [id, outcome, runs]
+    properties:
+      id: {type: string, description: Its pytest node id.}
+      arch: {type: string}
+      outcome: {type: string, enum: [finding, known, unconfirmed, hangs, fails-undelayed, not-hooked, not-reached, skipped, clean, unchanged]}
+      runs: {type: integer, description: The delayed ones.}
+      reason: {type: string}
+      kernels: {type: integer, description: An index into kernels.}
+      drift: {type: string, enum: [compared, varies, no-output]}
+      time: {type: string, description: "What it took of the boards, in ISO 8601."}
+      covered: {type: string, description: "What was covered, and what that rules out."}
+  Kernels:
+    type: object
+    description: What the tests that run the same compiled kernels have covered together.
+    properties:
+      number: {type: integer}
+      arch: {type: string}
+      test: {type: string, description: The cheapest of them.}
+      files: {$ref: "fleet.yaml#/$defs/Texts"}
+      sites: {type: integer}
+      sites_tried: {type: integer, description: Those that passed at all of these counts.}
+      counts: {type: integer}
+      earlier_counts: {type: integer, description: How many of them earlier sweeps tried.}
+      least_runs: {type: integer}
+      window: {type: integer, description: The narrowest window of counts that holds a tried one.}
+      notes: {$ref: "fleet.yaml#/$defs/Texts"}
+  Map:
+    type: object
+    description: The heat map of one entry of kernels. Each site of a set has had the first of count_order, a count a round.
+    properties:
+      kernels: {type: integer}
+      sets:
+        type: array
+        items:
+          type: object
+          properties:
+            delays: {$ref: "#/$defs/Delays"}
+            rounds: {type: integer}
+            sites: {$ref: "fleet.yaml#/$defs/Texts"}
+            partial: {$ref: "fleet.yaml#/$defs/Texts", description: The sites that missed some rounds.}
+            failures:
+              type: array
+              items:
+                allOf: [{$ref: "#/$defs/Tally"}]
+                properties: {site: {type: string}, count: {type: integer}, board: {type: string}, unit: {type: string}}
   Rows:
     type: object
-    description: A page of the overview, which holds only points with their confirmations.
+    description: A page of the overview, which holds only points with their confirmations, or a suite's maps.
     properties:
+      maps: {type: array, items: {$ref: "#/$defs/Map"}}
       points: {type: array, items: {$ref: "#/$defs/Point"}}
       page: {$ref: "fleet.yaml#/$defs/Page"}
   FollowUp:
@@ -131,7 +188,7 @@ $defs:
             fate: {type: string, enum: [kept, holds, rate-fell, fails-without-the-delay, invalid, conflicts-with-the-hook-or-a-patch]}
 
   Outcome: {type: [string, "null"], enum: [reproduced, nothing-reproduced, incomplete, invalid, null], description: Null while it runs.}
-  Symptom: {type: string, enum: [mismatch, nan, hang, error, masking]}
+  Symptom: {type: string, enum: [mismatch, nan, hang, error, drift, masking]}
   Escalation: {type: string, enum: [coarse, pairs, cores]}
   Delays: {type: string, enum: [live, compiled], description: How it was measured. A report of 0.1.0 lacks it.}
   Counts: {type: array, items: {type: integer}}
@@ -150,6 +207,7 @@ $defs:
       nans: {type: integer}
       hangs: {type: integer}
       errors: {type: integer, description: Crashes.}
+      drifts: {type: integer, description: "Runs that passed, with other output than an undelayed run."}
   Delay:
     type: object
     description: All but actor and position stand only where they apply.
@@ -216,6 +274,12 @@ $defs:
           properties: {count: {type: integer}}
       cures_tried: {type: integer, description: At how many sites a second delay was tried.}
       explanation: {$ref: "fleet.yaml#/$defs/Texts", description: The same in sentences.}
+      id: {type: string, description: "In a suite, as are the keys below: its site, as a file of known findings lists it."}
+      tests: {$ref: "fleet.yaml#/$defs/Texts", description: The node ids that show it.}
+      test: {type: string, description: The one that confirmed it.}
+      kernels: {type: integer, description: That test's index into kernels.}
+      also_at: {$ref: "fleet.yaml#/$defs/Texts", description: Other sites whose failures its cure cures too.}
+      known: {type: boolean}
   Control:
     description: One board's runs with no delay.
     allOf: [{$ref: "#/$defs/Tally"}]

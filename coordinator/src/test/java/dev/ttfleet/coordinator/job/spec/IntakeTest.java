@@ -116,7 +116,8 @@ class IntakeTest {
                                 new LogPattern(LogPattern.Meaning.COMPILE_ERROR, "two"),
                                 new LogPattern(LogPattern.Meaning.NAN, "three")),
                         Capture.NOTHING,
-                        false));
+                        false,
+                        List.of()));
     }
 
     @Test

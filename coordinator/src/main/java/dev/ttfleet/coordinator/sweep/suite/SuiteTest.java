@@ -1,0 +1,128 @@
+package dev.ttfleet.coordinator.sweep.suite;
+
+import com.google.common.collect.Comparators;
+import dev.ttfleet.common.work.Result;
+import dev.ttfleet.common.work.Trial;
+import dev.ttfleet.coordinator.sweep.model.SuiteSnapshot;
+import dev.ttfleet.coordinator.sweep.model.SuiteSnapshot.Fate;
+import dev.ttfleet.coordinator.sweep.model.UndelayedOutputs;
+import dev.ttfleet.coordinator.sweep.model.UnitReading;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** One test of a suite on one architecture. */
+final class SuiteTest {
+    /** So many hangs, or so many units that fail with no delay, and it gets no more looks. */
+    private static final int STRIKES = 3;
+
+    private static final Duration SHORTEST_TIMEOUT = Duration.ofSeconds(30);
+
+    final int number;
+    final String id;
+    final String arch;
+    final int earlierLooks;
+
+    /** By the board's type. */
+    final UndelayedOutputs outputs = new UndelayedOutputs();
+
+    @Nullable
+    KernelGroup group;
+
+    /** Its kernels and their headers; empty until it has run. */
+    List<String> files = List.of();
+
+    int looks;
+    int confirmations;
+    boolean hasConfirmedHang;
+
+    private Trial trial;
+    private Duration cost = Duration.ZERO;
+    private Duration time = Duration.ZERO;
+    private long runs;
+    private int hangs;
+    private int strikes;
+    private boolean varies;
+    private @Nullable Fate setAside;
+    private @Nullable String reason;
+
+    SuiteTest(int number, String id, String arch, int earlierLooks, Trial suite) {
+        this.number = number;
+        this.id = id;
+        this.arch = arch;
+        this.earlierLooks = earlierLooks;
+        this.trial = suite.narrowed(List.of(id), suite.timeout());
+    }
+
+    Trial trial() {
+        return trial;
+    }
+
+    /** Of one run. */
+    Duration cost() {
+        return cost;
+    }
+
+    /** Takes its first, undelayed unit. A run that takes far longer than all of that is a hang, which saves the wait for the job's limit. */
+    void passedFirst(Result result) {
+        cost = result.runs().get(result.runs().size() - 1).time();
+        Duration ample =
+                Comparators.max(SHORTEST_TIMEOUT, result.timings().test().multipliedBy(3));
+        trial = trial.narrowed(trial.tests(), Comparators.min(trial.timeout(), ample));
+    }
+
+    void spent(Result result, int delayedRuns) {
+        time = time.plus(result.timings().test());
+        runs += delayedRuns;
+    }
+
+    void outputVaries() {
+        varies = true;
+    }
+
+    void hung() {
+        if (++hangs == STRIKES) {
+            setAside(Fate.HANGS, "it hung " + STRIKES + " times, and was given no more time");
+        }
+    }
+
+    /** Takes a unit whose undelayed runs did not all pass. */
+    void strike(UnitReading reading) {
+        if (reading.tally().hangs() > 0) {
+            hung();
+        } else if (++strikes == STRIKES) {
+            setAside(Fate.FAILS_UNDELAYED, why(reading));
+        }
+    }
+
+    static String why(UnitReading reading) {
+        return Objects.requireNonNullElse(
+                reading.trouble(), Objects.requireNonNullElse(reading.evidence(), "it failed"));
+    }
+
+    void setAside(Fate fate, String why) {
+        if (setAside == null) {
+            setAside = fate;
+            reason = why;
+        }
+    }
+
+    boolean isSetAside() {
+        return setAside != null;
+    }
+
+    /** {@code found} is what its hits came to, if it had any. */
+    SuiteSnapshot.Test view(Suspects.@Nullable Shown found) {
+        Fate own = setAside != null ? setAside : runs > 0 ? Fate.CLEAN : Fate.NOT_REACHED;
+        return new SuiteSnapshot.Test(
+                id,
+                arch,
+                found == null ? own : found.fate(),
+                runs,
+                found == null ? reason : found.reason() + (reason == null ? "" : "; " + reason),
+                group == null ? null : group.number,
+                varies ? UndelayedOutputs.Comparison.VARIES : outputs.comparison(),
+                time);
+    }
+}
