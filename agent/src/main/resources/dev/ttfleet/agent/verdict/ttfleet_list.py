@@ -3,20 +3,26 @@
 from __future__ import annotations
 
 import pytest
-from ttfleet_pytest import LIST, RUNS, announce, record
+from ttfleet_pytest import LIST, RUNS, announce, record, say
 
 
 class Lister:
     def __init__(self) -> None:
-        self.broken: list[str] = []
+        self.modules: dict[str, str] = {}
+
+    def pytest_sessionstart(self, session: pytest.Session) -> None:
+        # One broken module must not end the collection.
+        session.config.option.maxfail = 0
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
-        if report.failed:
-            self.broken.append(report.nodeid)
+        if not report.passed:
+            self.modules[report.nodeid] = report.outcome
+        if report.skipped:
+            say(f"skipped {report.nodeid}: {report.longrepr}")
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtestloop(self, session: pytest.Session) -> bool:
-        outcomes = {**{item.nodeid: "passed" for item in session.items}, **dict.fromkeys(self.broken, "failed")}
+        outcomes = {**{item.nodeid: "passed" for item in session.items}, **self.modules}
         first, last = map(int, LIST.split(":"))
         for run in range(1, RUNS + 1):
             record("begin", run=run)
@@ -27,5 +33,5 @@ class Lister:
         return True
 
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
-        session.exitstatus = int(bool(self.broken))
+        session.exitstatus = int("failed" in self.modules.values())
         record("finish", status=session.exitstatus)

@@ -1,4 +1,5 @@
 package dev.ttfleet.agent.run;
+import dev.ttfleet.common.work.Run;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -32,7 +33,7 @@ import org.junit.jupiter.api.io.TempDir;
 class StepsTest {
     private static final String FILES = """
     cat > ttnn.py <<'END'
-    import collections, types
+    import collections, os, types
     CoreCoord = collections.namedtuple("CoreCoord", "x y")
     L1 = {}
     cluster = types.SimpleNamespace(
@@ -42,13 +43,18 @@ class StepsTest {
         def compute_with_storage_grid_size(self): return CoreCoord(2, 1)
         def get_device_ids(self): return [0]
         def worker_core_from_logical_core(self, core): return CoreCoord(18 + core.x, 18 + core.y)
+    if "TENSORS" in os.environ:
+        class Tensor(bytes):
+            def to_numpy(self): return memoryview(self)
     END
     cat > torch.py <<'END'
-    import array
+    import array, types
     seed = None
     def manual_seed(value):
         global seed
         seed = value
+    default_generator = types.SimpleNamespace(manual_seed=manual_seed)
+    class Tensor: pass
     def get_rng_state(): return array.array("b")
     END
     cat > test_op.py <<'END'
@@ -76,6 +82,9 @@ class StepsTest {
         torch.manual_seed(8)
         note(torch.seed)
         assert str(torch.seed) in os.environ.get("GOOD", str(torch.seed)).split()
+    def test_reads(device):
+        ttnn.Tensor(bytes([ttnn.L1[19, 18][0], torch.seed])).to_numpy()
+
     def test_without_device():
         pass
     END
@@ -233,4 +242,22 @@ class StepsTest {
         assertThat(verdicts()).containsExactly("pass");
         assertThat(notes().replace(" open", "")).isEqualTo("process 8 8 9");
     }
+
+@Test
+void eachRunCanHaveItsOwnStepAndGoesOnWithItInAnotherProcess() throws IOException {
+ run(job("test_plain").with(it -> it.runs = 5), new Step(0x3380, 2, List.of(), List.of(), Stream.of(0, 1, 3, 1, 0).map(it -> step(it, null)).toList()));
+
+ assertThat(verdicts()).containsExactly("pass mismatch error mismatch pass");
+}
+
+@Test
+void aTestThatSetsNoSeedRepeatsItsOutputForEachOfTwoInputs() throws IOException {
+ run(job("test_reads").with(it -> it.env.put("TENSORS", "")), step(0, null), step(0, null), step(7, null));
+ List<List<Run.Digest>> digests = results.stream().map(it -> it.runs().stream().map(Run::digest).toList()).toList();
+
+ assertThat(digests.get(0)).extracting(Run.Digest::input).containsExactly("live0", "live1");
+ assertThat(digests.get(0)).extracting(Run.Digest::hash).doesNotHaveDuplicates();
+ assertThat(digests.get(1)).isEqualTo(digests.get(0));
+ assertThat(digests.get(2)).doesNotContainAnyElementsOf(digests.get(0));
+}
 }

@@ -48,6 +48,11 @@ final class SuiteBoards {
 
  boolean notesRuns = true;
  boolean live = true;
+boolean onlyPlainNopsFail;
+
+/** As "TEST SITE". */
+String neverRuns = "";
+
  Race race = (test, delays) -> Ending.PASS;
  private long varied;
 
@@ -98,10 +103,10 @@ final class SuiteBoards {
    var words = new HashMap<String, Double>();
    if (step != null) {
     step.writes().stream().filter(it -> (it.value() & HookTable.LARGEST_COUNT) > 0).forEach(it -> delays.put(sites.get(it.index()), it.value() & HookTable.LARGEST_COUNT));
-    step.reads().forEach(it -> words.put(Step.metric(it), (double) HookTable.RAN));
+    step.reads().forEach(it -> words.put(Step.metric(it), neverRuns.equals(test + " " + sites.get(it)) ? 0.0 : HookTable.RAN));
    }
    if (notesRuns) { delays.forEach((site, count) -> tried.add(test + " " + site + ":" + count)); }
-   Ending ending = race.run(test, delays);
+   Ending ending = race.run(test, onlyPlainNopsFail ? plain : delays);
    boolean passes = ending.compareTo(Ending.VARY) <= 0;
    runs.add(new Run(passes ? Verdict.PASS : Verdict.valueOf(ending.name()), null, own.time(), passes ? null : "the test says " + ending, words)
      .withDigest(new Run.Digest(step == null ? "seed0" : "live" + number % 2, ending == Ending.VARY ? "v" + varied++ : ending.name())));
@@ -114,7 +119,7 @@ final class SuiteBoards {
   String kernels = own.folder() + "/kernels/";
   return new Compiled(null, List.of(new Compiled.Binary("r", "ncrisc", own.binary())),
     List.of(new Compiled.Kernel("r", kernels + "r.cpp", List.of("ncrisc")), new Compiled.Kernel("c", kernels + "c.cpp", List.of("trisc0"))),
-    List.of(new Compiled.Image("k", "trisc0", Map.of(own.folder() + "/api.h", List.of()), false, List.of(), live ? Map.of("table", List.of(TABLE)) : Map.of())));
+    List.of(new Compiled.Image("k", "trisc0", Map.of(own.folder() + "/api.h", List.of()), true, List.of(), live ? Map.of("table", List.of(TABLE)) : Map.of())));
  }
 
  /** A process takes five seconds to start. */

@@ -277,4 +277,48 @@ class SuiteSweepTest {
  @CsvSource(delimiter = '|', value = {"each: test, escalate: [pairs]|is for a sweep of one test", "known: k.txt|applies only to a suite", "each: file|must be one of test",
    "each: test, known: k.txt|the source has no such file", "each: test, hooks: manual|must be auto", "budget: soon|must be a time"})
  void slipsAreRefused(String keys, String why) { assertThatThrownBy(() -> suite.jobs.plan(keys)).hasMessageContaining(why); }
+
+@Test
+void aSiteThatTheFirstTestNeverRunsIsTriedInTheOthers() {
+ suite.neverRuns = "t.py::a " + PUSH;
+ suite.race = (test, delays) -> test.endsWith("b") && delays.containsKey(PUSH) ? Ending.MISMATCH : Ending.PASS;
+ assertThat(texts(suite.sweep("delays: live", 1).json().at("/findings/0/tests"))).containsExactly("t.py::b");
+}
+
+@Test
+void aRaceThatOnlyPlainNopsShowIsConfirmedWithThem() {
+ suite.onlyPlainNopsFail = true;
+ plantRace(51, Ending.MISMATCH);
+ assertThat(suite.sweep("counts: 100", 2).json().get("findings").findValuesAsText("delays")).containsExactly("compiled");
+}
+
+@Test
+void aKnownHangDoesNotHideANewOne() {
+ suite.jobs.files.put("known.txt", "rare/kernels/r.cpp:" + RESERVE);
+ suite.race = (test, delays) -> test.endsWith("d") && (delays.containsKey(RESERVE) || delays.containsKey(PUSH)) ? Ending.HANG : Ending.PASS;
+ assertThat(suite.sweep("delays: live, known: known.txt", 1).json().get("findings").findValuesAsText("known")).containsExactlyInAnyOrder("true", "false");
+}
+
+@Test
+void countsThatAHookMissedAreNotClaimedTheNextNight() {
+ suite.neverRuns = "t.py::b " + PUSH;
+ suite.sweep("delays: live", 1);
+ suite.neverRuns = "";
+ assertThat(byTest(suite.sweep("delays: live", 1), "covered").get("b")).startsWith("4 of 5 sites");
+}
+
+@Test
+void everySweepEndsWhateverItsTestsDo() {
+ IntStream.range(0, 8).forEach(it -> suite.add("t.py::n" + it, "op", "v" + it % 3, 100 + it));
+ for (int seed = 0; seed < 40; seed++) {
+  var random = new SplittableRandom(seed);
+  int racy = random.nextInt();
+  double noise = seed % 4 * 0.02;
+  suite.jobs.carried.clear();
+  suite.race = (test, delays) -> random.nextDouble() < noise ? Ending.values()[random.nextInt(Ending.values().length)]
+    : delays.keySet().stream().anyMatch(site -> Math.floorMod((test + site).hashCode() * racy >> 8, 3) == 0) ? Ending.values()[Math.floorMod(test.hashCode(), 2) + 3] : Ending.PASS;
+  Rack rack = suite.sweep("counts: 1-6" + (seed % 3 == 0 ? ", budget: 2m" : ""), 1 + seed % 3);
+  assertThat(byTest(rack, "outcome").values()).as("seed %d", seed).hasSize(12);
+ }
+}
 }

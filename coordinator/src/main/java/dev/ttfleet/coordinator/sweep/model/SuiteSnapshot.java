@@ -54,7 +54,7 @@ public record SuiteSnapshot(
     /**
      * The tests that run the same compiled kernels, and what they have covered together.
      *
-     * @param test its cheapest
+     * @param test the one on which its points are replayed: the first with a failure, or else the cheapest
      * @param gaps sentences on the parts of the kernels in which no delay is tried
      */
     public record Group(

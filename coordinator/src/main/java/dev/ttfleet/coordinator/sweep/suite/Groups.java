@@ -1,4 +1,7 @@
 package dev.ttfleet.coordinator.sweep.suite;
+import java.util.HashSet;
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
 
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.HashMultimap;
@@ -43,7 +46,11 @@ final class Groups {
     /** The ids of the sites that are tried no more, by their kernel's file. */
     private final SetMultimap<String, String> stopped = HashMultimap.create();
 
-    private int members;
+    /** Each group, once for every test that awaits its first look. */
+private final Multiset<KernelGroup> awaiting = HashMultiset.create();
+
+private final Set<KernelGroup> findingSites = new HashSet<>();
+private int members;
     private boolean complete;
 
     Groups(SweepPlan plan, List<Integer> countOrder) {
@@ -51,9 +58,8 @@ final class Groups {
         this.countOrder = countOrder;
     }
 
-    int members() {
-        return members;
-    }
+    /** How many tests have yet to have theirs. */
+int awaitingFirstLooks() { return awaiting.size(); }
 
     List<KernelGroup> all() {
         return all;
@@ -93,7 +99,10 @@ final class Groups {
                     ranks.put(group, rank);
                     queue.put(rank, group);
                 });
-        asking.remove(group);
+        awaiting.setCount(group, group.awaitingFirstLooks());
+findingSites.remove(group);
+if (group.state() == KernelGroup.State.FINDING_SITES) { findingSites.add(group); }
+asking.remove(group);
         if (!group.lookups().isEmpty()) {
             asking.add(group);
         }
@@ -138,7 +147,8 @@ final class Groups {
     /** A few units of each group in turn, and then the rest of each. */
     Iterator<Work> work(boolean longLooks) {
         var border = new Rank(true, Long.MIN_VALUE, 0, 0, 0);
-        Collection<KernelGroup> due = (longLooks ? queue.tailMap(border) : queue.headMap(border)).values();
+        // A group that is finding its sites has first looks to come, which a long one would hold up.
+Collection<KernelGroup> due = !longLooks ? queue.headMap(border).values() : findingSites.isEmpty() ? queue.tailMap(border).values() : List.of();
         return Iterables.concat(
                         Iterables.concat(Iterables.transform(
                                 due,

@@ -1,4 +1,5 @@
 package dev.ttfleet.coordinator.sweep.suite;
+import dev.ttfleet.coordinator.sweep.model.LiveSetup;
 
 import com.google.common.collect.ImmutableSet;
 import dev.ttfleet.coordinator.sweep.model.AutoHooks;
@@ -39,6 +40,9 @@ final class HookSet {
     private final List<FailedPoint> failures = new ArrayList<>();
     private List<NamedDelay> hooks;
 
+/** Those that the group's first test never runs. Another test, with other arguments, may. */
+private List<NamedDelay> idle = List.of();
+
     /** {@code limit} is the most rounds that this sweep gives it. */
     HookSet(String name, @Nullable HookTable table, List<NamedDelay> hooks, int earlier, int limit) {
         this.name = name;
@@ -52,26 +56,30 @@ final class HookSet {
         return hooks;
     }
 
-    void keepOnly(List<NamedDelay> running) {
-        hooks = AutoHooks.shared(hooks.stream().filter(running::contains).toList());
-    }
+    /** Takes what the probes showed. */
+void keep(LiveSetup live) {
+ idle = AutoHooks.shared(hooks.stream().filter(live::neverRuns).toList());
+ hooks = AutoHooks.shared(hooks.stream().filter(it -> live.running().contains(it) || live.neverRuns(it)).toList());
+}
+
+private List<NamedDelay> hooks(boolean withIdle) { return withIdle || idle.isEmpty() || idle.size() == hooks.size() ? hooks : hooks.stream().filter(it -> !idle.contains(it)).toList(); }
 
     int nextRound() {
         return earlier + taken.nextClearBit(0);
     }
 
     boolean hasRoundsLeft() {
-        return taken.nextClearBit(0) < limit;
-    }
+        return taken.nextClearBit(0) < limit && !stopped.containsAll(hooks); }
 
     /** Sets aside the next rounds, enough for about so many runs. {@code again} are points to try before them. */
     Look take(String key, SuiteTest test, int runs, List<NamedDelay> again) {
-        int from = taken.nextClearBit(0);
-        int wanted = table == null ? 1 : Math.max(1, Math.min(limit - from, (runs + hooks.size() - 1) / hooks.size()));
+List<NamedDelay> due = hooks(!test.equals(Suspect.groupOf(test).tests.get(0)));
+ int from = taken.nextClearBit(0);
+        int wanted = table == null ? 1 : Math.max(1, Math.min(limit - from, (runs + due.size() - 1) / due.size()));
         int next = taken.nextSetBit(from);
         int to = next < 0 ? from + wanted : Math.min(next, from + wanted);
         taken.set(from, to);
-        return new Look(key, test, this, hooks, again, earlier + from, earlier + to);
+        return new Look(key, test, this, due, again, earlier + from, earlier + to);
     }
 
     /** Takes a look back, of which so many rounds were done. */
@@ -106,13 +114,11 @@ final class HookSet {
         stopped.add(hook);
     }
 
-    SuiteSnapshot.Covered view() {
-        return new SuiteSnapshot.Covered(
-                hooks,
-                table == null ? Delays.COMPILED : Delays.LIVE,
-                earlier,
-                earlier + done.nextClearBit(0),
-                ImmutableSet.copyOf(partial),
-                List.copyOf(failures));
-    }
+    Set<NamedDelay> stopped() { return stopped; }
+
+/** {@code shared} says whether the group has several tests. */
+SuiteSnapshot.Covered view(boolean shared) {
+ return new SuiteSnapshot.Covered(hooks(shared), table == null ? Delays.COMPILED : Delays.LIVE, earlier, earlier + done.nextClearBit(0),
+   ImmutableSet.<NamedDelay>builder().addAll(partial).addAll(idle).build(), List.copyOf(failures));
+}
 }

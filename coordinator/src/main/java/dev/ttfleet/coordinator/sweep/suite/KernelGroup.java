@@ -1,4 +1,7 @@
 package dev.ttfleet.coordinator.sweep.suite;
+import dev.ttfleet.common.text.Nouns;
+import java.util.LinkedHashSet;
+import java.util.stream.Stream;
 
 import dev.ttfleet.common.work.Compiled;
 import dev.ttfleet.coordinator.job.Lookup;
@@ -71,7 +74,8 @@ final class KernelGroup {
     /** How many of its tests have been given their first look. */
     private int introduced;
 
-    private int issued;
+    private @Nullable SuiteTest firstToFail;
+private int issued;
     private boolean hasLongLooks;
     private Duration longLookTime = Duration.ZERO;
 
@@ -106,23 +110,20 @@ final class KernelGroup {
                 hooks().options(),
                 hooks().scanned(),
                 false,
-                new Discovery(known.archs(), List.of(), List.of(), known.pointTime(), Map.of(arch, live)));
+                new Discovery(known.archs(), List.of(), List.of(), known.pointTime(), Map.of(arch, new LiveSetup(live.tables(), Stream.concat(live.running().stream(), live.neverRun().stream()).toList(), List.of(), live.obstacle(), live.runTime()))));
     }
 
-    /** A hook, and its table if it is live. */
-    record Hook(NamedDelay delay, @Nullable HookTable table) {}
+    record LiveHook(NamedDelay delay, HookTable table) {}
 
-    Optional<Hook> hookAt(String siteId) {
-        return state != State.SWEEPING
-                ? Optional.empty()
-                : sets.values().stream()
-                        .flatMap(set -> set.hooks().stream()
-                                .filter(it -> hooks().siteId(it).equals(siteId))
-                                .map(it -> new Hook(it, set.table)))
-                        .findFirst();
-    }
+/** The first that is wanted, once the tables are known. */
+Optional<LiveHook> liveHook(Predicate<NamedDelay> wanted) {
+ return state != State.SWEEPING ? Optional.empty() : sets.values().stream()
+   .flatMap(set -> Stream.ofNullable(set.table).flatMap(table -> set.hooks().stream().filter(wanted).map(it -> new LiveHook(it, table)))).findFirst();
+}
 
-    void stopAt(String siteId) {
+Optional<LiveHook> liveHookAt(String siteId) { return liveHook(it -> hooks().siteId(it).equals(siteId)); }
+
+void stopAt(String siteId) {
         sets.values()
                 .forEach(set -> set.hooks().stream()
                         .filter(it -> hooks().siteId(it).equals(siteId))
@@ -155,22 +156,28 @@ final class KernelGroup {
         }
     }
 
-    /** Returns the hits, each with its test. */
-    Map<SuiteTest, List<FailedPoint>> observe(Observation observation) {
-        Look look = looks.remove(observation.key());
+    /** Takes a failed point of a look. */
+interface Hits { void add(SuiteTest test, FailedPoint point, boolean live); }
+
+void observe(Observation observation, Hits hits) {
+Look look = looks.remove(observation.key());
         if (look == null) {
             if (search != null) {
                 search.observe(observation);
             }
-            return Map.of();
-        }
-        if (state == State.PROBING) {
-            probes.add(look.set().name, LiveRuns.undelayedPart(observation.result()));
+            return; } if (state == State.PROBING) { probes.add(look.set().name, LiveRuns.undelayedPart(observation.result()));
         }
         longLookTime =
                 hasLongLooks ? longLookTime.plus(observation.result().timings().test()) : longLookTime;
-        return Map.of(look.test(), look.read(observation, countOrder, state == State.PROBING));
-    }
+        for (FailedPoint point : look.read(observation, countOrder, state == State.PROBING)) {
+ firstToFail = firstToFail == null ? look.test() : firstToFail;
+ hits.add(look.test(), point, look.set().table != null);
+}
+if (state == State.SWEEPING && !hasLongLooks) { introduce(look.test()); } }
+
+private void introduce(SuiteTest test) {
+ if (test.looks == 0 && !test.isSetAside()) { issue(nextOf(liveOrAll(List.copyOf(sets.values()))), test, RUNS_OF_A_FIRST_LOOK, List.of()); }
+}
 
     /** Call after every change. {@code width} is how many long looks it may have open, and is 0 until the suite knows all its tests. */
     void advance(int width) {
@@ -192,12 +199,8 @@ final class KernelGroup {
             }
         }
         for (; introduced < tests.size(); introduced++) {
-            SuiteTest test = tests.get(introduced);
-            if (test.looks == 0 && !test.isSetAside()) {
-                issue(nextOf(liveOrAll(List.copyOf(sets.values()))), test, RUNS_OF_A_FIRST_LOOK, List.of());
-            }
-        }
-        hasLongLooks |= width > 0 && looks.isEmpty();
+            introduce(tests.get(introduced)); }
+hasLongLooks |= width > 0 && looks.isEmpty();
         if (hasLongLooks) {
             issueLongLooks(width);
         }
@@ -230,7 +233,7 @@ final class KernelGroup {
                 setup.obstacle(),
                 setup.runTime());
         probes = new LiveProbes();
-        sets.values().forEach(it -> it.keepOnly(live.running()));
+        sets.values().forEach(it -> it.keep(live));
         sets.values().removeIf(it -> it.hooks().isEmpty() || !live.tables().contains(it.table));
         addCompiled(hook -> !live.running().contains(hook) && !live.neverRuns(hook));
         state = State.SWEEPING;
@@ -259,7 +262,8 @@ final class KernelGroup {
                 hooks,
                 rounds,
                 countOrder.size() * (table == null ? 1 : plan.trial().runs()));
-        sets.put(name, set);
+        earlier.partial().stream().filter(hooks::contains).forEach(set::missed);
+sets.put(name, set);
         return set;
     }
 
@@ -270,7 +274,7 @@ final class KernelGroup {
                 && looks.isEmpty()
                 && sets.values().stream()
                         .noneMatch(it ->
-                                it.hasRoundsLeft() || !it.view().failures().isEmpty());
+                                it.hasRoundsLeft() || !it.view(true).failures().isEmpty());
         if (goesOnCompiled) {
             addCompiled(live.running()::contains);
         }
@@ -309,7 +313,9 @@ final class KernelGroup {
         looks.put(name, set.take(name, test, runs, again));
     }
 
-    /** Where it stands in the queue for boards: the least comes first. */
+    int awaitingFirstLooks() { return state != State.SWEEPING ? tests.size() : hasLongLooks ? 0 : looks.size(); }
+
+/** Where it stands in the queue for boards: the least comes first. */
     record Rank(boolean isLong, long progress, int earlierLooks, int rarity, int number) {
         static final Comparator<Rank> ORDER = Comparator.comparing(Rank::isLong)
                 .thenComparingLong(Rank::progress)
@@ -320,7 +326,7 @@ final class KernelGroup {
 
     /** Empty if it has nothing to run. {@code rarity} is how many tests run its rarest kernel. */
     Optional<Rank> rank(int rarity) {
-        int looked = state == State.SWEEPING ? tests.size() - looks.size() : 0;
+        int looked = tests.size() - awaitingFirstLooks();
         return search == null && looks.isEmpty()
                 ? Optional.empty()
                 : Optional.of(new Rank(
@@ -337,24 +343,24 @@ final class KernelGroup {
         }
         var rounds = new TreeMap<>(found.earlier().rounds());
         var failed = new LinkedHashMap<NamedDelay, NamedDelay>();
-        sets.forEach((name, set) -> {
-            rounds.put(name, set.view().rounds());
-            set.view().failures().forEach(it -> failed.putIfAbsent(it.delay().hook(), it.delay()));
-        });
-        return Optional.of(new SuiteHistory.OfKernels(rounds, List.copyOf(failed.values())));
-    }
+        var partial = new LinkedHashSet<NamedDelay>();
+sets.forEach((name, set) -> {
+ SuiteSnapshot.Covered covered = set.view(true);
+ rounds.put(name, covered.rounds());
+ covered.hooks().stream().filter(covered.partial()::contains).forEach(partial::add);
+ covered.failures().forEach(it -> failed.putIfAbsent(it.delay().hook(), it.delay()));
+});
+return Optional.of(new SuiteHistory.OfKernels(rounds, List.copyOf(failed.values()), List.copyOf(partial)));
+}
 
-    SuiteSnapshot.Group view() {
+SuiteSnapshot.Group view() {
         var gaps = new ArrayList<>(found == null ? List.<String>of() : Coverage.gaps(found.version(), List.of(arch)));
         if (found != null && live.obstacle() != null && !live.obstacle().isEmpty()) {
             gaps.add("Some or all points are compiled: " + live.obstacle() + ".");
         }
-        return new SuiteSnapshot.Group(
-                number,
-                arch,
-                Collections.min(tests, Comparator.comparing(SuiteTest::cost)).id,
-                kernelFiles,
-                sets.values().stream().map(HookSet::view).toList(),
-                gaps);
+        List<String> stopped = sets.values().stream().flatMap(it -> it.stopped().stream()).map(NamedDelay::name).distinct().sorted().toList();
+if (!stopped.isEmpty()) { gaps.add("After failures there, no further delay was tried at " + Nouns.some(stopped) + "."); }
+SuiteTest shown = firstToFail != null ? firstToFail : Collections.min(tests, Comparator.comparing(SuiteTest::cost));
+return new SuiteSnapshot.Group(number, arch, shown.id, kernelFiles, sets.values().stream().map(it -> it.view(tests.size() > 1)).toList(), gaps);
     }
 }

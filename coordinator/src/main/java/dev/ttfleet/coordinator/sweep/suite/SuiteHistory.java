@@ -1,4 +1,5 @@
 package dev.ttfleet.coordinator.sweep.suite;
+import dev.ttfleet.common.work.Board;
 
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.work.Compiled;
@@ -29,8 +30,8 @@ final class SuiteHistory {
     /** {@code files} is the key of the list of its kernels and headers. */
     record OfTest(String files, int looks) {}
 
-    /** Each set's rounds by its name, and the points that failed, which are tried again first. */
-    record OfKernels(Map<String, Integer> rounds, List<NamedDelay> failed) {}
+    /** Each set's rounds by its name, the points that failed, which are tried again first, and the hooks that missed rounds. */
+record OfKernels(Map<String, Integer> rounds, List<NamedDelay> failed, List<NamedDelay> partial) {}
 
     /** For each of some tests its earlier looks; and the indexes of those that no change can have touched. */
     record OfTests(List<Integer> looks, Set<Integer> unchanged) {}
@@ -54,13 +55,11 @@ final class SuiteHistory {
         return DigestUtils.sha256Hex(Json.bytes(value)).substring(0, 24);
     }
 
-    /** Equal for tests that compile to the same code. Where no code was seen, a test shares with none. */
-    String keyOfKernels(SuiteTest test, Compiled compiled) {
+    /** Equal for tests that compile to the same code. What a simulator covered does not count for cards. Where no code was seen, a test shares with none. */
+    String keyOfKernels(SuiteTest test, Board.Kind kind, Compiled compiled) {
         return "kernels/"
                 + hash(List.of(
-                        scope,
-                        test.arch,
-                        plan.counts(),
+                        scope, test.arch, kind, plan.counts(),
                         ((AutoHooks) plan.versions().get(0).hooks()).options(),
                         compiled.kernels().stream()
                                 .map(Compiled.Kernel::source)
@@ -116,13 +115,12 @@ final class SuiteHistory {
         var records = new TreeMap<String, Object>();
         var keysOfFiles = new IdentityHashMap<List<String>, String>();
         for (SuiteTest test : tests) {
-            if (!test.files.isEmpty()) {
-                String files = keysOfFiles.computeIfAbsent(test.files, it -> "files/" + hash(it));
-                records.put(files, test.files);
+            if (!test.files.isEmpty() || test.looks > 0) { String files = test.files.isEmpty() ? "" : keysOfFiles.computeIfAbsent(test.files, it -> "files/" + hash(it));
                 records.put(keyOfTest(test.arch, test.id), new OfTest(files, test.earlierLooks + test.looks));
             }
         }
-        groups.forEach(group -> group.toKeep().ifPresent(it -> records.put(group.key, it)));
+        keysOfFiles.forEach((files, key) -> records.put(key, files));
+groups.forEach(group -> group.toKeep().ifPresent(it -> records.put(group.key, it)));
         return records;
     }
 }

@@ -47,7 +47,7 @@ public final class SuitePlanner implements Planner {
     private final TestSurvey survey;
     private final Suspects suspects;
     private final Map<String, Board> boards = new TreeMap<>();
-    private final Set<SuiteTest> looked = new HashSet<>();
+    
     private @Nullable Conclusion buildFailure;
 
     /** The units that the last round was offered, which need not be made again. */
@@ -84,10 +84,7 @@ public final class SuitePlanner implements Planner {
             case 'f' -> suspects.observe(observation);
             case 'k' -> {
                 KernelGroup group = groupOf(observation.key());
-                group.observe(observation).forEach((test, failed) -> {
-                    looked.add(test);
-                    failed.forEach(it -> suspects.add(test, it));
-                });
+                group.observe(observation, suspects::add);
                 groups.changed(group);
             }
             default -> survey.observe(observation);
@@ -119,7 +116,7 @@ public final class SuitePlanner implements Planner {
 
     @Override
     public Iterator<Unit> wanted(Situation situation) {
-        Map<String, HitSweep> confirming = suspects.onBoards(situation);
+        Map<String, HitSweep> confirming = confirmations(situation);
         Map<String, List<String>> byArch = situation.boardsByArch();
         var free = new HashMap<String, Needs>();
         byArch.forEach((arch, ids) -> {
@@ -133,9 +130,9 @@ public final class SuitePlanner implements Planner {
                                 : plan.needs().among(others));
             }
         });
-        var confirmations = new ArrayList<Unit>();
+        var pinned = new ArrayList<Unit>();
         confirming.forEach((board, sweep) -> Iterators.limit(sweep.work(situation), 2)
-                .forEachRemaining(it -> confirmations.add(
+                .forEachRemaining(it -> pinned.add(
                         placed(it.key(), it.unit().get(), plan.needs().on(board)))));
         Map<String, Unit> earlier = offered;
         Map<String, Unit> now = new HashMap<>();
@@ -148,7 +145,7 @@ public final class SuitePlanner implements Planner {
                         && !situation.underWay().contains(it.key())
                         && !now.containsKey(it.key()));
         return Iterators.concat(
-                confirmations.iterator(),
+                pinned.iterator(),
                 Iterators.transform(
                         rest,
                         it -> placed(
@@ -171,7 +168,12 @@ public final class SuitePlanner implements Planner {
                 : Iterators.concat(survey.work(archs), groups.work(false), groups.work(true));
     }
 
-    private static Unit placed(String key, Unit unit, Needs needs) {
+    private Map<String, HitSweep> confirmations(Situation situation) {
+ boolean canRun = groups.anyArchWithWork().filter(situation.boardsByArch()::containsKey).isPresent();
+ return suspects.onBoards(situation, !isOver() && canRun && groups.haveFirstLooks());
+}
+
+private static Unit placed(String key, Unit unit, Needs needs) {
         return new Unit(key, unit.tree(), unit.edits(), unit.trial(), needs, unit.step());
     }
 
@@ -192,7 +194,7 @@ public final class SuitePlanner implements Planner {
                     .or(() -> survey.trouble().map(it -> new Conclusion("invalid", Conclusion.Standing.INVALID, it)));
         }
         budget.note(situation);
-        suspects.onBoards(situation).values().forEach(it -> it.note(situation));
+        confirmations(situation).values().forEach(it -> it.note(situation));
         Set<String> archs = situation.boardsByArch().keySet();
         Optional<String> unfinished = suspects.anyArchWithWork()
                 .or(() -> isOver() ? Optional.empty() : survey.anyArchWithWork().or(groups::anyArchWithWork));
@@ -221,7 +223,7 @@ public final class SuitePlanner implements Planner {
     @Override
     public Progress progress() {
         int tests = survey.tests().size();
-        int due = survey.pending() + groups.members() - looked.size();
+        int due = survey.pending() + groups.awaitingFirstLooks();
         String stage = tests == 0
                 ? "listing the tests"
                 : isOver()

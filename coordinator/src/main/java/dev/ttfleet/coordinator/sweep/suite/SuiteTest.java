@@ -30,7 +30,7 @@ final class SuiteTest {
     @Nullable
     KernelGroup group;
 
-    /** Its kernels and their headers; empty until it has run. */
+    /** Its kernels and their headers; empty unless all are known. */
     List<String> files = List.of();
 
     int looks;
@@ -77,7 +77,12 @@ final class SuiteTest {
         runs += delayedRuns;
     }
 
-    void outputVaries() {
+    /** Takes back runs whose hook had been stopped. */
+void undelayedAfterAll(int count) { runs -= count; }
+
+boolean varies() { return varies || outputs.comparison() == UndelayedOutputs.Comparison.VARIES; }
+
+void outputVaries() {
         varies = true;
     }
 

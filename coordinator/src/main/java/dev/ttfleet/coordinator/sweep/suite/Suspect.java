@@ -92,15 +92,17 @@ final class Suspect {
     /** The tests with a hit whose groups have been probed. */
     List<SuiteTest> ready() {
         return hits.keySet().stream()
-                .filter(it -> groupOf(it).hookAt(siteId).isPresent())
+                .filter(it -> groupOf(it).state() == KernelGroup.State.SWEEPING)
                 .toList();
     }
 
-    private Optional<KernelGroup.Hook> liveHook(SuiteTest test) {
-        return groupOf(test).hookAt(siteId).filter(it -> it.table() != null);
-    }
+    /** Empty where the test's hit came of plain NOPs, which a live hook may not show. */
+private Optional<KernelGroup.LiveHook> liveHook(SuiteTest test) {
+ Hit own = hits.get(test);
+ return own == null ? groupOf(test).liveHookAt(siteId) : groupOf(test).liveHook(it -> own.live() && it.equals(own.delay().hook()));
+}
 
-    private NamedDelay delayIn(SuiteTest test) {
+private NamedDelay delayIn(SuiteTest test) {
         return hits.containsKey(test)
                 ? hits.get(test).delay()
                 : liveHook(test)
@@ -122,11 +124,10 @@ final class Suspect {
         }
         String cureSite = groupOf(confirmed.test).hooks().siteId(cure);
         for (SuiteTest test : found.tests()) {
-            HookTable own = liveHook(test).map(KernelGroup.Hook::table).orElse(null);
+            HookTable own = liveHook(test).map(KernelGroup.LiveHook::table).orElse(null);
             NamedDelay second = groupOf(test)
-                    .hookAt(cureSite)
-                    .filter(it -> it.table() != null)
-                    .map(KernelGroup.Hook::delay)
+                    .liveHookAt(cureSite)
+                    .map(KernelGroup.LiveHook::delay)
                     .orElse(null);
             if (hits.containsKey(test) && own != null && second != null && !cureSite.equals(siteId)) {
                 HookTable table = own.indexOf(second) >= 0
@@ -178,7 +179,7 @@ final class Suspect {
                             plan,
                             test,
                             groupOf(test).hooks(),
-                            liveHook(test).map(KernelGroup.Hook::table).orElseThrow(),
+                            liveHook(test).map(KernelGroup.LiveHook::table).orElseThrow(),
                             false,
                             runs);
                 }))
@@ -210,7 +211,7 @@ final class Suspect {
                             delayIn(test),
                             arch,
                             Objects.requireNonNull(observation.board()).id(),
-                            Symptom.commonest(second).orElseThrow()));
+                            Symptom.commonest(second).orElseThrow(), true));
         } else if (second.failures() == 0) {
             cleared.add(test);
         }
@@ -233,7 +234,11 @@ final class Suspect {
         state = State.CONFIRMING;
     }
 
-    HitSweep sweep() {
+    boolean isKnown() { return Objects.requireNonNull(plan.suite()).known().contains(siteId) || others.stream().anyMatch(Suspect::isKnown); }
+
+boolean wasSwept() { return sweep != null; }
+
+HitSweep sweep() {
         return Objects.requireNonNull(sweep);
     }
 
@@ -251,7 +256,7 @@ final class Suspect {
 
     SuiteSnapshot.Race view() {
         List<String> alsoAt = others.stream().map(it -> it.siteId).toList();
-        List<String> known = Objects.requireNonNull(plan.suite()).known();
+        
         HitSweep confirmed = sweep();
         return new SuiteSnapshot.Race(
                 prefix,
@@ -262,6 +267,6 @@ final class Suspect {
                 groupOf(confirmed.test).number,
                 tests().stream().map(it -> it.id).toList(),
                 alsoAt,
-                known.contains(siteId) || alsoAt.stream().anyMatch(known::contains));
+                isKnown());
     }
 }

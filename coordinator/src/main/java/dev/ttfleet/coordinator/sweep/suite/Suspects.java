@@ -1,4 +1,6 @@
 package dev.ttfleet.coordinator.sweep.suite;
+import java.util.stream.Collectors;
+import java.util.Set;
 
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.coordinator.job.Lookup;
@@ -52,7 +54,7 @@ final class Suspects {
         this.planners = planners;
     }
 
-    void add(SuiteTest test, FailedPoint point) {
+    void add(SuiteTest test, FailedPoint point, boolean live) {
         AutoHooks hooks = Suspect.groupOf(test).hooks();
         String site = hooks.siteId(point.delay());
         Suspect suspect = bySite.compute(List.of(test.arch, site), (key, known) -> {
@@ -76,7 +78,7 @@ final class Suspects {
                         point.delay(),
                         test.arch,
                         point.board(),
-                        Symptom.commonest(point.tally()).orElseThrow()));
+                        Symptom.commonest(point.tally()).orElseThrow(), live));
         if (point.tally().hangs() > 0 && suspect.hits.size() >= MOST_TESTS_HUNG) {
             groups.stopAt(suspect.kernelFile, site);
         }
@@ -120,7 +122,8 @@ final class Suspects {
                 busy.addAll(suspect.hits.keySet());
             }
         }
-        open.removeIf(it -> it.state.compareTo(State.FOUND) >= 0);
+        // One that has closed may have held others back.
+if (open.removeIf(it -> it.state.compareTo(State.FOUND) >= 0)) { advance(last); }
     }
 
     private boolean isDue(Suspect suspect, boolean last) {
@@ -151,21 +154,26 @@ final class Suspects {
         suspect.cheapest(it -> mayConfirm(suspect, it))
                 .ifPresentOrElse(
                         test -> {
-                            test.confirmations++;
-                            test.hasConfirmedHang |= suspect.isAHang();
+                            // Known findings must not use up the confirmations that a new one needs.
+if (!suspect.isKnown()) { test.confirmations++; test.hasConfirmedHang |= suspect.isAHang(); }
                             suspect.confirmOn(test, planners);
                         },
                         () -> suspect.state = State.DROPPED);
     }
 
-    /** The confirmations that have a board now, by its id. A board runs one at a time, and nothing else, to keep its test process. */
-    Map<String, HitSweep> onBoards(Situation situation) {
-        var sweeps = new LinkedHashMap<String, HitSweep>();
-        confirming().forEach(it -> it.board(situation).ifPresent(board -> sweeps.putIfAbsent(board.id(), it)));
-        return sweeps;
-    }
+    /**
+ * The confirmations that have a board now, by its id. A board runs one at a time, and nothing else, to keep its test process. With
+ * {@code firstLooksDue}, those that only explain their finding get a quarter of the boards at most.
+ */
+Map<String, HitSweep> onBoards(Situation situation, boolean firstLooksDue) {
+ var sweeps = new LinkedHashMap<String, HitSweep>();
+ Stream.concat(confirming().filter(it -> !firstLooksDue || it.headlines().isEmpty()),
+   confirming().filter(it -> !it.headlines().isEmpty()).limit(situation.boards().size() / 4))
+   .forEach(it -> it.board(situation).ifPresent(board -> sweeps.putIfAbsent(board.id(), it)));
+ return sweeps;
+}
 
-    private Stream<HitSweep> confirming() {
+private Stream<HitSweep> confirming() {
         return open.stream()
                 .filter(it -> it.state == State.CONFIRMING)
                 .sorted(Comparator.comparing(it -> it.prefix))
@@ -193,9 +201,7 @@ final class Suspects {
         return open.stream().findFirst().map(it -> it.arch);
     }
 
-    boolean anyFound() {
-        return !found.isEmpty();
-    }
+    boolean anyFound() { return withFindings().anyMatch(it -> !it.isKnown()); }
 
     /** Those that are still being explained included. */
     private Stream<Suspect> withFindings() {
@@ -220,20 +226,19 @@ final class Suspects {
     Map<SuiteTest, Shown> byTest() {
         var shown = new HashMap<SuiteTest, Shown>();
         withFindings().forEach(race -> {
-            var own = new Shown(race.view().known() ? Fate.KNOWN : Fate.FINDING, "it shows the race at " + race.siteId);
+            var own = new Shown(race.isKnown() ? Fate.KNOWN : Fate.FINDING, "it shows the race at " + race.siteId);
             race.tests()
                     .forEach(test -> shown.merge(test, own, BinaryOperator.minBy(Comparator.comparing(Shown::fate))));
         });
-        for (Suspect suspect : all) {
-            suspect.hits.forEach((test, hit) -> shown.putIfAbsent(
-                    test,
-                    new Shown(
-                            Fate.UNCONFIRMED,
-                            "a run failed (" + Json.word(hit.symptom()) + ") at "
-                                    + SuiteSnapshot.Group.prefix(Suspect.groupOf(test).number)
-                                    + hit.delay().name() + ":" + hit.delay().count()
-                                    + ", and fresh runs have not confirmed that")));
-        }
-        return shown;
+        Set<Suspect> explained = withFindings().collect(Collectors.toSet());
+for (Suspect suspect : all) {
+ suspect.hits.forEach((test, hit) -> {
+  var own = new Shown(Fate.UNCONFIRMED, "a run failed (" + Json.word(hit.symptom()) + ") at " + SuiteSnapshot.Group.prefix(Suspect.groupOf(test).number) + hit.delay().name() + ":" + hit.delay().count()
+    + (suspect.wasSwept() ? ", and fresh runs have not confirmed that" : ", and that has not been checked"));
+  boolean beside = !explained.contains(suspect) && suspect.state != State.MERGED;
+  shown.merge(test, own, (first, next) -> beside && !first.reason().contains(";") ? new Shown(first.fate(), first.reason() + "; " + next.reason()) : first);
+ });
+}
+return shown;
     }
 }

@@ -1,4 +1,5 @@
 package dev.ttfleet.coordinator.sweep.suite;
+import dev.ttfleet.common.work.Board;
 
 import com.google.common.collect.Iterators;
 import dev.ttfleet.common.json.Json;
@@ -129,8 +130,11 @@ final class TestSurvey {
         Map<String, Verdict> all = listings.computeIfAbsent(arch, it -> new LinkedHashMap<>());
         int before = all.size();
         all.putAll(page);
-        if (all.isEmpty()) {
-            trouble = "The command listed no test"
+        if (reading.runs().isEmpty() && (before > 0 || !tests.isEmpty()) ) {
+ all.put("the tests after the first " + before, Verdict.ERROR);
+ listed.add(arch);
+} else if (all.isEmpty() && tests.isEmpty()) {
+trouble = "The command listed no test"
                     + (reading.tally().failures() > 0 || reading.trouble() != null
                             ? " (" + SuiteTest.why(reading) + ")"
                             : "")
@@ -160,7 +164,7 @@ final class TestSurvey {
             int index = tests.size() - first;
             var test = new SuiteTest(tests.size(), id, arch, earlier.looks().get(index), plan.trial());
             tests.add(test);
-            if (verdict != Verdict.PASS) {
+            if (verdict == Verdict.SKIP) { test.setAside(Fate.SKIPPED, "pytest skipped the whole module; the log of the unit list says why"); } else if (verdict != Verdict.PASS) {
                 test.setAside(Fate.FAILS_UNDELAYED, "pytest could not collect it; the log of the unit list says why");
             } else if (earlier.unchanged().contains(index)) {
                 test.setAside(Fate.UNCHANGED, "it ran no changed file in an earlier sweep");
@@ -177,30 +181,33 @@ final class TestSurvey {
         UnitReading reading = UnitReading.of(result);
         Compiled compiled = result.compiled();
         test.spent(result, 0);
-        test.files = AutoHooks.shared(Stream.concat(
+        List<String> files = AutoHooks.shared(Stream.concat(
                         compiled.kernels().stream().map(Compiled.Kernel::source),
                         compiled.images().stream().flatMap(it -> it.sources().keySet().stream()))
                 .distinct()
                 .sorted()
                 .map(AutoHooks::shared)
                 .toList());
-        Suite.Changes changes = Objects.requireNonNull(plan.suite()).changes();
+        // A test that failed may have stopped before its last kernel, and debug information lacks a header of macros alone.
+boolean knowsAll = reading.trouble() == null && reading.tally().failures() == 0 && !compiled.images().isEmpty() && compiled.images().stream().allMatch(Compiled.Image::allSources);
+test.files = knowsAll ? files : List.of();
+Suite.Changes changes = Objects.requireNonNull(plan.suite()).changes();
         if (reading.trouble() != null || reading.tally().failures() > 0) {
             boolean skipped = reading.tally().failures() == 0
                     && result.runs().stream().anyMatch(it -> it.verdict() == Verdict.SKIP);
             test.setAside(skipped ? Fate.SKIPPED : Fate.FAILS_UNDELAYED, SuiteTest.why(reading));
-            // It may have stopped before its last kernel.
-            test.files = List.of();
+            
         } else if (compiled.kernels().isEmpty()) {
             test.setAside(Fate.NOT_HOOKED, "it ran no kernel");
         } else if (changes != null
                 && !changes.touchTest(test.id)
-                && test.files.stream().noneMatch(changes::touch)) {
+                && files.stream().noneMatch(changes::touch) && (knowsAll || changes.paths().stream().noneMatch(it -> it.matches(".*\\.(h|hpp|inl)")))) {
             test.setAside(Fate.UNCHANGED, "it runs no changed file");
         } else {
             test.passedFirst(result);
-            test.outputs.learn(Objects.requireNonNull(observation.board()).type(), result.runs());
-            groups.add(test, history.keyOfKernels(test, compiled), observation);
+            Board board = Objects.requireNonNull(observation.board());
+test.outputs.learn(board.type(), result.runs());
+            groups.add(test, history.keyOfKernels(test, board.kind(), compiled), observation);
         }
     }
 }

@@ -108,7 +108,7 @@ $defs:
     properties:
       number: {type: integer}
       arch: {type: string}
-      test: {type: string, description: The cheapest of them.}
+      test: {type: string, description: "The one on which its points are replayed: the first with a failure, or else the cheapest."}
       files: {$ref: "fleet.yaml#/$defs/Texts"}
       sites: {type: integer}
       sites_tried: {type: integer, description: Those that passed at all of these counts.}
