@@ -25,6 +25,10 @@ boards: {arch: wormhole}
 bisect:
   good: v0.60.0
   bad: main
+  # each: test                   # a culprit for each test that fails
+  # with: [tests/test_new.py]    # laid over every commit, as the bad end has it
+  # bad_if: 'PCC .* too low'     # any other failure is untestable
+  # find: fix                    # the older end fails, and the newer one passes
   # first_parent: true           # blame a merge for its whole branch
   # skip: [1a2b3c4d, 5e6f7a8b..9c0d1e2f]
   # on_hang: untestable          # a hang is bad by default
@@ -35,5 +39,5 @@ bisect:
 
   # If a number got worse. With no threshold, each board is calibrated from the two ends.
   # metric:
-  #   pattern: 'Sample per second:\s*\K[0-9.]+'
+  #   pattern: 'Avg. samples per second:\s*\K[0-9.]+'
   #   better: higher

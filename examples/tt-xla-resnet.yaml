@@ -5,22 +5,19 @@
 #   ttfleet submit tt-xla-resnet.yaml --wait
 kind: bisect
 name: resnet-throughput
-preset: tt-xla                   # the repository, its build and setup, both pins, and tt-forge beside it
+preset: tt-xla                   # the repository, its build and setup, and its pins
 
 test:
-  command: python ../tt-forge/benchmark/benchmark.py -p tt-xla -m resnet -bs 8 -df bfloat16 -lp 128
+  command: python -m pytest -svv --confcutdir=tests/benchmark tests/benchmark/test_vision.py::test_resnet50
   quiet: true                    # no build beside a benchmark
-
-# source:
-#   beside: {tt-forge: {ref: COMMIT}}    # for an old range, a tt-forge of the same age
 
 boards: {type: n150}
 
 bisect:
-  good: a6b9d854
-  bad: 3ca42547
+  good: main~40
+  bad: main
   metric:
-    pattern: 'Sample per second:\s*\K[0-9.]+'
-    threshold: 540               # leave it out to calibrate each board
-  # revert: a868fa2a9            # a known regression, here one of tt-mlir
+    pattern: 'Avg. samples per second:\s*\K[0-9.]+'
+    # threshold: 540             # without one, each board is calibrated and every step is found
+  # revert: a868fa2a9            # a known regression, of any of the repositories
   fixer: claude                  # runs only on hosts with allow_fixer: true; read docs/pins.md first

@@ -3,6 +3,7 @@ package dev.ttfleet.agent.process;
 import dev.ttfleet.common.disk.AtomicFile;
 import dev.ttfleet.common.disk.Folders;
 import dev.ttfleet.common.json.Json;
+import dev.ttfleet.common.work.Trial;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -41,6 +42,10 @@ final class Wrapper {
 
     /** The command line that runs a command inside the wrapper. Adds what the wrapper needs to the environment. */
     List<String> around(List<String> command, String mark, Map<String, String> environment) throws IOException {
+        if (wrapper == null && environment.containsKey(Trial.IMAGE)) {
+            throw new IOException("the job names the image " + environment.get(Trial.IMAGE)
+                    + ", but this agent has no wrapper to run it in");
+        }
         if (stop != null) {
             var own = new TreeMap<>(environment);
             own.keySet().retainAll(Set.of("TTFLEET_HOST", "TTFLEET_BOARD", "TTFLEET_PCI", "TTFLEET_ATTEMPT"));

@@ -6,6 +6,7 @@ import dev.ttfleet.agent.process.Launch;
 import dev.ttfleet.agent.workspace.BuildSite;
 import dev.ttfleet.common.work.Breakage;
 import dev.ttfleet.common.work.Build;
+import dev.ttfleet.common.work.Checkout;
 import dev.ttfleet.common.work.Compiled;
 import dev.ttfleet.common.work.Outcome;
 import dev.ttfleet.common.work.Repair;
@@ -203,6 +204,11 @@ final class Preparation {
         environment.putAll(build.env());
         environment.put("TTFLEET_HOST", host.name());
         environment.put("TTFLEET_ATTEMPT", attempt);
+        Checkout checkout = tree.source().checkout();
+        if (checkout != null) {
+            environment.put(
+                    "TTFLEET_COMMIT", Objects.requireNonNullElse(tree.source().original(), checkout.commit()));
+        }
         site.dependencies().redirect(environment);
         return environment;
     }

@@ -2,6 +2,7 @@ package dev.ttfleet.agent.verdict;
 
 import dev.ttfleet.common.text.Resource;
 import dev.ttfleet.common.text.UserPattern;
+import dev.ttfleet.common.work.Capture;
 import dev.ttfleet.common.work.LogPattern;
 import java.util.List;
 import java.util.Locale;
@@ -68,7 +69,13 @@ public final class LogPatterns {
 
     /** Puts the line's values into the map. A last match that is no finite number leaves its metric without one. */
     void measure(String line, Map<String, Double> values) {
-        metrics.forEach((name, pattern) -> pattern.lastValueIn(line).ifPresent(text -> values.put(name, number(text))));
+        metrics.forEach((name, pattern) -> {
+            if (!name.equals(Capture.SEEN)) {
+                pattern.lastValueIn(line).ifPresent(text -> values.put(name, number(text)));
+            } else if (pattern.foundIn(line)) {
+                values.put(name, 1.0);
+            }
+        });
     }
 
     private static double number(String text) {

@@ -3,16 +3,22 @@ package dev.ttfleet.agent.verdict;
 import dev.ttfleet.common.work.Outcome;
 import dev.ttfleet.common.work.Result;
 import dev.ttfleet.common.work.Verdict;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** What is known of a test's process as a whole, and what its exit status means in that light. */
 final class ProcessEnd {
+    /** What dash and Python say of a missing script, for which they exit with 2. */
+    private static final Pattern NO_SCRIPT =
+            Pattern.compile("\\S*(sh: 0: (cannot|Can't) open|python[\\d.]*: can't open file) ");
+
     private final RunnerSummary summary = new RunnerSummary();
     private boolean plugin;
     private boolean importFailed;
     private boolean looksLikePytest;
     private @Nullable Integer pytestStatus;
     private boolean uncollected;
+    private boolean noScript;
 
     void line(String line) {
         importFailed |= line.contains("Error importing plugin \"" + PytestPlugin.MODULE);
@@ -20,6 +26,7 @@ final class ProcessEnd {
                 || line.startsWith("ERROR: usage: ")
                 || line.contains("no tests ran in ");
         uncollected |= line.startsWith("ImportError while loading conftest") || line.contains(" ERROR collecting ");
+        noScript = line.isBlank() ? noScript : NO_SCRIPT.matcher(line).lookingAt();
         summary.line(line);
     }
 
@@ -84,10 +91,8 @@ final class ProcessEnd {
         }
         boolean pytestGaveUp =
                 status >= 2 && status <= 5 && (plugin ? pytestStatus == null || pytestStatus > 1 : looksLikePytest);
-        if (pytestGaveUp || status == 126 || status == 127) {
-            String what = pytestGaveUp
-                    ? "pytest could not run the tests (exit code "
-                    : "the command could not be started (exit code ";
+        if (pytestGaveUp || status == 126 || status == 127 || (status == 2 && noScript)) {
+            String what = pytestGaveUp ? Result.NOT_RUN : Result.NOT_STARTED;
             String cause = evidence.cause();
             return evidence.ofBoard(worked)
                     .orElseGet(() -> Judgement.fault(Outcome.HOST_FAULT, what + status + "): " + cause));

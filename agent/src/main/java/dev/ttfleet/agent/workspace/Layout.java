@@ -26,12 +26,23 @@ import org.jspecify.annotations.Nullable;
 record Layout(@Nullable String metal, boolean oldUmd, boolean opensAllCards) {
     static final Layout PLAIN = new Layout(null, false, false);
 
+    /** Where tt-metal lies in itself, in a built tt-mlir and in a built tt-xla. */
+    private static final List<String> USUAL_PLACES = List.of(
+            "",
+            "third_party/tt-metal/src/tt-metal",
+            "third_party/tt-mlir/src/tt-mlir/third_party/tt-metal/src/tt-metal");
+
     private static final Pattern VERSION = Pattern.compile("(\\d{1,6})\\.(\\d{1,6})\\.(\\d{1,6})");
     private static final Pattern PROJECT = Pattern.compile("(?is)\\bproject\\s*\\([^)]*?\\bVERSION\\s+([\\d.]+)");
     private static final int[] FIRST_WITH_PCI = {0, 9, 2};
 
     static Layout of(Path root, @Nullable String metalRoot) throws IOException {
-        String metal = metalRoot != null ? metalRoot : Files.isDirectory(root.resolve("tt_metal")) ? "" : null;
+        String metal = metalRoot != null
+                ? metalRoot
+                : USUAL_PLACES.stream()
+                        .filter(it -> Files.isDirectory(root.resolve(it).resolve("tt_metal")))
+                        .findFirst()
+                        .orElse(null);
         if (metal == null) {
             return PLAIN;
         }

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-WORKER = 11  # In UMD's CoreType.
+TENSIX, WORKER = 5, 11  # In UMD's CoreType.
 
 
 class Core(ctypes.Structure):
@@ -36,9 +36,17 @@ class ExportedCluster:
         self.read = library["_ZNK2tt7Cluster9read_coreEPvjNS_3umd8cxy_pairEm"]
         self.locate = library["_ZNK2tt7Cluster47get_virtual_coordinate_from_logical_coordinatesEiNS_3umd7xy_pairERK8CoreType"]
         self.locate.argtypes, self.locate.restype = [ctypes.c_void_p, ctypes.c_int, Core, ctypes.POINTER(ctypes.c_int)], Core
-        self.context.restype = self.cluster.restype = ctypes.c_void_p
+        self.descriptor = library["_ZNK2tt7Cluster12get_soc_descEi"]
+        self.grid_size = library["_ZNK16tt_SocDescriptor13get_grid_sizeE8CoreType"]
+        self.descriptor.argtypes = self.grid_size.argtypes = [ctypes.c_void_p, ctypes.c_int]
+        self.grid_size.restype = Core
+        self.context.restype = self.cluster.restype = self.descriptor.restype = ctypes.c_void_p
         self.cluster.argtypes = [ctypes.c_void_p]
         self.write.argtypes = self.read.argtypes = [ctypes.c_void_p, ctypes.c_void_p, ctypes.c_uint32, CoreAddress, ctypes.c_uint64]
+
+    def grid(self, chip: int) -> Any:
+        """Of all Tensix cores. A program may name cores outside the device's compute grid, which is one core on a simulator."""
+        return self.grid_size(self.descriptor(self.cluster(self.context()), chip), TENSIX)
 
     def worker_core(self, chip: int, x: int, y: int) -> Any:
         return self.locate(self.cluster(self.context()), chip, Core(x, y), ctypes.c_int(WORKER))
@@ -69,11 +77,10 @@ def is_device(value: object) -> bool:
 
 def workers(cluster: Any, device: Any) -> Iterator[tuple[dict[str, int], tuple[int, int, int]]]:
     """Each worker core's logical coordinates, with its chip and its coordinates on the NoC."""
-    grid = device.compute_with_storage_grid_size()
-    chips = device.get_device_ids()
-    for x in range(grid.x):
-        for y in range(grid.y):
-            for chip in chips:
+    for chip in device.get_device_ids():
+        grid = cluster.grid(chip) if isinstance(cluster, ExportedCluster) else device.compute_with_storage_grid_size()
+        for x in range(grid.x):
+            for y in range(grid.y):
                 core = (cluster.worker_core(chip, x, y) if isinstance(cluster, ExportedCluster)
                         else device.worker_core_from_logical_core(sys.modules["ttnn"].CoreCoord(x, y)))
                 yield {"x": x, "y": y}, (chip, core.x, core.y)

@@ -18,7 +18,7 @@ from typing import Any
 import pytest
 from ttfleet_outputs import OUTPUTS
 from ttfleet_seeds import SEEDS, Scrubber, refresh
-from ttfleet_select import select
+from ttfleet_select import TESTS, select
 
 MAX_TEXT = 8 * 1024 * 1024
 ANSWER_SECONDS = 30
@@ -136,6 +136,10 @@ class Repeater(Scrubber):
             time.sleep(0.01)
         return "end-after-run"
 
+    def pytest_sessionstart(self, session: pytest.Session) -> None:
+        if TESTS:
+            session.config.option.maxfail = 0
+
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         if report.failed:
             record("collect", message=shortened(str(report.longrepr)))
@@ -213,8 +217,10 @@ class Repeater(Scrubber):
             if answer == "end-now" or session.shouldfail or session.shouldstop:
                 return
 
-    def pytest_sessionfinish(self, exitstatus: int) -> None:
-        record("finish", status=int(exitstatus))
+    def pytest_sessionfinish(self, session: pytest.Session) -> None:
+        if TESTS and session.exitstatus == pytest.ExitCode.NO_TESTS_COLLECTED:
+            session.exitstatus = 0  # This commit lacks the tests that were asked for, which is no fault of the host.
+        record("finish", status=int(session.exitstatus))
 
 
 def pytest_configure(config: pytest.Config) -> None:

@@ -64,7 +64,7 @@ class FixerTest {
                         outer,
                         "",
                         0);
-        var source = new Source(outer, null, Map.of(), null, List.of(new Dependency(inner, "inner")), false);
+        var source = new Source(outer, null, Map.of(), null, List.of(new Dependency(inner, "inner")), false, null);
         return rig.prepare(
                 new Tree(source, Fixtures.build(build, null, Duration.ofMinutes(1), Map.of()), repair),
                 new StopRequest());

@@ -177,7 +177,7 @@ class PreparationTest {
         rig.commit("op", "true");
         Checkout tagged = rig.commit("op", "git tag v1");
         var source = new Source(
-                tagged, null, Map.of("forge", rig.commit("other", "echo beside > file")), null, List.of(), false);
+                tagged, null, Map.of("forge", rig.commit("other", "echo beside > file")), null, List.of(), false, null);
         assertThat(rig.printed(
                         rig.ready(new Tree(source, null)),
                         new Job("cat ../forge/file; git describe --tags --abbrev=0")))

@@ -1,5 +1,4 @@
 package dev.ttfleet.agent.run;
-import dev.ttfleet.common.work.Run;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -8,6 +7,7 @@ import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.work.Fixtures;
 import dev.ttfleet.common.work.Outcome;
 import dev.ttfleet.common.work.Result;
+import dev.ttfleet.common.work.Run;
 import dev.ttfleet.common.work.Step;
 import dev.ttfleet.common.work.TensixCore;
 import dev.ttfleet.common.work.Tree;
@@ -243,21 +243,30 @@ class StepsTest {
         assertThat(notes().replace(" open", "")).isEqualTo("process 8 8 9");
     }
 
-@Test
-void eachRunCanHaveItsOwnStepAndGoesOnWithItInAnotherProcess() throws IOException {
- run(job("test_plain").with(it -> it.runs = 5), new Step(0x3380, 2, List.of(), List.of(), Stream.of(0, 1, 3, 1, 0).map(it -> step(it, null)).toList()));
+    @Test
+    void eachRunCanHaveItsOwnStepAndGoesOnWithItInAnotherProcess() throws IOException {
+        run(
+                job("test_plain").with(it -> it.runs = 5),
+                new Step(
+                        0x3380,
+                        2,
+                        List.of(),
+                        List.of(),
+                        Stream.of(0, 1, 3, 1, 0).map(it -> step(it, null)).toList()));
 
- assertThat(verdicts()).containsExactly("pass mismatch error mismatch pass");
-}
+        assertThat(verdicts()).containsExactly("pass mismatch error mismatch pass");
+    }
 
-@Test
-void aTestThatSetsNoSeedRepeatsItsOutputForEachOfTwoInputs() throws IOException {
- run(job("test_reads").with(it -> it.env.put("TENSORS", "")), step(0, null), step(0, null), step(7, null));
- List<List<Run.Digest>> digests = results.stream().map(it -> it.runs().stream().map(Run::digest).toList()).toList();
+    @Test
+    void aTestThatSetsNoSeedRepeatsItsOutputForEachOfTwoInputs() throws IOException {
+        run(job("test_reads").with(it -> it.env.put("TENSORS", "")), step(0, null), step(0, null), step(7, null));
+        List<List<Run.Digest>> digests = results.stream()
+                .map(it -> it.runs().stream().map(Run::digest).toList())
+                .toList();
 
- assertThat(digests.get(0)).extracting(Run.Digest::input).containsExactly("live0", "live1");
- assertThat(digests.get(0)).extracting(Run.Digest::hash).doesNotHaveDuplicates();
- assertThat(digests.get(1)).isEqualTo(digests.get(0));
- assertThat(digests.get(2)).doesNotContainAnyElementsOf(digests.get(0));
-}
+        assertThat(digests.get(0)).extracting(Run.Digest::input).containsExactly("live0", "live1");
+        assertThat(digests.get(0)).extracting(Run.Digest::hash).doesNotHaveDuplicates();
+        assertThat(digests.get(1)).isEqualTo(digests.get(0));
+        assertThat(digests.get(2)).doesNotContainAnyElementsOf(digests.get(0));
+    }
 }

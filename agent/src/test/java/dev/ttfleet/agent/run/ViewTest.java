@@ -227,7 +227,8 @@ class ViewTest {
             String before = Rig.output(listing);
             var show = new Job("echo $(ls) $(cat kernel.cpp link/e/data); touch link/made");
             Function<String, Tree> stamped = stamp -> new Tree(
-                    new Source(null, new HostPath(user.toString(), stamp), Map.of(), null, List.of(), false), null);
+                    new Source(null, new HostPath(user.toString(), stamp), Map.of(), null, List.of(), false, null),
+                    null);
             assertThat(rig.printed(rig.ready(stamped.apply("1")), show, EDIT))
                     .containsExactly("d gone kernel.cpp link new 1");
             assertThat(Rig.output(listing)).isEqualTo(before);

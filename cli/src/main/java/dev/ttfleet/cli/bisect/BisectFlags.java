@@ -4,10 +4,12 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.ttfleet.cli.flags.FlagsFile;
 import dev.ttfleet.cli.flags.TestFlags;
+import dev.ttfleet.cli.send.LocalWork;
 import dev.ttfleet.cli.send.WorkingCopy;
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.yaml.BadInputException;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -18,19 +20,19 @@ import picocli.CommandLine.Option;
 
 /** What to bisect. The short flags, but for -B, are those of tt-xla's bisect scripts. */
 public final class BisectFlags {
-    private static final String SCRIPTS_PATTERN = "Sample per second:\\s*\\K[0-9.]+";
+    private static final String SCRIPTS_PATTERN = "(?:Sample|Avg\\. samples) per second:\\s*\\K[0-9.]+";
 
     @Option(
-            names = {"-g", "--good"},
+            names = {"-g", "--good", "--old"},
             required = true,
             paramLabel = "REF",
-            description = "A commit that works.")
+            description = "The older end: a commit that works.")
     private String good = "";
 
     @Option(
-            names = {"-b", "--bad"},
+            names = {"-b", "--bad", "--new"},
             paramLabel = "REF",
-            description = "One that does not (default: HEAD).")
+            description = "The newer end: one that does not (default: HEAD).")
     private String bad = "HEAD";
 
     @Option(
@@ -43,7 +45,8 @@ public final class BisectFlags {
     @Option(
             names = {"-t", "--threshold"},
             paramLabel = "N",
-            description = "The worst value of the metric that is still good. Alone, it reads 'Sample per second: N'.")
+            description =
+                    "The worst value of the metric that is still good. Alone, it reads 'Avg. samples per second: N'.")
     private @Nullable String threshold;
 
     @Option(
@@ -57,6 +60,54 @@ public final class BisectFlags {
 
     @Mixin
     private final TestFlags testFlags = new TestFlags();
+
+    @Option(
+            names = "--with",
+            paramLabel = "FILE",
+            description = "Lay this file or folder of the working copy over every commit, as for a new test.")
+    private List<Path> with = new ArrayList<>();
+
+    @Option(
+            names = "--find",
+            paramLabel = "fix",
+            description = "Find the commit that mended it: the older end fails, and the newer one passes.")
+    private @Nullable String find;
+
+    @Option(
+            names = "--bad-if",
+            paramLabel = "PATTERN",
+            description = "A failure is bad only if its output matches, and otherwise untestable.")
+    private @Nullable String badIf;
+
+    @Option(
+            names = "--each",
+            paramLabel = "test",
+            description = "Find a culprit for each pytest test that fails at the bad end.")
+    private @Nullable String each;
+
+    @Option(
+            names = "--failed-in",
+            paramLabel = "JUNIT.xml",
+            description = "The same, for the tests that failed in this report, or in this folder of reports.")
+    private List<Path> failedIn = new ArrayList<>();
+
+    @Option(
+            names = "--fetch",
+            paramLabel = "COMMAND",
+            description = "Downloads a build of $TTFLEET_COMMIT. The build runs only if it fails.")
+    private @Nullable String fetch;
+
+    @Option(
+            names = "--available",
+            paramLabel = "COMMAND",
+            description = "Reads commit ids, and prints those that --fetch can download. They are tested first.")
+    private @Nullable String available;
+
+    @Option(
+            names = "--boards",
+            paramLabel = "N",
+            description = "Boards of one host for each run: a number, all or none.")
+    private @Nullable String boards;
 
     @Option(names = "--flaky", description = "The test fails only now and then: search by failure rates.")
     private boolean flaky;
@@ -98,7 +149,7 @@ public final class BisectFlags {
             names = "--preset",
             paramLabel = "NAME",
             description =
-                    "tt-xla, tt-mlir or none (default: what the checkout is). It gives the build and the pins to follow.")
+                    "tt-xla, tt-mlir, tt-metal or none (default: either of the first two, if the checkout is one). It gives the build and the pins to follow.")
     private @Nullable String preset;
 
     /** The job file, with every ref resolved in the checkout. */
@@ -125,6 +176,27 @@ public final class BisectFlags {
         putRef(bisect, "fix_ref", FlagsFile.given("--fix-build-ref", fixRef), checkout);
         FlagsFile.given("--type", type)
                 .ifPresent(it -> job.withObjectProperty("boards").put("type", it));
+        FlagsFile.given("--boards", boards)
+                .ifPresent(it -> job.withObjectProperty("boards").put("count", it));
+        FlagsFile.given("--fetch", fetch)
+                .ifPresent(it -> job.withObjectProperty("build").put("fetch", it));
+        FlagsFile.given("--available", available)
+                .ifPresent(it -> job.withObjectProperty("build").put("available", it));
+        if (fetch != null && chosen.isEmpty()) {
+            job.withObjectProperty("build")
+                    .putIfAbsent(
+                            "command",
+                            job.textNode("echo 'error: --fetch failed, and there is no --build' >&2; exit 1"));
+        }
+        FlagsFile.given("--find", find).ifPresent(it -> bisect.put("find", it));
+        FlagsFile.given("--bad-if", badIf).ifPresent(it -> bisect.put("bad_if", it));
+        FlagsFile.given("--each", each).ifPresent(it -> bisect.put("each", it));
+        FailedTests.in(failedIn)
+                .forEach(name -> bisect.withArrayProperty("tests").add(name));
+        for (Path file : with) {
+            bisect.withArrayProperty("with").add(checkout.pathOf("--with", file));
+            bisect.put("with_from", LocalWork.WORKING_COPY);
+        }
         FlagsFile.given("--fixer", fixer).ifPresent(it -> bisect.put("fixer", it));
         if (flaky) {
             bisect.put("flaky", true);
@@ -171,5 +243,9 @@ public final class BisectFlags {
 
     public boolean endsAtHead() {
         return bad.equals("HEAD");
+    }
+
+    public boolean carriesFiles() {
+        return !with.isEmpty();
     }
 }

@@ -12,6 +12,12 @@ public final class TestFlags {
             description = "Builds the source, in its root.")
     private @Nullable String build;
 
+    @Option(
+            names = "--image",
+            paramLabel = "IMAGE",
+            description = "A container image, which the agents' wrapper receives.")
+    private @Nullable String image;
+
     @Option(names = "--setup", paramLabel = "COMMAND", description = "Runs in the same shell before the test.")
     private @Nullable String setup;
 
@@ -23,6 +29,7 @@ public final class TestFlags {
 
     /** Sets the keys whose flags were given. */
     public void addTo(ObjectNode job) {
+        FlagsFile.given("--image", image).ifPresent(it -> job.put("image", it));
         FlagsFile.given("--setup", setup).ifPresent(it -> job.put("setup", it));
         FlagsFile.given("--build", build)
                 .ifPresent(it -> job.withObjectProperty("build").put("command", it));

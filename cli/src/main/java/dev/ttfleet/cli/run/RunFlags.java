@@ -142,9 +142,11 @@ public final class RunFlags {
 
     private static ObjectNode read(Path file) {
         Value top = Yaml.readOrEmpty(UserFiles.read(file, "project file"), file.toString())
-                .only("source", "setup", "build", "test", "boards", "matrix", "sweep");
+                .only("source", "image", "setup", "build", "test", "boards", "matrix", "sweep");
         ObjectNode job = Json.mapper().createObjectNode();
-        top.optional("setup").ifPresent(it -> job.put("setup", it.text()));
+        for (String key : List.of("image", "setup")) {
+            top.optional(key).ifPresent(it -> job.put(key, it.text()));
+        }
         for (String name : SECTIONS) {
             Value section = top.section(name);
             if (name.equals("boards") && !section.isMap()) {

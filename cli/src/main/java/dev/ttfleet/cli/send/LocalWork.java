@@ -24,6 +24,9 @@ import java.util.function.Consumer;
 
 /** Puts a checkout in place of a job file's source. Refs in the file then mean what they mean in the checkout. */
 public final class LocalWork {
+    /** As {@code bisect.with_from}, stands for the files as they are in the checkout. No ref can have this name. */
+    public static final String WORKING_COPY = "working copy";
+
     private static final String HEAD = "HEAD";
 
     private final Path root;
@@ -62,6 +65,18 @@ public final class LocalWork {
                     ? Snapshot.of(repository, notes)
                     : repository.commit(HEAD).orElseThrow(() -> new BadInputException(root + " has no commit yet"));
             Map<String, String> refs = resolve(repository, refsOf(job), head);
+            Value bisect = job.section("bisect");
+            if (bisect.optional("with_from")
+                    .filter(it -> it.text().equals(WORKING_COPY))
+                    .isPresent()) {
+                refs.put(
+                        WORKING_COPY,
+                        Snapshot.ofFiles(
+                                repository,
+                                bisect.required("with").list().stream()
+                                        .map(Value::pathInTree)
+                                        .toList()));
+            }
             var commits = new TreeSet<>(refs.values());
             commits.add(head);
             String address = named.matches("[^/]*:.*") ? Credentials.strip(named) : repository.address();
@@ -96,10 +111,12 @@ public final class LocalWork {
         String kind = job.required("kind").text().strip().toLowerCase(Locale.ROOT);
         Value section = job.section(kind);
         var refs = new TreeSet<String>();
-        if (kind.equals("bisect") && section.optional("bad").isEmpty()) {
+        if (kind.equals("bisect")
+                && section.optional("bad").isEmpty()
+                && section.optional("new").isEmpty()) {
             refs.add(HEAD);
         }
-        for (String key : List.of("refs", "good", "bad", "skip", "revert", "fix_ref")) {
+        for (String key : List.of("refs", "good", "bad", "old", "new", "with_from", "skip", "revert", "fix_ref")) {
             section.optional(key).stream()
                     .flatMap(value -> value.list().stream())
                     .forEach(ref -> refs.addAll(List.of(ref.text().split("\\.\\.", 2))));

@@ -1,6 +1,7 @@
 package dev.ttfleet.cli.send;
 
 import dev.ttfleet.common.git.Git;
+import dev.ttfleet.common.yaml.BadInputException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -41,6 +42,22 @@ final class Snapshot {
                 ? head.get()
                 : signed(git, last.get(2))
                         .text("commit-tree", "--no-gpg-sign", "-m", "Uncommitted work", "-p", head.get(), tree);
+    }
+
+    /** A commit with no parent that holds just these files and folders. A file that is named is taken even if git ignores it. */
+    static String ofFiles(LocalRepository repository, List<String> paths) throws IOException {
+        Git git = repository.git().withEnv(Map.of("GIT_LITERAL_PATHSPECS", "1"));
+        git.run("read-tree", "--empty");
+        Map<String, String> pins = repository.pins("HEAD");
+        for (String path : paths) {
+            if (pins.keySet().stream().anyMatch(submodule -> (path + "/").startsWith(submodule + "/"))) {
+                throw new BadInputException(path
+                        + " belongs to a submodule, and only the repository's own files can be laid over its commits");
+            }
+            git.run("add", Files.isDirectory(repository.root().resolve(path)) ? "--all" : "--force", "--", path);
+        }
+        return signed(git, "1")
+                .text("commit-tree", "--no-gpg-sign", "-m", "Files for every commit", git.text("write-tree"));
     }
 
     private static void stage(LocalRepository repository, Consumer<String> notes) throws IOException {

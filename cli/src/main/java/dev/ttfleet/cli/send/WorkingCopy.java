@@ -3,6 +3,7 @@ package dev.ttfleet.cli.send;
 import dev.ttfleet.common.git.Git;
 import dev.ttfleet.common.yaml.BadInputException;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -38,6 +39,21 @@ public final class WorkingCopy {
     public String resolve(String flag, String ref) throws IOException {
         return commit(ref)
                 .orElseThrow(() -> new BadInputException(flag + " " + ref + " names no single commit in " + root));
+    }
+
+    /** The path from the root of a file that a flag names. */
+    public String pathOf(String flag, Path file) throws IOException {
+        Path absolute = file.toAbsolutePath().normalize();
+        if (!Files.exists(absolute)) {
+            throw new BadInputException(flag + " " + file + " does not exist");
+        }
+        Path folder = absolute.getParent();
+        Path real = folder == null ? absolute : folder.toRealPath().resolve(absolute.getFileName());
+        if (!real.startsWith(root) || real.equals(root)) {
+            throw new BadInputException(
+                    flag + " " + file + " must lie inside the checkout " + root + ", where each commit will have it");
+        }
+        return root.relativize(real).toString();
     }
 
     public Optional<String> commit(String ref) throws IOException {

@@ -114,4 +114,44 @@ class TtsimIT {
         assertThat(report.at("/findings/0/compiled/failures").asInt()).isEqualTo(8);
         assertThat(report.at("/findings/0/cured_by/0/position").asText()).endsWith(":cb_wait_front");
     }
+
+    /** The simulator's compute grid is one core, and the matmul names four. */
+    @Test
+    void liveHooksReachKernelsOutsideTheComputeGrid() throws IOException {
+        RealStack stack = withEarlyCredit();
+        Path project =
+                Files.writeString(folder.resolve("project.yaml"), "sweep: {sites: {keep: ['noc_semaphore_inc']}}");
+        try (var sweep = new Launched(
+                folder,
+                stack.checkout(),
+                "sweep",
+                Map.of(),
+                "sweep",
+                "--simulator",
+                folder.resolve("wormhole"),
+                "--project",
+                project,
+                "--out",
+                folder.resolve("out"),
+                "--counts",
+                "5",
+                "--runs",
+                "1",
+                "--delays",
+                "live",
+                "--",
+                stack.pytest(),
+                "tests/test_ops.py",
+                "-k",
+                "matmul")) {
+            Fleet.eventually("the sweep").atMost(RealStack.PATIENCE).until(() -> !sweep.alive());
+            sweep.awaitExit().exited(0);
+        }
+
+        JsonNode points = Json.read(Files.readAllBytes(folder.resolve("out/perturb_report.json")), JsonNode.class)
+                .path("points");
+        assertThat(points.valueStream().filter(it -> it.path("actor").asText().contains("receiver")))
+                .isNotEmpty()
+                .allMatch(it -> it.path("delays").asText().equals("live"));
+    }
 }

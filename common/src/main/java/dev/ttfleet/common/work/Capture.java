@@ -15,6 +15,9 @@ import java.util.TreeMap;
 public record Capture(Map<String, String> metrics, boolean binaries, boolean kernels, Products products) {
     public static final Capture NOTHING = new Capture(Map.of(), false, false, Products.NONE);
 
+    /** The name of a metric that is 1 wherever its pattern matches. */
+    public static final String SEEN = "(seen)";
+
     public Capture {
         metrics = Collections.unmodifiableMap(new TreeMap<>(metrics));
     }

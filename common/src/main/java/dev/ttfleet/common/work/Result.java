@@ -2,6 +2,7 @@ package dev.ttfleet.common.work;
 
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +21,12 @@ public record Result(
         @Nullable Breakage breakage) {
     /** Starts the reason of a test that could not be imported, which may be the host's fault or the commit's. */
     public static final String NOT_IMPORTED = "pytest could not import the tests: ";
+
+    /** Starts the reason of a command whose program or script is missing. */
+    public static final String NOT_STARTED = "the command could not be started (exit code ";
+
+    /** Starts the reason of a pytest that gave up, as it does when its tests are missing. */
+    public static final String NOT_RUN = "pytest could not run the tests (exit code ";
 
     /** Follows {@link #NOT_IMPORTED} if the command hid that failure. */
     public static final String MASKED = "the command exited with 0 after ";
@@ -48,5 +55,17 @@ public record Result(
     /** An attempt that has nothing to show but why. */
     public static Result without(Outcome outcome, String reason, Instant now) {
         return new Result(outcome, reason, List.of(), Timings.none(now), Compiled.UNKNOWN, null);
+    }
+
+    /** Whether no host could start its command, or pytest found none of its tests. */
+    public boolean lacksCommand() {
+        return outcome == Outcome.UNTESTABLE
+                && reason != null
+                && Stream.of(NOT_STARTED, NOT_RUN + "4", NOT_RUN + "5").anyMatch(reason::startsWith);
+    }
+
+    /** Whether no host could import its tests. */
+    public boolean failedToImport() {
+        return outcome == Outcome.UNTESTABLE && String.valueOf(reason).startsWith(NOT_IMPORTED);
     }
 }

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param metalRoot where tt-metal is nested; null means the root, if that holds {@code tt_metal/}
  * @param dependencies what its build clones by itself, outermost first
  * @param lfsPointers whether Git LFS files stay pointers
+ * @param original the commit that the checkout was made from, if only by laying files over it
  */
 public record Source(
         @Nullable Checkout checkout,
@@ -22,7 +23,8 @@ public record Source(
         Map<String, Checkout> beside,
         @Nullable String metalRoot,
         @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Dependency> dependencies,
-        @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean lfsPointers) {
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean lfsPointers,
+        @Nullable String original) {
     public Source {
         if ((checkout == null) == (hostPath == null)) {
             throw new IllegalArgumentException("a source is either a checkout or a path on the hosts");
@@ -32,7 +34,7 @@ public record Source(
     }
 
     public static Source of(Checkout checkout) {
-        return new Source(checkout, null, Map.of(), null, List.of(), false);
+        return new Source(checkout, null, Map.of(), null, List.of(), false, null);
     }
 
     /** The same source at another commit, without the dependencies, which are this commit's pins. */
@@ -41,7 +43,19 @@ public record Source(
     }
 
     public Source at(Checkout other, List<Dependency> pinned) {
-        return new Source(other, null, beside, metalRoot, pinned, lfsPointers);
+        return new Source(other, null, beside, metalRoot, pinned, lfsPointers, null);
+    }
+
+    /** The same source, at a commit that lays some files over its own. */
+    public Source overlaid(Checkout made) {
+        return new Source(
+                made,
+                null,
+                beside,
+                metalRoot,
+                dependencies,
+                lfsPointers,
+                made.equals(checkout) ? null : Objects.requireNonNull(checkout).commit());
     }
 
     /** For a person to read. */

@@ -9,7 +9,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How to run a test and what evidence to bring back: a job file's {@code test} section and its {@code setup}.
+ * How to run a test and what evidence to bring back: a job file's test section and its {@code setup}.
  *
  * @param prepare runs after the edits and yields no verdict
  * @param dir the working folder, relative to the tree's root; empty for the root
@@ -42,6 +42,9 @@ public record Trial(
 
     /** The most tests that a run lists. */
     public static final int MOST_LISTED = 10_000;
+
+    /** The variable that names a job's container image, for its tests and builds. */
+    public static final String IMAGE = "TTFLEET_IMAGE";
 
     public Trial {
         env = Collections.unmodifiableMap(new TreeMap<>(env));

@@ -22,7 +22,10 @@ class Selector:
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection(self, session: pytest.Session) -> None:
         files = {session.config.rootpath / name.partition("::")[0] for name in TESTS}
-        session.config.args = sorted(str(file) for file in files if file.is_file()) or session.config.args
+        config = session.config
+        # The ids of tests outside pytest's root folder do not name their files.
+        outside = [arg for arg in config.args if config.option.pyargs or not os.path.abspath(arg).startswith(str(config.rootpath))]
+        config.args = sorted(str(file) for file in files if file.is_file()) or outside
 
     @pytest.hookimpl(trylast=True)
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:

@@ -2,6 +2,7 @@ package dev.ttfleet.coordinator.bisect;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.ttfleet.common.api.DryRun;
+import dev.ttfleet.common.text.Nouns;
 import dev.ttfleet.common.work.Capture;
 import dev.ttfleet.common.work.Checkout;
 import dev.ttfleet.common.work.Products;
@@ -20,12 +21,15 @@ import dev.ttfleet.coordinator.job.JobSpec;
 import dev.ttfleet.coordinator.job.Planner;
 import dev.ttfleet.coordinator.job.Sources;
 import dev.ttfleet.coordinator.job.TestDefaults;
+import dev.ttfleet.coordinator.job.spec.Variables;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Jobs of {@code kind: bisect}. */
 public final class BisectKind implements JobKind<BisectPlan> {
@@ -45,13 +49,18 @@ public final class BisectKind implements JobKind<BisectPlan> {
     }
 
     @Override
+    public boolean runsWithoutBoards() {
+        return true;
+    }
+
+    @Override
     public Class<BisectPlan> planType() {
         return BisectPlan.class;
     }
 
     @Override
     public Optional<Value> ref(Value section) {
-        return section.optional("bad");
+        return RangeReader.newer(section);
     }
 
     @Override
@@ -59,6 +68,14 @@ public final class BisectKind implements JobKind<BisectPlan> {
         section.only(
                 "good",
                 "bad",
+                "old",
+                "new",
+                "find",
+                "bad_if",
+                "with",
+                "with_from",
+                "each",
+                "tests",
                 "first_parent",
                 "skip",
                 "flaky",
@@ -76,6 +93,7 @@ public final class BisectKind implements JobKind<BisectPlan> {
                 "max_repairs");
         RulesReader.read(section);
         OutputsReader.check(section);
+        TestsReader.eachTest(section);
     }
 
     @Override
@@ -92,20 +110,43 @@ public final class BisectKind implements JobKind<BisectPlan> {
         var pins = new NestingReader(section);
         Range range = new RangeReader(head, sources).read(section);
         Nesting nesting = pins.freeze(range, sources);
-        Metric metric = rules.metric();
-        Trial trial = metric == null
-                ? OutputsReader.apply(spec.trial(), spec.file(), section)
-                : spec.trial()
-                        .withCapture(new Capture(Map.of(Metric.NAME, metric.pattern()), false, false, Products.NONE));
         var tree = new Tree(spec.tree().source().at(range.bad()), spec.tree().build());
         return new BisectPlan(
                 range,
                 rules,
                 tree,
-                trial,
+                trial(spec, section, rules),
                 spec.needs(),
                 nesting,
-                nesting == null ? List.of() : NestingReader.moves(nesting, range, sources));
+                nesting == null ? List.of() : NestingReader.moves(nesting, range, sources),
+                available(spec.file().section("build")),
+                TestsReader.eachTest(section),
+                TestsReader.names(section));
+    }
+
+    private static Trial trial(JobSpec spec, Value section, Rules rules) {
+        if (rules.byOutputs()) {
+            return OutputsReader.apply(spec.trial(), spec.file(), section);
+        }
+        var patterns = new HashMap<String, String>();
+        Optional.ofNullable(rules.metric()).ifPresent(metric -> patterns.put(Metric.NAME, metric.pattern()));
+        Optional.ofNullable(rules.badIf()).ifPresent(pattern -> patterns.put(Capture.SEEN, pattern));
+        return spec.trial()
+                .withCapture(new Capture(
+                        patterns,
+                        false,
+                        false,
+                        new Products(
+                                List.of(), List.of(), List.of(), TestsReader.eachTest(section), Products.Cpu.ANY)));
+    }
+
+    private static @Nullable String available(Value build) {
+        Optional<Value> command = build.optional("available");
+        if (command.isPresent() && build.optional("fetch").isEmpty()) {
+            throw command.get()
+                    .refuse("lists artefacts that only build.fetch could download; add that, or leave this out");
+        }
+        return command.map(Variables::value).orElse(null);
     }
 
     @Override
@@ -117,6 +158,12 @@ public final class BisectKind implements JobKind<BisectPlan> {
             details.addAll(Setting.describe(plan.nesting()));
         }
         details.addAll(plan.pinMoves());
+        if (plan.eachTest()) {
+            details.add("An answer for each of "
+                    + (plan.tests().isEmpty()
+                            ? "the tests that fail at the bad end"
+                            : Nouns.count(plan.tests().size(), "test")));
+        }
         return new DryRun(name(), name, range.commits().size(), "commits", details);
     }
 

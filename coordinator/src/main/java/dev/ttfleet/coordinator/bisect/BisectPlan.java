@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param tree at the bad end
  * @param nesting null if it has neither pins nor a revert
+ * @param available the command that lists the commits with an artefact
+ * @param eachTest whether each test gets its own answer
+ * @param tests those that are known to have failed; empty for all
  * @param pinMoves what a dry run says of the pins at the two ends
  */
 public record BisectPlan(
@@ -23,4 +26,7 @@ public record BisectPlan(
         Trial trial,
         Needs needs,
         @Nullable Nesting nesting,
-        List<String> pinMoves) {}
+        List<String> pinMoves,
+        @Nullable String available,
+        boolean eachTest,
+        List<String> tests) {}

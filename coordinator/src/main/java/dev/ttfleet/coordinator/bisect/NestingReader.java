@@ -31,14 +31,28 @@ final class NestingReader {
 
     private final Value section;
     private final List<Pin> pins;
+    private final List<List<Pin>> beside;
+    private final List<String> overlaid;
     private final Nesting.@Nullable Fixer fixer;
     private final int maxRepairs;
 
     /** Checks all that needs no git. */
     NestingReader(Value section) {
         this.section = section;
-        this.pins = section.optional("pins").map(Value::list).orElse(List.of()).stream()
-                .map(NestingReader::pin)
+        List<Value> entries = section.optional("pins").map(Value::list).orElse(List.of());
+        List<List<Pin>> levels = entries.stream().map(NestingReader::level).toList();
+        this.pins = levels.stream().map(level -> level.get(0)).toList();
+        this.beside =
+                levels.stream().map(level -> level.subList(1, level.size())).toList();
+        for (int depth = 0; depth < pins.size() - 1; depth++) {
+            if (pins.get(depth).isVersion()) {
+                throw entries.get(depth)
+                        .refuse(
+                                "starts with a pin that has no repo, so no pins lie below it; list it after the pin that holds the next");
+            }
+        }
+        this.overlaid = section.optional("with").map(Value::list).orElse(List.of()).stream()
+                .map(NestingReader::path)
                 .toList();
         if (pins.size() > MAX_PINS) {
             throw section.required("pins").refuse("has more than the limit of " + MAX_PINS + " levels");
@@ -59,7 +73,7 @@ final class NestingReader {
     /** Null for a bisect that tests its commits as they are. */
     @Nullable
     Nesting freeze(Range range, Sources sources) {
-        if (pins.isEmpty() && section.optional("revert").isEmpty()) {
+        if (pins.isEmpty() && overlaid.isEmpty() && section.optional("revert").isEmpty()) {
             return null;
         }
         if (!pins.isEmpty()
@@ -72,6 +86,8 @@ final class NestingReader {
         }
         return new Nesting(
                 pins,
+                beside,
+                overlaid.isEmpty() ? null : overlay(range, sources),
                 section.optional("revert")
                         .map(ref -> locate(ref, range.bad(), pins.size(), sources))
                         .orElse(null),
@@ -80,6 +96,18 @@ final class NestingReader {
                         .orElse(null),
                 fixer,
                 maxRepairs);
+    }
+
+    private Nesting.Overlay overlay(Range range, Sources sources) {
+        try {
+            Checkout from = section.optional("with_from")
+                    .map(ref -> sources.freeze(range.bad(), ref.text()))
+                    .orElse(range.bad());
+            return new Nesting.Overlay(
+                    from, overlaid, sources.rewrites().overlay(range.bad(), from.commit(), overlaid));
+        } catch (SourceException e) {
+            throw section.required("with").refuse("cannot be used: " + e.getMessage());
+        }
     }
 
     /** The outermost repository that has the commit. Only if none has it are their remotes asked, the innermost first. */
@@ -97,6 +125,7 @@ final class NestingReader {
                 }
                 repositories.add(next);
                 next = repositories.size() > deepest
+                                || pins.get(repositories.size() - 1).isVersion()
                         ? null
                         : pins.get(repositories.size() - 1)
                                 .resolve(next, sources)
@@ -133,19 +162,31 @@ final class NestingReader {
         return new Located(depth, commit);
     }
 
+    private static List<Pin> level(Value level) {
+        if (level.list().isEmpty() || level.list().size() > MAX_PINS) {
+            throw level.refuse("must be a pin, or a list of up to " + MAX_PINS + " pins of one repository");
+        }
+        return level.list().stream().map(NestingReader::pin).toList();
+    }
+
     private static Pin pin(Value pin) {
         if (pin.optional("submodule").isPresent()) {
             return new Pin("", path(pin.only("submodule").required("submodule")), null, null, null);
         }
-        pin.only("file", "variable", "pattern", "repo", "path", "submodule");
+        pin.only("file", "variable", "pattern", "repo", "path", "name", "submodule");
         Optional<Value> variable = pin.optional("variable");
         Optional<Value> pattern = pin.optional("pattern");
         if (variable.isPresent() == pattern.isPresent()) {
             throw pin.refuse("needs either a CMake variable or a pattern, or else only submodule");
         }
+        Optional<Value> name = pin.optional("name");
+        if (name.isPresent()
+                && (pin.optional("repo").isPresent() || pin.optional("path").isPresent())) {
+            throw name.get().refuse("is for a pin that is no repository; leave out either it, or repo and path");
+        }
         return new Pin(
-                repo(pin.required("repo")),
-                path(pin.required("path")),
+                name.map(Value::text).orElseGet(() -> repo(pin.required("repo"))),
+                name.isPresent() ? "" : path(pin.required("path")),
                 path(pin.required("file")),
                 variable.map(Value::text).orElse(null),
                 pattern.map(PatternReader::read).orElse(null));
@@ -180,20 +221,23 @@ final class NestingReader {
                 timeout);
     }
 
-    /** For a dry run. It reads the outermost pin alone, so that no dependency has to be cloned. */
+    /** For a dry run. It reads the outermost pins alone, so that no dependency has to be cloned. */
     static List<String> moves(Nesting nesting, Range range, Sources sources) {
-        if (nesting.pins().isEmpty()) {
-            return List.of();
-        }
-        Pin pin = nesting.pins().get(0);
+        return nesting.pins().isEmpty()
+                ? List.of()
+                : nesting.pinsAt(0).stream()
+                        .map(pin -> move(pin, range, sources))
+                        .toList();
+    }
+
+    private static String move(Pin pin, Range range, Sources sources) {
         Function<String, String> valueAt = commit -> pin.valueAt(range.bad().at(commit), sources)
                 .map(value -> value.matches("\\p{XDigit}+") ? CommitGraph.shorten(value) : value)
                 .orElse("none");
         String old = valueAt.apply(range.good().id());
         String now = valueAt.apply(range.bad().commit());
-        return List.of(
-                old.equals(now)
-                        ? "Both ends pin " + pin.name() + " at " + old
-                        : "The pin of " + pin.name() + " moves " + old + ".." + now);
+        return old.equals(now)
+                ? "Both ends pin " + pin.name() + " at " + old
+                : "The pin of " + pin.name() + " moves " + old + ".." + now;
     }
 }

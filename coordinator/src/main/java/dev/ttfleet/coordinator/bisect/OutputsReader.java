@@ -32,9 +32,6 @@ final class OutputsReader {
     /** The trial, with the outputs to hash and enough runs to compare. */
     static Trial apply(Trial trial, Value file, Value section) {
         List<String> outputs = Globs.under(section, "outputs");
-        if (outputs.isEmpty()) {
-            return trial;
-        }
 
         Optional<Value> runs = file.section("test").optional("runs");
         if (runs.isPresent() && trial.runs() < 2) {

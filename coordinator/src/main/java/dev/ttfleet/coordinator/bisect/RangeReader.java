@@ -10,6 +10,7 @@ import dev.ttfleet.coordinator.job.Sources.Commit;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** Reads the keys of the {@code bisect} section that name commits, and freezes the range. */
@@ -28,11 +29,25 @@ final class RangeReader {
         this.sources = sources;
     }
 
+    static Value older(Value section) {
+        return either(section, "good", "old").orElseGet(() -> section.required("good"));
+    }
+
+    static Optional<Value> newer(Value section) {
+        return either(section, "bad", "new");
+    }
+
+    private static Optional<Value> either(Value section, String key, String synonym) {
+        if (section.optional(key).isPresent() && section.optional(synonym).isPresent()) {
+            throw section.required(synonym).refuse("is another name for " + key + "; keep one of them");
+        }
+        return section.optional(key).or(() -> section.optional(synonym));
+    }
+
     Range read(Value section) {
-        Value goodRef = section.required("good");
+        Value goodRef = older(section);
         Checkout good = resolve(goodRef, goodRef.text());
-        Checkout bad =
-                section.optional("bad").map(ref -> resolve(ref, ref.text())).orElse(head);
+        Checkout bad = newer(section).map(ref -> resolve(ref, ref.text())).orElse(head);
         boolean firstParent = section.optional("first_parent").map(Value::flag).orElse(false);
         String goodId = CommitGraph.shorten(good.commit());
         String badId = CommitGraph.shorten(bad.commit());
@@ -44,7 +59,7 @@ final class RangeReader {
             range = Range.between(good, bad, firstParent, sources);
         } catch (Range.BackwardsException e) {
             throw goodRef.refuse("(" + goodId + ") is newer than the bad end (" + badId + "): the ends are reversed."
-                    + " Swap them; to find the commit that fixed something, also invert the test");
+                    + " Swap them; to find the commit that fixed something, also set find: fix");
         } catch (Range.UnrelatedException e) {
             throw goodRef.refuse("(" + goodId + ") is no ancestor of the bad end (" + badId
                     + "), and they have no history in common");

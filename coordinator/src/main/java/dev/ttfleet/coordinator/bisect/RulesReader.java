@@ -18,7 +18,6 @@ final class RulesReader {
     /** Higher than for a flaky test, because it costs a metric only a few more runs. */
     private static final double CALIBRATED_CONFIDENCE = 0.999;
 
-    private static final int MAX_RUNS = 1000;
     private static final double MIN_CHANGE = 0.01;
 
     private RulesReader() {}
@@ -41,8 +40,27 @@ final class RulesReader {
                         .orElse(method == Method.CALIBRATED ? CALIBRATED_CONFIDENCE : FLAKY_CONFIDENCE),
                 section.optional("max_runs")
                         .map(value -> value.integer(1, 100_000))
-                        .orElse(method == Method.PLAIN ? null : MAX_RUNS),
-                Set.of());
+                        .orElse(method == Method.PLAIN ? null : Rules.MAX_RUNS),
+                Set.of(),
+                findsFix(section),
+                section.optional("bad_if")
+                        .map(value -> {
+                            if (metric != null || byOutputs) {
+                                throw value.refuse(
+                                        "tells failures apart, so it cannot go with metric or outputs; remove one");
+                            }
+                            return PatternReader.read(value);
+                        })
+                        .orElse(null));
+    }
+
+    private enum Find {
+        BREAK,
+        FIX
+    }
+
+    static boolean findsFix(Value section) {
+        return section.optional("find").map(value -> value.choice(Find.class)).orElse(Find.BREAK) == Find.FIX;
     }
 
     private static Metric metric(Value metric) {

@@ -36,4 +36,7 @@ public interface Rewrites {
 
     /** Empty on a conflict. */
     Optional<Checkout> apply(Checkout base, String diff);
+
+    /** Lays files or folders over a commit, as another has them. Throws {@link SourceException} if that one lacks any. */
+    Checkout overlay(Checkout base, String from, List<String> paths);
 }

@@ -99,6 +99,19 @@ final class BuildHistory {
         return timings;
     }
 
+    /** Gives the timings of a build that no unit has used, for a unit that no host could run. */
+    @Nullable
+    Timings unused(String treeKey) {
+        for (OnHost history : byTree.getOrDefault(treeKey, Map.of()).values()) {
+            Timings timings = history.unclaimed;
+            if (timings != null) {
+                history.unclaimed = null;
+                return timings;
+            }
+        }
+        return null;
+    }
+
     boolean isBuiltSomewhere(String treeKey) {
         return builtSomewhere.contains(treeKey);
     }

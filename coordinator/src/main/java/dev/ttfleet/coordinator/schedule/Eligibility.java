@@ -56,7 +56,7 @@ final class Eligibility {
         }
         Optional<Candidates> candidates = afterSetbacks(unit, treeKey, possible);
         if (candidates.isEmpty()) {
-            hopeless.accept(demand.setbacks().giveUp(unit.key(), now));
+            hopeless.accept(demand.setbacks().giveUp(unit.key(), demand.builds().unused(treeKey), now));
         }
         return candidates;
     }

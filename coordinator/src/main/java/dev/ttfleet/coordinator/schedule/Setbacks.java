@@ -2,6 +2,7 @@ package dev.ttfleet.coordinator.schedule;
 
 import dev.ttfleet.common.work.Outcome;
 import dev.ttfleet.common.work.Result;
+import dev.ttfleet.common.work.Timings;
 import dev.ttfleet.coordinator.job.AttemptId;
 import dev.ttfleet.coordinator.job.Fault;
 import dev.ttfleet.coordinator.job.Observation;
@@ -16,6 +17,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** What has gone wrong for one job through no fault of its test, and so where its units go next and when to give up. */
 final class Setbacks {
@@ -106,14 +108,15 @@ final class Setbacks {
     }
 
     /** What to tell the planner of a unit for which {@link #narrow} left nothing. */
-    Observation giveUp(String unit, Instant now) {
+    Observation giveUp(String unit, @Nullable Timings preparation, Instant now) {
         List<Fault> faults = Objects.requireNonNull(byUnit.get(unit));
         Fault last = faults.get(faults.size() - 1);
         String hosts = faults.stream().map(Fault::host).distinct().collect(Collectors.joining(", "));
         String reason = count(unit, Outcome.LOST) >= MAX_LOST
                 ? "an agent died or fell silent each of the " + MAX_LOST + " times that it ran (on " + hosts + ")"
                 : last.reason() + " (tried on " + hosts + ")";
-        return new Observation(unit, last.id().toString(), null, Result.without(Outcome.UNTESTABLE, reason, now), null);
+        return new Observation(
+                unit, last.id().toString(), null, Result.without(Outcome.UNTESTABLE, reason, now), preparation);
     }
 
     private long count(String unit, Outcome outcome) {

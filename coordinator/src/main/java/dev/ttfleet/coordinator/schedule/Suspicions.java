@@ -30,11 +30,13 @@ final class Suspicions {
     private final Set<String> treesAtFault = new HashSet<>();
 
     /** Identifies a test. A unit's edits are left out, because they cannot break the opening of a board. */
-    private record Test(String treeKey, String command, Map<String, String> env, Trial.Dispatch dispatch) {
+    private record Test(
+            String treeKey, String command, List<String> tests, Map<String, String> env, Trial.Dispatch dispatch) {
         static Test of(Unit unit, String treeKey) {
             return new Test(
                     treeKey,
                     unit.trial().command(),
+                    unit.trial().tests(),
                     unit.trial().env(),
                     unit.trial().dispatch());
         }

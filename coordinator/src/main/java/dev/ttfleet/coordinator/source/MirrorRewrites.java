@@ -124,6 +124,21 @@ final class MirrorRewrites implements Rewrites {
         return apply(base, diff.getBytes(StandardCharsets.UTF_8));
     }
 
+    @Override
+    public Checkout overlay(Checkout base, String from, List<String> paths) {
+        return make(base, git -> {
+                    for (String path : paths) {
+                        byte[] entries = git.bytes("ls-tree", "-r", "-z", Revision.commitId(from), "--", path);
+                        if (entries.length == 0) {
+                            throw new SourceException("commit " + from + " has no " + path);
+                        }
+                        git.withInput(entries).run("update-index", "-z", "--index-info");
+                    }
+                    return true;
+                })
+                .orElseThrow();
+    }
+
     private Optional<Checkout> apply(Checkout base, byte[] diff) {
         return make(base, git -> git.withInput(diff).succeeds("apply", "--cached", "--3way", "--whitespace=nowarn"));
     }

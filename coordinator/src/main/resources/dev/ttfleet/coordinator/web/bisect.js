@@ -1,5 +1,6 @@
 // A bisect's report: the culprit, each level's range, the timeline and the probes.
 import { dock, pane } from "./dock.js";
+import { testSections } from "./bisect-tests.js";
 import { h } from "./dom.js";
 import { attemptLog } from "./log.js";
 import { badge, count, facts, longTable, notes, opener, section, table } from "./parts.js";
@@ -7,7 +8,7 @@ import { marksLegend, rangeChart } from "./range-chart.js";
 import { timeline } from "./timeline.js";
 import { duration, gist, moment, number, percent, repoName, short } from "./words.js";
 
-const PURPOSES = { search: "Search", ends: "The old pin against the new", control: "The suspect against its parent" };
+const PURPOSES = { search: "Search", ends: "The old pin against the new", swap: "The old version against the new", control: "The suspect against its parent" };
 
 export function bisectView(page, job, report) {
   const ranges = report.ranges ?? [];
@@ -16,12 +17,15 @@ export function bisectView(page, job, report) {
   const builds = (report.failed_builds ?? []).map((it) => ({ ...it, id: `build-${it.attempt}` }));
   const openedBuild = builds.find((it) => it.id === page.opened);
   return [
-    report.chain.length > 0 && section(report.culprit ? "Culprit" : "Blamed so far", strength(report), h("div.wraps", chain(report))),
+    report.tests && testSections(page, report, chain),
+    report.steps?.length > 1 && section("Steps, oldest first", null, h("div.wraps", stepTable(report.steps))),
+    !report.tests && report.chain.length > 0 &&
+      section(!report.culprit ? "Blamed so far" : report.find === "fix" ? "Fix" : "Culprit", strength(report), h("div.wraps", chain(report))),
     job.ended && !report.culprit && report.candidates.length > 0 && section("Candidates", null,
       longTable(page, "candidates", ["Commit", "Subject"], report.candidates, (it) => h("tr", h("td.mono", it), h("td", subjects.get(it))))),
     report.warnings.length > 0 && section("Warnings", null, notes(report.warnings)),
     ranges.map((range, stage) => rangeSection(page, report, range, stage)),
-    report.stages?.length > 1 && section("Stages", null, stageTable(report.stages)),
+    report.stages?.length > 1 && section("Stages", null, stageTable(report.stages, job.ended)),
     section("Timeline", totals(report.totals), timeline(page, report.probes, builds)),
     section("Probes", null, probeTable(page, report.probes, subjects)),
     builds.length > 0 && section("Failed builds", null, failedBuilds(page, builds)),
@@ -34,14 +38,29 @@ export function bisectView(page, job, report) {
 /** A stage that compares two commits has no range to draw. A stored report may have no list of stages. */
 function rangeSection(page, report, range, index) {
   const stage = report.stages?.[index];
-  if (stage && stage.purpose !== "search") return null;
+  const tests = report.tests?.filter((it) => it.stages.includes(index) && ["searching", "found", "ambiguous"].includes(it.outcome)) ?? [];
+  if ((stage && stage.purpose !== "search") || (report.tests && tests.length === 0)) return null;
   const probes = report.probes.filter((it) => (it.stage ?? 0) === index);
   const title = report.stages?.length > 1 ? `Stage ${index + 1}: range of ${repoName(range.repo)}` : `Range of ${repoName(range.repo)}`;
   return section(title, marksLegend(probes),
-    rangeChart(page, range, probes, report.method === "flaky", (stage ?? report).outcome));
+    tests.length > 0 && h("p.quiet", tests[0].id, tests.length > 1 && ` and ${tests.length - 1} more`),
+    rangeChart(page, range, probes, (stage?.method ?? report.method) === "flaky", (stage ?? report).outcome, report.find === "fix"));
 }
 
-function stageTable(stages) {
+function stepTable(steps) {
+  return table(["#Change", "Repository", "Commit", "Subject", "Author"], steps.map(({ change, chain: links }) => h("tr",
+    h("td.number", change != null && signed(change)),
+    h("td", repoName(links.at(-1).repo)),
+    h("td.mono", links.at(-1).commit),
+    h("td", links.at(-1).subject),
+    h("td", links.at(-1).author))));
+}
+
+function signed(change) {
+  return `${change > 0 ? "+" : ""}${(100 * change).toFixed(1)}%`;
+}
+
+function stageTable(stages, ended) {
   return table(["#Stage", "Repository", "Purpose", "Good", "Bad", "#Commits", "#Probes", "Outcome"], stages.map((it, index) => h("tr",
     count(index + 1),
     h("td", repoName(it.repo)),
@@ -50,7 +69,7 @@ function stageTable(stages) {
     h("td.mono", short(it.bad)),
     count(it.commits),
     count(it.totals.probes),
-    h("td", badge(it.outcome ?? "pending")))));
+    h("td", badge(it.outcome ?? (ended ? "stopped" : "pending"))))));
 }
 
 function failedBuilds(page, builds) {
@@ -66,7 +85,7 @@ function strength({ confidence, effect }) {
   return facts({
     Confidence: confidence != null && percent(confidence),
     "Failure rate": effect?.bad_failure_rate != null && `${percent(effect.good_failure_rate)} → ${percent(effect.bad_failure_rate)}`,
-    Change: effect?.change != null && `${effect.change > 0 ? "+" : ""}${(100 * effect.change).toFixed(1)}%`,
+    Change: effect?.change != null && signed(effect.change),
   });
 }
 

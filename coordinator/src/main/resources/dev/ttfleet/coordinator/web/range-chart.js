@@ -21,7 +21,7 @@ export function marksLegend(probes) {
     .map((verdict) => h("li", svg("svg", { width: 12, height: 12, "aria-hidden": "true" }, mark(verdict, 6, 6)), verdict)));
 }
 
-export function rangeChart(page, range, probes, flaky, outcome) {
+export function rangeChart(page, range, probes, flaky, outcome, fix) {
   const { commits, candidates } = range;
   const places = new Map(commits.map((it, index) => [it.commit, index]));
   const x = linear(-0.5, commits.length - 0.5, page.gutter, page.width - 8);
@@ -32,7 +32,7 @@ export function rangeChart(page, range, probes, flaky, outcome) {
   const verdicts = (it) => [...new Set(it.probes.map((probe) => probe.verdict))].sort().reverse();
   const strip = top + 4 + 12 * Math.max(1, extent(tested.map((it) => verdicts(it).length))[1]);
   const suspects = candidates.map((it) => places.get(it)).filter((it) => it != null).sort((a, b) => a - b);
-  const label = outcome === "found" ? `first bad: ${short(candidates[0])}` : `${plural(suspects.length, "commit")} left`;
+  const label = outcome === "found" ? `${fix ? "fix" : "first bad"}: ${short(candidates[0])}` : `${plural(suspects.length, "commit")} left`;
   const middle = Math.max(page.gutter + 80, Math.min(page.width - 90, (x(suspects[0]) + x(suspects.at(-1))) / 2));
   return h("div.scroll", svg("svg.chart.range", { width: page.width, height: strip + 48, role: "img", "aria-label": `The range: ${label}` },
     svg("path.suspected", { d: spans(suspects, x, 0, strip) }),
@@ -44,8 +44,8 @@ export function rangeChart(page, range, probes, flaky, outcome) {
     svg("text", { x: 0, y: strip + 11 }, plural(commits.length - 1, "commit")),
     svg("path.commits", { d: spans(commits.map((_, index) => index), x, strip, 12) }),
     svg("path.suspects", { d: spans(suspects, x, strip, 12) }),
-    svg("text.mono", { x: page.gutter, y: strip + 26 }, `good ${short(commits[0].commit)}`),
-    svg("text.mono", { x: page.width - 8, y: strip + 26, "text-anchor": "end" }, `bad ${short(commits.at(-1).commit)}`),
+    svg("text.mono", { x: page.gutter, y: strip + 26 }, `${fix ? "old" : "good"} ${short(commits[0].commit)}`),
+    svg("text.mono", { x: page.width - 8, y: strip + 26, "text-anchor": "end" }, `${fix ? "new" : "bad"} ${short(commits.at(-1).commit)}`),
     suspects.length > 0 && svg("text.strong", {
       x: middle, y: strip + (middle < page.gutter + 210 || middle > page.width - 220 ? 42 : 26), "text-anchor": "middle",
     }, label)));

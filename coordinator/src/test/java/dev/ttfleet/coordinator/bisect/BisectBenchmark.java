@@ -95,6 +95,9 @@ public final class BisectBenchmark {
                 .filter(row -> rows.matcher(row.name()).find())
                 .map(row -> line(row, measure(row, row.options().equals(FLAKY) ? (trials + 1) / 2 : trials, seed)))
                 .forEachOrdered(System.out::print);
+        if (rows.matcher("Shared builds").find()) {
+            SharedBuildsBenchmark.print((trials + 9) / 10, seed);
+        }
     }
 
     private static String line(Case row, Score score) {

@@ -70,7 +70,7 @@ class BisectKindTest {
         assertThat(String.join(" ", (Iterable<String>) json::fieldNames))
                 .isEqualTo(
                         "job id kind name state outcome message simulated simulator reason culprit candidates chain clean_builds"
-                                + " confidence effect warnings method good bad commits totals ranges probes stages failed_builds fixer");
+                                + " confidence effect warnings method find good bad commits totals ranges probes stages failed_builds fixer");
         assertThat(json.at("/chain/0").has("pin_move")).isFalse();
         assertThat(json.at("/chain/0/subject").asText()).isEqualTo("Change 7");
         assertThat(json.get("simulated").asBoolean()).isTrue();

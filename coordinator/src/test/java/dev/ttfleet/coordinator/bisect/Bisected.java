@@ -91,6 +91,11 @@ record Bisected(FakeRepository repository, Planner planner, SimulatedFleet fleet
     }
 
     private LevelSnapshot findings() {
-        return ((BisectReport) planner.report()).snapshot().lastSearch().findings();
+        return ((BisectReport) planner.report())
+                .summary()
+                .snapshot()
+                .main()
+                .lastSearch()
+                .findings();
     }
 }

@@ -96,7 +96,7 @@ class DescentTest extends PinnedCase {
         assertThat(String.join(" ", (Iterable<String>) report::fieldNames))
                 .isEqualTo(
                         "job id kind name state outcome message simulated simulator reason culprit candidates chain clean_builds"
-                                + " confidence effect warnings method good bad commits totals ranges probes stages failed_builds fixer");
+                                + " confidence effect warnings method find good bad commits totals ranges probes stages failed_builds fixer");
         assertThat(String.join(" ", (Iterable<String>) report.at("/probes/0")::fieldNames))
                 .startsWith("id commit board host verdict")
                 .endsWith("left stage repo rung patches reverted");

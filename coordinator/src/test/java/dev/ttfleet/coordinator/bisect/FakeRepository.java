@@ -89,6 +89,10 @@ final class FakeRepository implements Sources {
         return plan("{repo: origin}", section);
     }
 
+    BisectPlan planWithArtefacts(String section) {
+        return plan("{repo: origin}\nbuild: {fetch: download, available: available}", section);
+    }
+
     BisectPlan plan(String source, String section) {
         String text = "source: " + source + "\nbisect: {" + section + "}\n";
         Value file = Yaml.read(text.getBytes(StandardCharsets.UTF_8), "job.yaml");

@@ -21,6 +21,7 @@ import dev.ttfleet.common.work.Tree;
 import dev.ttfleet.common.work.Unit;
 import dev.ttfleet.common.work.Verdict;
 import dev.ttfleet.coordinator.Kinds;
+import dev.ttfleet.coordinator.bisect.pins.Pin;
 import dev.ttfleet.coordinator.job.Carryover;
 import dev.ttfleet.coordinator.job.Lookup;
 import dev.ttfleet.coordinator.job.Observation;
@@ -64,6 +65,10 @@ final class PinnedFleet implements Situation, AutoCloseable {
     final List<Boolean> patchLookups = new ArrayList<>();
     final List<String> fixerCalls = new ArrayList<>();
     boolean allowFixer = true;
+
+    /** Whether the metric is 100 less each repository's file {@code cost}. */
+    boolean measuresCost;
+
     Predicate<Unit> passesByChance = unit -> false;
     BiFunction<Boolean, Board, Run> test = (slow, board) -> Fixtures.run(slow ? Verdict.ERROR : Verdict.PASS);
 
@@ -190,7 +195,14 @@ final class PinnedFleet implements Situation, AutoCloseable {
         String attempt = "job." + ++attempts;
         Source source = unit.tree().source();
         var stack = new ArrayList<>(List.of(source.checkout()));
+        var beside = new ArrayList<Checkout>();
+        new Pin(url("models"), "deps/models", PIN_FILE, "MODELS", null)
+                .resolve(source.checkout(), sources)
+                .ifPresent(beside::add);
         for (Dependency dependency : source.dependencies()) {
+            if (beside.contains(dependency.checkout())) {
+                continue;
+            }
             assertThat(read(stack.get(stack.size() - 1), PIN_FILE))
                     .contains(dependency.checkout().commit().substring(0, 8));
             stack.add(dependency.checkout());
@@ -219,18 +231,30 @@ final class PinnedFleet implements Situation, AutoCloseable {
         }
         built.add(unit.tree());
         boolean slow = !passesByChance.test(unit)
-                && stack.stream().anyMatch(checkout -> !read(checkout, "slow").isEmpty());
+                && Stream.concat(stack.stream(), beside.stream())
+                        .anyMatch(checkout -> !read(checkout, "slow").isEmpty()
+                                || read(checkout, "requirements.txt").contains("slow"));
         List<String> allowed = unit.needs().boards();
         Board board = boards().stream()
                 .filter(it -> allowed.isEmpty() || it.id().equals(allowed.get(attempts % allowed.size())))
                 .findFirst()
                 .orElseThrow();
+        Run run = measuresCost
+                ? Truth.measured(100
+                        - stack.stream()
+                                .mapToInt(it -> Integer.parseInt("0" + read(it, "cost")))
+                                .sum())
+                : test.apply(slow, board);
+        if (unit.trial().capture().products().tests()) {
+            run = new SimulatedTests(Map.of(
+                            "t.py::slow",
+                            unused -> slow ? Verdict.ERROR : Verdict.PASS,
+                            "t.py::sound",
+                            unused -> Verdict.PASS))
+                    .run(unit.trial(), 0);
+        }
         return new Observation(
-                unit.key(),
-                attempt,
-                board,
-                Fixtures.completed(List.of(test.apply(slow, board)), Timings.none(Instant.EPOCH)),
-                null);
+                unit.key(), attempt, board, Fixtures.completed(List.of(run), Timings.none(Instant.EPOCH)), null);
     }
 
     /** Caches a patch that an earlier job's fixer made for a commit, on errors that no build here has. */

@@ -8,7 +8,9 @@ import dev.ttfleet.common.work.Result;
 import dev.ttfleet.common.work.Run;
 import dev.ttfleet.common.work.Timings;
 import dev.ttfleet.common.work.Tree;
+import dev.ttfleet.common.work.Trial;
 import dev.ttfleet.common.work.Unit;
+import dev.ttfleet.common.work.Verdict;
 import dev.ttfleet.coordinator.job.Conclusion;
 import dev.ttfleet.coordinator.job.Observation;
 import dev.ttfleet.coordinator.job.Planner;
@@ -23,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -55,6 +58,13 @@ final class SimulatedFleet implements Situation {
     private double now;
     private int runs;
     private int builds;
+
+    /** What the commands of a job with each or available would give. */
+    SimulatedTests tests = new SimulatedTests(Map.of());
+
+    IntPredicate prebuilt = commit -> false;
+
+    private final Set<Integer> compiled = new HashSet<>();
 
     SimulatedFleet(FakeRepository repository, Truth truth, int hostCount, int boardsEach) {
         this.repository = repository;
@@ -134,8 +144,10 @@ final class SimulatedFleet implements Situation {
             lacking.stream()
                     .filter(host -> load(host) < slots)
                     .min(Comparator.comparingLong(this::load))
-                    .ifPresent(host -> building.add(
-                            new Building(madeOf(unit.tree()), host, now + (1 - TEST_SHARE) * seconds(commit))));
+                    .ifPresent(host -> building.add(new Building(
+                            madeOf(unit.tree()),
+                            host,
+                            now + (prebuilt.test(commit) ? TEST_SHARE : 1 - TEST_SHARE) * seconds(commit))));
         }
     }
 
@@ -151,6 +163,9 @@ final class SimulatedFleet implements Situation {
         now = build.until();
         building.remove(build);
         builds++;
+        if (build.made().warm() && !prebuilt.test(build.made().commit())) {
+            compiled.add(build.made().commit());
+        }
         if (!truth.broken().test(build.made().commit())) {
             unreported.add(new Built(build.made(), build.host()));
             ready.computeIfAbsent(build.made(), unused -> new HashSet<>()).add(build.host());
@@ -173,11 +188,30 @@ final class SimulatedFleet implements Situation {
         testing.remove(test);
         int commit = commitOf(test.unit().tree());
         var timings = new Timings(Instant.EPOCH, Duration.ZERO, Duration.ZERO, time(TEST_SHARE * seconds(commit)));
-        List<Run> runs = Stream.generate(() -> truth.outcomes().run(commit, test.board()))
+        List<Run> runs = Stream.generate(() -> run(test.unit().trial(), commit, test.board()))
                 .limit(test.unit().trial().runs())
                 .toList();
         Result result = Fixtures.completed(runs, timings);
         deliver(planner, test.unit(), test.board(), test.board().host(), result);
+    }
+
+    private Run run(Trial trial, int commit, Board board) {
+        if (trial.command().contains("available")) {
+            String ids = Stream.of(trial.command().split(" "))
+                    .filter(word -> word.length() == 40 && prebuilt.test(repository.number(word)))
+                    .collect(Collectors.joining("\n"));
+            return Fixtures.run(Verdict.PASS)
+                    .withProducts(
+                            Map.of(trial.capture().products().outputs().get(0), new Run.Output("", ids)), Map.of());
+        }
+        return trial.capture().products().tests()
+                ? tests.run(trial, commit)
+                : truth.outcomes().run(commit, board);
+    }
+
+    /** The commits that were built and not downloaded, apart from clean builds. */
+    int commitsCompiled() {
+        return compiled.size();
     }
 
     private void deliver(Planner planner, Unit unit, @Nullable Board board, String host, Result result) {

@@ -1,6 +1,4 @@
 package dev.ttfleet.coordinator.sweep;
-import dev.ttfleet.coordinator.job.Carryover;
-import java.util.stream.Collectors;
 
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.work.Capture;
@@ -12,6 +10,7 @@ import dev.ttfleet.common.work.Trial;
 import dev.ttfleet.common.yaml.Value;
 import dev.ttfleet.common.yaml.Yaml;
 import dev.ttfleet.coordinator.job.BoardFilter;
+import dev.ttfleet.coordinator.job.Carryover;
 import dev.ttfleet.coordinator.job.JobSpec;
 import dev.ttfleet.coordinator.job.Sources;
 import dev.ttfleet.coordinator.sweep.model.SweepPlan;
@@ -21,6 +20,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.commons.codec.digest.DigestUtils;
 
@@ -35,7 +35,7 @@ final class Jobs implements Sources {
     final Map<String, String> files =
             new HashMap<>(Map.of("compute.cpp", COMPUTE, "reader.cpp", "#define R_NOP_COUNT 0\n#define R_NOP_POS 0\n"));
     final Map<String, String> carried = new HashMap<>();
-int runs = 10;
+    int runs = 10;
 
     static Value yaml(String text) {
         return Yaml.read(text.getBytes(StandardCharsets.UTF_8), "job.yaml");
@@ -118,6 +118,9 @@ int runs = 10;
         throw new UnsupportedOperationException();
     }
 
-@Override
-public Carryover carryover() { return keys -> keys.stream().filter(carried::containsKey).distinct().collect(Collectors.toMap(it -> it, carried::get)); }
+    @Override
+    public Carryover carryover() {
+        return keys ->
+                keys.stream().filter(carried::containsKey).distinct().collect(Collectors.toMap(it -> it, carried::get));
+    }
 }

@@ -1,5 +1,4 @@
 package dev.ttfleet.coordinator.sweep;
-import java.time.Duration;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -7,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.ttfleet.common.work.Verdict;
 import dev.ttfleet.coordinator.job.Observation;
 import dev.ttfleet.coordinator.job.Planner;
+import java.time.Duration;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -271,24 +271,28 @@ class LiveSweepTest {
         assertThat(rack.points("status", "pending")).isEmpty();
     }
 
-@Test
-void aBudgetEndsThePointsButNotTheConfirmationOfAHit() {
- Rack rack = boards.rack("budget: 100s, actors: {reader: {file: r.cpp}, unpack: {file: c.cpp}}", 1, lateReader(51));
- rack.runTime = Duration.ofSeconds(1);
+    @Test
+    void aBudgetEndsThePointsButNotTheConfirmationOfAHit() {
+        Rack rack =
+                boards.rack("budget: 100s, actors: {reader: {file: r.cpp}, unpack: {file: c.cpp}}", 1, lateReader(51));
+        rack.runTime = Duration.ofSeconds(1);
 
- assertThat(rack.finish().message()).startsWith("Reproduced").endsWith("The budget ran out.");
- assertThat(rack.json().at("/findings/0/compiled/failures").asInt()).isPositive();
- assertThat(rack.points("reason", "out of budget")).hasSizeGreaterThan(500);
-}
+        assertThat(rack.finish().message()).startsWith("Reproduced").endsWith("The budget ran out.");
+        assertThat(rack.json().at("/findings/0/compiled/failures").asInt()).isPositive();
+        assertThat(rack.points("reason", "out of budget")).hasSizeGreaterThan(500);
+    }
 
-@Test
-void aBudgetLeavesOutCompiledPointsAndClaimsOnlyTheRunsThatWereMade() {
- Rack roomy = sweep("counts: 1-4, budget: 1h", 1, (delays, live) -> Verdict.PASS);
- assertThat(roomy.points("delays", "compiled")).isEmpty();
+    @Test
+    void aBudgetLeavesOutCompiledPointsAndClaimsOnlyTheRunsThatWereMade() {
+        Rack roomy = sweep("counts: 1-4, budget: 1h", 1, (delays, live) -> Verdict.PASS);
+        assertThat(roomy.points("delays", "compiled")).isEmpty();
 
- Rack tight = boards.rack("budget: 300s, actors: {reader: {file: r.cpp}, unpack: {file: c.cpp}}", 1, (delays, live) -> Verdict.PASS);
- tight.runTime = Duration.ofSeconds(1);
- assertThat(tight.finish().message()).contains("points of 1 run. The budget ran out.");
- assertThat(tight.json().get("rate_ruled_out").asDouble()).isEqualTo(0.95);
-}
+        Rack tight = boards.rack(
+                "budget: 300s, actors: {reader: {file: r.cpp}, unpack: {file: c.cpp}}",
+                1,
+                (delays, live) -> Verdict.PASS);
+        tight.runTime = Duration.ofSeconds(1);
+        assertThat(tight.finish().message()).contains("points of 1 run. The budget ran out.");
+        assertThat(tight.json().get("rate_ruled_out").asDouble()).isEqualTo(0.95);
+    }
 }

@@ -107,18 +107,20 @@ final class Rack implements Situation {
     Function<Shot, Compiled> jit = shot -> Compiled.UNKNOWN;
     Function<Shot, Map<String, Double>> metrics = shot -> Map.of();
     /** Stands in for all of the above. */
-@Nullable Function<Unit, Result> wholeUnit;
+    @Nullable
+    Function<Unit, Result> wholeUnit;
 
-/** What all units took together. */
-Duration boardTime = Duration.ZERO;
+    /** What all units took together. */
+    Duration boardTime = Duration.ZERO;
 
-Runnable afterEachResult = () -> {};
+    Runnable afterEachResult = () -> {};
     Sources sources = new Jobs();
     /** Whether all boards finish before the planner is asked again, which saves a benchmark most of its time. */
     boolean inLockstep;
 
     Duration runTime = Duration.ZERO;
-long runs; int hangs;
+    long runs;
+    int hangs;
 
     private final Map<Board, Unit> running = new LinkedHashMap<>();
     private final Set<String> underWay = new HashSet<>();
@@ -150,7 +152,7 @@ long runs; int hangs;
                 new Rack(Json.read(Json.text(next.plan()), SweepPlan.class), boards.size(), random.nextLong(), silicon);
         rack.sources = sources;
         rack.jit = jit;
-rack.wholeUnit = wholeUnit;
+        rack.wholeUnit = wholeUnit;
         rack.metrics = metrics;
         if (next.inherits()) {
             if (plan.awaitsFirstRun()) {
@@ -243,7 +245,10 @@ rack.wholeUnit = wholeUnit;
         }
     }
 
-    Result run(Board board, Unit unit) { return wholeUnit != null ? wholeUnit.apply(unit) : run(board, unit, unit.key().split("[/~]", -1)[0]);
+    Result run(Board board, Unit unit) {
+        return wholeUnit != null
+                ? wholeUnit.apply(unit)
+                : run(board, unit, unit.key().split("[/~]", -1)[0]);
     }
 
     Result run(Board board, Unit unit, String subject) {
@@ -260,7 +265,13 @@ rack.wholeUnit = wholeUnit;
         }
         runs += verdicts.size();
         hangs += last == Verdict.HANG ? 1 : 0;
-        return new Result(Outcome.COMPLETED, null, verdicts, new Timings(Instant.EPOCH, Duration.ZERO, Duration.ZERO, runTime.multipliedBy(verdicts.size())), jit.apply(shot), null);
+        return new Result(
+                Outcome.COMPLETED,
+                null,
+                verdicts,
+                new Timings(Instant.EPOCH, Duration.ZERO, Duration.ZERO, runTime.multipliedBy(verdicts.size())),
+                jit.apply(shot),
+                null);
     }
 
     void deliver(Board board, Unit unit, Result result) {
@@ -269,7 +280,7 @@ rack.wholeUnit = wholeUnit;
 
     void deliver(Observation observation) {
         underWay.remove(observation.key());
-boardTime = boardTime.plus(observation.result().timings().test());
+        boardTime = boardTime.plus(observation.result().timings().test());
         observed.add(observation.key());
         observations.add(observation);
         if (plan.awaitsFirstRun()) {
@@ -337,10 +348,12 @@ boardTime = boardTime.plus(observation.result().timings().test());
     }
 
     @Override
-public Duration elapsed() { return boardTime.dividedBy(Math.max(1, boards.size())); }
+    public Duration elapsed() {
+        return boardTime.dividedBy(Math.max(1, boards.size()));
+    }
 
-@Override
-public int buildSlots() {
+    @Override
+    public int buildSlots() {
         return 1;
     }
 

@@ -14,6 +14,7 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -27,8 +28,10 @@ import picocli.CommandLine.Option;
                         + " finds the culprit, and with 1 if there is no single one. Ctrl-C leaves the job running, unless it is --local.",
         footer = {
             "  ttfleet bisect -g v0.60.0 -B ./build_metal.sh -c 'pytest test_untilize.py'",
+            "  ttfleet bisect -g LAST_GREEN --failed-in nightly.xml -c 'pytest tests/'",
+            "  ttfleet bisect -g HEAD~50 --with repro.sh -c 'bash repro.sh' --boards none",
             "  ttfleet bisect -g HEAD~200 -B make -c ./test.sh --flaky",
-            "  ttfleet bisect -g a6b9d854 -c 'python benchmark.py' -t 540 -r a868fa2a9",
+            "  ttfleet bisect -g HEAD~40 -c 'pytest -s tests/benchmark -k resnet50' -t 540",
             "  ttfleet bisect -g v1 -B make -c ./bench -p 'took (\\d+) us' --lower-is-better"
         })
 public final class BisectCommand extends StartingCommand {
@@ -69,6 +72,11 @@ public final class BisectCommand extends StartingCommand {
         if (sends() && flags.endsAtHead()) {
             job.withObjectProperty("bisect").put("bad", "HEAD");
         }
+        if (flags.carriesFiles() && printJob) {
+            terminal().note("Submit it with --send, which uploads the files of --with.");
+        } else if (flags.carriesFiles() && dryRunsHere()) {
+            job.withObjectProperty("bisect").remove(List.of("with", "with_from"));
+        }
         if (printJob) {
             terminal().json(job);
             return ExitCode.DONE;
@@ -80,7 +88,7 @@ public final class BisectCommand extends StartingCommand {
         } else if (!job.has("build")) {
             terminal().note("There is no --build, so each commit is tested as it is checked out.");
         }
-        if (!sends() && checkout.hasUncommittedFiles()) {
+        if (!sends() && !flags.carriesFiles() && checkout.hasUncommittedFiles()) {
             terminal()
                     .note(
                             "The checkout has uncommitted files. Only what is committed takes part, unless you add --send.");
@@ -97,7 +105,7 @@ public final class BisectCommand extends StartingCommand {
     /** A coordinator elsewhere cannot read the checkout, and no remote need have its commits. */
     @Override
     SavedJobFile sent(Api api, SavedJobFile file) throws IOException {
-        boolean needed = sends() || (repo == null && !coordinatorIsHere());
+        boolean needed = sends() || flags.carriesFiles() || (repo == null && !coordinatorIsHere());
         return needed ? upload(api, file, WorkingCopy.around(file.folder(), "bisect"), sends()) : file;
     }
 

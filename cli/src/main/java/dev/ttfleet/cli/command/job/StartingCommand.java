@@ -49,14 +49,13 @@ abstract class StartingCommand extends TestingCommand {
      */
     final int start(SavedJobFile file, boolean wait, @Nullable Path out) throws IOException {
 
-        if (dryRun && sends() && (local() || connection().url().isEmpty())) {
+        if (sends() && dryRunsHere()) {
             throw new BadInputException(
                     "a dry run with --send needs a coordinator to send to; name one, or leave out --send");
         }
         if (dryRun) {
-            DryRun plan = local() || connection().url().isEmpty()
-                    ? LocalSources.dryRun(file, shell().environment())
-                    : api().dryRun(sent(api(), file));
+            DryRun plan =
+                    dryRunsHere() ? LocalSources.dryRun(file, shell().environment()) : api().dryRun(sent(api(), file));
             return print(plan, () -> describe(plan));
         }
         if (out != null) {
@@ -76,6 +75,11 @@ abstract class StartingCommand extends TestingCommand {
         }
         terminal().note("'ttfleet watch " + job.id() + "' follows it.");
         return print(job.json(), job::id);
+    }
+
+    /** Whether this is a dry run with no coordinator to upload to. */
+    final boolean dryRunsHere() throws IOException {
+        return dryRun && (local() || connection().url().isEmpty());
     }
 
     /** Called when the wait for a job is over, while its coordinator still runs. */

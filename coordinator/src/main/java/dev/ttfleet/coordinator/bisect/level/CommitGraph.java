@@ -82,13 +82,13 @@ public final class CommitGraph {
         return Math.max(-1, node(id) - graph.first() - range.bases().size());
     }
 
-    int node(String id) {
+    public int node(String id) {
         return Objects.requireNonNull(nodes.get(id), id);
     }
 
-    BitSet skipped() {
-        var skipped = new BitSet();
-        range.skip().forEach(id -> skipped.set(node(id)));
-        return skipped;
+    BitSet nodes(List<String> commitIds) {
+        var some = new BitSet();
+        commitIds.forEach(id -> some.set(node(id)));
+        return some;
     }
 }

@@ -86,6 +86,7 @@ public final class Level {
                 timings(observation.result(), preparation),
                 observation.result().timings().started(),
                 preparation != null,
+                observation.result().lacksCommand(),
                 rounds.belief().suspects().size());
         probes.add(probe);
         pace.add(probe);

@@ -75,6 +75,10 @@ final class Phases {
         } else if (answer == null && counts(key, observation, current.phase())) {
             tell(one);
         }
+        if (answer == null && first && observation.result().lacksCommand()) {
+            // The commits beside it are likely to lack the command too, and each would be built to show that.
+            answer = new Answer(Answer.Reason.END_UNTESTABLE, List.of(node), null);
+        }
         advance();
         return rule(key, observation);
     }
@@ -105,7 +109,7 @@ final class Phases {
 
     /** Such a result says nothing until both ends have shown how to read it. */
     private static boolean dependsOnEnds(Result result) {
-        return ResultReader.failedToImport(result) || result.runs().stream().anyMatch(Run::masked);
+        return result.failedToImport() || result.runs().stream().anyMatch(Run::masked);
     }
 
     private void begin(Round round) {

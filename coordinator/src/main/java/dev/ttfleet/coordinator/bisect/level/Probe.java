@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param timings with the checkout and build, if it was the first to use them
  * @param testStarted later than the end of its build, if it waited for a board
  * @param built whether a checkout and build were made for it
+ * @param lacksCommand whether its commit has no such command or tests
  * @param left how many commits were still suspected after it
  */
 public record Probe(
@@ -26,6 +27,7 @@ public record Probe(
         Timings timings,
         Instant testStarted,
         boolean built,
+        boolean lacksCommand,
         int left) {
 
     /** The attempt's number within its job. */
@@ -40,6 +42,16 @@ public record Probe(
 
     Probe readAs(ResultReader.Ruling ruling) {
         return new Probe(
-                key, commit, attempt, ruling.reading(), ruling.reason(), runs, timings, testStarted, built, left);
+                key,
+                commit,
+                attempt,
+                ruling.reading(),
+                ruling.reason(),
+                runs,
+                timings,
+                testStarted,
+                built,
+                lacksCommand,
+                left);
     }
 }

@@ -16,7 +16,7 @@ public record ProbeKey(
         return new ProbeKey(commit, Phase.SEARCH, 0, null).toString();
     }
 
-    static ProbeKey parse(String key) {
+    public static ProbeKey parse(String key) {
         String[] parts = key.split("\\.", 3);
         String number = parts[1].replaceFirst("^\\D", "");
         Phase phase = Stream.of(Phase.values())

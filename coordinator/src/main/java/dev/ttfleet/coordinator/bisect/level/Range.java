@@ -1,10 +1,16 @@
 package dev.ttfleet.coordinator.bisect.level;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.ttfleet.common.work.Checkout;
 import dev.ttfleet.coordinator.job.Sources;
 import dev.ttfleet.coordinator.job.Sources.Commit;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.TreeSet;
 
 /**
  * The commits between a good end and a bad one, frozen.
@@ -12,9 +18,16 @@ import java.util.Set;
  * @param bases where the range starts from, if that is not the good end
  * @param commits parents before children, so the bad end is last
  * @param skip the commits never to test
+ * @param prebuilt those that have an artefact to download
  */
 public record Range(
-        Checkout bad, Commit good, List<Commit> bases, List<Commit> commits, boolean firstParent, List<String> skip) {
+        Checkout bad,
+        Commit good,
+        List<Commit> bases,
+        List<Commit> commits,
+        boolean firstParent,
+        List<String> skip,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> prebuilt) {
 
     /** Reads the range from git. Throws {@link BackwardsException} or {@link UnrelatedException}. */
     public static Range between(Checkout good, Checkout bad, boolean firstParent, Sources sources) {
@@ -30,16 +43,68 @@ public record Range(
                 .filter(id -> !id.equals(good.commit()))
                 .map(id -> sources.commit(bad.at(id)))
                 .toList();
-        return new Range(bad, sources.commit(good), bases, commits, firstParent, List.of());
+        return new Range(bad, sources.commit(good), bases, commits, firstParent, List.of(), List.of());
     }
 
     /** The same range, with those of these commits on its skip list that lie strictly inside it. */
     public Range skipping(Set<String> ids) {
-        List<String> inside = commits.subList(0, commits.size() - 1).stream()
+        return new Range(bad, good, bases, commits, firstParent, inside(commits, ids), prebuilt);
+    }
+
+    public Range withPrebuilt(Set<String> ids) {
+        return new Range(bad, good, bases, commits, firstParent, skip, inside(commits, ids));
+    }
+
+    private static List<String> inside(List<Commit> some, Set<String> ids) {
+        return some.subList(0, some.size() - 1).stream()
                 .map(Commit::id)
                 .filter(ids::contains)
                 .toList();
-        return new Range(bad, good, bases, commits, firstParent, inside);
+    }
+
+    /** A range of one commit, which is compared with another whatever their history. */
+    public static Range pair(Checkout sibling, Commit good, Commit bad) {
+        var only = new Commit(bad.id(), List.of(good.id()), bad.author(), bad.date(), bad.subject());
+        return new Range(sibling.at(bad.id()), good, List.of(), List.of(only), false, List.of(), List.of());
+    }
+
+    /** The parts before and after one of its commits, where there are any. Branches that run beside that commit are in neither. */
+    public List<Range> around(String id) {
+        Map<String, Integer> positions = new HashMap<>();
+        commits.forEach(commit -> positions.put(commit.id(), positions.size()));
+        // The commits that every path from the bad end to the good one goes through.
+        var dominators = new TreeSet<Integer>();
+        int oldestParent = commits.size();
+        for (int i = commits.size() - 1; i >= 0; i--) {
+            if (oldestParent >= i) {
+                dominators.add(i);
+            }
+            for (String parent : commits.get(i).parents()) {
+                oldestParent = firstParent ? i - 1 : Math.min(oldestParent, positions.getOrDefault(parent, -1));
+            }
+        }
+        int position = Objects.requireNonNull(positions.get(id));
+        Integer last = dominators.lower(position);
+        int first = dominators.tailSet(position).first();
+        var parts = new ArrayList<Range>();
+        if (last != null) {
+            parts.add(part(good, bases, commits.subList(0, last + 1)));
+        }
+        if (first < commits.size() - 1) {
+            parts.add(part(commits.get(first), List.of(), commits.subList(first + 1, commits.size())));
+        }
+        return parts;
+    }
+
+    private Range part(Commit from, List<Commit> before, List<Commit> some) {
+        return new Range(
+                bad.at(some.get(some.size() - 1).id()),
+                from,
+                before,
+                some,
+                firstParent,
+                inside(some, Set.copyOf(skip)),
+                inside(some, Set.copyOf(prebuilt)));
     }
 
     /** The bad end is the good end, or an ancestor of it. */

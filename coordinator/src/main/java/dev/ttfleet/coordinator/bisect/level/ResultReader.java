@@ -1,7 +1,10 @@
 package dev.ttfleet.coordinator.bisect.level;
 
 import dev.ttfleet.common.json.Json;
+import dev.ttfleet.common.text.UserPattern;
 import dev.ttfleet.common.work.Board;
+import dev.ttfleet.common.work.Breakage;
+import dev.ttfleet.common.work.Capture;
 import dev.ttfleet.common.work.Outcome;
 import dev.ttfleet.common.work.Result;
 import dev.ttfleet.common.work.Run;
@@ -15,6 +18,7 @@ import dev.ttfleet.coordinator.job.Observation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.apache.commons.statistics.descriptive.Median;
 import org.jspecify.annotations.Nullable;
 
@@ -32,7 +36,7 @@ final class ResultReader {
     Ruling rule(int node, Observation observation) {
         Result result = observation.result();
         Board board = observation.board();
-        boolean brokenImport = failedToImport(result)
+        boolean brokenImport = result.failedToImport()
                 && rules.metric() == null
                 && !rules.byOutputs()
                 && !rules.lessons().contains(Rules.Lesson.GOOD_END_LACKS_IMPORT);
@@ -41,7 +45,8 @@ final class ResultReader {
                 && String.valueOf(result.reason()).startsWith(Result.NOT_IMPORTED + Result.MASKED)) {
             return new Ruling(new Reading(node, board, Mark.GOOD, 1, 0, List.of()), null);
         }
-        if (brokenImport || (result.outcome() == Outcome.BUILD_FAILED && rules.onBuildFailure() == Policy.BAD)) {
+        if ((brokenImport || (result.outcome() == Outcome.BUILD_FAILED && rules.onBuildFailure() == Policy.BAD))
+                && hasSoughtError(result)) {
             return new Ruling(new Reading(node, board, Mark.BAD, 1, 1, List.of()), result.reason());
         }
         String reason = result.outcome() == Outcome.COMPLETED ? null : result.reason();
@@ -77,10 +82,18 @@ final class ResultReader {
         return new Ruling(new Reading(node, board, mark, scored, failures, List.copyOf(values)), reason);
     }
 
-    /** On every host that tried it. */
-    static boolean failedToImport(Result result) {
-        return result.outcome() == Outcome.UNTESTABLE
-                && String.valueOf(result.reason()).startsWith(Result.NOT_IMPORTED);
+    private boolean hasSoughtError(Result result) {
+        String sought = rules.badIf();
+        Breakage build = result.breakage();
+        try {
+            return sought == null
+                    || Stream.concat(
+                                    Stream.ofNullable(result.reason()),
+                                    build == null ? Stream.empty() : build.errors().stream())
+                            .anyMatch(UserPattern.compile(sought)::foundIn);
+        } catch (UserPattern.TooSlowException e) {
+            return false;
+        }
     }
 
     /** A failure that the ends have shown to be beside the point is a pass. */
@@ -112,6 +125,11 @@ final class ResultReader {
 
     /** Why a run cannot be scored, if it cannot. */
     private @Nullable String objection(Run run) {
+        if (rules.badIf() != null
+                && run.verdict().compareTo(Verdict.PASS) > 0
+                && !run.metrics().containsKey(Capture.SEEN)) {
+            return "a failure that does not match bad_if: " + describe(run);
+        }
         if (run.verdict() == Verdict.HANG) {
             return rules.onHang() == Policy.BAD ? null : describe(run);
         }

@@ -23,19 +23,27 @@ final class Round {
     private final List<Integer> nodes;
 
     private final int runsEach;
-    private final @Nullable Integer budget;
+    private final Rules rules;
     private int runs;
 
     private Round(Phase phase, Search search, List<Integer> nodes, Rules rules, int runsEach) {
         this.phase = phase;
         this.search = search;
         this.nodes = nodes;
-        this.budget = rules.maxRuns();
+        this.rules = rules;
         this.runsEach = runsEach;
     }
 
     static Round ofRange(Phase phase, CommitGraph history, Rules rules, int runsEach) {
-        return new Round(phase, rules.search(history.graph(), history.skipped()), List.of(), rules, runsEach);
+        return new Round(
+                phase,
+                rules.search(
+                        history.graph(),
+                        history.nodes(history.range().skip()),
+                        history.nodes(history.range().prebuilt())),
+                List.of(),
+                rules,
+                runsEach);
     }
 
     /** Compares the last of the suspects with the commits before them all, as a range of one commit. */
@@ -50,7 +58,7 @@ final class Round {
                 .toList();
         return new Round(
                 Phase.CONFIRM,
-                rules.forConfirming().search(new Graph(parents.length, 0, graph), new BitSet()),
+                rules.forConfirming().search(new Graph(parents.length, 0, graph), new BitSet(), new BitSet()),
                 nodes,
                 rules,
                 runsEach);
@@ -75,7 +83,12 @@ final class Round {
             return;
         }
         var own = new Reading(
-                node, reading.board(), reading.mark(), reading.runs(), reading.failures(), reading.values());
+                node,
+                reading.board(),
+                rules.oriented(reading.mark()),
+                reading.runs(),
+                reading.failures(),
+                reading.values());
         if (board == null) {
             search.add(own);
         } else {
@@ -104,6 +117,7 @@ final class Round {
     }
 
     private int affordableProbes() {
+        Integer budget = rules.maxRuns();
         return budget == null ? Integer.MAX_VALUE : Math.max(0, -Math.floorDiv(runs - budget, runsEach));
     }
 

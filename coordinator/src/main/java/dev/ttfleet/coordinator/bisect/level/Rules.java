@@ -5,6 +5,7 @@ import dev.ttfleet.common.work.Run;
 import dev.ttfleet.common.work.Verdict;
 import dev.ttfleet.coordinator.bisect.search.BayesianSearch;
 import dev.ttfleet.coordinator.bisect.search.Graph;
+import dev.ttfleet.coordinator.bisect.search.Mark;
 import dev.ttfleet.coordinator.bisect.search.PlainSearch;
 import dev.ttfleet.coordinator.bisect.search.Search;
 import java.util.BitSet;
@@ -21,6 +22,8 @@ import org.jspecify.annotations.Nullable;
  * @param confidence how sure a flaky or calibrated search must be
  * @param maxRuns null for no limit
  * @param lessons what the ends have shown
+ * @param findsFix whether the older end is the one that fails. A search still calls the newer side bad
+ * @param badIf what the output of a failure must match, or else it is untestable
  */
 public record Rules(
         Method method,
@@ -30,7 +33,12 @@ public record Rules(
         Policy onBuildFailure,
         double confidence,
         @Nullable Integer maxRuns,
-        Set<Lesson> lessons) {
+        Set<Lesson> lessons,
+        boolean findsFix,
+        @Nullable String badIf) {
+    /** The default budget of a flaky or calibrated search. */
+    public static final int MAX_RUNS = 1000;
+
     /** How to read a kind of result that could mean two things. */
     public enum Lesson {
         /** The command fails at the bad end, so where it exits with 0, a failure inside pytest is not the one that is sought. */
@@ -75,14 +83,46 @@ public record Rules(
         }
     }
 
+    /** What a plain search's rules become for a test that has turned out to be flaky. */
+    public Rules asFlaky() {
+        return new Rules(
+                Method.FLAKY,
+                metric,
+                byOutputs,
+                onHang,
+                onBuildFailure,
+                confidence,
+                Objects.requireNonNullElse(maxRuns, MAX_RUNS),
+                lessons,
+                findsFix,
+                badIf);
+    }
+
+    /** Whether the metric is sought to fall. */
+    public boolean seeksFall() {
+        return (Objects.requireNonNull(metric).better() == Better.HIGHER) != findsFix;
+    }
+
+    /** Turns a probe's mark into the search's, or back. */
+    public Mark oriented(Mark mark) {
+        return findsFix ? mark.opposite() : mark;
+    }
+
+    /** What reports call an end. */
+    public String end(boolean newer) {
+        return (findsFix ? (newer ? "new" : "old") : (newer ? "bad" : "good")) + " end";
+    }
+
     public Rules withBuildFailure(Policy policy) {
-        return new Rules(method, metric, byOutputs, onHang, policy, confidence, maxRuns, lessons);
+        return new Rules(method, metric, byOutputs, onHang, policy, confidence, maxRuns, lessons, findsFix, badIf);
     }
 
     /** The same rules, with what a commit's result teaches if it is an end. */
-    Rules learn(boolean goodEnd, boolean badEnd, Result result) {
+    Rules learn(boolean olderEnd, boolean newerEnd, Result result) {
+        boolean goodEnd = findsFix ? newerEnd : olderEnd;
+        boolean badEnd = findsFix ? olderEnd : newerEnd;
         var known = new HashSet<>(lessons);
-        if (goodEnd && ResultReader.failedToImport(result)) {
+        if (goodEnd && result.failedToImport()) {
             known.add(Lesson.GOOD_END_LACKS_IMPORT);
         }
         for (Run run : badEnd ? result.runs() : List.<Run>of()) {
@@ -93,7 +133,17 @@ public record Rules(
                 known.add(Lesson.ASSERTS_ON_METRIC);
             }
         }
-        return new Rules(method, metric, byOutputs, onHang, onBuildFailure, confidence, maxRuns, Set.copyOf(known));
+        return new Rules(
+                method,
+                metric,
+                byOutputs,
+                onHang,
+                onBuildFailure,
+                confidence,
+                maxRuns,
+                Set.copyOf(known),
+                findsFix,
+                badIf);
     }
 
     /** A search is ten times as sure that there is a culprit as of which it is, and of two commits only the first is asked. */
@@ -106,18 +156,23 @@ public record Rules(
                 onBuildFailure,
                 Math.max(0.9, 1 - 10 * (1 - confidence)),
                 maxRuns,
-                lessons);
+                lessons,
+                findsFix,
+                badIf);
     }
 
-    Search search(Graph graph, BitSet skipped) {
+    Search search(Graph graph, BitSet skipped, BitSet prebuilt) {
         return switch (method) {
-            case PLAIN -> new PlainSearch(graph, skipped, metric != null);
-            case FLAKY -> BayesianSearch.ofFailureRates(graph, skipped, confidence);
-            case CALIBRATED -> {
-                Metric measured = Objects.requireNonNull(metric);
-                yield BayesianSearch.ofMetric(
-                        graph, skipped, confidence, measured.better() == Better.HIGHER, measured.minChange());
-            }
+            case PLAIN -> new PlainSearch(graph, skipped, prebuilt, metric != null);
+            case FLAKY -> BayesianSearch.ofFailureRates(graph, skipped, prebuilt, confidence, !findsFix);
+            case CALIBRATED ->
+                BayesianSearch.ofMetric(
+                        graph,
+                        skipped,
+                        prebuilt,
+                        confidence,
+                        seeksFall(),
+                        Objects.requireNonNull(metric).minChange());
         };
     }
 }

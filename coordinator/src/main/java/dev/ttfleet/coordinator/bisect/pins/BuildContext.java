@@ -1,8 +1,10 @@
 package dev.ttfleet.coordinator.bisect.pins;
 
 import dev.ttfleet.common.work.Repair;
+import dev.ttfleet.common.work.Source;
 import dev.ttfleet.common.work.Tree;
 import dev.ttfleet.common.work.Trial;
+import dev.ttfleet.coordinator.job.Sources;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -48,7 +50,15 @@ record BuildContext(
                 ofUplift);
     }
 
-    Tree treeOf(PinCommits.Made root, @Nullable Repair repair) {
-        return new Tree(tree.source().at(root.top(), root.below()), tree.build(), repair);
+    Tree treeOf(PinCommits.Made root, @Nullable Repair repair, Sources sources) {
+        Source source = tree.source().at(root.top(), root.below());
+        Nesting.Overlay overlay = nesting.overlay();
+        return new Tree(
+                overlay == null
+                        ? source
+                        : source.overlaid(sources.rewrites()
+                                .overlay(root.top(), overlay.from().commit(), overlay.paths())),
+                tree.build(),
+                repair);
     }
 }

@@ -7,6 +7,7 @@ import dev.ttfleet.common.work.Tree;
 import dev.ttfleet.common.work.Trial;
 import dev.ttfleet.common.work.Unit;
 import dev.ttfleet.coordinator.bisect.level.LevelSnapshot;
+import dev.ttfleet.coordinator.bisect.level.ProbeKey;
 import dev.ttfleet.coordinator.bisect.level.Range;
 import dev.ttfleet.coordinator.bisect.level.Rules;
 import dev.ttfleet.coordinator.bisect.pins.DescentSnapshot.End;
@@ -19,9 +20,12 @@ import dev.ttfleet.coordinator.job.Planner;
 import dev.ttfleet.coordinator.job.Situation;
 import dev.ttfleet.coordinator.job.Sources.Commit;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,20 +33,25 @@ import org.jspecify.annotations.Nullable;
  * Goes from level to level, as a {@link Planner} would. After a search finds its culprit:
  *
  * <ol>
- *   <li>if that moves the next pin and changes more, the two pins are compared under its code and under its parent's;
- *   <li>unless that clears the dependency, the dependency is searched;
+ *   <li>if that moves a pin and changes more, each moved pin's two values are compared under its code and its parent's;
+ *   <li>the dependency that makes a difference is searched, or else one that this has not cleared;
  *   <li>if the commit found and its parent were built with different outer code, they are compared under each.
  * </ol>
  */
 public final class Descent {
     private static final String UPLIFT = "uplift@";
 
+    /** What a stage that compares a pin's two values is about. */
+    private record PinCheck(
+            Uplift pin, boolean underUplift, @Nullable BuildContext below) {}
+
     private final Nesting nesting;
     private final Needs needs;
     private final boolean firstParent;
     private final List<Stage> stages = new ArrayList<>();
     private final List<Link> chain = new ArrayList<>();
-    private List<Stage> active = List.of();
+    private final Map<Stage, PinCheck> checks = new LinkedHashMap<>();
+    private List<Stage> active;
     private Stage search;
     private Rules rules;
 
@@ -52,19 +61,39 @@ public final class Descent {
     private @Nullable End end;
 
     public Descent(Nesting nesting, Range range, Rules rules, Tree tree, Trial trial, Needs needs) {
-        this.nesting = nesting;
-        this.rules = rules;
-        this.needs = needs;
-        this.firstParent = range.firstParent();
-        search = new Stage(
-                0,
-                Purpose.SEARCH,
+        this(
                 new BuildContext(nesting, tree, trial, List.of(), null, null, false, UpliftErrors.NONE),
+                List.of(),
                 range,
                 rules,
                 needs);
+    }
+
+    private Descent(BuildContext buildContext, List<Link> above, Range range, Rules rules, Needs needs) {
+        this.nesting = buildContext.nesting();
+        this.rules = rules;
+        this.needs = needs;
+        this.firstParent = range.firstParent();
+        chain.addAll(above);
+        search = new Stage(0, Purpose.SEARCH, Pin.nameOf(range.bad().repo()), buildContext, range, rules, needs);
         stages.add(search);
         active = List.of(search);
+    }
+
+    /** Another descent, which begins in a part of the range that one of this one's stages searched, below the same uplifts. */
+    public Descent within(int stage, Range part) {
+        BuildContext buildContext = stages.get(stage).buildContext();
+        return new Descent(
+                buildContext,
+                chain.subList(0, buildContext.depth()),
+                part,
+                stages.get(stage).findings().rules(),
+                needs);
+    }
+
+    /** The level's key for the probe that a unit's key stands for. */
+    public static ProbeKey probeOf(String key) {
+        return ProbeKey.parse(Key.parse(key).probe());
     }
 
     public List<Unit> wanted(Situation situation) {
@@ -94,7 +123,7 @@ public final class Descent {
                 .bad()
                 .at(chain.get(depth).commit().id());
         return List.of(new Lookup(
-                UPLIFT + depth, sources -> new UpliftReader(nesting, depth, sources).read(culprit, firstParent)));
+                UPLIFT + depth, sources -> UpliftReader.read(nesting, depth, culprit, firstParent, sources)));
     }
 
     public void observe(Observation observation) {
@@ -137,13 +166,7 @@ public final class Descent {
         Recipe guilty = found.map(stage -> stage.buildContext().favourite()).orElse(null);
         switch (first.purpose()) {
             case SEARCH -> afterSearch();
-            case ENDS -> {
-                if (guilty == null && alike && active.stream().noneMatch(Descent::contradictsLevelAbove)) {
-                    finish(End.DEPENDENCY_INNOCENT);
-                } else {
-                    search(first.buildContext(), guilty);
-                }
-            }
+            case ENDS, SWAP -> afterChecks(found);
             case CONTROL -> {
                 if (guilty == null) {
                     finish(
@@ -157,17 +180,59 @@ public final class Descent {
         }
     }
 
+    private void afterChecks(Optional<Stage> guilty) {
+        if (guilty.isPresent()) {
+            PinCheck check = Objects.requireNonNull(checks.get(guilty.get()));
+            follow(check, guilty.get().buildContext().favourite());
+            return;
+        }
+        List<Uplift> uncleared = Objects.requireNonNull(
+                        chain.get(chain.size() - 1).uplift())
+                .each()
+                .stream()
+                .filter(pin -> !isCleared(pin))
+                .toList();
+        checks.values().stream()
+                .filter(check -> check.below() != null && uncleared.contains(check.pin()))
+                .findFirst()
+                .ifPresentOrElse(
+                        check -> search(Objects.requireNonNull(check.below()), null),
+                        () -> finish(uncleared.isEmpty() ? End.DEPENDENCY_INNOCENT : End.BOTTOM));
+    }
+
+    private void follow(PinCheck check, @Nullable Recipe favourite) {
+        note(check.pin());
+        BuildContext below = check.below();
+        if (below == null) {
+            finish(End.PIN_CHANGE);
+        } else {
+            search(below, favourite);
+        }
+    }
+
+    private boolean isCleared(Uplift pin) {
+        List<Stage> its = active.stream()
+                .filter(stage -> Objects.requireNonNull(checks.get(stage)).pin().equals(pin))
+                .toList();
+        return its.stream().anyMatch(stage -> stage.leg().alike())
+                && its.stream().noneMatch(this::contradictsLevelAbove);
+    }
+
     /** The uplift with its new pin was bad a moment ago, and its parent with the old one good. Anything else is noise. */
-    private static boolean contradictsLevelAbove(Stage ends) {
+    private boolean contradictsLevelAbove(Stage ends) {
         Answer.Reason reason = ends.answer().orElseThrow().reason();
-        return Objects.requireNonNull(ends.buildContext().favourite()).isUplift()
-                ? reason == Answer.Reason.BAD_END_IS_GOOD
-                : reason == Answer.Reason.GOOD_END_IS_BAD;
+        return reason
+                == (Objects.requireNonNull(checks.get(ends)).underUplift()
+                        ? Answer.Reason.BAD_END_IS_GOOD
+                        : Answer.Reason.GOOD_END_IS_BAD);
     }
 
     /** The uplift's own changes explain the suspect unless the two pins alone differ, or a cached patch may have made it bad. */
     private boolean upliftExplainsSuspect() {
-        return search.buildContext().favourite() == null
+        return Objects.requireNonNull(chain.get(chain.size() - 1).uplift())
+                        .others()
+                        .isEmpty()
+                && search.buildContext().favourite() == null
                 && search.recipeOf(suspect().id()).stream()
                         .flatMap(recipe -> recipe.changes().stream())
                         .allMatch(change -> change.patch() == null);
@@ -198,10 +263,20 @@ public final class Descent {
         } else if (recipes.isEmpty()) {
             finish(End.INSEPARABLE);
         } else {
-            Commit before =
-                    findings.history().commit(parent).orElse(new Commit(parent, List.of(), "", suspect.date(), ""));
-            compare(Purpose.CONTROL, search.buildContext(), before, suspect, recipes);
+            Range pair = Range.pair(findings.history().range().bad(), parentOf(suspect), suspect);
+            active = recipes.stream()
+                    .map(recipe -> begin(
+                            Purpose.CONTROL,
+                            search.leg().name(),
+                            search.buildContext().with(recipe, true),
+                            pair))
+                    .toList();
         }
+    }
+
+    private Commit parentOf(Commit commit) {
+        String parent = commit.parents().get(0);
+        return search.findings().history().commit(parent).orElse(new Commit(parent, List.of(), "", commit.date(), ""));
     }
 
     private Commit suspect() {
@@ -212,40 +287,88 @@ public final class Descent {
     private void blame(@Nullable Recipe outer) {
         chain.add(new Link(search.leg().repo(), suspect(), outer, null));
         active = List.of();
-        if (chain.size() > nesting.pins().size()) {
+        Uplift.Inside inside = search.buildContext().inside();
+        if (chain.size() > nesting.pins().size() || (inside != null && inside.side() != null)) {
             finish(End.BOTTOM);
         }
     }
 
-    private void descend(Uplift uplift) {
+    private void note(Uplift uplift) {
         Link last = chain.get(chain.size() - 1);
         chain.set(chain.size() - 1, new Link(last.repo(), last.commit(), last.outer(), uplift));
-        Uplift.Inside inside = uplift.inside();
-        if (inside == null) {
+    }
+
+    private void descend(Uplift uplift) {
+        note(uplift);
+        if (uplift.others().isEmpty() && uplift.inside() == null && uplift.move() != Uplift.Move.VERSION) {
             finish(End.BOTTOM);
             return;
         }
+        Link last = chain.get(chain.size() - 1);
         // An uplift that builds is bad by its test. Builds that fail below it are of code that never met.
         if (search.findings().probes().stream()
                 .anyMatch(probe -> probe.commit().equals(last.commit().id())
                         && probe.reading().board() != null)) {
             rules = rules.withBuildFailure(Rules.Policy.UNTESTABLE);
         }
-        boolean onlyMovesPin = inside.parent().equals(inside.uplift());
-        UpliftErrors upliftErrors = rules.onBuildFailure() == Rules.Policy.BAD && !onlyMovesPin
-                ? search.errorsOf(last.commit().id())
-                : UpliftErrors.NONE;
-        BuildContext buildContext = search.buildContext().below(last.outer(), inside, upliftErrors);
-        if (onlyMovesPin) {
-            search(buildContext, inside.uplift());
-        } else {
-            List<Commit> commits = inside.range().commits();
-            compare(
-                    Purpose.ENDS,
-                    buildContext,
-                    inside.range().good(),
-                    commits.get(commits.size() - 1),
-                    List.of(inside.parent(), inside.uplift()));
+        Uplift.Inside inside = uplift.inside();
+        if (inside != null && inside.parent().equals(inside.uplift())) {
+            search(search.buildContext().below(last.outer(), inside, UpliftErrors.NONE), inside.uplift());
+            return;
+        }
+        checks.clear();
+        uplift.each().forEach(pin -> check(pin, last));
+        active = List.copyOf(checks.keySet());
+        if (active.isEmpty()) {
+            finish(uplift.others().isEmpty() ? End.PIN_CHANGE : End.BOTTOM);
+        }
+    }
+
+    /** A comparison is the search of a range of one commit, so it is as sure under noise as any search. */
+    private void check(Uplift pin, Link uplift) {
+        Uplift.Inside inside = pin.inside();
+        Uplift.Swap swap = pin.swap();
+        Commit commit = uplift.commit();
+        if (inside != null) {
+            BuildContext below = search.buildContext()
+                    .below(
+                            uplift.outer(),
+                            inside,
+                            rules.onBuildFailure() == Rules.Policy.BAD
+                                    ? search.errorsOf(commit.id())
+                                    : UpliftErrors.NONE);
+            Range range = inside.range();
+            Range pair = Range.pair(
+                    range.bad(),
+                    range.good(),
+                    range.commits().get(range.commits().size() - 1));
+            for (Recipe recipe : List.of(inside.parent(), inside.uplift())) {
+                checks.put(
+                        begin(Purpose.ENDS, Pin.nameOf(range.bad().repo()), below.with(recipe, true), pair),
+                        new PinCheck(pin, recipe.isUplift(), below));
+            }
+        } else if (swap != null) {
+            BuildContext same = search.buildContext().with(uplift.outer(), uplift.outer() != null);
+            Checkout sibling = search.findings().history().range().bad();
+            BiFunction<String, String, Commit> made =
+                    (id, what) -> new Commit(id, List.of(), "", commit.date(), what + " " + swap.name());
+            checks.put(
+                    begin(
+                            Purpose.SWAP,
+                            swap.name(),
+                            same,
+                            Range.pair(
+                                    sibling,
+                                    parentOf(commit),
+                                    made.apply(swap.parentWithNew(), "The uplift's parent with the new"))),
+                    new PinCheck(pin, false, null));
+            checks.put(
+                    begin(
+                            Purpose.SWAP,
+                            swap.name(),
+                            same,
+                            Range.pair(sibling, made.apply(swap.upliftWithOld(), "The uplift with the old"), commit)),
+                    new PinCheck(pin, true, null));
         }
     }
 
@@ -254,6 +377,7 @@ public final class Descent {
         Uplift.Inside inside = Objects.requireNonNull(buildContext.inside());
         search = begin(
                 Purpose.SEARCH,
+                Pin.nameOf(inside.range().bad().repo()),
                 rules.onBuildFailure() == Rules.Policy.BAD
                         ? buildContext.with(
                                 inside.uplift(), !buildContext.upliftErrors().known())
@@ -262,23 +386,8 @@ public final class Descent {
         active = List.of(search);
     }
 
-    /** A comparison is the search of a range of one commit, so it is as sure under noise as any search. */
-    private void compare(Purpose purpose, BuildContext buildContext, Commit good, Commit bad, List<Recipe> recipes) {
-        var only = new Commit(bad.id(), List.of(good.id()), bad.author(), bad.date(), bad.subject());
-        var pair = new Range(
-                Objects.requireNonNull(buildContext.inside()).range().bad().at(bad.id()),
-                good,
-                List.of(),
-                List.of(only),
-                false,
-                List.of());
-        var begun = new ArrayList<Stage>();
-        recipes.forEach(recipe -> begun.add(begin(purpose, buildContext.with(recipe, true), pair)));
-        active = begun;
-    }
-
-    private Stage begin(Purpose purpose, BuildContext buildContext, Range range) {
-        var stage = new Stage(stages.size(), purpose, buildContext, range, rules, needs);
+    private Stage begin(Purpose purpose, String name, BuildContext buildContext, Range range) {
+        var stage = new Stage(stages.size(), purpose, name, buildContext, range, rules, needs);
         stages.add(stage);
         return stage;
     }

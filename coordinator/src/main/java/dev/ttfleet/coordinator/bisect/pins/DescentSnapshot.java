@@ -24,6 +24,8 @@ public record DescentSnapshot(
         SEARCH,
         /** Compares the old pin with the new one. */
         ENDS,
+        /** Compares the old value of a pin that has no range with the new one. */
+        SWAP,
         /** Compares a suspect with its parent. */
         CONTROL
     }
@@ -33,6 +35,8 @@ public record DescentSnapshot(
         OPEN,
         /** The chain's last commit moves no pin that could be searched. */
         BOTTOM,
+        /** A pin that has no range to search makes the difference. */
+        PIN_CHANGE,
         /** The dependency makes no difference while the outer code is the same. */
         DEPENDENCY_INNOCENT,
         /** The behaviour changes at a commit that cannot be built with the same outer code as its parent. */
@@ -44,12 +48,14 @@ public record DescentSnapshot(
     /**
      * One stage.
      *
+     * @param name of the repository or the pin that it is about
      * @param outer what it held fixed, if it did
      * @param steps what each probe was built from, by its key
      */
     public record Leg(
             int depth,
             Purpose purpose,
+            String name,
             @Nullable Recipe outer,
             LevelSnapshot findings,
             Map<String, BuildStep> steps,
@@ -91,5 +97,19 @@ public record DescentSnapshot(
 
     public Optional<Link> culprit() {
         return end == null || end == End.OPEN ? Optional.empty() : Optional.of(chain.get(chain.size() - 1));
+    }
+
+    /** The search that named the culprit, or else the innermost. */
+    public Leg decisive() {
+        return legs.stream()
+                .filter(leg ->
+                        culprit().isPresent() && leg.purpose() == Purpose.SEARCH && leg.depth() == chain.size() - 1)
+                .findFirst()
+                .orElseGet(this::lastSearch);
+    }
+
+    /** The culprit, unless it is only the uplift in whose dependency this descent began. */
+    public Optional<Link> ownCulprit() {
+        return culprit().filter(link -> chain.size() > legs.get(0).depth());
     }
 }

@@ -38,7 +38,9 @@ final class NextBuild {
         this.known = known;
         this.sources = sources;
         this.composer = new PinCommits(buildContext.nesting(), sources);
-        this.inner = composer.settle(buildContext.depth(), commit);
+        this.inner = inside.side() == null
+                ? composer.settle(buildContext.depth(), commit)
+                : new Made(commit, List.of(), false);
         this.builds = known.failures().stream()
                 .filter(failure -> failure.step().repair() == null)
                 .toList();
@@ -51,7 +53,8 @@ final class NextBuild {
                 return new NextBuild(buildContext, inside, commit, known, sources).next();
             }
             Made made = new PinCommits(buildContext.nesting(), sources).settle(0, commit);
-            return new BuildStep(buildContext.treeOf(made, null), BuildStrategy.AS_IS, null, "", made.reverted(), null);
+            return new BuildStep(
+                    buildContext.treeOf(made, null, sources), BuildStrategy.AS_IS, null, "", made.reverted(), null);
         } catch (SourceException e) {
             return BuildStep.giveUp(String.valueOf(e.getMessage()));
         }
@@ -200,7 +203,8 @@ final class NextBuild {
             return giveUp("even after its own call of the fixer");
         }
         int depth = buildContext.depth() - 1;
-        Pin pin = buildContext.nesting().pins().get(depth);
+        Pin pin = Objects.requireNonNullElse(
+                inside.side(), buildContext.nesting().pins().get(depth));
         Option start = make(BuildStrategy.FIXER, front.recipe());
         var site = new Repair.Site(
                 buildContext.nesting().pathOf(depth),
@@ -274,14 +278,18 @@ final class NextBuild {
     }
 
     private Option make(BuildStrategy rung, Recipe recipe) {
-        Made holder = composer.around(buildContext.depth() - 1, recipe, inner);
+        Pin side = inside.side();
+        int depth = buildContext.depth() - 1;
+        Made holder = side == null
+                ? composer.around(depth, recipe, inner)
+                : composer.beside(depth, recipe, side, inner.top());
         return new Option(rung, recipe, holder, sources.rewrites().contentId(holder.top()));
     }
 
     private BuildStep step(Option option, @Nullable Repair repair) {
         Made root = composer.within(buildContext.held(), option.holder());
         return new BuildStep(
-                buildContext.treeOf(root, repair),
+                buildContext.treeOf(root, repair, sources),
                 option.rung(),
                 option.recipe(),
                 option.content(),

@@ -16,8 +16,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * How a repository names the commit of a dependency: by a CMake variable, by the user's pattern, or as a submodule.
  *
- * @param repo as the build spells it; empty for a submodule
- * @param path where the dependency is checked out, relative to the repository that holds the pin
+ * @param repo as the build spells it; empty for a submodule, and the name of a version
+ * @param path where the dependency is checked out, relative to the repository that holds the pin; empty for a
+ *     version that is no commit, such as a wheel's
  * @param file null for a submodule
  */
 public record Pin(
@@ -31,9 +32,13 @@ public record Pin(
         return repo.replaceFirst("(/?\\.git)?/*$", "").replaceFirst(".*[/:]", "");
     }
 
+    public boolean isVersion() {
+        return path.isEmpty();
+    }
+
     /** The dependency's. */
     public String name() {
-        return nameOf(file == null ? path : repo);
+        return isVersion() ? repo : nameOf(file == null ? path : repo);
     }
 
     public String describe() {
@@ -92,13 +97,17 @@ public record Pin(
         if (value.length() >= 7 && commit.startsWith(value)) {
             return holder;
         }
+        return set(holder, commit, sources);
+    }
+
+    Checkout set(Checkout holder, String value, Sources sources) {
         return file == null
-                ? sources.rewrites().link(holder, path, commit)
+                ? sources.rewrites().link(holder, path, value)
                 : sources.rewrites()
                         .write(
                                 holder,
                                 file,
-                                rewrite(textAt(holder, sources).orElseThrow(), commit)
+                                rewrite(textAt(holder, sources).orElseThrow(), value)
                                         .getBytes(StandardCharsets.ISO_8859_1));
     }
 

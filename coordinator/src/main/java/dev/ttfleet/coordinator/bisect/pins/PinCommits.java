@@ -32,22 +32,42 @@ final class PinCommits {
     /** A commit with the dependencies that it pins itself. */
     Made settle(int depth, Checkout commit) {
         Checkout code = reverted(depth, commit);
+        return settle(depth, code, !code.equals(commit));
+    }
+
+    private Made settle(int depth, Checkout code, boolean reverted) {
         Optional<Checkout> pinned =
-                depth < nesting.pins().size() ? nesting.pins().get(depth).resolve(code, sources) : Optional.empty();
-        boolean reverted = !code.equals(commit);
+                depth < nesting.pins().size() && !nesting.pins().get(depth).isVersion()
+                        ? nesting.pins().get(depth).resolve(code, sources)
+                        : Optional.empty();
         return pinned.map(inner -> around(depth, code, reverted, settle(depth + 1, inner)))
                 .orElse(new Made(code, List.of(), reverted));
     }
 
     /** A recipe's code, pinned to what was made one level down. */
     Made around(int depth, Recipe recipe, Made inner) {
-        Checkout code = reverted(depth, recipe.base());
-        boolean reverted = !code.equals(recipe.base());
+        Checkout base = reverted(depth, recipe.base());
+        return around(depth, changed(base, recipe), !base.equals(recipe.base()), inner);
+    }
+
+    /** A recipe's code with its own dependencies, and with one of the pins beside them set to a commit. */
+    Made beside(int depth, Recipe recipe, Pin side, Checkout commit) {
+        Checkout base = reverted(depth, recipe.base());
+        Made own = settle(depth, changed(base, recipe), !base.equals(recipe.base()));
+        var below = new ArrayList<>(own.below());
+        if (side.file() != null) {
+            below.add(new Dependency(commit, (depth == 0 ? "" : nesting.pathOf(depth) + "/") + side.path()));
+        }
+        return new Made(side.point(own.top(), commit.commit(), sources), below, own.reverted());
+    }
+
+    private Checkout changed(Checkout base, Recipe recipe) {
+        Checkout code = base;
         for (Change change : recipe.changes()) {
             code = change.applyTo(code, sources)
                     .orElseThrow(() -> new SourceException(change.label() + " does not apply"));
         }
-        return around(depth, code, reverted, inner);
+        return code;
     }
 
     private Made around(int depth, Checkout code, boolean reverted, Made inner) {

@@ -41,6 +41,7 @@ import org.jspecify.annotations.Nullable;
 final class Stage {
     private final int number;
     private final DescentSnapshot.Purpose purpose;
+    private final String name;
     private final BuildContext buildContext;
     private final Range range;
     private final Needs needs;
@@ -63,12 +64,14 @@ final class Stage {
     Stage(
             int number,
             DescentSnapshot.Purpose purpose,
+            String name,
             BuildContext buildContext,
             Range range,
             Rules rules,
             Needs needs) {
         this.number = number;
         this.purpose = purpose;
+        this.name = name;
         this.buildContext = buildContext;
         this.range = range;
         this.needs = needs;
@@ -109,6 +112,7 @@ final class Stage {
         return new DescentSnapshot.Leg(
                 buildContext.depth(),
                 purpose,
+                name,
                 buildContext.fixed() ? buildContext.favourite() : null,
                 findings(),
                 Map.copyOf(stepOfProbe),

@@ -10,6 +10,7 @@ import dev.ttfleet.coordinator.job.Sources;
 import dev.ttfleet.coordinator.job.Sources.Commit;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -27,14 +28,29 @@ final class UpliftReader {
     private final Pin pin;
     private final Sources sources;
 
-    UpliftReader(Nesting nesting, int depth, Sources sources) {
+    private UpliftReader(Nesting nesting, int depth, Pin pin, Sources sources) {
         this.nesting = nesting;
         this.depth = depth;
-        this.pin = nesting.pins().get(depth);
+        this.pin = pin;
         this.sources = sources;
     }
 
-    Uplift read(Checkout culprit, boolean firstParent) {
+    /** Reads each pin of a level, and keeps those that move; if none does, the first. */
+    static Uplift read(Nesting nesting, int depth, Checkout culprit, boolean firstParent, Sources sources) {
+        List<Uplift> all = nesting.pinsAt(depth).stream()
+                .map(pin -> new UpliftReader(nesting, depth, pin, sources).read(culprit, firstParent))
+                .toList();
+        List<Uplift> moved = all.stream().filter(it -> it.move() != Move.NONE).toList();
+        Uplift first = (moved.isEmpty() ? all : moved).get(0);
+        return new Uplift(
+                first.move(),
+                first.note(),
+                first.inside(),
+                first.swap(),
+                moved.stream().skip(1).toList());
+    }
+
+    private Uplift read(Checkout culprit, boolean firstParent) {
         try {
             List<String> parents = sources.commit(culprit).parents();
             return parents.isEmpty()
@@ -51,6 +67,9 @@ final class UpliftReader {
         Checkout after = composer.reverted(depth, culprit);
         Optional<String> old = pin.valueAt(composer.reverted(depth, parent), sources);
         Optional<String> now = pin.valueAt(after, sources);
+        if (old.equals(now) && (old.isPresent() || isBeside())) {
+            return new Uplift(Move.NONE, "leaves " + pin.describe() + " as it is", null);
+        }
         if (old.isEmpty() || now.isEmpty()) {
             return new Uplift(
                     Move.UNREADABLE,
@@ -58,8 +77,20 @@ final class UpliftReader {
                             + ", so there is no range of " + pin.name() + " to search",
                     null);
         }
-        if (old.equals(now)) {
-            return new Uplift(Move.NONE, "leaves " + pin.describe() + " as it is", null);
+        Supplier<Uplift.@Nullable Swap> swap =
+                () -> pin.otherChanges(parent, culprit, sources).isEmpty()
+                        ? null
+                        : new Uplift.Swap(
+                                pin.name(),
+                                pin.set(parent, now.get(), sources).commit(),
+                                pin.set(culprit, old.get(), sources).commit());
+        if (pin.isVersion()) {
+            return new Uplift(
+                    Move.VERSION,
+                    "moves " + pin.describe() + " from " + old.get() + " to " + now.get(),
+                    null,
+                    swap.get(),
+                    List.of());
         }
         Checkout bad = pin.resolve(after, sources).orElseThrow();
         Checkout good = sources.freeze(bad, old.get());
@@ -92,10 +123,16 @@ final class UpliftReader {
                             + (dropped.size() > MOST_NAMED
                                     ? " and the " + (dropped.size() - MOST_NAMED) + " after them"
                                     : ""),
-                    null);
+                    null,
+                    swap.get(),
+                    List.of());
         } catch (Range.UnrelatedException e) {
-            return new Uplift(Move.UNRELATED, moves + ", which have no history in common", null);
+            return new Uplift(Move.UNRELATED, moves + ", which have no history in common", null, swap.get(), List.of());
         }
+    }
+
+    private boolean isBeside() {
+        return !pin.equals(nesting.pins().get(depth));
     }
 
     private static String commits(int count) {
@@ -114,7 +151,8 @@ final class UpliftReader {
                 pin.otherChanges(parent, culprit, sources).isEmpty() ? uplift : new Recipe(parent, false, List.of()),
                 reference,
                 whole,
-                whole.paths().isEmpty() ? List.of() : parts(reference, commit, range));
+                whole.paths().isEmpty() ? List.of() : parts(reference, commit, range),
+                isBeside() ? pin : null);
     }
 
     private Change changeOf(Checkout sibling, Commit commit) {

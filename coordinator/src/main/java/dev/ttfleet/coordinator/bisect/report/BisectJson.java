@@ -5,6 +5,7 @@ import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.ttfleet.common.api.JobStatus;
 import dev.ttfleet.common.work.Board;
 import dev.ttfleet.common.work.Timings;
+import dev.ttfleet.coordinator.bisect.descents.BisectSnapshot;
 import dev.ttfleet.coordinator.bisect.level.LevelSnapshot;
 import dev.ttfleet.coordinator.bisect.level.Probe;
 import dev.ttfleet.coordinator.bisect.level.Range;
@@ -25,7 +26,11 @@ import dev.ttfleet.coordinator.job.Sources.Commit;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The JSON report. Its fields are a public format. */
@@ -41,6 +46,7 @@ record BisectJson(
         Belief.@Nullable Effect effect,
         List<String> warnings,
         Rules.Method method,
+        String find,
         String good,
         String bad,
         int commits,
@@ -49,10 +55,50 @@ record BisectJson(
         List<Row> probes,
         List<StageRow> stages,
         List<FailedBuild> failedBuilds,
-        Fixer fixer) {
+        Fixer fixer,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<StepRow> steps,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<TestRow> tests) {
+
+    @JsonInclude(JsonInclude.Include.ALWAYS)
+    record StepRow(String commit, @Nullable Double change, List<Link> chain) {
+        static StepRow of(BisectSnapshot.MetricStep step) {
+            return new StepRow(
+                    step.descent().culprit().orElseThrow().commit().id(), step.change(), Link.all(step.descent()));
+        }
+    }
+
+    /** {@code stages} are those that ran it. */
+    @JsonInclude(JsonInclude.Include.ALWAYS)
+    record TestRow(
+            String id,
+            BisectSnapshot.Status outcome,
+            @Nullable String culprit,
+            List<Link> chain,
+            boolean flaky,
+            String message,
+            List<Integer> stages) {
+        static Stream<TestRow> of(BisectSnapshot.TestAnswer answer, Map<Leg, Integer> numbers) {
+            Optional<DescentSnapshot> descent = Optional.ofNullable(answer.descent());
+            String culprit = descent.flatMap(DescentSnapshot::culprit)
+                    .map(link -> link.commit().id())
+                    .orElse(null);
+            List<Link> chain = descent.map(Link::all).orElse(List.of());
+            List<Integer> stages = descent.stream()
+                    .flatMap(it -> it.legs().stream())
+                    .map(numbers::get)
+                    .toList();
+            String message = TestsSummary.explain(answer);
+            return answer.ids().stream()
+                    .map(id -> new TestRow(id, answer.status(), culprit, chain, answer.flaky(), message, stages));
+        }
+    }
 
     record Link(
             String repo, String commit, String author, Instant date, String subject, Uplift.@Nullable Move pinMove) {
+        static List<Link> all(DescentSnapshot descent) {
+            return descent.chain().stream().map(Link::of).toList();
+        }
+
         static Link of(DescentSnapshot.Link link) {
             Commit commit = link.commit();
             return new Link(
@@ -149,6 +195,7 @@ record BisectJson(
             int level,
             String repo,
             DescentSnapshot.Purpose purpose,
+            Rules.Method method,
             String good,
             String bad,
             int commits,
@@ -163,11 +210,12 @@ record BisectJson(
                     leg.depth(),
                     leg.repo(),
                     leg.purpose(),
+                    leg.findings().rules().method(),
                     range.good().id(),
                     range.bad().commit(),
                     range.commits().size(),
                     answer == null ? null : answer.reason().outcome(),
-                    Cost.of(Totals.of(leg.findings())),
+                    Cost.of(Totals.of(leg.findings().probes())),
                     seconds(DescentSummary.buildTime(leg.failures().stream())),
                     seconds(DescentSummary.fixerTime(leg.failures().stream())));
         }
@@ -197,15 +245,18 @@ record BisectJson(
 
     record Fixer(long calls, long saved, double seconds) {}
 
-    static BisectJson of(DescentSummary summary, JobStatus job) {
-        DescentSnapshot snapshot = summary.snapshot();
+    static BisectJson of(BisectSummary summary, JobStatus job) {
+        List<Leg> legs = summary.legs();
         var rows = new ArrayList<Row>();
         var failed = new ArrayList<FailedBuild>();
-        for (int stage = 0; stage < snapshot.legs().size(); stage++) {
-            Leg leg = snapshot.legs().get(stage);
+        var numbers = new IdentityHashMap<Leg, Integer>();
+        for (int stage = 0; stage < legs.size(); stage++) {
+            Leg leg = legs.get(stage);
+            numbers.put(leg, stage);
+            // Stages that test the same commit number their probes alike.
+            String suffix = stage == 0 && summary.main().snapshot().nesting().plain() ? "" : "@" + stage;
             for (Probe probe : leg.findings().probes()) {
-                // Stages that test the same commit number their probes alike.
-                rows.add(Row.of(probe.key() + (snapshot.nesting().plain() ? "" : "@" + stage), stage, leg, probe, job));
+                rows.add(Row.of(probe.key() + suffix, stage, leg, probe, job));
             }
             for (Failure failure : leg.failures()) {
                 if (!failure.attempt().isEmpty()) {
@@ -213,34 +264,54 @@ record BisectJson(
                 }
             }
         }
-        List<LevelSnapshot> searches =
-                snapshot.legs().stream().map(Leg::findings).toList();
+        List<LevelSnapshot> searches = legs.stream().map(Leg::findings).toList();
         Range range = searches.get(0).history().range();
-        LevelSnapshot decisive = summary.decisive().findings();
-        Answer answer = snapshot.end() == null ? null : decisive.answer();
+        Rules rules = searches.get(0).rules();
+        Optional<DescentSnapshot> only = summary.answering();
+        Optional<LevelSnapshot> decisive = only.map(it -> it.decisive().findings());
+        Optional<Answer> answer = only.filter(it -> it.end() != null)
+                .map(it -> it.decisive().findings().answer());
+        List<BisectSnapshot.MetricStep> steps = summary.snapshot().steps();
+        // A search fits one step, so where there are more, its estimate has a part of theirs.
+        Belief.Effect effect = steps.size() > 1
+                ? steps.stream()
+                        .filter(step -> step.descent().equals(summary.snapshot().main()))
+                        .map(step -> new Belief.Effect(null, null, step.change()))
+                        .findFirst()
+                        .orElseThrow()
+                : decisive.map(it -> it.belief().effect()).orElse(null);
         return new BisectJson(
                 ReportHeader.of(job, LevelSnapshot.simulation(searches)),
-                summary.reason(),
-                snapshot.culprit().map(link -> link.commit().id()).orElse(null),
-                decisive.candidates(),
-                snapshot.chain().stream().map(Link::of).toList(),
-                answer != null && decisive.restsOnCleanBuilds(),
-                answer == null ? null : answer.confidence(),
-                decisive.belief().effect(),
+                only.map(it -> new DescentSummary(it).reason()).orElse(null),
+                only.flatMap(DescentSnapshot::culprit)
+                        .map(link -> link.commit().id())
+                        .orElse(null),
+                decisive.map(LevelSnapshot::candidates).orElse(List.of()),
+                only.map(Link::all).orElse(List.of()),
+                answer.isPresent() && decisive.orElseThrow().restsOnCleanBuilds(),
+                answer.map(Answer::confidence).orElse(null),
+                effect,
                 summary.warnings(),
-                searches.get(0).rules().method(),
+                rules.method(),
+                rules.findsFix() ? "fix" : "break",
                 range.good().id(),
                 range.bad().commit(),
                 range.commits().size(),
-                Cost.of(searches.stream().map(Totals::of).reduce(Totals::plus).orElseThrow()),
+                Cost.of(summary.totals()),
                 searches.stream().map(RangeRow::of).toList(),
                 rows,
-                snapshot.legs().stream().map(StageRow::of).toList(),
+                legs.stream().map(StageRow::of).toList(),
                 failed,
                 new Fixer(
                         summary.fixerCalls(),
                         summary.fixerCallsSaved(),
-                        seconds(DescentSummary.fixerTime(summary.failures()))));
+                        seconds(DescentSummary.fixerTime(summary.failures()))),
+                rules.metric() == null ? null : steps.stream().map(StepRow::of).toList(),
+                summary.tests()
+                        .map(it -> it.tests().answers().stream()
+                                .flatMap(each -> TestRow.of(each, numbers))
+                                .toList())
+                        .orElse(null));
     }
 
     static double seconds(Duration time) {

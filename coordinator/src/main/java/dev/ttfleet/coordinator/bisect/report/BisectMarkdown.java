@@ -7,9 +7,11 @@ import dev.ttfleet.common.text.Markdown;
 import dev.ttfleet.common.text.Nouns;
 import dev.ttfleet.common.work.Board;
 import dev.ttfleet.common.work.Timings;
+import dev.ttfleet.coordinator.bisect.descents.BisectSnapshot;
 import dev.ttfleet.coordinator.bisect.level.CommitGraph;
 import dev.ttfleet.coordinator.bisect.level.LevelSnapshot;
 import dev.ttfleet.coordinator.bisect.level.Probe;
+import dev.ttfleet.coordinator.bisect.level.Rules;
 import dev.ttfleet.coordinator.bisect.level.Rules.Method;
 import dev.ttfleet.coordinator.bisect.pins.BuildStep;
 import dev.ttfleet.coordinator.bisect.pins.DescentSnapshot;
@@ -40,34 +42,44 @@ import org.jspecify.annotations.Nullable;
 final class BisectMarkdown {
     private static final int MOST_CANDIDATES = 200;
 
-    private final DescentSummary summary;
+    private final BisectSummary summary;
+    private final List<Leg> legs;
     private final DescentSnapshot snapshot;
     private final JobStatus job;
     private final Markdown page;
 
-    BisectMarkdown(DescentSummary summary, JobStatus job) {
+    BisectMarkdown(BisectSummary summary, JobStatus job) {
         this.summary = summary;
-        this.snapshot = summary.snapshot();
+        this.snapshot = summary.snapshot().main();
+        this.legs = summary.legs();
         this.job = job;
         this.page = ReportHeader.markdown(
                 "Bisect: " + job.name(),
                 job,
-                LevelSnapshot.simulation(
-                        snapshot.legs().stream().map(Leg::findings).toList()),
+                LevelSnapshot.simulation(legs.stream().map(Leg::findings).toList()),
                 Nouns.count(summary.progress().done(), "probe"));
     }
 
     String text() {
-        if (snapshot.end() == null) {
+        if (!summary.snapshot().ended()) {
             page.paragraph(summary.progress().stage());
         }
         summary.warnings().forEach(warning -> page.notice("Warning: " + warning));
+        if (summary.tests().isPresent()) {
+            // It is meant for a CI run's summary, which the probes of many tests would overflow.
+            summary.tests().orElseThrow().write(page);
+            Totals totals = summary.totals();
+            page.paragraph("This took " + Nouns.count(totals.builds(), "build") + " and "
+                    + Nouns.count(totals.probes(), "probe") + ". The HTML and JSON reports have each one.");
+            return page.toString();
+        }
+        steps();
         chain();
         if (snapshot.end() == DescentSnapshot.End.OPEN) {
             candidates(snapshot.lastSearch().findings());
         }
-        for (int stage = 0; stage < snapshot.legs().size(); stage++) {
-            stage(stage, snapshot.legs().get(stage));
+        for (int stage = 0; stage < legs.size(); stage++) {
+            stage(stage, legs.get(stage));
         }
         page.paragraph("Left is the number of commits still suspected. To read the log of a probe or a build:");
         page.code("sh", "ttfleet logs " + job.id() + " --attempt LOG");
@@ -75,9 +87,34 @@ final class BisectMarkdown {
         return page.toString();
     }
 
+    private void steps() {
+        List<BisectSnapshot.MetricStep> steps = summary.snapshot().steps();
+        if (steps.size() > 1) {
+            page.heading(2, "Steps, oldest first");
+            page.table(
+                    List.of("Change", "Repository", "Commit", "Author", "Subject"),
+                    steps.stream()
+                            .map(step -> {
+                                DescentSnapshot.Link link =
+                                        step.descent().culprit().orElseThrow();
+                                return cells(
+                                        BisectSummary.change(step).orElse(""),
+                                        Pin.nameOf(link.repo()),
+                                        link.commit().id(),
+                                        link.commit().author(),
+                                        link.commit().subject());
+                            })
+                            .toList());
+        }
+    }
+
     private void chain() {
         if (!snapshot.chain().isEmpty()) {
-            page.heading(2, snapshot.nesting().pins().isEmpty() ? "Culprit" : "Chain");
+            page.heading(
+                    2,
+                    !snapshot.nesting().pins().isEmpty()
+                            ? "Chain"
+                            : summary.main().rules().findsFix() ? "Fix" : "Culprit");
             page.table(
                     List.of("Repository", "Commit", "Author", "Date", "Subject", "Pin"),
                     snapshot.chain().stream()
@@ -88,7 +125,7 @@ final class BisectMarkdown {
                                     stamp(link.commit().date()),
                                     link.commit().subject(),
                                     Optional.ofNullable(link.uplift())
-                                            .map(Uplift::note)
+                                            .map(Uplift::notes)
                                             .orElse("")))
                             .toList());
         }
@@ -113,7 +150,7 @@ final class BisectMarkdown {
     }
 
     private static String title(int stage, Leg leg) {
-        return (stage + 1) + ": " + Pin.nameOf(leg.repo()) + ", " + DescentSummary.title(leg.purpose());
+        return (stage + 1) + ": " + leg.name() + ", " + DescentSummary.title(leg.purpose());
     }
 
     private void stage(int stage, Leg leg) {
@@ -122,13 +159,16 @@ final class BisectMarkdown {
         var facts = new ArrayList<>(Setting.describe(findings.history().range(), findings.rules()));
         Optional.ofNullable(leg.outer()).ifPresent(outer -> facts.add("Held fixed: " + outer.describe()));
         Answer answer = findings.answer();
-        if (answer != null && snapshot.legs().size() > 1) {
+        if (answer != null && legs.size() > 1) {
             facts.add(
                     leg.purpose() == DescentSnapshot.Purpose.SEARCH
                             ? Explanation.of(findings, answer)
                             : findings.culprit().isPresent()
                                     ? "The two differ"
-                                    : leg.alike() ? "The newer one is no worse" : "The two could not be compared");
+                                    : leg.alike()
+                                            ? "The newer one is no "
+                                                    + (findings.rules().findsFix() ? "better" : "worse")
+                                            : "The two could not be compared");
         }
         page.bullets(facts);
         if (leg.purpose() == DescentSnapshot.Purpose.SEARCH) {
@@ -179,7 +219,7 @@ final class BisectMarkdown {
                 .collect(Collectors.groupingBy(Reading::node, TreeMap::new, Collectors.toList()))
                 .forEach((node, readings) -> rows.add(cells(
                         history.shortId(node),
-                        verdict(node, findings.belief()),
+                        verdict(node, findings.belief(), findings.rules()),
                         readings.stream().mapToInt(Reading::runs).sum(),
                         measured
                                 ? findings.mean(node).map(Formats::rounded).orElse("")
@@ -189,12 +229,12 @@ final class BisectMarkdown {
         page.table(List.of("Commit", "Verdict", "Runs", measured ? "Mean" : "Failed", "Subject"), rows);
     }
 
-    private static String verdict(int node, Belief belief) {
+    private static String verdict(int node, Belief belief, Rules rules) {
         if (belief.good().contains(node)) {
-            return belief.bad().contains(node) ? "good and bad" : "good";
+            return belief.bad().contains(node) ? "good and bad" : Json.word(rules.oriented(Mark.GOOD));
         }
         if (belief.bad().contains(node)) {
-            return "bad";
+            return Json.word(rules.oriented(Mark.BAD));
         }
         return belief.untestable().contains(node) ? "untestable" : "undecided";
     }
@@ -242,8 +282,8 @@ final class BisectMarkdown {
     private void time() {
         page.heading(2, "Where the time went");
         var rows = new ArrayList<List<String>>();
-        for (Leg leg : snapshot.legs()) {
-            Totals totals = Totals.of(leg.findings());
+        for (Leg leg : legs) {
+            Totals totals = Totals.of(leg.findings().probes());
             rows.add(joined(
                     cells(
                             title(rows.size(), leg),

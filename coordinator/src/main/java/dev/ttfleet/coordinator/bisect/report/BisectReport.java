@@ -2,7 +2,6 @@ package dev.ttfleet.coordinator.bisect.report;
 
 import dev.ttfleet.common.api.JobStatus;
 import dev.ttfleet.common.json.Json;
-import dev.ttfleet.coordinator.bisect.pins.DescentSnapshot;
 import dev.ttfleet.coordinator.job.Report;
 import java.io.IOException;
 import java.io.Writer;
@@ -11,17 +10,18 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /** A bisect's report, in each of its formats. */
-public record BisectReport(DescentSnapshot snapshot) implements Report {
+public record BisectReport(BisectSummary summary) implements Report {
     public static final Map<String, String> FILES = Collections.unmodifiableMap(
             new TreeMap<>(Map.of("md", "bisect_report.md", "json", "bisect_report.json", "log", "git_bisect.log")));
 
     @Override
     public void write(String format, JobStatus job, Writer out) throws IOException {
-        var summary = new DescentSummary(snapshot);
+
         switch (format) {
             case "md" -> out.write(new BisectMarkdown(summary, job).text());
             case "json" -> Json.write(BisectJson.of(summary, job), out);
-            case "log" -> out.write(ReplayLog.of(summary.decisive().findings()));
+            case "log" ->
+                out.write(ReplayLog.of(summary.main().snapshot().decisive().findings()));
             default -> throw new IllegalArgumentException("a bisect has no report in " + format);
         }
     }

@@ -7,6 +7,7 @@ import dev.ttfleet.common.work.Repair;
 import dev.ttfleet.coordinator.bisect.level.CommitGraph;
 import dev.ttfleet.coordinator.bisect.level.Probe;
 import dev.ttfleet.coordinator.bisect.level.Range;
+import dev.ttfleet.coordinator.bisect.level.Rules;
 import dev.ttfleet.coordinator.bisect.pins.BuildStep;
 import dev.ttfleet.coordinator.bisect.pins.DescentSnapshot;
 import dev.ttfleet.coordinator.bisect.pins.DescentSnapshot.Leg;
@@ -17,10 +18,12 @@ import dev.ttfleet.coordinator.bisect.pins.Pin;
 import dev.ttfleet.coordinator.bisect.pins.Recipe;
 import dev.ttfleet.coordinator.bisect.pins.Uplift;
 import dev.ttfleet.coordinator.bisect.search.Answer;
+import dev.ttfleet.coordinator.bisect.search.Mark;
 import dev.ttfleet.coordinator.job.Conclusion;
 import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -29,6 +32,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Says where a bisect stands, how it ended, and what its repairs cost. */
 public record DescentSummary(DescentSnapshot snapshot) {
+    private static final Map<Answer.Reason, String> REASONS_OF_A_FIX = Map.of(
+            Answer.Reason.FIRST_BAD,
+            "first-fixed",
+            Answer.Reason.BAD_END_IS_GOOD,
+            "new-end-is-bad",
+            Answer.Reason.GOOD_END_IS_BAD,
+            "old-end-is-good",
+            Answer.Reason.BAD_MERGE_BASE,
+            "good-merge-base");
+
     public Optional<Conclusion> conclusion() {
         if (snapshot.end() == null) {
             return Optional.empty();
@@ -46,12 +59,15 @@ public record DescentSummary(DescentSnapshot snapshot) {
     @Nullable
     String reason() {
         DescentSnapshot.End end = snapshot.end();
-        return end == null
-                ? null
-                : Json.word(
-                        end == DescentSnapshot.End.OPEN || end == DescentSnapshot.End.BOTTOM
-                                ? lastAnswer().reason()
-                                : end);
+        if (end != DescentSnapshot.End.OPEN && end != DescentSnapshot.End.BOTTOM) {
+            return end == null ? null : Json.word(end);
+        }
+        Answer.Reason reason = lastAnswer().reason();
+        return rules().findsFix() ? REASONS_OF_A_FIX.getOrDefault(reason, Json.word(reason)) : Json.word(reason);
+    }
+
+    Rules rules() {
+        return snapshot.legs().get(0).findings().rules();
     }
 
     private String found() {
@@ -62,11 +78,11 @@ public record DescentSummary(DescentSnapshot snapshot) {
         Link culprit = chain.get(chain.size() - 1);
         Uplift uplift = culprit.uplift();
         return Stream.of(
-                        "The first bad commit is " + named(culprit) + " \""
+                        Explanation.opening(rules()) + named(culprit) + " \""
                                 + culprit.commit().subject() + "\" by "
                                 + culprit.commit().author() + ".",
-                        uplift == null || uplift.move() == Uplift.Move.NONE ? "" : "It " + uplift.note() + ".",
-                        Explanation.builds(decisive().findings()),
+                        uplift == null || uplift.move() == Uplift.Move.NONE ? "" : "It " + uplift.notes() + ".",
+                        Explanation.builds(snapshot.decisive().findings()),
                         whyNoDeeper(),
                         route(chain.subList(0, chain.size() - 1)))
                 .filter(sentence -> !sentence.isEmpty())
@@ -75,11 +91,14 @@ public record DescentSummary(DescentSnapshot snapshot) {
 
     private String whyNoDeeper() {
         Leg last = snapshot.legs().get(snapshot.legs().size() - 1);
-        String dependency = Pin.nameOf(last.repo());
+        String dependency = last.name();
         return switch (Objects.requireNonNull(snapshot.end())) {
             case OPEN, BOTTOM -> "";
+            case PIN_CHANGE -> "That change is the cause.";
             case DEPENDENCY_INNOCENT ->
-                "Its own changes are the cause, and not " + dependency + ": " + likenesses(last) + ".";
+                "Its own changes are the cause, and not "
+                        + comparisons().map(Leg::name).distinct().collect(Collectors.joining(" or ")) + ": "
+                        + likenesses() + ".";
             case INSEPARABLE ->
                 "The behaviour changes at " + dependency + " "
                         + CommitGraph.shorten(
@@ -93,29 +112,34 @@ public record DescentSummary(DescentSnapshot snapshot) {
                                                 .findings()
                                                 .culprit()
                                                 .orElseThrow())
-                                        + " was built with other outer code than its parent, and " + likenesses(last)
+                                        + " was built with other outer code than its parent, and " + likenesses()
                                         + ". A build fix can move a result, so the cause may still lie in " + dependency
                                         + "."
                                 : lastExplanation());
         };
     }
 
-    private String likenesses(Leg last) {
-        return snapshot.legs().stream()
-                .filter(leg -> leg.depth() == last.depth() && leg.purpose() == last.purpose() && leg.alike())
-                .map(DescentSummary::likeness)
-                .collect(Collectors.joining("; "));
+    /** The stages since the last search. */
+    private Stream<Leg> comparisons() {
+        return snapshot.legs().stream().skip(snapshot.legs().lastIndexOf(snapshot.lastSearch()) + 1L);
     }
 
-    private static String likeness(Leg leg) {
+    private String likenesses() {
+        return comparisons().filter(Leg::alike).map(this::likeness).distinct().collect(Collectors.joining("; "));
+    }
+
+    private String likeness(Leg leg) {
+        if (leg.purpose() == DescentSnapshot.Purpose.SWAP) {
+            return "the value of " + leg.name() + " makes no difference";
+        }
         Range range = leg.findings().history().range();
+        String older = CommitGraph.shorten(range.good().id());
+        String newer = CommitGraph.shorten(range.bad().commit());
         return "with " + Objects.requireNonNull(leg.outer()).describe() + ", "
                 + switch (Objects.requireNonNull(leg.findings().answer()).reason()) {
-                    case BAD_END_IS_GOOD -> CommitGraph.shorten(range.bad().commit()) + " is still good";
-                    case GOOD_END_IS_BAD -> CommitGraph.shorten(range.good().id()) + " is bad already";
-                    default ->
-                        CommitGraph.shorten(range.bad().commit()) + " is no worse than "
-                                + CommitGraph.shorten(range.good().id());
+                    case BAD_END_IS_GOOD -> newer + " is still " + Json.word(rules().oriented(Mark.GOOD));
+                    case GOOD_END_IS_BAD -> older + " is " + Json.word(rules().oriented(Mark.BAD)) + " already";
+                    default -> newer + " is no " + (rules().findsFix() ? "better" : "worse") + " than " + older;
                 };
     }
 
@@ -126,7 +150,7 @@ public record DescentSummary(DescentSnapshot snapshot) {
                         + uplifts.stream().map(DescentSummary::named).collect(Collectors.joining(", then ")) + ".";
     }
 
-    private static String named(Link link) {
+    static String named(Link link) {
         return Pin.nameOf(link.repo()) + " " + CommitGraph.shorten(link.commit().id());
     }
 
@@ -142,17 +166,6 @@ public record DescentSummary(DescentSnapshot snapshot) {
                 + Explanation.of(search.findings(), lastAnswer());
     }
 
-    /** The search that named the culprit, or else the innermost. */
-    Leg decisive() {
-        return snapshot.culprit().isEmpty()
-                ? snapshot.lastSearch()
-                : snapshot.legs().stream()
-                        .filter(leg -> leg.purpose() == DescentSnapshot.Purpose.SEARCH
-                                && leg.depth() == snapshot.chain().size() - 1)
-                        .findFirst()
-                        .orElseThrow();
-    }
-
     public Progress progress() {
         Leg last = snapshot.legs().get(snapshot.legs().size() - 1);
         Progress own = Narrowing.of(last.findings());
@@ -164,14 +177,14 @@ public record DescentSummary(DescentSnapshot snapshot) {
                 done,
                 done + (snapshot.end() == null ? Math.max(1, own.total() - own.done()) : 0),
                 "probes",
-                snapshot.nesting().pins().isEmpty() ? stage : Pin.nameOf(last.repo()) + ": " + stage,
+                snapshot.nesting().pins().isEmpty() ? stage : last.name() + ": " + stage,
                 warnings());
     }
 
     static String title(DescentSnapshot.Purpose purpose) {
         return switch (purpose) {
             case SEARCH -> "search";
-            case ENDS -> "old pin against new";
+            case ENDS, SWAP -> "old pin against new";
             case CONTROL -> "suspect against parent";
         };
     }
@@ -218,12 +231,8 @@ public record DescentSummary(DescentSnapshot snapshot) {
         return snapshot.legs().stream().flatMap(leg -> leg.failures().stream());
     }
 
-    long fixerCalls() {
-        return failures().filter(failure -> failure.fix().isPresent()).count();
-    }
-
     /** The commits that needed a patch, and got one without a call of their own. */
-    long fixerCallsSaved() {
+    Stream<String> mendedWithoutFixer() {
         return snapshot.legs().stream()
                 .filter(leg -> leg.outer() == null)
                 .flatMap(leg -> leg.findings().probes().stream().filter(probe -> {
@@ -235,9 +244,7 @@ public record DescentSummary(DescentSnapshot snapshot) {
                                     .noneMatch(call -> call.commit().equals(probe.commit())
                                             && call.fix().isPresent());
                 }))
-                .map(Probe::commit)
-                .distinct()
-                .count();
+                .map(Probe::commit);
     }
 
     static Duration fixerTime(Stream<Failure> failures) {

@@ -8,6 +8,7 @@ import dev.ttfleet.coordinator.bisect.level.CommitGraph;
 import dev.ttfleet.coordinator.bisect.level.LevelSnapshot;
 import dev.ttfleet.coordinator.bisect.level.Phase;
 import dev.ttfleet.coordinator.bisect.level.Probe;
+import dev.ttfleet.coordinator.bisect.level.Rules;
 import dev.ttfleet.coordinator.bisect.level.Rules.Method;
 import dev.ttfleet.coordinator.bisect.level.Rules.Metric;
 import dev.ttfleet.coordinator.bisect.search.Answer;
@@ -28,11 +29,13 @@ public final class Explanation {
     private final CommitGraph history;
     private final Answer answer;
     private final int badEnd;
+    private final Rules rules;
 
     private Explanation(LevelSnapshot findings, Answer answer) {
         this.findings = findings;
         this.history = findings.history();
         this.answer = answer;
+        this.rules = findings.rules();
         this.badEnd = history.graph().badEnd();
     }
 
@@ -49,42 +52,65 @@ public final class Explanation {
                         : "This rests on clean builds alone.";
     }
 
+    static String opening(Rules rules) {
+        return rules.findsFix() ? "The commit that mended it is " : "The first bad commit is ";
+    }
+
     private String text() {
+        String older = rules.end(false);
+        String newer = rules.end(true);
+        String before = Json.word(rules.oriented(Mark.GOOD));
+        String after = Json.word(rules.oriented(Mark.BAD));
         List<Integer> nodes = answer.nodes();
         return switch (answer.reason()) {
-            case FIRST_BAD -> "The first bad commit is " + named(nodes.get(0)) + "." + effect() + confidence();
+            case FIRST_BAD -> opening(rules) + named(nodes.get(0)) + "." + effect() + confidence();
             case HIDDEN ->
                 "Commits that cannot be tested hide the culprit. It is one of " + nodes.size() + ": " + listed(nodes)
                         + "." + effect() + confidence();
             case BAD_END_IS_GOOD ->
-                "The bad end, " + withValue(badEnd) + ", tested good twice" + otherEnd(Graph.GOOD_END)
-                        + (findings.rules().metric() == null
-                                ? " If the test fails only now and then, set flaky: true."
-                                : " Check the threshold, or leave it out to calibrate each board.");
+                "The " + newer + ", " + withValue(badEnd) + ", tested " + before + " twice" + otherEnd(Graph.GOOD_END)
+                        + advice(badEnd);
             case GOOD_END_IS_BAD ->
-                "The good end, " + withValue(Graph.GOOD_END) + ", tested bad twice" + otherEnd(badEnd)
-                        + (findings.rules().metric() == null
-                                ? " Try an older good end, and see in its log that it fails for the reason you expect."
-                                : " Try an older good end, or leave the threshold out to calibrate each board.");
+                "The " + older + ", " + withValue(Graph.GOOD_END) + ", tested " + after + " twice" + otherEnd(badEnd)
+                        + advice(Graph.GOOD_END);
             case ENDS_ALIKE -> "The ends behave alike: " + ends() + ". No commit is to blame." + confidence();
             case BAD_MERGE_BASE ->
-                "The merge base " + history.shortId(nodes.get(0)) + " is bad already: the fault is older than the"
-                        + " range, and was fixed between it and the good end, " + history.shortId(Graph.GOOD_END)
-                        + ". Take that fix, or bisect from an older good commit to the merge base.";
+                "The merge base " + history.shortId(nodes.get(0)) + " is " + after + " already: "
+                        + (rules.findsFix()
+                                ? "the fault came in between it and the old end, " + history.shortId(Graph.GOOD_END)
+                                        + ", so the new end never had it."
+                                : "the fault is older than the range, and was fixed between it and the good end, "
+                                        + history.shortId(Graph.GOOD_END)
+                                        + ". Take that fix, or bisect from an older good commit to the merge base.");
             case ENDS_REVERSED ->
-                "The ends behave the other way round: the good end, " + withValue(Graph.GOOD_END)
-                        + ", is worse than the bad end, " + withValue(badEnd) + ". To find the commit that made things"
-                        + " better, "
-                        + (findings.rules().metric() == null ? "invert the test." : "change metric.better.");
+                "The ends behave the other way round: the " + older + ", " + withValue(Graph.GOOD_END) + ", is "
+                        + (rules.findsFix() ? "better" : "worse") + " than the " + newer + ", " + withValue(badEnd)
+                        + ". To find the commit that made things "
+                        + (rules.findsFix() ? "worse, leave out" : "better, set") + " find: fix.";
             case CONTRADICTION -> contradiction(nodes.get(0), nodes.get(1));
             case END_UNTESTABLE ->
                 nodes.stream().map(this::untestableEnd).collect(Collectors.joining(" "))
-                        + " That leaves too little to blame a commit on; mend the job or choose another end.";
+                        + (nodes.stream().flatMap(findings::probesOf).anyMatch(Probe::lacksCommand)
+                                ? " If the test is newer than that commit, carry its file to every commit with --with FILE (bisect.with)."
+                                : " That leaves too little to blame a commit on; mend the job or choose another end.");
             case BUDGET_SPENT ->
                 "No answer after " + Nouns.count(findings.runs(), "run") + ": " + ends() + ". If there is a culprit,"
                         + " it is likely among " + Nouns.count(nodes.size(), "commit") + ": " + listed(nodes)
                         + ". Raise bisect.max_runs to go further.";
         };
+    }
+
+    /** For an end that is not what the job says. */
+    private String advice(int end) {
+        if ((end == badEnd) != rules.findsFix()) {
+            return rules.metric() == null
+                    ? " If the test fails only now and then, set flaky: true."
+                    : " Check the threshold, or leave it out to calibrate each board.";
+        }
+        return " Try " + (rules.findsFix() ? "a newer new end" : "an older good end")
+                + (rules.metric() == null
+                        ? ", and see in its log that it fails for the reason you expect."
+                        : ", or leave the threshold out to calibrate each board.");
     }
 
     private String named(int node) {
@@ -121,11 +147,11 @@ public final class Explanation {
     private String verdict(int node, Mark mark) {
         Reading reading = findings.probesOf(node)
                 .map(Probe::reading)
-                .filter(candidate -> candidate.mark() == mark)
+                .filter(candidate -> candidate.mark() == rules.oriented(mark))
                 .findFirst()
                 .orElseThrow();
         Board board = reading.board();
-        return Json.word(mark)
+        return Json.word(reading.mark())
                 + (reading.values().isEmpty()
                         ? ""
                         : " at " + Formats.number(reading.values().get(0)))
@@ -138,12 +164,12 @@ public final class Explanation {
                 .findFirst()
                 .map(reason -> " (" + reason + ")")
                 .orElse("");
-        return "The " + (end == badEnd ? "bad" : "good") + " end, " + history.shortId(end) + ", could not be tested"
-                + why + ".";
+        return "The " + rules.end(end == badEnd) + ", " + history.shortId(end) + ", could not be tested" + why + ".";
     }
 
     private String ends() {
-        return "the good end " + record(Graph.GOOD_END) + ", and the bad end " + record(badEnd);
+        return "the " + rules.end(false) + " " + record(Graph.GOOD_END) + ", and the " + rules.end(true) + " "
+                + record(badEnd);
     }
 
     private String record(int node) {
@@ -177,8 +203,8 @@ public final class Explanation {
         Double after = effect.badFailureRate();
         return before == null || after == null
                 ? ""
-                : " It raises the failure rate from about " + Formats.percent(before) + " to " + Formats.percent(after)
-                        + ".";
+                : " It " + (rules.findsFix() ? "lowers" : "raises") + " the failure rate from about "
+                        + Formats.percent(before) + " to " + Formats.percent(after) + ".";
     }
 
     private String confidence() {

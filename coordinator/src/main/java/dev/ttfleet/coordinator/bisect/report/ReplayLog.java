@@ -26,7 +26,9 @@ final class ReplayLog {
         LevelSnapshot.simulation(List.of(findings))
                 .notice()
                 .ifPresent(notice -> log.append("# ").append(notice).append('\n'));
+        boolean fix = findings.rules().findsFix();
         log.append("git bisect start")
+                .append(fix ? " '--term-old=broken' '--term-new=fixed'" : "")
                 .append(range.firstParent() ? " '--first-parent'" : "")
                 .append(Stream.concat(Stream.of(range.bad().commit()), startingPoints(findings).stream())
                         .map(id -> " '" + id + "'")
@@ -35,9 +37,9 @@ final class ReplayLog {
         if (!findings.candidates().isEmpty()) {
             Belief belief = findings.belief();
             belief.untestable().forEach(node -> mark(log, history, "skip", node));
-            belief.good().forEach(node -> mark(log, history, "good", node));
+            belief.good().forEach(node -> mark(log, history, fix ? "broken" : "good", node));
             // Git keeps only the last bad commit that it is given.
-            belief.bad().forEach(node -> mark(log, history, "bad", node));
+            belief.bad().forEach(node -> mark(log, history, fix ? "fixed" : "bad", node));
         }
         if (answer != null) {
             log.append("# ").append(oneLine(Explanation.of(findings, answer))).append('\n');

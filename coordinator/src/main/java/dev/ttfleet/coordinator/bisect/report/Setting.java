@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Says what a bisect searches, and how. */
 public final class Setting {
@@ -25,11 +26,14 @@ public final class Setting {
         List<Commit> commits = range.commits();
         return List.of(
                 "Repository: " + range.bad().repo(),
-                "Good end: " + named(range.good()),
-                "Bad end: " + named(commits.get(commits.size() - 1)),
+                (rules.findsFix() ? "Old end, which fails: " : "Good end: ") + named(range.good()),
+                (rules.findsFix() ? "New end, which passes: " : "Bad end: ") + named(commits.get(commits.size() - 1)),
                 "Range: " + Nouns.count(commits.size(), "commit")
                         + (range.firstParent() ? ", first parents only" : "")
-                        + (range.skip().isEmpty() ? "" : ", " + range.skip().size() + " on the skip list"),
+                        + (range.skip().isEmpty() ? "" : ", " + range.skip().size() + " on the skip list")
+                        + (range.prebuilt().isEmpty()
+                                ? ""
+                                : ", " + range.prebuilt().size() + " between the ends prebuilt"),
                 "Method: " + method(rules),
                 "A hang is " + Json.word(rules.onHang()) + ", and a failed build is "
                         + Json.word(rules.onBuildFailure()));
@@ -38,7 +42,15 @@ public final class Setting {
     /** A line each. */
     public static List<String> describe(Nesting nesting) {
         var lines = new ArrayList<String>();
-        nesting.pins().forEach(pin -> lines.add("Follows " + pin.describe() + " into " + pin.name()));
+        IntStream.range(0, nesting.pins().size())
+                .boxed()
+                .flatMap(depth -> nesting.pinsAt(depth).stream())
+                .forEach(pin -> lines.add(
+                        pin.isVersion()
+                                ? "Watches " + pin.describe()
+                                : "Follows " + pin.describe() + " into " + pin.name()));
+        Optional.ofNullable(nesting.overlay())
+                .ifPresent(it -> lines.add("Lays over every commit: " + String.join(", ", it.paths())));
         Optional.ofNullable(nesting.revert()).ifPresent(it -> lines.add("Reverts " + named(it)));
         Optional.ofNullable(nesting.fixRef()).ifPresent(it -> lines.add("Takes fixes from " + named(it)));
         if (!nesting.pins().isEmpty()) {
@@ -73,6 +85,7 @@ public final class Setting {
         };
         return how
                 + limit
+                + (rules.badIf() == null ? "" : "; only a failure that matches " + rules.badIf() + " is bad")
                 + (rules.byOutputs() ? "; output that differs between runs is bad" : "")
                 + (rules.maxRuns() == null ? "" : "; at most " + Nouns.count(rules.maxRuns(), "run"));
     }

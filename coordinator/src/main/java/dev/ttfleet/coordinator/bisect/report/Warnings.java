@@ -1,5 +1,6 @@
 package dev.ttfleet.coordinator.bisect.report;
 
+import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.text.Formats;
 import dev.ttfleet.common.work.Board;
 import dev.ttfleet.coordinator.bisect.level.LevelSnapshot;
@@ -36,10 +37,10 @@ final class Warnings {
         Setting.baseNote(findings.history().range()).ifPresent(warnings::add);
         int badEnd = findings.history().graph().badEnd();
         for (int end : new int[] {Graph.GOOD_END, badEnd}) {
-            String name = end == badEnd ? "bad" : "good";
+            String name = findings.rules().end(end == badEnd);
             nearThreshold(findings, end, name).ifPresent(warnings::add);
             if (findings.culprit().isPresent() && findings.belief().untestable().contains(end)) {
-                warnings.add("The " + name + " end could not be tested; the answer rests on the commits between.");
+                warnings.add("The " + name + " could not be tested; the answer rests on the commits between.");
             }
         }
         if (findings.culprit().isPresent()) {
@@ -71,25 +72,27 @@ final class Warnings {
         untried.removeAll(boards(findings, it -> it.node() == end, Board::type));
         return untried.stream()
                 .findFirst()
-                .map(type -> "The " + (end == Graph.GOOD_END ? "good" : "bad") + " end never ran on a board of type "
+                .map(type -> "The " + findings.rules().end(end != Graph.GOOD_END) + " never ran on a board of type "
                         + type + ". If the type matters, give boards.type and bisect again.");
     }
 
     private static Optional<String> unconfirmed(LevelSnapshot findings, int culprit) {
         List<Reading> readings =
                 scored(findings).filter(it -> it.node() == culprit).toList();
-        if (readings.stream().allMatch(it -> it.board() == null)) {
+        if (readings.stream().allMatch(it -> it.board() == null && it.mark() == Mark.BAD)) {
             return Optional.of(
                     "The culprit is bad because it does not build or import. See in its log that the commit is at fault, and not a timeout or a download.");
         }
         return readings.size() > 1
                 ? Optional.empty()
-                : Optional.of("The culprit was bad once, and further tests of it gave no verdict.");
+                : Optional.of("The culprit was " + Json.word(findings.rules().oriented(Mark.BAD))
+                        + " once, and further tests of it gave no verdict.");
     }
 
     private static Optional<String> failuresOfOneHost(LevelSnapshot findings) {
         Answer answer = findings.answer();
         if (answer == null
+                || findings.rules().findsFix()
                 || (answer.reason() != Answer.Reason.GOOD_END_IS_BAD && answer.reason() != Answer.Reason.ENDS_ALIKE)) {
             return Optional.empty();
         }
@@ -127,7 +130,7 @@ final class Warnings {
                             LEAST_NOISE * Math.abs(threshold), DEVIATIONS * spread(findings, value, threshold));
                     return Math.abs(value - threshold) >= noise
                             ? Optional.empty()
-                            : Optional.of("The " + name + " end measured " + Formats.number(value)
+                            : Optional.of("The " + name + " measured " + Formats.number(value)
                                     + ", within the noise (about " + Formats.rounded(noise) + ") of the threshold "
                                     + Formats.number(threshold) + ", so a verdict could flip. Move the threshold"
                                     + " between the ends, or leave it out to calibrate each board.");

@@ -37,7 +37,11 @@ public final class BayesianSearch implements Search {
 
     private static final int CONFIRMED = 2;
 
+    /** Nothing is built while a run of a prebuilt commit would tell this share of what the best run does. */
+    private static final double ENOUGH_FOR_A_DOWNLOAD = 0.5;
+
     private final Graph graph;
+    private final BitSet prebuilt;
     private final Model model;
     private final double confidence;
     private final Readings evidence;
@@ -49,8 +53,9 @@ public final class BayesianSearch implements Search {
     private List<Integer> owed = List.of();
     private @Nullable Answer answer;
 
-    private BayesianSearch(Graph graph, BitSet skipped, Model model, double confidence) {
+    private BayesianSearch(Graph graph, BitSet skipped, BitSet prebuilt, Model model, double confidence) {
         this.graph = graph;
+        this.prebuilt = prebuilt;
         this.model = model;
         this.confidence = confidence;
         this.evidence = new Readings(graph, skipped, PATIENCE);
@@ -62,14 +67,17 @@ public final class BayesianSearch implements Search {
         this.answer = decide().orElse(null);
     }
 
-    public static Search ofFailureRates(Graph graph, BitSet skipped, double confidence) {
-        return new BayesianSearch(graph, skipped, new RateModel(), confidence);
+    /** Looks for a rise of the failure rate, or else for a fall. */
+    public static Search ofFailureRates(
+            Graph graph, BitSet skipped, BitSet prebuilt, double confidence, boolean rising) {
+        return new BayesianSearch(
+                graph, skipped, prebuilt, rising ? new RateModel() : new FallingRateModel(), confidence);
     }
 
     /** Looks for a change of the metric by at least the fraction {@code leastChange}. */
     public static Search ofMetric(
-            Graph graph, BitSet skipped, double confidence, boolean higherIsBetter, double leastChange) {
-        return new BayesianSearch(graph, skipped, new StepModel(higherIsBetter, leastChange), confidence);
+            Graph graph, BitSet skipped, BitSet prebuilt, double confidence, boolean falling, double leastChange) {
+        return new BayesianSearch(graph, skipped, prebuilt, new StepModel(falling, leastChange), confidence);
     }
 
     @Override
@@ -170,11 +178,21 @@ public final class BayesianSearch implements Search {
         }
         int room = Math.max(1, Math.min(ProbeBoards.MOST, boards.size())) - (wants.size() - pinned);
         if (room > 0) {
-            new RunChoice(forecast, testability, floor, wants, capacity, evidence)
+            new RunChoice(forecast, preferringDownloads(testability, forecast), floor, wants, capacity, evidence)
                     .choose(room)
                     .forEach(node -> wants.add(new Want(node, where)));
         }
         return wants;
+    }
+
+    private double[] preferringDownloads(double[] testability, InformationGain forecast) {
+        if (prebuilt.isEmpty()) {
+            return testability;
+        }
+        double[] atHand = IntStream.range(0, testability.length)
+                .mapToDouble(node -> prebuilt.get(node) || evidence.isScored(node) ? testability[node] : 0)
+                .toArray();
+        return forecast.most(atHand) >= ENOUGH_FOR_A_DOWNLOAD * forecast.most(testability) ? atHand : testability;
     }
 
     private record Prospect(List<Board> boards, InformationGain forecast) {}

@@ -6,5 +6,9 @@ public enum Mark {
     BAD,
     UNTESTABLE,
     /** There is a value, but no threshold to judge it by. */
-    MEASURED
+    MEASURED;
+
+    public Mark opposite() {
+        return this == GOOD ? BAD : this == BAD ? GOOD : this;
+    }
 }

@@ -30,6 +30,7 @@ public final class PlainSearch implements Search {
 
     private final Graph graph;
     private final Readings evidence;
+    private final BitSet prebuilt;
     private final boolean boardsDiffer;
 
     private Deduction known;
@@ -44,8 +45,9 @@ public final class PlainSearch implements Search {
     private @Nullable Answer answer;
 
     /** With {@code boardsDiffer}, as under a metric's threshold, one board must see both culprit and parent. */
-    public PlainSearch(Graph graph, BitSet skipped, boolean boardsDiffer) {
+    public PlainSearch(Graph graph, BitSet skipped, BitSet prebuilt, boolean boardsDiffer) {
         this.graph = graph;
+        this.prebuilt = prebuilt;
         this.evidence = new Readings(graph, skipped, 1);
         this.boardsDiffer = boardsDiffer;
         this.known = new Deduction(graph, evidence);
@@ -205,7 +207,11 @@ public final class PlainSearch implements Search {
                     .boxed()
                     .toList();
         }
-        var cuts = new Cuts(graph, known.suspects(), worthProbing, evidence.testability());
+        // Nothing is built while a download could still narrow the range.
+        var downloads = (BitSet) worthProbing.clone();
+        downloads.and(prebuilt);
+        var cuts = new Cuts(
+                graph, known.suspects(), downloads.isEmpty() ? worthProbing : downloads, evidence.testability());
         wants.forEach(want -> cuts.cutAt(want.node()));
         return cuts.choose(room);
     }

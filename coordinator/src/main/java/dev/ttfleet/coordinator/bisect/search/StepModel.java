@@ -42,8 +42,8 @@ final class StepModel implements Model {
     private int runs;
     private double yy = LEAST_NOISE * LEAST_NOISE;
 
-    StepModel(boolean higherIsBetter, double leastChange) {
-        sign = higherIsBetter ? -1 : 1;
+    StepModel(boolean falling, double leastChange) {
+        sign = falling ? -1 : 1;
         steps = DoubleStream.iterate(Math.log1p(leastChange), step -> step < LARGEST_STEP, step -> step * STEP_SPACING)
                 .toArray();
     }

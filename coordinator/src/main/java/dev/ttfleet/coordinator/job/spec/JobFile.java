@@ -17,6 +17,7 @@ import dev.ttfleet.coordinator.job.Sources;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -24,7 +25,7 @@ import java.util.stream.Stream;
 /** Reads the sections that every job file has. */
 public final class JobFile {
     private static final List<String> KEYS =
-            List.of("kind", "name", Presets.KEY, "priority", "source", "setup", "build", "test", "boards");
+            List.of("kind", "name", Presets.KEY, "priority", "source", "image", "setup", "build", "test", "boards");
     private static final Duration BUILD_TIMEOUT = Duration.ofMinutes(60);
     private static final int MAX_NAME = 200;
     private static final int MAX_PRIORITY = 100;
@@ -70,6 +71,8 @@ public final class JobFile {
         Build build = file.optional("build")
                 .map(it -> build(it, kind.confirmsFromCleanBuilds()))
                 .orElse(null);
+        Map<String, String> image =
+                file.optional("image").map(it -> Map.of(Trial.IMAGE, image(it))).orElse(Map.of());
         if (build != null && source.onHosts()) {
             throw file.required("build")
                     .refuse("cannot go with source.path, which names a tree that is already built; remove one");
@@ -88,7 +91,13 @@ public final class JobFile {
                 Stream.concat(exclusive.stream(), inPlace(trial, frozen).stream())
                         .toList(),
                 quiet);
-        return new JobSpec(name, new Tree(frozen, build), trial, needs, boards, file);
+        return new JobSpec(
+                name,
+                new Tree(frozen, build == null ? null : build.withEnv(image)),
+                trial.withEnv(image),
+                needs,
+                boards,
+                file);
     }
 
     /** Throws if it is no number within the limits. */
@@ -111,7 +120,7 @@ public final class JobFile {
     }
 
     private static Build build(Value build, boolean incremental) {
-        build.only("command", "fetch", "timeout", "env", "incremental");
+        build.only("command", "fetch", "available", "timeout", "env", "incremental");
         return new Build(
                 Variables.command(build.required("command")),
                 build.optional("fetch").map(Variables::command).orElse(null),
@@ -126,5 +135,13 @@ public final class JobFile {
             throw value.refuse("must be one line of at most " + MAX_NAME + " characters");
         }
         return name;
+    }
+
+    private static String image(Value value) {
+        String image = value.text().strip();
+        if (!image.matches("[\\w/][\\w./:@+-]{0,999}")) {
+            throw value.refuse("must name a container image, such as registry.example/team/image:tag");
+        }
+        return image;
     }
 }

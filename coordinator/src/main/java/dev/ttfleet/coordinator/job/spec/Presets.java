@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 final class Presets {
     static final String KEY = "preset";
 
-    private static final List<String> NAMES = List.of("tt-xla", "tt-mlir");
+    private static final List<String> NAMES = List.of("tt-xla", "tt-mlir", "tt-metal");
 
     private Presets() {}
 

@@ -78,7 +78,8 @@ final class SourceSection {
                 others,
                 metalRoot,
                 List.of(),
-                !lfs);
+                !lfs,
+                null);
         if (lfs) {
             Stream.concat(Stream.ofNullable(main), others.values().stream()).forEach(it -> fetchLfs(it, sources));
         }

@@ -1,12 +1,11 @@
 package dev.ttfleet.coordinator.sweep.suite;
-import java.util.HashSet;
-import com.google.common.collect.HashMultiset;
-import com.google.common.collect.Multiset;
 
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.HashMultimap;
+import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Multiset;
 import com.google.common.collect.SetMultimap;
 import dev.ttfleet.coordinator.job.Lookup;
 import dev.ttfleet.coordinator.job.Observation;
@@ -15,6 +14,7 @@ import dev.ttfleet.coordinator.sweep.suite.KernelGroup.Rank;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -47,10 +47,10 @@ final class Groups {
     private final SetMultimap<String, String> stopped = HashMultimap.create();
 
     /** Each group, once for every test that awaits its first look. */
-private final Multiset<KernelGroup> awaiting = HashMultiset.create();
+    private final Multiset<KernelGroup> awaiting = HashMultiset.create();
 
-private final Set<KernelGroup> findingSites = new HashSet<>();
-private int members;
+    private final Set<KernelGroup> findingSites = new HashSet<>();
+    private int members;
     private boolean complete;
 
     Groups(SweepPlan plan, List<Integer> countOrder) {
@@ -59,7 +59,9 @@ private int members;
     }
 
     /** How many tests have yet to have theirs. */
-int awaitingFirstLooks() { return awaiting.size(); }
+    int awaitingFirstLooks() {
+        return awaiting.size();
+    }
 
     List<KernelGroup> all() {
         return all;
@@ -100,9 +102,11 @@ int awaitingFirstLooks() { return awaiting.size(); }
                     queue.put(rank, group);
                 });
         awaiting.setCount(group, group.awaitingFirstLooks());
-findingSites.remove(group);
-if (group.state() == KernelGroup.State.FINDING_SITES) { findingSites.add(group); }
-asking.remove(group);
+        findingSites.remove(group);
+        if (group.state() == KernelGroup.State.FINDING_SITES) {
+            findingSites.add(group);
+        }
+        asking.remove(group);
         if (!group.lookups().isEmpty()) {
             asking.add(group);
         }
@@ -148,7 +152,9 @@ asking.remove(group);
     Iterator<Work> work(boolean longLooks) {
         var border = new Rank(true, Long.MIN_VALUE, 0, 0, 0);
         // A group that is finding its sites has first looks to come, which a long one would hold up.
-Collection<KernelGroup> due = !longLooks ? queue.headMap(border).values() : findingSites.isEmpty() ? queue.tailMap(border).values() : List.of();
+        Collection<KernelGroup> due = !longLooks
+                ? queue.headMap(border).values()
+                : findingSites.isEmpty() ? queue.tailMap(border).values() : List.of();
         return Iterables.concat(
                         Iterables.concat(Iterables.transform(
                                 due,

@@ -1,10 +1,10 @@
 package dev.ttfleet.coordinator.sweep.suite;
-import dev.ttfleet.coordinator.sweep.model.LiveSetup;
 
 import com.google.common.collect.ImmutableSet;
 import dev.ttfleet.coordinator.sweep.model.AutoHooks;
 import dev.ttfleet.coordinator.sweep.model.Delays;
 import dev.ttfleet.coordinator.sweep.model.HookTable;
+import dev.ttfleet.coordinator.sweep.model.LiveSetup;
 import dev.ttfleet.coordinator.sweep.model.NamedDelay;
 import dev.ttfleet.coordinator.sweep.model.SuiteSnapshot;
 import dev.ttfleet.coordinator.sweep.model.SuiteSnapshot.FailedPoint;
@@ -40,8 +40,8 @@ final class HookSet {
     private final List<FailedPoint> failures = new ArrayList<>();
     private List<NamedDelay> hooks;
 
-/** Those that the group's first test never runs. Another test, with other arguments, may. */
-private List<NamedDelay> idle = List.of();
+    /** Those that the group's first test never runs. Another test, with other arguments, may. */
+    private List<NamedDelay> idle = List.of();
 
     /** {@code limit} is the most rounds that this sweep gives it. */
     HookSet(String name, @Nullable HookTable table, List<NamedDelay> hooks, int earlier, int limit) {
@@ -57,24 +57,31 @@ private List<NamedDelay> idle = List.of();
     }
 
     /** Takes what the probes showed. */
-void keep(LiveSetup live) {
- idle = AutoHooks.shared(hooks.stream().filter(live::neverRuns).toList());
- hooks = AutoHooks.shared(hooks.stream().filter(it -> live.running().contains(it) || live.neverRuns(it)).toList());
-}
+    void keep(LiveSetup live) {
+        idle = AutoHooks.shared(hooks.stream().filter(live::neverRuns).toList());
+        hooks = AutoHooks.shared(hooks.stream()
+                .filter(it -> live.running().contains(it) || live.neverRuns(it))
+                .toList());
+    }
 
-private List<NamedDelay> hooks(boolean withIdle) { return withIdle || idle.isEmpty() || idle.size() == hooks.size() ? hooks : hooks.stream().filter(it -> !idle.contains(it)).toList(); }
+    private List<NamedDelay> hooks(boolean withIdle) {
+        return withIdle || idle.isEmpty() || idle.size() == hooks.size()
+                ? hooks
+                : hooks.stream().filter(it -> !idle.contains(it)).toList();
+    }
 
     int nextRound() {
         return earlier + taken.nextClearBit(0);
     }
 
     boolean hasRoundsLeft() {
-        return taken.nextClearBit(0) < limit && !stopped.containsAll(hooks); }
+        return taken.nextClearBit(0) < limit && !stopped.containsAll(hooks);
+    }
 
     /** Sets aside the next rounds, enough for about so many runs. {@code again} are points to try before them. */
     Look take(String key, SuiteTest test, int runs, List<NamedDelay> again) {
-List<NamedDelay> due = hooks(!test.equals(Suspect.groupOf(test).tests.get(0)));
- int from = taken.nextClearBit(0);
+        List<NamedDelay> due = hooks(!test.equals(Suspect.groupOf(test).tests.get(0)));
+        int from = taken.nextClearBit(0);
         int wanted = table == null ? 1 : Math.max(1, Math.min(limit - from, (runs + due.size() - 1) / due.size()));
         int next = taken.nextSetBit(from);
         int to = next < 0 ? from + wanted : Math.min(next, from + wanted);
@@ -114,11 +121,18 @@ List<NamedDelay> due = hooks(!test.equals(Suspect.groupOf(test).tests.get(0)));
         stopped.add(hook);
     }
 
-    Set<NamedDelay> stopped() { return stopped; }
+    Set<NamedDelay> stopped() {
+        return stopped;
+    }
 
-/** {@code shared} says whether the group has several tests. */
-SuiteSnapshot.Covered view(boolean shared) {
- return new SuiteSnapshot.Covered(hooks(shared), table == null ? Delays.COMPILED : Delays.LIVE, earlier, earlier + done.nextClearBit(0),
-   ImmutableSet.<NamedDelay>builder().addAll(partial).addAll(idle).build(), List.copyOf(failures));
-}
+    /** {@code shared} says whether the group has several tests. */
+    SuiteSnapshot.Covered view(boolean shared) {
+        return new SuiteSnapshot.Covered(
+                hooks(shared),
+                table == null ? Delays.COMPILED : Delays.LIVE,
+                earlier,
+                earlier + done.nextClearBit(0),
+                ImmutableSet.<NamedDelay>builder().addAll(partial).addAll(idle).build(),
+                List.copyOf(failures));
+    }
 }

@@ -1,8 +1,6 @@
 package dev.ttfleet.coordinator.sweep.suite;
-import dev.ttfleet.common.text.Nouns;
-import java.util.LinkedHashSet;
-import java.util.stream.Stream;
 
+import dev.ttfleet.common.text.Nouns;
 import dev.ttfleet.common.work.Compiled;
 import dev.ttfleet.coordinator.job.Lookup;
 import dev.ttfleet.coordinator.job.Observation;
@@ -23,12 +21,14 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -75,7 +75,7 @@ final class KernelGroup {
     private int introduced;
 
     private @Nullable SuiteTest firstToFail;
-private int issued;
+    private int issued;
     private boolean hasLongLooks;
     private Duration longLookTime = Duration.ZERO;
 
@@ -110,20 +110,40 @@ private int issued;
                 hooks().options(),
                 hooks().scanned(),
                 false,
-                new Discovery(known.archs(), List.of(), List.of(), known.pointTime(), Map.of(arch, new LiveSetup(live.tables(), Stream.concat(live.running().stream(), live.neverRun().stream()).toList(), List.of(), live.obstacle(), live.runTime()))));
+                new Discovery(
+                        known.archs(),
+                        List.of(),
+                        List.of(),
+                        known.pointTime(),
+                        Map.of(
+                                arch,
+                                new LiveSetup(
+                                        live.tables(),
+                                        Stream.concat(live.running().stream(), live.neverRun().stream())
+                                                .toList(),
+                                        List.of(),
+                                        live.obstacle(),
+                                        live.runTime()))));
     }
 
     record LiveHook(NamedDelay delay, HookTable table) {}
 
-/** The first that is wanted, once the tables are known. */
-Optional<LiveHook> liveHook(Predicate<NamedDelay> wanted) {
- return state != State.SWEEPING ? Optional.empty() : sets.values().stream()
-   .flatMap(set -> Stream.ofNullable(set.table).flatMap(table -> set.hooks().stream().filter(wanted).map(it -> new LiveHook(it, table)))).findFirst();
-}
+    /** The first that is wanted, once the tables are known. */
+    Optional<LiveHook> liveHook(Predicate<NamedDelay> wanted) {
+        return state != State.SWEEPING
+                ? Optional.empty()
+                : sets.values().stream()
+                        .flatMap(set -> Stream.ofNullable(set.table)
+                                .flatMap(table ->
+                                        set.hooks().stream().filter(wanted).map(it -> new LiveHook(it, table))))
+                        .findFirst();
+    }
 
-Optional<LiveHook> liveHookAt(String siteId) { return liveHook(it -> hooks().siteId(it).equals(siteId)); }
+    Optional<LiveHook> liveHookAt(String siteId) {
+        return liveHook(it -> hooks().siteId(it).equals(siteId));
+    }
 
-void stopAt(String siteId) {
+    void stopAt(String siteId) {
         sets.values()
                 .forEach(set -> set.hooks().stream()
                         .filter(it -> hooks().siteId(it).equals(siteId))
@@ -157,27 +177,37 @@ void stopAt(String siteId) {
     }
 
     /** Takes a failed point of a look. */
-interface Hits { void add(SuiteTest test, FailedPoint point, boolean live); }
+    interface Hits {
+        void add(SuiteTest test, FailedPoint point, boolean live);
+    }
 
-void observe(Observation observation, Hits hits) {
-Look look = looks.remove(observation.key());
+    void observe(Observation observation, Hits hits) {
+        Look look = looks.remove(observation.key());
         if (look == null) {
             if (search != null) {
                 search.observe(observation);
             }
-            return; } if (state == State.PROBING) { probes.add(look.set().name, LiveRuns.undelayedPart(observation.result()));
+            return;
+        }
+        if (state == State.PROBING) {
+            probes.add(look.set().name, LiveRuns.undelayedPart(observation.result()));
         }
         longLookTime =
                 hasLongLooks ? longLookTime.plus(observation.result().timings().test()) : longLookTime;
         for (FailedPoint point : look.read(observation, countOrder, state == State.PROBING)) {
- firstToFail = firstToFail == null ? look.test() : firstToFail;
- hits.add(look.test(), point, look.set().table != null);
-}
-if (state == State.SWEEPING && !hasLongLooks) { introduce(look.test()); } }
+            firstToFail = firstToFail == null ? look.test() : firstToFail;
+            hits.add(look.test(), point, look.set().table != null);
+        }
+        if (state == State.SWEEPING && !hasLongLooks) {
+            introduce(look.test());
+        }
+    }
 
-private void introduce(SuiteTest test) {
- if (test.looks == 0 && !test.isSetAside()) { issue(nextOf(liveOrAll(List.copyOf(sets.values()))), test, RUNS_OF_A_FIRST_LOOK, List.of()); }
-}
+    private void introduce(SuiteTest test) {
+        if (test.looks == 0 && !test.isSetAside()) {
+            issue(nextOf(liveOrAll(List.copyOf(sets.values()))), test, RUNS_OF_A_FIRST_LOOK, List.of());
+        }
+    }
 
     /** Call after every change. {@code width} is how many long looks it may have open, and is 0 until the suite knows all its tests. */
     void advance(int width) {
@@ -199,8 +229,9 @@ private void introduce(SuiteTest test) {
             }
         }
         for (; introduced < tests.size(); introduced++) {
-            introduce(tests.get(introduced)); }
-hasLongLooks |= width > 0 && looks.isEmpty();
+            introduce(tests.get(introduced));
+        }
+        hasLongLooks |= width > 0 && looks.isEmpty();
         if (hasLongLooks) {
             issueLongLooks(width);
         }
@@ -263,7 +294,7 @@ hasLongLooks |= width > 0 && looks.isEmpty();
                 rounds,
                 countOrder.size() * (table == null ? 1 : plan.trial().runs()));
         earlier.partial().stream().filter(hooks::contains).forEach(set::missed);
-sets.put(name, set);
+        sets.put(name, set);
         return set;
     }
 
@@ -313,9 +344,11 @@ sets.put(name, set);
         looks.put(name, set.take(name, test, runs, again));
     }
 
-    int awaitingFirstLooks() { return state != State.SWEEPING ? tests.size() : hasLongLooks ? 0 : looks.size(); }
+    int awaitingFirstLooks() {
+        return state != State.SWEEPING ? tests.size() : hasLongLooks ? 0 : looks.size();
+    }
 
-/** Where it stands in the queue for boards: the least comes first. */
+    /** Where it stands in the queue for boards: the least comes first. */
     record Rank(boolean isLong, long progress, int earlierLooks, int rarity, int number) {
         static final Comparator<Rank> ORDER = Comparator.comparing(Rank::isLong)
                 .thenComparingLong(Rank::progress)
@@ -344,23 +377,37 @@ sets.put(name, set);
         var rounds = new TreeMap<>(found.earlier().rounds());
         var failed = new LinkedHashMap<NamedDelay, NamedDelay>();
         var partial = new LinkedHashSet<NamedDelay>();
-sets.forEach((name, set) -> {
- SuiteSnapshot.Covered covered = set.view(true);
- rounds.put(name, covered.rounds());
- covered.hooks().stream().filter(covered.partial()::contains).forEach(partial::add);
- covered.failures().forEach(it -> failed.putIfAbsent(it.delay().hook(), it.delay()));
-});
-return Optional.of(new SuiteHistory.OfKernels(rounds, List.copyOf(failed.values()), List.copyOf(partial)));
-}
+        sets.forEach((name, set) -> {
+            SuiteSnapshot.Covered covered = set.view(true);
+            rounds.put(name, covered.rounds());
+            covered.hooks().stream().filter(covered.partial()::contains).forEach(partial::add);
+            covered.failures().forEach(it -> failed.putIfAbsent(it.delay().hook(), it.delay()));
+        });
+        return Optional.of(new SuiteHistory.OfKernels(rounds, List.copyOf(failed.values()), List.copyOf(partial)));
+    }
 
-SuiteSnapshot.Group view() {
+    SuiteSnapshot.Group view() {
         var gaps = new ArrayList<>(found == null ? List.<String>of() : Coverage.gaps(found.version(), List.of(arch)));
         if (found != null && live.obstacle() != null && !live.obstacle().isEmpty()) {
             gaps.add("Some or all points are compiled: " + live.obstacle() + ".");
         }
-        List<String> stopped = sets.values().stream().flatMap(it -> it.stopped().stream()).map(NamedDelay::name).distinct().sorted().toList();
-if (!stopped.isEmpty()) { gaps.add("After failures there, no further delay was tried at " + Nouns.some(stopped) + "."); }
-SuiteTest shown = firstToFail != null ? firstToFail : Collections.min(tests, Comparator.comparing(SuiteTest::cost));
-return new SuiteSnapshot.Group(number, arch, shown.id, kernelFiles, sets.values().stream().map(it -> it.view(tests.size() > 1)).toList(), gaps);
+        List<String> stopped = sets.values().stream()
+                .flatMap(it -> it.stopped().stream())
+                .map(NamedDelay::name)
+                .distinct()
+                .sorted()
+                .toList();
+        if (!stopped.isEmpty()) {
+            gaps.add("After failures there, no further delay was tried at " + Nouns.some(stopped) + ".");
+        }
+        SuiteTest shown =
+                firstToFail != null ? firstToFail : Collections.min(tests, Comparator.comparing(SuiteTest::cost));
+        return new SuiteSnapshot.Group(
+                number,
+                arch,
+                shown.id,
+                kernelFiles,
+                sets.values().stream().map(it -> it.view(tests.size() > 1)).toList(),
+                gaps);
     }
 }

@@ -23,12 +23,12 @@ final class LiveRuns {
     private final UnitReading undelayed;
     private final List<Run> delayed;
     private final SuiteTest test;
-private final UndelayedOutputs outputs = new UndelayedOutputs();
+    private final UndelayedOutputs outputs = new UndelayedOutputs();
 
     /** Reads a result, and puts it down to its test. */
     LiveRuns(SuiteTest test, Result result) {
         this.test = test;
-undelayed = UnitReading.of(undelayedPart(result));
+        undelayed = UnitReading.of(undelayedPart(result));
         outputs.learn("", undelayed.runs());
         boolean valid =
                 undelayed.tally().runs() == UNDELAYED && undelayed.tally().failures() == 0;
@@ -88,6 +88,6 @@ undelayed = UnitReading.of(undelayedPart(result));
     /** Of the delayed runs from one index up to another, as far as they were made. */
     Tally tally(int from, int to) {
         List<Run> some = delayed.subList(Math.min(from, delayed.size()), Math.min(to, delayed.size()));
-return test.varies() ? Tally.of(some) : outputs.tally("", some);
+        return test.varies() ? Tally.of(some) : outputs.tally("", some);
     }
 }

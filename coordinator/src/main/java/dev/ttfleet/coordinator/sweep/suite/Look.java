@@ -55,7 +55,10 @@ record Look(String key, SuiteTest test, HookSet set, List<NamedDelay> hooks, Lis
             if (tally.hangs() > 0) {
                 test.hung();
             }
-            if (set.isStopped(point)) { set.missed(point); test.undelayedAfterAll(tally.runs()); } else if (tally.failures() > 0 && board != null) {
+            if (set.isStopped(point)) {
+                set.missed(point);
+                test.undelayedAfterAll(tally.runs());
+            } else if (tally.failures() > 0 && board != null) {
                 failed.add(new FailedPoint(point, tally, board.id(), key));
             }
         };

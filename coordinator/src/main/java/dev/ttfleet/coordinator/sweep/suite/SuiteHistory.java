@@ -1,7 +1,7 @@
 package dev.ttfleet.coordinator.sweep.suite;
-import dev.ttfleet.common.work.Board;
 
 import dev.ttfleet.common.json.Json;
+import dev.ttfleet.common.work.Board;
 import dev.ttfleet.common.work.Compiled;
 import dev.ttfleet.common.work.Source;
 import dev.ttfleet.coordinator.job.Carryover;
@@ -31,7 +31,7 @@ final class SuiteHistory {
     record OfTest(String files, int looks) {}
 
     /** Each set's rounds by its name, the points that failed, which are tried again first, and the hooks that missed rounds. */
-record OfKernels(Map<String, Integer> rounds, List<NamedDelay> failed, List<NamedDelay> partial) {}
+    record OfKernels(Map<String, Integer> rounds, List<NamedDelay> failed, List<NamedDelay> partial) {}
 
     /** For each of some tests its earlier looks; and the indexes of those that no change can have touched. */
     record OfTests(List<Integer> looks, Set<Integer> unchanged) {}
@@ -59,7 +59,10 @@ record OfKernels(Map<String, Integer> rounds, List<NamedDelay> failed, List<Name
     String keyOfKernels(SuiteTest test, Board.Kind kind, Compiled compiled) {
         return "kernels/"
                 + hash(List.of(
-                        scope, test.arch, kind, plan.counts(),
+                        scope,
+                        test.arch,
+                        kind,
+                        plan.counts(),
                         ((AutoHooks) plan.versions().get(0).hooks()).options(),
                         compiled.kernels().stream()
                                 .map(Compiled.Kernel::source)
@@ -115,12 +118,14 @@ record OfKernels(Map<String, Integer> rounds, List<NamedDelay> failed, List<Name
         var records = new TreeMap<String, Object>();
         var keysOfFiles = new IdentityHashMap<List<String>, String>();
         for (SuiteTest test : tests) {
-            if (!test.files.isEmpty() || test.looks > 0) { String files = test.files.isEmpty() ? "" : keysOfFiles.computeIfAbsent(test.files, it -> "files/" + hash(it));
+            if (!test.files.isEmpty() || test.looks > 0) {
+                String files =
+                        test.files.isEmpty() ? "" : keysOfFiles.computeIfAbsent(test.files, it -> "files/" + hash(it));
                 records.put(keyOfTest(test.arch, test.id), new OfTest(files, test.earlierLooks + test.looks));
             }
         }
         keysOfFiles.forEach((files, key) -> records.put(key, files));
-groups.forEach(group -> group.toKeep().ifPresent(it -> records.put(group.key, it)));
+        groups.forEach(group -> group.toKeep().ifPresent(it -> records.put(group.key, it)));
         return records;
     }
 }

@@ -21,7 +21,6 @@ import dev.ttfleet.coordinator.sweep.report.SuiteReport;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -47,7 +46,7 @@ public final class SuitePlanner implements Planner {
     private final TestSurvey survey;
     private final Suspects suspects;
     private final Map<String, Board> boards = new TreeMap<>();
-    
+
     private @Nullable Conclusion buildFailure;
 
     /** The units that the last round was offered, which need not be made again. */
@@ -169,11 +168,13 @@ public final class SuitePlanner implements Planner {
     }
 
     private Map<String, HitSweep> confirmations(Situation situation) {
- boolean canRun = groups.anyArchWithWork().filter(situation.boardsByArch()::containsKey).isPresent();
- return suspects.onBoards(situation, !isOver() && canRun && groups.haveFirstLooks());
-}
+        boolean canRun = groups.anyArchWithWork()
+                .filter(situation.boardsByArch()::containsKey)
+                .isPresent();
+        return suspects.onBoards(situation, !isOver() && canRun && groups.haveFirstLooks());
+    }
 
-private static Unit placed(String key, Unit unit, Needs needs) {
+    private static Unit placed(String key, Unit unit, Needs needs) {
         return new Unit(key, unit.tree(), unit.edits(), unit.trial(), needs, unit.step());
     }
 

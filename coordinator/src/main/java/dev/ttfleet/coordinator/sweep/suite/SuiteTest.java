@@ -78,11 +78,15 @@ final class SuiteTest {
     }
 
     /** Takes back runs whose hook had been stopped. */
-void undelayedAfterAll(int count) { runs -= count; }
+    void undelayedAfterAll(int count) {
+        runs -= count;
+    }
 
-boolean varies() { return varies || outputs.comparison() == UndelayedOutputs.Comparison.VARIES; }
+    boolean varies() {
+        return varies || outputs.comparison() == UndelayedOutputs.Comparison.VARIES;
+    }
 
-void outputVaries() {
+    void outputVaries() {
         varies = true;
     }
 

@@ -97,12 +97,15 @@ final class Suspect {
     }
 
     /** Empty where the test's hit came of plain NOPs, which a live hook may not show. */
-private Optional<KernelGroup.LiveHook> liveHook(SuiteTest test) {
- Hit own = hits.get(test);
- return own == null ? groupOf(test).liveHookAt(siteId) : groupOf(test).liveHook(it -> own.live() && it.equals(own.delay().hook()));
-}
+    private Optional<KernelGroup.LiveHook> liveHook(SuiteTest test) {
+        Hit own = hits.get(test);
+        return own == null
+                ? groupOf(test).liveHookAt(siteId)
+                : groupOf(test)
+                        .liveHook(it -> own.live() && it.equals(own.delay().hook()));
+    }
 
-private NamedDelay delayIn(SuiteTest test) {
+    private NamedDelay delayIn(SuiteTest test) {
         return hits.containsKey(test)
                 ? hits.get(test).delay()
                 : liveHook(test)
@@ -211,7 +214,8 @@ private NamedDelay delayIn(SuiteTest test) {
                             delayIn(test),
                             arch,
                             Objects.requireNonNull(observation.board()).id(),
-                            Symptom.commonest(second).orElseThrow(), true));
+                            Symptom.commonest(second).orElseThrow(),
+                            true));
         } else if (second.failures() == 0) {
             cleared.add(test);
         }
@@ -234,11 +238,16 @@ private NamedDelay delayIn(SuiteTest test) {
         state = State.CONFIRMING;
     }
 
-    boolean isKnown() { return Objects.requireNonNull(plan.suite()).known().contains(siteId) || others.stream().anyMatch(Suspect::isKnown); }
+    boolean isKnown() {
+        return Objects.requireNonNull(plan.suite()).known().contains(siteId)
+                || others.stream().anyMatch(Suspect::isKnown);
+    }
 
-boolean wasSwept() { return sweep != null; }
+    boolean wasSwept() {
+        return sweep != null;
+    }
 
-HitSweep sweep() {
+    HitSweep sweep() {
         return Objects.requireNonNull(sweep);
     }
 
@@ -256,7 +265,7 @@ HitSweep sweep() {
 
     SuiteSnapshot.Race view() {
         List<String> alsoAt = others.stream().map(it -> it.siteId).toList();
-        
+
         HitSweep confirmed = sweep();
         return new SuiteSnapshot.Race(
                 prefix,

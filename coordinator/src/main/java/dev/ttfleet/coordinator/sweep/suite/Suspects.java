@@ -1,6 +1,4 @@
 package dev.ttfleet.coordinator.sweep.suite;
-import java.util.stream.Collectors;
-import java.util.Set;
 
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.coordinator.job.Lookup;
@@ -24,7 +22,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BinaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Takes a suite's hits to findings, with one finding for each race. */
@@ -78,7 +78,8 @@ final class Suspects {
                         point.delay(),
                         test.arch,
                         point.board(),
-                        Symptom.commonest(point.tally()).orElseThrow(), live));
+                        Symptom.commonest(point.tally()).orElseThrow(),
+                        live));
         if (point.tally().hangs() > 0 && suspect.hits.size() >= MOST_TESTS_HUNG) {
             groups.stopAt(suspect.kernelFile, site);
         }
@@ -123,7 +124,9 @@ final class Suspects {
             }
         }
         // One that has closed may have held others back.
-if (open.removeIf(it -> it.state.compareTo(State.FOUND) >= 0)) { advance(last); }
+        if (open.removeIf(it -> it.state.compareTo(State.FOUND) >= 0)) {
+            advance(last);
+        }
     }
 
     private boolean isDue(Suspect suspect, boolean last) {
@@ -155,25 +158,32 @@ if (open.removeIf(it -> it.state.compareTo(State.FOUND) >= 0)) { advance(last); 
                 .ifPresentOrElse(
                         test -> {
                             // Known findings must not use up the confirmations that a new one needs.
-if (!suspect.isKnown()) { test.confirmations++; test.hasConfirmedHang |= suspect.isAHang(); }
+                            if (!suspect.isKnown()) {
+                                test.confirmations++;
+                                test.hasConfirmedHang |= suspect.isAHang();
+                            }
                             suspect.confirmOn(test, planners);
                         },
                         () -> suspect.state = State.DROPPED);
     }
 
     /**
- * The confirmations that have a board now, by its id. A board runs one at a time, and nothing else, to keep its test process. With
- * {@code firstLooksDue}, those that only explain their finding get a quarter of the boards at most.
- */
-Map<String, HitSweep> onBoards(Situation situation, boolean firstLooksDue) {
- var sweeps = new LinkedHashMap<String, HitSweep>();
- Stream.concat(confirming().filter(it -> !firstLooksDue || it.headlines().isEmpty()),
-   confirming().filter(it -> !it.headlines().isEmpty()).limit(situation.boards().size() / 4))
-   .forEach(it -> it.board(situation).ifPresent(board -> sweeps.putIfAbsent(board.id(), it)));
- return sweeps;
-}
+     * The confirmations that have a board now, by its id. A board runs one at a time, and nothing else, to keep its test process. With
+     * {@code firstLooksDue}, those that only explain their finding get a quarter of the boards at most.
+     */
+    Map<String, HitSweep> onBoards(Situation situation, boolean firstLooksDue) {
+        var sweeps = new LinkedHashMap<String, HitSweep>();
+        Stream.concat(
+                        confirming()
+                                .filter(it -> !firstLooksDue || it.headlines().isEmpty()),
+                        confirming()
+                                .filter(it -> !it.headlines().isEmpty())
+                                .limit(situation.boards().size() / 4))
+                .forEach(it -> it.board(situation).ifPresent(board -> sweeps.putIfAbsent(board.id(), it)));
+        return sweeps;
+    }
 
-private Stream<HitSweep> confirming() {
+    private Stream<HitSweep> confirming() {
         return open.stream()
                 .filter(it -> it.state == State.CONFIRMING)
                 .sorted(Comparator.comparing(it -> it.prefix))
@@ -201,7 +211,9 @@ private Stream<HitSweep> confirming() {
         return open.stream().findFirst().map(it -> it.arch);
     }
 
-    boolean anyFound() { return withFindings().anyMatch(it -> !it.isKnown()); }
+    boolean anyFound() {
+        return withFindings().anyMatch(it -> !it.isKnown());
+    }
 
     /** Those that are still being explained included. */
     private Stream<Suspect> withFindings() {
@@ -231,14 +243,25 @@ private Stream<HitSweep> confirming() {
                     .forEach(test -> shown.merge(test, own, BinaryOperator.minBy(Comparator.comparing(Shown::fate))));
         });
         Set<Suspect> explained = withFindings().collect(Collectors.toSet());
-for (Suspect suspect : all) {
- suspect.hits.forEach((test, hit) -> {
-  var own = new Shown(Fate.UNCONFIRMED, "a run failed (" + Json.word(hit.symptom()) + ") at " + SuiteSnapshot.Group.prefix(Suspect.groupOf(test).number) + hit.delay().name() + ":" + hit.delay().count()
-    + (suspect.wasSwept() ? ", and fresh runs have not confirmed that" : ", and that has not been checked"));
-  boolean beside = !explained.contains(suspect) && suspect.state != State.MERGED;
-  shown.merge(test, own, (first, next) -> beside && !first.reason().contains(";") ? new Shown(first.fate(), first.reason() + "; " + next.reason()) : first);
- });
-}
-return shown;
+        for (Suspect suspect : all) {
+            suspect.hits.forEach((test, hit) -> {
+                var own = new Shown(
+                        Fate.UNCONFIRMED,
+                        "a run failed (" + Json.word(hit.symptom()) + ") at "
+                                + SuiteSnapshot.Group.prefix(Suspect.groupOf(test).number)
+                                + hit.delay().name() + ":" + hit.delay().count()
+                                + (suspect.wasSwept()
+                                        ? ", and fresh runs have not confirmed that"
+                                        : ", and that has not been checked"));
+                boolean beside = !explained.contains(suspect) && suspect.state != State.MERGED;
+                shown.merge(
+                        test,
+                        own,
+                        (first, next) -> beside && !first.reason().contains(";")
+                                ? new Shown(first.fate(), first.reason() + "; " + next.reason())
+                                : first);
+            });
+        }
+        return shown;
     }
 }

@@ -1,8 +1,8 @@
 package dev.ttfleet.coordinator.sweep.suite;
-import dev.ttfleet.common.work.Board;
 
 import com.google.common.collect.Iterators;
 import dev.ttfleet.common.json.Json;
+import dev.ttfleet.common.work.Board;
 import dev.ttfleet.common.work.Capture;
 import dev.ttfleet.common.work.Compiled;
 import dev.ttfleet.common.work.Products;
@@ -130,11 +130,11 @@ final class TestSurvey {
         Map<String, Verdict> all = listings.computeIfAbsent(arch, it -> new LinkedHashMap<>());
         int before = all.size();
         all.putAll(page);
-        if (reading.runs().isEmpty() && (before > 0 || !tests.isEmpty()) ) {
- all.put("the tests after the first " + before, Verdict.ERROR);
- listed.add(arch);
-} else if (all.isEmpty() && tests.isEmpty()) {
-trouble = "The command listed no test"
+        if (reading.runs().isEmpty() && (before > 0 || !tests.isEmpty())) {
+            all.put("the tests after the first " + before, Verdict.ERROR);
+            listed.add(arch);
+        } else if (all.isEmpty() && tests.isEmpty()) {
+            trouble = "The command listed no test"
                     + (reading.tally().failures() > 0 || reading.trouble() != null
                             ? " (" + SuiteTest.why(reading) + ")"
                             : "")
@@ -164,7 +164,9 @@ trouble = "The command listed no test"
             int index = tests.size() - first;
             var test = new SuiteTest(tests.size(), id, arch, earlier.looks().get(index), plan.trial());
             tests.add(test);
-            if (verdict == Verdict.SKIP) { test.setAside(Fate.SKIPPED, "pytest skipped the whole module; the log of the unit list says why"); } else if (verdict != Verdict.PASS) {
+            if (verdict == Verdict.SKIP) {
+                test.setAside(Fate.SKIPPED, "pytest skipped the whole module; the log of the unit list says why");
+            } else if (verdict != Verdict.PASS) {
                 test.setAside(Fate.FAILS_UNDELAYED, "pytest could not collect it; the log of the unit list says why");
             } else if (earlier.unchanged().contains(index)) {
                 test.setAside(Fate.UNCHANGED, "it ran no changed file in an earlier sweep");
@@ -188,25 +190,30 @@ trouble = "The command listed no test"
                 .sorted()
                 .map(AutoHooks::shared)
                 .toList());
-        // A test that failed may have stopped before its last kernel, and debug information lacks a header of macros alone.
-boolean knowsAll = reading.trouble() == null && reading.tally().failures() == 0 && !compiled.images().isEmpty() && compiled.images().stream().allMatch(Compiled.Image::allSources);
-test.files = knowsAll ? files : List.of();
-Suite.Changes changes = Objects.requireNonNull(plan.suite()).changes();
+        // A test that failed may have stopped before its last kernel, and debug information lacks a header of macros
+        // alone.
+        boolean knowsAll = reading.trouble() == null
+                && reading.tally().failures() == 0
+                && !compiled.images().isEmpty()
+                && compiled.images().stream().allMatch(Compiled.Image::allSources);
+        test.files = knowsAll ? files : List.of();
+        Suite.Changes changes = Objects.requireNonNull(plan.suite()).changes();
         if (reading.trouble() != null || reading.tally().failures() > 0) {
             boolean skipped = reading.tally().failures() == 0
                     && result.runs().stream().anyMatch(it -> it.verdict() == Verdict.SKIP);
             test.setAside(skipped ? Fate.SKIPPED : Fate.FAILS_UNDELAYED, SuiteTest.why(reading));
-            
+
         } else if (compiled.kernels().isEmpty()) {
             test.setAside(Fate.NOT_HOOKED, "it ran no kernel");
         } else if (changes != null
                 && !changes.touchTest(test.id)
-                && files.stream().noneMatch(changes::touch) && (knowsAll || changes.paths().stream().noneMatch(it -> it.matches(".*\\.(h|hpp|inl)")))) {
+                && files.stream().noneMatch(changes::touch)
+                && (knowsAll || changes.paths().stream().noneMatch(it -> it.matches(".*\\.(h|hpp|inl)")))) {
             test.setAside(Fate.UNCHANGED, "it runs no changed file");
         } else {
             test.passedFirst(result);
             Board board = Objects.requireNonNull(observation.board());
-test.outputs.learn(board.type(), result.runs());
+            test.outputs.learn(board.type(), result.runs());
             groups.add(test, history.keyOfKernels(test, board.kind(), compiled), observation);
         }
     }

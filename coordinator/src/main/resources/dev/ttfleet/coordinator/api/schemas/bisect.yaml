@@ -13,7 +13,7 @@ $defs:
       outcome: {$ref: "#/$defs/Outcome"}
       reason: {type: [string, "null"], description: Why it has that outcome., examples: [first-bad, hidden, contradiction]}
       message: {type: string}
-      culprit: {type: [string, "null"], description: The innermost commit; null unless the outcome is found.}
+      culprit: {type: [string, "null"], description: "The innermost commit: the largest step of a metric, or the one that broke all the tests that have a culprit."}
       candidates: {$ref: "fleet.yaml#/$defs/Texts", description: The commits that are still suspected.}
       chain: {type: array, items: {$ref: "#/$defs/Link"}, description: "Each level's culprit, outermost first."}
       clean_builds: {type: boolean, description: Whether the answer was confirmed from clean builds.}
@@ -28,9 +28,12 @@ $defs:
       simulated: {type: boolean}
       simulator: {type: [string, 'null'], description: ttsim if the results come from it.}
       method: {type: string, enum: [plain, flaky, calibrated]}
-      good: {type: string}
-      bad: {type: string}
+      find: {type: string, enum: [break, fix]}
+      good: {type: string, description: The older end.}
+      bad: {type: string, description: The newer end.}
       commits: {type: integer}
+      steps: {type: array, items: {$ref: "#/$defs/Step"}, description: "Only with a metric: every step that was found, oldest first."}
+      tests: {type: array, items: {$ref: "#/$defs/Test"}, description: "Only with each or tests: all but those that pass at the bad end."}
       totals: {$ref: "#/$defs/Totals"}
       ranges: {type: array, items: {$ref: "#/$defs/Range"}, description: One for each search.}
       probes: {type: array, items: {$ref: "#/$defs/Probe"}}
@@ -46,6 +49,24 @@ $defs:
           seconds: {type: number}
 
   Outcome: {type: [string, "null"], enum: [found, ambiguous, no-culprit, inconclusive, null], description: Null while it runs.}
+  Step:
+    type: object
+    required: [commit, change]
+    properties:
+      commit: {type: string}
+      change: {type: [number, "null"], description: "A fraction of its parent's value; null if no board measured both."}
+      chain: {type: array, items: {$ref: "#/$defs/Link"}}
+  Test:
+    type: object
+    required: [id, outcome, culprit, chain]
+    properties:
+      id: {type: string}
+      outcome: {type: string, enum: [searching, found, ambiguous, inconclusive, already-broken, new, flaky, untestable, not-selected]}
+      culprit: {type: [string, "null"]}
+      chain: {type: array, items: {$ref: "#/$defs/Link"}}
+      flaky: {type: boolean, description: Whether it was searched by its failure rate.}
+      message: {type: string}
+      stages: {type: array, items: {type: integer}, description: The indexes of the stages that ran it.}
   Link:
     type: object
     required: [repo, commit]
@@ -55,7 +76,7 @@ $defs:
       author: {type: string}
       date: {type: string, format: date-time}
       subject: {type: string}
-      pin_move: {type: string, enum: [none, forward, diverged, backward, unrelated, unreadable], description: Pins.}
+      pin_move: {type: string, enum: [none, forward, diverged, backward, unrelated, version, unreadable], description: Pins.}
   Totals:
     type: object
     description: Summed over hosts and boards.
@@ -121,7 +142,8 @@ $defs:
     properties:
       level: {type: integer}
       repo: {type: string}
-      purpose: {type: string, enum: [search, ends, control]}
+      purpose: {type: string, enum: [search, ends, swap, control]}
+      method: {type: string, enum: [plain, flaky, calibrated]}
       good: {type: string}
       bad: {type: string}
       commits: {type: integer}

@@ -1,6 +1,5 @@
 source:
   repo: https://github.com/tenstorrent/tt-xla.git
-  metal_root: third_party/tt-mlir/src/tt-mlir/third_party/tt-metal/src/tt-metal
 setup: source venv/activate
 build:
   # venv/activate installs the requirements only when it makes the virtualenv, and ignores a failure. The one in a warm
@@ -22,10 +21,14 @@ build:
   timeout: 3h
 bisect:
   pins:
-    - file: third_party/CMakeLists.txt
-      variable: TT_MLIR_VERSION
-      repo: https://github.com/tenstorrent/tt-mlir.git
-      path: third_party/tt-mlir/src/tt-mlir
+    - - file: third_party/CMakeLists.txt
+        variable: TT_MLIR_VERSION
+        repo: https://github.com/tenstorrent/tt-mlir.git
+        path: third_party/tt-mlir/src/tt-mlir
+      - submodule: third_party/tt_forge_models
+      - {name: torch-xla, file: python_package/requirements.txt, pattern: '^torch[-_]xla *(?:@|==) *(\S+)'}
+      - {name: torch, file: python_package/requirements.txt, pattern: '^torch *(?:@|==) *(\S+)'}
+      - {name: tt-lang, file: python_package/requirements.txt, pattern: '^tt[-_]lang *(?:@|==) *(\S+)'}
     - file: third_party/CMakeLists.txt
       variable: TT_METAL_VERSION
       repo: https://github.com/tenstorrent/tt-metal.git

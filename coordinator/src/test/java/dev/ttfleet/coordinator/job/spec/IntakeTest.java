@@ -93,7 +93,14 @@ class IntakeTest {
         assertThat(checkout.commit()).isEqualTo(commit);
         assertThat(plan.tree())
                 .isEqualTo(new Tree(
-                        new Source(checkout, null, Map.of("tt-forge", checkout), "third_party/metal", List.of(), false),
+                        new Source(
+                                checkout,
+                                null,
+                                Map.of("tt-forge", checkout),
+                                "third_party/metal",
+                                List.of(),
+                                false,
+                                null),
                         Fixtures.build("make", "get", Duration.ofMinutes(90), Map.of("CC", "clang"))));
         assertThat(plan.needs()).isEqualTo(new Needs(List.of(), List.of("in-place:" + checkout.mirror()), true));
         assertThat(plan.trial())
