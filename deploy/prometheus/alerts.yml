@@ -8,7 +8,7 @@ groups:
         annotations:
           summary: "The coordinator at {{ $labels.instance }} does not answer"
 
-      # A host is never forgotten, so one that has been away for a day counts as retired.
+      # Only a guest is ever forgotten, so a host that has been away for a day counts as retired.
       - alert: TtfleetHostOffline
         expr: ttfleet_host_up == 0 and max_over_time(ttfleet_host_up[1d]) == 1
         for: 5m

@@ -55,12 +55,15 @@ jobs:
           ttfleet bisect --good="$(cat "$RUNNER_TEMP/good")" --bad="$BAD" --failed-in="$RUNNER_TEMP/nightly" \
             --command="$COMMAND" --build="$BUILD" --log-dir="$RUNNER_TEMP/bisect" || [ $? = 1 ]
 
+      # After a timeout, the report still has the culprits that were found by then.
       - name: Post the summary
+        if: always()
         shell: bash
         env:
           GH_TOKEN: ${{ github.token }}
         run: |
           report=$RUNNER_TEMP/bisect/bisect_report.md
+          [ -f "$report" ] || exit 0
           # A summary takes at most 1 MiB, and an issue 65,536 characters.
           head -c 1000000 "$report" >>"$GITHUB_STEP_SUMMARY"
           head -c 65000 "$report" | jq -Rs --arg title "What broke nightly run $RUN" '{title: $title, body: .}' |

@@ -1,22 +1,27 @@
 package dev.ttfleet.agent;
 
 import dev.ttfleet.agent.board.Hardware;
+import dev.ttfleet.agent.board.discovery.OwnChips;
 import dev.ttfleet.agent.config.AgentConfig;
 import dev.ttfleet.agent.config.AgentOptions;
 import dev.ttfleet.agent.host.DataFolder;
 import dev.ttfleet.agent.host.HostLoop;
+import dev.ttfleet.agent.host.Preemption;
 import dev.ttfleet.agent.link.Link;
 import dev.ttfleet.agent.log.Secrets;
 import dev.ttfleet.agent.log.Spool;
 import dev.ttfleet.agent.metrics.MetricsPort;
 import dev.ttfleet.agent.process.Processes;
 import dev.ttfleet.agent.run.HostRunner;
+import dev.ttfleet.common.link.BoardStatus;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
+import java.util.Collections;
 import java.util.Deque;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
@@ -29,13 +34,18 @@ public final class Agent implements AutoCloseable {
     /** How long {@link #close} waits for killed tests to die, and for a reset to end. */
     private static final Duration CLOSE = Duration.ofSeconds(20);
 
-    private final AgentConfig config;
+    /** A scheduler kills what is left half a minute after its first signal. */
+    private static final Duration GUEST_DRAIN = Duration.ofSeconds(10);
+
+    private final AgentOptions options;
+    private final Preemption preemption;
     private final HostLoop loop;
     private final Link link;
     private final Deque<Runnable> closers;
 
-    private Agent(AgentConfig config, HostLoop loop, Link link, Deque<Runnable> closers) {
-        this.config = config;
+    private Agent(AgentOptions options, Preemption preemption, HostLoop loop, Link link, Deque<Runnable> closers) {
+        this.options = options;
+        this.preemption = preemption;
         this.loop = loop;
         this.link = link;
         this.closers = closers;
@@ -59,28 +69,38 @@ public final class Agent implements AutoCloseable {
 
     private static Agent assemble(AgentOptions options, Deque<Runnable> closers) throws IOException {
         AgentConfig config = options.config();
+        OwnChips own = OwnChips.of(options.allocation(), config.systemRoot(), options.name());
         DataFolder data = DataFolder.open(options.data(), options.name(), Instant.now());
         closers.push(data::close);
 
         Spool spool = Spool.open(data.path().resolve("logs"), Secrets.of(config, System.getenv()));
         var link = new Link(options, spool);
         Processes processes = Processes.open(data.path(), config.wrapper(), config.stop());
-        var hardware = new Hardware(options.name(), config, data.path().resolve("boards"), processes, spool);
+        var hardware = new Hardware(options.name(), config, own, data.path().resolve("boards"), processes, spool);
         closers.push(hardware::close);
         // Closed before the locks are: no other agent may get a board while a test of this one has it.
         closers.push(processes::close);
         HostRunner runner = HostRunner.open(options.name(), data.path(), config, processes, link.origin(), spool);
         closers.push(runner::close);
-        HostLoop loop = HostLoop.start(data, config, hardware, runner);
+        var preemption = new Preemption(options.allocation().guest());
+        HostLoop loop = HostLoop.start(data, options, hardware, runner, preemption);
         closers.push(loop::close);
+        if (options.allocation().guest()) {
+            link.onTokenLasts(loop::limitStay);
+        }
         link.start(loop);
         closers.push(link::close);
-        return new Agent(config, loop, link, closers);
+        return new Agent(options, preemption, loop, link, closers);
     }
 
     /** As {@link Link#outdated}. */
     public CompletableFuture<String> outdated() {
         return link.outdated();
+    }
+
+    /** As {@link HostLoop#leaving}. */
+    public CompletableFuture<String> leaving() {
+        return loop.leaving();
     }
 
     /** Serves {@code /metrics} in plain HTTP until the agent closes. */
@@ -90,11 +110,16 @@ public final class Agent implements AutoCloseable {
 
     /**
      * Hands back what has not started, lets what runs end within {@code drain_timeout}, gives the results to the
-     * coordinator if it is there, and closes. A reset that has begun is waited for.
-     */
+     * coordinator if it is there, and closes. A reset that has begun is waited for, but by a guest only briefly: it outlives the agent. */
     public void drain() {
-        LOG.info("Stopping; what runs has {} s to end", config.drainTimeout().toSeconds());
-        loop.drain(config.drainTimeout()).join();
+        preemption.begin();
+        boolean guest = options.allocation().guest();
+        Duration limit = guest
+                ? Collections.min(List.of(options.config().drainTimeout(), GUEST_DRAIN))
+                : options.config().drainTimeout();
+        LOG.info("Stopping; what runs has {} s to end", limit.toSeconds());
+        CompletableFuture<Boolean> drained = loop.drain(limit).thenApply(done -> true);
+        (guest ? drained.completeOnTimeout(false, limit.toSeconds(), TimeUnit.SECONDS) : drained).join();
         close();
     }
 
@@ -108,6 +133,16 @@ public final class Agent implements AutoCloseable {
                 .thenApply(done -> true)
                 .completeOnTimeout(false, CLOSE.toSeconds(), TimeUnit.SECONDS)
                 .join();
+        if (options.allocation().guest()) {
+            loop.boards().join().stream()
+                    .filter(it -> it.health() != BoardStatus.Health.READY
+                            && it.health() != BoardStatus.Health.OCCUPIED
+                            && it.health() != BoardStatus.Health.RESERVED)
+                    .forEach(it -> LOG.warn(
+                            "Board {} goes back to its owner in need of a reset: {}",
+                            it.board().id(),
+                            it.reason()));
+        }
         link.flush(FLUSH);
         while (!closers.isEmpty()) {
             closers.pop().run();

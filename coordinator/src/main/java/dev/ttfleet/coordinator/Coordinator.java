@@ -10,6 +10,7 @@ import dev.ttfleet.coordinator.job.JobKinds;
 import dev.ttfleet.coordinator.link.Hub;
 import dev.ttfleet.coordinator.metrics.CensusSeries;
 import dev.ttfleet.coordinator.metrics.WorkMeters;
+import dev.ttfleet.coordinator.slurm.SlurmHosts;
 import dev.ttfleet.coordinator.source.GitSources;
 import dev.ttfleet.coordinator.store.DataLayout;
 import dev.ttfleet.coordinator.store.DataLock;
@@ -23,6 +24,7 @@ import dev.ttfleet.coordinator.upkeep.Notices;
 import dev.ttfleet.coordinator.upkeep.Upkeep;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -86,6 +88,7 @@ public final class Coordinator implements AutoCloseable {
         new Thread(joining, "hub-start").start();
         Engine engine;
         Hub hub;
+        Upkeep upkeep;
         try {
             engine = own(Engine.start(
                     layout,
@@ -96,7 +99,8 @@ public final class Coordinator implements AutoCloseable {
                                     layout, store -> store.carryover().read(keys))),
                     store -> options.webhook() == null ? List.of(work) : List.of(work, new Notices(store.notices())),
                     SteadyClock.SYSTEM));
-            own(Upkeep.start(engine, layout, sources, options.retention(), options.webhook(), SteadyClock.SYSTEM));
+            upkeep = own(
+                    Upkeep.start(engine, layout, sources, options.retention(), options.webhook(), SteadyClock.SYSTEM));
             started.complete(engine);
         } finally {
             hub = own(joined(joining));
@@ -105,6 +109,13 @@ public final class Coordinator implements AutoCloseable {
         url = own(new HttpApi(access, hub, engine, engine, kinds, sources, patches, layout))
                 .withMetrics(meters::scrape)
                 .listen(options.port());
+        if (options.slurm() != null) {
+            var hosts = new SlurmHosts(options.slurm(), System.getenv(), access.tokens(), url);
+            upkeep.repeat(
+                    () -> hosts.adjust(
+                            engine.lacksBoards().join(), engine.hosts().join(), SteadyClock.SYSTEM.instant()),
+                    Duration.ofSeconds(5));
+        }
     }
 
     private static Hub joined(Future<Hub> joining) throws IOException {

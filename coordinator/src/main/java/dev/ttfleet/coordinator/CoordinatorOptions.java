@@ -2,6 +2,7 @@ package dev.ttfleet.coordinator;
 
 import dev.ttfleet.common.yaml.BadInputException;
 import dev.ttfleet.coordinator.access.Listening;
+import dev.ttfleet.coordinator.slurm.SlurmSetting;
 import dev.ttfleet.coordinator.store.Retention;
 import dev.ttfleet.coordinator.webhook.Webhook;
 import java.nio.file.Path;
@@ -29,7 +30,8 @@ public record CoordinatorOptions(
         @Nullable Path tlsKey,
         @Nullable Duration keepJobs,
         @Nullable Long logBytes,
-        @Nullable Webhook webhook) {
+        @Nullable Webhook webhook,
+        @Nullable SlurmSetting slurm) {
     public CoordinatorOptions {
         data = data.toAbsolutePath().normalize();
         if ((tlsCert == null) != (tlsKey == null)) {
@@ -47,7 +49,7 @@ public record CoordinatorOptions(
 
     /** On 127.0.0.1 and free ports, for a coordinator inside another command. */
     public static CoordinatorOptions local(Path data) {
-        return new CoordinatorOptions(data, "127.0.0.1", 0, 0, 0, null, null, null, null, null, null);
+        return new CoordinatorOptions(data, "127.0.0.1", 0, 0, 0, null, null, null, null, null, null, null);
     }
 
     Listening listening() {

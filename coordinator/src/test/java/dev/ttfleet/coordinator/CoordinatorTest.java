@@ -28,7 +28,7 @@ class CoordinatorTest {
     void takenPortIsNamedAndLeavesTheFolderFreeForTheNextStart() throws IOException {
         try (var taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             var options = new CoordinatorOptions(
-                    data, "127.0.0.1", taken.getLocalPort(), 0, 0, null, null, null, null, null, null);
+                    data, "127.0.0.1", taken.getLocalPort(), 0, 0, null, null, null, null, null, null, null);
             assertThatThrownBy(() -> Coordinator.start(options))
                     .hasMessageContainingAll("127.0.0.1:" + taken.getLocalPort(), "in use", "--port");
         }
@@ -41,7 +41,8 @@ class CoordinatorTest {
                     .asString(StandardCharsets.UTF_8)
                     .contains("ttfleet_boards{state=\"idle\"} 0", "jvm_memory_used_bytes", "vertx_eventbus_handlers");
 
-            TokenView made = admin.post("/api/v1/tokens", new TokenRequest("ada@lab", Role.USER), TokenView.class);
+            TokenView made =
+                    admin.post("/api/v1/tokens", new TokenRequest("ada@lab", Role.USER, null), TokenView.class);
             var user = new Server(coordinator.url(), made.token());
             assertThat(user.list("/api/v1/boards", BoardView[].class)).isEmpty();
             assertThatThrownBy(() -> user.bytes("/api/v1/tokens")).hasMessageContaining("needs the role admin");

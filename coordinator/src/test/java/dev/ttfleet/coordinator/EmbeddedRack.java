@@ -27,6 +27,7 @@ public final class EmbeddedRack {
                         null,
                         null,
                         null,
+                        null,
                         null))
                 .engine();
         var habits = SimulatedRack.Habits.instant(Integer.parseInt(arguments[2]), Long.parseLong(arguments[3]));

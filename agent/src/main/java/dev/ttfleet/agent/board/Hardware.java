@@ -4,6 +4,7 @@ import dev.ttfleet.agent.board.discovery.BoardLocks;
 import dev.ttfleet.agent.board.discovery.BoardScanner;
 import dev.ttfleet.agent.board.discovery.CardLocks;
 import dev.ttfleet.agent.board.discovery.Heartbeats;
+import dev.ttfleet.agent.board.discovery.OwnChips;
 import dev.ttfleet.agent.board.discovery.Sysfs;
 import dev.ttfleet.agent.board.reset.DriverTimeouts;
 import dev.ttfleet.agent.board.reset.RecoveryLog;
@@ -40,6 +41,7 @@ public final class Hardware implements AutoCloseable {
     private static final Duration AFTER_EXIT = Duration.ofMillis(500);
 
     private final Sysfs sysfs;
+    private final String whyNoBoard;
     private final CardLocks cardLocks = new CardLocks();
     private final BoardLocks locks;
     private final BoardScanner scanner;
@@ -54,19 +56,28 @@ public final class Hardware implements AutoCloseable {
     private volatile List<Card> present = List.of();
 
     /** {@code folder} is where tt-smi and the configured commands start. */
-    public Hardware(String host, AgentConfig config, Path folder, Processes processes, Logs logs) {
+    public Hardware(String host, AgentConfig config, OwnChips own, Path folder, Processes processes, Logs logs) {
         this(
                 host,
                 config,
+                own,
                 new Tools(processes, folder, host, config, System.getenv()),
                 processes,
                 logs,
                 DriverTimeouts.DEFAULT);
     }
 
-    Hardware(String host, AgentConfig config, Tools tools, Processes processes, Logs logs, DriverTimeouts timeouts) {
+    Hardware(
+            String host,
+            AgentConfig config,
+            OwnChips own,
+            Tools tools,
+            Processes processes,
+            Logs logs,
+            DriverTimeouts timeouts) {
         var smi = new TtSmi(tools, config.ttSmi());
-        this.sysfs = new Sysfs(config.systemRoot());
+        this.sysfs = new Sysfs(config.systemRoot(), own);
+        this.whyNoBoard = sysfs.whyNoBoard();
         this.locks = new BoardLocks(config.systemRoot(), host);
         this.scanner = new BoardScanner(host, config, sysfs, () -> smi.snapshot(null), locks, cardLocks);
         this.resetter = new Resetter(sysfs, tools, smi, cardLocks, config, timeouts);
@@ -79,6 +90,16 @@ public final class Hardware implements AutoCloseable {
     /** How many chips the driver shows. Reaches none of them. */
     public static int chips(AgentConfig config) {
         return new Sysfs(config.systemRoot()).nodes().size();
+    }
+
+    /** As things were at the agent's start. */
+    public String whyNoBoard() {
+        return whyNoBoard;
+    }
+
+    /** Whether a test that opens every card would open one that is not this agent's. */
+    public boolean sharesHost() {
+        return sysfs.own().othersCanBeOpened();
     }
 
     /** Names, before the first survey, a card that an earlier run of the agent saw. */

@@ -21,7 +21,8 @@ public record AgentOptions(
         AgentConfig config,
         int clusterPort,
         int busPort,
-        @Nullable String advertise) {
+        @Nullable String advertise,
+        Allocation allocation) {
     /** Stands for standard input, which the agent reads once and closes, so that no test can read the token after it. */
     public static final Path INPUT = Path.of("-");
 

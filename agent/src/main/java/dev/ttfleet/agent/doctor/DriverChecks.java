@@ -1,13 +1,13 @@
 package dev.ttfleet.agent.doctor;
 
 import dev.ttfleet.agent.board.Inspection;
+import dev.ttfleet.agent.board.discovery.Sysfs;
 import dev.ttfleet.agent.board.discovery.SystemFiles;
 import dev.ttfleet.agent.board.reset.TtSmi;
 import dev.ttfleet.agent.board.reset.Version;
 import dev.ttfleet.agent.board.state.Card;
 import dev.ttfleet.agent.config.AgentConfig;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -17,7 +17,7 @@ import java.util.Set;
 final class DriverChecks {
     private static final Diagnosis.Subject DRIVER = new Diagnosis.Subject("driver");
     private static final Diagnosis.Subject SMI = new Diagnosis.Subject("tt-smi");
-    private static final String VENDOR = "0x1e52";
+
     private static final Version LISTS_HOLDERS = new Version(2, 5, 0);
     private static final Version HAS_HEARTBEAT = new Version(2, 7, 0);
     private static final String INSTALL_SMI =
@@ -32,13 +32,9 @@ final class DriverChecks {
     }
 
     List<Diagnosis> driver() {
-        Path devices = config.systemRoot().resolve("sys/bus/pci/devices");
+
         Set<String> bound = inspection.nodes().keySet();
-        List<String> unbound = SystemFiles.names(devices).stream()
-                .filter(pci -> !bound.contains(pci)
-                        && SystemFiles.text(devices.resolve(pci + "/vendor")).equals(Optional.of(VENDOR)))
-                .sorted()
-                .toList();
+        List<String> unbound = new Sysfs(config.systemRoot()).unbound();
         String version = SystemFiles.text(config.systemRoot().resolve("sys/module/tenstorrent/version"))
                 .orElse(null);
         if (version == null && bound.isEmpty() && unbound.isEmpty()) {

@@ -1,6 +1,7 @@
 package dev.ttfleet.agent.doctor;
 
 import dev.ttfleet.agent.config.AgentOptions;
+import dev.ttfleet.agent.config.Allocation;
 import dev.ttfleet.agent.link.CoordinatorProbe;
 import dev.ttfleet.common.cluster.MemberAddress;
 import dev.ttfleet.common.http.RefusedException;
@@ -54,7 +55,8 @@ final class PortChecks {
                     options.config(),
                     ports.cluster(),
                     ports.bus(),
-                    ports.advertise())));
+                    ports.advertise(),
+                    Allocation.OWN_HOST)));
         }
         own.metrics().ifPresent(out);
         return skew;

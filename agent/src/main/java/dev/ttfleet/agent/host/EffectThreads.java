@@ -42,6 +42,7 @@ final class EffectThreads implements Effects, Disk {
 
     private final Runner runner;
     private final Hardware hardware;
+    private final Preemption preemption;
     private final JournalFile journal;
     private final Consumer<BiConsumer<HostState, Instant>> post;
     private final Runnable news;
@@ -53,11 +54,13 @@ final class EffectThreads implements Effects, Disk {
     EffectThreads(
             Runner runner,
             Hardware hardware,
+            Preemption preemption,
             JournalFile journal,
             Consumer<BiConsumer<HostState, Instant>> post,
             Runnable news) {
         this.runner = runner;
         this.hardware = hardware;
+        this.preemption = preemption;
         this.journal = journal;
         this.post = post;
         this.news = news;
@@ -68,7 +71,7 @@ final class EffectThreads implements Effects, Disk {
         String attempt = assignment.attempt();
         StopRequest stopRequest = stopRequests.computeIfAbsent(attempt, it -> new StopRequest());
         work(
-                () -> runner.prepare(attempt, assignment.tree(), stopRequest),
+                () -> preemption.checked(runner.prepare(attempt, assignment.tree(), stopRequest), true),
                 EffectThreads::hostFault,
                 result -> (host, now) -> {
                     stopRequests.remove(attempt);
@@ -82,9 +85,21 @@ final class EffectThreads implements Effects, Disk {
         StopRequest stopRequest = stopRequests.computeIfAbsent(assignment.attempt(), it -> new StopRequest());
         var steps = new Steps(assignment.attempt(), cards);
         Function<Seat, AttemptEnd> onSeat = seat -> {
+            if (!cards.isEmpty()
+                    && hardware.sharesHost()
+                    && opensAllCards(assignment.tree().key())) {
+                return new AttemptEnd(
+                        hostFault(
+                                "its tt-metal is too old to be kept to one card, and some of this host's are not the agent's"),
+                        false,
+                        false,
+                        false);
+            }
             AttemptEnd end = runner.run(assignment.attempt(), assignment.unit(), seat, stopRequest, steps);
             // A kill passes for a hang, whose result would count although the card is gone.
-            return steps.lostCard ? new AttemptEnd(end.result(), false, false, false) : end;
+            return steps.lostCard
+                    ? new AttemptEnd(end.result(), false, false, false)
+                    : new AttemptEnd(preemption.checked(end.result(), true), end.killed(), end.hung(), end.strayed());
         };
         work(
                 () -> cards.isEmpty()
@@ -115,10 +130,11 @@ final class EffectThreads implements Effects, Disk {
                 return Optional.empty();
             }
             String done = attempt;
+            Result checked = preemption.checked(result, false);
             var answer = new CompletableFuture<Optional<Taken>>();
             post.accept((host, now) -> {
                 waiting.put(done, answer);
-                host.stepped(done, result, now);
+                host.stepped(done, checked, now);
             });
             Optional<Taken> next = answer.join();
             attempt = next.map(Taken::attempt).orElse(done);
@@ -242,5 +258,10 @@ final class EffectThreads implements Effects, Disk {
             }
         });
         disk.shutdown();
+    }
+
+    @Override
+    public String whyNoBoard() {
+        return hardware.whyNoBoard();
     }
 }

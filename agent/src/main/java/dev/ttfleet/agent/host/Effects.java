@@ -42,4 +42,9 @@ public interface Effects {
 
     /** Says that the next request would tell the coordinator something new. */
     void news();
+
+    /** What to say while the host offers none. */
+    default String whyNoBoard() {
+        return "it has no card";
+    }
 }

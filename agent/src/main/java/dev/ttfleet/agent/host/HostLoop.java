@@ -2,7 +2,7 @@ package dev.ttfleet.agent.host;
 
 import dev.ttfleet.agent.board.Hardware;
 import dev.ttfleet.agent.board.state.Survey;
-import dev.ttfleet.agent.config.AgentConfig;
+import dev.ttfleet.agent.config.AgentOptions;
 import dev.ttfleet.agent.link.SyncSource;
 import dev.ttfleet.agent.run.Runner;
 import dev.ttfleet.common.json.Json;
@@ -40,6 +40,7 @@ public final class HostLoop implements SyncSource, AutoCloseable {
     private final BlockingQueue<BiConsumer<HostState, Instant>> events = new LinkedBlockingQueue<>();
     private final CompletableFuture<Void> surveyed = new CompletableFuture<>();
     private final CompletableFuture<Void> drained = new CompletableFuture<>();
+    private final CompletableFuture<String> leaving = new CompletableFuture<>();
     private final Map<String, BoardStatus> logged = new HashMap<>();
     private final Hardware hardware;
     private final EffectThreads workers;
@@ -48,21 +49,24 @@ public final class HostLoop implements SyncSource, AutoCloseable {
     private volatile boolean closed;
     private volatile Runnable listener = () -> {};
 
-    private HostLoop(DataFolder data, AgentConfig config, Hardware hardware, Runner runner) throws IOException {
+    private HostLoop(DataFolder data, AgentOptions options, Hardware hardware, Runner runner, Preemption preemption)
+            throws IOException {
         var journal = new JournalFile(data.journal());
         List<Entry> remembered = journal.read();
         remembered.stream()
                 .flatMap(entry -> Stream.ofNullable(entry.board()))
                 .forEach(board -> hardware.expect(board.card()));
         this.hardware = hardware;
-        this.workers = new EffectThreads(runner, hardware, journal, events::add, () -> listener.run());
-        this.host = new HostState(data.identity(), config, remembered, workers, workers, now());
+        this.workers = new EffectThreads(runner, hardware, preemption, journal, events::add, () -> listener.run());
+        this.host = new HostState(
+                data.identity(), options.config(), options.allocation(), remembered, workers, workers, now());
     }
 
     /** Starts to use the boards, so an earlier agent's strays must be dead by now. */
-    public static HostLoop start(DataFolder data, AgentConfig config, Hardware hardware, Runner runner)
+    public static HostLoop start(
+            DataFolder data, AgentOptions options, Hardware hardware, Runner runner, Preemption preemption)
             throws IOException {
-        var loop = new HostLoop(data, config, hardware, runner);
+        var loop = new HostLoop(data, options, hardware, runner, preemption);
         Daemons.named("host").newThread(loop::decide).start();
         Daemons.named("survey").newThread(loop::survey).start();
         CompletableFuture.delayedExecutor(FIRST_SURVEY.toSeconds(), TimeUnit.SECONDS)
@@ -83,6 +87,7 @@ public final class HostLoop implements SyncSource, AutoCloseable {
                     Objects.<BiConsumer<HostState, Instant>>requireNonNullElse(event, HostState::tick)
                             .accept(host, now());
                     logChanges();
+                    host.leaving().ifPresent(leaving::complete);
                     if (host.drained()) {
                         drained.complete(null);
                     }
@@ -143,6 +148,10 @@ public final class HostLoop implements SyncSource, AutoCloseable {
                 .thenAccept(taken -> {});
     }
 
+    public CompletableFuture<List<BoardStatus>> boards() {
+        return ask(now -> host.boards());
+    }
+
     public CompletableFuture<HostMetrics> figures() {
         return ask(host::figures);
     }
@@ -169,6 +178,15 @@ public final class HostLoop implements SyncSource, AutoCloseable {
     public CompletableFuture<Void> drain(Duration limit) {
         events.add((it, now) -> it.drain(limit, now));
         return drained.copy();
+    }
+
+    /** Completes, with the reason, once a guest has begun to drain by itself. */
+    public CompletableFuture<String> leaving() {
+        return leaving.copy();
+    }
+
+    public void limitStay(Duration lasts) {
+        events.add((it, now) -> it.limitStay(lasts, now));
     }
 
     @Override

@@ -6,6 +6,7 @@ import dev.ttfleet.agent.board.state.HostBoards;
 import dev.ttfleet.agent.board.state.Recovery;
 import dev.ttfleet.agent.board.state.Survey;
 import dev.ttfleet.agent.config.AgentConfig;
+import dev.ttfleet.agent.config.Allocation;
 import dev.ttfleet.common.link.BoardOrder;
 import dev.ttfleet.common.link.BoardStatus;
 import dev.ttfleet.common.link.FileRead;
@@ -43,6 +44,7 @@ public final class HostState {
     private final HostJournal journal;
     private final HostBoards rack;
     private final HeldAttempts attempts;
+    private final Stay stay;
     private final List<BoardStatus> simulators;
 
     /** The reads that the coordinator asks for, with the answers that are in. */
@@ -54,6 +56,8 @@ public final class HostState {
     private long sequence;
     private long answered;
     private Instant lastReply;
+    private Instant lastTick;
+    private Optional<String> leaving = Optional.empty();
     private List<BoardStatus> boards = List.of();
     private @Nullable String unavailable;
     private @Nullable Instant drainDeadline;
@@ -62,6 +66,7 @@ public final class HostState {
     public HostState(
             AgentIdentity identity,
             AgentConfig config,
+            Allocation allocation,
             List<Entry> remembered,
             Disk disk,
             Effects effects,
@@ -70,6 +75,8 @@ public final class HostState {
         this.config = config;
         this.effects = effects;
         this.lastReply = now;
+        this.lastTick = now;
+        stay = new Stay(allocation, now);
         simulators = new Simulators(identity.host(), config).statuses();
         journal = new HostJournal(disk, remembered);
         rack = new HostBoards(config.resets(), journal.boards(), journal, now);
@@ -120,7 +127,9 @@ public final class HostState {
                         effects.readyTrees(),
                         unavailable,
                         config.cpuSeats(),
-                        config.allowFixer()),
+                        config.allowFixer(),
+                        stay.guest(),
+                        boards.isEmpty() ? effects.whyNoBoard() : null),
                 journal.holdings(),
                 results,
                 queued,
@@ -129,7 +138,8 @@ public final class HostState {
                         .map(Map.Entry::getKey)
                         .toList(),
                 reads.values().stream().flatMap(Optional::stream).toList(),
-                rack.readings());
+                rack.readings(),
+                stay.left(drained(), lastTick));
     }
 
     private static int weight(Run run) {
@@ -230,7 +240,22 @@ public final class HostState {
         return drainDeadline != null && attempts.isEmpty() && rack.atRest() && journal.settled();
     }
 
+    /** A guest must be gone after this time. */
+    void limitStay(Duration lasts, Instant now) {
+        stay.limit(lasts, now);
+    }
+
+    /** Why a guest has begun to drain by itself. */
+    Optional<String> leaving() {
+        return leaving;
+    }
+
     public void tick(Instant now) {
+        lastTick = now;
+        if (leaving.isEmpty()) {
+            leaving = stay.over(!attempts.isEmpty() || !rack.atRest(), now);
+            drainDeadline = leaving.isPresent() ? now : drainDeadline;
+        }
         boolean overdue = drainDeadline != null && !now.isBefore(drainDeadline);
         String obstacle = drainDeadline != null
                 ? "the agent is stopping"

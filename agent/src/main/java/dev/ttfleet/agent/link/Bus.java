@@ -11,7 +11,7 @@ import dev.ttfleet.common.link.Protocol;
 import dev.ttfleet.common.tls.Identity;
 import dev.ttfleet.common.tls.Keys;
 import io.vertx.core.eventbus.DeliveryOptions;
-import io.vertx.core.eventbus.ReplyException;
+import io.vertx.core.eventbus.Message;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
@@ -20,15 +20,13 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /** One connection to the coordinator's bus, under one enrolment. */
-final class Bus implements Transport, AutoCloseable {
+final class Bus implements Transport {
     private final ClusterMember node;
     private final String pass;
-    private final String advertised;
 
-    private Bus(ClusterMember node, String pass, String advertised) {
+    private Bus(ClusterMember node, String pass) {
         this.node = node;
         this.pass = pass;
-        this.advertised = advertised;
     }
 
     static Bus join(AgentOptions options, Admission admission, PrivateKey key) throws IOException {
@@ -39,7 +37,7 @@ final class Bus implements Transport, AutoCloseable {
                 place,
                 new Identity(key, List.of(Keys.certificate(admission.certificate()))),
                 Keys.certificate(admission.authority()));
-        return new Bus(node, admission.pass(), place.advertised());
+        return new Bus(node, admission.pass());
     }
 
     /** An advertised address that is not local is one that a gateway forwards to this host. */
@@ -66,32 +64,18 @@ final class Bus implements Transport, AutoCloseable {
                 options.busPort());
     }
 
-    String advertised() {
-        return advertised;
-    }
-
     @Override
     public CompletableFuture<byte[]> ask(String address, Object message) {
-        var reply = new CompletableFuture<byte[]>();
         var delivery = new DeliveryOptions().addHeader(Protocol.PASS, pass).setSendTimeout(SyncLoop.SILENCE.toMillis());
         try {
-            node.vertx()
+            return Transport.admitted(node.vertx()
                     .eventBus()
                     .<byte[]>request(address, Json.bytes(message), delivery)
-                    .onComplete(outcome -> {
-                        if (outcome.succeeded()) {
-                            reply.complete(outcome.result().body());
-                        } else if (outcome.cause() instanceof ReplyException e
-                                && e.failureCode() == Protocol.NOT_ADMITTED) {
-                            reply.completeExceptionally(new NotAdmittedException(String.valueOf(e.getMessage())));
-                        } else {
-                            reply.completeExceptionally(outcome.cause());
-                        }
-                    });
+                    .map(Message::body)
+                    .toCompletionStage());
         } catch (RuntimeException e) {
-            reply.completeExceptionally(e);
+            return CompletableFuture.failedFuture(e);
         }
-        return reply;
     }
 
     @Override

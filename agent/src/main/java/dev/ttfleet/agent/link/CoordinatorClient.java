@@ -6,6 +6,7 @@ import dev.ttfleet.agent.workspace.Origin;
 import dev.ttfleet.common.api.Release;
 import dev.ttfleet.common.cluster.Addresses;
 import dev.ttfleet.common.disk.AtomicFile;
+import dev.ttfleet.common.http.HttpsProxy;
 import dev.ttfleet.common.http.Server;
 import dev.ttfleet.common.http.ServerUrl;
 import dev.ttfleet.common.link.Admission;
@@ -28,6 +29,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -54,6 +56,10 @@ final class CoordinatorClient implements Origin {
         this.options = options;
         this.url = ServerUrl.checked(options.server());
         this.onSecret = onSecret;
+        Optional.ofNullable(options.allocation().proxy())
+                .map(HttpsProxy::password)
+                .filter(it -> !it.isEmpty())
+                .ifPresent(onSecret);
         this.trustFolder = options.data().toAbsolutePath().resolve("trust");
         this.gitUrl = url + "/api/v1/agent/git/";
     }
@@ -85,7 +91,10 @@ final class CoordinatorClient implements Origin {
         }
         String settings = Stream.of(
                         "extraHeader=Authorization: Bearer " + current.token().text(),
-                        "proxy=",
+                        "proxy="
+                                + Optional.ofNullable(options.allocation().proxy())
+                                        .map(HttpsProxy::url)
+                                        .orElse(""),
                         "followRedirects=false",
                         "sslVerify=true")
                 .map(setting -> ShellWord.quoted("http." + gitUrl + "." + setting))
@@ -158,7 +167,8 @@ final class CoordinatorClient implements Origin {
         Server current = server;
         if (current == null || !current.token().text().equals(text)) {
             try {
-                current = new Server(options.server(), text);
+                current = new Server(options.server(), text)
+                        .through(options.allocation().proxy());
             } catch (IllegalArgumentException e) {
                 throw new IOException(source + ": " + e.getMessage(), e);
             }

@@ -14,14 +14,17 @@ import java.security.KeyPair;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Keeps an agent in touch with the coordinator. It enrols, joins the bus and syncs; when anything goes wrong it throws
+ * Keeps an agent in touch with the coordinator. It enrols, joins the bus or opens a bridge to it, and syncs; when anything goes wrong it throws
  * the connection away and begins again, for ever. Nothing that matters lives in a connection.
  */
 public final class Link implements AutoCloseable {
@@ -43,6 +46,13 @@ public final class Link implements AutoCloseable {
 
     private final CompletableFuture<String> outdated = new CompletableFuture<>();
     private boolean working;
+    private boolean everWorked;
+    private boolean bridged;
+
+    /** Why the bus of a cluster has never answered, by that cluster's name. */
+    private Map<String, String> silentBus = Map.of();
+
+    private Consumer<Duration> onTokenLasts = lasts -> {};
     private volatile @Nullable SyncLoop loop;
     private volatile boolean closed;
 
@@ -52,6 +62,7 @@ public final class Link implements AutoCloseable {
         this.spool = spool;
         this.client = new CoordinatorClient(options, spool::hide);
         this.shipper = new LogShipper(spool);
+        this.bridged = options.allocation().dialsOnly();
         if (options.tokenIsOnInput()) {
             client.readToken();
         }
@@ -64,6 +75,11 @@ public final class Link implements AutoCloseable {
 
     public Origin origin() {
         return client;
+    }
+
+    /** Before the start: asks to be told at each enrolment how long a token that expires is still valid. */
+    public void onTokenLasts(Consumer<Duration> listener) {
+        onTokenLasts = listener;
     }
 
     /** Returns at once, whether or not the coordinator and the token file are there. */
@@ -154,26 +170,32 @@ public final class Link implements AutoCloseable {
 
     private void connect(SyncSource source, Admission admission, KeyPair keys)
             throws IOException, InterruptedException {
-        try (Bus bus = Bus.join(options, admission, keys.getPrivate())) {
-            var current = new SyncLoop(source, bus, shipper, this::heard);
-            shipper.use(bus);
+        Optional.ofNullable(admission.tokenLasts()).ifPresent(onTokenLasts);
+        // The same cluster answers over HTTP, so the coordinator did not just go away.
+        if (!bridged && silentBus.containsKey(admission.cluster())) {
+            bridged = true;
+            LOG.warn(
+                    "This agent and the coordinator do not reach each other's bus ports ({}). It goes on as a guest, through the coordinator's HTTP port alone. To join the cluster, open those ports in both directions, check --advertise, and restart the agent",
+                    silentBus.get(admission.cluster()));
+        }
+        try (Transport line =
+                bridged ? new Bridge(client.readToken(), admission) : Bus.join(options, admission, keys.getPrivate())) {
+            var current = new SyncLoop(source, line, shipper, this::heard);
+            shipper.use(line);
             loop = current;
             try {
                 if (!closed) {
                     current.run();
                 }
-            } catch (IOException e) {
-                throw working || e instanceof Transport.NotAdmittedException
-                        ? e
-                        : new IOException(
-                                e.getMessage()
-                                        + ". The bus ports must be open in both directions, and the coordinator must reach this host at "
-                                        + bus.advertised() + " (--advertise)",
-                                e);
             } finally {
                 loop = null;
                 shipper.use(null);
             }
+        } catch (IOException e) {
+            silentBus = everWorked || e instanceof Transport.NotAdmittedException
+                    ? Map.of()
+                    : Map.of(admission.cluster(), String.valueOf(e.getMessage()));
+            throw e;
         }
     }
 
@@ -184,6 +206,7 @@ public final class Link implements AutoCloseable {
             LOG.info("Connected to {} as {}", options.server(), options.name());
         }
         working = true;
+        everWorked = true;
     }
 
     private void spawn(String name, Work work) {

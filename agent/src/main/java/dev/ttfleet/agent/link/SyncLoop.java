@@ -14,6 +14,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -72,7 +73,7 @@ final class SyncLoop {
             if (now - checked > LINE_CHECK) {
                 checked = now;
                 if (!line.open()) {
-                    throw new IOException("the coordinator left the cluster");
+                    throw new IOException("the connection has closed");
                 }
             }
             if (now - pace.due() >= 0) {
@@ -127,7 +128,8 @@ final class SyncLoop {
         }
         // A timeout says nothing more than the silence does, and its text differs each time.
         String why = String.valueOf(failure.getMessage());
-        lastFailure = why.startsWith("Timed out") ? lastFailure : " (" + why + ")";
+        lastFailure =
+                why.startsWith("Timed out") || failure instanceof TimeoutException ? lastFailure : " (" + why + ")";
         pace.failed(request.sequence());
     }
 

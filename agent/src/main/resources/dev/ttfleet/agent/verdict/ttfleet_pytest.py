@@ -227,6 +227,9 @@ def pytest_configure(config: pytest.Config) -> None:
     if RECORD:
         name_captures(config)
         select(config)
+        if TESTS or LIST:
+            # Pytest-xdist would leave the tests to workers that know nothing of the choice.
+            config.option.numprocesses, config.option.dist, config.option.tx = 0, "no", []
         # They import this module.
         from ttfleet_list import Lister
         from ttfleet_steps import Stepper

@@ -1,5 +1,6 @@
 package dev.ttfleet.agent.board;
 
+import dev.ttfleet.agent.board.discovery.OwnChips;
 import dev.ttfleet.agent.board.reset.DriverTimeouts;
 import dev.ttfleet.agent.board.reset.Tools;
 import dev.ttfleet.agent.board.state.Survey;
@@ -119,6 +120,7 @@ public final class FakeDriver implements AutoCloseable {
         var hardware = new Hardware(
                 name,
                 config,
+                OwnChips.ALL,
                 tools,
                 processes,
                 this::open,

@@ -5,8 +5,11 @@ import static org.awaitility.Awaitility.await;
 
 import dev.ttfleet.agent.board.state.AttemptEnd;
 import dev.ttfleet.agent.config.AgentConfig;
+import dev.ttfleet.agent.config.AgentOptions;
+import dev.ttfleet.agent.config.Allocation;
 import dev.ttfleet.agent.host.DataFolder;
 import dev.ttfleet.agent.host.HostLoop;
+import dev.ttfleet.agent.host.Preemption;
 import dev.ttfleet.agent.run.NextUnit;
 import dev.ttfleet.agent.run.Runner;
 import dev.ttfleet.agent.run.StopRequest;
@@ -59,7 +62,13 @@ class WholeHostTest implements Runner {
     private void start() throws IOException {
         data = DataFolder.open(root.resolve("agent"), "h", Instant.now());
         hardware = driver.agent("h", AgentConfig.Resets.DEFAULT);
-        loop = HostLoop.start(data, AgentConfig.DEFAULT, hardware, this);
+        loop = HostLoop.start(
+                data,
+                new AgentOptions(
+                        "http://127.0.0.1:1", root, root, "h", AgentConfig.DEFAULT, 0, 0, null, Allocation.OWN_HOST),
+                hardware,
+                this,
+                new Preemption(false));
     }
 
     private void stop() {

@@ -10,6 +10,7 @@ import dev.ttfleet.agent.board.state.Recovery;
 import dev.ttfleet.agent.board.state.Survey;
 import dev.ttfleet.agent.board.state.Survey.Sighting;
 import dev.ttfleet.agent.config.AgentConfig;
+import dev.ttfleet.agent.config.Allocation;
 import dev.ttfleet.agent.config.ResetGroups;
 import dev.ttfleet.common.link.Assignment;
 import dev.ttfleet.common.link.BoardOrder;
@@ -54,6 +55,8 @@ final class HostRig implements Effects, Disk {
     private int orders;
     Set<String> kept = Set.of();
     List<Reservation> reservations = List.of();
+    Allocation allocation = Allocation.OWN_HOST;
+    Map<String, String> resetObstacles = Map.of();
     String unavailable;
     boolean opensAllCards;
     boolean slowDisk;
@@ -88,14 +91,15 @@ final class HostRig implements Effects, Disk {
     void restart() {
         write = null;
         recoveries.clear();
-        host = new HostState(new AgentIdentity("h", "a", ++incarnation), config, List.copyOf(file), this, this, now);
+        host = new HostState(
+                new AgentIdentity("h", "a", ++incarnation), config, allocation, List.copyOf(file), this, this, now);
         pass(Duration.ofMillis(1));
     }
 
     /** Lets time pass, and surveys the boards. */
     void pass(Duration time) {
         now = now.plus(time);
-        host.sighted(new Survey(now, List.copyOf(boards.values()), Map.of()), now);
+        host.sighted(new Survey(now, List.copyOf(boards.values()), Map.of(), resetObstacles), now);
         settle();
     }
 

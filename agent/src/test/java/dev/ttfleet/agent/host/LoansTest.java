@@ -125,7 +125,8 @@ class LoansTest {
                 new Survey(
                         rig.now.plus(MOMENT),
                         List.copyOf(rig.boards.values()),
-                        Map.of("a", new Survey.Vitals(61.5, 800, List.of(0)))),
+                        Map.of("a", new Survey.Vitals(61.5, 800, List.of(0))),
+                        Map.of()),
                 rig.now.plus(MOMENT));
         rig.settle();
         assertThat(reading().temperature()).isEqualTo(61.5);

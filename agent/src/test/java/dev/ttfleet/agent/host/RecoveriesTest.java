@@ -113,6 +113,7 @@ class RecoveriesTest {
         var stale = new Survey(
                 rig.now,
                 List.of(new Survey.Sighting(rig.boards.get("a").card(), true, null, Set.of(5L), null)),
+                Map.of(),
                 Map.of());
         rig.host.sighted(stale, rig.now);
         rig.now = rig.now.plusSeconds(1);

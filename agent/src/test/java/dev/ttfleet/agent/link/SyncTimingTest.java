@@ -21,7 +21,7 @@ class SyncTimingTest {
 
     private SyncRequest send(SyncRequest.Finished... results) {
         now = Math.max(now, pace.due());
-        var status = new HostStatus(Map.of(), 1, List.of(), List.of(), null, 0, false);
+        var status = new HostStatus(Map.of(), 1, List.of(), List.of(), null, 0, false, false, null);
         var request = new SyncRequest(
                 "host",
                 "agent",
@@ -33,7 +33,8 @@ class SyncTimingTest {
                 List.of(),
                 List.of(),
                 List.of(),
-                List.of());
+                List.of(),
+                null);
         pace.sent(request, now);
         return request;
     }

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -153,7 +154,7 @@ public final class BisectFlags {
     private @Nullable String preset;
 
     /** The job file, with every ref resolved in the checkout. */
-    public ObjectNode job(WorkingCopy checkout, String repo) throws IOException {
+    public ObjectNode job(WorkingCopy checkout, String repo, Consumer<String> notes) throws IOException {
         if (lowerIsBetter && pattern == null && threshold == null) {
             throw new BadInputException("--lower-is-better needs a metric; give -p or -t");
         }
@@ -191,7 +192,7 @@ public final class BisectFlags {
         FlagsFile.given("--find", find).ifPresent(it -> bisect.put("find", it));
         FlagsFile.given("--bad-if", badIf).ifPresent(it -> bisect.put("bad_if", it));
         FlagsFile.given("--each", each).ifPresent(it -> bisect.put("each", it));
-        FailedTests.in(failedIn)
+        FailedTests.in(failedIn, notes)
                 .forEach(name -> bisect.withArrayProperty("tests").add(name));
         for (Path file : with) {
             bisect.withArrayProperty("with").add(checkout.pathOf("--with", file));

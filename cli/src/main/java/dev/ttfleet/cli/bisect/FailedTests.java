@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -18,7 +19,7 @@ final class FailedTests {
     private FailedTests() {}
 
     /** A folder stands for the XML files below it. There is at least one name if any place is given. */
-    static Set<String> in(List<Path> places) throws IOException {
+    static Set<String> in(List<Path> places, Consumer<String> notes) throws IOException {
         var names = new TreeSet<String>();
         for (Path place : places) {
             if (!Files.exists(place)) {
@@ -40,7 +41,10 @@ final class FailedTests {
                         names.add(name);
                     }
                 });
-                if (!whole) {
+                if (!whole && Files.isDirectory(place)) {
+                    notes.accept(
+                            file + " is not JUnit XML, or is cut short; only the failures that it shows are taken.");
+                } else if (!whole) {
                     throw new BadInputException("--failed-in: " + file + " is not JUnit XML, or is cut short");
                 }
             }

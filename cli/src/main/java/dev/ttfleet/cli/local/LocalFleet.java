@@ -3,6 +3,7 @@ package dev.ttfleet.cli.local;
 import dev.ttfleet.agent.Agent;
 import dev.ttfleet.agent.config.AgentConfig;
 import dev.ttfleet.agent.config.AgentOptions;
+import dev.ttfleet.agent.config.Allocation;
 import dev.ttfleet.cli.client.Api;
 import dev.ttfleet.cli.client.Connection;
 import dev.ttfleet.cli.client.JobReply;
@@ -96,7 +97,15 @@ public final class LocalFleet implements AutoCloseable {
         agents.put(
                 name,
                 Agent.start(new AgentOptions(
-                        coordinator.url(), token, data.resolve("agents").resolve(name), name, config, 0, 0, null)));
+                        coordinator.url(),
+                        token,
+                        data.resolve("agents").resolve(name),
+                        name,
+                        config,
+                        0,
+                        0,
+                        null,
+                        Allocation.OWN_HOST)));
     }
 
     /** Waits until every agent has reported boards. Returns false if a stop was requested first. */

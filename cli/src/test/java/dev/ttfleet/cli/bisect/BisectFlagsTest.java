@@ -34,7 +34,7 @@ class BisectFlagsTest {
 
     private JsonNode job(String... arguments) throws IOException {
         WorkingCopy checkout = WorkingCopy.around(repository.folder().resolve("tests"), "bisect");
-        return CommandLine.populateCommand(new BisectFlags(), arguments).job(checkout, "origin");
+        return CommandLine.populateCommand(new BisectFlags(), arguments).job(checkout, "origin", note -> {});
     }
 
     @Test
@@ -42,7 +42,8 @@ class BisectFlagsTest {
         JsonNode job = job("-g", "HEAD~1", "-c", "python \"a b\": $X", "-t", "540", "--skip", "HEAD~1..main,HEAD");
         assertThat(job.at("/bisect/good").asText()).isEqualTo(first);
         assertThat(job.at("/bisect/bad").asText()).isEqualTo(second);
-        assertThat(job.at("/bisect/metric/pattern").asText()).isEqualTo("Sample per second:\\s*\\K[0-9.]+");
+        assertThat(job.at("/bisect/metric/pattern").asText())
+                .isEqualTo("(?:Sample|Avg\\. samples) per second:\\s*\\K[0-9.]+");
         assertThat(job.at("/bisect/skip")).extracting(JsonNode::asText).containsExactly(first + ".." + second, second);
         assertThat(job.at("/test/command").asText()).isEqualTo("python \"a b\": $X");
     }

@@ -247,7 +247,7 @@ class JobSchemaTest {
             try (Stream<Path> files = Files.walk(Path.of(folder))) {
                 for (Path file : files.toList()) {
                     if (file.toString().endsWith(".yaml")
-                            && Files.readString(file).matches("(?ms).*^kind: .*")) {
+                            && Files.readString(file).matches("(?ms).*^kind: [a-z].*")) {
                         // The lab fills in its own files as it writes them.
                         jobs.put(
                                 file.toString(),

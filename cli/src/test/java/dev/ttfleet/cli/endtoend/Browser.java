@@ -12,9 +12,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.logging.Level;
 import org.awaitility.core.ThrowingRunnable;
+import org.openqa.selenium.Alert;
 import org.openqa.selenium.By;
 import org.openqa.selenium.WebDriverException;
 import org.openqa.selenium.WebElement;
+import org.openqa.selenium.WindowType;
 import org.openqa.selenium.chrome.ChromeDriverService;
 import org.openqa.selenium.chrome.ChromeOptions;
 import org.openqa.selenium.interactions.Actions;
@@ -90,6 +92,10 @@ final class Browser implements AutoCloseable {
         new Actions(driver).sendKeys(keys).perform();
     }
 
+    void dismiss() {
+        driver.switchTo().alert().dismiss();
+    }
+
     void confirm() {
         driver.switchTo().alert().accept();
     }
@@ -132,5 +138,49 @@ final class Browser implements AutoCloseable {
         service.stop();
         service.close();
         assertThat(service.isRunning()).as("whether chromedriver still runs").isFalse();
+    }
+
+    String question() {
+        return driver.switchTo().alert().getText();
+    }
+
+    void answer(String text) {
+        Alert prompt = driver.switchTo().alert();
+        prompt.sendKeys(text);
+        prompt.accept();
+    }
+
+    void doubleClick(String selector, ThrowingRunnable between) {
+        click(selector);
+        eventually("what the first click does", between);
+        script(
+                "document.querySelector(arguments[0]).dispatchEvent(new MouseEvent('click', {bubbles: true, detail: 2}))",
+                selector);
+    }
+
+    String address() {
+        return driver.getCurrentUrl();
+    }
+
+    /** Does something in a second tab, which is then closed. */
+    void inAnotherTab(Runnable steps) {
+        String first = driver.getWindowHandle();
+        driver.switchTo().newWindow(WindowType.TAB);
+        try {
+            steps.run();
+        } finally {
+            driver.close();
+            driver.switchTo().window(first);
+        }
+    }
+
+    /** Until the next load of the page, replies to paths that hold this text go through a script's function. */
+    void rewrite(String path, String function) {
+        script("""
+   const [path, change, real] = [arguments[0], %s, fetch];
+   window.fetch = async (url, options) => {
+     const reply = await real(url, options);
+     return url.includes(path) ? Response.json(change(await reply.json())) : reply;
+   };""".formatted(function), path);
     }
 }

@@ -115,6 +115,10 @@ class ContractIT {
         matrixAndAgents(op);
         boards();
         patchesAndTokens();
+        call("GET /api/v1/hosts");
+        // GuestIT opens the WebSocket.
+        call(400, "GET /api/v1/agent/bridge", "");
+        called.add("GET /api/v1/agent/bridge");
         call("GET /healthz");
         call("GET /metrics");
         call(400, "POST /api/v1/jobs", "kind: nothing");
@@ -140,7 +144,9 @@ class ContractIT {
                         .with("test", "{command: test ! -e broken}")
                         .with("bisect", "{good: main~1}"));
         readReports();
-        call("GET " + JOB + "/logs");
+        for (String part : List.of("logs", "log-parts", "failed-builds", "file")) {
+            call("GET " + JOB + "/" + part);
+        }
         call("GET /api/v1/jobs");
     }
 

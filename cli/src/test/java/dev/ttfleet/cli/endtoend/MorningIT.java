@@ -128,7 +128,8 @@ class MorningIT extends InBrowser {
                     .required("steps")
                     .list()) {
                 String script = step.optional("run")
-                        .filter(it -> step.optional("if").isEmpty())
+                        .filter(it ->
+                                !step.optional("if").map(Value::text).orElse("").equals("cancelled()"))
                         .map(Value::text)
                         .orElse("");
                 assertThat(script).doesNotContain("${{");

@@ -2,6 +2,7 @@ package dev.ttfleet.cli.link;
 
 import dev.ttfleet.agent.config.AgentConfig;
 import dev.ttfleet.agent.config.AgentOptions;
+import dev.ttfleet.agent.config.Allocation;
 import dev.ttfleet.agent.link.Link;
 import dev.ttfleet.agent.link.SyncSource;
 import dev.ttfleet.agent.log.Log;
@@ -34,7 +35,9 @@ final class BareAgent implements SyncSource, AutoCloseable {
 
     BareAgent(Path data, String url, Path tokenFile) throws IOException {
         spool = Spool.open(data.resolve("logs"), List.of());
-        link = new Link(new AgentOptions(url, tokenFile, data, "host", AgentConfig.DEFAULT, 0, 0, null), spool);
+        link = new Link(
+                new AgentOptions(url, tokenFile, data, "host", AgentConfig.DEFAULT, 0, 0, null, Allocation.OWN_HOST),
+                spool);
     }
 
     BareAgent started() {
@@ -49,7 +52,7 @@ final class BareAgent implements SyncSource, AutoCloseable {
                 "agent",
                 1,
                 sequence,
-                new HostStatus(Map.of(), 1, List.of(), List.of(), null, 0, false),
+                new HostStatus(Map.of(), 1, List.of(), List.of(), null, 0, false, false, null),
                 List.of(),
                 finished.stream()
                         .map(attempt -> new SyncRequest.Finished(attempt, result))
@@ -57,7 +60,8 @@ final class BareAgent implements SyncSource, AutoCloseable {
                 List.of(),
                 List.of(),
                 List.of(),
-                List.of());
+                List.of(),
+                null);
     }
 
     synchronized void finish(String attempt, String output) {

@@ -79,7 +79,7 @@ class LinkTest {
         try (var coordinator = new BareCoordinator(data, 0);
                 var agent = new BareAgent(agentData, coordinator.url(), token).started()) {
             Tokens tokens = coordinator.access.tokens();
-            Files.writeString(token, tokens.create("rack", Role.AGENT).token());
+            Files.writeString(token, tokens.create("rack", Role.AGENT, null).token());
             until(() -> !coordinator.requests.isEmpty());
 
             tokens.revoke("rack");
@@ -88,7 +88,7 @@ class LinkTest {
             assertThat(coordinator.logsAtResult).isEmpty();
             assertThat(coordinator.log("j.1")).isEmpty();
 
-            Files.writeString(token, tokens.create("rack", Role.AGENT).token());
+            Files.writeString(token, tokens.create("rack", Role.AGENT, null).token());
             until(() -> coordinator.logsAtResult.containsKey("j.1"));
         }
     }

@@ -56,7 +56,8 @@ final class BatchKind implements JobKind<BatchKind.Plan> {
                 null,
                 null,
                 false,
-                0);
+                0,
+                Map.of());
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.ttfleet.cli.simulation;
 import dev.ttfleet.agent.board.state.Card;
 import dev.ttfleet.agent.board.state.Recovery;
 import dev.ttfleet.agent.board.state.Survey;
+import dev.ttfleet.agent.config.Allocation;
 import dev.ttfleet.agent.host.AgentIdentity;
 import dev.ttfleet.agent.host.Disk;
 import dev.ttfleet.agent.host.Effects;
@@ -49,6 +50,7 @@ final class SimulatedAgent implements Effects, Disk {
         host = new HostState(
                 new AgentIdentity(machine.name, "agent-" + machine.name, incarnation),
                 machine.config,
+                Allocation.OWN_HOST,
                 machine.disk.read(),
                 this,
                 this,
@@ -98,6 +100,7 @@ final class SimulatedAgent implements Effects, Disk {
         var survey = new Survey(
                 time.now(),
                 machine.boards.values().stream().map(SimulatedBoard::sighting).toList(),
+                Map.of(),
                 Map.of());
         tell(world.fault(0.03) ? time.between(500, 5000) : 2, it -> {
             surveyed = true;

@@ -13,4 +13,5 @@ public record TokenView(
         Role role,
         Instant created,
         @Nullable Instant revoked,
+        @Nullable Instant expires,
         @Nullable String token) {}

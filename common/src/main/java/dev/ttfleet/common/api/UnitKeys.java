@@ -9,15 +9,16 @@ public final class UnitKeys {
     private UnitKeys() {}
 
     /**
-     * The ways to read it; the first that matches any unit counts. It is a key's leading parts, or else any start of
-     * a key that does not cut a number short: count 3 is never also counts 30 to 39. A point that ran only live needs no {@code :live}.
+     * The ways to read it; the first that matches any unit counts. It is a key's leading parts, for which a point that ran
+     * only live needs no {@code :live}. Or else it is any start of a key, but count 3 is never also counts 30 to 39, nor the
+     * pairs that begin with it.
      */
     public static List<Predicate<String>> readings(String typed) {
-        Pattern start = Pattern.compile(Pattern.quote(typed) + "(?!(?<=\\d)\\d)");
+        Pattern start = Pattern.compile(Pattern.quote(typed) + "(?!(?<=\\d)[\\d+])");
         return List.of(
                 key -> (key + "/").startsWith(typed + "/"),
-                key -> start.matcher(key).lookingAt(),
-                key -> key.startsWith(asLive(typed) + "/"));
+                key -> key.startsWith(asLive(typed) + "/"),
+                key -> start.matcher(key).lookingAt());
     }
 
     /** A point's id as it is if the point ran live. */

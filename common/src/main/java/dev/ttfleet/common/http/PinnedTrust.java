@@ -19,7 +19,7 @@ final class PinnedTrust extends X509ExtendedTrustManager {
 
     private final String pin;
 
-    private PinnedTrust(String pin) {
+    PinnedTrust(String pin) {
         this.pin = pin;
     }
 

@@ -5,7 +5,10 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.net.Authenticator;
 import java.net.HttpURLConnection;
+import java.net.InetSocketAddress;
+import java.net.PasswordAuthentication;
 import java.net.Proxy;
 import java.net.URI;
 import java.net.URL;
@@ -32,6 +35,8 @@ public final class Server {
     static {
         // By default the JDK repeats a POST that got no answer, which would submit a job twice.
         System.setProperty("sun.net.http.retryPost", "false");
+        // By default it gives no password to a proxy.
+        System.setProperty("jdk.http.auth.tunneling.disabledSchemes", "");
     }
 
     private final URI url;
@@ -39,6 +44,7 @@ public final class Server {
     private final boolean loopback;
     private final @Nullable SSLSocketFactory pinned;
     private final Duration timeouts;
+    private final @Nullable HttpsProxy proxy;
 
     /** Throws {@link IllegalArgumentException}, with a message for the user, if the two cannot be used safely. */
     public Server(String url, String token) {
@@ -51,9 +57,11 @@ public final class Server {
         String pin = this.token.pin();
         this.pinned = pin != null && this.url.getScheme().equals("https") ? PinnedTrust.sockets(pin) : null;
         this.timeouts = USUAL_PATIENCE;
+        this.proxy = null;
     }
 
-    private Server(Server other, Duration timeouts) {
+    private Server(Server other, Duration timeouts, @Nullable HttpsProxy proxy) {
+        this.proxy = proxy;
         this.url = other.url;
         this.token = other.token;
         this.loopback = other.loopback;
@@ -76,7 +84,17 @@ public final class Server {
 
     /** The same server, with another limit than two minutes on the wait for a reply's next bytes. Zero is no limit. */
     public Server withPatience(Duration limit) {
-        return new Server(this, limit);
+        return new Server(this, limit, proxy);
+    }
+
+    /** The same server, reached through a proxy, or else directly. */
+    public Server through(@Nullable HttpsProxy other) {
+        return new Server(this, timeouts, other);
+    }
+
+    @Nullable
+    HttpsProxy proxy() {
+        return proxy;
     }
 
     public <T> T get(String path, Class<T> reply) throws IOException {
@@ -159,7 +177,7 @@ public final class Server {
 
     private InputStream send(String method, String path, Body body) throws IOException {
         URL target = URI.create(url + path).toURL();
-        var call = (HttpURLConnection) (loopback ? target.openConnection(Proxy.NO_PROXY) : target.openConnection());
+        HttpURLConnection call = connect(target);
         if (pinned != null) {
             ((HttpsURLConnection) call).setSSLSocketFactory(pinned);
         }
@@ -182,6 +200,25 @@ public final class Server {
             throw unreachable(e);
         }
         throw new RefusedException(status, errorOf(call, status));
+    }
+
+    private HttpURLConnection connect(URL target) throws IOException {
+        if (proxy == null) {
+            return (HttpURLConnection) (loopback ? target.openConnection(Proxy.NO_PROXY) : target.openConnection());
+        }
+        var call = (HttpURLConnection) target.openConnection(
+                new Proxy(Proxy.Type.HTTP, InetSocketAddress.createUnresolved(proxy.host(), proxy.port())));
+        if (proxy.user() != null) {
+            var login =
+                    new PasswordAuthentication(proxy.user(), proxy.password().toCharArray());
+            call.setAuthenticator(new Authenticator() {
+                @Override
+                protected @Nullable PasswordAuthentication getPasswordAuthentication() {
+                    return getRequestorType() == RequestorType.PROXY ? login : null;
+                }
+            });
+        }
+        return call;
     }
 
     private byte[] whole(InputStream body) throws IOException {
@@ -224,6 +261,9 @@ public final class Server {
                     ? "its certificate has expired, or this host's clock is wrong"
                     : "this host does not trust its certificate, and the token pins no CA. Was the token cut short? If the coordinator has --tls-cert, add its CA to Java's trust store";
         }
-        return new UnreachableException("cannot reach the coordinator at " + url + ": " + cause, e);
+        return new UnreachableException(
+                "cannot reach the coordinator at " + url + (proxy == null ? "" : " through the proxy " + proxy) + ": "
+                        + cause,
+                e);
     }
 }

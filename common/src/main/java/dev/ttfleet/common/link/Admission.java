@@ -1,6 +1,8 @@
 package dev.ttfleet.common.link;
 
+import java.time.Duration;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All that an agent needs to reach the bus. It is good until the coordinator stops.
@@ -10,6 +12,7 @@ import java.util.List;
  * @param authority the certificate of the coordinator's CA, in PEM form
  * @param names the host names and addresses in the coordinator's certificate from that CA
  * @param pass proves, in each message, the token and the host that were enrolled
+ * @param tokenLasts how much longer the token is valid; null if it never expires
  */
 public record Admission(
         String cluster,
@@ -18,7 +21,8 @@ public record Admission(
         String certificate,
         String authority,
         List<String> names,
-        String pass) {
+        String pass,
+        @Nullable Duration tokenLasts) {
     @Override
     public String toString() {
         return "Admission[" + clusterHost + ":" + clusterPort + "]";

@@ -32,6 +32,10 @@ public record BoardReading(
     public record Wear(long hangs, long resets, long failedResets) {
         public static final Wear NONE = new Wear(0, 0, 0);
 
+        public Wear plus(Wear other) {
+            return new Wear(hangs + other.hangs, resets + other.resets, failedResets + other.failedResets);
+        }
+
         public Wear afterHang() {
             return new Wear(hangs + 1, resets, failedResets);
         }
@@ -39,5 +43,9 @@ public record BoardReading(
         public Wear afterReset(boolean failed) {
             return new Wear(hangs, resets + 1, failedResets + (failed ? 1 : 0));
         }
+    }
+
+    public BoardReading with(Wear other) {
+        return new BoardReading(board, temperature, clockMhz, other, busy, resetting, pci, nodes, lentUnder);
     }
 }

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param cpus how many units that need no board it runs at once
  * @param trees the keys of the trees that are ready to run units in
  * @param unavailable why the host takes no new work: it is stopping, or its disk is full
+ * @param guest whether the machine is borrowed, so that nobody misses it once it has gone
  */
 public record HostStatus(
         Map<String, String> labels,
@@ -18,7 +19,9 @@ public record HostStatus(
         List<String> trees,
         @Nullable String unavailable,
         int cpus,
-        boolean allowFixer) {
+        boolean allowFixer,
+        boolean guest,
+        @Nullable String whyNoBoard) {
 
     /** The ids of its boards that are quarantined. */
     public List<String> quarantined() {

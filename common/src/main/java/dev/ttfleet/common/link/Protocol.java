@@ -8,6 +8,9 @@ public final class Protocol {
     /** The HTTP route that answers an {@link Enrolment} with an {@link Admission}. */
     public static final String ENROL = "/api/v1/agent/enrol";
 
+    /** The WebSocket route through which a guest reaches the bus addresses, in {@link BridgeFrame}s. */
+    public static final String BRIDGE = "/api/v1/agent/bridge";
+
     /** The HTTP status that tells an agent that its protocol is older than the coordinator's. */
     public static final int OUTDATED = 426;
 

@@ -1,7 +1,9 @@
 package dev.ttfleet.common.link;
 
 import dev.ttfleet.common.work.Result;
+import java.time.Duration;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * "Here are my boards, attempts and results." The coordinator holds its reply for up to a second while it has nothing
@@ -14,6 +16,7 @@ import java.util.List;
  * @param results the oldest of the outbox, repeated until a reply says to forget them
  * @param queued the ids of the results in the outbox that did not fit into {@code results}
  * @param ordersTaken the ids of the orders in the last reply, once they are on disk or carried out
+ * @param timeLeft until a guest stops its work; zero once it has, and is about to exit; null if it has no deadline
  */
 public record SyncRequest(
         String host,
@@ -26,11 +29,23 @@ public record SyncRequest(
         List<String> queued,
         List<String> ordersTaken,
         List<FileRead.Answer> answers,
-        List<BoardReading> readings) {
+        List<BoardReading> readings,
+        @Nullable Duration timeLeft) {
 
     public SyncRequest withResults(List<Finished> others) {
         return new SyncRequest(
-                host, agent, incarnation, sequence, status, attempts, others, queued, ordersTaken, answers, readings);
+                host,
+                agent,
+                incarnation,
+                sequence,
+                status,
+                attempts,
+                others,
+                queued,
+                ordersTaken,
+                answers,
+                readings,
+                timeLeft);
     }
 
     /** An attempt that runs, or waits for its board or for a build slot. */

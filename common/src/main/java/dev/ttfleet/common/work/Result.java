@@ -28,6 +28,9 @@ public record Result(
     /** Starts the reason of a pytest that gave up, as it does when its tests are missing. */
     public static final String NOT_RUN = "pytest could not run the tests (exit code ";
 
+    /** Starts the reason of a unit whose tree no host could check out or build, through no fault of the commit. */
+    public static final String NOT_PREPARED = "the tree could not be prepared on ";
+
     /** Follows {@link #NOT_IMPORTED} if the command hid that failure. */
     public static final String MASKED = "the command exited with 0 after ";
 

@@ -25,7 +25,7 @@ class Selector:
         config = session.config
         # The ids of tests outside pytest's root folder do not name their files.
         outside = [arg for arg in config.args if config.option.pyargs or not os.path.abspath(arg).startswith(str(config.rootpath))]
-        config.args = sorted(str(file) for file in files if file.is_file()) or outside
+        config.args = sorted(str(file) for file in files if file.exists()) or outside
 
     @pytest.hookimpl(trylast=True)
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:

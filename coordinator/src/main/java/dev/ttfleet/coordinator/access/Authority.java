@@ -65,7 +65,7 @@ public final class Authority {
     }
 
     /** The coordinator's own, made at first start. Key and certificate share a file, so that no crash parts them. */
-    static Authority open(Path data) throws IOException {
+    public static Authority open(Path data) throws IOException {
         Path file = data.resolve("ca.key");
         if (!Files.exists(file)) {
             Authority made = create("ttfleet coordinator CA");

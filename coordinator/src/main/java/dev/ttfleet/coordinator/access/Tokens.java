@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Comparator;
@@ -58,7 +59,7 @@ public final class Tokens implements AutoCloseable {
         return tokens;
     }
 
-    /** Who holds a token, unless it is unknown or revoked. */
+    /** Who holds a token, unless it is unknown, revoked or expired. */
     public Optional<Caller> check(String token) {
         String hash = hashOf(Token.parse(token));
         return live(hash).map(it -> new Caller(it.name(), it.role(), hash));
@@ -69,6 +70,11 @@ public final class Tokens implements AutoCloseable {
         return live(caller.hash()).isPresent();
     }
 
+    /** How much longer a caller's token is valid, if it expires. */
+    public Optional<Duration> timeLeft(Caller caller) {
+        return live(caller.hash()).map(TokenView::expires).map(end -> Duration.between(Instant.now(), end));
+    }
+
     public List<TokenView> list() {
         return byHash.values().stream()
                 .sorted(Comparator.comparing(TokenView::name))
@@ -76,10 +82,10 @@ public final class Tokens implements AutoCloseable {
     }
 
     /**
-     * Makes a token; the reply is the only place that it ever stands. A revoked token's name may be used again. Throws
+     * Makes a token; the reply is the only place that it ever stands. The name of one that is revoked or expired may be used again. Throws
      * {@link IllegalArgumentException} or {@link ConflictException}.
      */
-    public synchronized TokenView create(@Nullable String name, @Nullable Role role) {
+    public synchronized TokenView create(@Nullable String name, @Nullable Role role, @Nullable Duration lasts) {
         if (name == null || !NAME.matcher(name).matches()) {
             throw new IllegalArgumentException(
                     "a token needs a name of up to 64 letters, digits and . _ @ -, starting with a letter or digit");
@@ -87,19 +93,20 @@ public final class Tokens implements AutoCloseable {
         if (role == null) {
             throw new IllegalArgumentException("a token needs a role: admin, user, viewer or agent");
         }
-        if (named(name).filter(it -> it.revoked() == null).isPresent()) {
+        if (named(name).filter(Tokens::isLive).isPresent()) {
             throw new ConflictException(
                     "there is a token named " + name + " already; revoke it or choose another name");
         }
         Token token = Token.random(pin);
-        return new TokenView(name, role, store(name, role, token), null, token.text());
+        Instant expires = lasts == null ? null : now().plus(lasts);
+        return new TokenView(name, role, store(name, role, token, expires), null, expires, token.text());
     }
 
     /** Safe to repeat. Throws {@link NotFoundException}, or {@link ConflictException} for the last admin token. */
     public synchronized TokenView revoke(String name) {
         TokenView token = named(name).orElseThrow(() -> new NotFoundException("there is no token named " + name));
         List<TokenView> admins = list().stream()
-                .filter(it -> it.role() == Role.ADMIN && it.revoked() == null)
+                .filter(it -> it.role() == Role.ADMIN && it.revoked() == null && it.expires() == null)
                 .toList();
         if (admins.equals(List.of(token))) {
             throw new ConflictException(name + " is the last admin token; create another before you revoke it");
@@ -138,26 +145,28 @@ public final class Tokens implements AutoCloseable {
             AtomicFile.writeDurably(file, (token.text() + "\n").getBytes(StandardCharsets.UTF_8));
         }
         if (!known) {
-            store(name, role, token);
+            store(name, role, token, null);
         }
     }
 
-    private Instant store(String name, Role role, Token token) {
+    private Instant store(String name, Role role, Token token, @Nullable Instant expires) {
         Instant created = now();
         database.update(
-                "INSERT OR REPLACE INTO tokens(name, role, hash, created, revoked) VALUES (?, ?, ?, ?, NULL)",
+                "INSERT OR REPLACE INTO tokens(name, role, hash, created, expires) VALUES (?, ?, ?, ?, ?)",
                 name,
                 Json.word(role),
                 hashOf(token),
-                created.toString());
+                created.toString(),
+                expires == null ? null : expires.toString());
         load();
         return created;
     }
 
     private void load() {
         byHash = database
-                .query("SELECT hash, name, role, created, revoked FROM tokens", row -> {
+                .query("SELECT hash, name, role, created, revoked, expires FROM tokens", row -> {
                     String revoked = row.getString(5);
+                    String expires = row.getString(6);
                     Role role = Role.valueOf(row.getString(3).toUpperCase(Locale.ROOT));
                     return Map.entry(
                             row.getString(1),
@@ -166,6 +175,7 @@ public final class Tokens implements AutoCloseable {
                                     role,
                                     Instant.parse(row.getString(4)),
                                     revoked == null ? null : Instant.parse(revoked),
+                                    expires == null ? null : Instant.parse(expires),
                                     null));
                 })
                 .stream()
@@ -173,7 +183,12 @@ public final class Tokens implements AutoCloseable {
     }
 
     private Optional<TokenView> live(String hash) {
-        return Optional.ofNullable(byHash.get(hash)).filter(it -> it.revoked() == null);
+        return Optional.ofNullable(byHash.get(hash)).filter(Tokens::isLive);
+    }
+
+    private static boolean isLive(TokenView token) {
+        return token.revoked() == null
+                && (token.expires() == null || token.expires().isAfter(Instant.now()));
     }
 
     private Optional<TokenView> named(String name) {

@@ -36,15 +36,18 @@ final class AccessRoutes {
                 Role.ADMIN,
                 BlockingRoutes.brief(request -> Reply.json(200, tokens.revoke(request.path("name")))));
         routes.post("/agent/enrol", Role.AGENT, BlockingRoutes.brief(this::enrol));
+        routes.webSocket("/agent/bridge", Role.AGENT, hub::bridge);
     }
 
     private Reply create(Request request) {
-        Value body = Yaml.read(request.body(), "token").only("name", "role");
+        Value body = Yaml.read(request.body(), "token").only("name", "role", "expires_in");
         try {
             return Reply.json(
                     201,
                     tokens.create(
-                            body.required("name").text(), body.required("role").choice(Role.class)));
+                            body.required("name").text(),
+                            body.required("role").choice(Role.class),
+                            body.optional("expires_in").map(Value::duration).orElse(null)));
         } catch (IllegalArgumentException e) {
             throw new HttpError(400, String.valueOf(e.getMessage()));
         }

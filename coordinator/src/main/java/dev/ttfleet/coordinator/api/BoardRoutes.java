@@ -36,6 +36,7 @@ final class BoardRoutes {
                 request -> request.onLoop(engine.boards())
                         .map(boards -> Reply.json(
                                 200, boards.stream().map(this::explained).toList())));
+        routes.get("/hosts", Role.VIEWER, request -> request.json(engine.hosts()));
         routes.post("/boards/:board/drain", Role.ADMIN, request -> request.json(engine.drain(named(request), true)));
         routes.post("/boards/:board/undrain", Role.ADMIN, request -> request.json(engine.drain(named(request), false)));
         routes.post("/boards/:board/reset", Role.ADMIN, request -> request.json(engine.reset(named(request))));

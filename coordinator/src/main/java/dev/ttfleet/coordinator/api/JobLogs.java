@@ -1,6 +1,9 @@
 package dev.ttfleet.coordinator.api;
 
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Iterators;
 import dev.ttfleet.common.api.AttemptView;
+import dev.ttfleet.common.api.JobStatus;
 import dev.ttfleet.common.api.UnitKeys;
 import dev.ttfleet.common.disk.Folders;
 import dev.ttfleet.common.json.Json;
@@ -42,11 +45,16 @@ final class JobLogs {
         return out -> {
             var text = new LogText(out, style);
             for (AttemptView attempt : chosen) {
-                Path log = logs.resolve(LogId.ofAttempt(attempt.id()).path());
+                Path log = logOf(attempt.id());
                 boolean neverStarted =
                         (attempt.outcome() == null || attempt.outcome() == Outcome.RETURNED) && !Files.exists(log);
                 if (!neverStarted || number.isPresent()) {
-                    text.append(title(attempt), log);
+                    text.append(
+                            title(attempt)
+                                    + (attempt.id().startsWith(job + ".")
+                                            ? ""
+                                            : " (in job " + attempt.id().replaceFirst("\\..*", "") + ")"),
+                            log);
                 }
                 for (Path reset : resets.getOrDefault(attempt.id(), List.of())) {
                     text.append(
@@ -58,6 +66,36 @@ final class JobLogs {
         };
     }
 
+    /** Where each run lies in those logs. */
+    List<LogPart> parts(String job, Optional<Long> number, Optional<String> unit) throws IOException {
+        var parts = new ArrayList<LogPart>();
+        for (AttemptView attempt : Iterables.limit(choose(job, number, unit), BATCH)) {
+            parts.addAll(LogPart.of(attempt.id(), logOf(attempt.id()), LogPart.MOST - parts.size()));
+        }
+        return parts;
+    }
+
+    /** The first run that failed, or all of the logs if none did. */
+    Reply.Body leadingWithFailure(String job, Optional<Long> number, Optional<String> unit, LogText.Style style)
+            throws IOException {
+        LogPart failed = parts(job, number, unit).stream()
+                .filter(LogPart::failed)
+                .findFirst()
+                .orElse(null);
+        return failed == null
+                ? of(job, number, unit, style)
+                : between(failed.attempt(), failed.from(), failed.to(), style);
+    }
+
+    /** Some bytes of one attempt's log, from the start of a line. */
+    Reply.Body between(String attempt, long from, long to, LogText.Style style) {
+        return out -> new LogText(out, style).append("a part of attempt " + attempt, logOf(attempt), from, to);
+    }
+
+    private Path logOf(String attempt) {
+        return logs.resolve(LogId.ofAttempt(attempt).path());
+    }
+
     private Iterable<AttemptView> choose(String job, Optional<Long> number, Optional<String> unit) {
         if (number.isPresent()) {
             return List.of(AttemptRoutes.find(engine, job, number.get())
@@ -66,22 +104,39 @@ final class JobLogs {
         return unit.map(key -> ofUnit(job, key)).orElse(() -> attempts(job).iterator());
     }
 
-    /** A key that names too many attempts to hold at once is sought among them all. */
     private Iterable<AttemptView> ofUnit(String job, String key) {
-        List<AttemptView> named = engine.attemptsOfUnit(job, key, BATCH).join();
-        List<AttemptView> near = named.isEmpty()
-                ? engine.attemptsOfUnit(job, UnitKeys.asLive(key), BATCH).join()
-                : named;
-        Supplier<Stream<AttemptView>> candidates = () -> near.size() < BATCH
-                ? near.stream().sorted(Comparator.comparingLong(AttemptView::number))
-                : attempts(job);
+        List<Supplier<Stream<AttemptView>>> near =
+                lineage(job).stream().map(it -> candidates(it, key)).toList();
+        Supplier<Stream<AttemptView>> candidates = () -> near.stream().flatMap(Supplier::get);
         Predicate<AttemptView> wanted = UnitKeys.readings(key).stream()
                 .<Predicate<AttemptView>>map(
                         reading -> attempt -> attempt.unit() != null && reading.test(attempt.unit()))
                 .filter(match -> candidates.get().anyMatch(match))
                 .findFirst()
                 .orElseThrow(() -> new HttpError(404, "job " + job + " has run no unit whose key starts with " + key));
-        return () -> candidates.get().filter(wanted).iterator();
+        return () -> Iterators.concat(Iterators.transform(
+                near.iterator(), it -> it.get().filter(wanted).iterator()));
+    }
+
+    /** A job, after those whose results it has inherited and that are still kept. Their logs stay with them. */
+    private List<String> lineage(String job) {
+        JobStatus status = engine.job(job).exceptionally(deleted -> null).join();
+        if (status == null) {
+            return List.of();
+        }
+        List<String> earlier =
+                status.parent() == null || status.action() != null ? List.of() : lineage(status.parent());
+        return Stream.concat(earlier.stream(), Stream.of(job)).toList();
+    }
+
+    /** A key that names too many attempts to hold at once is sought among them all. */
+    private Supplier<Stream<AttemptView>> candidates(String job, String key) {
+        List<AttemptView> near = Stream.of(key, UnitKeys.asLive(key))
+                .distinct()
+                .flatMap(it -> engine.attemptsOfUnit(job, it, BATCH).join().stream())
+                .sorted(Comparator.comparingLong(AttemptView::number))
+                .toList();
+        return () -> near.size() < BATCH ? near.stream() : attempts(job);
     }
 
     private Stream<AttemptView> attempts(String job) {

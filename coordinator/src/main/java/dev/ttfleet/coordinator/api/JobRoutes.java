@@ -2,6 +2,7 @@ package dev.ttfleet.coordinator.api;
 
 import dev.ttfleet.common.api.JobStatus;
 import dev.ttfleet.common.api.Role;
+import dev.ttfleet.common.text.Credentials;
 import dev.ttfleet.coordinator.access.Caller;
 import dev.ttfleet.coordinator.api.http.BlockingRoutes;
 import dev.ttfleet.coordinator.api.http.HttpError;
@@ -15,15 +16,21 @@ import dev.ttfleet.coordinator.job.Sources;
 import dev.ttfleet.coordinator.job.spec.Intake;
 import dev.ttfleet.coordinator.source.GitSources;
 import dev.ttfleet.coordinator.source.SentSources;
+import dev.ttfleet.coordinator.store.JobSearch;
 import io.vertx.core.Future;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 
 /** Submitting, watching and steering jobs. */
 final class JobRoutes {
     private static final int MAX_LIMIT = 10_000;
+    private static final int MINUTES_A_DAY = 1440;
+    private static final List<String> SUBMISSION = List.of("file", "base", "sent", "ttsim");
 
     private final JobService engine;
     private final JobKinds kinds;
@@ -41,6 +48,10 @@ final class JobRoutes {
         routes.get("/jobs/:job", Role.VIEWER, request -> request.json(find(engine, request)));
 
         routes.get("/jobs/:job/attempts", Role.VIEWER, this::attempts);
+        routes.get(
+                "/jobs/:job/failed-builds",
+                Role.VIEWER,
+                request -> request.json(find(engine, request).thenCompose(job -> engine.failedBuilds(job.id(), 100))));
         routes.post("/jobs/:job/cancel", Role.USER, steer(engine::cancel));
         routes.post("/jobs/:job/pause", Role.USER, steer(engine::pause));
         routes.post("/jobs/:job/resume", Role.USER, steer(engine::resume));
@@ -58,6 +69,18 @@ final class JobRoutes {
     }
 
     private Future<Reply> list(Request request) {
+        String words = request.query("q").orElse("");
+        Optional<String> parent = request.query("parent");
+        if (!words.isBlank() || parent.isPresent()) {
+            int offset = request.number("utc_offset", -MINUTES_A_DAY, MINUTES_A_DAY)
+                    .orElse(0L)
+                    .intValue();
+            boolean open = request.flag("open");
+            return request.json(engine.search(JobSearch.of(words, offset, parent.orElse(null)), limit(request, 50))
+                    .thenApply(jobs -> jobs.stream()
+                            .filter(it -> !open || !it.state().ended())
+                            .toList()));
+        }
         if (!request.flag("open")) {
             return request.json(engine.jobs(limit(request, 50)));
         }
@@ -81,12 +104,14 @@ final class JobRoutes {
                         .orElse(named),
                 request.flag("ttsim"));
         byte[] file = request.body();
+        var parameters = new TreeMap<String, String>();
+        SUBMISSION.forEach(name -> request.query(name).ifPresent(it -> parameters.put(name, Credentials.strip(it))));
         return dryRun
                 ? Reply.json(200, intake.dryRun(file, fileName))
                 : created(
                         engine,
                         request,
-                        intake.order(file, fileName, request.caller().name()));
+                        intake.order(file, fileName, request.caller().name()).submittedWith(parameters));
     }
 
     static boolean owns(Caller caller, JobStatus job) {

@@ -1,5 +1,6 @@
 package dev.ttfleet.coordinator.api;
 
+import dev.ttfleet.common.api.AttemptView;
 import dev.ttfleet.common.api.Role;
 import dev.ttfleet.common.disk.Folders;
 import dev.ttfleet.common.link.LogId;
@@ -30,6 +31,7 @@ final class LogRoutes {
 
     void addTo(Routes routes) {
         routes.get("/jobs/:job/logs", Role.VIEWER, BlockingRoutes.ownThread(this::ofJob));
+        routes.get("/jobs/:job/log-parts", Role.VIEWER, BlockingRoutes.ownThread(this::parts));
         routes.get("/boards/:board/logs", Role.VIEWER, BlockingRoutes.ownThread(this::ofBoard));
     }
 
@@ -38,7 +40,25 @@ final class LogRoutes {
         Optional<Long> number = request.number("attempt", 1, Long.MAX_VALUE);
         Optional<String> unit = request.query("unit");
         String job = JobRoutes.named(engine, request).id();
-        return Reply.stream(Reply.TEXT, new JobLogs(engine, logs).of(job, number, unit, style));
+        Optional<Long> from = request.number("from", 0, Long.MAX_VALUE);
+        Optional<Long> to = request.number("to", 0, Long.MAX_VALUE);
+        var found = new JobLogs(engine, logs);
+        if (from.isEmpty() && to.isEmpty()) {
+            return Reply.stream(Reply.TEXT, found.of(job, number, unit, style));
+        }
+        AttemptView attempt = number.flatMap(it -> AttemptRoutes.find(engine, job, it))
+                .orElseThrow(() -> new HttpError(400, "from and to need one of the job's attempts"));
+        return Reply.stream(Reply.TEXT, found.between(attempt.id(), from.orElse(0L), to.orElse(Long.MAX_VALUE), style));
+    }
+
+    private Reply parts(Request request) throws IOException {
+        return Reply.json(
+                200,
+                new JobLogs(engine, logs)
+                        .parts(
+                                JobRoutes.named(engine, request).id(),
+                                request.number("attempt", 1, Long.MAX_VALUE),
+                                request.query("unit")));
     }
 
     private Reply ofBoard(Request request) throws IOException {

@@ -32,22 +32,26 @@ final class LogText {
     }
 
     void append(String title, Path log) throws IOException {
+        append(title, log, 0, Long.MAX_VALUE);
+    }
+
+    void append(String title, Path log, long from, long to) throws IOException {
         line("== " + title.replaceAll("\\p{Cntrl}+", " ") + " ==");
         try (SeekableByteChannel file = Files.newByteChannel(log)) {
-            InputStream in = Channels.newInputStream(file);
-            long size = file.size();
-            if (size <= style.maxBytes()) {
-                copy(in, size, true);
+            long end = Math.min(to, file.size());
+            InputStream in = Channels.newInputStream(file.position(Math.min(from, end)));
+            if (end - from <= style.maxBytes()) {
+                copy(in, end - from, true);
                 return;
             }
             long head = style.maxBytes() / 4;
             copy(in, head, true);
-            long tail = size - (style.maxBytes() - head);
+            long tail = end - (style.maxBytes() - head);
             file.position(tail);
             int partial = new String(in.readNBytes(LONG_LINE), StandardCharsets.ISO_8859_1).indexOf('\n') + 1;
             file.position(tail + partial);
-            line("== " + (file.position() - head) + " bytes are left out; ttfleet logs prints them ==");
-            copy(in, size - file.position(), partial > 0);
+            line("== " + (file.position() - from - head) + " bytes are left out; ttfleet logs prints them ==");
+            copy(in, end - file.position(), partial > 0);
         } catch (NoSuchFileException e) {
             line("(no log: it has not arrived yet, or was evicted)");
         }

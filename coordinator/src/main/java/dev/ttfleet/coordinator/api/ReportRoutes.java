@@ -15,6 +15,7 @@ import dev.ttfleet.coordinator.engine.JobService;
 import dev.ttfleet.coordinator.job.FollowUps;
 import dev.ttfleet.coordinator.job.Highlights;
 import dev.ttfleet.coordinator.job.JobKinds;
+import dev.ttfleet.coordinator.job.JobOrder;
 import dev.ttfleet.coordinator.job.Report;
 import dev.ttfleet.coordinator.job.SourceException;
 import dev.ttfleet.coordinator.job.Sources;
@@ -30,6 +31,7 @@ import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 
@@ -59,6 +61,7 @@ final class ReportRoutes {
                 BlockingRoutes.ownThread(request -> Reply.json(
                         200, Map.of("diff", diff(JobRoutes.named(jobs, request).id(), request.required("point"))))));
         routes.post("/jobs/:job/follow-ups/:action", Role.USER, BlockingRoutes.ownThread(this::followUp));
+        routes.get("/jobs/:job/file", Role.USER, BlockingRoutes.ownThread(this::file));
         routes.post("/jobs/:job/export", Role.VIEWER, BlockingRoutes.ownThread(this::export));
     }
 
@@ -107,7 +110,7 @@ final class ReportRoutes {
             exhibit(
                     exhibits.unitLogs(),
                     point,
-                    text -> logs.of(job, Optional.empty(), Optional.of(point), EXHIBITED)
+                    text -> logs.leadingWithFailure(job, Optional.empty(), Optional.of(point), EXHIBITED)
                             .writeTo(text));
             exhibit(exhibits.diffs(), point, text -> text.write(diff(job, point).getBytes(StandardCharsets.UTF_8)));
         }
@@ -115,7 +118,7 @@ final class ReportRoutes {
             exhibit(
                     exhibits.attemptLogs(),
                     attempt,
-                    text -> logs.of(job, Optional.of(attempt), Optional.empty(), EXHIBITED)
+                    text -> logs.leadingWithFailure(job, Optional.of(attempt), Optional.empty(), EXHIBITED)
                             .writeTo(text));
         }
         HtmlReport.write(now.job(), report::writeTo, exhibits, out);
@@ -127,7 +130,7 @@ final class ReportRoutes {
             content.writeTo(text);
             kept.put(key, text.toString(StandardCharsets.UTF_8));
         } catch (HttpError | BadInputException | SourceException e) {
-            // A log may be a parent job's, and a tree only on a host that is away. The file then gives the command.
+            // A tree may be only on a host that is away. The file then gives the command.
         }
     }
 
@@ -159,6 +162,17 @@ final class ReportRoutes {
         return Reply.json(
                 200,
                 Map.of("files", intake.export(stored.order(), results(job.id(), stored), request.body(), audience)));
+    }
+
+    private Reply file(Request request) {
+        JobStatus job = JobRoutes.named(jobs, request);
+        if (!wroteItsVariables(request.caller(), job)) {
+            throw new HttpError(403, "a job's file may hold secrets, so only its writer or an admin can read it");
+        }
+        JobOrder order = jobs.stored(job.id()).join().order();
+        return Reply.json(
+                200,
+                Map.of("text", order.file(), "parameters", Objects.requireNonNullElse(order.parameters(), Map.of())));
     }
 
     /** A follow-up has the variables of the job that it goes back to. */

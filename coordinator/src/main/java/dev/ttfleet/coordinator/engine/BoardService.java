@@ -1,6 +1,7 @@
 package dev.ttfleet.coordinator.engine;
 
 import dev.ttfleet.common.api.BoardView;
+import dev.ttfleet.common.api.HostView;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -21,4 +22,6 @@ public interface BoardService {
 
     /** See {@link Reservations#release}. */
     CompletableFuture<BoardView> release(String board, @Nullable String user);
+
+    CompletableFuture<List<HostView>> hosts();
 }

@@ -34,13 +34,16 @@ public record Census(
         Map<String, BoardReading> readings = new HashMap<>();
         for (BoardView board : boards) {
             Host host = fleet.host(board.host());
-            host.reading(board.id()).filter(it -> connected(host)).ifPresent(it -> readings.put(board.id(), it));
+            host.reading(board.id())
+                    .filter(it -> connected(host))
+                    .ifPresent(it -> readings.put(board.id(), it.with(fleet.wearOf(board.id()))));
         }
         return new Census(
                 now,
                 boards,
                 readings,
                 fleet.hosts().stream()
+                        .filter(host -> !host.hasLeft())
                         .map(host -> new Agent(host.name(), connected(host), host.outbox()))
                         .toList(),
                 jobs.open(now));

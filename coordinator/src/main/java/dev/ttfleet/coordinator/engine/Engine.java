@@ -2,6 +2,7 @@ package dev.ttfleet.coordinator.engine;
 
 import dev.ttfleet.common.api.AttemptView;
 import dev.ttfleet.common.api.BoardView;
+import dev.ttfleet.common.api.HostView;
 import dev.ttfleet.common.api.JobStatus;
 import dev.ttfleet.common.link.SyncReply;
 import dev.ttfleet.common.link.SyncRequest;
@@ -14,6 +15,7 @@ import dev.ttfleet.coordinator.job.NotFoundException;
 import dev.ttfleet.coordinator.job.Sources;
 import dev.ttfleet.coordinator.store.DataLayout;
 import dev.ttfleet.coordinator.store.Database;
+import dev.ttfleet.coordinator.store.JobSearch;
 import dev.ttfleet.coordinator.store.JobTable;
 import dev.ttfleet.coordinator.store.Store;
 import java.security.SecureRandom;
@@ -157,6 +159,19 @@ public final class Engine implements JobService, BoardService, AutoCloseable {
     }
 
     @Override
+    public CompletableFuture<List<AttemptView>> failedBuilds(String id, int limit) {
+        return read(id, (store, job) -> store.attempts().failedBuilds(job, limit));
+    }
+
+    @Override
+    public CompletableFuture<List<JobStatus>> search(JobSearch search, int limit) {
+        return CompletableFuture.supplyAsync(
+                        () -> Store.reading(data, store -> store.jobs().search(search, limit)), readThreads)
+                .thenCompose(found -> decider.read((core, now) ->
+                        found.stream().map(it -> core.jobs().current(it, now)).toList()));
+    }
+
+    @Override
     public CompletableFuture<Stored> stored(String id) {
         return read(id, (store, job) -> {
             JobTable.Ordered ordered = store.jobs().ordered(job);
@@ -175,6 +190,17 @@ public final class Engine implements JobService, BoardService, AutoCloseable {
     @Override
     public CompletableFuture<List<BoardView>> boards() {
         return decider.read((core, now) -> core.operators().boards());
+    }
+
+    @Override
+    public CompletableFuture<List<HostView>> hosts() {
+        return decider.read((core, now) -> core.operators().hosts());
+    }
+
+    /** Whether some job could use more boards than the fleet has for it. */
+    public CompletableFuture<Boolean> lacksBoards() {
+        return decider.read((core, now) -> core.jobs().live().stream()
+                .anyMatch(job -> job.isActive() && job.demand().lacksBoards()));
     }
 
     @Override

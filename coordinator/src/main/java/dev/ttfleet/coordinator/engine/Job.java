@@ -130,7 +130,7 @@ final class Job {
         }
         Progress progress = progress();
         String message =
-                asked.isEmpty() ? WaitingReason.of(demand, fleet).orElse(progress.stage()) : "reading the source";
+                asked.isEmpty() ? WaitingReason.of(demand, fleet, now).orElse(progress.stage()) : "reading the source";
         return status(state(), message, null, null, null, pace.secondsLeft(progress, now), running);
     }
 

@@ -4,6 +4,7 @@ import dev.ttfleet.common.api.AttemptView;
 import dev.ttfleet.common.api.JobStatus;
 import dev.ttfleet.coordinator.job.JobOrder;
 import dev.ttfleet.coordinator.job.Report;
+import dev.ttfleet.coordinator.store.JobSearch;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -19,6 +20,9 @@ public interface JobService {
 
     /** Newest first. */
     CompletableFuture<List<JobStatus>> jobs(int limit);
+
+    /** Newest first. */
+    CompletableFuture<List<JobStatus>> search(JobSearch search, int limit);
 
     /** All that have not ended, however old, newest first. */
     CompletableFuture<List<JobStatus>> openJobs();
@@ -41,6 +45,9 @@ public interface JobService {
 
     /** Some of a job's attempts, in no order, that {@link dev.ttfleet.common.api.UnitKeys} may take {@code key} to name. */
     CompletableFuture<List<AttemptView>> attemptsOfUnit(String id, String key, int limit);
+
+    /** The latest first. */
+    CompletableFuture<List<AttemptView>> failedBuilds(String id, int limit);
 
     CompletableFuture<Stored> stored(String id);
 

@@ -230,7 +230,7 @@ public final class Jobs {
                 .orElseThrow(() -> new NotFoundException("there is no job " + id + "; ttfleet jobs lists them"));
     }
 
-    private JobStatus current(JobStatus stored, Instant now) {
+    JobStatus current(JobStatus stored, Instant now) {
         return JobId.parse(stored.id())
                 .flatMap(this::find)
                 .map(job -> job.status(fleet, now))

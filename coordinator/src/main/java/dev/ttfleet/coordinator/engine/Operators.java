@@ -1,6 +1,7 @@
 package dev.ttfleet.coordinator.engine;
 
 import dev.ttfleet.common.api.BoardView;
+import dev.ttfleet.common.api.HostView;
 import dev.ttfleet.common.link.BoardOrder;
 import dev.ttfleet.common.work.Board;
 import dev.ttfleet.coordinator.job.ConflictException;
@@ -36,6 +37,10 @@ public final class Operators {
 
     public List<BoardView> boards() {
         return fleet.boards();
+    }
+
+    public List<HostView> hosts() {
+        return fleet.hostViews();
     }
 
     public BoardView drain(String board, boolean drained) {

@@ -1,9 +1,11 @@
 package dev.ttfleet.coordinator.engine;
 
+import dev.ttfleet.common.link.BoardReading;
 import dev.ttfleet.common.link.HostStatus;
 import dev.ttfleet.common.link.SyncReply;
 import dev.ttfleet.common.link.SyncRequest;
 import dev.ttfleet.common.text.Nouns;
+import dev.ttfleet.common.work.Outcome;
 import dev.ttfleet.coordinator.schedule.Attempt;
 import dev.ttfleet.coordinator.schedule.Fleet;
 import dev.ttfleet.coordinator.schedule.Host;
@@ -24,6 +26,9 @@ final class Syncs {
 
     /** How long a reply that started an attempt might still be on its way. */
     private static final Duration LATEST_REPLY = Duration.ofMinutes(1);
+
+    /** How long a guest that vanished may still come back with its results. */
+    private static final Duration LATEST_RETURN = Duration.ofHours(1);
 
     private final Store store;
     private final Fleet fleet;
@@ -67,11 +72,30 @@ final class Syncs {
                             known.status(),
                             known.present() ? Host.Presence.EXPECTED : Host.Presence.GONE,
                             known.present() ? now : Instant.EPOCH);
+            fleet.host(known.name()).silentSince(known.heard());
             callers.put(known.name(), new Caller(known.agent(), known.incarnation(), -1));
         }
+        store.fleet().wear().forEach(counted -> fleet.count(counted.board(), counted.agent(), counted.wear()));
     }
 
     void take(SyncRequest request, Consumer<SyncReply> reply, Instant now) {
+        boolean leaves = Duration.ZERO.equals(request.timeLeft())
+                && request.results().isEmpty()
+                && request.queued().isEmpty();
+        if (leaves && !callers.containsKey(request.host())) {
+            reply.accept(new SyncReply(
+                    request.incarnation(),
+                    request.sequence(),
+                    null,
+                    List.of(),
+                    List.of(),
+                    List.of(),
+                    List.of(),
+                    List.of(),
+                    List.of(),
+                    List.of()));
+            return;
+        }
         Host host = fleet.host(request.host());
         Caller known = callers.get(host.name());
         boolean sameAgent = known != null && known.agent().equals(request.agent());
@@ -95,6 +119,12 @@ final class Syncs {
         takeStatus(host, request.status(), sameRun, now);
         host.note(
                 request.readings(), request.results().size() + request.queued().size());
+        host.stays(request.timeLeft(), now);
+        for (BoardReading reading : request.readings()) {
+            if (fleet.count(reading.board(), request.agent(), reading.wear())) {
+                store.fleet().save(new FleetTable.Counted(reading.board(), request.agent(), reading.wear()));
+            }
+        }
         if (!request.results().isEmpty()) {
             request.results().forEach(finished -> attempts.finish(host, finished, now));
             changed.run();
@@ -103,6 +133,25 @@ final class Syncs {
         operators.taken(request.ordersTaken());
         request.answers().forEach(answer -> reads.answered(host, answer));
         replies.hold(host, request, reply, now);
+        if (leaves) {
+            host.changed();
+            remove(host, now);
+        }
+    }
+
+    /** Forgets a guest. Its boards' history stays. */
+    private void remove(Host host, Instant now) {
+        LOG.info("Host {} has left", host.name());
+        for (Attempt attempt : List.copyOf(host.attempts())) {
+            if (attempt.open()) {
+                attempts.writeOff(attempt, Outcome.RETURNED, "host " + host.name() + " left", now);
+            }
+            attempts.forget(attempt);
+        }
+        fleet.remove(host);
+        callers.remove(host.name());
+        store.fleet().removeHost(host.name());
+        changed.run();
     }
 
     private void takeStatus(Host host, HostStatus status, boolean sameRun, Instant now) {
@@ -110,6 +159,7 @@ final class Syncs {
         boolean different = back || !status.equals(host.status());
         HostStatus before = host.status();
         host.report(status, Host.Presence.ONLINE, now);
+        host.silentSince(null);
         if (back) {
             LOG.info(
                     "Host {} is connected, with {}",
@@ -156,8 +206,12 @@ final class Syncs {
 
     /** Lets leases run out. */
     void age(Instant now) {
-        for (Host host : fleet.hosts()) {
+        for (Host host : List.copyOf(fleet.hosts())) {
+            boolean wasHeard = host.presence() == Host.Presence.ONLINE;
             if (host.age(now)) {
+                if (wasHeard) {
+                    host.silentSince(fleet.onWall(host.lastHeard()));
+                }
                 if (host.presence() == Host.Presence.SILENT) {
                     LOG.warn(
                             "Host {} has been silent for {} s; its units are free to run elsewhere",
@@ -175,6 +229,11 @@ final class Syncs {
                 host.attempts().forEach(attempt -> attempt.reported(false, false));
                 changed.run();
             }
+            if (host.hasLeft()
+                    && (host.attempts().isEmpty()
+                            || host.lastHeard().plus(LATEST_RETURN).isBefore(now))) {
+                remove(host, now);
+            }
         }
     }
 
@@ -187,7 +246,8 @@ final class Syncs {
                             caller.agent(),
                             caller.incarnation(),
                             host.presence() != Host.Presence.GONE,
-                            host.status()));
+                            host.status(),
+                            host.silentSince()));
         }
     }
 }

@@ -1,5 +1,6 @@
 package dev.ttfleet.coordinator.job;
 
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param action what a follow-up that inherits nothing does with its parent's point
  * @param inherits whether it starts with everything that its parent learnt
  * @param priority a job with a higher one is served first
+ * @param parameters those of the request that submitted it, which its file needs to mean the same again
  */
 public record JobOrder(
         String kind,
@@ -21,4 +23,9 @@ public record JobOrder(
         @Nullable String parent,
         @Nullable String action,
         boolean inherits,
-        int priority) {}
+        int priority,
+        @Nullable Map<String, String> parameters) {
+    public JobOrder submittedWith(Map<String, String> query) {
+        return new JobOrder(kind, name, user, file, plan, boards, parent, action, inherits, priority, query);
+    }
+}

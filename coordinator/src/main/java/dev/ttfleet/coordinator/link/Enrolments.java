@@ -70,7 +70,7 @@ final class Enrolments {
         }
         var caller = new Caller(words[0], Role.AGENT, words[1]);
         if (!valid.test(caller)) {
-            throw new ConflictException("the token " + caller.name() + " has been revoked");
+            throw new ConflictException("the token " + caller.name() + " has been revoked, or has expired");
         }
         String host = new String(Base64.getDecoder().decode(words[2]), StandardCharsets.UTF_8);
         requireFree(caller, host);

@@ -24,6 +24,7 @@ import dev.ttfleet.coordinator.store.DiskReserve;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.vertx.core.Vertx;
 import io.vertx.core.eventbus.Message;
+import io.vertx.core.http.ServerWebSocket;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -135,7 +136,13 @@ public final class Hub implements AutoCloseable {
                 certificate,
                 Keys.pem(access.authority().certificate()),
                 names,
-                pass);
+                pass,
+                access.tokens().timeLeft(caller).orElse(null));
+    }
+
+    /** Serves {@code GET /agent/bridge}. Call it on the socket's event loop. */
+    public void bridge(ServerWebSocket socket) {
+        GuestBridge.serve(socket, vertx());
     }
 
     /** Answers {@code GET /agent/bearings} for a caller at this address. */

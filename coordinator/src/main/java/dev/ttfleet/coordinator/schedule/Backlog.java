@@ -42,7 +42,7 @@ final class Backlog implements Situation {
     Backlog(Demand demand, Fleet fleet, List<Slot> usable, Instant now) {
         this.demand = demand;
         this.now = now;
-        this.gangs = demand.choose(usable);
+        this.gangs = demand.choose(usable, now);
         this.hosts = gangs.keySet().stream().map(Slot::host).distinct().toList();
         this.eligibility = new Eligibility(demand, fleet, gangs.keySet(), hopeless::add, now);
     }
@@ -105,6 +105,17 @@ final class Backlog implements Situation {
     /** Where a unit that some board holds could go instead. */
     Optional<Candidates> alternatives(Attempt attempt) {
         return eligibility.alternatives(attempt);
+    }
+
+    /** Call at the end of the round. */
+    void noteLack() {
+        Integer max = demand.filter().max();
+        boolean mayGrow =
+                max == null || gangs.values().stream().mapToInt(List::size).sum() < max;
+        demand.lacksBoards(gangs.isEmpty()
+                || (mayGrow
+                        && !waiting.isEmpty()
+                        && gangs.keySet().stream().noneMatch(slot -> slot.takesWork() && slot.load() == 0)));
     }
 
     /** Asks the planner. If the job has no board, the trees that it last needed are kept. */

@@ -42,19 +42,21 @@ final class BuildPlacement {
         FairShare.takeTurns(
                 jobs,
                 demand -> building.getOrDefault(demand.job(), 0),
-                job -> supplies.computeIfAbsent(job, Supply::new).startOne());
+                job -> supplies.computeIfAbsent(job, it -> new Supply(it, now)).startOne());
         fleet.hosts().forEach(host -> host.holdBuilds(heldBack.contains(host), now));
     }
 
     /** Matches one job's waiting units with the boards that will be able to run them. */
     private final class Supply {
         private final Backlog job;
+        private final Instant now;
         private final Iterator<Candidates> waiting;
         private final Map<String, Boolean> lacked = new HashMap<>();
         private final Map<String, Set<Slot>> promised = new HashMap<>();
 
-        Supply(Backlog job) {
+        Supply(Backlog job, Instant now) {
             this.job = job;
+            this.now = now;
             this.waiting = job.waiting().iterator();
         }
 
@@ -79,7 +81,8 @@ final class BuildPlacement {
         private boolean start(Candidates candidates) {
             String treeKey = candidates.treeKey();
             Host host = candidates.choice().hosts().stream()
-                    .filter(it -> couldBuild(it, treeKey) && !isHeldBack(it))
+                    .filter(it ->
+                            couldBuild(it, treeKey) && job.demand().times().fitsBuild(it, now) && !isHeldBack(it))
                     .min(Comparator.comparingDouble(it -> (double) it.attempts().size()
                             / Math.max(1, it.status().boards().size())))
                     .orElse(null);

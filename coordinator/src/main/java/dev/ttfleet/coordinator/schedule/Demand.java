@@ -47,6 +47,7 @@ public final class Demand {
     private final Setbacks setbacks = new Setbacks();
     private final BuildHistory builds = new BuildHistory();
     private final Suspicions suspicions = new Suspicions();
+    private final WorkTimes times = new WorkTimes();
     private final BoardWait boardWait = new BoardWait();
     private Set<String> chosen = Set.of();
     private List<String> treesNeeded = List.of();
@@ -54,6 +55,7 @@ public final class Demand {
     private Instant shallowUntil = Instant.EPOCH;
     private @Nullable Instant began;
     private boolean outranked;
+    private boolean lacksBoards;
     private int boardCount;
 
     public Demand(JobId job, String user, BoardFilter filter, Planner planner, int priority) {
@@ -88,6 +90,7 @@ public final class Demand {
 
     /** Returns whether the result counts in the host's record of builds, and so must be stored. */
     public boolean onBuildEnded(Attempt build, Result result) {
+        times.add(build, result);
         boolean counts = !isExcused(build, result);
         if (counts) {
             builds.finished(build, result);
@@ -98,6 +101,7 @@ public final class Demand {
     /** Returns what to tell the planner; empty if the unit is to be tried again. */
     public Optional<Observation> onResult(Attempt attempt, Result result, Predicate<String> hasResult, Instant now) {
         String key = attempt.unit().key();
+        times.add(attempt, result);
         underWay.remove(key, attempt);
         setbacks.pardon(key, attempt.id());
         if (result.outcome().settles()) {
@@ -171,6 +175,19 @@ public final class Demand {
 
     Setbacks setbacks() {
         return setbacks;
+    }
+
+    WorkTimes times() {
+        return times;
+    }
+
+    /** Whether, in the last round, it had no board, or had work left over and none was idle. */
+    public boolean lacksBoards() {
+        return lacksBoards;
+    }
+
+    void lacksBoards(boolean does) {
+        lacksBoards = does;
     }
 
     Suspicions suspicions() {
@@ -261,9 +278,12 @@ public final class Demand {
      * The gangs that it may use, by first board. Under a {@code max} it stays with those that it has used, so
      * that their baselines and builds go on serving.
      */
-    Map<Slot, List<Slot>> choose(List<Slot> usable) {
-        Map<Slot, List<Slot>> gangs =
-                Gangs.of(usable.stream().filter(this::matches).toList(), filter.count());
+    Map<Slot, List<Slot>> choose(List<Slot> usable, Instant now) {
+        Map<Slot, List<Slot>> gangs = Gangs.of(
+                usable.stream()
+                        .filter(slot -> matches(slot) && (slot.load() > 0 || times.fitsUnit(slot, now)))
+                        .toList(),
+                filter.count());
         Integer max = filter.max();
         if (max == null) {
             boardCount = gangs.size();

@@ -113,7 +113,7 @@ final class Eligibility {
         if (left.isEmpty()) {
             Host first = possible.slots().iterator().next().host();
             BuildHistory.Failure failure = Objects.requireNonNull(failed.get(first.name()));
-            String reason = "the tree could not be prepared on " + String.join(", ", failed.keySet()) + ": "
+            String reason = Result.NOT_PREPARED + String.join(", ", failed.keySet()) + ": "
                     + failure.result().reason();
             giveUp(unit, failure, Result.without(Outcome.UNTESTABLE, reason, now));
         }

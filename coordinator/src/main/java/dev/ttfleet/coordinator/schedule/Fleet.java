@@ -1,8 +1,12 @@
 package dev.ttfleet.coordinator.schedule;
 
+import com.google.common.collect.HashBasedTable;
+import com.google.common.collect.Table;
 import dev.ttfleet.common.api.BoardView;
+import dev.ttfleet.common.api.HostView;
 import dev.ttfleet.common.link.BoardReading;
 import dev.ttfleet.common.link.BoardStatus;
+import dev.ttfleet.common.link.HostStatus;
 import dev.ttfleet.common.link.Reservation;
 import dev.ttfleet.common.work.Board;
 import dev.ttfleet.common.work.Unit;
@@ -36,6 +40,9 @@ public final class Fleet {
     private final Set<String> drained = new HashSet<>();
     private final Map<String, Reservation> reservations = new TreeMap<>();
 
+    /** By board, and then by the agent that counted it. */
+    private final Table<String, String, BoardReading.Wear> wear = HashBasedTable.create();
+
     private final UnaryOperator<Instant> onWall;
 
     public Fleet(UnaryOperator<Instant> onWall) {
@@ -54,6 +61,20 @@ public final class Fleet {
 
     public Collection<Host> hosts() {
         return hosts.values();
+    }
+
+    public void remove(Host host) {
+        hosts.remove(host.name());
+    }
+
+    /** Takes what an agent has counted for a board, and says whether that is news. */
+    public boolean count(String board, String agent, BoardReading.Wear counted) {
+        return !counted.equals(BoardReading.Wear.NONE) && !counted.equals(wear.put(board, agent, counted));
+    }
+
+    /** What a board has been through, under whichever hosts and agents. */
+    public BoardReading.Wear wearOf(String board) {
+        return wear.row(board).values().stream().reduce(BoardReading.Wear.NONE, BoardReading.Wear::plus);
     }
 
     public int boardCount() {
@@ -88,7 +109,7 @@ public final class Fleet {
     List<Slot> slots() {
         Map<String, Slot> byBoard = new LinkedHashMap<>();
         for (Host host : hosts.values()) {
-            for (Slot slot : host.slots()) {
+            for (Slot slot : host.hasLeft() ? List.<Slot>of() : host.slots()) {
                 byBoard.merge(slot.id(), slot, this::owner);
             }
         }
@@ -121,7 +142,7 @@ public final class Fleet {
         Reservation reservation = reservations.get(slot.id());
         Optional<BoardReading> reading = host.reading(slot.id());
         Optional<BoardReading> fresh = reading.filter(it -> host.presence() == Host.Presence.ONLINE);
-        BoardReading.Wear wear = reading.map(BoardReading::wear).orElse(BoardReading.Wear.NONE);
+        BoardReading.Wear history = wearOf(slot.id());
         BoardStatus.Health health = slot.status().health();
         String reason = slot.status().reason();
         BoardView.State state;
@@ -129,9 +150,7 @@ public final class Fleet {
             state = BoardView.State.QUARANTINED;
         } else if (host.presence() != Host.Presence.ONLINE) {
             state = BoardView.State.OFFLINE;
-            reason = host.presence() == Host.Presence.SILENT
-                    ? "no word from its agent since " + onWall(host.lastHeard()).truncatedTo(ChronoUnit.SECONDS)
-                    : "its agent is not connected";
+            reason = silence(host);
         } else if (health == BoardStatus.Health.RECOVERING || health == BoardStatus.Health.BLOCKED) {
             state = BoardView.State.RESETTING;
         } else if (job != null || health == BoardStatus.Health.OCCUPIED) {
@@ -162,9 +181,9 @@ public final class Fleet {
                 current.map(Attempt::unit).map(Unit::key).orElse(null),
                 fresh.map(BoardReading::temperature).orElse(null),
                 fresh.map(BoardReading::clockMhz).orElse(null),
-                wear.hangs(),
-                wear.resets(),
-                wear.failedResets(),
+                history.hangs(),
+                history.resets(),
+                history.failedResets(),
                 reservation == null ? null : reservation.user(),
                 reservation == null ? null : reservation.until(),
                 reservation != null
@@ -174,5 +193,38 @@ public final class Fleet {
                 isDrained(slot),
                 reading.map(BoardReading::pci).orElse(List.of()),
                 reading.map(BoardReading::nodes).orElse(List.of()));
+    }
+
+    private static String silence(Host host) {
+        Instant since = host.silentSince();
+        return since == null
+                ? "its agent is not connected"
+                : "no word from its agent since " + since.truncatedTo(ChronoUnit.SECONDS);
+    }
+
+    /** All but the guests that have left. */
+    public List<HostView> hostViews() {
+        return hosts.values().stream()
+                .filter(host -> !host.hasLeft())
+                .map(host -> {
+                    boolean connected = host.presence() == Host.Presence.ONLINE;
+                    HostStatus status = host.status();
+                    return new HostView(
+                            host.name(),
+                            connected,
+                            connected ? status.unavailable() : silence(host),
+                            status.guest(),
+                            Optional.ofNullable(host.leavesAt())
+                                    .map(onWall)
+                                    .map(it -> it.truncatedTo(ChronoUnit.SECONDS))
+                                    .orElse(null),
+                            status.boards().size(),
+                            status.cpus(),
+                            (int) host.attempts().stream()
+                                    .filter(Attempt::occupies)
+                                    .count(),
+                            status.whyNoBoard());
+                })
+                .toList();
     }
 }

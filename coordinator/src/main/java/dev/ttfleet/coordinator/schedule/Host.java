@@ -40,7 +40,7 @@ public final class Host {
     private final String name;
     private final Map<String, Attempt> attempts = new LinkedHashMap<>();
     private Map<String, Slot> slots = new LinkedHashMap<>();
-    private HostStatus status = new HostStatus(Map.of(), 0, List.of(), List.of(), null, 0, false);
+    private HostStatus status = new HostStatus(Map.of(), 0, List.of(), List.of(), null, 0, false, false, null);
     private Presence presence = Presence.GONE;
     private Instant lastHeard = Instant.EPOCH;
     private List<String> treesToKeep = List.of();
@@ -48,6 +48,8 @@ public final class Host {
     private boolean news;
     private List<BoardReading> readings = List.of();
     private int outbox;
+    private @Nullable Instant leavesAt;
+    private @Nullable Instant silentSince;
 
     Host(String name) {
         this.name = name;
@@ -92,6 +94,35 @@ public final class Host {
         slots = reported;
     }
 
+    /** Takes what a request says of a guest's time. */
+    public void stays(@Nullable Duration timeLeft, Instant now) {
+        leavesAt = timeLeft == null ? null : now.plus(timeLeft);
+    }
+
+    /** Whether it will still be there after this time. */
+    boolean outlasts(Duration work, Instant now) {
+        return leavesAt == null || now.plus(work).isBefore(leavesAt);
+    }
+
+    @Nullable
+    Instant leavesAt() {
+        return leavesAt;
+    }
+
+    /** Whether it is a guest that has gone, which users are no longer shown. */
+    public boolean hasLeft() {
+        return status.guest() && presence == Presence.GONE;
+    }
+
+    /** By the wall clock; null while it is heard, or if it has not been since the coordinator started. */
+    public @Nullable Instant silentSince() {
+        return silentSince;
+    }
+
+    public void silentSince(@Nullable Instant time) {
+        silentSince = time;
+    }
+
     /** Takes figures that are only displayed: they are not stored, and scheduling ignores them. */
     public void note(List<BoardReading> next, int results) {
         readings = next;
@@ -126,7 +157,7 @@ public final class Host {
         return presence == Presence.ONLINE && status.unavailable() == null;
     }
 
-    Instant lastHeard() {
+    public Instant lastHeard() {
         return lastHeard;
     }
 

@@ -54,6 +54,7 @@ public final class Scheduler {
                 .max()
                 .orElse(Integer.MIN_VALUE);
         active.forEach(demand -> demand.outranked(demand.priority() < top));
+        jobs.forEach(Backlog::noteLack);
         keepNeededTrees(fleet, jobs);
     }
 

@@ -125,7 +125,9 @@ final class UnitPlacement {
                 job,
                 candidates,
                 stock.having(candidates.treeKey()),
-                slot -> isOpenTo(job.demand(), slot) && fits(job.demand(), candidates.unit(), slot.host()));
+                slot -> isOpenTo(job.demand(), slot)
+                        && job.demand().times().fitsUnit(slot, now)
+                        && fits(job.demand(), candidates.unit(), slot.host()));
     }
 
     private boolean isOpenTo(Demand demand, Slot slot) {

@@ -4,6 +4,7 @@ import dev.ttfleet.common.api.BoardView;
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.work.Board;
 import dev.ttfleet.coordinator.job.BoardFilter;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -18,16 +19,16 @@ public final class WaitingReason {
     private WaitingReason() {}
 
     /** Empty while the job has a unit on a board. */
-    public static Optional<String> of(Demand demand, Fleet fleet) {
+    public static Optional<String> of(Demand demand, Fleet fleet, Instant now) {
         boolean limited =
                 demand.underWay().isEmpty() && demand.planner().awaited().isPresent();
-        return cause(demand, fleet)
+        return cause(demand, fleet, now)
                 .map(it -> limited
                         ? it + "; after " + BoardWait.LIMIT.toHours() + " hours of this it ends with the report so far"
                         : it);
     }
 
-    private static Optional<String> cause(Demand demand, Fleet fleet) {
+    private static Optional<String> cause(Demand demand, Fleet fleet, Instant now) {
         if (demand.underWay().values().stream().anyMatch(Attempt::mayBeRunning)) {
             return Optional.empty();
         }
@@ -67,6 +68,13 @@ public final class WaitingReason {
                     filter.count() == BoardFilter.WHOLE_HOST
                             ? "waiting: on no host do all boards match the job's boards section"
                             : "waiting: no host has " + filter.count() + " boards that match");
+        }
+        if (matching.stream()
+                .noneMatch(slot -> demand.times().fitsUnit(slot, now)
+                        && (demand.treesNeeded().stream().anyMatch(slot.host()::has)
+                                || demand.times().fitsBuild(slot.host(), now)))) {
+            return Optional.of(
+                    "waiting: every host that matches will leave before the job's next build or unit could end");
         }
         List<BoardView> views = matching.stream().map(fleet::view).toList();
         String reasons = views.stream()

@@ -196,6 +196,20 @@ public final class AttemptTable {
                         limit);
     }
 
+    /** The latest first. */
+    public List<AttemptView> failedBuilds(JobId job, int limit) {
+        return store.read()
+                .query(
+                        VIEW
+                                + " INDEXED BY attempts_by_unit WHERE job = ? AND unit IS NULL AND outcome NOT IN (?, ?, ?) ORDER BY number DESC LIMIT ?",
+                        row -> view(job, row),
+                        job.number(),
+                        Json.word(Outcome.COMPLETED),
+                        Json.word(Outcome.RETURNED),
+                        Json.word(Outcome.LOST),
+                        limit);
+    }
+
     private static AttemptView view(JobId job, ResultSet row) throws SQLException {
         String outcome = row.getString(6);
         return new AttemptView(

@@ -2,12 +2,15 @@ package dev.ttfleet.coordinator.store;
 
 import dev.ttfleet.common.json.Json;
 import dev.ttfleet.common.link.BoardOrder;
+import dev.ttfleet.common.link.BoardReading;
 import dev.ttfleet.common.link.HostStatus;
 import dev.ttfleet.common.link.Reservation;
 import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -25,29 +28,68 @@ public final class FleetTable {
      * A host as it last reported.
      *
      * @param present false once it has been silent for long, so that a restart does not make jobs wait for it again
+     * @param heard when it was last heard, if it has fallen silent
      */
-    public record Known(String name, String agent, long incarnation, boolean present, HostStatus status) {}
+    public record Known(
+            String name,
+            String agent,
+            long incarnation,
+            boolean present,
+            HostStatus status,
+            @Nullable Instant heard) {}
 
     public void save(Known host) {
         store.write(
-                "INSERT OR REPLACE INTO hosts (name, agent, incarnation, present, status) VALUES (?, ?, ?, ?, ?)",
+                "INSERT OR REPLACE INTO hosts (name, agent, incarnation, present, status, heard) VALUES (?, ?, ?, ?, ?, ?)",
                 host.name(),
                 host.agent(),
                 host.incarnation(),
                 host.present(),
-                Json.text(host.status()));
+                Json.text(host.status()),
+                host.heard() == null ? null : host.heard().toString());
+    }
+
+    public void removeHost(String name) {
+        store.write("DELETE FROM hosts WHERE name = ?", name);
+    }
+
+    /** What one agent has counted for a board. */
+    public record Counted(String board, String agent, BoardReading.Wear wear) {}
+
+    public void save(Counted counted) {
+        BoardReading.Wear wear = counted.wear();
+        store.write(
+                "INSERT OR REPLACE INTO board_wear VALUES (?, ?, ?, ?, ?)",
+                counted.board(),
+                counted.agent(),
+                wear.hangs(),
+                wear.resets(),
+                wear.failedResets());
+    }
+
+    public List<Counted> wear() {
+        return store.read()
+                .query(
+                        "SELECT board, agent, hangs, resets, failed_resets FROM board_wear",
+                        row -> new Counted(
+                                row.getString(1),
+                                row.getString(2),
+                                new BoardReading.Wear(row.getLong(3), row.getLong(4), row.getLong(5))));
     }
 
     public List<Known> hosts() {
         List<Known> hosts = new ArrayList<>();
-        store.read().scan("SELECT name, agent, incarnation, present, status FROM hosts ORDER BY name", row -> {
+        store.read().scan("SELECT name, agent, incarnation, present, status, heard FROM hosts ORDER BY name", row -> {
             try {
                 hosts.add(new Known(
                         row.getString(1),
                         row.getString(2),
                         row.getLong(3),
                         row.getBoolean(4),
-                        Json.read(row.getString(5), HostStatus.class)));
+                        Json.read(row.getString(5), HostStatus.class),
+                        Optional.ofNullable(row.getString(6))
+                                .map(Instant::parse)
+                                .orElse(null)));
             } catch (UncheckedIOException e) {
                 LOG.warn(
                         "The stored status of host {} is damaged; it is unknown until its agent reports",

@@ -108,6 +108,18 @@ public final class JobTable {
         return store.read().query("SELECT * FROM jobs ORDER BY number DESC LIMIT ?", JobTable::status, limit);
     }
 
+    /** Newest first. It may read every job. */
+    public List<JobStatus> search(JobSearch search, int limit) {
+        return store.read()
+                .query("""
+   SELECT * FROM jobs WHERE (?1 IS NULL OR jobs.parent = ?1) AND NOT EXISTS (
+     SELECT 1 FROM json_each(?2) AS word WHERE NOT instr(
+       lower(printf('%s %s %s %s %s %s %s %s', jobs.id, kind, name, user, state, outcome, message,
+         strftime('%Y-%m-%d %H:%M', submitted, ?3 || ' minutes'))),
+       lower(word.value)))
+   ORDER BY number DESC LIMIT ?4""", JobTable::status, search.parent(), Json.text(search.words()), search.utcOffset(), limit);
+    }
+
     public List<JobStatus> notClosed() {
         return store.read().query("SELECT * FROM jobs WHERE closed = 0 ORDER BY number", JobTable::status);
     }

@@ -21,7 +21,7 @@ public final class Upkeep implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Upkeep.class);
 
     private final ScheduledExecutorService threads =
-            Executors.newScheduledThreadPool(3, Daemons.named("ttfleet-upkeep"));
+            Executors.newScheduledThreadPool(4, Daemons.named("ttfleet-upkeep"));
 
     private Upkeep() {}
 
@@ -42,7 +42,7 @@ public final class Upkeep implements AutoCloseable {
         return upkeep;
     }
 
-    private void repeat(Runnable chore, Duration period) {
+    public void repeat(Runnable chore, Duration period) {
         var unused = threads.scheduleWithFixedDelay(() -> run(chore), 0, period.toMillis(), TimeUnit.MILLISECONDS);
     }
 

@@ -88,6 +88,9 @@ paths:
       parameters:
         - {name: limit, in: query, description: "By default 50, or all open ones.", schema: {type: integer, minimum: 1, maximum: 10000}}
         - {name: open, in: query, description: Only those that have not ended., schema: {type: boolean, default: false}}
+        - {name: q, in: query, description: "Words that must all be in the id, kind, name, user, state, outcome, message or time (2026-01-31 09:30).", schema: {type: string}}
+        - {name: utc_offset, in: query, description: The minutes by which that time is ahead of UTC., schema: {type: integer, default: 0}}
+        - {name: parent, in: query, description: Only the follow-ups of the job with this whole id., schema: {type: string}}
       responses:
         "200":
           description: The jobs.
@@ -188,11 +191,61 @@ paths:
       parameters:
         - {$ref: "#/components/parameters/job"}
         - {name: attempt, in: query, description: Only the attempt of this number., schema: {type: integer, minimum: 1}}
-        - {name: unit, in: query, description: Only this unit or point; or else all whose keys start with it., schema: {type: string}}
+        - {name: unit, in: query, description: Only this unit or point; or else all whose keys start with it. An escalation has its parent's too., schema: {type: string}}
+        - {name: from, in: query, description: With attempt. Where a part of its log starts., schema: {type: integer, minimum: 0}}
+        - {name: to, in: query, description: Where that part ends., schema: {type: integer, minimum: 0}}
         - {$ref: "#/components/parameters/timestamps"}
         - {$ref: "#/components/parameters/max_bytes"}
       responses:
         "200": {$ref: "#/components/responses/Logs"}
+        default: {$ref: "#/components/responses/Error"}
+
+  /api/v1/jobs/{job}/log-parts:
+    get:
+      operationId: listLogParts
+      summary: "Where each run lies in those logs, for up to 10,000 runs."
+      security: [{token: [viewer]}]
+      parameters:
+        - {$ref: "#/components/parameters/job"}
+        - {name: attempt, in: query, description: As for the logs., schema: {type: integer, minimum: 1}}
+        - {name: unit, in: query, description: As for the logs., schema: {type: string}}
+      responses:
+        "200":
+          description: In order.
+          content:
+            application/json: {schema: {type: array, items: {$ref: "schemas/fleet.yaml#/$defs/LogPart"}}}
+        default: {$ref: "#/components/responses/Error"}
+
+  /api/v1/jobs/{job}/failed-builds:
+    get:
+      operationId: listFailedBuilds
+      summary: The latest 100 attempts at a build that failed.
+      security: [{token: [viewer]}]
+      parameters: [{$ref: "#/components/parameters/job"}]
+      responses:
+        "200":
+          description: The latest first.
+          content:
+            application/json: {schema: {type: array, items: {$ref: "schemas/fleet.yaml#/$defs/Attempt"}}}
+        default: {$ref: "#/components/responses/Error"}
+
+  /api/v1/jobs/{job}/file:
+    get:
+      operationId: getJobFile
+      summary: "Its job file, for its writer or an admin."
+      security: [{token: [user]}]
+      parameters: [{$ref: "#/components/parameters/job"}]
+      responses:
+        "200":
+          description: With the parameters that it was submitted with.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [text, parameters]
+                properties:
+                  text: {type: string}
+                  parameters: {type: object, additionalProperties: {type: string}}
         default: {$ref: "#/components/responses/Error"}
 
   /api/v1/jobs/{job}/attempts/{attempt}/log:
@@ -349,6 +402,18 @@ paths:
                 required: [commits]
                 properties:
                   commits: {$ref: "schemas/fleet.yaml#/$defs/Texts"}
+        default: {$ref: "#/components/responses/Error"}
+
+  /api/v1/hosts:
+    get:
+      operationId: listHosts
+      summary: "The hosts, but for guests that have left."
+      security: [{token: [viewer]}]
+      responses:
+        "200":
+          description: By name.
+          content:
+            application/json: {schema: {type: array, items: {$ref: "schemas/fleet.yaml#/$defs/Host"}}}
         default: {$ref: "#/components/responses/Error"}
 
   /api/v1/boards:
@@ -508,6 +573,7 @@ paths:
               properties:
                 name: {type: string, pattern: "^[A-Za-z0-9][A-Za-z0-9._@-]{0,63}$"}
                 role: {$ref: "schemas/fleet.yaml#/$defs/Role"}
+                expires_in: {type: string, description: "A time such as 12h. Without it, the token never expires."}
       responses:
         "201":
           description: "With the token itself, only this once."
@@ -527,6 +593,15 @@ paths:
           description: The token.
           content:
             application/json: {schema: {$ref: "schemas/fleet.yaml#/$defs/Token"}}
+        default: {$ref: "#/components/responses/Error"}
+
+  /api/v1/agent/bridge:
+    get:
+      operationId: bridge
+      summary: A WebSocket on which a guest makes the calls that other agents make on the bus.
+      security: [{token: [agent]}]
+      responses:
+        "101": {description: The WebSocket is open.}
         default: {$ref: "#/components/responses/Error"}
 
   /api/v1/agent/enrol:

@@ -29,6 +29,15 @@ WHERE job IN (SELECT number FROM jobs WHERE kind = 'sweep' AND action IS NULL) A
 CREATE TABLE carryover (key TEXT PRIMARY KEY, job INTEGER NOT NULL REFERENCES jobs ON DELETE CASCADE, body TEXT NOT NULL);
 CREATE INDEX carryover_by_job ON carryover (job);
 
+ALTER TABLE tokens ADD COLUMN expires TEXT;
+
+-- When a silent host was last heard.
+ALTER TABLE hosts ADD COLUMN heard TEXT;
+
+-- What each agent's data folder has counted for a board. Its history is the sum.
+CREATE TABLE board_wear (board TEXT NOT NULL, agent TEXT NOT NULL, hangs INTEGER NOT NULL, resets INTEGER NOT NULL,
+                         failed_resets INTEGER NOT NULL, PRIMARY KEY (board, agent));
+
 -- Final reports are files, which the migration has written out by now. Packs were copies of the journal.
 DROP TABLE report_parts;
 DROP TABLE journal_packs;

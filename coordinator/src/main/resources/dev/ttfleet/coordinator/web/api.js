@@ -1,7 +1,7 @@
 // The coordinator's routes, called with one user's token.
 
 const PATIENCE_MS = 60_000;
-const DOWNLOAD_PATIENCE_MS = 30 * 60_000;
+const LONG_PATIENCE_MS = 30 * 60_000;
 const BYTES_A_LOG = 60_000;
 const CHARACTERS_OF_LOGS = 250_000;
 
@@ -23,29 +23,28 @@ export class Api {
     return (await this.#call("POST", path, body && JSON.stringify(body))).json();
   }
 
-  /** Each long log loses its middle, and a long row of logs its end. */
-  async log(path, query) {
-    const reply = await this.#call("GET", `${path}?${new URLSearchParams({ ...query, max_bytes: BYTES_A_LOG })}`);
+  /** It may have to fetch the job's source first. */
+  async submit(text, parameters) {
+    return (await this.#call("POST", `/jobs?${new URLSearchParams(parameters)}`, text, LONG_PATIENCE_MS)).json();
+  }
+
+  /** Each long log loses its middle, and a long row of logs its end. `times` raises both limits. */
+  async log(path, query, times = 1) {
+    const reply = await this.#call("GET", `${path}?${new URLSearchParams({ ...query, max_bytes: BYTES_A_LOG * times })}`);
     const reader = reply.body.pipeThrough(new TextDecoderStream()).getReader();
     let text = "";
     for (let part = await reader.read(); !part.done; part = await reader.read()) {
       text += part.value;
-      if (text.length > CHARACTERS_OF_LOGS) {
+      if (text.length > CHARACTERS_OF_LOGS * times) {
         await reader.cancel();
-        return `${text.slice(0, CHARACTERS_OF_LOGS)}\n== the rest is left out; ttfleet logs prints it all ==\n`;
+        return `${text.slice(0, CHARACTERS_OF_LOGS * times)}\n== further lines are left out; ttfleet logs prints them ==\n`;
       }
     }
     return text;
   }
 
   async download(path, name) {
-    const link = document.createElement("a");
-    // As plain bytes, so that no browser shows it as a page of this origin.
-    const bytes = await (await this.#call("GET", path, null, DOWNLOAD_PATIENCE_MS)).blob();
-    link.href = URL.createObjectURL(new Blob([bytes], { type: "application/octet-stream" }));
-    link.download = name;
-    link.click();
-    setTimeout(() => URL.revokeObjectURL(link.href), PATIENCE_MS);
+    save(await (await this.#call("GET", path, null, LONG_PATIENCE_MS)).blob(), name);
   }
 
   /** An error has the reply's `status`, or none if there was no reply. */
@@ -57,6 +56,15 @@ export class Api {
     const refusal = await reply.json().catch(() => ({}));
     throw Object.assign(new Error(refusal.error ?? `the reply was ${reply.status}`), { status: reply.status });
   }
+}
+
+export function save(content, name) {
+  const link = document.createElement("a");
+  // As plain bytes, so that no browser shows it as a page of this origin.
+  link.href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
+  link.download = name;
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), PATIENCE_MS);
 }
 
 /** A template tag for paths, which encodes each value. */

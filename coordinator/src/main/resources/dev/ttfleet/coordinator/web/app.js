@@ -2,6 +2,7 @@
 import { Api } from "./api.js";
 import { h } from "./dom.js";
 import { fleetPage } from "./fleet.js";
+import { editorPage } from "./editor.js";
 import { jobPage } from "./job-page.js";
 import { jobsPage } from "./jobs.js";
 import { Page } from "./page.js";
@@ -10,18 +11,23 @@ import { recall, remember } from "./storage.js";
 import { themeButton } from "./theme.js";
 
 const REFRESH_MS = 1000;
-/** A huge report is fetched less often, so that one tab takes at most a fifth of a thread. */
+/** A huge report is fetched less often, so that one tab does not keep a thread busy. */
 const REST_PER_FETCH = 4;
+/** Together, these are how long a page can look live after the coordinator has stopped. */
+const LONGEST_REST_MS = 5000;
+const SILENCE_MS = 4000;
 
-const page = new Page(view);
+const tabs = new BroadcastChannel("ttfleet");
+const page = Object.assign(new Page(view), { act });
 let shown = {};
 let timer;
 let latest = 0;
 
-/** A page is `{fetch(page, earlier), title(data), view(page, data, act)}`. */
+/** A page is `{fetch(page, earlier), title(data), view(page, data)}`. */
 function current() {
   const [, name, id] = page.path.split("/");
   if (name === "fleet") return fleetPage;
+  if (name === "new") return editorPage(id);
   return name === "jobs" && id ? jobPage(id) : jobsPage;
 }
 
@@ -30,11 +36,17 @@ async function refresh() {
   if (!page.api || (document.hidden && shown.data)) return;
   const mine = ++latest;
   const began = performance.now();
+  const silence = setTimeout(() => {
+    if (mine !== latest) return;
+    shown.fault = new Error("the coordinator has not answered yet");
+    page.draw();
+  }, SILENCE_MS);
   const result = await fetchCurrent(page.api).catch((fault) => ({ fault }));
+  clearTimeout(silence);
   if (mine !== latest) return;
   if (result.fault?.status === 401 || result.fault?.status === 403) return signOut(result.fault.message);
   Object.assign(shown, result);
-  timer = setTimeout(refresh, Math.max(REFRESH_MS, Math.min(30_000, (performance.now() - began) * REST_PER_FETCH)));
+  timer = setTimeout(refresh, Math.max(REFRESH_MS, Math.min(LONGEST_REST_MS, (performance.now() - began) * REST_PER_FETCH)));
   page.draw();
 }
 
@@ -67,6 +79,11 @@ function signOut(refusal) {
   document.getElementById("token").focus();
 }
 
+function signOutEverywhere() {
+  tabs.postMessage("sign out");
+  signOut();
+}
+
 function start() {
   shown = { path: page.path };
   page.choices = {};
@@ -83,10 +100,10 @@ function view() {
   return [
     bar(),
     h("div.alerts", { role: "alert" },
-      fault && h("p", data ? `Not updated since ${at.toLocaleTimeString()}: ` : "", fault.message),
+      fault && h("p", data ? `Not updated since ${at.toLocaleTimeString("sv-SE")}: ` : "", fault.message),
       refusal && h("p", refusal, h("button", { onclick: dismiss }, "Dismiss"))),
     h("main", { "data-key": `page ${page.path}` },
-      data ? current().view(page, data, act) : !fault && h("p.quiet", "Loading…")),
+      data ? current().view(page, data) : !fault && h("p.quiet", "Loading…")),
   ];
 }
 
@@ -99,7 +116,7 @@ function bar() {
     h("nav", page.api && [link("#/jobs", "Jobs", !onFleet), link("#/fleet", "Fleet", onFleet)]),
     h("span.quiet", user && (user.name === user.role ? user.name : `${user.name} (${user.role})`)),
     themeButton(page),
-    page.api && h("button.plain", { onclick: () => signOut() }, "Sign out"));
+    page.api && h("button.plain", { onclick: signOutEverywhere }, "Sign out"));
 }
 
 addEventListener("hashchange", () => {
@@ -108,6 +125,9 @@ addEventListener("hashchange", () => {
   scrollTo(0, 0);
 });
 document.addEventListener("visibilitychange", refresh);
+tabs.onmessage = () => signOut();
+// The second half of a double click would undo the first, or start a second job.
+addEventListener("click", (event) => event.detail > 1 && event.target.closest("button:not(.plain, .link)") && event.stopPropagation(), true);
 
 page.api = recall("token") && new Api(recall("token"));
 start();

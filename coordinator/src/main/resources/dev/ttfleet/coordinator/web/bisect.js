@@ -10,7 +10,8 @@ import { duration, gist, moment, number, percent, repoName, short } from "./word
 
 const PURPOSES = { search: "Search", ends: "The old pin against the new", swap: "The old version against the new", control: "The suspect against its parent" };
 
-export function bisectView(page, job, report) {
+export function bisectView(page, job, stored) {
+  const report = { ...stored, probes: stored.probes.map((probe) => judged(stored, probe)) };
   const ranges = report.ranges ?? [];
   const subjects = new Map(ranges.flatMap((range) => range.commits.map((it) => [it.commit, it.subject])));
   const opened = report.probes.find((it) => it.id === page.opened);
@@ -33,6 +34,13 @@ export function bisectView(page, job, report) {
     openedBuild && dock(page, [h("code", short(openedBuild.commit)), badge("failed"), h("span.quiet", subjects.get(openedBuild.commit))],
       attemptLog(page, job, openedBuild.attempt)),
   ];
+}
+
+/** In a flaky search, a probe is drawn with its commit's verdict, since a good commit may fail now and then. */
+function judged(report, probe) {
+  const stage = probe.stage ?? 0;
+  const flaky = (report.stages?.[stage]?.method ?? report.method) === "flaky" && probe.verdict !== "untestable";
+  return flaky ? { ...probe, verdict: report.ranges?.[stage]?.verdicts?.[probe.commit] ?? "measured" } : probe;
 }
 
 /** A stage that compares two commits has no range to draw. A stored report may have no list of stages. */
@@ -95,7 +103,7 @@ function chain({ chain: links, culprit }) {
     h("td.mono", it.commit),
     h("td", it.commit === culprit ? h("strong", it.subject) : it.subject),
     h("td", it.author),
-    h("td.tight", it.date?.slice(0, 10)))));
+    h("td.tight", it.date && moment(it.date)))));
 }
 
 function totals(it) {

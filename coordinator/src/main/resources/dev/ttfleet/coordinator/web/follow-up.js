@@ -2,6 +2,8 @@
 import { route } from "./api.js";
 import { diff, loaded } from "./dock.js";
 import { h, svg } from "./dom.js";
+import { reproducerButtons } from "./go-on.js";
+import { unitLog } from "./log.js";
 import { command, count, facts, section, table } from "./parts.js";
 import { failures } from "./point.js";
 import { assignments, percent } from "./words.js";
@@ -20,9 +22,11 @@ export function rate({ failures: failed, runs, rate: share, interval: [low, high
 
 export function followUpView(page, job, report) {
   return [
-    report.steps ? minimization(report) : replay(report),
-    page.api && job.state === "finished" && section("What it changes", null, changes(page, job)),
-    section("Logs", null, command(`ttfleet logs ${job.id}`)),
+    report.steps ? minimization(job, report) : replay(report),
+    page.api && job.state === "finished" && section("What it changes", reproducerButtons(page, job, {}), changes(page, job)),
+    section("Logs", null, page.api && !report.steps
+      ? h("div.listing", unitLog(page, job, report.points[0].id, job.revision))
+      : command(`ttfleet logs ${job.id}`)),
   ];
 }
 
@@ -38,9 +42,11 @@ function replay({ points: [point], baseline }) {
     table(["Delay", "#Runs", "#Failures", "#Mismatches", "#NaNs", "#Hangs", "#Errors", "#Drifts"], [row(point.id, point), row("none", baseline)]));
 }
 
-function minimization({ original, smallest, steps }) {
+function minimization(job, { original, smallest, steps }) {
+  const holds = job.outcome === "reproduced" || (!job.outcome && steps.some((it) => it.fate === "kept"));
   return [
-    section("Smallest case", null, facts({
+    !holds && section("Failures", null, facts({ "With the delay": rate(original), "With no delay": rate(smallest.baseline) })),
+    holds && section(job.outcome ? "Smallest case" : "Smallest so far", null, facts({
       Count: smallest.count,
       Parameters: h("code", assignments(smallest.parameters) || "none"),
       Patches: smallest.patches.join(", ") || "none",
@@ -48,7 +54,7 @@ function minimization({ original, smallest, steps }) {
       "With no delay": rate(smallest.baseline),
       "At the start": rate(original),
     })),
-    section("Steps", null, table(["Round", "Change", "Count", "Fails", "Result"], steps.map((it) =>
+    steps.length > 0 && section("Steps", null, table(["Round", "Change", "Count", "Fails", "Result"], steps.map((it) =>
       h("tr", h("td", it.round), h("td", it.change), h("td", it.count), h("td", rate(it.rate)), h(it.fate === "kept" ? "td" : "td.quiet", it.fate.replaceAll("-", " ")))))),
   ];
 }

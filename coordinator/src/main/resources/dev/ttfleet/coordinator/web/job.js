@@ -5,11 +5,11 @@ import { h } from "./dom.js";
 import { matrixView } from "./matrix.js";
 import { badge, facts } from "./parts.js";
 import { sweepView } from "./sweep.js";
-import { duration, moment, number } from "./words.js";
+import { duration, localTimes, moment, number } from "./words.js";
 
 const KINDS = new Map([["sweep", sweepView], ["bisect", bisectView], ["matrix", matrixView]]);
 
-export function jobView(page, job, report, controls) {
+export function jobView(page, job, report, controls, further) {
   const parent = job.parent && (page.api ? h("a", { href: route`#/jobs/${job.parent}` }, `job ${job.parent}`) : `job ${job.parent}`);
   return [
     h("header.title",
@@ -19,7 +19,7 @@ export function jobView(page, job, report, controls) {
         ? "From ttsim, not silicon: a wrong order is real, but counts do not carry over to a card"
         : "Simulated boards, not silicon"),
       h("div.aside", { "data-key": "controls" }, controls)),
-    job.message !== job.state && h("p.message", job.message),
+    job.message !== job.state && h("p.message", localTimes(job.message)),
     facts({
       Job: `${job.id}, a ${job.kind}`,
       Follows: parent,
@@ -31,8 +31,13 @@ export function jobView(page, job, report, controls) {
       Left: !job.ended && job.seconds_left != null && `about ${duration(job.seconds_left)}`,
       Running: !job.ended && job.running,
     }),
+    further,
     report && KINDS.get(job.kind)?.(page, job, report),
   ];
+}
+
+export function jobLink(job) {
+  return h("a", { href: route`#/jobs/${job.id}` }, job.name);
 }
 
 export function standing(job) {

@@ -40,6 +40,10 @@ class Lane {
     return this.#cells;
   }
 
+  cellAt(count) {
+    return this.cells.get(count) ?? [...this.cells.values()].find((it) => it.from <= count && count <= it.to);
+  }
+
   /** A cell for each of some points of this lane. The same list gives the same cells, which need not be drawn again. */
   cellsOf(points) {
     if (!this.#members.has(points)) this.#members.set(points, points.map((point) => this.#cellOf({ point })));
@@ -82,15 +86,23 @@ function arrangeAfresh(report) {
   const { rows, severalArchs, looks, leftOut } = readRows(report);
   const findings = Map.groupBy(report.findings, (it) => splitId(it.point)[0]);
   const lanes = new Map(rows.map((row) => [row.id, new Lane(row, findings.get(row.id) ?? [], severalArchs)]));
-  const masking = report.findings.reduce((sum, it) => sum + (it.kind === "masking" ? it.counts.length : 0), 0);
+  const cellAt = (id) => {
+    const [lane, count] = splitId(id);
+    return lanes.get(lane)?.cellAt(count);
+  };
+  // The coordinator counts a masking point by how its runs went.
+  const census = { ...looks, masking: 0 };
+  for (const finding of report.findings.filter((it) => it.kind === "masking")) {
+    for (const cell of finding.counts.map((count) => lanes.get(splitId(finding.point)[0])?.cellAt(count))) {
+      census[cell ? lookOf(cell.point) : "clean"]--;
+      census.masking++;
+    }
+  }
   return {
     blocks: [...Map.groupBy(lanes.values(), (it) => it.axis)].map(([axis, own]) => ({ axis, lanes: [...Map.groupBy(own, (it) => it.actor).values()].flat() })),
-    census: { ...looks, masking },
+    census,
     severalArchs,
     leftOut,
-    cellAt(id) {
-      const [lane, count] = splitId(id);
-      return [...lanes.get(lane)?.cells.values() ?? []].find((it) => it.from <= count && count <= it.to);
-    },
+    cellAt,
   };
 }

@@ -16,9 +16,13 @@ export class Page {
   #hurrying = false;
   #frame;
   #folded = false;
+  /** Whether a link has named something that has yet to be scrolled to. */
+  #linked = true;
 
   /** Null in a report file, and before sign-in. */
   api = null;
+  /** Does what a button asks for: `act((api) => …, question)`. Null in a report file. */
+  act = null;
   /** The few logs and diffs that a report file holds. */
   exhibits = null;
   /** Filters and the like, which are forgotten at the next page. */
@@ -26,6 +30,7 @@ export class Page {
 
   constructor(view) {
     this.#view = view;
+    addEventListener("hashchange", () => { this.#linked = true; });
     addEventListener("resize", () => this.draw());
     addEventListener("keydown", (event) => {
       if (event.key === "Escape" && this.opened) this.open(null);
@@ -42,7 +47,28 @@ export class Page {
 
   /** What the dock shows. It is part of the address, so a link can name a point. */
   get opened() {
-    return new URLSearchParams(location.hash.split("?")[1]).get("open");
+    return this.#query.get("open");
+  }
+
+  /** The words in the page's search box. They are in the address too, so Back finds them again. */
+  get filter() {
+    return this.#query.get("q") ?? "";
+  }
+
+  get #query() {
+    return new URLSearchParams(location.hash.split("?")[1]);
+  }
+
+  #address(name, value) {
+    const query = this.#query;
+    if (value) query.set(name, value);
+    else query.delete(name);
+    history.replaceState(null, "", `#${this.path}${query.size ? `?${query}` : ""}`);
+  }
+
+  search(words) {
+    this.#address("q", words);
+    this.draw();
   }
 
   open(id) {
@@ -51,7 +77,8 @@ export class Page {
     // A suite's heat map stays when the dock of one of its points closes.
     id ??= /^(k\d+@)./.exec(this.opened)?.[1] ?? null;
     const leaving = id == null && document.activeElement.closest(".dock");
-    history.replaceState(null, "", `#${this.path}${id == null ? "" : `?${new URLSearchParams({ open: id })}`}`);
+    this.#address("open", id);
+    this.#linked = false;
     if (!document.activeElement.closest(".dock")) this.opener = document.activeElement;
     this.draw();
     if (leaving) this.opener?.focus();
@@ -91,7 +118,7 @@ export class Page {
 
   /**
    * Gives `{value}` or `{error}`, or `{}` until `fetch` has answered. It fetches again when `version` changes, and
-   * shows the earlier answer meanwhile.
+   * shows the earlier answer meanwhile. It also does after any error but a refusal.
    */
   load(key, version, fetch) {
     this.#wanted.add(key);
@@ -102,6 +129,7 @@ export class Page {
       const begin = async () => {
         if (this.#loads.get(key) !== load) return;
         load.result = await fetch().then((value) => ({ value }), (error) => ({ error }));
+        if (load.result.error && !(load.result.error.status < 500)) load.version = NaN;
         Object.assign(load, { busy: false, at: performance.now() });
         this.#drawSoon();
       };
@@ -124,6 +152,11 @@ export class Page {
     render(document.getElementById("root"), h("div", this.#view(this)));
     for (const key of this.#loads.keys()) {
       if (!this.#wanted.has(key)) this.#loads.delete(key);
+    }
+    const linked = this.#linked && this.opened && document.querySelector('.heat .cursor, main [aria-expanded="true"]');
+    if (linked) {
+      this.#linked = false;
+      linked.scrollIntoView({ block: "nearest", inline: "nearest" });
     }
   }
 }

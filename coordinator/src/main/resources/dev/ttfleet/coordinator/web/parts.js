@@ -4,14 +4,14 @@ import { number } from "./words.js";
 
 /** Each word has a sign beside its colour. */
 const TONES = {
-  good: ["✓", "clean", "good", "pass", "better", "found", "nothing-reproduced"],
+  good: ["✓", "clean", "good", "pass", "better", "found"],
   bad: ["✕", "failed", "quarantined", "bad", "worse", "fail", "mismatch", "nan", "hang", "error", "drift", "fails-undelayed"],
   found: ["◆", "reproduced", "findings", "finding", "known", "unstable", "masking"],
   warn: ["▲", "resetting", "incomplete", "invalid", "ambiguous", "inconclusive", "untestable", "no-culprit", "sick", "unconfirmed", "hangs"],
   busy: ["●", "busy", "running"],
   held: ["■", "paused", "drained", "reserved"],
   gone: ["–", "offline", "cancelled", "skipped", "dead", "unchanged", "not-hooked"],
-  level: ["=", "same"],
+  level: ["=", "same", "nothing-reproduced"],
 };
 const ROWS_AT_FIRST = 100;
 
@@ -66,15 +66,30 @@ export function command(text) {
   return h("div.command", h("code", text), h("button.plain", { onclick, "aria-label": `Copy ${text}` }, "Copy"));
 }
 
-export function filter(page, hint) {
-  const oninput = (event) => page.choose({ filter: event.target.value });
-  return h("input", { type: "search", placeholder: hint, "aria-label": hint, value: page.choices.filter, oninput });
+export function filter(page, hint, then) {
+  const oninput = (event) => {
+    page.search(event.target.value);
+    then?.();
+  };
+  return h("input", { type: "search", placeholder: hint, "aria-label": hint, value: page.filter, oninput });
+}
+
+/** A button for each word that some item has, which keeps a table to those. The chosen one stays when none is left. */
+export function toggles(page, name, words) {
+  const chosen = page.choices[name];
+  const byWord = Map.groupBy(words, (it) => it);
+  return [...new Set([...byWord.keys(), chosen].filter(Boolean))].sort().map((word) => h("button.plain", {
+    "data-key": word,
+    "aria-pressed": String(word === chosen),
+    title: `Show only what is ${word}`,
+    onclick: () => page.choose({ [name]: word === chosen ? null : word }),
+  }, badge(word, `${number(byWord.get(word)?.length ?? 0)} ${word}`)));
 }
 
 /** Whether every word in the page's filter is among these texts. */
 export function matches(page, ...texts) {
   const all = texts.join(" ").toLowerCase();
-  return (page.choices.filter ?? "").toLowerCase().split(" ").every((word) => all.includes(word));
+  return page.filter.toLowerCase().split(" ").every((word) => all.includes(word));
 }
 
 export function opener(page, id, text = id) {

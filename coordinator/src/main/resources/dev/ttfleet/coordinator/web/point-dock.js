@@ -3,6 +3,7 @@ import { route } from "./api.js";
 import { chip } from "./cells.js";
 import { diff, dock, loaded, pane } from "./dock.js";
 import { h, steady } from "./dom.js";
+import { pointButtons } from "./go-on.js";
 import { unitLog } from "./log.js";
 import { badge, command, table } from "./parts.js";
 import { describe, failures, symptoms } from "./point.js";
@@ -48,6 +49,7 @@ function pointDock(page, job, report, { point, finding, look }, others) {
   return dock(page, [h("code", point.id), badge(look), finding && h("span.quiet", finding.kind === look ? "confirmed" : `confirmed as ${finding.kind}`)],
     others,
     pane("Runs",
+      look !== "dead" && pointButtons(page, job, point.id, finding),
       point.reason && h("p", look === "dead" ? "This site is compiled out, so it delays nothing." : point.reason),
       point.runs > 0 && runs(report, point, checks),
       finding?.point === point.id && finding.evidence && h("pre.evidence", finding.evidence),

@@ -11,13 +11,17 @@ const SHAPES = {
   measured: "m0 -5.5l5.5 5.5l-5.5 5.5l-5.5 -5.5z",
 };
 
+function shapeOf(verdict) {
+  return verdict in SHAPES ? verdict : "measured";
+}
+
 export function mark(verdict, x, y, ...content) {
-  const known = verdict in SHAPES ? verdict : "measured";
+  const known = shapeOf(verdict);
   return svg(`path.mark.${known}`, { d: `M${x} ${y}${SHAPES[known]}` }, content);
 }
 
 export function marksLegend(probes) {
-  return h("ul.legend", Object.keys(SHAPES).filter((verdict) => probes.some((it) => it.verdict === verdict))
+  return h("ul.legend", Object.keys(SHAPES).filter((verdict) => probes.some((it) => shapeOf(it.verdict) === verdict))
     .map((verdict) => h("li", svg("svg", { width: 12, height: 12, "aria-hidden": "true" }, mark(verdict, 6, 6)), verdict)));
 }
 
@@ -97,7 +101,7 @@ function ratePlot(page, tested) {
       const [failed, runs] = [sum(scored, "failures"), sum(scored, "runs")];
       return runs > 0 && [
         svg("path.trend", { d: `M${it.x} ${y(0)}V${y(failed / runs)}` }),
-        mark(failed ? "bad" : "good", it.x, y(failed / runs), svg("title", `${short(it.commit)}: ${failed} of ${runs} runs failed`)),
+        mark(scored[0].verdict, it.x, y(failed / runs), svg("title", `${short(it.commit)}: ${failed} of ${runs} runs failed`)),
         roomy(it) && svg("text", { x: it.x, y: y(failed / runs) + (failed / runs > 0.85 ? 18 : -9), "text-anchor": "middle" }, `${failed}/${runs}`),
       ];
     }));

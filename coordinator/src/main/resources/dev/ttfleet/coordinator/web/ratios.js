@@ -15,7 +15,7 @@ export function ratioSections(page, report) {
     const plot = new Plot(Math.max(240, Math.round(page.width * 0.34)), rows, report.margin);
     const legend = `${report.metrics[metric]} is better; bars are 95% intervals, and the band is ±${number(100 * report.margin)}%`;
     return section(name, h("span.quiet", legend), h("div.wraps", longTable(page, name,
-      ["Case", `#Median, ${from}`, `#Median, ${to}`, "#Ratio", "#Interval", plot.axis(), "Verdict", "#Pairs"], [...rows, ...mean],
+      ["Case", `#Median, ${from}`, `#Median, ${to}`, "#Ratio", "#Interval", plot.axis(), "Verdict", "#Pairs"], [...worseFirst(page, rows), ...mean],
       (it) => h("tr", { class: mean.includes(it) && "total" },
         h("td.case", mean.includes(it) ? "Geometric mean" : h("code", assignments(it.params) || "all"),
           it.warnings.map((warning) => h("p.warn", "▲ ", warning))),
@@ -27,6 +27,11 @@ export function ratioSections(page, report) {
         h("td.tight", badge(it.verdict)),
         h("td.number", { "data-label": "pairs" }, number(it.pairs))))));
   });
+}
+
+function worseFirst(page, rows) {
+  const { verdict } = page.choices;
+  return rows.filter((it) => !verdict || it.verdict === verdict).sort((a, b) => (b.verdict === "worse") - (a.verdict === "worse"));
 }
 
 class Plot {

@@ -4,6 +4,7 @@ import { swatch } from "./cells.js";
 import { dock, loaded, pane } from "./dock.js";
 import { h } from "./dom.js";
 import { rate } from "./follow-up.js";
+import { pointButtons } from "./go-on.js";
 import { heatMap } from "./heat-map.js";
 import { arrange } from "./lanes.js";
 import { unitLog } from "./log.js";
@@ -76,7 +77,7 @@ function groupView(page, job, report, group) {
 
 function findingDock(page, job, report, finding) {
   return dock(page, [h("code", finding.point), badge(finding.kind)],
-    pane("Tests", notes(finding.tests), finding.also_at.length > 0 && [h("p", "Its cure also cures:"), notes(finding.also_at)],
+    pane("Tests", pointButtons(page, job, finding.point, finding), notes(finding.tests), finding.also_at.length > 0 && [h("p", "Its cure also cures:"), notes(finding.also_at)],
       command(`${replay(job, finding.point)} --export reproducer`)),
     diffPane(page, job, report, finding.point),
     unitLog(page, job, finding.point, job.ended));
@@ -85,7 +86,7 @@ function findingDock(page, job, report, finding) {
 function lookDock(page, job, report, cell) {
   const { id, unit } = cell.point;
   return dock(page, [h("code", id), badge(cell.look)],
-    pane("Runs", h("p", describe(cell)), command(replay(job, id))),
+    pane("Runs", pointButtons(page, job, id), h("p", describe(cell)), command(replay(job, id))),
     diffPane(page, job, report, id),
     unit && unitLog(page, job, unit, unit));
 }

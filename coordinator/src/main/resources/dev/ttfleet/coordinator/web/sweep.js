@@ -3,16 +3,18 @@ import { swatch } from "./cells.js";
 import { reveal } from "./cursor.js";
 import { h, steady } from "./dom.js";
 import { followUpView, rate } from "./follow-up.js";
+import { escalateButtons } from "./go-on.js";
 import { heatMap } from "./heat-map.js";
 import { arrange } from "./lanes.js";
 import { badge, count, facts, longTable, notes, section } from "./parts.js";
 import { cellDock } from "./point-dock.js";
 import { details, failures } from "./point.js";
 import { suiteView } from "./suite.js";
-import { gist, number, ranges, repoName, short } from "./words.js";
+import { gist, number, percent, plural, ranges, repoName, short } from "./words.js";
 
 /** On a large fleet these are a thousand rows of zeros. */
 const CLEAN_CONTROLS_AT_FIRST = 16;
+const STEPS = { coarse: "delays of up to 10,000 cycles (coarse)", pairs: "two actors at once (pairs)", cores: "one core alone (cores)" };
 
 export function sweepView(page, job, report) {
   if (report.action) return followUpView(page, job, report);
@@ -23,12 +25,15 @@ export function sweepView(page, job, report) {
   const dock = opened && cellDock(page, job, report, opened);
   const cut = (key) => report.totals?.[key] > report[key].length
     && h("span.quiet", `${number(report[key].length)} of ${number(report.totals[key])} ${key}; the JSON report has them all`);
+  const escalations = escalateButtons(page, job, report.escalations.not_tried);
   return [
-    section("Findings", cut("findings"), h("div.wraps", findings(page, job, report, map))),
+    report.rate_ruled_out == null
+      ? section("Findings", [cut("findings"), escalations], h("div.wraps", findings(page, job, report, map)))
+      : section("What the runs rule out", escalations, ruledOut(report, map.census)),
     heatMap(page, map),
     dock,
     !page.folded && [
-      report.notes.length > 0 && section("Notes", null, notes(report.notes)),
+      report.notes.length > 0 && report.rate_ruled_out == null && section("Notes", null, notes(report.notes)),
       section("Runs with no delay", cut("controls"), steady(h("div"), [report, page.choices.baselines], () => baselines(page, report))),
       section("What was swept", null, setting(report)),
     ],
@@ -53,6 +58,18 @@ function findings(page, job, report, map) {
           : h("span.tight", { title: it.shown_on.join(", ") }, `shown on ${it.shown_on.length}`)),
         h("td.evidence", { title: it.evidence }, gist(it.evidence)));
     });
+}
+
+function ruledOut(report, census) {
+  const untried = [
+    ...report.escalations.not_tried.map((step) => STEPS[step]),
+    ...["pending", "skipped", "invalid"].filter((look) => census[look] > 0).map((look) => plural(census[look], `${look} point`)),
+  ];
+  return notes([
+    `At each of the ${plural(census.clean, "clean point")}, a race that fails ${percent(report.rate_ruled_out)} of runs or more would have shown, with 95% confidence. A rarer one may not have.`,
+    `Not tried: ${[...untried, "any site or count that the map lacks"].join("; ")}.`,
+    ...report.notes,
+  ]);
 }
 
 function baselines(page, report) {

@@ -2,9 +2,9 @@
 
 const DIGITS = new Intl.NumberFormat("en", { maximumSignificantDigits: 5 });
 const WHOLE = new Intl.NumberFormat("en");
-const MOMENT = new Intl.DateTimeFormat("en", {
-  month: "short", day: "numeric", hour: "2-digit", minute: "2-digit", hourCycle: "h23",
-});
+/** Swedish writes 2026-01-31 09:30, which is also how the coordinator searches jobs. */
+const MOMENT = new Intl.DateTimeFormat("sv-SE", { dateStyle: "short", timeStyle: "short" });
+const UTC = /(\d{4})-?(\d\d)-?(\d\d)T(\d\d):?(\d\d):?(\d\d)[.\d]*Z/g;
 
 export function number(value) {
   if (value == null) return "–";
@@ -32,6 +32,11 @@ export function duration(seconds) {
 
 export function moment(instant) {
   return MOMENT.format(new Date(instant));
+}
+
+/** The coordinator's sentences give times in UTC, and the pages give all of them by the reader's clock. */
+export function localTimes(text) {
+  return text?.replace(UTC, (_, year, month, day, ...time) => moment(Date.UTC(year, month - 1, day, ...time.slice(0, 3))));
 }
 
 export function short(commit) {

@@ -14,6 +14,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -81,12 +82,13 @@ class TokensTest {
     void aRevokedTokenStaysDeadAcrossRestartsAndReuseOfItsName() throws IOException {
         String first;
         try (Tokens tokens = Tokens.open(data, PIN)) {
-            first = tokens.create("ci", Role.USER).token();
+            first = tokens.create("ci", Role.USER, null).token();
             Caller caller = tokens.check(first).orElseThrow();
-            assertThatThrownBy(() -> tokens.create("ci", Role.VIEWER)).isInstanceOf(ConflictException.class);
+            assertThatThrownBy(() -> tokens.create("ci", Role.VIEWER, null)).isInstanceOf(ConflictException.class);
             assertThat(tokens.revoke("ci")).isEqualTo(tokens.revoke("ci"));
             tokens.revoke("agent");
-            assertThat(tokens.check(tokens.create("ci", Role.USER).token())).isPresent();
+            assertThat(tokens.check(tokens.create("ci", Role.USER, null).token()))
+                    .isPresent();
             assertThat(tokens.valid(caller)).isFalse();
         }
         try (Tokens tokens = Tokens.open(data, PIN)) {
@@ -98,7 +100,8 @@ class TokensTest {
     @Test
     void noSecretIsStoredOrListed() throws IOException {
         try (Tokens tokens = Tokens.open(data, PIN)) {
-            String secret = Token.parse(tokens.create("ci", Role.USER).token()).secret();
+            String secret =
+                    Token.parse(tokens.create("ci", Role.USER, null).token()).secret();
             assertThat(Json.text(tokens.list())).contains("\"ci\"").doesNotContain(secret);
             for (Path file : Folders.children(data)) {
                 assertThat(Files.readString(file, StandardCharsets.ISO_8859_1).contains(secret))
@@ -111,8 +114,8 @@ class TokensTest {
     @Test
     void refusesBadRequestsAndLockingEveryoneOut() throws IOException {
         try (Tokens tokens = Tokens.open(data, PIN)) {
-            assertThatThrownBy(() -> tokens.create("a b", Role.USER)).hasMessageContaining("needs a name");
-            assertThatThrownBy(() -> tokens.create("ci", null)).hasMessageContaining("needs a role");
+            assertThatThrownBy(() -> tokens.create("a b", Role.USER, null)).hasMessageContaining("needs a name");
+            assertThatThrownBy(() -> tokens.create("ci", null, null)).hasMessageContaining("needs a role");
             assertThatThrownBy(() -> tokens.revoke("nobody")).isInstanceOf(NotFoundException.class);
             assertThatThrownBy(() -> tokens.revoke("admin")).hasMessageContaining("last admin token");
         }
@@ -125,5 +128,22 @@ class TokensTest {
                 .containsExactly(Role.ADMIN, Role.USER, Role.VIEWER);
         assertThat(Arrays.stream(Role.values()).filter(Role.USER::covers)).containsExactly(Role.USER, Role.VIEWER);
         assertThat(Arrays.stream(Role.values()).filter(Role.VIEWER::covers)).containsExactly(Role.VIEWER);
+    }
+
+    @Test
+    void aTokenThatHasExpiredIsDeadAndFreesItsName() throws IOException {
+        String lasting;
+        String over;
+        try (Tokens tokens = Tokens.open(data, PIN)) {
+            lasting = tokens.create("night", Role.AGENT, Duration.ofHours(8)).token();
+            over = tokens.create("past", Role.AGENT, Duration.ZERO).token();
+        }
+        try (Tokens tokens = Tokens.open(data, PIN)) {
+            assertThat(tokens.check(lasting).flatMap(tokens::timeLeft).orElseThrow())
+                    .isBetween(Duration.ofHours(7), Duration.ofHours(8));
+            assertThat(tokens.check(over)).isEmpty();
+            assertThat(tokens.check(tokens.create("past", Role.AGENT, null).token()))
+                    .isPresent();
+        }
     }
 }

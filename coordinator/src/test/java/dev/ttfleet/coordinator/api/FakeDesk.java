@@ -2,6 +2,7 @@ package dev.ttfleet.coordinator.api;
 
 import dev.ttfleet.common.api.AttemptView;
 import dev.ttfleet.common.api.BoardView;
+import dev.ttfleet.common.api.HostView;
 import dev.ttfleet.common.api.JobState;
 import dev.ttfleet.common.api.JobStatus;
 import dev.ttfleet.common.api.Progress;
@@ -11,6 +12,7 @@ import dev.ttfleet.coordinator.engine.JobService;
 import dev.ttfleet.coordinator.job.ConflictException;
 import dev.ttfleet.coordinator.job.JobOrder;
 import dev.ttfleet.coordinator.job.NotFoundException;
+import dev.ttfleet.coordinator.store.JobSearch;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -169,5 +171,20 @@ final class FakeDesk implements JobService, BoardService {
 
     CompletableFuture<Optional<byte[]>> readOnHost(String root, String path) {
         return later(Optional::empty);
+    }
+
+    @Override
+    public CompletableFuture<List<HostView>> hosts() {
+        return later(List::of);
+    }
+
+    @Override
+    public CompletableFuture<List<JobStatus>> search(JobSearch search, int limit) {
+        return jobs(limit);
+    }
+
+    @Override
+    public CompletableFuture<List<AttemptView>> failedBuilds(String id, int limit) {
+        return later(List::of);
     }
 }

@@ -91,4 +91,14 @@ class MetricStepsTest {
 
         assertThat(steps(bisect)).containsExactly(3, 6);
     }
+
+    @Test
+    void aHiddenStepDoesNotEndTheSearch() {
+        Truth truth =
+                slowed(Map.of(11, -0.2, 45, -0.05), 0.002, 1, line::descends).withBroken(commit -> commit == 10);
+        Bisected bisect = Bisected.run(line, "good: c0, metric: {pattern: x}", truth);
+
+        assertThat(bisect.outcome()).isEqualTo("ambiguous");
+        assertThat(bisect.message()).contains(line.shortId(10), "also changes at origin " + line.shortId(45));
+    }
 }

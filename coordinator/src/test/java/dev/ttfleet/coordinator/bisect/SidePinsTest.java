@@ -110,4 +110,28 @@ class SidePinsTest extends PinnedCase {
                 .satisfies(test -> assertThat(test.path("chain").findValuesAsText("commit"))
                         .containsExactly(mlir.get(2), metal.get(4)));
     }
+
+    @Test
+    void aVersionThatOnlyCannotGoAloneIsNotBlamed() throws IOException {
+        metal = fleet.metal("1", 99);
+        mlir = fleet.history(
+                "mlir",
+                2,
+                n -> Map.of(
+                        PinnedFleet.PIN_FILE,
+                        "set(VERSION " + metal.get(0) + ")",
+                        "requirements.txt",
+                        n == 0 ? "torch==1" : "torch==slow",
+                        "uses_api",
+                        "1",
+                        n == 1 ? "slow" : "fast",
+                        "yes"));
+
+        JsonNode report = fleet.report(
+                "mlir",
+                "good: %s, pins: [[%s, {name: torch, file: requirements.txt, pattern: 'torch==(.+)'}]]"
+                        .formatted(mlir.get(0), fleet.pin("metal")));
+
+        assertThat(report.path("message").asText()).contains("from 1 to slow").doesNotContain("the cause");
+    }
 }

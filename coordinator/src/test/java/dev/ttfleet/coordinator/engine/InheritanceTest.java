@@ -20,6 +20,7 @@ import dev.ttfleet.coordinator.store.Store;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
@@ -42,7 +43,8 @@ class InheritanceTest {
                 parent,
                 null,
                 true,
-                0);
+                0,
+                Map.of());
     }
 
     /** A stored job that has all its results, the last under the given key. */

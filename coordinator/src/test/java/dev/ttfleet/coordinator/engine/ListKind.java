@@ -59,7 +59,8 @@ final class ListKind implements JobKind<ListKind.Plan> {
     }
 
     static JobOrder order(String user, BoardFilter boards, List<Unit> units) {
-        return new JobOrder("list", "a list", user, "", Json.text(new Plan(units)), boards, null, null, false, 0);
+        return new JobOrder(
+                "list", "a list", user, "", Json.text(new Plan(units)), boards, null, null, false, 0, Map.of());
     }
 
     @Override

@@ -13,6 +13,7 @@ import dev.ttfleet.common.work.Outcome;
 import dev.ttfleet.common.work.Result;
 import dev.ttfleet.common.work.Run;
 import dev.ttfleet.common.work.Timings;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -41,6 +42,9 @@ final class ScriptedAgent {
     String lacking;
     boolean connected = true;
     boolean allowFixer;
+    boolean guest;
+    Duration timeLeft;
+    Duration unitsTake = Duration.ZERO;
     List<String> treesToKeep = List.of();
     private long incarnation = 1;
     private long sequence;
@@ -66,7 +70,7 @@ final class ScriptedAgent {
                 identity,
                 incarnation,
                 ++sequence,
-                new HostStatus(Map.of(), 1, boards, List.copyOf(trees), null, 2, allowFixer),
+                new HostStatus(Map.of(), 1, boards, List.copyOf(trees), null, 2, allowFixer, guest, null),
                 held.values().stream()
                         .map(it ->
                                 new SyncRequest.Holding(it.attempt(), running().contains(it)))
@@ -77,7 +81,8 @@ final class ScriptedAgent {
                 List.of(),
                 List.of(),
                 List.of(),
-                readings);
+                readings,
+                timeLeft);
     }
 
     void accept(SyncReply reply) {
@@ -135,7 +140,7 @@ final class ScriptedAgent {
                         outcome,
                         outcome == Outcome.COMPLETED ? lacking : "scripted",
                         runs,
-                        Timings.none(Instant.EPOCH),
+                        new Timings(Instant.EPOCH, Duration.ZERO, Duration.ZERO, unitsTake),
                         Compiled.UNKNOWN,
                         null));
         if (assignment instanceof Assignment.OfBuild && outcome == Outcome.COMPLETED) {

@@ -40,7 +40,8 @@ class SharingTest {
                 .mapToObj(i -> unit(prefix + i, "c", needs))
                 .toList();
         String plan = Json.text(new ListKind.Plan(units));
-        return rig.submit(new JobOrder("list", "a list", user, "", plan, BoardFilter.ANY, null, null, false, priority));
+        return rig.submit(
+                new JobOrder("list", "a list", user, "", plan, BoardFilter.ANY, null, null, false, priority, Map.of()));
     }
 
     /** Hands back what is asked back, until nothing is. Returns how many units that was. */

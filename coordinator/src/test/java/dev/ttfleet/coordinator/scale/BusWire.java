@@ -23,7 +23,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 
 /** The real bus on loopback. Each host enrols for itself, and one member of the cluster carries all their messages. */
-final class BusWire implements SimulatedRack.Wire, AutoCloseable {
+final class BusWire implements SimulatedRack.Wire {
     private final Map<String, String> passes = new HashMap<>();
     private final ClusterMember node;
 

@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 
 /** How busy a real coordinator keeps a large simulated fleet, and what that costs it. See bench/README.md. */
 public final class LargeFleet {
@@ -18,22 +19,34 @@ public final class LargeFleet {
 
     private LargeFleet() {}
 
-    public static void main(String[] arguments) throws IOException, InterruptedException {
-        int hosts = (arguments.length > 0 ? Integer.parseInt(arguments[0]) : 1000) / SimulatedRack.BOARDS_PER_HOST;
-        int seconds = arguments.length > 1 ? Integer.parseInt(arguments[1]) : 60;
-        int warmUp = arguments.length > 2 ? Integer.parseInt(arguments[2]) : WARM_UP_SECONDS;
+    public static void main(String[] given) throws IOException, InterruptedException {
+        boolean guests = List.of(given).contains("--guests");
+        int[] arguments = Stream.of(given)
+                .filter(it -> !it.equals("--guests"))
+                .mapToInt(Integer::parseInt)
+                .toArray();
+        int boardsEach = guests ? 1 : SimulatedRack.BOARDS_PER_HOST;
+        int hosts = (arguments.length > 0 ? arguments[0] : 1000) / boardsEach;
+        int seconds = arguments.length > 1 ? arguments[1] : 60;
+        int warmUp = arguments.length > 2 ? arguments[2] : WARM_UP_SECONDS;
         try (var workshop = new Workshop()) {
             var project = new Project(workshop.folder, 2000);
+            if (guests) {
+                workshop.useHttps();
+            }
             workshop.start();
-            var habits = new SimulatedRack.Habits(hosts, hosts / 5, UNIT, BUILD, Long.MAX_VALUE);
-            try (var wire = new BusWire(workshop.as("agent"), hosts);
+            var habits = new SimulatedRack.Habits(hosts, boardsEach, hosts / 5, UNIT, BUILD, Long.MAX_VALUE);
+            try (var wire = guests
+                            ? new BridgeWire(workshop.as("agent"), hosts)
+                            : new BusWire(workshop.as("agent"), hosts);
                     var rack = new SimulatedRack(habits, project.badCommits(), wire)) {
-                measure(workshop, project, rack, warmUp, seconds);
+                measure(workshop, project, rack, warmUp, seconds, guests ? 1 : 0.5);
             }
         }
     }
 
-    private static void measure(Workshop workshop, Project project, SimulatedRack rack, int warmUp, int seconds)
+    private static void measure(
+            Workshop workshop, Project project, SimulatedRack rack, int warmUp, int seconds, double mostCores)
             throws IOException, InterruptedException {
         Server ada = workshop.newUser("ada");
         String watched = "/jobs/" + project.sweep(ada, 100_000, "");
@@ -48,14 +61,14 @@ public final class LargeFleet {
         Duration cpuBefore = workshop.cpu();
         project.bisect(workshop.newUser("cy"), 0);
         watch(latencies, pages, seconds / 3);
-        project.sweep(ada, 100_000, "max: " + 2 * rack.habits.hosts());
+        project.sweep(ada, 100_000, "max: " + rack.habits.hosts() * rack.habits.boardsEach() / 4);
         watch(latencies, pages, seconds - seconds / 3);
         SimulatedRack.Tally after = rack.tally();
         Duration cpuAfter = workshop.cpu();
         requireHealth(ada, rack);
 
         double nanos = (double) (after.nanos() - before.nanos());
-        int boards = rack.habits.hosts() * SimulatedRack.BOARDS_PER_HOST;
+        int boards = rack.habits.hosts() * rack.habits.boardsEach();
         double busy = 100.0 * (after.busyNanos() - before.busyNanos()) / nanos / boards;
         double cores = cpuAfter.minus(cpuBefore).toNanos() / nanos;
         long megabytes = workshop.peakMegabytes();
@@ -65,7 +78,7 @@ public final class LargeFleet {
                 | %,d boards on %d hosts, for %d s | Measured | Target | Holds |
                 |---|---|---|---|
                 | Boards busy | %.2f%% | 99%% | %s |
-                | The coordinator's CPU | %.2f of a core | Under 0.5 | %s |
+                | The coordinator's CPU | %.2f of a core | Under %.1f | %s |
                 | The same in the %d s before, while the JVM compiles | %.2f of a core | | |
                 | Its peak resident memory | %d MB | Under 1,000 MB | %s |
                 | Results, sync calls and batches of logs a second | %.0f, %.0f and %.0f | | |
@@ -77,7 +90,8 @@ public final class LargeFleet {
                 busy,
                 holds(busy >= 99),
                 cores,
-                holds(cores < 0.5),
+                mostCores,
+                holds(cores < mostCores),
                 warmUp,
                 cpuBefore.minus(cpuAtFirst).toMillis() / 1e3 / warmUp,
                 megabytes,

@@ -80,7 +80,8 @@ public final class LargePages {
             var project = new Project(workshop.folder, 1);
             workshop.start();
             var pages = new LargePages(browser, workshop, verbose);
-            var habits = new SimulatedRack.Habits(hosts, 0, UNIT, Duration.ofMillis(100), Long.MAX_VALUE);
+            var habits = new SimulatedRack.Habits(
+                    hosts, SimulatedRack.BOARDS_PER_HOST, 0, UNIT, Duration.ofMillis(100), Long.MAX_VALUE);
             try (var wire = new BusWire(workshop.as("agent"), hosts);
                     var unused = new SimulatedRack(habits, Set.of(), wire)) {
                 pages.measure(

@@ -30,7 +30,7 @@ final class Past {
 
     /** Ended jobs, each with a report and a log. */
     static void storeJobs(Path data, long count) throws IOException {
-        var order = new JobOrder("sweep", "nightly", "ci", "", "{}", BoardFilter.ANY, null, null, false, 0);
+        var order = new JobOrder("sweep", "nightly", "ci", "", "{}", BoardFilter.ANY, null, null, false, 0, Map.of());
         var random = new Random(1);
         try (Database database = Database.open(new DataLayout(data).database())) {
             var store = new Store(database);

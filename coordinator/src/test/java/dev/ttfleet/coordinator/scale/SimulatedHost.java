@@ -70,7 +70,7 @@ final class SimulatedHost {
     SimulatedHost(SimulatedRack rack, String name, String arch) {
         this.rack = rack;
         this.name = name;
-        for (int number = 0; number < SimulatedRack.BOARDS_PER_HOST; number++) {
+        for (int number = 0; number < rack.habits.boardsEach(); number++) {
             String id =
                     HexFormat.of().toHexDigits(name.hashCode()) + HexFormat.of().toHexDigits(number);
             var board = new Board(id, id, name, arch.equals("wormhole") ? "n150" : "p150a", arch, "18.10.0.0", true);
@@ -131,7 +131,7 @@ final class SimulatedHost {
                 "agent-" + name,
                 incarnation,
                 sequence,
-                new HostStatus(Map.of("rack", "a"), 1, boards, List.copyOf(trees), null, CPU_SEATS, false),
+                new HostStatus(Map.of("rack", "a"), 1, boards, List.copyOf(trees), null, CPU_SEATS, false, false, null),
                 held.values().stream()
                         .map(it -> new SyncRequest.Holding(it.attempt(), isRunning(it)))
                         .toList(),
@@ -152,7 +152,8 @@ final class SimulatedHost {
                                 List.of("0000:01:00.0"),
                                 List.of(0),
                                 null))
-                        .toList());
+                        .toList(),
+                null);
     }
 
     private void accept(SyncReply reply) {

@@ -32,7 +32,10 @@ public final class SimulatedRack implements AutoCloseable {
     long syncs;
 
     /** How hosts reach the coordinator. */
-    public interface Wire {
+    public interface Wire extends AutoCloseable {
+        @Override
+        default void close() {}
+
         CompletableFuture<SyncReply> sync(SyncRequest request);
 
         CompletableFuture<LogBatch.Receipt> ship(String host, LogBatch logs);
@@ -45,9 +48,9 @@ public final class SimulatedRack implements AutoCloseable {
      * @param blackholes how many of the hosts have the other architecture
      * @param mostPoints after so many first measurements, those that start never end
      */
-    public record Habits(int hosts, int blackholes, Duration unit, Duration build, long mostPoints) {
+    public record Habits(int hosts, int boardsEach, int blackholes, Duration unit, Duration build, long mostPoints) {
         public static Habits instant(int hosts, long mostPoints) {
-            return new Habits(hosts, 0, Duration.ZERO, Duration.ZERO, mostPoints);
+            return new Habits(hosts, BOARDS_PER_HOST, 0, Duration.ZERO, Duration.ZERO, mostPoints);
         }
     }
 

@@ -5,7 +5,10 @@ import dev.ttfleet.common.api.TokenRequest;
 import dev.ttfleet.common.api.TokenView;
 import dev.ttfleet.common.disk.Folders;
 import dev.ttfleet.common.http.Server;
+import dev.ttfleet.common.tls.Identity;
+import dev.ttfleet.common.tls.Keys;
 import dev.ttfleet.coordinator.EmbeddedRack;
+import dev.ttfleet.coordinator.access.Authority;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
@@ -15,6 +18,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A benchmark's folder, and the coordinator process that runs in it. Closing it kills the one and deletes the other. */
@@ -28,9 +32,27 @@ final class Workshop implements AutoCloseable {
     private List<String> shippedOptions = List.of();
     private volatile Process process;
     private String url;
+    private List<String> tls = List.of();
+    private String pin = "";
 
     Workshop() throws IOException {
         Runtime.getRuntime().addShutdownHook(atExit);
+    }
+
+    /** Call before the start. On loopback, only a certificate of its own makes the coordinator speak HTTPS. */
+    void useHttps() throws IOException {
+        Authority authority = Authority.create("bench");
+        Identity identity = authority.identity("bench", List.of("127.0.0.1"));
+        Path chain = Files.writeString(
+                folder.resolve("chain.pem"),
+                identity.chain().stream().map(Keys::pem).collect(Collectors.joining()));
+        tls = List.of(
+                "--tls-cert",
+                chain.toString(),
+                "--tls-key",
+                Files.writeString(folder.resolve("key.pem"), Keys.pem(identity.key()))
+                        .toString());
+        pin = "." + Keys.fingerprint(authority.certificate());
     }
 
     /** Runs {@code ttfleet coordinator}, and returns the time until it serves. */
@@ -38,15 +60,18 @@ final class Workshop implements AutoCloseable {
         String port = freePort();
         Duration took = launch(
                 port,
-                List.of(
-                        System.getProperty("ttfleet.launcher"),
-                        "coordinator",
-                        "--data",
-                        data.toString(),
-                        "--port",
-                        port,
-                        "--cluster-port",
-                        freePort()));
+                Stream.concat(
+                                Stream.of(
+                                        System.getProperty("ttfleet.launcher"),
+                                        "coordinator",
+                                        "--data",
+                                        data.toString(),
+                                        "--port",
+                                        port,
+                                        "--cluster-port",
+                                        freePort()),
+                                tls.stream())
+                        .toList());
         List<String> command = List.of(Files.readString(proc("cmdline")).split("\0"));
         shippedOptions = command.subList(0, command.indexOf("-cp"));
         return took;
@@ -69,13 +94,13 @@ final class Workshop implements AutoCloseable {
 
     private Duration launch(String port, List<String> command) throws IOException, InterruptedException {
         Path log = folder.resolve("coordinator.log");
-        url = "http://127.0.0.1:" + port;
+        url = (tls.isEmpty() ? "http" : "https") + "://127.0.0.1:" + port;
         long began = System.nanoTime();
         process = new ProcessBuilder(command)
                 .redirectErrorStream(true)
                 .redirectOutput(log.toFile())
                 .start();
-        while (!new Server(url, "").healthy()) {
+        while (!new Server(url, "ttf_none" + pin).healthy()) {
             if (!process.isAlive() || System.nanoTime() - began > START_LIMIT.toNanos()) {
                 throw new IOException("the coordinator did not start:\n" + Files.readString(log));
             }
@@ -94,15 +119,16 @@ final class Workshop implements AutoCloseable {
 
     /** As {@code admin} or {@code agent}. */
     Server as(String role) throws IOException {
-        return new Server(url, Files.readString(data.resolve(role + ".token")));
+        return new Server(url, Files.readString(data.resolve(role + ".token")).strip() + pin);
     }
 
     Server newUser(String name) throws IOException {
         return new Server(
                 url,
                 as("admin")
-                        .post("/api/v1/tokens", new TokenRequest(name, Role.USER), TokenView.class)
-                        .token());
+                                .post("/api/v1/tokens", new TokenRequest(name, Role.USER, null), TokenView.class)
+                                .token()
+                        + pin);
     }
 
     /** User and system time of the process and of its children that have ended. */

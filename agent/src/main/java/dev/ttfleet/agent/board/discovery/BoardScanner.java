@@ -67,6 +67,9 @@ public final class BoardScanner {
 
     /** Names a card from an earlier run, whose serial may no longer be readable. */
     public void expect(Card card) {
+        if (!card.pci().stream().allMatch(sysfs.own()::has)) {
+            return;
+        }
         Board was = card.board();
         if (!was.id().equals(was.serial())) {
             repeated.add(was.serial());
@@ -102,7 +105,10 @@ public final class BoardScanner {
         nodes.keySet().forEach(this::warnIfNameless);
         var vitals = new HashMap<String, Survey.Vitals>();
         sightings.forEach(it -> vitals.put(it.card().id(), sensors.read(it, nodes, now)));
-        return new Survey(now, sightings, vitals);
+        var obstacles = new HashMap<String, String>();
+        cards.forEach((id, card) ->
+                sysfs.own().resetObstacle(card, config.resets()).ifPresent(why -> obstacles.put(id, why)));
+        return new Survey(now, sightings, vitals, obstacles);
     }
 
     private void identify(String pci, int node, Instant now) {
@@ -132,7 +138,8 @@ public final class BoardScanner {
 
     private void snapshot(Map<String, Integer> nodes, Instant now) {
         if (sysfs.holders().of(nodes.values()).values().stream().anyMatch(pids -> !pids.isEmpty())
-                || !claims.mayOpenAll()) {
+                || !claims.mayOpenAll()
+                || sysfs.own().othersCanBeOpened()) {
             return;
         }
         snapshotTried = true;

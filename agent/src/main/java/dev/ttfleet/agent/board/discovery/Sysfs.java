@@ -24,6 +24,7 @@ import java.util.regex.Pattern;
  * deciding thread never calls this; any other may.
  */
 public final class Sysfs {
+    private static final String VENDOR = "0x1e52";
     private static final String NODE_PREFIX = "tenstorrent!";
     private static final Pattern NODE = Pattern.compile(NODE_PREFIX + "\\d{1,6}");
     private static final Pattern ADDRESS = Pattern.compile("[0-9a-f]{4,8}:[0-9a-f]{2}:[0-9a-f]{2}\\.[0-7]");
@@ -33,11 +34,18 @@ public final class Sysfs {
     private final Path root;
     private final Path devices;
     private final Holders holders;
+    private final OwnChips own;
     /** Chips that read as all ones, with their node numbers then. Reading such a chip again can take the host down. */
     private final Map<String, Integer> offBus = new ConcurrentHashMap<>();
 
     public Sysfs(Path root) {
+        this(root, OwnChips.ALL);
+    }
+
+    /** Lists only these chips. */
+    public Sysfs(Path root, OwnChips own) {
         this.root = root;
+        this.own = own;
         this.holders = new Holders(root);
         this.devices = root.resolve("sys/bus/pci/devices");
     }
@@ -46,7 +54,7 @@ public final class Sysfs {
     public SortedMap<String, Integer> nodes() {
         var nodes = new TreeMap<String, Integer>();
         for (String pci : SystemFiles.names(devices)) {
-            if (ADDRESS.matcher(pci).matches()) {
+            if (ADDRESS.matcher(pci).matches() && own.has(pci)) {
                 node(pci).ifPresent(node -> nodes.put(pci, node));
             }
         }
@@ -74,6 +82,46 @@ public final class Sysfs {
 
     public boolean hasDevice(int node) {
         return Files.exists(root.resolve("dev/tenstorrent/" + node));
+    }
+
+    /** The PCI addresses of the Tenstorrent chips that the driver has not taken. */
+    public List<String> unbound() {
+        return SystemFiles.names(devices).stream()
+                .filter(pci -> node(pci).isEmpty()
+                        && SystemFiles.text(devices.resolve(pci + "/vendor")).equals(Optional.of(VENDOR)))
+                .sorted()
+                .toList();
+    }
+
+    /** The likeliest cause, should the agent come to offer none. */
+    public String whyNoBoard() {
+        if (!nodes().isEmpty()) {
+            return "its cards cannot be identified; ttfleet doctor there says more";
+        }
+        if (!own.others().isEmpty()) {
+            return "none of its cards is given to this agent";
+        }
+        return unbound().isEmpty()
+                ? "its PCI bus has no Tenstorrent card"
+                : "the driver tt-kmd has not taken its card at " + String.join(", ", unbound());
+    }
+
+    public OwnChips own() {
+        return own;
+    }
+
+    /** Whether a node's device is there for this process. A container may have another card's under that number. */
+    boolean mayOpen(int node) {
+        Path device = root.resolve("dev/tenstorrent/" + node);
+        try {
+            long number = (Long) Files.getAttribute(device, "unix:rdev");
+            long minor = (number & 0xff) | ((number >> 12) & 0xfff00);
+            return Files.isReadable(device)
+                    && Files.isWritable(device)
+                    && (Files.isRegularFile(device) || minor == node);
+        } catch (IOException e) {
+            return false;
+        }
     }
 
     /** Whether the driver and the firmware offer an attribute. Does not reach the chip. */

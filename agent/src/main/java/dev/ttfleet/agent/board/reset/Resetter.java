@@ -148,6 +148,14 @@ public final class Resetter {
             // All that is slow comes first, so that the look-up and the holders are as fresh as can be.
             tools.awaitResets(rules.timeout());
             Version version = rules.command() == null ? smi.version() : null;
+            if (version != null
+                    && !version.atLeast(TtSmi.CONFINED)
+                    && sysfs.own().othersCanBeOpened()) {
+                return Attempted.doubting(
+                        "its owner must reset it, as tt-smi " + version
+                                + " would open boards that are not this agent's",
+                        true);
+            }
             ResetTarget target = ResetTarget.lookUp(sysfs, cards);
             Map<String, Set<Long>> holders = holders(recovery);
             if (!holders.isEmpty()) {

@@ -48,6 +48,7 @@ final class BoardState {
     private long mark;
 
     private boolean returned;
+    private @Nullable String resetObstacle;
     private Instant wantedAt = Instant.EPOCH;
 
     private Instant recoveredAt = Instant.EPOCH;
@@ -91,6 +92,10 @@ final class BoardState {
             inUse = false;
             save();
         }
+        if (resetObstacle != null && needsReset()) {
+            condition.handBack(resetObstacle, now);
+            save();
+        }
         Quarantine quarantine = condition.quarantine();
         if ((presence.absent() && condition.ordered())
                 || (quarantine == null && presence.absentLongerThan(ABSENCE, now))) {
@@ -100,6 +105,10 @@ final class BoardState {
             condition.clear(false);
             save();
         }
+    }
+
+    void forbidReset(@Nullable String why) {
+        resetObstacle = why;
     }
 
     void markInUse(Instant now) {

@@ -9,6 +9,7 @@ import dev.ttfleet.common.work.Outcome;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -134,6 +135,12 @@ final class Condition {
     void gone(String reason, Instant now) {
         ordered = false;
         isolate(Cause.SILENT, reason, now);
+    }
+
+    /** It needs a reset that this agent must leave to the machine's owner. */
+    void handBack(String why, Instant now) {
+        isolate(Cause.WEDGED, Objects.requireNonNull(complaint()).why() + "; its owner must reset it, as " + why, now);
+        ordered = false;
     }
 
     /** Lifts the quarantine. Unless a real test has run on the board, its damage still gets one more recovery. */

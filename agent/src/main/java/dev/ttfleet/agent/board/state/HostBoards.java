@@ -46,10 +46,13 @@ public final class HostBoards {
 
     /** Names a card's reset group, among all of its host's cards. */
     public static Function<Card, String> grouping(AgentConfig.Resets rules, Collection<Card> cards) {
-        // A Galaxy's own reset takes every chip, whatever the configuration says.
-        boolean galaxy = rules.command() == null && cards.stream().anyMatch(Card::inGalaxy);
-        ResetGroups groups = galaxy ? ResetGroups.HOST : rules.groups();
+        ResetGroups groups = groups(rules, cards);
         return card -> groups.groupOf(card.board().serial());
+    }
+
+    /** A Galaxy's own reset takes every chip, whatever the configuration says. */
+    public static ResetGroups groups(AgentConfig.Resets rules, Collection<Card> cards) {
+        return rules.command() == null && cards.stream().anyMatch(Card::inGalaxy) ? ResetGroups.HOST : rules.groups();
     }
 
     private BoardState add(Card card) {
@@ -62,6 +65,7 @@ public final class HostBoards {
         }
         survey.vitals().forEach((id, vitals) -> board(id).gauges().vitals(vitals));
         surveyed = true;
+        boards.forEach((id, board) -> board.forbidReset(survey.resetObstacles().get(id)));
         Function<Card, String> groupOf =
                 grouping(rules, boards.values().stream().map(BoardState::card).toList());
         groups = boards.values().stream()

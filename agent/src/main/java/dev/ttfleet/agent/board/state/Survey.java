@@ -13,8 +13,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param began no sighting is older than this
  * @param vitals by board id
+ * @param resetObstacles by board id, why this agent must never reset it
  */
-public record Survey(Instant began, List<Sighting> sightings, Map<String, Vitals> vitals) {
+public record Survey(
+        Instant began, List<Sighting> sightings, Map<String, Vitals> vitals, Map<String, String> resetObstacles) {
 
     /** See {@link dev.ttfleet.common.link.BoardReading}. */
     public record Vitals(

@@ -3,12 +3,14 @@ package dev.ttfleet.cli.command.fleet;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.ttfleet.cli.client.Api;
 import dev.ttfleet.cli.command.base.ClientCommand;
+import dev.ttfleet.cli.flags.FlagsFile;
 import dev.ttfleet.common.api.Role;
 import dev.ttfleet.common.api.TokenRequest;
 import dev.ttfleet.common.api.TokenView;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -27,7 +29,9 @@ public final class TokenCommand extends ClientCommand {
 
     private static int list(ClientCommand command) throws IOException {
         return command.printTable(
-                command.api().tokens(), "There are no tokens.", List.of("name", "role", "created", "revoked"));
+                command.api().tokens(),
+                "There are no tokens.",
+                List.of("name", "role", "created", "revoked", "expires"));
     }
 
     @Command(
@@ -48,9 +52,16 @@ public final class TokenCommand extends ClientCommand {
                         "user (the default) submits jobs, viewer only reads, admin also manages boards and tokens, agent only runs work.")
         private Role role = Role.USER;
 
+        @Option(
+                names = "--for",
+                paramLabel = "TIME",
+                description = "It expires after this time, such as 12h (default: never).")
+        private @Nullable String lasts;
+
         @Override
         protected int execute() throws IOException {
-            JsonNode made = api().createToken(new TokenRequest(name, role));
+            JsonNode made = api().createToken(new TokenRequest(
+                    name, role, FlagsFile.given("--for", lasts).orElse(null)));
             String token = Api.read(made, TokenView.class).token();
             return print(made, () -> String.valueOf(token));
         }

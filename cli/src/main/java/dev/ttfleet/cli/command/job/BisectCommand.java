@@ -68,7 +68,8 @@ public final class BisectCommand extends StartingCommand {
                         ? repo
                         : printJob && !coordinatorIsHere()
                                 ? checkout.remote()
-                                : checkout.root().toString());
+                                : checkout.root().toString(),
+                terminal()::note);
         if (sends() && flags.endsAtHead()) {
             job.withObjectProperty("bisect").put("bad", "HEAD");
         }

@@ -46,7 +46,8 @@ public final class SweepCommand extends StartingCommand {
     @Option(
             names = "--counts",
             paramLabel = "COUNTS",
-            description = "The NOP counts to try, such as 1-8,16,32 (default: 0-100).")
+            description =
+                    "The NOP counts to try, such as 1-8,16,32 (default: 0-100, and for a suite also 200, 400 and 800).")
     private @Nullable String counts;
 
     @Option(

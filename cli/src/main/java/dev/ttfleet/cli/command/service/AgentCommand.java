@@ -5,18 +5,21 @@ import dev.ttfleet.agent.config.AgentConfig;
 import dev.ttfleet.agent.config.AgentConfigFile;
 import dev.ttfleet.agent.config.AgentOptions;
 import dev.ttfleet.cli.command.base.Subcommand;
-import dev.ttfleet.cli.shell.Environment;
 import dev.ttfleet.cli.shell.ExitCode;
 import dev.ttfleet.cli.shell.StopSignal;
 import dev.ttfleet.cli.shell.Systemd;
 import dev.ttfleet.cli.shell.UserFiles;
+import dev.ttfleet.common.disk.Folders;
 import dev.ttfleet.common.http.ServerUrl;
 import dev.ttfleet.common.yaml.BadInputException;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -41,10 +44,12 @@ public final class AgentCommand extends Subcommand {
 
     @Option(
             names = "--data",
-            required = true,
             paramLabel = "DIR",
-            description = "Its builds, caches and unsent results. Required.")
-    private Path data = Path.of("");
+            description = "Its builds, caches and unsent results. Required, but a guest can use a temporary folder.")
+    private @Nullable Path data;
+
+    @Mixin
+    private final AllocationFlags allocation = new AllocationFlags();
 
     @Option(
             names = "--name",
@@ -82,26 +87,48 @@ public final class AgentCommand extends Subcommand {
     @Override
     public Integer call() throws IOException {
         checkServer(server);
+        if (data != null) {
+            return run(UserFiles.writableFolder(data));
+        }
+        if (!allocation.guest()) {
+            throw new BadInputException("--data is required, unless the agent is a --guest");
+        }
+        Path scratch = Files.createTempDirectory(
+                Path.of(shell().environment().get("TMPDIR").orElse("/tmp")), "ttfleet-guest-");
+        try {
+            return run(scratch);
+        } finally {
+            Folders.delete(scratch);
+        }
+    }
+
+    private int run(Path folder) throws IOException {
         InetSocketAddress metricsAddress = metrics == null ? null : address(metrics);
-        AgentConfig settings = configIn(config);
         var options = new AgentOptions(
                 server,
                 absoluteOrInput(tokenFile),
-                UserFiles.writableFolder(data),
-                name == null ? Environment.hostName() : name,
-                settings,
+                folder,
+                name == null ? allocation.hostName(shell().environment()) : name,
+                configIn(config),
                 checkedPort("--cluster-port", clusterPort),
                 checkedPort("--bus-port", busPort),
-                advertise);
+                advertise,
+                allocation.read(shell().environment(), server));
         StopSignal stop = shell().signals().get();
         try (Agent agent = Agent.start(options)) {
             if (metricsAddress != null) {
                 agent.serveMetrics(metricsAddress);
             }
-            var unused = agent.outdated().thenRun(stop::request);
+            var unused =
+                    CompletableFuture.anyOf(agent.outdated(), agent.leaving()).thenRun(stop::request);
             Systemd.tellReady(shell());
             stop.await();
-            terminal().note("Draining: the agent finishes what runs, and then exits. A second signal ends it at once.");
+            terminal()
+                    .note(
+                            agent.leaving()
+                                    .thenApply(why -> "The agent leaves, as " + why + ".")
+                                    .getNow(
+                                            "Draining: the agent finishes what runs, and then exits. A second signal ends it at once."));
             agent.drain();
             if (agent.outdated().isDone()) {
                 throw new IOException(agent.outdated().join() + ", and start the agent again; its results are kept");

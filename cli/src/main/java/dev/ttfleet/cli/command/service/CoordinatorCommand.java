@@ -10,6 +10,7 @@ import dev.ttfleet.common.yaml.Durations;
 import dev.ttfleet.common.yaml.Sizes;
 import dev.ttfleet.coordinator.Coordinator;
 import dev.ttfleet.coordinator.CoordinatorOptions;
+import dev.ttfleet.coordinator.slurm.SlurmSetting;
 import dev.ttfleet.coordinator.webhook.Webhook;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -83,6 +84,13 @@ public final class CoordinatorCommand extends Subcommand {
             description = "Gets a POST when a job ends or a board is quarantined (default: TTFLEET_WEBHOOK).")
     private @Nullable String webhook;
 
+    @Option(
+            names = "--slurm",
+            paramLabel = "N:SCRIPT",
+            description =
+                    "While jobs wait for boards, borrow up to N hosts with this sbatch script (default: TTFLEET_SLURM).")
+    private @Nullable String slurm;
+
     @Override
     public Integer call() throws IOException {
         var options = new CoordinatorOptions(
@@ -108,6 +116,10 @@ public final class CoordinatorCommand extends Subcommand {
                 Optional.ofNullable(webhook)
                         .or(() -> shell().environment().get("TTFLEET_WEBHOOK"))
                         .map(Webhook::at)
+                        .orElse(null),
+                Optional.ofNullable(slurm)
+                        .or(() -> shell().environment().get("TTFLEET_SLURM"))
+                        .map(SlurmSetting::parse)
                         .orElse(null));
         StopSignal stop = shell().signals().get();
         try (Coordinator coordinator = Coordinator.start(options)) {

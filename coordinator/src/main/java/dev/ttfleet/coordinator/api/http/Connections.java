@@ -68,7 +68,7 @@ public final class Connections {
         }
     }
 
-    private synchronized void forget(HttpConnection connection) {
+    synchronized void forget(HttpConnection connection) {
         wake(connection);
         busy.remove(connection);
     }

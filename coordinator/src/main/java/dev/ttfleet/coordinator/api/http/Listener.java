@@ -1,5 +1,6 @@
 package dev.ttfleet.coordinator.api.http;
 
+import dev.ttfleet.common.link.BridgeFrame;
 import dev.ttfleet.coordinator.access.Caller;
 import io.netty.handler.codec.http.TooLongHttpHeaderException;
 import io.netty.handler.codec.http.TooLongHttpLineException;
@@ -56,6 +57,7 @@ public final class Listener implements AutoCloseable {
                 .setHttp2ClearTextEnabled(false)
                 .setHandle100ContinueAutomatically(true)
                 .setMaxInitialLineLength(16_384)
+                .setMaxWebSocketMessageSize(BridgeFrame.MAX_BYTES)
                 .setTcpKeepAlive(true);
         if (tls != null) {
             KeyMatch.require(tls, vertx);

@@ -8,6 +8,7 @@ import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
+import io.vertx.core.http.ServerWebSocket;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import io.vertx.ext.web.handler.BodyHandler;
@@ -16,6 +17,7 @@ import java.util.Collections;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -110,6 +112,32 @@ public final class Routes {
                     routed.next();
                 })
                 .handler(answering(route));
+    }
+
+    /** A connection that becomes a WebSocket, and is the handler's to close from then on. */
+    public void webSocket(String path, Role role, Consumer<ServerWebSocket> handler) {
+        table.put("GET /api/v1" + path, Optional.of(role));
+        router.get("/api/v1" + path).handler(routed -> {
+            HttpServerRequest http = routed.request();
+            try {
+                gate.admit(http.getHeader("Authorization"), role);
+            } catch (HttpError e) {
+                refuse(routed, e);
+                return;
+            }
+            if (!http.canUpgradeToWebSocket()) {
+                refuse(
+                        routed,
+                        new HttpError(
+                                400,
+                                "this route takes only a WebSocket; a proxy in front of the coordinator must pass that on"));
+                return;
+            }
+            connections.forget(http.connection());
+            http.toWebSocket()
+                    .onSuccess(handler::accept)
+                    .onFailure(failure -> http.connection().close());
+        });
     }
 
     /** Vert.x would put a body's handler first among those of one route, so the token has a route of its own. */

@@ -28,7 +28,8 @@ final class TokenCheck {
                     401, "no token was given; set TTFLEET_TOKEN, or send the header Authorization: Bearer TOKEN");
         }
         Caller caller = callers.apply(bearer.group(1))
-                .orElseThrow(() -> new HttpError(401, "the token is unknown or revoked; ask an admin for a new one"));
+                .orElseThrow(() -> new HttpError(
+                        401, "the token is unknown or revoked, or has expired; ask an admin for a new one"));
         if (!caller.role().covers(needed)) {
             throw new HttpError(
                     403,

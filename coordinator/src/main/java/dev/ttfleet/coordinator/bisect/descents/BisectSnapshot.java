@@ -60,9 +60,10 @@ public record BisectSnapshot(
         NOT_SELECTED
     }
 
-    /** The descent that the job's answer comes from: that of the largest step, or else the first. */
+    /** The descent that the job's answer comes from: that of the largest step, but the first if that has no culprit. */
     public DescentSnapshot main() {
         return steps.stream()
+                .filter(step -> descents.get(0).culprit().isPresent())
                 .max(Comparator.comparingDouble(
                         step -> Math.abs(Math.log1p(Objects.requireNonNullElse(step.change(), 0.0)))))
                 .map(MetricStep::descent)

@@ -7,6 +7,7 @@ import dev.ttfleet.coordinator.bisect.level.Range;
 import dev.ttfleet.coordinator.bisect.level.Rules;
 import dev.ttfleet.coordinator.bisect.pins.Descent;
 import dev.ttfleet.coordinator.bisect.pins.DescentSnapshot;
+import dev.ttfleet.coordinator.bisect.search.Answer;
 import dev.ttfleet.coordinator.job.Lookup;
 import dev.ttfleet.coordinator.job.Observation;
 import dev.ttfleet.coordinator.job.Situation;
@@ -17,8 +18,10 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiPredicate;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * The descent of a bisect with one test. For a calibrated metric, more follow: wherever the part of a range before or
@@ -64,38 +67,60 @@ public final class StepDescents implements Descents {
     private void searchOn(Descent ended) {
         List<DescentSnapshot.Leg> legs = ended.snapshot().legs();
         for (int stage = 0; stage < legs.size(); stage++) {
-            LevelSnapshot search = legs.get(stage).findings();
-            if (search.rules().method() != Rules.Method.CALIBRATED
-                    || legs.get(stage).purpose() != DescentSnapshot.Purpose.SEARCH
-                    || search.culprit().isEmpty()) {
-                continue;
-            }
-            String culprit = search.culprit().orElseThrow();
-            Range range = search.history().range();
-            // With few runs the noise is hardly known, and another step like this one is worth a search that may find
-            // nothing.
-            double likely = step(search).map(it -> Math.abs(it.log()) / 2).orElse(0.0);
-            for (Range part : range.around(culprit)) {
-                Optional<Difference> left = part.good().equals(range.good())
-                        ? Difference.between(search, range.good().id(), parentOfCulprit(search))
-                        : Difference.between(search, culprit, range.bad().commit());
-                if (descents.size() < MOST_DESCENTS
-                        && left.map(it -> it.counts(search.rules(), likely)).orElse(true)) {
+            for (Range part : legs.get(stage).purpose() == DescentSnapshot.Purpose.SEARCH
+                    ? unexplainedParts(legs.get(stage).findings())
+                    : List.<Range>of()) {
+                if (descents.size() < MOST_DESCENTS) {
                     descents.add(ended.within(stage, part));
                 }
             }
         }
     }
 
-    private static String parentOfCulprit(LevelSnapshot search) {
-        Commit culprit = search.culprit().flatMap(search.history()::commit).orElseThrow();
-        return culprit.parents().isEmpty()
-                ? search.history().range().good().id()
-                : culprit.parents().get(0);
+    /** The parts beside a search's step whose ends still differ. Untestable commits may hide which commit that step is. */
+    private static List<Range> unexplainedParts(LevelSnapshot search) {
+        Answer answer = search.answer();
+        if (search.rules().method() != Rules.Method.CALIBRATED
+                || answer == null
+                || (answer.reason() != Answer.Reason.FIRST_BAD && answer.reason() != Answer.Reason.HIDDEN)) {
+            return List.of();
+        }
+        Range range = search.history().range();
+        // With few runs the noise is hardly known, and another step like this one is worth a search that may find
+        // nothing.
+        double likely = step(search).map(it -> Math.abs(it.log()) / 2).orElse(0.0);
+        BiPredicate<String, String> differ = (older, newer) -> Difference.between(search, older, newer)
+                .map(it -> it.counts(search.rules(), likely))
+                .orElse(true);
+        List<Commit> suspects = suspects(search);
+        Commit last = suspects.get(suspects.size() - 1);
+        return Stream.concat(
+                        range
+                                .before(suspects.get(0))
+                                .filter(part -> differ.test(
+                                        range.good().id(), part.bad().commit()))
+                                .stream(),
+                        range
+                                .after(last)
+                                .filter(part ->
+                                        differ.test(last.id(), range.bad().commit()))
+                                .stream())
+                .toList();
+    }
+
+    private static List<Commit> suspects(LevelSnapshot search) {
+        return search.candidates().stream()
+                .flatMap(id -> search.history().commit(id).stream())
+                .toList();
     }
 
     private static Optional<Difference> step(LevelSnapshot search) {
-        return search.culprit().flatMap(culprit -> Difference.between(search, parentOfCulprit(search), culprit));
+        List<Commit> suspects = suspects(search);
+        return suspects.get(0).parents().stream()
+                .findFirst()
+                .filter(parent -> search.history().commit(parent).isPresent())
+                .flatMap(parent -> Difference.between(
+                        search, parent, suspects.get(suspects.size() - 1).id()));
     }
 
     private IntStream running() {

@@ -103,18 +103,17 @@ public final class TestDescents implements Descents {
 
     /** Lets a group go on, or ends it. */
     private void place(TestGroup group) {
-        Status status = group == lister ? Status.SEARCHING : group.passesAtBadEnd() ? Status.FLAKY : group.status();
+        Status status = group == lister ? Status.SEARCHING : group.passes() ? Status.FLAKY : group.status();
         if (status == Status.SEARCHING) {
             running.put(group.number, group);
-        } else if (status != Status.FLAKY || group.rules.method() == Rules.Method.FLAKY) {
-            answers.add(new TestAnswer(group.tests, status, group.descent.snapshot()));
-        } else {
+        } else if (group.passes() && !named && group.rules.method() == lister.rules.method()) {
             superseded.add(group.descent.snapshot());
-            if (group.passesAtBadEnd() && !named) {
-                passing += group.tests.size();
-            } else {
-                searchAsFlaky(group.tests);
-            }
+            passing += group.tests.size();
+        } else if (status == Status.FLAKY && group.rules.method() == Rules.Method.PLAIN) {
+            superseded.add(group.descent.snapshot());
+            searchAsFlaky(group.tests);
+        } else {
+            answers.add(new TestAnswer(group.tests, status, group.descent.snapshot()));
         }
     }
 

@@ -24,6 +24,9 @@ import java.util.stream.Stream;
 
 /** Some tests that have had the same verdict in every probe so far, and the one descent that they share. */
 final class TestGroup {
+    /** A flaky search would go on for hundreds of runs to show that a test which never fails has no culprit. */
+    private static final int RUNS_WITHOUT_FAILURE = 50;
+
     final int number;
     final List<String> tests;
     final Descent descent;
@@ -88,7 +91,10 @@ final class TestGroup {
     /** Its first probe of the bad end. */
     Optional<Probe> atBadEnd() {
         LevelSnapshot search = search();
-        return search.probesOf(search.history().graph().badEnd()).findFirst();
+        return search.probes().stream()
+                .filter(probe ->
+                        probe.reading().node() == search.history().graph().badEnd())
+                .findFirst();
     }
 
     Stream<Unit> unitsOf(Unit probe) {
@@ -105,16 +111,25 @@ final class TestGroup {
         return descent.snapshot().legs().get(0).findings();
     }
 
-    /** Whether a plain search has seen nothing but a pass at the bad end. */
-    boolean passesAtBadEnd() {
+    /** Whether its tests pass at the bad end: once in a plain search, and in a flaky one every time of many. */
+    boolean passes() {
+        LevelSnapshot search = search();
         return rules.method() == Rules.Method.PLAIN
-                && atBadEnd()
+                ? atBadEnd()
                         .filter(probe -> probe.reading().mark() == Mark.GOOD)
-                        .isPresent();
+                        .isPresent()
+                : search.probes().stream().allMatch(probe -> probe.reading().failures() == 0)
+                        && search.probes().stream()
+                                        .mapToInt(probe -> probe.reading().runs())
+                                        .sum()
+                                >= RUNS_WITHOUT_FAILURE;
     }
 
     Status status() {
         LevelSnapshot search = search();
+        if (search.rules().lessons().contains(Rules.Lesson.GOOD_END_LACKS_IMPORT)) {
+            return Status.ALREADY_BROKEN;
+        }
         for (int end : List.of(search.history().graph().badEnd(), Graph.GOOD_END)) {
             if (search.belief().untestable().contains(end) && search.culprit().isEmpty()) {
                 Probe probe = search.probesOf(end).findFirst().orElseThrow();

@@ -2,6 +2,7 @@ package dev.ttfleet.coordinator.bisect.descents;
 
 import com.google.common.collect.Lists;
 import dev.ttfleet.common.work.Capture;
+import dev.ttfleet.common.work.Outcome;
 import dev.ttfleet.common.work.Result;
 import dev.ttfleet.common.work.Run;
 import dev.ttfleet.common.work.Timings;
@@ -92,13 +93,21 @@ final class TestProbe {
                     test,
                     observation,
                     List.of(test.equals(fileOf(test)) ? as(run, Verdict.PASS, null) : as(run, Verdict.SKIP, ABSENT))));
-        } else if (files.size() > 1 && (run != null || result.failedToImport())) {
+        } else if (files.size() > 1 && mayComeFromOneTest(result)) {
             files.forEach(this::add);
-        } else if (tests.size() > 1 && run != null) {
+        } else if (tests.size() > 1 && mayComeFromOneTest(result) && !result.failedToImport()) {
             tests.forEach(test -> add(List.of(test)));
         } else {
             tests.forEach(test -> put(test, observation, result.runs()));
         }
+    }
+
+    /** Whether one test may have caused what all were left with, as when it ran every host out of memory. */
+    private static boolean mayComeFromOneTest(Result result) {
+        return result.outcome() == Outcome.COMPLETED
+                || (result.outcome() == Outcome.UNTESTABLE
+                        && !result.lacksCommand()
+                        && !String.valueOf(result.reason()).startsWith(Result.NOT_PREPARED));
     }
 
     private static String fileOf(String test) {

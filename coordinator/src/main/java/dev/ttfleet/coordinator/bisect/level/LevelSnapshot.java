@@ -1,7 +1,9 @@
 package dev.ttfleet.coordinator.bisect.level;
 
+import dev.ttfleet.common.json.Json;
 import dev.ttfleet.coordinator.bisect.search.Answer;
 import dev.ttfleet.coordinator.bisect.search.Belief;
+import dev.ttfleet.coordinator.bisect.search.Mark;
 import dev.ttfleet.coordinator.job.Simulation;
 import java.util.List;
 import java.util.Optional;
@@ -75,5 +77,17 @@ public record LevelSnapshot(
                     case FIRST_BAD, HIDDEN, BUDGET_SPENT -> answer.nodes();
                     default -> List.of();
                 };
+    }
+
+    /** What the search holds of a commit. In a flaky one, that may be good although some of its runs failed. */
+    public String verdict(int node) {
+        Belief belief = belief();
+        if (belief.good().contains(node)) {
+            return belief.bad().contains(node) ? "good and bad" : Json.word(rules().oriented(Mark.GOOD));
+        }
+        if (belief.bad().contains(node)) {
+            return Json.word(rules().oriented(Mark.BAD));
+        }
+        return belief.untestable().contains(node) ? "untestable" : "undecided";
     }
 }

@@ -1,16 +1,18 @@
 package dev.ttfleet.coordinator.bisect.level;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.google.common.collect.Lists;
 import dev.ttfleet.common.work.Checkout;
 import dev.ttfleet.coordinator.job.Sources;
 import dev.ttfleet.coordinator.job.Sources.Commit;
-import java.util.ArrayList;
+import java.util.ArrayDeque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
 
 /**
  * The commits between a good end and a bad one, frozen.
@@ -68,32 +70,34 @@ public record Range(
         return new Range(sibling.at(bad.id()), good, List.of(), List.of(only), false, List.of(), List.of());
     }
 
-    /** The parts before and after one of its commits, where there are any. Branches that run beside that commit are in neither. */
-    public List<Range> around(String id) {
-        Map<String, Integer> positions = new HashMap<>();
-        commits.forEach(commit -> positions.put(commit.id(), positions.size()));
-        // The commits that every path from the bad end to the good one goes through.
-        var dominators = new TreeSet<Integer>();
-        int oldestParent = commits.size();
-        for (int i = commits.size() - 1; i >= 0; i--) {
-            if (oldestParent >= i) {
-                dominators.add(i);
+    /** The part that leads to a commit's first parent, if that lies in the range. */
+    public Optional<Range> before(Commit commit) {
+        var reached = new HashSet<>(commit.parents().stream().limit(1).toList());
+        var some = new ArrayDeque<Commit>();
+        for (Commit each : Lists.reverse(commits)) {
+            if (reached.contains(each.id())) {
+                some.push(each);
+                reached.addAll(each.parents());
             }
+        }
+        return some.isEmpty() ? Optional.empty() : Optional.of(part(good, bases, List.copyOf(some)));
+    }
+
+    /** The part in which every commit descends from this one. It starts once the branches beside that commit have been merged. */
+    public Optional<Range> after(Commit commit) {
+        Map<String, Integer> positions = new HashMap<>();
+        commits.forEach(each -> positions.put(each.id(), positions.size()));
+        int first = commits.size() - 1;
+        int oldestParent = commits.size();
+        for (int i = first; i >= Objects.requireNonNull(positions.get(commit.id())); i--) {
+            first = oldestParent >= i ? i : first;
             for (String parent : commits.get(i).parents()) {
                 oldestParent = firstParent ? i - 1 : Math.min(oldestParent, positions.getOrDefault(parent, -1));
             }
         }
-        int position = Objects.requireNonNull(positions.get(id));
-        Integer last = dominators.lower(position);
-        int first = dominators.tailSet(position).first();
-        var parts = new ArrayList<Range>();
-        if (last != null) {
-            parts.add(part(good, bases, commits.subList(0, last + 1)));
-        }
-        if (first < commits.size() - 1) {
-            parts.add(part(commits.get(first), List.of(), commits.subList(first + 1, commits.size())));
-        }
-        return parts;
+        return first == commits.size() - 1
+                ? Optional.empty()
+                : Optional.of(part(commits.get(first), List.of(), commits.subList(first + 1, commits.size())));
     }
 
     private Range part(Commit from, List<Commit> before, List<Commit> some) {

@@ -155,7 +155,7 @@ public final class Descent {
 
     private void advance() {
         Optional<Stage> found = active.stream()
-                .filter(stage -> stage.findings().culprit().isPresent())
+                .filter(stage -> stage.findings().culprit().isPresent() && canBlame(stage))
                 .findFirst();
         if (found.isEmpty() && active.stream().anyMatch(stage -> stage.answer().isEmpty())) {
             return;
@@ -178,6 +178,12 @@ public final class Descent {
                 }
             }
         }
+    }
+
+    /** Versions often must move together, so a parent that fails with one new value proves nothing. An uplift that the old value mends does. */
+    private boolean canBlame(Stage stage) {
+        PinCheck check = checks.get(stage);
+        return check == null || check.below() != null || check.underUplift();
     }
 
     private void afterChecks(Optional<Stage> guilty) {
@@ -215,7 +221,8 @@ public final class Descent {
                 .filter(stage -> Objects.requireNonNull(checks.get(stage)).pin().equals(pin))
                 .toList();
         return its.stream().anyMatch(stage -> stage.leg().alike())
-                && its.stream().noneMatch(this::contradictsLevelAbove);
+                && its.stream()
+                        .noneMatch(stage -> stage.findings().culprit().isPresent() || contradictsLevelAbove(stage));
     }
 
     /** The uplift with its new pin was bad a moment ago, and its parent with the old one good. Anything else is noise. */

@@ -278,7 +278,7 @@ record BisectJson(
                         .filter(step -> step.descent().equals(summary.snapshot().main()))
                         .map(step -> new Belief.Effect(null, null, step.change()))
                         .findFirst()
-                        .orElseThrow()
+                        .orElse(null)
                 : decisive.map(it -> it.belief().effect()).orElse(null);
         return new BisectJson(
                 ReportHeader.of(job, LevelSnapshot.simulation(searches)),

@@ -11,7 +11,6 @@ import dev.ttfleet.coordinator.bisect.descents.BisectSnapshot;
 import dev.ttfleet.coordinator.bisect.level.CommitGraph;
 import dev.ttfleet.coordinator.bisect.level.LevelSnapshot;
 import dev.ttfleet.coordinator.bisect.level.Probe;
-import dev.ttfleet.coordinator.bisect.level.Rules;
 import dev.ttfleet.coordinator.bisect.level.Rules.Method;
 import dev.ttfleet.coordinator.bisect.pins.BuildStep;
 import dev.ttfleet.coordinator.bisect.pins.DescentSnapshot;
@@ -20,7 +19,6 @@ import dev.ttfleet.coordinator.bisect.pins.Pin;
 import dev.ttfleet.coordinator.bisect.pins.Recipe;
 import dev.ttfleet.coordinator.bisect.pins.Uplift;
 import dev.ttfleet.coordinator.bisect.search.Answer;
-import dev.ttfleet.coordinator.bisect.search.Belief;
 import dev.ttfleet.coordinator.bisect.search.Mark;
 import dev.ttfleet.coordinator.bisect.search.Reading;
 import dev.ttfleet.coordinator.job.ReportHeader;
@@ -219,7 +217,7 @@ final class BisectMarkdown {
                 .collect(Collectors.groupingBy(Reading::node, TreeMap::new, Collectors.toList()))
                 .forEach((node, readings) -> rows.add(cells(
                         history.shortId(node),
-                        verdict(node, findings.belief(), findings.rules()),
+                        findings.verdict(node),
                         readings.stream().mapToInt(Reading::runs).sum(),
                         measured
                                 ? findings.mean(node).map(Formats::rounded).orElse("")
@@ -227,16 +225,6 @@ final class BisectMarkdown {
                         history.commit(history.id(node)).map(Commit::subject).orElse(""))));
         page.heading(3, "Commits tested, oldest first");
         page.table(List.of("Commit", "Verdict", "Runs", measured ? "Mean" : "Failed", "Subject"), rows);
-    }
-
-    private static String verdict(int node, Belief belief, Rules rules) {
-        if (belief.good().contains(node)) {
-            return belief.bad().contains(node) ? "good and bad" : Json.word(rules.oriented(Mark.GOOD));
-        }
-        if (belief.bad().contains(node)) {
-            return Json.word(rules.oriented(Mark.BAD));
-        }
-        return belief.untestable().contains(node) ? "untestable" : "undecided";
     }
 
     private static List<String> row(Probe probe, LevelSnapshot findings) {

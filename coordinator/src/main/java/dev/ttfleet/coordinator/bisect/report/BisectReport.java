@@ -21,7 +21,9 @@ public record BisectReport(BisectSummary summary) implements Report {
             case "md" -> out.write(new BisectMarkdown(summary, job).text());
             case "json" -> Json.write(BisectJson.of(summary, job), out);
             case "log" ->
-                out.write(ReplayLog.of(summary.main().snapshot().decisive().findings()));
+                out.write(summary.answering()
+                        .map(it -> ReplayLog.of(it.decisive().findings()))
+                        .orElse("# No one commit broke these tests, so there is no search to replay.\n"));
             default -> throw new IllegalArgumentException("a bisect has no report in " + format);
         }
     }

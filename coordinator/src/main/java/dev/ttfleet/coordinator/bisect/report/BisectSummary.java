@@ -44,19 +44,22 @@ public record BisectSummary(BisectSnapshot snapshot, List<String> notes) {
         if (tests().isPresent()) {
             return tests().orElseThrow().conclusion();
         }
+        Conclusion own = main().conclusion().orElseThrow();
+        String steps = snapshot.steps().stream()
+                .map(step -> named(step.descent().culprit().orElseThrow())
+                        + change(step).map(it -> " (" + it + ")").orElse(""))
+                .collect(Collectors.joining("; "));
+        if (snapshot.main().culprit().isEmpty() && !steps.isEmpty()) {
+            return new Conclusion(
+                    own.outcome(), own.standing(), own.message() + " The metric also changes at " + steps + ".");
+        }
         if (snapshot.steps().size() < 2) {
-            return main().conclusion().orElseThrow();
+            return own;
         }
         return new Conclusion(
                 "found",
                 Conclusion.Standing.CLEAN,
-                "The metric changes in " + snapshot.steps().size() + " steps, oldest first: "
-                        + snapshot.steps().stream()
-                                .map(step -> named(step.descent().culprit().orElseThrow())
-                                        + change(step)
-                                                .map(it -> " (" + it + ")")
-                                                .orElse(""))
-                                .collect(Collectors.joining("; "))
+                "The metric changes in " + snapshot.steps().size() + " steps, oldest first: " + steps
                         + ". The largest is "
                         + DescentSummary.named(snapshot.main().culprit().orElseThrow()) + ".");
     }

@@ -130,7 +130,9 @@ record TestsSummary(BisectSnapshot.Tests tests) {
                 new DescentSummary(descent)
                         .conclusion()
                         .map(Conclusion::message)
-                        .orElseGet(() -> Explanation.of(search, new Answer(Answer.Reason.END_UNTESTABLE, lost, null)));
+                        .orElseGet(() -> lost.isEmpty()
+                                ? "It has not failed again in " + Nouns.count(search.runs(), "run") + "."
+                                : Explanation.of(search, new Answer(Answer.Reason.END_UNTESTABLE, lost, null)));
         };
     }
 

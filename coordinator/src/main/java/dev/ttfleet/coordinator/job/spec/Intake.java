@@ -47,7 +47,8 @@ public final class Intake {
                 null,
                 null,
                 false,
-                JobFile.priority(job.spec().file()));
+                JobFile.priority(job.spec().file()),
+                Map.of());
     }
 
     public DryRun dryRun(byte[] content, String fileName) {
@@ -73,7 +74,8 @@ public final class Intake {
                 parentId,
                 next.inherits() ? null : action,
                 next.inherits(),
-                parent.priority());
+                parent.priority(),
+                Map.of());
     }
 
     /** Makes files from what a job has learnt: each file's text by its name. */

@@ -33,6 +33,11 @@ public final class SectionReader {
     private static final int DEFAULT_MAX_HANGS = 8;
     private static final List<Integer> DEFAULT_COUNTS =
             IntStream.rangeClosed(1, 100).boxed().toList();
+
+    /** A suite has no escalations, and a missing wait often shows only once a whole tile's work fits into the delay. */
+    private static final List<Integer> SUITE_COUNTS =
+            Stream.concat(DEFAULT_COUNTS.stream(), Stream.of(200, 400, 800)).toList();
+
     private static final List<String> KEYS = List.of(
             "counts",
             "max_hangs",
@@ -80,7 +85,9 @@ public final class SectionReader {
     }
 
     public SweepPlan plan() {
-        List<Integer> counts = section.optional("counts").map(Counts::read).orElse(DEFAULT_COUNTS);
+        List<Integer> counts = section.optional("counts")
+                .map(Counts::read)
+                .orElse(section.optional("each").isPresent() ? SUITE_COUNTS : DEFAULT_COUNTS);
         int maxHangs = section.optional("max_hangs")
                 .map(it -> it.integer(1, Counts.LARGEST))
                 .orElse(DEFAULT_MAX_HANGS);

@@ -104,6 +104,7 @@ $defs:
         description: From the good end to the bad.
         items: {type: object, properties: {commit: {type: string}, subject: {type: string}}}
       candidates: {$ref: "fleet.yaml#/$defs/Texts"}
+      verdicts: {type: object, additionalProperties: {type: string}, description: What the search holds of each commit that it has tested.}
   Built:
     type: object
     description: Pins. How a commit was built.

@@ -108,6 +108,29 @@ $defs:
       drained: {type: boolean, description: Another state can hide this.}
       pci: {$ref: "#/$defs/Texts", description: "Its chips' addresses, as TT_VISIBLE_DEVICES takes them."}
       nodes: {type: array, items: {type: integer}, description: Its numbers under /dev/tenstorrent.}
+  Host:
+    type: object
+    required: [name, connected, guest, boards]
+    properties:
+      name: {type: string}
+      connected: {type: boolean}
+      reason: {type: [string, "null"], description: Why it takes no work.}
+      guest: {type: boolean}
+      leaves: {type: [string, "null"], format: date-time, description: When a guest with a deadline stops its work.}
+      boards: {type: integer}
+      cpu_seats: {type: integer}
+      attempts: {type: integer, description: The units and builds that it runs or holds.}
+      why_no_board: {type: [string, "null"]}
+  LogPart:
+    type: object
+    required: [attempt, from, to, failed]
+    properties:
+      attempt: {type: string}
+      run: {type: string, description: "Such as run 3 or warm-up 1. What follows the last run has none."}
+      verdict: {type: string}
+      failed: {type: boolean}
+      from: {type: integer}
+      to: {type: integer}
   UsedBoard:
     type: object
     description: A board that a job ran on.
@@ -141,6 +164,7 @@ $defs:
       role: {$ref: "#/$defs/Role"}
       created: {type: string, format: date-time}
       revoked: {type: string, format: date-time}
+      expires: {type: string, format: date-time}
       token: {type: string, description: Only in the reply that made it.}
   Lack:
     type: object
@@ -168,6 +192,7 @@ $defs:
       authority: {type: string, description: "The coordinator's CA, in PEM form."}
       names: {$ref: "#/$defs/Texts", description: Those in the coordinator's certificate.}
       pass: {type: string, description: Goes with each message on the bus.}
+      token_lasts: {type: string, format: duration, description: "How much longer the token is valid, if it expires."}
   Bearings:
     type: object
     properties:

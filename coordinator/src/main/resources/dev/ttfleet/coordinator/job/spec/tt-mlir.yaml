@@ -5,11 +5,12 @@ setup: |
   source env/activate
   if [ -d build/ttrt ]; then
     export PATH=$PWD/build/ttrt/bin:$PATH PYTHONPATH=$PWD/build/ttrt:$PYTHONPATH
-    if [ -n "${TTFLEET_PCI:-}" ]; then
-      export SYSTEM_DESC_PATH=$TMPDIR/ttrt-artifacts/system_desc.ttsys
-      [ -f "$SYSTEM_DESC_PATH" ] || ttrt query --quiet --save-artifacts --artifact-dir "$TMPDIR/ttrt-artifacts"
-    fi
+    [ -z "${TTFLEET_PCI:-}" ] || export SYSTEM_DESC_PATH=$TMPDIR/ttrt-artifacts/system_desc.ttsys
   fi
+test:
+  prepare: |
+    [ "${SYSTEM_DESC_PATH:-}" != "$TMPDIR/ttrt-artifacts/system_desc.ttsys" ] ||
+      ttrt query --quiet --save-artifacts --artifact-dir "$TMPDIR/ttrt-artifacts"
 build:
   # The build installs ttrt in the toolchain's virtualenv, which all commits share, so each tree gets a copy of its own.
   command: |

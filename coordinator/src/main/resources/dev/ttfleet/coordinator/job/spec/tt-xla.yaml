@@ -1,6 +1,9 @@
 source:
   repo: https://github.com/tenstorrent/tt-xla.git
-setup: source venv/activate
+# venv/activate refuses a virtualenv that names another folder, and a test runs in a view of the folder that was built.
+setup: |
+  [ ! -f venv/bin/activate ] || sed -Ei "s|^( *(export )?VIRTUAL_ENV=)[\"']?/.*|\1\"\$PWD/venv\"|" venv/bin/activate
+  source venv/activate
 build:
   # venv/activate installs the requirements only when it makes the virtualenv, and ignores a failure. The one in a warm
   # folder was made for another commit, or by a build that was stopped half-way.

@@ -79,4 +79,18 @@ class PresetsTest {
         Files.delete(tree.resolve("offline"));
         assertThat(build(0)).isEqualTo(INSTALL);
     }
+
+    @Test
+    void virtualenvIsPointedAtTheFolderThatATestRunsIn() throws Exception {
+        write("venv/bin/activate", "VIRTUAL_ENV='/where/it/was/built/venv'\n");
+        write("venv/activate", "source venv/bin/activate\n");
+        String setup = Presets.apply(Yaml.read("preset: tt-xla".getBytes(StandardCharsets.UTF_8), "job.yaml"), "bisect")
+                .required("setup")
+                .text();
+        assertThat(new ProcessBuilder("bash", "-c", setup + "\n[ \"$VIRTUAL_ENV\" = \"$PWD/venv\" ]")
+                        .directory(tree.toFile())
+                        .start()
+                        .waitFor())
+                .isZero();
+    }
 }
