@@ -19,6 +19,7 @@ jobs:
       - name: Lend the boards
         shell: bash
         env:
+          TMPDIR: ${{ runner.temp }}
           TTFLEET_SERVER: ${{ vars.TTFLEET_SERVER }}
           TTFLEET_TOKEN: ${{ secrets.TTFLEET_AGENT_TOKEN }}
         # Tests could read the token in the agent's environment.

@@ -9,10 +9,12 @@
 #SBATCH --exclusive
 #SBATCH --time=4:00:00
 #SBATCH --no-requeue
+#SBATCH --chdir=/tmp
+#SBATCH --output=ttfleet-guest-%j.log
 set -euo pipefail
 
 # Tests could read the token in the agent's environment.
 token=$TTFLEET_TOKEN
 unset TTFLEET_TOKEN
-# Add --config for the nodes' reset groups or their owner's reset_command, and --data to keep builds for the next time.
+# Add --config for the nodes' reset_groups and their owner's reset_command, and --data to keep builds for the next time.
 exec ttfleet agent --guest --server "$TTFLEET_SERVER" --leave-when-idle 2m --token-file - <<<"$token"

@@ -34,8 +34,8 @@ public final class Agent implements AutoCloseable {
     /** How long {@link #close} waits for killed tests to die, and for a reset to end. */
     private static final Duration CLOSE = Duration.ofSeconds(20);
 
-    /** A scheduler kills what is left half a minute after its first signal. */
-    private static final Duration GUEST_DRAIN = Duration.ofSeconds(10);
+    /** A CI runner sends its second signal 7.5 s after the first. */
+    private static final Duration GUEST_DRAIN = Duration.ofSeconds(4);
 
     private final AgentOptions options;
     private final Preemption preemption;
@@ -110,7 +110,7 @@ public final class Agent implements AutoCloseable {
 
     /**
      * Hands back what has not started, lets what runs end within {@code drain_timeout}, gives the results to the
-     * coordinator if it is there, and closes. A reset that has begun is waited for, but by a guest only briefly: it outlives the agent. */
+     * coordinator if it is there, and closes. A reset that has begun is waited for, but by a guest only briefly. */
     public void drain() {
         preemption.begin();
         boolean guest = options.allocation().guest();
@@ -143,7 +143,11 @@ public final class Agent implements AutoCloseable {
                             it.board().id(),
                             it.reason()));
         }
-        link.flush(FLUSH);
+        if (!link.flush(FLUSH, options.allocation().guest())
+                && options.allocation().guest()) {
+            LOG.warn(
+                    "The coordinator may lack this guest's last results. It runs those units again, unless the agent comes back with the same --data");
+        }
         while (!closers.isEmpty()) {
             closers.pop().run();
         }

@@ -27,6 +27,7 @@ import dev.ttfleet.common.work.Verdict;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -264,9 +265,20 @@ public final class Hardware implements AutoCloseable {
 
         @Override
         public Map<String, Set<Long>> holdersElsewhere() {
-            return sysfs.holdersOf(present.stream()
+            var holders = new HashMap<>(sysfs.holdersOf(present.stream()
                     .filter(other -> cards.stream().noneMatch(card -> card.id().equals(other.id())))
-                    .toList());
+                    .toList()));
+            if (sharesHost()) {
+                sysfs.own()
+                        .others()
+                        .keySet()
+                        .forEach(pci -> sysfs.node(pci)
+                                .ifPresent(node -> sysfs.holders()
+                                        .of(List.of(node))
+                                        .values()
+                                        .forEach(pids -> holders.put(pci, pids))));
+            }
+            return holders;
         }
     }
 }

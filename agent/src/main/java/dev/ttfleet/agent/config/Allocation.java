@@ -12,14 +12,16 @@ import org.jspecify.annotations.Nullable;
  * @param boards ids, PCI addresses or node numbers; empty for all
  * @param lasts from the agent's start until it must be gone
  * @param idleLimit how long it stays with no work
+ * @param namedByVariable whether {@code boards} is from {@code TT_VISIBLE_DEVICES}
  */
 public record Allocation(
         boolean dialsOnly,
         @Nullable HttpsProxy proxy,
         List<String> boards,
         @Nullable Duration lasts,
-        @Nullable Duration idleLimit) {
-    public static final Allocation OWN_HOST = new Allocation(false, null, List.of(), null, null);
+        @Nullable Duration idleLimit,
+        boolean namedByVariable) {
+    public static final Allocation OWN_HOST = new Allocation(false, null, List.of(), null, null, false);
 
     /** Whether it expects to lose the machine. */
     public boolean guest() {

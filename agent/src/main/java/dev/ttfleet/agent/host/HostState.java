@@ -253,7 +253,7 @@ public final class HostState {
     public void tick(Instant now) {
         lastTick = now;
         if (leaving.isEmpty()) {
-            leaving = stay.over(!attempts.isEmpty() || !rack.atRest(), now);
+            leaving = stay.over(!attempts.isEmpty() || !rack.atRest() || !journal.outboxEmpty(), now);
             drainDeadline = leaving.isPresent() ? now : drainDeadline;
         }
         boolean overdue = drainDeadline != null && !now.isBefore(drainDeadline);
@@ -263,7 +263,8 @@ public final class HostState {
         if (overdue) {
             attempts.killAll();
         }
-        rack.advance(!overdue, now).forEach(effects::recover);
+        // A scheduler would kill a guest's reset half-way, which leaves the chips unreadable.
+        rack.advance(!overdue && !(stay.guest() && drainDeadline != null), now).forEach(effects::recover);
         attempts.advance(obstacle, now);
         journal.flush(now);
         List<BoardStatus> statuses =

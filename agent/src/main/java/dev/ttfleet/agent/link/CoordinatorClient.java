@@ -26,6 +26,7 @@ import java.nio.file.Path;
 import java.security.PublicKey;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.Base64;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -34,6 +35,7 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 
 /** The coordinator's HTTP routes as an agent uses them: to enrol, and as the origin of its sources. */
@@ -43,6 +45,7 @@ final class CoordinatorClient implements Origin {
     private static final Duration FETCH_PATIENCE = Duration.ofHours(1);
 
     private static final int MAX_TOKEN_BYTES = 4096;
+    private static final List<String> BY_NAME = List.of("sslVerify=true");
 
     private final AgentOptions options;
     private final URI url;
@@ -51,6 +54,7 @@ final class CoordinatorClient implements Origin {
 
     private volatile @Nullable Server server;
     private volatile String gitUrl;
+    private volatile List<String> verification = BY_NAME;
 
     CoordinatorClient(AgentOptions options, Consumer<String> onSecret) {
         this.options = options;
@@ -66,15 +70,11 @@ final class CoordinatorClient implements Origin {
 
     Admission enrol(PublicKey key) throws IOException {
         Server current = readToken();
-        Admission admission = current.withPatience(ENROL_PATIENCE)
+        return current.withPatience(ENROL_PATIENCE)
                 .post(
                         Protocol.ENROL,
                         new Enrolment(Protocol.VERSION, options.name(), Keys.pem(key), Release.version()),
                         Admission.class);
-        if (pinned(current)) {
-            trust(admission);
-        }
-        return admission;
     }
 
     @Override
@@ -89,14 +89,17 @@ final class CoordinatorClient implements Origin {
         if (current == null) {
             return Map.of();
         }
-        String settings = Stream.of(
-                        "extraHeader=Authorization: Bearer " + current.token().text(),
-                        "proxy="
-                                + Optional.ofNullable(options.allocation().proxy())
-                                        .map(HttpsProxy::url)
-                                        .orElse(""),
-                        "followRedirects=false",
-                        "sslVerify=true")
+        String settings = Stream.concat(
+                        Stream.of(
+                                "extraHeader=Authorization: Bearer "
+                                        + current.token().text(),
+                                "proxy="
+                                        + Optional.ofNullable(
+                                                        options.allocation().proxy())
+                                                .map(HttpsProxy::url)
+                                                .orElse(""),
+                                "followRedirects=false"),
+                        verification.stream())
                 .map(setting -> ShellWord.quoted("http." + gitUrl + "." + setting))
                 .collect(Collectors.joining(" "));
         // Git before 2.31 knows no GIT_CONFIG_COUNT, and builds use that for their own redirects.
@@ -182,16 +185,30 @@ final class CoordinatorClient implements Origin {
         return url.getScheme().equals("https") && current.token().pin() != null;
     }
 
-    /** Git checks the name in its URL against the certificate. For an alias, it gets the coordinator's own address. */
-    private void trust(Admission admission) throws IOException {
+    /**
+     * Git checks the name in its URL against the certificate. For an alias, a cluster member gives it the coordinator's own
+     * address. A guest may not reach that, so its git checks the coordinator's key instead.
+     */
+    void trust(Admission admission, boolean bridged) throws IOException {
+        Server current = readToken();
+        if (!pinned(current)) {
+            return;
+        }
         Path file = trustFolder.resolve("ca.pem");
         byte[] authority = admission.authority().getBytes(StandardCharsets.US_ASCII);
         if (!Files.exists(file) || !Arrays.equals(Files.readAllBytes(file), authority)) {
             AtomicFile.write(file, authority);
         }
-        String host = admission.names().contains(url.getHost().toLowerCase(Locale.ROOT))
-                ? url.getHost()
-                : Addresses.bracketed(admission.clusterHost());
+        boolean alias = !admission.names().contains(url.getHost().toLowerCase(Locale.ROOT));
+        verification = alias && bridged
+                ? List.of(
+                        "sslVerify=false",
+                        "pinnedPubkey=sha256//"
+                                + Base64.getEncoder()
+                                        .encodeToString(DigestUtils.sha256(
+                                                current.pinnedKey().getEncoded())))
+                : BY_NAME;
+        String host = alias && !bridged ? Addresses.bracketed(admission.clusterHost()) : url.getHost();
         gitUrl = "https://" + host + (url.getPort() < 0 ? "" : ":" + url.getPort()) + url.getRawPath()
                 + "/api/v1/agent/git/";
     }

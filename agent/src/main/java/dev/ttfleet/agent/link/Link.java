@@ -95,20 +95,22 @@ public final class Link implements AutoCloseable {
     }
 
     /**
-     * Waits until the coordinator has the agent's present state, results and logs, and says whether it has. It does not
-     * wait for a coordinator that is away: what is left stays on disk for the next start.
+     * Waits until the coordinator has the agent's present state, results and logs, and says whether it has. It waits
+     * for a coordinator that is away only with {@code awaitsReturn}; what is left stays on disk for the next start.
      */
-    public boolean flush(Duration limit) {
+    public boolean flush(Duration limit, boolean awaitsReturn) {
         long began = System.nanoTime();
         try {
             for (SyncLoop current = loop;
-                    current != null && System.nanoTime() - began < limit.toNanos();
+                    (current != null || awaitsReturn) && System.nanoTime() - began < limit.toNanos();
                     current = loop) {
-                if (current.settledSince(began) && spool.shipped()) {
-                    return true;
+                if (current != null) {
+                    if (current.settledSince(began) && spool.shipped()) {
+                        return true;
+                    }
+                    // Each request releases the one before, which the coordinator would otherwise hold.
+                    current.news();
                 }
-                // Each request releases the one before, which the coordinator would otherwise hold.
-                current.news();
                 Thread.sleep(FLUSH_POLL.toMillis());
             }
         } catch (InterruptedException e) {
@@ -178,6 +180,7 @@ public final class Link implements AutoCloseable {
                     "This agent and the coordinator do not reach each other's bus ports ({}). It goes on as a guest, through the coordinator's HTTP port alone. To join the cluster, open those ports in both directions, check --advertise, and restart the agent",
                     silentBus.get(admission.cluster()));
         }
+        client.trust(admission, bridged);
         try (Transport line =
                 bridged ? new Bridge(client.readToken(), admission) : Bus.join(options, admission, keys.getPrivate())) {
             var current = new SyncLoop(source, line, shipper, this::heard);

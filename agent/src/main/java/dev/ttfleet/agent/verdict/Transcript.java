@@ -38,6 +38,7 @@ public final class Transcript {
     private final ProcessEnd end = new ProcessEnd();
     private final StringBuilder pieces = new StringBuilder();
     private Evidence current = runs.get(0).part(0);
+    private int announced;
     private Quotations quotations = new Quotations();
     private int runsOfSession;
     private int runsOfEverySession = Integer.MAX_VALUE;
@@ -74,6 +75,10 @@ public final class Transcript {
             line(line.substring(0, mark.start()), log);
         }
         int run = Integer.parseInt(mark.group(1));
+        if (run > announced && asked > 1) {
+            announced = run;
+            log.note("pytest begins its run " + run);
+        }
         current = run == 0
                 ? afterRuns
                 : record(run).part(Integer.parseInt(Objects.requireNonNullElse(mark.group(2), "0")));

@@ -42,7 +42,7 @@ class OwnChipsTest {
     }
 
     private OwnChips given(String... boards) {
-        return OwnChips.of(new Allocation(true, null, List.of(boards), null, null), root, "h");
+        return OwnChips.of(new Allocation(true, null, List.of(boards), null, null, false), root, "h");
     }
 
     @ParameterizedTest
@@ -73,5 +73,13 @@ class OwnChipsTest {
         assertThat(given(FIRST).resetObstacle(card, eachBoard)).isEmpty();
         assertThat(given(FIRST).resetObstacle(card, base)).get().asString().contains(SECOND);
         assertThat(given(FIRST, SECOND).resetObstacle(card, base)).isEmpty();
+    }
+
+    @Test
+    void numberInTheVariableIsTakenOnlyWhereItHasOneMeaning() throws IOException {
+        var first = new Allocation(true, null, List.of("0"), null, null, true);
+        assertThat(OwnChips.of(first, root, "h").own()).containsExactly(FIRST);
+        driver.chip("0000:03:00.0", 0, "n150", "0100018511fa00a3");
+        assertThatThrownBy(() -> OwnChips.of(first, root, "h")).hasMessageContaining("say which with --boards");
     }
 }

@@ -18,7 +18,7 @@ class StayTest {
     private final HostRig rig = new HostRig(AgentConfig.Resets.DEFAULT, "a");
 
     private void borrow(Duration lasts, Duration idleLimit) {
-        rig.allocation = new Allocation(true, null, List.of(), lasts, idleLimit);
+        rig.allocation = new Allocation(true, null, List.of(), lasts, idleLimit, false);
         rig.restart();
     }
 

@@ -47,6 +47,7 @@ final class Browser implements AutoCloseable {
         service = new ChromeDriverService.Builder()
                 .usingDriverExecutable(new File(Prerequisite.require("ChromeDriver", "command -v chromedriver")))
                 .usingAnyFreePort()
+                .withEnvironment(Map.of("TZ", "Asia/Kolkata"))
                 .build();
         service.start();
         try {

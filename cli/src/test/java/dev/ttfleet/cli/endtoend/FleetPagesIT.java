@@ -7,8 +7,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.ZoneId;
-import java.time.format.DateTimeFormatter;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
@@ -74,11 +72,7 @@ class FleetPagesIT extends InBrowser {
         String before = (String) browser.script(order);
         assertThat(before).doesNotContain("b39");
         browser.script("scrollTo(0, 10)");
-        browser.sees(
-                "[data-key=b39]",
-                "since "
-                        + DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm")
-                                .format(Instant.parse("2026-03-04T05:06:07Z").atZone(ZoneId.systemDefault())));
+        browser.sees("[data-key=b39]", "since 2026-03-04 10:36");
         assertThat(browser.find("[data-key=b39] [data-label=resets]").getText()).isEqualTo("3");
         assertThat((String) browser.script(order)).startsWith(before);
     }

@@ -2,10 +2,12 @@ package dev.ttfleet.cli.endtoend;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.ttfleet.cli.client.JobReply;
 import dev.ttfleet.cli.lab.Repository;
 import dev.ttfleet.common.disk.Folders;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 
 class FollowUpPagesIT extends InBrowser {
@@ -56,6 +58,41 @@ class FollowUpPagesIT extends InBrowser {
                 .doesNotContain("+math");
         browser.open(url(fleet, "/jobs/" + clean));
         browser.sees("[data-key=Follow-ups]", wider, "reproduced");
+    }
+
+    @Test
+    void pytestsFailedRunOpensWithItsOwnOutputAndItsTraceback(Fleet fleet) throws IOException {
+        Path test = Files.writeString(folder.resolve("test_op.py"), """
+   import itertools
+   RUNS = itertools.count(1)
+   def test_op():
+       run = next(RUNS)
+       print(f"output of run {run}\\n" * 200)
+       assert run == 1 or ".rept 2" not in open("compute.cpp").read()
+   """);
+        String id = fleet.submit(sweep("false", 1)
+                .with(
+                        "test",
+                        "{command: '%s -m pytest -s -p no:cacheprovider %s', runs: 10}"
+                                .formatted(Prerequisite.pythonWithPytest(), test))
+                .with("sweep", "{counts: '2', actors: {math: {file: compute.cpp}}}")
+                .with("boards", "{max: 1}"));
+        fleet.report(id);
+        visit(fleet, "/jobs/" + id + "?open=math:start:2");
+        browser.sees(LOG, "output of run 2");
+        assertThat(browser.find(LOG + " pre").getDomProperty("textContent"))
+                .contains("AssertionError")
+                .doesNotContain("output of run 1\n");
+        assertThat(browser.all("[data-key='escalate pairs']")).isEmpty();
+    }
+
+    @Test
+    void failedBuildOfASweepIsOneClickAway(Fleet fleet) throws IOException {
+        String id = fleet.submit(sweep("false", 1).with("build", "{command: 'echo no compiler; false'}"));
+        fleet.awaitJob(id, "its end", JobReply::ended);
+        visit(fleet, "/jobs/" + id);
+        browser.click("[data-key='Failed builds'] .link");
+        browser.sees(LOG, "no compiler");
     }
 
     @Test

@@ -46,7 +46,7 @@ class GuestIT {
         fleet.close();
     }
 
-    private Launched agent(String name, Map<String, String> variables, Object... more) throws IOException {
+    private Launched agent(String name, String url, Map<String, String> variables, Object... more) throws IOException {
         return new Launched(
                 folder,
                 name,
@@ -55,7 +55,7 @@ class GuestIT {
                                 Stream.of(
                                         "agent",
                                         "--server",
-                                        fleet.url(),
+                                        url,
                                         "--token-file",
                                         token,
                                         "--name",
@@ -82,7 +82,7 @@ class GuestIT {
                     scratch.toString(),
                     "TT_VISIBLE_DEVICES",
                     pci);
-            try (Launched first = agent("first", variables, "--guest")) {
+            try (Launched first = agent("first", fleet.url(), variables, "--guest")) {
                 fleet.awaitHeldRun();
                 assertThat(fleet.hosts())
                         .singleElement()
@@ -102,7 +102,9 @@ class GuestIT {
             assertThat(scratch).isEmptyDirectory();
 
             Files.delete(fleet.gate);
-            try (Launched second = agent("second", variables, "--guest", "--leave-when-idle", "5s")) {
+            // Only the proxy knows this name, and the certificate lacks it.
+            String alias = "https://forwarded.invalid:" + fleet.port();
+            try (Launched second = agent("second", alias, variables, "--guest", "--leave-when-idle", "5s")) {
                 assertThat(second.awaitExit().exited(0).err()).contains("no work for");
             }
         }
@@ -140,8 +142,8 @@ class GuestIT {
     void agentThatTheCoordinatorCannotReachBecomesAGuest() throws IOException {
         // Whoever dials its cluster port gets no answer from it. NAT itself is in bench/partition.
         try (var taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
-                Launched agent =
-                        agent("hidden", Map.of(), "--data", "hidden", "--cluster-port", taken.getLocalPort())) {
+                Launched agent = agent(
+                        "hidden", fleet.url(), Map.of(), "--data", "hidden", "--cluster-port", taken.getLocalPort())) {
             fleet.assertSweptWhole(fleet.submit(fleet.sweep));
             assertThat(agent.err()).contains("It goes on as a guest");
 

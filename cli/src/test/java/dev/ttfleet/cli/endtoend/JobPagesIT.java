@@ -77,7 +77,7 @@ class JobPagesIT extends InBrowser {
                 "the search",
                 () -> browser.find("[type=search]")
                         .sendKeys(culprit + " "
-                                + LocalDate.now(ZoneId.systemDefault()).getYear() + "-"));
+                                + LocalDate.now(ZoneId.of("Asia/Kolkata")).getYear() + "-"));
         browser.eventually("one job", () -> assertThat(browser.all("tbody tr")).hasSize(1));
         browser.rewrite("/report", "(it) => ({...it, stages: [...it.stages, {...it.stages[0], outcome: null}]})");
         browser.click("tr[data-key='" + id + "'] a");

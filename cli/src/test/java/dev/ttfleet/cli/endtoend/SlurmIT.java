@@ -18,7 +18,8 @@ class SlurmIT {
 
     @Test
     void sweepGoesOnThroughAllocationsThatEnd() throws IOException {
-        String shipped = Files.readString(Path.of("../examples/guests/guest.sbatch"));
+        String shipped = Files.readString(Path.of("../examples/guests/guest.sbatch"))
+                .replace("--chdir=/tmp", "--chdir=" + folder);
         Path script = Files.writeString(folder.resolve("guest.sbatch"), shipped.replace("--time=4:00:00", "--time=1"));
         Path bin = Files.createDirectory(folder.resolve("bin"));
         try (var slurm = new LocalSlurm(folder.resolve("slurm"))) {
@@ -44,7 +45,7 @@ class SlurmIT {
                 Files.writeString(script, shipped.replace("--leave-when-idle 2m", "--leave-when-idle 5s"));
                 Fleet.eventually("the first allocation's time limit")
                         .until(() -> !slurm.jobs().contains("1"));
-                assertThat(folder.resolve("slurm-1.out")).content().contains("its time is up");
+                assertThat(folder.resolve("ttfleet-guest-1.log")).content().contains("its time is up");
 
                 fleet.awaitHeldRun();
                 slurm.run("scancel", "2");

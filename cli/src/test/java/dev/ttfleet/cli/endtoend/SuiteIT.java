@@ -123,6 +123,10 @@ class SuiteIT extends InBrowser {
         browser.sees("main", "Tests with these kernels", "reader_racy.cpp:kernel_main:cb_push_back");
         browser.point(".heat path.confirmed");
         browser.sees(".dock", ".rept 100", "ttfleet replay " + job + " f0@", "output ");
+        browser.click("[data-key='delay.patch']");
+        browser.eventually(
+                "the patch",
+                () -> assertThat(downloads.resolve("delay.patch")).content().contains(".rept 100"));
         browser.press(Keys.ESCAPE);
         browser.point(".heat .cell.clean .box");
         browser.sees(".dock", "no failure in 1 run", ".rept 10");

@@ -64,7 +64,7 @@ class LinkTest {
             live.close();
             agent.finish("j.3", "alone");
             try (var second = new BareCoordinator(data, first.port)) {
-                until(() -> agent.link.flush(LONG));
+                until(() -> agent.link.flush(LONG, false));
                 assertThat(second.logsAtResult.get("j.3")).endsWith("Z alone\n");
                 assertThat(second.log("j.1")).matches("\\S+ before\n\\S+ meanwhile\n");
                 assertThat(agentData.resolve("logs")).isEmptyDirectory();
@@ -84,7 +84,7 @@ class LinkTest {
 
             tokens.revoke("rack");
             agent.finish("j.1", "late");
-            assertThat(agent.link.flush(LONG)).isFalse();
+            assertThat(agent.link.flush(LONG, false)).isFalse();
             assertThat(coordinator.logsAtResult).isEmpty();
             assertThat(coordinator.log("j.1")).isEmpty();
 

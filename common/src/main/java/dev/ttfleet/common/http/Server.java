@@ -17,8 +17,10 @@ import java.net.UnknownHostException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.PublicKey;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import javax.net.ssl.HttpsURLConnection;
 import javax.net.ssl.SSLSocketFactory;
 import org.jspecify.annotations.Nullable;
@@ -200,6 +202,20 @@ public final class Server {
             throw unreachable(e);
         }
         throw new RefusedException(status, errorOf(call, status));
+    }
+
+    /** The key that the coordinator shows on a connection that the token's pin has checked. */
+    public PublicKey pinnedKey() throws IOException {
+        var call = (HttpsURLConnection) connect(URI.create(url + "/healthz").toURL());
+        call.setSSLSocketFactory(Objects.requireNonNull(pinned));
+        call.setConnectTimeout((int) CONNECT.toMillis());
+        call.setReadTimeout((int) CONNECT.toMillis());
+        try {
+            call.connect();
+            return call.getServerCertificates()[0].getPublicKey();
+        } finally {
+            call.disconnect();
+        }
     }
 
     private HttpURLConnection connect(URL target) throws IOException {

@@ -12,6 +12,7 @@ import dev.ttfleet.common.work.Outcome;
 import dev.ttfleet.coordinator.api.http.HttpError;
 import dev.ttfleet.coordinator.api.http.Reply;
 import dev.ttfleet.coordinator.engine.JobService;
+import dev.ttfleet.coordinator.job.AttemptId;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -56,12 +57,7 @@ final class JobLogs {
                                             : " (in job " + attempt.id().replaceFirst("\\..*", "") + ")"),
                             log);
                 }
-                for (Path reset : resets.getOrDefault(attempt.id(), List.of())) {
-                    text.append(
-                            "reset of board " + reset.getName(reset.getNameCount() - 2) + " after attempt "
-                                    + attempt.number(),
-                            reset);
-                }
+                append(resets.getOrDefault(attempt.id(), List.of()), attempt, text);
             }
         };
     }
@@ -76,20 +72,35 @@ final class JobLogs {
     }
 
     /** The first run that failed, or all of the logs if none did. */
-    Reply.Body leadingWithFailure(String job, Optional<Long> number, Optional<String> unit, LogText.Style style)
-            throws IOException {
-        LogPart failed = parts(job, number, unit).stream()
+    Reply.Body leadingWithFailure(String job, String unit, LogText.Style style) throws IOException {
+        LogPart failed = parts(job, Optional.empty(), Optional.of(unit)).stream()
                 .filter(LogPart::failed)
                 .findFirst()
                 .orElse(null);
         return failed == null
-                ? of(job, number, unit, style)
+                ? of(job, Optional.empty(), Optional.of(unit), style)
                 : between(failed.attempt(), failed.from(), failed.to(), style);
     }
 
-    /** Some bytes of one attempt's log, from the start of a line. */
-    Reply.Body between(String attempt, long from, long to, LogText.Style style) {
-        return out -> new LogText(out, style).append("a part of attempt " + attempt, logOf(attempt), from, to);
+    /** Some bytes of one attempt's log, from the start of a line, and the resets that it caused. */
+    Reply.Body between(String id, long from, long to, LogText.Style style) throws IOException {
+        AttemptId named = AttemptId.parse(id).orElseThrow();
+        AttemptView attempt =
+                AttemptRoutes.find(engine, named.job().text(), named.number()).orElseThrow();
+        List<Path> resets = resetsByAttempt().getOrDefault(id, List.of());
+        return out -> {
+            var text = new LogText(out, style);
+            text.append("a part of " + title(attempt), logOf(id), from, to);
+            append(resets, attempt, text);
+        };
+    }
+
+    private static void append(List<Path> resets, AttemptView attempt, LogText text) throws IOException {
+        for (Path reset : resets) {
+            text.append(
+                    "reset of board " + reset.getName(reset.getNameCount() - 2) + " after attempt " + attempt.number(),
+                    reset);
+        }
     }
 
     private Path logOf(String attempt) {

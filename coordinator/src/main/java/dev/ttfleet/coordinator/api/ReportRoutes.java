@@ -110,15 +110,14 @@ final class ReportRoutes {
             exhibit(
                     exhibits.unitLogs(),
                     point,
-                    text -> logs.leadingWithFailure(job, Optional.empty(), Optional.of(point), EXHIBITED)
-                            .writeTo(text));
+                    text -> logs.leadingWithFailure(job, point, EXHIBITED).writeTo(text));
             exhibit(exhibits.diffs(), point, text -> text.write(diff(job, point).getBytes(StandardCharsets.UTF_8)));
         }
         for (long attempt : highlights.attempts()) {
             exhibit(
                     exhibits.attemptLogs(),
                     attempt,
-                    text -> logs.leadingWithFailure(job, Optional.of(attempt), Optional.empty(), EXHIBITED)
+                    text -> logs.of(job, Optional.of(attempt), Optional.empty(), EXHIBITED)
                             .writeTo(text));
         }
         HtmlReport.write(now.job(), report::writeTo, exhibits, out);

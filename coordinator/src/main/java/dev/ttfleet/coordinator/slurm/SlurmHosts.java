@@ -31,6 +31,9 @@ public final class SlurmHosts {
     private static final Duration FIRST_PAUSE = Duration.ofSeconds(30);
     private static final Duration LONGEST_PAUSE = Duration.ofHours(1);
 
+    /** How long a place in Slurm's queue is kept while nothing lacks boards, as during a build. */
+    private static final Duration PATIENCE = Duration.ofMinutes(10);
+
     private final SlurmSetting setting;
     private final Slurm slurm;
     private final Tokens tokens;
@@ -44,6 +47,7 @@ public final class SlurmHosts {
     private boolean asked;
 
     private Duration pause = FIRST_PAUSE;
+    private Instant lastLack = Instant.EPOCH;
     private Instant resumesAt = Instant.EPOCH;
     private String token = "";
     private Instant renewAt = Instant.EPOCH;
@@ -51,7 +55,8 @@ public final class SlurmHosts {
     public SlurmHosts(SlurmSetting setting, Map<String, String> environment, Tokens tokens, String url) {
         this.setting = setting;
         // sbatch hands its environment to the job, and the coordinator's own settings may be secret.
-        this.slurm = new Slurm(Maps.filterKeys(environment, name -> !name.equals("TTFLEET_WEBHOOK")));
+        this.slurm = new Slurm(Maps.filterKeys(
+                environment, name -> name.matches("PATH|HOME|USER|LANG|JAVA_HOME|TTFLEET_LIB|(SLURM|SBATCH)_.*")));
         this.tokens = tokens;
         this.url = url;
         this.jobName = "ttfleet-" + DigestUtils.sha256Hex(url).substring(0, 8);
@@ -69,9 +74,13 @@ public final class SlurmHosts {
             }
             note(states.keySet(), hosts, now);
             long working = worked.values().stream().filter(it -> it).count();
-            if (!lacksBoards) {
+            if (lacksBoards) {
+                lastLack = now;
+            }
+            if (lastLack.plus(PATIENCE).isBefore(now)) {
                 cancelPending(states);
-            } else if (states.size() < setting.limit()
+            } else if (lacksBoards
+                    && states.size() < setting.limit()
                     && states.size() - working <= working
                     && !now.isBefore(resumesAt)) {
                 // Each host that has proved useful earns one more, as Slurm's boards may not be the kind that is

@@ -94,6 +94,7 @@ function update(old, fresh) {
   for (const { name, value } of fresh.attributes) {
     if (old.getAttribute(name) !== value) old.setAttribute(name, value);
   }
+  if (old.type === "search" && old.value !== fresh.value) old.value = fresh.value;
   for (const name of HANDLERS) {
     if (old[name] !== fresh[name]) old[name] = fresh[name];
   }

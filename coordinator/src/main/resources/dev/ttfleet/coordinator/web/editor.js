@@ -34,7 +34,7 @@ function view(page, id, file) {
     h("header.title", h("h1", id ? `Run job ${id} again` : "New job")),
     id && h("p.quiet", file.parameters.sent
       ? "It runs the work that was uploaded with that job, unless you change the repository."
-      : "Branches and tags are looked up anew."),
+      : "Branches and tags are looked up anew.", " A password in a URL was not kept, so add it again."),
     h("form.editor", { onsubmit },
       h("div.sheet",
         h("pre", { "aria-hidden": "true" }, rows.map((_, n) => h(n + 1 === line ? "span.refused" : "span", n + 1))),

@@ -45,7 +45,7 @@ function replay({ points: [point], baseline }) {
 function minimization(job, { original, smallest, steps }) {
   const holds = job.outcome === "reproduced" || (!job.outcome && steps.some((it) => it.fate === "kept"));
   return [
-    !holds && section("Failures", null, facts({ "With the delay": rate(original), "With no delay": rate(smallest.baseline) })),
+    !holds && section("Failures", null, facts({ "With the delay": rate(smallest.failures), "With no delay": rate(smallest.baseline), "At the start": rate(original) })),
     holds && section(job.outcome ? "Smallest case" : "Smallest so far", null, facts({
       Count: smallest.count,
       Parameters: h("code", assignments(smallest.parameters) || "none"),

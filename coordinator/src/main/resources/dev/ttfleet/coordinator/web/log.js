@@ -39,7 +39,7 @@ function runByRun(page, job, query, version, run) {
     const onchange = (event) => page.choose({ [name]: event.target.selectedIndex - 1 });
     const label = (it) => `Attempt ${it.attempt.split(".")[1]}, ${it.run ? `${it.run}: ${it.verdict}` : "other output"}`;
     return [
-      parts.length > 1 && h("select", { "data-key": name, "aria-label": "Run", onchange },
+      (part || parts.length > 1) && h("select", { "data-key": name, "aria-label": "Run", onchange },
         h("option", "All runs, and resets"), parts.map((it) => h("option", { selected: it === part }, label(it)))),
       fetched(page, route`/jobs/${owner}/logs`, part ? { attempt, from: part.from, to: part.to } : query, version),
     ];

@@ -25,7 +25,7 @@ export function sweepView(page, job, report) {
   const dock = opened && cellDock(page, job, report, opened);
   const cut = (key) => report.totals?.[key] > report[key].length
     && h("span.quiet", `${number(report[key].length)} of ${number(report.totals[key])} ${key}; the JSON report has them all`);
-  const escalations = escalateButtons(page, job, report.escalations.not_tried);
+  const escalations = escalateButtons(page, job, report.escalations.possible ?? report.escalations.not_tried);
   return [
     report.rate_ruled_out == null
       ? section("Findings", [cut("findings"), escalations], h("div.wraps", findings(page, job, report, map)))

@@ -18,6 +18,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -44,7 +45,8 @@ public record OwnChips(@Nullable Set<String> own, Map<String, String> others, bo
                 .filter(pci -> sysfs.mayOpen(Objects.requireNonNull(nodes.get(pci))))
                 .collect(Collectors.toSet());
         var own = new TreeSet<>(allocation.boards().isEmpty() ? open : Set.of());
-        for (String name : allocation.boards()) {
+        for (String name :
+                allocation.namedByVariable() ? unambiguous(allocation.boards(), nodes, open) : allocation.boards()) {
             List<String> named = nodes.keySet().stream()
                     .filter(pci -> isCalled(name.toLowerCase(Locale.ROOT), pci, sysfs, host))
                     .toList();
@@ -64,6 +66,30 @@ public record OwnChips(@Nullable Set<String> own, Map<String, String> others, bo
             LOG.info("Uses the chips at {}, and leaves those at {} alone", own, others.keySet());
         }
         return new OwnChips(own, others, !own.containsAll(open));
+    }
+
+    /** In {@code TT_VISIBLE_DEVICES} a number is a node's until UMD 0.9.2, and a rank in PCI order after it. */
+    private static List<String> unambiguous(List<String> names, SortedMap<String, Integer> nodes, Set<String> open) {
+        if (!names.stream().allMatch(it -> it.matches("\\d{1,6}"))) {
+            return names;
+        }
+        List<String> ranked = nodes.keySet().stream().filter(open::contains).toList();
+        Set<Integer> numbers = names.stream().map(Integer::valueOf).collect(Collectors.toSet());
+        List<List<String>> readings = Stream.of(
+                        ranked.stream()
+                                .filter(pci -> numbers.contains(nodes.get(pci)))
+                                .toList(),
+                        ranked.stream()
+                                .filter(pci -> numbers.contains(ranked.indexOf(pci)))
+                                .toList())
+                .filter(it -> it.size() == numbers.size())
+                .distinct()
+                .toList();
+        if (readings.size() > 1) {
+            throw new BadInputException("TT_VISIBLE_DEVICES may mean the chips at " + readings.get(0) + " or those at "
+                    + readings.get(1) + "; say which with --boards");
+        }
+        return readings.isEmpty() ? names : readings.get(0);
     }
 
     private static boolean isCalled(String name, String pci, Sysfs sysfs, String host) {

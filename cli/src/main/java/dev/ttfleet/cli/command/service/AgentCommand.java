@@ -131,7 +131,8 @@ public final class AgentCommand extends Subcommand {
                                             "Draining: the agent finishes what runs, and then exits. A second signal ends it at once."));
             agent.drain();
             if (agent.outdated().isDone()) {
-                throw new IOException(agent.outdated().join() + ", and start the agent again; its results are kept");
+                throw new IOException(agent.outdated().join() + ", and start the agent again"
+                        + (data == null ? "" : "; its results are kept"));
             }
         }
         return ExitCode.DONE;

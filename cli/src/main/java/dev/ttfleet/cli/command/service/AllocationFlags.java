@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Option;
 
 /** What an agent has been given of its machine: by its flags, and for a guest by its scheduler. */
@@ -58,7 +59,7 @@ final class AllocationFlags {
                         .orElse("");
     }
 
-    Allocation read(Environment environment, String server) throws IOException {
+    Allocation read(Environment environment, String server) {
         String visible = environment.variables().get("TT_VISIBLE_DEVICES");
         List<String> named = (!boards.isEmpty() || !guest || visible == null ? boards : List.of(visible.split(",", -1)))
                 .stream().map(String::strip).toList();
@@ -67,8 +68,7 @@ final class AllocationFlags {
                     + " has an empty name; list the boards that this agent may use");
         }
         Duration uptime = Duration.ofMillis(ManagementFactory.getRuntimeMXBean().getUptime());
-        Optional<Duration> bySlurm =
-                guest ? new Slurm(environment.variables()).timeLeft(Instant.now()) : Optional.empty();
+        Optional<Duration> bySlurm = guest ? slurmTime(environment) : Optional.empty();
         try {
             return new Allocation(
                     guest,
@@ -80,9 +80,21 @@ final class AllocationFlags {
                     Stream.concat(time("--for", lasts).map(it -> it.minus(uptime)).stream(), bySlurm.stream())
                             .min(Comparator.naturalOrder())
                             .orElse(null),
-                    time("--leave-when-idle", idleLimit).orElse(null));
+                    time("--leave-when-idle", idleLimit).orElse(null),
+                    boards.isEmpty());
         } catch (IllegalArgumentException e) {
             throw new BadInputException(String.valueOf(e.getMessage()));
+        }
+    }
+
+    /** A container may have Slurm's variables without its commands. */
+    private static Optional<Duration> slurmTime(Environment environment) {
+        try {
+            return new Slurm(environment.variables()).timeLeft(Instant.now());
+        } catch (IOException e) {
+            LoggerFactory.getLogger(AllocationFlags.class)
+                    .warn("Cannot learn the Slurm job's time limit, so only --for sets a deadline: {}", e.getMessage());
+            return Optional.empty();
         }
     }
 

@@ -5,6 +5,7 @@ import dev.ttfleet.common.text.Nouns;
 import dev.ttfleet.coordinator.bisect.descents.BisectSnapshot;
 import dev.ttfleet.coordinator.bisect.descents.BisectSnapshot.Status;
 import dev.ttfleet.coordinator.bisect.descents.BisectSnapshot.TestAnswer;
+import dev.ttfleet.coordinator.bisect.level.CommitGraph;
 import dev.ttfleet.coordinator.bisect.level.LevelSnapshot;
 import dev.ttfleet.coordinator.bisect.pins.DescentSnapshot;
 import dev.ttfleet.coordinator.bisect.pins.DescentSnapshot.Link;
@@ -78,7 +79,14 @@ record TestsSummary(BisectSnapshot.Tests tests) {
                                         .map(answers -> BisectSummary.named(culprit(answers.get(0))) + " ("
                                                 + count(answers.stream()) + ")")
                                         .collect(Collectors.joining("; "))
-                                + (culprits.size() > MOST_CULPRITS_NAMED ? "; and more." : "."));
+                                + (culprits.size() > MOST_CULPRITS_NAMED
+                                        ? culprits.stream()
+                                                .skip(MOST_CULPRITS_NAMED)
+                                                .map(answers -> CommitGraph.shorten(culprit(answers.get(0))
+                                                        .commit()
+                                                        .id()))
+                                                .collect(Collectors.joining(", ", "; and ", "."))
+                                        : "."));
         apart().forEach(status -> sentences.add(title(status) + ": " + count(with(status)) + "."));
         if (tests.passing() > 0) {
             sentences.add("Passing at the bad end: " + tests.passing() + ".");

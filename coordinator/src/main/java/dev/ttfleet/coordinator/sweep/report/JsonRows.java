@@ -227,7 +227,7 @@ public final class JsonRows {
 
     record ActorRow(String name, ActorRole role, String file, String status) {}
 
-    record Escalated(List<Escalation> tried, List<Escalation> notTried) {}
+    record Escalated(List<Escalation> tried, List<Escalation> notTried, List<Escalation> possible) {}
 
     /** How the sweep was set up, and what a reader must know beside its findings. */
     record Context(
@@ -259,7 +259,12 @@ public final class JsonRows {
                             .map(it -> new ActorRow(it.name(), it.role(), it.file(), sweep.statusOf(it)))
                             .toList(),
                     plan.versions().stream().flatMap(Coverage::rows).toList(),
-                    new Escalated(sweep.escalations(), sweep.escalationsLeft()),
+                    new Escalated(
+                            sweep.escalations(),
+                            sweep.escalationsLeft(),
+                            sweep.escalationsLeft().stream()
+                                    .filter(plan::allows)
+                                    .toList()),
                     sweep.boards(),
                     ControlRow.of(sweep.controls(ControlResult.Kind.BASELINE)));
         }

@@ -58,6 +58,7 @@ $defs:
         properties:
           tried: {type: array, items: {$ref: "#/$defs/Escalation"}}
           not_tried: {type: array, items: {$ref: "#/$defs/Escalation"}}
+          possible: {type: array, items: {$ref: "#/$defs/Escalation"}, description: Those not tried that its hooks allow.}
       boards: {type: array, items: {$ref: "fleet.yaml#/$defs/UsedBoard"}}
       baselines: {type: array, items: {$ref: "#/$defs/Control"}}
       controls: {type: array, items: {$ref: "#/$defs/Control"}}
