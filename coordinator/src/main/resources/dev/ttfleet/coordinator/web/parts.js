@@ -58,6 +58,11 @@ export function notes(lines) {
   return lines?.length > 0 && h("ul.notes", lines.map((line) => h("li", line)));
 }
 
+/** The row under a finding's, which says what the race is between and what cures it. */
+export function explanation(finding, colspan) {
+  return finding.explanation?.length > 0 && h("tr.explanation", h("td"), h("td.quiet", { colspan }, finding.explanation.map((line) => h("p", line))));
+}
+
 export function command(text) {
   const onclick = async ({ currentTarget: button }) => {
     getSelection().selectAllChildren(button.previousSibling);

@@ -8,7 +8,7 @@ import { pointButtons } from "./go-on.js";
 import { heatMap } from "./heat-map.js";
 import { arrange } from "./lanes.js";
 import { unitLog } from "./log.js";
-import { badge, command, count, longTable, notes, opener, section } from "./parts.js";
+import { badge, command, count, explanation, longTable, notes, opener, section } from "./parts.js";
 import { diffPane, replay } from "./point-dock.js";
 import { describe } from "./point.js";
 import { heatMapOf } from "./suite-map.js";
@@ -30,13 +30,15 @@ export function suiteView(page, job, report) {
 
 function races(page, job, report) {
   if (report.findings.length === 0) return h("p.quiet", job.ended ? "None." : "None confirmed so far.");
-  return longTable(page, "findings", ["Kind", "Site", "Counts", "With the delay", "Tests"], report.findings, (it) =>
+  return longTable(page, "findings", ["Kind", "Site", "Counts", "With the delay", "Tests"], report.findings, (it) => [
     h("tr.finding", { "data-key": it.point },
       h("td.tight", swatch(it.kind), " ", h("strong", it.kind), it.known && h("span.quiet", " (known)")),
-      h("td", opener(page, it.point, `${it.actor} at ${it.position}`), it.explanation.map((line) => h("p.quiet", line))),
+      h("td", opener(page, it.point, `${it.actor} at ${it.position}`)),
       h("td.mono", { "data-label": "counts" }, ranges(it.counts)),
       h("td.tight", { "data-label": "With the delay" }, rate(it.confirmation)),
-      h("td", { "data-label": "Tests" }, h("code", it.test), it.tests.length > 1 && ` and ${it.tests.length - 1} more`)));
+      h("td", { "data-label": "Tests" }, h("code", it.test), it.tests.length > 1 && ` and ${it.tests.length - 1} more`)),
+    explanation(it, 4),
+  ]);
 }
 
 function testsView(page, report) {

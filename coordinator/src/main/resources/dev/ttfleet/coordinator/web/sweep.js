@@ -6,7 +6,7 @@ import { followUpView, rate } from "./follow-up.js";
 import { escalateButtons } from "./go-on.js";
 import { heatMap } from "./heat-map.js";
 import { arrange } from "./lanes.js";
-import { badge, count, facts, longTable, notes, section } from "./parts.js";
+import { badge, count, explanation, facts, longTable, notes, section } from "./parts.js";
 import { cellDock } from "./point-dock.js";
 import { details, failures } from "./point.js";
 import { suiteView } from "./suite.js";
@@ -46,17 +46,16 @@ function findings(page, job, report, map) {
     report.findings, (it) => {
       const onclick = () => reveal(page, it.point, true);
       const further = details(it, map.severalArchs);
-      return h("tr.finding", { "data-key": `${it.point} ${it.kind}` },
+      return [h("tr.finding", { "data-key": `${it.point} ${it.kind}` },
         h("td.tight", swatch(it.kind), " ", h("strong", it.kind)),
-        h("td", h("button.link", { onclick }, `${it.actor} at ${it.position}`), further && h("span.quiet", ` ${further}`),
-          (it.explanation ?? []).map((line) => h("p.quiet", line))),
+        h("td", h("button.link", { onclick }, `${it.actor} at ${it.position}`), further && h("span.quiet", ` ${further}`)),
         h("td.mono", { "data-label": "counts" }, ranges(it.counts), it.edges.length > 0 && h("span.quiet", " (may go on past the range)")),
         h("td.tight", { "data-label": "With the delay" }, rate(it.confirmation)),
         h("td.tight", { "data-label": "With none" }, rate(it.baseline)),
         h("td", { "data-label": "Boards" }, it.only_on.length > 0
           ? ["only on ", h("code", it.only_on.join(", "))]
           : h("span.tight", { title: it.shown_on.join(", ") }, `shown on ${it.shown_on.length}`)),
-        h("td.evidence", { title: it.evidence }, gist(it.evidence)));
+        h("td.evidence", { title: it.evidence }, gist(it.evidence))), explanation(it, 6)];
     });
 }
 
