@@ -142,14 +142,16 @@ class FollowUpPagesIT extends InBrowser {
         assertThat(browser.find("main").getText()).doesNotContain("Smallest");
 
         // Only live delays on the real stack find cures.
-visit(fleet, "/fleet");
-browser.sees("h1", "Fleet");
-browser.rewrite("/report", "(it) => ({...it, findings: [{...it.findings[0], explanation: ['A second delay cures it.']}]})");
-browser.open(url(fleet, "/jobs/" + id));
-browser.sees(".explanation", "A second delay cures it.");
+        visit(fleet, "/fleet");
+        browser.sees("h1", "Fleet");
+        browser.rewrite(
+                "/report",
+                "(it) => ({...it, findings: [{...it.findings[0], explanation: ['A second delay cures it.']}]})");
+        browser.open(url(fleet, "/jobs/" + id));
+        browser.sees(".explanation", "A second delay cures it.");
 
-openReportFile(fleet, id);
-browser.point(".heat .confirmed");
+        openReportFile(fleet, id);
+        browser.point(".heat .confirmed");
         browser.sees(LOG, "a part of attempt");
         assertThat(browser.find(LOG).getDomProperty("textContent")).contains("AssertionError: 0.9871");
     }
