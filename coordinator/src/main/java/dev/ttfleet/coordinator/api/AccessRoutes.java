@@ -36,7 +36,7 @@ final class AccessRoutes {
                 Role.ADMIN,
                 BlockingRoutes.brief(request -> Reply.json(200, tokens.revoke(request.path("name")))));
         routes.post("/agent/enrol", Role.AGENT, BlockingRoutes.brief(this::enrol));
-        routes.webSocket("/agent/bridge", Role.AGENT, hub::bridge);
+        routes.webSocket("/agent/bridge", Role.AGENT, socket -> hub.bridge(socket));
     }
 
     private Reply create(Request request) {

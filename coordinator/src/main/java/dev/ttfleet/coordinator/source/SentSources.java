@@ -1,4 +1,5 @@
 package dev.ttfleet.coordinator.source;
+import dev.ttfleet.coordinator.job.Carryover;
 
 import dev.ttfleet.common.api.Upload;
 import dev.ttfleet.common.work.Checkout;
@@ -85,4 +86,6 @@ public record SentSources(Sources others, Upload.Sent sent) implements Sources {
     public Patches patches() {
         return others.patches();
     }
+
+@Override public Carryover carryover() { return others.carryover(); }
 }

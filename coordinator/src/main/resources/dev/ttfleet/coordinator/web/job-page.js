@@ -26,9 +26,13 @@ export function jobPage(id) {
       return { job, report, basis, builds, followUps };
     },
     title: ({ job }) => `${job.name}: ${job.outcome ?? job.state}`,
-    view: (page, { job, report, builds, followUps }) => jobView(page, job, report,
-      [report && downloads(page, job), again(page, job), controls(page, job)],
-      [followUpList(followUps), !report?.failed_builds?.length && failedBuilds(page, job, builds)]),
+    view: (page, { job, report, builds, followUps }) => {
+      const failed = !report?.failed_builds?.length && failedBuilds(page, job, builds);
+      // A bisect expects some, so there they follow its answer.
+      const [before, after] = job.kind === "bisect" ? [null, failed] : [failed, null];
+      const buttons = [report && downloads(page, job), again(page, job), controls(page, job)];
+      return [jobView(page, job, report, buttons, [followUpList(followUps), before]), after];
+    },
   };
 }
 

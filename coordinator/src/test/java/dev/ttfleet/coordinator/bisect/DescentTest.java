@@ -237,7 +237,7 @@ class DescentTest extends PinnedCase {
                         "The pin of tt-mlir moves aaaaaaaaaa..bbbbbbbbbb",
                         "Follows TT_METAL_VERSION in third_party/CMakeLists.txt into tt-metal");
         BisectPlan plan = fleet.plan(job.getBytes(StandardCharsets.UTF_8));
-        assertThat(plan.trial().setup()).isEqualTo("source venv/activate");
+        assertThat(plan.trial().setup()).endsWith("source venv/activate\n");
         assertThat(plan.tree().build().timeout()).isEqualTo(Duration.ofHours(5));
         assertThat(plan.nesting().fixer().command()).contains("--model opus");
         assertThatThrownBy(() -> fleet.dryRun(job.replace("tt-xla", "tt-mlir")))

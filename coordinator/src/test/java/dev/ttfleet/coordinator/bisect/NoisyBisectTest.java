@@ -132,7 +132,7 @@ class NoisyBisectTest {
     @Test
     void improvementIsNoRegression() {
         assertThat(Bisected.run(line, CALIBRATED, values(400, 500)).message())
-                .contains("the other way round", "metric.better");
+                .contains("the other way round", "find: fix", "metric.better");
     }
 
     @Test

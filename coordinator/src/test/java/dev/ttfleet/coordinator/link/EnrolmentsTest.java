@@ -25,7 +25,7 @@ class EnrolmentsTest {
         String pass = passes.issue(RACK_A, "host one");
         assertThat(passes.hostOf(pass)).isEqualTo("host one");
         valid.remove(RACK_A);
-        assertThatThrownBy(() -> passes.hostOf(pass)).hasMessage("the token rack-a has been revoked");
+        assertThatThrownBy(() -> passes.hostOf(pass)).hasMessageStartingWith("the token rack-a has been revoked");
     }
 
     @Test

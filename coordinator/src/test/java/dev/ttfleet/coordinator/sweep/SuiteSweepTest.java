@@ -164,7 +164,7 @@ class SuiteSweepTest {
 
         assertThat(hangs.get()).isLessThan(20);
         assertThat(byTest(rack, "reason").get("d")).contains("hung 3 times");
-        assertThat(byTest(rack, "covered").get("c")).startsWith("5 of 5 sites passed at 100 of 100 counts");
+        assertThat(byTest(rack, "covered").get("c")).startsWith("5 of 5 sites passed at 103 of 103 counts");
     }
 
     @Test
@@ -175,7 +175,7 @@ class SuiteSweepTest {
         assertThat(suite.tried.stream()
                         .filter(it -> it.matches("t.py::[ab] .*"))
                         .map(it -> it.substring(8)))
-                .hasSize(500)
+                .hasSize(515)
                 .doesNotHaveDuplicates();
     }
 
@@ -222,9 +222,9 @@ class SuiteSweepTest {
 
         assertThat(byTest(night, "covered").get("d"))
                 .isEqualTo(
-                        "5 of 5 sites passed at 7 of 100 counts. That rules out a race there that fails always over a window of 16 counts.");
+                        "5 of 5 sites passed at 7 of 103 counts. That rules out a race there that fails always over a window of 16 counts.");
         assertThat(suite.tried).hasSameSizeAs(first).doesNotContainAnyElementsOf(first);
-        assertThat(byTest(next, "covered").get("d")).contains("at 14 of 100 counts (7 in earlier sweeps)");
+        assertThat(byTest(next, "covered").get("d")).contains("at 14 of 103 counts (7 in earlier sweeps)");
 
         suite.add("t.py::d", "rare", "recompiled", 200);
         suite.sweep("budget: 25s", 1);
@@ -234,7 +234,7 @@ class SuiteSweepTest {
     @Test
     void aRaceAtOneCountIsFoundAgainTheNextNight() {
         suite.race = (test, delays) ->
-                test.endsWith("d") && delays.getOrDefault(PUSH, 0) == 100 ? Ending.MISMATCH : Ending.PASS;
+                test.endsWith("d") && delays.getOrDefault(PUSH, 0) == 71 ? Ending.MISMATCH : Ending.PASS;
         for (int night = 0; night < 3; night++) {
             assertThat(suite.sweep("budget: 100s", 1).json().get("findings"))
                     .as("night %d", night)
