@@ -54,7 +54,10 @@ class SchemasTest {
         var described = new TreeSet<String>();
         gather(new Place("schemas/" + file + ".yaml", "/$defs/" + name), "", described);
         // Paging adds the one, and a record holds the other as plain text.
-        described.removeIf(it -> it.startsWith(".page") || ((it.contains(".outcome=") || it.startsWith(".find=")) && !it.startsWith(".tests.outcome=") && name.equals("Report")));
+        described.removeIf(it -> it.startsWith(".page")
+                || ((it.contains(".outcome=") || it.startsWith(".find="))
+                        && !it.startsWith(".tests.outcome=")
+                        && name.equals("Report")));
 
         assertThat(described).as("%s of schemas/%s.yaml", name, file).containsExactlyInAnyOrderElementsOf(written);
     }

@@ -1,15 +1,15 @@
 package dev.ttfleet.cli.endtoend;
-import dev.ttfleet.common.api.BoardView;
-import java.util.concurrent.Callable;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.ttfleet.common.api.BoardView;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
+import java.util.concurrent.Callable;
 import org.junit.jupiter.api.Test;
 
 class FleetPagesIT extends InBrowser {
@@ -79,23 +79,36 @@ class FleetPagesIT extends InBrowser {
         assertThat((String) browser.script(order)).startsWith(before);
     }
 
-    @Test void deadHostKeepsItsFactsThroughARestart(Fleet fleet) throws IOException {
- String board = fleet.host("beta").boards().get(0).serial();
- Callable<BoardView> view = () -> fleet.api().boards().stream().filter(it -> it.id().equals(board)).findFirst().orElseThrow();
- fleet.api().steerBoard(board, "reset");
- Fleet.eventually("its reset").until(view, it -> it.resets() > 0 && it.state() == BoardView.State.IDLE);
- fleet.process("beta").close();
- String reason = Fleet.eventually("its silence").until(view, it -> it.state() == BoardView.State.OFFLINE).reason();
+    @Test
+    void deadHostKeepsItsFactsThroughARestart(Fleet fleet) throws IOException {
+        String board = fleet.host("beta").boards().get(0).serial();
+        Callable<BoardView> view = () -> fleet.api().boards().stream()
+                .filter(it -> it.id().equals(board))
+                .findFirst()
+                .orElseThrow();
+        fleet.api().steerBoard(board, "reset");
+        Fleet.eventually("its reset").until(view, it -> it.resets() > 0 && it.state() == BoardView.State.IDLE);
+        fleet.process("beta").close();
+        String reason = Fleet.eventually("its silence")
+                .until(view, it -> it.state() == BoardView.State.OFFLINE)
+                .reason();
 
- fleet.process(Fleet.COORDINATOR).close();
- fleet.start(Fleet.COORDINATOR);
- assertThat(Fleet.eventually("the coordinator").ignoreExceptions().until(view, it -> true).reason()).isEqualTo(reason);
- visit(fleet, "/fleet");
- browser.sees("[data-key='" + board + "']", "no word from its agent since");
- assertThat(browser.find("[data-key='" + board + "'] [data-label=resets]").getText()).isNotEqualTo("0");
-}
+        fleet.process(Fleet.COORDINATOR).close();
+        fleet.start(Fleet.COORDINATOR);
+        assertThat(Fleet.eventually("the coordinator")
+                        .ignoreExceptions()
+                        .until(view, it -> true)
+                        .reason())
+                .isEqualTo(reason);
+        visit(fleet, "/fleet");
+        browser.sees("[data-key='" + board + "']", "no word from its agent since");
+        assertThat(browser.find("[data-key='" + board + "'] [data-label=resets]")
+                        .getText())
+                .isNotEqualTo("0");
+    }
 
-@Test void signingOutSignsEveryTabOut(Fleet fleet) {
+    @Test
+    void signingOutSignsEveryTabOut(Fleet fleet) {
         visit(fleet, "/fleet");
         browser.sees("h1", "Fleet");
         browser.inAnotherTab(() -> {

@@ -58,14 +58,21 @@ class FollowUpPagesIT extends InBrowser {
                 .doesNotContain("+math");
         browser.open(url(fleet, "/jobs/" + clean));
         browser.sees("[data-key=Follow-ups]", wider, "reproduced");
-}
+    }
 
-@Test void reportOfAnEscalationHoldsTheLogOfAnInheritedFinding(Fleet fleet) throws IOException {
- String first = fleet.submit(sweep("[[ $reader == *'.rept 1'* && $math != *.rept* ]]", 1));
- fleet.report(first);
- openReportFile(fleet, fleet.ttfleet("escalate", first, "pairs", "--json").exited(1).json().path("id").asText());
- browser.click(".finding .link");
- browser.sees(LOG, "reader:start:1/", "AssertionError");
+    @Test
+    void reportOfAnEscalationHoldsTheLogOfAnInheritedFinding(Fleet fleet) throws IOException {
+        String first = fleet.submit(sweep("[[ $reader == *'.rept 1'* && $math != *.rept* ]]", 1));
+        fleet.report(first);
+        openReportFile(
+                fleet,
+                fleet.ttfleet("escalate", first, "pairs", "--json")
+                        .exited(1)
+                        .json()
+                        .path("id")
+                        .asText());
+        browser.click(".finding .link");
+        browser.sees(LOG, "reader:start:1/", "AssertionError");
     }
 
     @Test

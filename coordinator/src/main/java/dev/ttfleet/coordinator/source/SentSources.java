@@ -1,9 +1,9 @@
 package dev.ttfleet.coordinator.source;
-import dev.ttfleet.coordinator.job.Carryover;
 
 import dev.ttfleet.common.api.Upload;
 import dev.ttfleet.common.work.Checkout;
 import dev.ttfleet.common.work.Source;
+import dev.ttfleet.coordinator.job.Carryover;
 import dev.ttfleet.coordinator.job.Patches;
 import dev.ttfleet.coordinator.job.Rewrites;
 import dev.ttfleet.coordinator.job.Sources;
@@ -87,5 +87,8 @@ public record SentSources(Sources others, Upload.Sent sent) implements Sources {
         return others.patches();
     }
 
-@Override public Carryover carryover() { return others.carryover(); }
+    @Override
+    public Carryover carryover() {
+        return others.carryover();
+    }
 }

@@ -87,7 +87,7 @@ public final class Explanation {
                         + (rules.findsFix() ? "better" : "worse") + " than the " + newer + ", " + withValue(badEnd)
                         + ". To find the commit that made things "
                         + (rules.findsFix() ? "worse, leave out" : "better, set") + " find: fix."
- + (rules.metric() == null ? "" : " Or is metric.better the wrong way round?");
+                        + (rules.metric() == null ? "" : " Or is metric.better the wrong way round?");
             case CONTRADICTION -> contradiction(nodes.get(0), nodes.get(1));
             case END_UNTESTABLE ->
                 nodes.stream().map(this::untestableEnd).collect(Collectors.joining(" "))
