@@ -150,6 +150,8 @@
           <configuration>
             <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
             <trimStackTrace>false</trimStackTrace>
+            <!-- The tests share a fleet, so every machine runs them in the same order. -->
+            <runOrder>alphabetical</runOrder>
             <systemPropertyVariables>
               <jqwik.database>target/jqwik-database</jqwik.database>
               <jqwik.reporting.onlyfailures>true</jqwik.reporting.onlyfailures>

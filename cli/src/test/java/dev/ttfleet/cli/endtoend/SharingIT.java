@@ -44,7 +44,7 @@ class SharingIT {
         var variables = new HashMap<>(fleet.variables());
         variables.put(
                 "TTFLEET_TOKEN",
-                fleet.ttfleet("token", "create", "colleague").exited(0).out().strip());
+                fleet.ttfleet("token", "create", "sharing").exited(0).out().strip());
         try (var run =
                 new Launched(mine.folder(), folder.resolve("run").toString(), variables, "run", "--", "cat", "note")) {
             Fleet.eventually("a held unit to make way")
