@@ -63,6 +63,9 @@ final class SuiteBoards {
     /** As "TEST SITE". */
     String neverRuns = "";
 
+    /** The tests that end otherwise wherever live hooks are compiled in. */
+    Map<String, Ending> withLiveHooks = Map.of();
+
     Race race = (test, delays) -> Ending.PASS;
     private long varied;
 
@@ -138,7 +141,9 @@ final class SuiteBoards {
             if (notesRuns) {
                 delays.forEach((site, count) -> tried.add(test + " " + site + ":" + count));
             }
-            Ending ending = race.run(test, onlyPlainNopsFail ? plain : delays);
+            Ending ending = step != null && withLiveHooks.containsKey(test)
+                    ? withLiveHooks.get(test)
+                    : race.run(test, onlyPlainNopsFail ? plain : delays);
             boolean passes = ending.compareTo(Ending.VARY) <= 0;
             runs.add(new Run(
                             passes ? Verdict.PASS : Verdict.valueOf(ending.name()),

@@ -422,4 +422,17 @@ class SuiteSweepTest {
             assertThat(byTest(rack, "outcome").values()).as("seed %d", seed).hasSize(12);
         }
     }
+
+    @ParameterizedTest
+    @EnumSource(names = {"MISMATCH", "HANG"})
+    void aTestThatFailsWithIdleHooksIsNotClean(Ending ending) {
+        suite.withLiveHooks = Map.of("t.py::b", ending, "t.py::d", ending);
+        Rack rack = suite.sweep("budget: 10m", 2);
+
+        assertThat(byTest(rack, "outcome")).containsEntry("d", "unconfirmed").containsEntry("c", "clean");
+        assertThat(byTest(rack, "outcome").get("b")).isNotEqualTo("clean");
+        assertThat(List.of("b", "d"))
+                .allSatisfy(test -> assertThat(byTest(rack, "reason").get(test))
+                        .contains("failed with idle live hooks", "the test says " + ending));
+    }
 }

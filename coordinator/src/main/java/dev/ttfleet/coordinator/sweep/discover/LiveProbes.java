@@ -124,7 +124,7 @@ public final class LiveProbes {
             if (passed.isEmpty()) {
                 obstacle = reading.trouble() != null
                         ? reading.trouble()
-                        : "the test fails with live hooks at count 0:  " + reading.evidence();
+                        : "the test fails with live hooks at count 0: " + reading.evidence();
             } else if (table.ran(table.hooks().get(0), passed).isEmpty()) {
                 obstacle = "the test is not one pytest process that loads ttfleet's plugin";
             } else {

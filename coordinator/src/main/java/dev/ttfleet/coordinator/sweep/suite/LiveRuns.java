@@ -39,6 +39,7 @@ final class LiveRuns {
                         .toList()
                 : List.of();
         test.spent(result, delayed.size());
+        test.ranWithIdleHooks(undelayed);
         if (outputs.comparison() == UndelayedOutputs.Comparison.VARIES) {
             test.outputVaries();
         }

@@ -1,5 +1,6 @@
 package dev.ttfleet.coordinator.sweep.suite;
 
+import com.google.common.base.Strings;
 import com.google.common.collect.Comparators;
 import dev.ttfleet.common.work.Result;
 import dev.ttfleet.common.work.Trial;
@@ -10,6 +11,8 @@ import dev.ttfleet.coordinator.sweep.model.UnitReading;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One test of a suite on one architecture. */
@@ -46,6 +49,7 @@ final class SuiteTest {
     private boolean varies;
     private @Nullable Fate setAside;
     private @Nullable String reason;
+    private @Nullable String idleFailure;
 
     SuiteTest(int number, String id, String arch, int earlierLooks, Trial suite) {
         this.number = number;
@@ -96,6 +100,13 @@ final class SuiteTest {
         }
     }
 
+    /** Idle live hooks are a small delay, so a wrong result or a hang with them may be a race. An error may be the hooks' own. */
+    void ranWithIdleHooks(UnitReading reading) {
+        if (idleFailure == null && reading.tally().failures() > reading.tally().errors()) {
+            idleFailure = "a run failed with idle live hooks, which delay a kernel a little: " + why(reading);
+        }
+    }
+
     /** Takes a unit whose undelayed runs did not all pass. */
     void strike(UnitReading reading) {
         if (reading.tally().hangs() > 0) {
@@ -123,13 +134,17 @@ final class SuiteTest {
 
     /** {@code found} is what its hits came to, if it had any. */
     SuiteSnapshot.Test view(Suspects.@Nullable Shown found) {
-        Fate own = setAside != null ? setAside : runs > 0 ? Fate.CLEAN : Fate.NOT_REACHED;
+        Fate swept = idleFailure != null ? Fate.UNCONFIRMED : runs > 0 ? Fate.CLEAN : Fate.NOT_REACHED;
+        Fate own = Objects.requireNonNullElse(setAside, swept);
+        String why = Stream.of(found == null ? idleFailure : found.reason(), reason)
+                .filter(Objects::nonNull)
+                .collect(Collectors.joining("; "));
         return new SuiteSnapshot.Test(
                 id,
                 arch,
                 found == null ? own : found.fate(),
                 runs,
-                found == null ? reason : found.reason() + (reason == null ? "" : "; " + reason),
+                Strings.emptyToNull(why),
                 group == null ? null : group.number,
                 varies ? UndelayedOutputs.Comparison.VARIES : outputs.comparison(),
                 time);
