@@ -301,4 +301,15 @@ class PlainBisectTest {
         assertThat(Bisected.run(line, line.plan("good: c0"), fleet).report("md"))
                 .contains("The bad end never ran on a board of type n150");
     }
+
+    @Test
+    void hostsThatPassedInTheSearchConfirmWithOneCleanBuildOfEachCommit() {
+        for (int culprit = 70; culprit <= 90; culprit++) {
+            int first = culprit;
+            var fleet = new SimulatedFleet(line, Truth.failing(n -> n >= first), 2, 4);
+            assertThat(Bisected.run(line, line.plan("good: c0"), fleet).culprit())
+                    .isEqualTo(culprit);
+            assertThat(fleet.cleanBuilds()).as("culprit %d", culprit).isLessThanOrEqualTo(2);
+        }
+    }
 }

@@ -285,6 +285,13 @@ final class SimulatedFleet implements Situation {
         return builds;
     }
 
+    int cleanBuilds() {
+        return ready.entrySet().stream()
+                .filter(it -> !it.getKey().warm())
+                .mapToInt(it -> it.getValue().size())
+                .sum();
+    }
+
     int commitsBuilt() {
         return (int) ready.keySet().stream().mapToInt(Made::commit).distinct().count();
     }

@@ -16,6 +16,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -121,7 +122,12 @@ final class Phases {
     }
 
     private Round confirmation() {
-        return Round.confirming(search.answer().orElseThrow().nodes(), history, rules, runsEach);
+        return Round.confirming(
+                search.answer().orElseThrow().nodes(),
+                hosts(it -> rules.oriented(it.mark()) == Mark.GOOD),
+                history,
+                rules,
+                runsEach);
     }
 
     private void advance() {
@@ -150,13 +156,15 @@ final class Phases {
             return found.reason() == Answer.Reason.BUDGET_SPENT;
         }
         int node = found.nodes().get(0);
-        return !Collections.disjoint(hosts(node, Mark.GOOD), hosts(node, Mark.BAD));
+        return !Collections.disjoint(
+                hosts(it -> it.node() == node && it.mark() == Mark.GOOD),
+                hosts(it -> it.node() == node && it.mark() == Mark.BAD));
     }
 
-    private Set<String> hosts(int node, Mark mark) {
+    private Set<String> hosts(Predicate<Reading> gave) {
         return heard.stream()
                 .map(it -> rule(it.key(), it.observation()).reading())
-                .filter(it -> it.node() == node && it.mark() == mark)
+                .filter(gave)
                 .flatMap(it -> Stream.ofNullable(it.board()))
                 .map(Board::host)
                 .collect(Collectors.toSet());

@@ -11,6 +11,7 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -40,14 +41,16 @@ final class Round {
                 rules.search(
                         history.graph(),
                         history.nodes(history.range().skip()),
-                        history.nodes(history.range().prebuilt())),
+                        history.nodes(history.range().prebuilt()),
+                        Set.of()),
                 List.of(),
                 rules,
                 runsEach);
     }
 
     /** Compares the last of the suspects with the commits before them all, as a range of one commit. */
-    static Round confirming(List<Integer> suspects, CommitGraph history, Rules rules, int runsEach) {
+    static Round confirming(
+            List<Integer> suspects, Set<String> soundHosts, CommitGraph history, Rules rules, int runsEach) {
         var members = new BitSet();
         suspects.forEach(members::set);
         int[] parents = history.graph().parentsOf(members);
@@ -58,7 +61,8 @@ final class Round {
                 .toList();
         return new Round(
                 Phase.CONFIRM,
-                rules.forConfirming().search(new Graph(parents.length, 0, graph), new BitSet(), new BitSet()),
+                rules.forConfirming()
+                        .search(new Graph(parents.length, 0, graph), new BitSet(), new BitSet(), soundHosts),
                 nodes,
                 rules,
                 runsEach);

@@ -161,9 +161,9 @@ public record Rules(
                 badIf);
     }
 
-    Search search(Graph graph, BitSet skipped, BitSet prebuilt) {
+    Search search(Graph graph, BitSet skipped, BitSet prebuilt, Set<String> soundHosts) {
         return switch (method) {
-            case PLAIN -> new PlainSearch(graph, skipped, prebuilt, metric != null);
+            case PLAIN -> new PlainSearch(graph, skipped, prebuilt, metric != null, soundHosts);
             case FLAKY -> BayesianSearch.ofFailureRates(graph, skipped, prebuilt, confidence, !findsFix);
             case CALIBRATED ->
                 BayesianSearch.ofMetric(

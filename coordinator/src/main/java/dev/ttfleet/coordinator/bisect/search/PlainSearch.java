@@ -32,6 +32,7 @@ public final class PlainSearch implements Search {
     private final Readings evidence;
     private final BitSet prebuilt;
     private final boolean boardsDiffer;
+    private final Set<String> soundHosts;
 
     private Deduction known;
     private BitSet worthProbing = new BitSet();
@@ -44,8 +45,12 @@ public final class PlainSearch implements Search {
     private boolean confirming;
     private @Nullable Answer answer;
 
-    /** With {@code boardsDiffer}, as under a metric's threshold, one board must see both culprit and parent. */
-    public PlainSearch(Graph graph, BitSet skipped, BitSet prebuilt, boolean boardsDiffer) {
+    /**
+     * With {@code boardsDiffer}, as under a metric's threshold, one board must see both culprit and parent. {@code soundHosts} have
+     * found some commit good before this search.
+     */
+    public PlainSearch(Graph graph, BitSet skipped, BitSet prebuilt, boolean boardsDiffer, Set<String> soundHosts) {
+        this.soundHosts = soundHosts;
         this.graph = graph;
         this.prebuilt = prebuilt;
         this.evidence = new Readings(graph, skipped, 1);
@@ -135,6 +140,7 @@ public final class PlainSearch implements Search {
         Set<String> types = where(parent, Mark.GOOD, Board::type);
         Set<String> hosts = where(culprit, Mark.BAD, Board::host);
         boolean trusted = hosts.size() > 1
+                || !Collections.disjoint(hosts, soundHosts)
                 || evidence.scored()
                         .anyMatch(node -> !Collections.disjoint(hosts, where(node, Mark.GOOD, Board::host)));
         return boardsDiffer
