@@ -1,5 +1,6 @@
 package dev.ttfleet.agent;
 
+import com.google.common.collect.Comparators;
 import dev.ttfleet.agent.board.Hardware;
 import dev.ttfleet.agent.board.discovery.OwnChips;
 import dev.ttfleet.agent.config.AgentConfig;
@@ -19,9 +20,7 @@ import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
-import java.util.Collections;
 import java.util.Deque;
-import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
@@ -115,7 +114,7 @@ public final class Agent implements AutoCloseable {
         preemption.begin();
         boolean guest = options.allocation().guest();
         Duration limit = guest
-                ? Collections.min(List.of(options.config().drainTimeout(), GUEST_DRAIN))
+                ? Comparators.min(options.config().drainTimeout(), GUEST_DRAIN)
                 : options.config().drainTimeout();
         LOG.info("Stopping; what runs has {} s to end", limit.toSeconds());
         CompletableFuture<Boolean> drained = loop.drain(limit).thenApply(done -> true);

@@ -1,12 +1,11 @@
 package dev.ttfleet.agent.host;
 
+import com.google.common.collect.Comparators;
 import dev.ttfleet.agent.config.Allocation;
 import dev.ttfleet.common.link.SyncRequest;
 import dev.ttfleet.common.text.Formats;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Collections;
-import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +30,7 @@ final class Stay {
 
     /** The agent must be gone after this time. */
     void limit(Duration lasts, Instant now) {
-        Instant end = now.plus(lasts).minus(Collections.min(List.of(MARGIN, lasts.dividedBy(5))));
+        Instant end = now.plus(lasts).minus(Comparators.min(MARGIN, lasts.dividedBy(5)));
         until = until == null || end.isBefore(until) ? end : until;
     }
 

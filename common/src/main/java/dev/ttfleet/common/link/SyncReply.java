@@ -26,11 +26,19 @@ public record SyncReply(
         List<FileRead> reads,
         List<Reservation> reservations) {
 
+    public static SyncReply empty(SyncRequest request) {
+        return empty(request, null);
+    }
+
     public static SyncReply refusing(SyncRequest request, String why) {
+        return empty(request, why);
+    }
+
+    private static SyncReply empty(SyncRequest request, @Nullable String refusal) {
         return new SyncReply(
                 request.incarnation(),
                 request.sequence(),
-                why,
+                refusal,
                 List.of(),
                 List.of(),
                 List.of(),

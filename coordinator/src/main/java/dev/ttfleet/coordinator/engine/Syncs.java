@@ -83,17 +83,7 @@ final class Syncs {
                 && request.results().isEmpty()
                 && request.queued().isEmpty();
         if (leaves && !callers.containsKey(request.host())) {
-            reply.accept(new SyncReply(
-                    request.incarnation(),
-                    request.sequence(),
-                    null,
-                    List.of(),
-                    List.of(),
-                    List.of(),
-                    List.of(),
-                    List.of(),
-                    List.of(),
-                    List.of()));
+            reply.accept(SyncReply.empty(request));
             return;
         }
         Host host = fleet.host(request.host());

@@ -1,5 +1,6 @@
 package dev.ttfleet.coordinator.slurm;
 
+import com.google.common.collect.Comparators;
 import com.google.common.collect.Maps;
 import dev.ttfleet.common.api.HostView;
 import dev.ttfleet.common.api.Role;
@@ -8,7 +9,6 @@ import dev.ttfleet.coordinator.access.Tokens;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -113,7 +113,7 @@ public final class SlurmHosts {
     private void backOff(Instant now) {
         if (!now.isBefore(resumesAt)) {
             resumesAt = now.plus(pause);
-            pause = Collections.min(List.of(pause.multipliedBy(2), LONGEST_PAUSE));
+            pause = Comparators.min(pause.multipliedBy(2), LONGEST_PAUSE);
         }
     }
 
